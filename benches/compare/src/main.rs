@@ -1,0 +1,59 @@
+//! Times cwt and cucumber-rs side by side and prints a Markdown table.
+//!
+//! `cargo run --release --manifest-path benches/compare/Cargo.toml -- --help`
+
+mod checksum;
+mod definitions;
+mod files;
+mod generated;
+mod machine;
+mod measure;
+mod options;
+mod package;
+mod real;
+mod report;
+mod rows;
+mod side;
+mod steps;
+mod summary;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::measure::{Bench, Outcome};
+use crate::options::Options;
+use crate::package::Package;
+
+fn main() -> Result<ExitCode> {
+    let repo = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .context("this package belongs in the repository's benches/")?;
+    let Some(options) = Options::parse(repo)? else {
+        print!("{}", options::help());
+        return Ok(ExitCode::SUCCESS);
+    };
+
+    let machine = machine::describe()?;
+    let packages =
+        options.sides.iter().map(|&side| Package::create(side, &options.work, repo)).collect::<Result<_>>()?;
+    let mut bench = Bench::new(packages, repo.with_file_name("shared").join("suites"));
+
+    let mut results = Vec::new();
+    let mut status = ExitCode::SUCCESS;
+    for row in options.rows {
+        eprintln!("{}: {}", row.name, row.title);
+        // One broken row should not cost the minutes spent on the others.
+        let outcome = bench.measure(row.work, options.runs.unwrap_or(row.runs)).unwrap_or_else(|error| {
+            eprintln!("  error: {error:#}");
+            status = ExitCode::FAILURE;
+            Outcome::Absent(format!("FAILED: {error:#}"))
+        });
+        results.push((row, outcome));
+    }
+    report::print(&results);
+    println!("\n{machine}");
+    Ok(status)
+}
