@@ -1,0 +1,62 @@
+//! The scenario that is running.
+
+use std::sync::Arc;
+
+use crate::event::{Attachment, Status};
+use crate::exec::Notes;
+use crate::plan::Header;
+
+/// The scenario that is running.
+#[derive(Debug)]
+pub struct Scenario {
+    pub(crate) header: Arc<Header>,
+    pub(crate) status: Status,
+    pub(crate) notes: Arc<Notes>,
+}
+
+impl Scenario {
+    /// The name, with an outline's placeholders filled in.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.header.name
+    }
+
+    /// The feature file.
+    #[must_use]
+    pub fn path(&self) -> &str {
+        &self.header.path
+    }
+
+    /// The line of the heading, or of the row in an outline.
+    #[must_use]
+    pub fn line(&self) -> u32 {
+        self.header.location.line
+    }
+
+    /// Its own tags and those it inherits, each with its `@`.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.header.tags.iter().map(|tag| &**tag)
+    }
+
+    /// Whether it has or inherits this tag, which may be given with or without its `@`.
+    #[must_use]
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags().any(|own| own == tag || own[1..] == *tag)
+    }
+
+    /// The worst status of its hooks and steps so far.
+    #[must_use]
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Attaches something to the step or hook that is running.
+    pub fn attach(&self, attachment: Attachment) {
+        self.notes.attach(attachment);
+    }
+
+    /// Adds a line of text under the step or hook that is running.
+    pub fn log(&self, text: impl Into<String>) {
+        self.attach(Attachment::text(text, Attachment::LOG));
+    }
+}

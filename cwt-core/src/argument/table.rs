@@ -1,0 +1,212 @@
+//! The table under a step.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+use std::ops::Index;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::convert;
+
+/// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
+#[derive(Clone)]
+pub struct Table(Arc<Cells>);
+
+struct Cells {
+    rows: Vec<Vec<String>>,
+    path: Arc<str>,
+    /// The line of each row as it is written in the file.
+    lines: Vec<u32>,
+    is_transposed: bool,
+}
+
+/// A table that does not hold what a step needs. The message starts with the cell's file and line.
+#[derive(Clone, PartialEq, Eq)]
+pub struct TableError(pub(super) String);
+
+impl Table {
+    #[doc(hidden)]
+    pub fn new(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Self {
+        Self(Arc::new(Cells { rows, path, lines, is_transposed: false }))
+    }
+
+    /// Every row, the first included.
+    #[must_use]
+    pub fn raw(&self) -> &[Vec<String>] {
+        &self.0.rows
+    }
+
+    /// The first row.
+    #[must_use]
+    pub fn header(&self) -> &[String] {
+        self.0.rows.first().map_or(&[], Vec::as_slice)
+    }
+
+    /// The rows below the first.
+    #[must_use]
+    pub fn rows(&self) -> &[Vec<String>] {
+        self.0.rows.get(1..).unwrap_or_default()
+    }
+
+    /// The number of rows, the first included.
+    #[must_use]
+    pub fn row_count(&self) -> usize {
+        self.0.rows.len()
+    }
+
+    /// The number of columns.
+    #[must_use]
+    pub fn column_count(&self) -> usize {
+        self.header().len()
+    }
+
+    /// Each row below the header, as a map from heading to cell.
+    ///
+    /// # Panics
+    /// If two columns have the same heading, since one would be lost.
+    #[must_use]
+    #[track_caller]
+    pub fn hashes(&self) -> Vec<HashMap<String, String>> {
+        if let Err(error) = self.check_headings() {
+            panic!("{error}");
+        }
+        self.rows().iter().map(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect()).collect()
+    }
+
+    /// A table of two columns, as a map from the first to the second.
+    ///
+    /// # Panics
+    /// If the table has another number of columns, or a key twice.
+    #[must_use]
+    #[track_caller]
+    pub fn rows_hash(&self) -> HashMap<String, String> {
+        match self.as_one_record() {
+            Ok(record) => record.hashes().remove(0),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// The table with its rows as columns.
+    #[must_use]
+    pub fn transpose(&self) -> Self {
+        let Cells { rows, path, lines, is_transposed } = &*self.0;
+        let rows =
+            (0..self.column_count()).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
+        Self(Arc::new(Cells { rows, path: Arc::clone(path), lines: lines.clone(), is_transposed: !is_transposed }))
+    }
+
+    /// The cell at `table[row][column]`, converted.
+    ///
+    /// # Errors
+    /// If there is no such cell, or it does not convert.
+    pub fn cell<T: FromStr<Err: Display> + 'static>(&self, row: usize, column: usize) -> Result<T, TableError> {
+        let Some(text) = self.raw().get(row).and_then(|cells| cells.get(column)) else {
+            let (rows, columns) = (self.row_count(), self.column_count());
+            return Err(self.error(
+                0,
+                0,
+                format_args!("no cell [{row}][{column}] in {rows} rows of {columns} columns"),
+            ));
+        };
+        convert(text, |error: T::Err| error.to_string()).map_err(|reason| self.cell_error(row, column, reason))
+    }
+
+    /// As [`cell`](Self::cell), but an empty cell is `None`.
+    ///
+    /// # Errors
+    /// If there is no such cell, or it does not convert.
+    pub fn optional_cell<T: FromStr<Err: Display> + 'static>(
+        &self,
+        row: usize,
+        column: usize,
+    ) -> Result<Option<T>, TableError> {
+        if self.cell::<String>(row, column)?.is_empty() { Ok(None) } else { self.cell(row, column).map(Some) }
+    }
+
+    /// The cells under a heading, converted.
+    ///
+    /// # Errors
+    /// If no column or more than one has this heading, or a cell does not convert.
+    pub fn column<T: FromStr<Err: Display> + 'static>(&self, heading: &str) -> Result<Vec<T>, TableError> {
+        self.check_headings()?;
+        let column = self.header().iter().position(|known| known == heading);
+        let column =
+            column.ok_or_else(|| self.error(0, 0, format_args!("no column `{heading}` among {:?}", self.header())))?;
+        (1..self.row_count()).map(|row| self.cell(row, column)).collect()
+    }
+
+    /// A two-column table of names and values, turned into a header and one row.
+    pub(super) fn as_one_record(&self) -> Result<Self, TableError> {
+        match self.column_count() {
+            2 => Ok(self.transpose()),
+            columns => Err(self.error(0, 0, format_args!("expected 2 columns, names and values, but found {columns}"))),
+        }
+    }
+
+    pub(super) fn check_headings(&self) -> Result<(), TableError> {
+        let mut seen = std::collections::HashSet::new();
+        match self.header().iter().position(|heading| !seen.insert(heading)) {
+            Some(column) => Err(self.error(0, column, format_args!("`{}` is there twice", self[0][column]))),
+            None => Ok(()),
+        }
+    }
+
+    /// The line in the feature file of a cell.
+    #[doc(hidden)]
+    pub fn line(&self, row: usize, column: usize) -> u32 {
+        self.0.lines[if self.0.is_transposed { column } else { row }]
+    }
+
+    pub(super) fn error(&self, row: usize, column: usize, message: impl Display) -> TableError {
+        TableError(format!("{}:{}: {message}", self.0.path, self.line(row, column)))
+    }
+
+    pub(super) fn cell_error(&self, row: usize, column: usize, message: impl Display) -> TableError {
+        self.error(row, column, format_args!("column `{}`: {message}", self[0][column]))
+    }
+}
+
+impl Index<usize> for Table {
+    type Output = [String];
+
+    fn index(&self, row: usize) -> &[String] {
+        &self.0.rows[row]
+    }
+}
+
+/// Tables are equal when their cells are, wherever they are written.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw() == other.raw()
+    }
+}
+
+impl Eq for Table {}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.raw().fmt(f)
+    }
+}
+
+/// Writes the table as Gherkin, with its bars lined up.
+impl Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&crate::text::aligned(self.raw()).join("\n"))
+    }
+}
+
+impl Display for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The same as `Display`, so that `unwrap` reads well.
+impl fmt::Debug for TableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for TableError {}

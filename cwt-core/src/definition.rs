@@ -1,0 +1,243 @@
+//! The constant records that the attributes register.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::sync::Arc;
+
+use crate::event::Detail;
+use crate::exec::Call;
+
+/// The keyword that a definition is declared for, or that a step has or inherits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keyword {
+    /// `Given`
+    Given,
+    /// `When`
+    When,
+    /// `Then`
+    Then,
+}
+
+/// Where an attribute is written. Link order is not stable, so definitions are sorted by this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// `file!()`
+    pub file: &'static str,
+    /// `line!()`
+    pub line: u32,
+    /// `module_path!()`
+    pub module: &'static str,
+}
+
+impl Place {
+    /// Whether this is in `module` or in a module inside it.
+    pub fn is_in(&self, module: &str) -> bool {
+        self.module.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// What steps, hooks and fixtures have in common.
+#[derive(Debug, Clone, Copy)]
+pub struct Function {
+    /// The function's name.
+    pub name: &'static str,
+    /// Where its attribute is.
+    pub place: Place,
+    /// Its parameters that are references.
+    pub needs: &'static [Need],
+}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` at {}", self.name, self.place)
+    }
+}
+
+/// A `&T` or `&mut T` parameter.
+#[derive(Debug, Clone, Copy)]
+pub struct Need {
+    /// `T`
+    pub id: TypeId,
+    /// `T` as it is written.
+    pub name: &'static str,
+    /// Whether it is `&mut T`.
+    pub is_mutable: bool,
+    /// Whether it is inside an `Option`, and so is never built for this function.
+    pub is_optional: bool,
+    /// `T::default`, if there is one.
+    pub default: Option<fn() -> Box<dyn Any>>,
+}
+
+/// The closure that fetches a function's arguments and calls it.
+pub type Body<T = ()> = fn(&Call<'_>) -> Result<T, Detail>;
+
+/// What a step's text is matched against.
+#[derive(Debug, Clone, Copy)]
+pub struct Pattern {
+    /// The pattern as it is written.
+    pub source: &'static str,
+    /// Whether it is a regex, and not a Cucumber Expression.
+    pub is_regex: bool,
+    /// See [`cwt_syntax::Outline::skeleton`].
+    pub skeleton: &'static str,
+    /// The parameter types that an expression names.
+    pub parameters: &'static [&'static str],
+}
+
+/// `#[given]`, `#[when]`, `#[then]` or `#[step]`.
+#[derive(Debug, Clone, Copy)]
+pub struct StepDefinition {
+    /// The attribute; nothing for `#[step]`.
+    pub keyword: Option<Keyword>,
+    /// The pattern.
+    pub pattern: Pattern,
+    /// The function.
+    pub function: Function,
+    /// The function's own type, which its stacked attributes share.
+    pub function_id: TypeId,
+    /// The doc comment.
+    pub doc: &'static str,
+    /// The type of each parameter, as it is written.
+    pub signature: &'static [&'static str],
+    /// Whether a parameter takes a `Table` by value.
+    pub takes_table: bool,
+    /// Whether a parameter takes a `DocString` by value.
+    pub takes_doc_string: bool,
+    /// Calls the function.
+    pub body: Body,
+}
+
+impl StepDefinition {
+    /// The name of the attribute.
+    pub fn attribute(&self) -> &'static str {
+        attribute_for(self.keyword)
+    }
+}
+
+/// The name of the attribute that declares a step for this keyword.
+pub fn attribute_for(keyword: Option<Keyword>) -> &'static str {
+    match keyword {
+        Some(Keyword::Given) => "given",
+        Some(Keyword::When) => "when",
+        Some(Keyword::Then) => "then",
+        None => "step",
+    }
+}
+
+/// Writes the attribute, near enough as it is in the source.
+impl fmt::Display for StepDefinition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (attribute, source) = (self.attribute(), self.pattern.source);
+        match (self.pattern.is_regex, source.contains('"')) {
+            (true, true) => write!(f, "#[{attribute}(regex = r#\"{source}\"#)]"),
+            (true, false) => write!(f, "#[{attribute}(regex = r\"{source}\")]"),
+            (false, _) => write!(f, "#[{attribute}({source:?})]"),
+        }
+    }
+}
+
+/// When a hook runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HookKind {
+    /// Once, before the first scenario.
+    BeforeAll,
+    /// Before each scenario.
+    Before,
+    /// Before each step.
+    BeforeStep,
+    /// After each step.
+    AfterStep,
+    /// After each scenario.
+    After,
+    /// Once, after the last scenario.
+    AfterAll,
+}
+
+impl HookKind {
+    /// The name of the attribute.
+    pub fn attribute(self) -> &'static str {
+        match self {
+            Self::BeforeAll => "before_all",
+            Self::Before => "before",
+            Self::BeforeStep => "before_step",
+            Self::AfterStep => "after_step",
+            Self::After => "after",
+            Self::AfterAll => "after_all",
+        }
+    }
+
+    /// Whether hooks of this kind clean up, and so run in reverse order whatever went before.
+    pub fn is_after(self) -> bool {
+        matches!(self, Self::AfterStep | Self::After | Self::AfterAll)
+    }
+}
+
+/// One of the six hook attributes.
+#[derive(Debug, Clone, Copy)]
+pub struct HookDefinition {
+    /// When it runs.
+    pub kind: HookKind,
+    /// `tags = "…"`
+    pub tags: Option<&'static str>,
+    /// `name = "…"`
+    pub name: Option<&'static str>,
+    /// `order = N`
+    pub order: i32,
+    /// The function.
+    pub function: Function,
+    /// Calls the function.
+    pub body: Body,
+}
+
+impl HookDefinition {
+    /// The hook's `name`, or else its function's.
+    pub fn label(&self) -> &'static str {
+        self.name.unwrap_or(self.function.name)
+    }
+}
+
+/// `#[fixture]`
+#[derive(Debug, Clone, Copy)]
+pub struct FixtureDefinition {
+    /// The type that it builds.
+    pub id: TypeId,
+    /// The function.
+    pub function: Function,
+    /// Calls the function.
+    pub body: FixtureBody,
+}
+
+/// How a fixture is built, which depends on its scope.
+#[derive(Debug, Clone, Copy)]
+pub enum FixtureBody {
+    /// One value for each scenario.
+    Scenario(Body<Box<dyn Any>>),
+    /// One value for the process.
+    Run(Body<Arc<dyn Any + Send + Sync>>),
+}
+
+/// A custom `{name}`.
+#[derive(Debug, Clone, Copy)]
+pub struct ParameterType {
+    /// The name between the braces.
+    pub name: &'static str,
+    /// The regex, without anchors or group names.
+    pub regex: &'static str,
+    /// What it stands for.
+    pub description: &'static str,
+    /// The Rust type, as it is written.
+    pub type_name: &'static str,
+    /// Where it is defined.
+    pub place: Place,
+}
+
+inventory::collect!(StepDefinition);
+inventory::collect!(HookDefinition);
+inventory::collect!(FixtureDefinition);
+inventory::collect!(ParameterType);

@@ -1,0 +1,158 @@
+//! What the closure that an attribute generates uses to fetch its function's arguments.
+
+use std::any::{Any, TypeId, type_name};
+use std::borrow::Cow;
+use std::cell::{Ref, RefMut};
+use std::future::poll_fn;
+use std::ops::Deref;
+use std::pin::{Pin, pin};
+use std::str::FromStr;
+use std::task::Poll;
+
+use super::{Executor, Interrupt, State};
+use crate::argument::{DocString, Scenario, Step, Table, convert};
+use crate::event::{Cause, Detail};
+use crate::plan::Capture;
+
+/// A type that a `&T` parameter gets from the runner, and not from the scenario's state.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Given {
+    Scenario,
+    Step,
+    Table,
+    DocString,
+}
+
+impl Given {
+    pub fn of(id: TypeId) -> Option<Self> {
+        const TYPES: [(TypeId, Given); 4] = [
+            (TypeId::of::<Scenario>(), Given::Scenario),
+            (TypeId::of::<Step>(), Given::Step),
+            (TypeId::of::<Table>(), Given::Table),
+            (TypeId::of::<DocString>(), Given::DocString),
+        ];
+        TYPES.iter().find(|(known, _)| *known == id).map(|(_, given)| *given)
+    }
+}
+
+/// The target of a `&T` parameter.
+pub enum Borrowed<'a, T> {
+    State(Ref<'a, T>),
+    Given(&'a T),
+}
+
+impl<T> Deref for Borrowed<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        match self {
+            Self::State(value) => value,
+            Self::Given(value) => value,
+        }
+    }
+}
+
+/// One call of a step function, hook or fixture. The state that it needs has been built.
+pub struct Call<'a> {
+    pub(super) state: &'a State,
+    pub(super) scenario: Option<&'a Scenario>,
+    pub(super) step: Option<&'a Step>,
+    pub(super) captures: &'a [Capture],
+    pub(super) executor: &'a dyn Executor,
+    pub(super) interrupt: &'a Interrupt,
+    pub(super) is_cleanup: bool,
+}
+
+fn misfit(message: String) -> Detail {
+    Detail::new(Cause::Argument, message)
+}
+
+fn missing(type_name: &str) -> Detail {
+    let name = type_name.rsplit("::").next().unwrap_or(type_name);
+    misfit(format!("the function takes a `{name}`, but this step has none: add one, or take an `Option`"))
+}
+
+impl<'a> Call<'a> {
+    /// `Option<&str>`
+    pub fn optional_text(&self, position: usize) -> Option<Cow<'a, str>> {
+        self.captures[position].value(&self.step?.text)
+    }
+
+    /// `&str`
+    pub fn text(&self, position: usize) -> Result<Cow<'a, str>, Detail> {
+        match self.optional_text(position) {
+            Some(text) => Ok(text),
+            None => Err(misfit(format!("group {} took no part in the match: take it as an `Option`", position + 1))),
+        }
+    }
+
+    /// `T: FromStr`
+    pub fn parse<T: FromStr + 'static>(&self, position: usize, describe: fn(T::Err) -> String) -> Result<T, Detail> {
+        convert(&self.text(position)?, describe).map_err(misfit)
+    }
+
+    /// `Option<T>`
+    pub fn parse_optional<T: FromStr + 'static>(
+        &self,
+        position: usize,
+        describe: fn(T::Err) -> String,
+    ) -> Result<Option<T>, Detail> {
+        self.optional_text(position).map(|text| convert(&text, describe).map_err(misfit)).transpose()
+    }
+
+    /// `Option<Table>` or `Option<DocString>`
+    pub fn optional_argument<T: Clone + 'static>(&self) -> Option<T> {
+        self.given(TypeId::of::<T>())?.downcast_ref().cloned()
+    }
+
+    /// `Table` or `DocString`
+    pub fn argument<T: Clone + 'static>(&self) -> Result<T, Detail> {
+        self.optional_argument().ok_or_else(|| missing(type_name::<T>()))
+    }
+
+    fn given(&self, id: TypeId) -> Option<&'a dyn Any> {
+        Some(match Given::of(id)? {
+            Given::Scenario => self.scenario?,
+            Given::Step => self.step?,
+            Given::Table => self.step?.table()?,
+            Given::DocString => self.step?.doc_string()?,
+        })
+    }
+
+    /// `Option<&T>`
+    pub fn optional_ref<T: 'static>(&self) -> Option<Borrowed<'a, T>> {
+        match self.state.get() {
+            Some(value) => Some(Borrowed::State(value)),
+            None => self.given(TypeId::of::<T>())?.downcast_ref().map(Borrowed::Given),
+        }
+    }
+
+    /// `&T`
+    pub fn get_ref<T: 'static>(&self) -> Result<Borrowed<'a, T>, Detail> {
+        self.optional_ref().ok_or_else(|| missing(type_name::<T>()))
+    }
+
+    /// `Option<&mut T>`
+    pub fn optional_mut<T: 'static>(&self) -> Option<RefMut<'a, T>> {
+        self.state.get_mut()
+    }
+
+    /// `&mut T`
+    pub fn get_mut<T: 'static>(&self) -> Result<RefMut<'a, T>, Detail> {
+        self.optional_mut().ok_or_else(|| missing(type_name::<T>()))
+    }
+
+    /// Drives an async function to its end, unless the scenario is cut short first.
+    pub fn block_on<T>(&self, mut future: Pin<&mut dyn Future<Output = T>>) -> Result<T, Detail> {
+        let mut result = None;
+        self.executor.block_on(pin!(poll_fn(|task| {
+            self.interrupt.wake_on_raise(task.waker());
+            result = match future.as_mut().poll(task) {
+                Poll::Ready(value) => Some(Ok(value)),
+                Poll::Pending => self.interrupt.take(self.is_cleanup).map(Err),
+            };
+            if result.is_some() { Poll::Ready(()) } else { Poll::Pending }
+        })));
+        result.expect("the executor drives the future to its end")
+    }
+}

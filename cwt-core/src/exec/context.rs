@@ -1,0 +1,237 @@
+//! One attempt at one scenario: builds state, calls functions, and passes events on.
+
+use std::sync::Arc;
+
+use super::state::Value;
+use super::{Call, Environment, Given, Interrupt, Notes, State, panics};
+use crate::argument::{Scenario, Step};
+use crate::definition::{Body, FixtureBody, Function, HookKind, Need, StepDefinition};
+use crate::event::{Action, Cause, Detail, Event, Outcome, Status};
+use crate::plan::{Capture, Header, Match};
+use crate::step_table::HookId;
+
+/// What an engine runs a scenario with.
+pub struct Context<'a> {
+    /// What the whole run shares.
+    pub environment: &'a Environment,
+    state: &'a mut State,
+    interrupt: &'a Interrupt,
+    sink: &'a mut dyn FnMut(Event),
+    scenario: Option<Scenario>,
+    notes: Arc<Notes>,
+    /// The inbox of an enclosing scenario, when a step runs a crosscheck of its own.
+    outer_notes: Option<Arc<Notes>>,
+    is_cleanup: bool,
+}
+
+impl<'a> Context<'a> {
+    /// A context that keeps its values in `state` and hands each event to `sink`.
+    pub fn new(
+        environment: &'a Environment,
+        state: &'a mut State,
+        interrupt: &'a Interrupt,
+        sink: &'a mut dyn FnMut(Event),
+    ) -> Self {
+        panics::install_hook();
+        let notes = Arc::<Notes>::default();
+        let outer_notes = Notes::replace_current(Some(Arc::clone(&notes)));
+        Self { environment, state, interrupt, sink, scenario: None, notes, outer_notes, is_cleanup: false }
+    }
+
+    /// Passes an event on.
+    pub fn emit(&mut self, event: Event) {
+        (self.sink)(event);
+    }
+
+    /// Begins a scenario.
+    pub fn enter(&mut self, header: Arc<Header>) {
+        self.emit(Event::Entered(Arc::clone(&header)));
+        self.scenario = Some(Scenario { header, status: Status::Passed, notes: Arc::clone(&self.notes) });
+    }
+
+    /// Ends the current action.
+    pub fn finish(&mut self, outcome: Outcome) {
+        self.note_status(&outcome);
+        self.emit(Event::Finished(outcome));
+    }
+
+    fn note_status(&mut self, outcome: &Outcome) {
+        if !outcome.is_passed()
+            && let Some(scenario) = &mut self.scenario
+        {
+            scenario.status = scenario.status.max(outcome.status);
+        }
+    }
+
+    /// Calls a hook. A step hook is given its step.
+    pub fn call_hook(&mut self, id: HookId, step: Option<&Step>) -> Outcome {
+        let hook = self.environment.table.hook(id);
+        if step.is_some() {
+            self.emit(Event::StepHook(id));
+        }
+        self.is_cleanup = hook.kind.is_after();
+        let outcome = self.call(&hook.function, hook.body, step, &[]).err();
+        self.conclude(outcome, hook.kind == HookKind::Before)
+    }
+
+    /// Calls the function that a step resolved to.
+    pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
+        let definition = self.environment.table.step(found.definition);
+        self.is_cleanup = false;
+        let outcome = match untaken_argument(definition, step) {
+            Some(detail) => Some(Outcome::failed(detail)),
+            None => self.call(&definition.function, definition.body, Some(step), &found.captures).err(),
+        };
+        self.conclude(outcome, false)
+    }
+
+    /// Drops the state, newest first.
+    pub fn teardown(&mut self) {
+        if self.state.is_empty() {
+            return;
+        }
+        self.emit(Event::Started(Action::Teardown));
+        self.is_cleanup = true;
+        let mut outcome = Outcome::of(Status::Passed);
+        while let Some(slot) = self.state.remove_newest() {
+            let name = slot.name;
+            let mut slot = Some(slot);
+            outcome.merge(within(self.guarded(&mut || drop(slot.take())), || format!("in the drop of `{name}`")));
+        }
+        let outcome = self.conclude(Some(outcome), false);
+        self.finish(outcome);
+    }
+
+    /// Adds to a function's own result what it left in the inbox, and any interruption.
+    fn conclude(&mut self, result: Option<Outcome>, may_ignore: bool) -> Outcome {
+        let mut outcome = result.unwrap_or(Outcome::of(Status::Passed));
+        if matches!(outcome.status, Status::Ignored) && !may_ignore {
+            outcome = Outcome::failed(Detail::new(
+                Cause::Error,
+                "`ignore!()` works only in a `#[before]` hook: use `skip!()` here",
+            ));
+        }
+        if let Some(news) = self.notes.take() {
+            news.events.into_iter().for_each(&mut *self.sink);
+            if !news.failed_checks.is_empty() {
+                outcome.status = Status::Failed;
+                outcome.details.splice(..0, news.failed_checks);
+            }
+        }
+        if let Some(reason) = self.interrupt.take(self.is_cleanup) {
+            outcome.merge(Outcome::failed(reason));
+        }
+        self.note_status(&outcome);
+        outcome
+    }
+
+    fn call<T>(
+        &mut self,
+        function: &Function,
+        body: Body<T>,
+        step: Option<&Step>,
+        captures: &[Capture],
+    ) -> Result<T, Outcome> {
+        for need in function.needs {
+            if !self.state.has(need.id) {
+                self.build(need)?;
+            }
+        }
+        let (executor, interrupt, is_cleanup) = (self.environment.executor, self.interrupt, self.is_cleanup);
+        let call = Call {
+            state: self.state,
+            scenario: self.scenario.as_ref(),
+            step,
+            captures,
+            executor,
+            interrupt,
+            is_cleanup,
+        };
+        let mut result = None;
+        let outcome = self.guarded(&mut || result = Some(body(&call)));
+        match result {
+            Some(Ok(value)) => Ok(value),
+            Some(Err(detail)) => Err(Outcome::failed(Detail { place: Some(function.place.to_string()), ..detail })),
+            None => Err(outcome),
+        }
+    }
+
+    /// Calls a run fixture, and marks what it attaches as no effect of this scenario's.
+    fn call_once<T>(&mut self, function: &Function, body: Body<T>) -> Result<T, Outcome> {
+        let earlier = self.notes.event_count();
+        let result = self.call(function, body, None, &[]);
+        self.notes.mark_once_after(earlier);
+        result
+    }
+
+    fn build(&mut self, need: &Need) -> Result<(), Outcome> {
+        let environment = self.environment;
+        let built = match (environment.table.fixture_for(need.id), need.default) {
+            (Some((number, _)), _) if need.is_optional => Ok(environment.built_fixture(number).map(Value::Shared)),
+            (Some((number, fixture)), _) => match fixture.body {
+                FixtureBody::Scenario(body) => self.call(&fixture.function, body, None, &[]).map(Value::Own).map(Some),
+                FixtureBody::Run(body) => environment
+                    .run_fixture(number, || self.call_once(&fixture.function, body))
+                    .map(Value::Shared)
+                    .map(Some),
+            },
+            (None, Some(default)) if !need.is_optional => {
+                let mut value = None;
+                let outcome = self.guarded(&mut || value = Some(Value::Own(default())));
+                if outcome.is_passed() { Ok(value) } else { Err(outcome) }
+            }
+            (None, _) => Ok(None),
+        };
+        if let Some(value) = built.map_err(|outcome| within(outcome, || format!("while building `{}`", need.name)))? {
+            self.state.insert(need.id, need.name, value);
+        }
+        Ok(())
+    }
+
+    fn guarded(&self, work: &mut dyn FnMut()) -> Outcome {
+        let executor = self.environment.executor;
+        let mut outcome = panics::catch(&mut || executor.enter(work));
+        if let Some(detail) = outcome.details.first_mut()
+            && let Some(advice) = executor.advice(&detail.message)
+        {
+            detail.message = format!("{}\n{advice}", detail.message);
+        }
+        outcome
+    }
+}
+
+impl Drop for Context<'_> {
+    fn drop(&mut self) {
+        Notes::replace_current(self.outer_notes.take());
+    }
+}
+
+/// Says what was going on when a failure happened.
+fn within(mut outcome: Outcome, activity: impl Fn() -> String) -> Outcome {
+    for detail in outcome.details.iter_mut().filter(|detail| detail.cause != Cause::Note) {
+        detail.message = format!("{}: {}", activity(), detail.message);
+    }
+    outcome
+}
+
+/// A table that nothing reads would let its step pass whatever the table says.
+fn untaken_argument(definition: &StepDefinition, step: &Step) -> Option<Detail> {
+    let borrows = |wanted| {
+        definition
+            .function
+            .needs
+            .iter()
+            .filter_map(|need| Given::of(need.id))
+            .any(|given| given == wanted || given == Given::Step)
+    };
+    let (what, type_name) = if step.table.is_some() && !definition.takes_table && !borrows(Given::Table) {
+        ("table", "Table")
+    } else if step.doc_string.is_some() && !definition.takes_doc_string && !borrows(Given::DocString) {
+        ("doc string", "DocString")
+    } else {
+        return None;
+    };
+    let message =
+        format!("nothing reads this step's {what}: give `{}` a `cwt::{type_name}` parameter", definition.function.name);
+    Some(Detail { place: Some(definition.function.place.to_string()), ..Detail::new(Cause::Argument, message) })
+}

@@ -1,0 +1,12 @@
+//! Gherkin, in all its dialects and in Markdown.
+
+pub mod ast;
+
+mod dialect;
+mod line;
+mod markdown;
+mod parser;
+
+pub use dialect::{Dialect, Heading, KeywordType};
+pub use line::escape_cell;
+pub use parser::parse;

@@ -1,0 +1,118 @@
+//! Reads a line as the step or heading that it nearly is.
+
+use crate::gherkin::{Dialect, Heading, KeywordType};
+
+/// English words that are one slip away from a step keyword, and may well start a sentence.
+const ENGLISH_WORDS: [&str; 25] = [
+    "a", "ad", "add", "aid", "an", "ant", "any", "band", "bit", "buy", "cut", "end", "give", "gives", "hand", "land",
+    "out", "put", "ten", "than", "the", "them", "they", "thin", "hen",
+];
+
+/// How a line differs from a step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slip {
+    /// It is a step, in a place where none may stand.
+    None,
+    /// A colon, a tab or another kind of space follows the keyword, or the keyword is misspelt
+    /// in a way that prose is not.
+    Unlikely,
+    /// It could be an ordinary word: `when`, `The`.
+    Plausible,
+}
+
+/// A line read as a step.
+#[derive(Debug)]
+pub struct NearStep<'t> {
+    pub keyword: &'static str,
+    pub meaning: KeywordType,
+    pub slip: Slip,
+    /// The would-be text of the step.
+    pub rest: &'t str,
+}
+
+/// A line read as a heading.
+#[derive(Debug)]
+pub struct NearHeading {
+    pub keyword: &'static str,
+    pub heading: Heading,
+    pub has_colon: bool,
+    /// Whether nothing is wrong with it but its place.
+    pub is_exact: bool,
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ':' | '：' | ',' | ';' | '\u{200b}')
+}
+
+/// The ways to split `text` into a beginning about as long as `keyword` and the rest, each with
+/// the number of slips between that beginning and the keyword, case aside.
+fn beginnings<'t>(text: &'t str, keyword: &str, slack: usize) -> impl Iterator<Item = (usize, &'t str, &'t str)> {
+    let wanted = keyword.to_lowercase();
+    let length = keyword.chars().count();
+    let ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    let splits = ends.take(length + slack + 1).skip(length.saturating_sub(slack).max(1)).map(|end| text.split_at(end));
+    // Scripts that put spaces between words must have one here too.
+    let spaced = keyword.chars().all(|c| c < '\u{e00}' || ('\u{1e00}'..'\u{2000}').contains(&c));
+    let at_word_end = move |(head, rest): &(&str, &str)| {
+        !spaced || head.ends_with('\'') || head.ends_with('’') || !rest.starts_with(char::is_alphanumeric)
+    };
+    splits.filter(|(head, _)| !head.ends_with(is_separator)).filter(at_word_end).filter_map(move |(head, rest)| {
+        let slips = strsim::osa_distance(&head.to_lowercase(), &wanted);
+        (slips <= slack).then_some((slips, head, rest))
+    })
+}
+
+/// Every reading of `text` as a step, the likeliest first.
+pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
+    if let Some((keyword, meaning)) = dialect.step_at(text) {
+        return vec![NearStep { keyword, meaning, slip: Slip::None, rest: text[keyword.len()..].trim() }];
+    }
+    let mut readings = Vec::new();
+    for &(keyword, meaning) in &dialect.steps {
+        let word = keyword.trim_end();
+        let length = word.chars().count();
+        let slack = usize::from(length > 1) + usize::from(length > 7);
+        for (slips, head, rest) in beginnings(text, word, slack) {
+            let is_plausible = match (slips, dialect.code) {
+                (0, _) => {
+                    head != word
+                        && rest.starts_with(' ')
+                        && head.starts_with(char::is_lowercase)
+                        && meaning != KeywordType::Context
+                }
+                (_, "en") => ENGLISH_WORDS.contains(&head.to_lowercase().as_str()),
+                _ => length < 5,
+            };
+            let slip = if is_plausible || word == "*" { Slip::Plausible } else { Slip::Unlikely };
+            readings.push((
+                slips,
+                NearStep { keyword, meaning, slip, rest: rest.trim_start_matches(is_separator).trim_end() },
+            ));
+        }
+        if let Some(rest) = text.strip_prefix(word) {
+            readings.push((1, NearStep { keyword, meaning, slip: Slip::Plausible, rest: rest.trim() }));
+        }
+    }
+    readings.sort_by_key(|(slips, _)| *slips);
+    readings.into_iter().map(|(_, reading)| reading).collect()
+}
+
+/// The likeliest reading of `text` as a heading.
+pub fn near_heading(dialect: &Dialect, text: &str) -> Option<NearHeading> {
+    let readings = dialect.headings.iter().flat_map(|&(keyword, heading)| {
+        let length = keyword.chars().count();
+        beginnings(text, keyword, usize::from(length > 1) + usize::from(length > 5)).map(move |(slips, head, rest)| {
+            let has_colon = rest.trim_start().starts_with([':', '：', ';']);
+            let is_exact = head == keyword && rest.starts_with(':');
+            ((!has_colon, slips, usize::MAX - length), NearHeading { keyword, heading, has_colon, is_exact })
+        })
+    });
+    readings.min_by_key(|(rank, _)| *rank).map(|(_, reading)| reading)
+}
+
+/// The keyword that a line which the grammar rejects was probably meant to start with.
+pub fn likely_keyword(dialect: &Dialect, text: &str) -> Option<String> {
+    let step = || near_steps(dialect, text).into_iter().find(|step| step.slip != Slip::None);
+    let heading = near_heading(dialect, text).filter(|heading| !heading.is_exact);
+    heading.map(|heading| format!("{}:", heading.keyword)).or_else(|| Some(step()?.keyword.trim_end().to_owned()))
+}

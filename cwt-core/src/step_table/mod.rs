@@ -1,0 +1,183 @@
+//! The definitions of a run: sorted, checked and numbered.
+
+mod definitions;
+mod validate;
+
+use std::any::TypeId;
+use std::sync::OnceLock;
+
+use cwt_syntax::parameter::{BUILT_IN, STRING};
+use cwt_syntax::regex::Group;
+use cwt_syntax::{HOLE, expression};
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+pub use self::definitions::Definitions;
+use crate::TagExpression;
+use crate::definition::{FixtureDefinition, HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
+use crate::diagnostic::Diagnostic;
+use crate::plan::Capture;
+
+/// A step definition's number in its table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefinitionId(pub u32);
+
+/// A hook's number in its table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HookId(pub u32);
+
+/// A hook, with its tag expression parsed.
+#[derive(Debug)]
+pub struct Hook {
+    /// Its number.
+    pub id: HookId,
+    /// Its record.
+    pub definition: &'static HookDefinition,
+    condition: Option<TagExpression>,
+}
+
+impl Hook {
+    /// Whether it runs for a scenario with these tags.
+    pub fn applies_to(&self, tags: &[impl AsRef<str>]) -> bool {
+        self.condition.as_ref().is_none_or(|condition| condition.matches(tags))
+    }
+}
+
+/// A pattern as a regex.
+#[derive(Debug)]
+pub struct CompiledPattern {
+    /// The regex.
+    pub regex: Regex,
+    /// Its top-level groups, which are the step's arguments.
+    pub groups: Vec<Group>,
+}
+
+/// The definitions that both engines read.
+#[derive(Debug)]
+pub struct StepTable {
+    /// The usable step definitions, in source order.
+    pub steps: Vec<&'static StepDefinition>,
+    /// The definitions left out, each with the unknown parameter type that it names.
+    pub dropped: Vec<(&'static StepDefinition, &'static str)>,
+    /// The hooks, by `order` and then in source order.
+    pub hooks: Vec<Hook>,
+    /// The custom parameter types.
+    pub parameter_types: Vec<&'static ParameterType>,
+    /// What is wrong with the definitions. Nothing may run if any of it is an error.
+    pub problems: Vec<Diagnostic>,
+    pub(crate) fixtures: Vec<&'static FixtureDefinition>,
+    // Compiling a regex takes a millisecond when unoptimized, so only those that are needed are.
+    regexes: Vec<OnceLock<CompiledPattern>>,
+}
+
+impl StepTable {
+    /// Sorts and checks the definitions.
+    pub fn new(definitions: Definitions) -> Self {
+        let Definitions { mut steps, mut hooks, mut fixtures, mut parameter_types } = definitions;
+        steps.sort_by_key(|step| (step.function.place, step.pattern.source, step.attribute()));
+        hooks.sort_by_key(|hook| (hook.order, hook.function.place, hook.function.name));
+        fixtures.sort_by_key(|fixture| fixture.function.place);
+        parameter_types.sort_by_key(|kind| (kind.place, kind.name));
+        let hooks = (0..).zip(hooks).map(|(id, definition)| Hook {
+            id: HookId(id),
+            definition,
+            condition: definition.tags.map(|tags| tags.parse().expect("the attribute has checked its tags")),
+        });
+        let mut table = Self {
+            steps: Vec::new(),
+            dropped: Vec::new(),
+            hooks: hooks.collect(),
+            parameter_types,
+            problems: Vec::new(),
+            fixtures,
+            regexes: Vec::new(),
+        };
+        for step in steps {
+            match step.pattern.parameters.iter().find(|name| table.parameter_regex(name).is_none()) {
+                Some(unknown) => table.dropped.push((step, unknown)),
+                None => table.steps.push(step),
+            }
+        }
+        table.regexes.resize_with(table.steps.len(), OnceLock::new);
+        table.problems = validate::problems(&table);
+        table
+    }
+
+    /// Every usable step definition's number.
+    pub fn step_ids(&self) -> impl Iterator<Item = DefinitionId> + use<> {
+        (0..self.steps.len() as u32).map(DefinitionId)
+    }
+
+    /// The step definition with this number.
+    pub fn step(&self, id: DefinitionId) -> &'static StepDefinition {
+        self.steps[id.0 as usize]
+    }
+
+    /// The hook with this number.
+    pub fn hook(&self, id: HookId) -> &'static HookDefinition {
+        self.hooks[id.0 as usize].definition
+    }
+
+    /// The hooks of one kind that apply, in the order in which they run.
+    pub fn hooks_where(&self, kind: HookKind, applies: impl Fn(&Hook) -> bool) -> Vec<HookId> {
+        let chosen = self.hooks.iter().filter(|hook| hook.definition.kind == kind && applies(hook)).map(|hook| hook.id);
+        if kind.is_after() { chosen.rev().collect() } else { chosen.collect() }
+    }
+
+    pub(crate) fn fixture_for(&self, id: TypeId) -> Option<(usize, &'static FixtureDefinition)> {
+        self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.id == id)
+    }
+
+    /// The regex of the parameter type with this name.
+    pub fn parameter_regex(&self, name: &str) -> Option<&'static str> {
+        let built_in = BUILT_IN.iter().find(|(known, ..)| *known == name).map(|(_, regex, _)| *regex);
+        built_in.or_else(|| self.parameter_types.iter().find(|kind| kind.name == name).map(|kind| kind.regex))
+    }
+
+    /// A definition's pattern as a regex.
+    pub fn compiled(&self, id: DefinitionId) -> &CompiledPattern {
+        self.regexes[id.0 as usize].get_or_init(|| {
+            const CHECKED: &str = "the attribute has checked its pattern";
+            let pattern = &self.step(id).pattern;
+            let source = if pattern.is_regex {
+                pattern.source.to_owned()
+            } else {
+                let regex_of = |name: &str| self.parameter_regex(name).unwrap_or_default().to_owned();
+                expression::to_regex(&expression::parse(pattern.source).expect(CHECKED), &regex_of)
+            };
+            CompiledPattern {
+                regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED),
+                groups: cwt_syntax::regex::groups(&cwt_syntax::regex::parse(&source).expect(CHECKED)),
+            }
+        })
+    }
+
+    /// Matches `text` with a definition's regex. This is the meaning of a pattern; any faster way
+    /// must give the same result.
+    pub fn regex_captures(&self, id: DefinitionId, text: &str) -> Option<Vec<Capture>> {
+        let CompiledPattern { regex, groups } = self.compiled(id);
+        let found = regex.captures(text)?;
+        let capture = |(position, group): (usize, &Group)| match found.get(group.index) {
+            Some(span) => self.step(id).pattern.capture(position, span.start(), span.end()),
+            None => Capture::Absent,
+        };
+        Some(groups.iter().enumerate().map(capture).collect())
+    }
+}
+
+impl Pattern {
+    /// The argument at `position`, given the bytes of the text that its group matched.
+    pub fn capture(&self, position: usize, start: usize, end: usize) -> Capture {
+        let (start, end) = (start as u32, end as u32);
+        if !self.is_regex && self.parameters[position] == STRING {
+            Capture::Quoted { start, end }
+        } else {
+            Capture::Plain { start, end }
+        }
+    }
+
+    /// How many bytes of every match the pattern spells out, spaces aside.
+    pub fn fixed_length(&self) -> usize {
+        self.skeleton.split([' ', HOLE]).map(str::len).sum()
+    }
+}

@@ -1,0 +1,99 @@
+//! Users' text on a terminal.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::gherkin::escape_cell;
+
+/// Spells out control characters other than tabs and line breaks, so that they cannot act.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    spell_out(text, |c| c.is_control() && c != '\t' && c != '\n')
+}
+
+/// As [`visible`], and on one line.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    spell_out(text, |c| c.is_control() && c != '\t')
+}
+
+fn spell_out(text: &str, is_hidden: fn(char) -> bool) -> Cow<'_, str> {
+    // Every step's text passes through here, so the usual case is a plain walk over bytes.
+    let mut rest = text.as_bytes();
+    while let [b' '..=b'~' | 0x80..=0xc1 | 0xc3.., after @ ..] = rest {
+        rest = after;
+    }
+    if rest.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    Cow::Owned(shown)
+}
+
+/// How many terminal cells the text takes.
+pub fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
+/// The rows as Gherkin table lines whose bars line up.
+pub fn aligned<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
+    // One huge cell must not pad every other row to its size.
+    const MAX_PADDED: usize = 200;
+    static SPACES: &str = match str::from_utf8(&[b' '; MAX_PADDED]) {
+        Ok(spaces) => spaces,
+        Err(_) => unreachable!(),
+    };
+    let mut widths = Vec::new();
+    let mut cells = Vec::new();
+    for row in rows {
+        for (column, value) in row.as_ref().iter().enumerate() {
+            let shown = shown_cell(value);
+            let width = width(&shown);
+            match widths.get_mut(column) {
+                Some(widest) if *widest < width => *widest = width.min(MAX_PADDED),
+                Some(_) => {}
+                None => widths.push(width.min(MAX_PADDED)),
+            }
+            cells.push((shown, width));
+        }
+    }
+    let mut cells = cells.iter();
+    let line = |row: &Row| {
+        let mut line = String::from("|");
+        for (widest, (shown, width)) in widths[..row.as_ref().len()].iter().zip(&mut cells) {
+            line.push(' ');
+            line.push_str(shown);
+            line.push_str(&SPACES[..widest.saturating_sub(*width)]);
+            line.push_str(" |");
+        }
+        line
+    };
+    rows.iter().map(line).collect()
+}
+
+fn shown_cell(value: &str) -> Cow<'_, str> {
+    let mut rest = value.as_bytes();
+    while let [b' '..=b'[' | b']'..=b'{' | b'}' | b'~', after @ ..] = rest {
+        rest = after;
+    }
+    if rest.is_empty() { Cow::Borrowed(value) } else { Cow::Owned(one_line(&escape_cell(value)).into_owned()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_characters_and_escapes_line_up() {
+        let rows = [["名前", "a|b"], ["x", "y"]].map(|row| row.map(String::from));
+        assert_eq!(aligned(&rows), [r"| 名前 | a\|b |", "| x    | y    |"]);
+    }
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(visible("a\x1b[31m\n\u{9b}é"), "a\\u{1b}[31m\n\\u{9b}é");
+        assert_eq!(one_line("a\nb"), r"a\nb");
+    }
+}

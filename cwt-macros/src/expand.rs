@@ -1,0 +1,211 @@
+//! The pieces of code that all the attributes generate.
+
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, ExprLit, ItemFn, Lit, Meta, ReturnType, Type};
+
+use crate::signature::{Capture, Kind, Parameter, is_primitive, spelling};
+
+/// Generates code that reaches the library by the name that the user's manifest gives it.
+pub struct Expander {
+    library: Ident,
+    /// The closure's parameter. A mixed-site span keeps it apart from the user's names.
+    call: Ident,
+}
+
+impl Expander {
+    pub fn new() -> Self {
+        let library = match crate_name("cwt-bdd") {
+            // A dependency that is not renamed goes by its library's name, not its package's.
+            Ok(FoundCrate::Name(name)) if name != "cwt_bdd" => name,
+            _ => "cwt".to_owned(),
+        };
+        Self { library: Ident::new(&library, Span::call_site()), call: Ident::new("__call", Span::mixed_site()) }
+    }
+
+    /// The path of the module that generated code uses.
+    pub fn private(&self) -> TokenStream {
+        self.private_at(Span::call_site())
+    }
+
+    fn private_at(&self, span: Span) -> TokenStream {
+        let mut library = self.library.clone();
+        library.set_span(span);
+        quote_spanned!(span=> ::#library::__private)
+    }
+
+    pub fn submit(&self, record: &TokenStream) -> TokenStream {
+        let private = self.private();
+        quote!(#private::submit! { #private::#record })
+    }
+
+    pub fn place(&self) -> TokenStream {
+        let private = self.private();
+        quote!(#private::Place { file: ::core::file!(), line: ::core::line!(), module: ::core::module_path!() })
+    }
+
+    /// The `Function` record.
+    pub fn function(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> TokenStream {
+        let (private, place, name) = (self.private(), self.place(), function.sig.ident.to_string());
+        let needs = parameters.iter().filter_map(|parameter| {
+            let Kind::Reference { target, is_mutable, is_optional } = parameter.kind else { return None };
+            let name = spelling(target);
+            Some(quote!(#private::need::<#target>(#name, #is_mutable, #is_optional, <#private::Probe<#target>>::DEFAULT)))
+        });
+        quote!(#private::Function { name: #name, place: #place, needs: { use #private::NoDefault as _; &const { [#(#needs),*] } } })
+    }
+
+    /// A closure that fetches the arguments, calls the function, and hands what it returns to `finish`.
+    pub fn body(
+        &self,
+        function: &ItemFn,
+        parameters: &[Parameter<'_>],
+        captures: usize,
+        finish: impl FnOnce(&Ident) -> TokenStream,
+    ) -> TokenStream {
+        let call = &self.call;
+        let mut fetched = Fetched::default();
+        let mut positions = 0..captures;
+        let arguments: Vec<_> = parameters
+            .iter()
+            .map(|parameter| match parameter.kind {
+                Kind::Capture(capture) => self.capture(&mut fetched, capture, positions.next().unwrap_or_default()),
+                Kind::Captures(each) => {
+                    let items = positions.by_ref().map(|position| self.capture(&mut fetched, each, position));
+                    quote!(&[#(#items),*])
+                }
+                Kind::Argument { target, is_optional: false, .. } => {
+                    fetched.value(quote!(#call.argument::<#target>()?))
+                }
+                Kind::Argument { target, is_optional: true, .. } => {
+                    fetched.value(quote!(#call.optional_argument::<#target>()))
+                }
+                Kind::Reference { target, is_mutable, is_optional } => match (is_mutable, is_optional) {
+                    (false, false) => fetched.borrowed(quote!(#call.get_ref::<#target>()?), false, false),
+                    (false, true) => fetched.borrowed(quote!(#call.optional_ref::<#target>()), false, true),
+                    (true, false) => fetched.borrowed(quote!(#call.get_mut::<#target>()?), true, false),
+                    (true, true) => fetched.borrowed(quote!(#call.optional_mut::<#target>()), true, true),
+                },
+            })
+            .collect();
+        let name = &function.sig.ident;
+        let mut invocation = quote!(#name(#(#arguments),*));
+        if function.sig.asyncness.is_some() {
+            invocation = quote!(#call.block_on(::core::pin::pin!(#invocation))?);
+        }
+        let returned = Ident::new("__returned", Span::mixed_site().located_at(return_span(function)));
+        let (statements, finish) = (fetched.statements, finish(&returned));
+        quote!(|#call| { #(#statements)* let #returned = #invocation; #finish })
+    }
+
+    /// The body of a step or hook, which returns `()` or a `Result` of it.
+    pub fn unit_body(&self, function: &ItemFn, parameters: &[Parameter<'_>], captures: usize) -> TokenStream {
+        self.body(function, parameters, captures, |returned| {
+            if matches!(function.sig.output, ReturnType::Default) {
+                return quote!(::core::result::Result::Ok(#returned));
+            }
+            let span = return_span(function);
+            let (private, failure) = (self.private_at(span), self.failure());
+            quote_spanned!(span=> #private::verdict(#returned).map_err(#failure))
+        })
+    }
+
+    /// A closure from any error to the `Detail` that describes it.
+    pub fn failure(&self) -> TokenStream {
+        let private = self.private();
+        quote_spanned!(Span::mixed_site()=> |__error| #private::failure(#private::AsError::new(__error).describe()))
+    }
+
+    fn capture(&self, fetched: &mut Fetched, capture: Capture<'_>, position: usize) -> TokenStream {
+        let call = &self.call;
+        match (capture.target, capture.is_optional) {
+            (None, false) => fetched.borrowed(quote!(#call.text(#position)?), false, false),
+            (None, true) => fetched.borrowed(quote!(#call.optional_text(#position)), false, true),
+            (Some(target), is_optional) => {
+                let method =
+                    format_ident!("{}", if is_optional { "parse_optional" } else { "parse" }, span = target.span());
+                let describe = self.describe_parse_error(target);
+                fetched.value(quote!(#call.#method::<#target>(#position, #describe)?))
+            }
+        }
+    }
+
+    fn describe_parse_error(&self, target: &Type) -> TokenStream {
+        let private = self.private();
+        // One shared function for the usual types compiles faster than a closure for each capture.
+        if is_primitive(target) {
+            return quote!(#private::displayed);
+        }
+        quote_spanned!(Span::mixed_site()=> |__error| #private::AsError::new(__error).describe())
+    }
+}
+
+/// The `let` statements that hold a function's arguments.
+#[derive(Default)]
+struct Fetched {
+    statements: Vec<TokenStream>,
+}
+
+impl Fetched {
+    fn bind(&mut self, expression: &TokenStream, is_mutable: bool) -> Ident {
+        let name = format_ident!("__argument{}", self.statements.len(), span = Span::mixed_site());
+        let mutability = is_mutable.then(|| quote!(mut));
+        self.statements.push(quote!(let #mutability #name = #expression;));
+        name
+    }
+
+    fn value(&mut self, expression: TokenStream) -> TokenStream {
+        let name = self.bind(&expression, false);
+        quote!(#name)
+    }
+
+    /// Holds a guard, and passes what it points to.
+    fn borrowed(&mut self, guard: TokenStream, is_mutable: bool, is_optional: bool) -> TokenStream {
+        let name = self.bind(&guard, is_mutable);
+        match (is_mutable, is_optional) {
+            (false, false) => quote!(&*#name),
+            (true, false) => quote!(&mut *#name),
+            (false, true) => quote!(#name.as_deref()),
+            (true, true) => quote!(#name.as_deref_mut()),
+        }
+    }
+}
+
+fn return_span(function: &ItemFn) -> Span {
+    match &function.sig.output {
+        ReturnType::Type(_, ty) => ty.span(),
+        ReturnType::Default => function.sig.ident.span(),
+    }
+}
+
+/// An `Option` as an expression.
+pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}
+
+/// The text of an item's doc comment.
+pub fn doc_comment(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).filter_map(|attribute| {
+        let Meta::NameValue(doc) = &attribute.meta else { return None };
+        let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &doc.value else { return None };
+        let line = line.value();
+        Some(line.strip_prefix(' ').unwrap_or(&line).to_owned())
+    });
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// Reads the value of an option that may be given once.
+pub fn set_once<T: syn::parse::Parse>(
+    slot: &mut Option<T>,
+    option: &syn::meta::ParseNestedMeta<'_>,
+) -> syn::Result<()> {
+    match slot.replace(option.value()?.parse()?) {
+        Some(_) => Err(option.error("this option is given twice")),
+        None => Ok(()),
+    }
+}

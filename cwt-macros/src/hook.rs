@@ -1,0 +1,38 @@
+//! The six hook attributes.
+
+use cwt_syntax::tags::TagExpression;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::parse::Parser;
+use syn::{Error, Expr, Ident, ItemFn, LitStr, Result};
+
+use crate::expand::{Expander, optional, set_once};
+use crate::signature;
+
+pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+    let (mut tags, mut name, mut order) = (None::<LitStr>, None::<LitStr>, None::<Expr>);
+    let options = syn::meta::parser(|option| match option.path.get_ident() {
+        Some(key) if key == "tags" => set_once(&mut tags, &option),
+        Some(key) if key == "name" => set_once(&mut name, &option),
+        Some(key) if key == "order" => set_once(&mut order, &option),
+        _ => Err(option.error(r#"a hook takes `tags = "…"`, `name = "…"` and `order = N`"#)),
+    });
+    options.parse2(arguments)?;
+    if let Some(tags) = &tags {
+        TagExpression::for_scenarios(&tags.value()).map_err(|error| Error::new_spanned(tags, error))?;
+    }
+    let parameters = signature::references_only(function, "a hook")?;
+
+    let expander = Expander::new();
+    let (private, kind) = (expander.private(), Ident::new(kind, Span::call_site()));
+    let (tags, name, order) = (optional(tags), optional(name), order.map_or(quote!(0), |order| quote!(#order)));
+    let (record, body) = (expander.function(function, &parameters), expander.unit_body(function, &parameters, 0));
+    Ok(expander.submit(&quote!(HookDefinition {
+        kind: #private::HookKind::#kind,
+        tags: #tags,
+        name: #name,
+        order: #order,
+        function: #record,
+        body: #body,
+    })))
+}

@@ -1,0 +1,146 @@
+//! Sorts a function's parameters by what each gets, and refuses the ones that cannot work.
+
+use quote::ToTokens;
+use syn::{Error, FnArg, GenericArgument, GenericParam, ItemFn, PathArguments, Result, Type};
+
+/// A parameter.
+pub struct Parameter<'f> {
+    /// The whole type, for spans.
+    pub written: &'f Type,
+    pub kind: Kind<'f>,
+}
+
+pub enum Kind<'f> {
+    /// The next capture.
+    Capture(Capture<'f>),
+    /// `&[T]`: all the captures that are left.
+    Captures(Capture<'f>),
+    /// `Table` or `DocString`, by value.
+    Argument { target: &'f Type, is_table: bool, is_optional: bool },
+    /// `&T` or `&mut T`. Which `T` are state, and which the runner gives, is settled by type.
+    Reference { target: &'f Type, is_mutable: bool, is_optional: bool },
+}
+
+#[derive(Clone, Copy)]
+pub struct Capture<'f> {
+    /// The type to parse; nothing for `&str`.
+    pub target: Option<&'f Type>,
+    pub is_optional: bool,
+}
+
+const PRIMITIVES: [&str; 17] = [
+    "String", "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64",
+    "u128", "usize",
+];
+
+/// Whether the type is a primitive or `String`.
+pub fn is_primitive(ty: &Type) -> bool {
+    last_name(ty).is_some_and(|name| PRIMITIVES.iter().any(|primitive| name == primitive))
+}
+
+pub fn parameters(function: &ItemFn) -> Result<Vec<Parameter<'_>>> {
+    let signature = &function.sig;
+    if let Some(generic) = signature.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_))) {
+        return Err(Error::new_spanned(generic, "this function cannot be generic: cwt must know which types to pass"));
+    }
+    if let Some(token) = signature.unsafety {
+        return Err(Error::new_spanned(token, "this function cannot be `unsafe`"));
+    }
+    let mut parameters = Vec::new();
+    let mut state = Vec::new();
+    for input in &signature.inputs {
+        let FnArg::Typed(input) = input else {
+            return Err(Error::new_spanned(input, "this must be a free function: take the state as `&mut T`"));
+        };
+        let kind = classify(&input.ty)?;
+        if let Kind::Reference { target, .. } = kind {
+            let name = spelling(target);
+            if state.contains(&name) {
+                return Err(Error::new_spanned(&input.ty, format!("a scenario has one `{name}`: take it once")));
+            }
+            state.push(name);
+        }
+        parameters.push(Parameter { written: &input.ty, kind });
+    }
+    Ok(parameters)
+}
+
+/// The parameters of a hook or fixture, which has no text to capture from.
+pub fn references_only<'f>(function: &'f ItemFn, what: &str) -> Result<Vec<Parameter<'f>>> {
+    let parameters = parameters(function)?;
+    match parameters.iter().find(|parameter| !matches!(parameter.kind, Kind::Reference { .. })) {
+        Some(other) => {
+            Err(Error::new_spanned(other.written, format!("{what} has no captures: take state as `&T` or `&mut T`")))
+        }
+        None => Ok(parameters),
+    }
+}
+
+fn classify(written: &Type) -> Result<Kind<'_>> {
+    let (ty, is_optional) = match argument_of("Option", written) {
+        Some(inner) => (inner, true),
+        None => (bare(written), false),
+    };
+    let refuse = |message: String| Err(Error::new_spanned(written, message));
+    let reference = match ty {
+        Type::Reference(reference) => reference,
+        Type::ImplTrait(_) => return refuse("name the type: cwt must know which to pass".into()),
+        _ => {
+            return Ok(match last_name(ty) {
+                Some(name) if name == "Table" || name == "DocString" => {
+                    Kind::Argument { target: ty, is_table: name == "Table", is_optional }
+                }
+                _ => Kind::Capture(Capture { target: Some(ty), is_optional }),
+            });
+        }
+    };
+    let (target, is_mutable) = (bare(&reference.elem), reference.mutability.is_some());
+    let meant = match target {
+        Type::Slice(slice) => match classify(&slice.elem)? {
+            Kind::Capture(each) if !is_mutable && !is_optional => return Ok(Kind::Captures(each)),
+            _ => return refuse("take all the captures as `&[T]`, where `T: FromStr`".into()),
+        },
+        _ if last_name(target).is_some_and(|name| name == "str") && !is_mutable => {
+            return Ok(Kind::Capture(Capture { target: None, is_optional }));
+        }
+        _ if last_name(target).is_some_and(|name| name == "String" || name == "str") => "`&str` or `String`".to_owned(),
+        _ if is_primitive(target) => format!("`{}`", spelling(target)),
+        _ if let Some(item) = argument_of("Vec", target) => format!("`&[{}]`", spelling(item)),
+        _ => return Ok(Kind::Reference { target, is_mutable, is_optional }),
+    };
+    refuse(format!(
+        "`{}` would be state, and arrive empty: for captures write {meant}; for state use a type of your own",
+        spelling(ty)
+    ))
+}
+
+/// Looks through parentheses, and through the invisible ones around a `macro_rules!` argument.
+fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
+    }
+}
+
+fn last_name(ty: &Type) -> Option<&syn::Ident> {
+    let Type::Path(path) = bare(ty) else { return None };
+    path.path.segments.last().map(|segment| &segment.ident)
+}
+
+/// The `T` of `Wrapper<T>`.
+fn argument_of<'f>(wrapper: &str, ty: &'f Type) -> Option<&'f Type> {
+    let Type::Path(path) = bare(ty) else { return None };
+    let segment = path.path.segments.last().filter(|segment| segment.ident == wrapper)?;
+    let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
+    let GenericArgument::Type(inner) = arguments.args.first()? else { return None };
+    Some(bare(inner))
+}
+
+/// The type as a person would write it.
+pub fn spelling(ty: &Type) -> String {
+    let spaced = ty.to_token_stream().to_string();
+    [(" <", "<"), ("< ", "<"), (" >", ">"), ("& ", "&"), (" ::", "::"), (":: ", "::"), (" ,", ",")]
+        .iter()
+        .fold(spaced, |text, (loose, tight)| text.replace(loose, tight))
+}

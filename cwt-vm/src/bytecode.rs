@@ -1,0 +1,63 @@
+//! The instruction set. docs/engines.md explains it with a listing.
+
+use std::sync::Arc;
+
+use cwt_core::plan::{Case, PlannedStep};
+use cwt_core::step_table::HookId;
+
+/// The number of a step in a program's constant pool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Constant(pub u32);
+
+/// The position of an instruction in its chunk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Offset(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Instruction {
+    /// Runs a scenario hook, and halts the scenario unless it passes.
+    Hook(HookId),
+    /// Reports a before-hook as skipped.
+    SkipHook(HookId),
+    /// Begins a step, whose outcome so far is a pass.
+    Begin(Constant),
+    /// Calls a step hook, and adds its outcome to the step's.
+    StepHook(HookId),
+    /// Calls the function of the step that has begun, and adds its outcome to the step's.
+    Call,
+    /// Reports the step's outcome, and halts the scenario unless it is a pass.
+    End,
+    /// Reports a step without calling it: as undefined or ambiguous if it is, else as skipped.
+    /// It halts the scenario.
+    Skip(Constant),
+    Jump(Offset),
+    JumpIfHalted(Offset),
+    JumpUnlessPassed(Offset),
+}
+
+/// The code of one scenario, with its backgrounds inlined.
+#[derive(Debug, Default)]
+pub struct Chunk {
+    pub code: Vec<Instruction>,
+    /// For each instruction, the line in the feature file that it comes from.
+    pub lines: Vec<u32>,
+}
+
+/// A compiled feature file.
+#[derive(Debug, Default)]
+pub struct Program {
+    /// The plan of each scenario, in file order.
+    pub cases: Vec<Case>,
+    /// The code of each case.
+    pub(crate) chunks: Vec<Chunk>,
+    /// Steps with their resolutions. Scenarios share the steps that are the same in all of them.
+    pub(crate) constants: Vec<Arc<PlannedStep>>,
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_instruction_is_eight_bytes() {
+        assert_eq!(size_of::<super::Instruction>(), 8);
+    }
+}

@@ -1,0 +1,142 @@
+//! Lists a document's scenarios, one for each row of an outline.
+
+use std::sync::Arc;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::gherkin::ast::{Document, Examples, Feature, Row, Scenario, Section, Step, Tag};
+use cwt_core::limits::MAX_EXPANDED_STEPS;
+use cwt_core::plan::Header;
+
+use super::interpolate::{self, Interpolator};
+
+/// A scenario that can be chosen and compiled.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Its name, place and tags.
+    pub header: Arc<Header>,
+    rule: Option<usize>,
+    scenario: usize,
+    /// The examples, and the row among all of theirs.
+    row: Option<(usize, usize)>,
+}
+
+/// The parts of a document that a scenario is made from.
+#[derive(Clone, Copy)]
+pub struct Origin<'d> {
+    /// The feature.
+    pub feature: &'d Feature,
+    /// The rule that it is in.
+    pub rule: Option<&'d Section>,
+    /// The scenario or outline.
+    pub scenario: &'d Scenario,
+    /// Its row, and the examples that have it.
+    pub row: Option<(&'d Examples, &'d Row)>,
+}
+
+impl Entry {
+    /// Finds the scenario in the document that it was listed from.
+    pub fn origin<'d>(&self, document: &'d Document) -> Origin<'d> {
+        let feature = document.feature.as_ref().expect("a document with a scenario has a feature");
+        let rule = self.rule.map(|rule| &feature.rules[rule]);
+        let scenario = &rule.unwrap_or(&feature.body).scenarios[self.scenario];
+        let row =
+            self.row.map(|(examples, row)| (&scenario.examples[examples], &scenario.examples[examples].rows[row]));
+        Origin { feature, rule, scenario, row }
+    }
+}
+
+impl<'d> Origin<'d> {
+    fn backgrounds(&self) -> [&'d [Step]; 2] {
+        // As in Cucumber, a scenario with no steps gets no background either.
+        let steps_of = |section: Option<&'d Section>| match section {
+            Some(Section { background: Some(background), .. }) if !self.scenario.steps.is_empty() => {
+                background.steps.as_slice()
+            }
+            _ => &[],
+        };
+        [steps_of(Some(&self.feature.body)), steps_of(self.rule)]
+    }
+
+    /// The steps that run before the scenario's own.
+    pub fn background_steps(&self) -> impl Iterator<Item = &'d Step> + use<'d> {
+        let [feature, rule] = self.backgrounds();
+        feature.iter().chain(rule)
+    }
+
+    /// The tags of the feature, the rule, the scenario and the examples.
+    pub fn tags(&self) -> [&'d [Tag]; 4] {
+        let rule = self.rule.map_or(&[][..], |rule| &rule.title.tags);
+        let examples = self.row.map_or(&[][..], |(examples, _)| &examples.title.tags);
+        [&self.feature.body.title.tags, rule, &self.scenario.title.tags, examples]
+    }
+}
+
+/// Lists the scenarios in file order, or refuses a file that would expand past the limits.
+pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
+    let Some(feature) = &document.feature else { return Ok(Vec::new()) };
+    check_size(document, feature)?;
+    let mut interpolator = Interpolator::default();
+    let mut entries = Vec::new();
+    for (rule, number, origin) in templates(feature) {
+        let mut add = |origin: Origin<'_>, name, row| {
+            let title = &origin.scenario.title;
+            let mut tags = Vec::new();
+            for tag in origin.tags().into_iter().flatten() {
+                tags.push(Arc::clone(&tag.name));
+            }
+            let location = origin.row.map_or(title.location, |(_, row)| row.location);
+            let header =
+                Header { path: Arc::clone(&document.source.path), keyword: title.keyword, name, location, tags };
+            entries.push(Entry { header: Arc::new(header), rule, scenario: number, row });
+        };
+        let name = &origin.scenario.title.name;
+        if origin.scenario.examples.is_empty() {
+            add(origin, name.clone(), None);
+        }
+        for (block, examples) in origin.scenario.examples.iter().enumerate() {
+            for (position, row) in examples.rows.iter().enumerate().skip(1) {
+                interpolator.select(Some((examples, row)));
+                let name = interpolator.fill(name).map_err(|too_large| too_large.at(document, row.location))?;
+                add(Origin { row: Some((examples, row)), ..origin }, name, Some((block, position)));
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// Each scenario or outline, with the number of its rule and its own number in its section.
+fn templates(feature: &Feature) -> impl Iterator<Item = (Option<usize>, usize, Origin<'_>)> {
+    feature.sections().enumerate().flat_map(move |(position, section)| {
+        let rule = position.checked_sub(1);
+        let origin = move |scenario| Origin { feature, rule: rule.map(|_| section), scenario, row: None };
+        section.scenarios.iter().enumerate().map(move |(number, scenario)| (rule, number, origin(scenario)))
+    })
+}
+
+/// Counts before anything is expanded, so that a refusal is quick and takes no memory.
+fn check_size(document: &Document, feature: &Feature) -> Result<(), Diagnostic> {
+    let mut total = 0_usize;
+    for (_, _, origin) in templates(feature) {
+        let Scenario { title, steps, examples } = origin.scenario;
+        let [first, second] = origin.backgrounds();
+        let tags: usize = origin.tags().iter().map(|tags| tags.len()).sum();
+        let mut size = (first.len() + second.len() + steps.len()).max(1) + tags;
+        if examples.is_empty() {
+            total += size;
+        } else {
+            let copied = steps.iter().filter(|step| interpolate::may_vary(step));
+            size += copied.flat_map(|step| &step.table).map(|row| row.cells.len()).sum::<usize>();
+            for examples in examples {
+                total = total.saturating_add(examples.body().len().saturating_mul(size + examples.title.tags.len()));
+            }
+        }
+        if total > MAX_EXPANDED_STEPS {
+            let message =
+                format!("by here the file expands to more than {MAX_EXPANDED_STEPS} steps, which is the limit");
+            return Err(Diagnostic::error(message)
+                .at(&document.source, title.location)
+                .help("split it, or use fewer rows"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,190 @@
+//! A small backtracking matcher for the patterns that steps usually have.
+//!
+//! The regex crate takes a millisecond to compile a pattern and 20 µs to capture when it is built
+//! without optimization, as under `cargo test`. This tries choices in the same order, so it gives
+//! the same captures. Its work is bounded by the text's length: past that it gives up, and the
+//! regex decides.
+
+use cwt_core::definition::Pattern;
+use cwt_core::plan::Capture;
+
+/// A set of characters.
+#[derive(Debug, Clone)]
+pub struct Class {
+    ascii: [bool; 128],
+    /// Sorted, inclusive ranges.
+    ranges: Vec<(char, char)>,
+}
+
+impl Class {
+    pub fn new(ranges: Vec<(char, char)>) -> Self {
+        let mut ascii = [false; 128];
+        for &(first, last) in ranges.iter().take_while(|(first, _)| first.is_ascii()) {
+            ascii[first as usize..=(last as usize).min(127)].fill(true);
+        }
+        Self { ascii, ranges }
+    }
+
+    fn has(&self, c: char) -> bool {
+        self.ranges.get(self.ranges.partition_point(|(_, last)| *last < c)).is_some_and(|(first, _)| *first <= c)
+    }
+}
+
+/// Distances count from the instruction after the one that has them, so code can be moved.
+#[derive(Debug, Clone)]
+pub enum Op {
+    Literal(Box<[u8]>),
+    /// Between `min` and `max` characters of a class.
+    Run {
+        class: std::sync::Arc<Class>,
+        min: usize,
+        max: usize,
+        is_greedy: bool,
+    },
+    /// `{string}`, which can match in only one way.
+    Quoted,
+    /// Tries what follows, and then what is this far ahead.
+    Fork(usize),
+    Jump(usize),
+    /// Records the position: slot `2n` is where argument `n` starts, and `2n + 1` where it ends.
+    Save(usize),
+    Start,
+    End,
+}
+
+pub struct Matcher {
+    pub ops: Vec<Op>,
+    pub captures: usize,
+}
+
+pub enum Verdict {
+    Match(Vec<Capture>),
+    NoMatch,
+    GaveUp,
+}
+
+/// The most arguments that a matcher can have.
+pub const MAX_CAPTURES: usize = 16;
+const UNSET: usize = usize::MAX;
+
+impl Matcher {
+    pub fn run(&self, text: &str, pattern: &Pattern) -> Verdict {
+        let fuel = 1024 + 16 * text.len() as isize;
+        let mut search = Search { text, bytes: text.as_bytes(), slots: [UNSET; 2 * MAX_CAPTURES], fuel };
+        if !search.matches(&self.ops, 0) {
+            return if search.fuel < 0 { Verdict::GaveUp } else { Verdict::NoMatch };
+        }
+        let mut captures = Vec::with_capacity(self.captures);
+        while captures.len() < self.captures {
+            let position = captures.len();
+            captures.push(match search.slots[2 * position] {
+                UNSET => Capture::Absent,
+                start => pattern.capture(position, start, search.slots[2 * position + 1]),
+            });
+        }
+        Verdict::Match(captures)
+    }
+}
+
+struct Search<'t> {
+    text: &'t str,
+    bytes: &'t [u8],
+    slots: [usize; 2 * MAX_CAPTURES],
+    /// Once this is negative every attempt fails at once, so no later choice can pass for the first.
+    fuel: isize,
+}
+
+impl Search<'_> {
+    /// Whether `ops` match from byte `at` on. Each call inside takes fewer ops, which bounds the depth.
+    fn matches(&mut self, mut ops: &[Op], mut at: usize) -> bool {
+        while let [op, rest @ ..] = ops {
+            self.fuel -= 1;
+            if self.fuel < 0 {
+                return false;
+            }
+            ops = rest;
+            match op {
+                Op::Literal(literal) => {
+                    let end = at + literal.len();
+                    if end > self.bytes.len() || self.bytes[at] != literal[0] || self.bytes[at..end] != **literal {
+                        return false;
+                    }
+                    at = end;
+                }
+                Op::Run { class, min, max, is_greedy } => return self.run(class, (*min, *max), *is_greedy, rest, at),
+                Op::Quoted => match self.closing_quote(at) {
+                    Some(quote) => at = quote + 1,
+                    None => return false,
+                },
+                Op::Fork(_) if self.matches(rest, at) => return true,
+                Op::Fork(distance) | Op::Jump(distance) => ops = &rest[*distance..],
+                Op::Save(slot) => {
+                    let earlier = self.slots[*slot];
+                    self.slots[*slot] = at;
+                    let is_match = self.matches(rest, at);
+                    if !is_match {
+                        self.slots[*slot] = earlier;
+                    }
+                    return is_match;
+                }
+                Op::Start if at == 0 => {}
+                Op::End if at == self.bytes.len() => {}
+                Op::Start | Op::End => return false,
+            }
+        }
+        self.fuel >= 0
+    }
+
+    fn run(&mut self, class: &Class, (min, max): (usize, usize), is_greedy: bool, rest: &[Op], mut at: usize) -> bool {
+        let (bytes, length) = (self.bytes, self.bytes.len());
+        let mut count = 0;
+        loop {
+            if !is_greedy && count >= min && self.matches(rest, at) {
+                return true;
+            }
+            if count == max || at == length {
+                break;
+            }
+            match bytes[at] {
+                byte @ 0..128 if class.ascii[byte as usize] => at += 1,
+                128..
+                    if let Some(c) = self.text[at..].chars().next()
+                        && class.has(c) =>
+                {
+                    at += c.len_utf8()
+                }
+                _ => break,
+            }
+            count += 1;
+        }
+        self.fuel -= count as isize;
+        while is_greedy && count >= min {
+            if self.matches(rest, at) {
+                return true;
+            }
+            if count == 0 || self.fuel < 0 {
+                break;
+            }
+            count -= 1;
+            at -= 1;
+            while bytes[at] & 0xc0 == 0x80 {
+                at -= 1;
+            }
+        }
+        false
+    }
+
+    fn closing_quote(&mut self, opening: usize) -> Option<usize> {
+        let [quote @ (b'"' | b'\''), inside @ ..] = &self.bytes[opening..] else { return None };
+        let mut rest = inside;
+        let is_closed = loop {
+            rest = match rest {
+                [] | [b'\\'] | [b'\\', b'\n', ..] => break false,
+                [byte, ..] if *byte == *quote => break true,
+                [b'\\', _, after @ ..] | [_, after @ ..] => after,
+            };
+        };
+        self.fuel -= (inside.len() - rest.len()) as isize;
+        is_closed.then_some(self.bytes.len() - rest.len())
+    }
+}

@@ -1,0 +1,210 @@
+//! The reference engine. It walks the syntax tree and tries every regex on every step.
+//!
+//! It is the VM's independent check, so it shares none of the compiler's code, and is written to
+//! be obviously right and not to be fast.
+
+use std::sync::Arc;
+
+use cwt_core::argument::{DocString, Step, Table};
+use cwt_core::definition::{HookKind, Keyword};
+use cwt_core::event::{Action, Event, Outcome, Status};
+use cwt_core::exec::Context;
+use cwt_core::gherkin::KeywordType;
+use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
+use cwt_core::plan::{Header, Match, PlannedStep, Resolution};
+use cwt_core::step_table::{HookId, StepTable};
+
+use crate::{Engine, Hooks};
+
+/// Runs scenarios straight from a parsed file.
+pub struct TreeWalker<'d> {
+    /// The file.
+    pub document: &'d Document,
+    /// Which scenario hooks to run.
+    pub hooks: Hooks,
+}
+
+/// A header row and a row of values.
+type Values<'d> = Option<(&'d Row, &'d Row)>;
+
+impl Engine for TreeWalker<'_> {
+    fn lines(&self) -> Vec<u32> {
+        let mut lines = Vec::new();
+        for scenario in
+            self.document.feature.iter().flat_map(|feature| feature.sections()).flat_map(|section| &section.scenarios)
+        {
+            if scenario.examples.is_empty() {
+                lines.push(scenario.title.location.line);
+            }
+            lines.extend(scenario.examples.iter().flat_map(|examples| examples.body()).map(|row| row.location.line));
+        }
+        lines
+    }
+
+    fn run(&self, line: u32, context: &mut Context<'_>) {
+        let feature = self.document.feature.as_ref().expect("a file with a scenario has a feature");
+        let rule = last_up_to(line, &feature.rules, |rule| rule.title.location.line);
+        let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect();
+        let scenarios = &rule.unwrap_or(&feature.body).scenarios;
+        let scenario =
+            last_up_to(line, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
+        let examples = last_up_to(line, &scenario.examples, |examples| examples.title.location.line);
+        let values = examples
+            .and_then(|examples| Some((&examples.rows[0], last_up_to(line, &examples.rows, |row| row.location.line)?)));
+
+        let titles =
+            sections.iter().map(|section| &section.title).chain([&scenario.title]).chain(examples.map(|it| &it.title));
+        let header = Arc::new(Header {
+            path: Arc::clone(&self.document.source.path),
+            keyword: scenario.title.keyword,
+            name: substitute(&scenario.title.name, values),
+            location: values.map_or(scenario.title.location, |(_, row)| row.location),
+            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
+        });
+        context.enter(Arc::clone(&header));
+        let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
+        if self.hooks.before {
+            walk.scenario_hooks(HookKind::Before);
+        }
+        if !scenario.steps.is_empty() {
+            for background in sections.iter().flat_map(|section| &section.background) {
+                walk.steps(background, None);
+            }
+        }
+        walk.steps(scenario, values);
+        if self.hooks.after {
+            walk.scenario_hooks(HookKind::After);
+        }
+    }
+}
+
+fn last_up_to<T>(line: u32, items: &[T], line_of: impl Fn(&T) -> u32) -> Option<&T> {
+    items[..items.partition_point(|item| line_of(item) <= line)].last()
+}
+
+fn substitute(template: &str, values: Values<'_>) -> String {
+    let pairs = values.iter().flat_map(|(header, row)| header.cells.iter().zip(&row.cells));
+    pairs.fold(template.to_owned(), |text, (name, cell)| text.replace(&format!("<{}>", name.value), &cell.value))
+}
+
+struct Walk<'w, 'c> {
+    context: &'w mut Context<'c>,
+    header: &'w Header,
+    /// The first status after which nothing but after-hooks is called.
+    stopped_by: Option<Status>,
+    keyword: Option<Keyword>,
+    position: u32,
+}
+
+impl Walk<'_, '_> {
+    fn hooks(&self, kind: HookKind) -> Vec<HookId> {
+        let all = self.context.environment.table.hooks.iter();
+        let mut ids: Vec<_> = all
+            .filter(|hook| hook.definition.kind == kind && hook.applies_to(&self.header.tags))
+            .map(|hook| hook.id)
+            .collect();
+        if matches!(kind, HookKind::After | HookKind::AfterStep) {
+            ids.reverse();
+        }
+        ids
+    }
+
+    fn scenario_hooks(&mut self, kind: HookKind) {
+        for hook in self.hooks(kind) {
+            self.context.emit(Event::Started(Action::Hook(hook)));
+            let is_called = kind == HookKind::After || self.stopped_by.is_none();
+            let outcome = if is_called { self.context.call_hook(hook, None) } else { Outcome::of(Status::Skipped) };
+            self.finish(outcome, false);
+        }
+    }
+
+    fn steps(&mut self, scenario: &Scenario, values: Values<'_>) {
+        for written in &scenario.steps {
+            match written.keyword_type {
+                KeywordType::Context => self.keyword = Some(Keyword::Given),
+                KeywordType::Action => self.keyword = Some(Keyword::When),
+                KeywordType::Outcome => self.keyword = Some(Keyword::Then),
+                KeywordType::Unknown => self.keyword = None,
+                KeywordType::Conjunction => {}
+            }
+            let step = self.expand(written, values);
+            let resolution = resolve(&self.context.environment.table, &step.text, self.keyword);
+            let planned = Arc::new(PlannedStep { step, keyword: self.keyword, resolution });
+            self.context.emit(Event::Reached(Arc::clone(&planned)));
+            self.context.emit(Event::Started(Action::Step(self.position)));
+            self.position += 1;
+            let outcome = match (self.stopped_by, &planned.resolution) {
+                (None, Resolution::Defined(found)) => self.call(&planned.step, found),
+                (Some(Status::Skipped | Status::Ignored), _) | (_, Resolution::Defined(_)) => {
+                    Outcome::of(Status::Skipped)
+                }
+                (_, Resolution::Undefined { .. }) => Outcome::of(Status::Undefined),
+                (_, Resolution::Ambiguous(_)) => Outcome::of(Status::Ambiguous),
+            };
+            let goes_on = self.context.environment.goes_on_after(&outcome);
+            self.finish(outcome, goes_on);
+        }
+    }
+
+    fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
+        let rows = step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect());
+        let lines = step.table.iter().map(|row| row.location.line);
+        Step {
+            keyword: step.keyword,
+            text: substitute(&step.text, values),
+            line: step.location.line,
+            table: (!step.table.is_empty())
+                .then(|| Table::new(rows.collect(), Arc::clone(&self.header.path), lines.collect())),
+            doc_string: (step.doc_string.as_ref()).map(|doc| {
+                DocString::new(substitute(&doc.content, values), substitute(&doc.media_type, values), doc.location.line)
+            }),
+        }
+    }
+
+    fn call(&mut self, step: &Step, found: &Match) -> Outcome {
+        let mut outcome = Outcome::of(Status::Passed);
+        for hook in self.hooks(HookKind::BeforeStep) {
+            if outcome.is_passed() {
+                outcome = self.context.call_hook(hook, Some(step));
+            }
+        }
+        if outcome.is_passed() {
+            outcome = self.context.call_step(step, found);
+        }
+        for hook in self.hooks(HookKind::AfterStep) {
+            outcome.merge(self.context.call_hook(hook, Some(step)));
+        }
+        outcome
+    }
+
+    fn finish(&mut self, outcome: Outcome, goes_on: bool) {
+        if self.stopped_by.is_none() && !outcome.is_passed() && !goes_on {
+            self.stopped_by = Some(outcome.status);
+        }
+        self.context.finish(outcome);
+    }
+}
+
+fn resolve(table: &StepTable, text: &str, keyword: Option<Keyword>) -> Resolution {
+    let declared_for = |found: &Match| table.step(found.definition).keyword;
+    let all = table
+        .step_ids()
+        .filter_map(|definition| Some(Match { definition, captures: table.regex_captures(definition, text)? }));
+    let (barred, allowed): (Vec<_>, Vec<_>) = all.partition(|found| {
+        keyword == Some(Keyword::Then) && matches!(declared_for(found), Some(Keyword::Given | Keyword::When))
+    });
+    let (own, others): (Vec<_>, Vec<_>) =
+        allowed.into_iter().partition(|found| keyword.is_some() && declared_for(found) == keyword);
+    let mut distinct: Vec<Match> = Vec::new();
+    for found in if own.is_empty() { others } else { own } {
+        let function = table.step(found.definition).function_id;
+        if distinct.iter().all(|earlier| table.step(earlier.definition).function_id != function) {
+            distinct.push(found);
+        }
+    }
+    match distinct.len() {
+        0 => Resolution::Undefined { barred: barred.first().map(|found| found.definition) },
+        1 => Resolution::Defined(distinct.remove(0)),
+        _ => Resolution::Ambiguous(distinct),
+    }
+}

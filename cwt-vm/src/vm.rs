@@ -1,0 +1,133 @@
+//! The bytecode interpreter. It matches nothing and looks up no name.
+
+use std::sync::Arc;
+
+use cwt_core::event::{Action, Event, Outcome, Status};
+use cwt_core::exec::Context;
+use cwt_core::plan::{PlannedStep, Resolution};
+
+use crate::Engine;
+use crate::bytecode::{Instruction, Offset, Program};
+
+impl Engine for Program {
+    fn lines(&self) -> Vec<u32> {
+        self.cases.iter().map(|case| case.header.location.line).collect()
+    }
+
+    fn run(&self, line: u32, context: &mut Context<'_>) {
+        self.execute(line, context, None);
+    }
+}
+
+/// The VM, describing each instruction before it runs.
+pub struct Traced<'p> {
+    /// The code.
+    pub program: &'p Program,
+    /// Takes each line of the trace.
+    pub write: &'p dyn Fn(&str),
+}
+
+impl Engine for Traced<'_> {
+    fn lines(&self) -> Vec<u32> {
+        self.program.lines()
+    }
+
+    fn run(&self, line: u32, context: &mut Context<'_>) {
+        self.program.execute(line, context, Some(self.write));
+    }
+}
+
+struct Registers<'p> {
+    next: usize,
+    /// How many steps have begun.
+    steps: u32,
+    step: Option<&'p PlannedStep>,
+    /// The outcome so far of the step that has begun.
+    outcome: Outcome,
+    /// The status that stopped the scenario's steps from being called.
+    halted: Option<Status>,
+}
+
+impl Program {
+    fn execute(&self, line: u32, context: &mut Context<'_>, trace: Option<&dyn Fn(&str)>) {
+        let number = self.cases.partition_point(|case| case.header.location.line < line);
+        let (header, code) = (&self.cases[number].header, self.chunks[number].code.as_slice());
+        context.enter(Arc::clone(header));
+        let mut vm = Registers { next: 0, steps: 0, step: None, outcome: Outcome::of(Status::Passed), halted: None };
+        while vm.next < code.len() {
+            if let Some(write) = trace {
+                let halted = vm.halted.map_or("no", Status::as_str);
+                let instruction = self.describe(number, vm.next, &context.environment.table);
+                write(&format!("{}:{line} [outcome={} halted={halted}] {instruction}", header.path, vm.outcome.status));
+            }
+            vm.next += 1;
+            vm.dispatch(code[vm.next - 1], &self.constants, context);
+        }
+    }
+}
+
+impl<'p> Registers<'p> {
+    fn dispatch(&mut self, instruction: Instruction, constants: &'p [Arc<PlannedStep>], context: &mut Context<'_>) {
+        match instruction {
+            Instruction::Hook(hook) => {
+                context.emit(Event::Started(Action::Hook(hook)));
+                let outcome = context.call_hook(hook, None);
+                self.halt_unless_passed(outcome.status);
+                context.finish(outcome);
+            }
+            Instruction::SkipHook(hook) => {
+                context.emit(Event::Started(Action::Hook(hook)));
+                context.finish(Outcome::of(Status::Skipped));
+            }
+            Instruction::Begin(step) => self.begin(&constants[step.0 as usize], context),
+            Instruction::StepHook(hook) => {
+                self.outcome.merge(context.call_hook(hook, self.step.map(|planned| &planned.step)))
+            }
+            Instruction::Call => {
+                let Some(PlannedStep { step, resolution: Resolution::Defined(found), .. }) = self.step else {
+                    unreachable!("the compiler calls only a defined step that has begun");
+                };
+                self.outcome.merge(context.call_step(step, found));
+            }
+            Instruction::End => {
+                let outcome = std::mem::replace(&mut self.outcome, Outcome::of(Status::Passed));
+                if !context.environment.goes_on_after(&outcome) {
+                    self.halt_unless_passed(outcome.status);
+                }
+                context.finish(outcome);
+            }
+            Instruction::Skip(step) => {
+                let step = &constants[step.0 as usize];
+                self.begin(step, context);
+                let status = match self.halted {
+                    Some(Status::Skipped | Status::Ignored) => Status::Skipped,
+                    _ => step.resolution.status_unrun(),
+                };
+                self.halt_unless_passed(status);
+                context.finish(Outcome::of(status));
+            }
+            Instruction::Jump(target) => self.jump_if(true, target),
+            Instruction::JumpIfHalted(target) => self.jump_if(self.halted.is_some(), target),
+            Instruction::JumpUnlessPassed(target) => self.jump_if(!self.outcome.is_passed(), target),
+        }
+    }
+
+    fn begin(&mut self, step: &'p Arc<PlannedStep>, context: &mut Context<'_>) {
+        context.emit(Event::Reached(Arc::clone(step)));
+        context.emit(Event::Started(Action::Step(self.steps)));
+        self.steps += 1;
+        self.step = Some(step);
+    }
+
+    fn halt_unless_passed(&mut self, status: Status) {
+        if !matches!(status, Status::Passed) {
+            self.halted.get_or_insert(status);
+        }
+    }
+
+    fn jump_if(&mut self, condition: bool, target: Offset) {
+        if condition {
+            self.next = target.0 as usize;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+#![doc = include_str!("../README.md")]
+
+// The attributes name this crate `cwt`, also in its own tests.
+extern crate self as cwt;
+
+pub mod crosscheck;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+mod attach;
+mod command;
+#[cfg(doctest)]
+mod doc_pages;
+mod executor;
+mod macros;
+mod options;
+mod platform;
+mod record;
+mod repl;
+mod report;
+mod run;
+mod runner;
+mod suite;
+#[cfg(feature = "tracing")]
+mod traces;
+
+pub use attach::{attach, log};
+pub use cwt_core::argument::{DocString, Scenario, Step, Table, TableError};
+pub use cwt_core::event::{Attachment, Status};
+pub use cwt_core::step_table::Definitions;
+pub use cwt_macros::{
+    Parameter, after, after_all, after_step, before, before_all, before_step, fixture, given, parameter, step, then,
+    when,
+};
+pub use runner::{Outcome, Runner};
+#[cfg(feature = "tracing")]
+pub use traces::tracing_layer;

@@ -1,0 +1,154 @@
+//! Every flag, once: the parser, the environment twins and `--help` all read this table.
+
+use std::time::Duration;
+
+use cwt_core::TagExpression;
+
+use super::Options;
+use super::values::*;
+
+/// How a flag can be given through the environment.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Twin {
+    /// It cannot: it is libtest's, so every test binary accepts it.
+    None,
+    /// As `CWT_` and its name.
+    Own,
+    /// The same, with values separated by `;`.
+    List,
+    /// As this variable.
+    Named(&'static str),
+}
+
+pub struct Flag {
+    pub long: &'static str,
+    pub short: Option<char>,
+    /// The name of its value; empty for a switch.
+    pub value: &'static str,
+    pub twin: Twin,
+    /// Empty for a flag that is accepted for libtest's sake and not shown.
+    pub help: &'static str,
+    pub apply: fn(&mut Options, &str) -> Result<(), String>,
+}
+
+impl Flag {
+    pub fn twin_name(&self) -> Option<String> {
+        match self.twin {
+            Twin::None => None,
+            Twin::Named(name) => Some(name.to_owned()),
+            Twin::Own | Twin::List => Some(format!("CWT_{}", self.long.to_ascii_uppercase().replace('-', "_"))),
+        }
+    }
+}
+
+pub fn all_flags() -> impl Iterator<Item = &'static Flag> {
+    GROUPS.iter().flat_map(|(_, flags)| *flags)
+}
+
+macro_rules! flags {
+    ($($long:literal $(/ $short:literal)?, $value:literal, $twin:expr, $help:literal, |$options:pat_param, $text:pat_param| $apply:expr;)*) => {
+        &[$(Flag {
+            long: $long,
+            short: [$(Some($short),)? None][0],
+            value: $value,
+            twin: { use Twin::*; $twin },
+            help: $help,
+            apply: |$options, $text| {
+                $apply;
+                Ok(())
+            },
+        }),*]
+    };
+}
+
+fn text(error: impl ToString) -> String {
+    error.to_string()
+}
+
+pub static GROUPS: [(&str, &[Flag]); 4] = [
+    (
+        "Choosing scenarios",
+        flags! {
+            "tags" / 't', "EXPR", Own, "Only those whose tags fit, as in '@web and not @slow'",
+                |o, v| o.tags.push(TagExpression::for_scenarios(v).map_err(text)?);
+            "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(v.parse().map_err(text)?);
+            "exclude", "GLOB", List, "Leave out the files that match, or that are in a folder that does",
+                |o, v| o.exclude.push(v.trim_start_matches("./").trim_end_matches('/').parse().map_err(text)?);
+            "failed", "", Own, "Only those that failed when they last ran", |o, _| o.only_failed = true;
+            "shard", "I/N", Own, "Only part I of N", |o, v| o.shard = Some(shard(v)?);
+            "allow-empty", "", Own, "Exit with 0 when nothing is selected", |o, _| o.allow_empty = true;
+            "exact", "", None, "Name filters must match a test's whole name", |o, _| o.exact = true;
+            "skip", "FILTER", None, "Leave out the tests whose name has this in it", |o, v| o.skip.push(v.to_owned());
+            "ignored", "", None, "Only those tagged @ignore", |o, _| o.ignored = Ignored::Only;
+            "include-ignored", "", None, "Also those tagged @ignore", |o, _| o.ignored = Ignored::Included;
+            "bench", "", None, "", |o, _| o.bench = true;
+            "test", "", None, "", |o, _| o.test = true;
+            "exclude-should-panic", "", None, "", |_, _| {};
+        },
+    ),
+    (
+        "Running",
+        flags! {
+            "dry-run" / 'd', "", Own, "Match every step, and call nothing", |o, _| o.dry_run = true;
+            "test-threads", "N", Named("RUST_TEST_THREADS"), "Scenarios at a time [default: one a core]",
+                |o, v| o.threads = Some(positive(v)?);
+            "isolate", "", Own, "Run in worker processes: captures output, survives crashes", |o, _| o.isolate = true;
+            "timeout", "SECONDS", Own, "Fail a scenario that takes longer", |o, v| o.timeout = Some(seconds(v)?);
+            "slow", "SECONDS", Own, "Name a step that has run this long [default: 60]", |o, v| o.slow = Some(seconds(v)?);
+            "retry", "N", Own, "Try a failed scenario up to N more times", |o, v| o.retries = whole_number(v)?;
+            "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;
+            "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
+            "order", "ORDER", Own, "defined, reverse, random or random:SEED", |o, v| o.order = order(v)?;
+            "shuffle", "", None, "The same as --order random", |o, _| if o.order == Order::Defined { o.order = order("random")? };
+            "shuffle-seed", "SEED", None, "", |o, v| o.order = Order::Random { seed: whole_number(v)? };
+            "step-delay", "MS", Own, "Wait before each step",
+                |o, v| o.execution.step_delay = Some(Duration::from_millis(whole_number(v)?));
+            "deny-warnings", "", Own, "Exit with 2 after a warning", |o, _| o.deny_warnings = true;
+            "engine", "ENGINE", Own, "vm, treewalk, or both to compare them [default: vm]", |o, v| o.execution.engine =
+                one_of(v, &[("vm", EngineChoice::Vm), ("treewalk", EngineChoice::TreeWalk), ("both", EngineChoice::Both)])?;
+            "force-run-in-process", "", None, "", |_, _| {};
+            "unstable" / 'Z', "OPTION", None, "", |_, v| one_of(v, &[("unstable-options", ())])?;
+        },
+    ),
+    (
+        "Output",
+        flags! {
+            "report", "KIND:FILE", List, "Write message, junit, json, html or usage; FILE - is stdout",
+                |o, v| o.reports.push(report(v)?);
+            "quiet" / 'q', "", None, "One character a scenario, then the failures",
+                |o, _| if o.format == Format::Pretty { o.format = Format::Terse };
+            "verbose" / 'v', "", Own, "Show every hook, and what tags decided", |o, _| o.verbose = true;
+            "format", "FORMAT", None, "pretty, terse, or libtest's json",
+                |o, v| o.format = one_of(v, &[("pretty", Format::Pretty), ("terse", Format::Terse), ("json", Format::Json)])?;
+            "color", "WHEN", None, "auto, always or never",
+                |o, v| o.color = one_of(v, &[("auto", Option::None), ("always", Some(true)), ("never", Some(false))])?;
+            "show-output", "", None, "Show captured output for scenarios that pass, too", |o, _| o.show_output = true;
+            "no-capture", "", None, "The same; only --isolate captures what steps print", |o, _| o.show_output = true;
+            "nocapture", "", None, "", |o, _| o.show_output = true;
+            "trace", "", Own, "Print each instruction of the VM on stderr", |o, _| o.execution.trace = true;
+            "report-time", "", None, "", |_, _| {};
+            "ensure-time", "", None, "", |_, _| {};
+        },
+    ),
+    (
+        "Instead of running",
+        flags! {
+            "list", "", None, "List the tests", |o, _| o.task = Task::List;
+            "steps", "[json]", Own, "List the definitions and parameter types",
+                |o, v| o.instead(one_of(v, &[("", Task::Steps), ("text", Task::Steps), ("json", Task::StepsJson)])?);
+            "disassemble", "", Own, "Print the bytecode", |o, _| o.instead(Task::Disassemble);
+            "repl", "", Own, "Type steps against live state; with FILE:LINE, run up to there first", |o, _| o.instead(Task::Repl);
+            "help" / 'h', "", None, "Print this", |o, _| o.task = Task::Help;
+            "version" / 'V', "", None, "Print cwt's version", |o, _| o.task = Task::Version;
+        },
+    ),
+];
+
+impl Options {
+    /// A twin in the environment must not get in the way of `--list` or `--help`.
+    fn instead(&mut self, task: Task) {
+        if self.task == Task::Run {
+            self.task = task;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Everything that generated code names. None of it is API.
+
+use std::any::{Any, TypeId};
+use std::cell::Cell;
+use std::convert::Infallible;
+use std::error::Error;
+use std::fmt::{Debug, Display};
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use cwt_core::definition::*;
+use cwt_core::event::{Cause, Detail};
+use cwt_core::exec::Notes;
+pub use cwt_core::exec::stop;
+pub use inventory::submit;
+
+pub const fn type_of<T: 'static>(_: &T) -> TypeId {
+    TypeId::of::<T>()
+}
+
+pub const fn parsable<T: std::str::FromStr>(name: &'static str) -> &'static str {
+    name
+}
+
+type MakeDefault = Option<fn() -> Box<dyn Any>>;
+
+pub const fn need<T: 'static>(name: &'static str, is_mutable: bool, is_optional: bool, default: MakeDefault) -> Need {
+    Need { id: TypeId::of::<T>(), name, is_mutable, is_optional, default }
+}
+
+/// Finds out whether `T: Default`: where it is, the inherent constant hides the trait's.
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T: Default + 'static> Probe<T> {
+    pub const DEFAULT: MakeDefault = Some(|| Box::new(T::default()));
+}
+
+pub trait NoDefault {
+    const DEFAULT: MakeDefault = None;
+}
+
+impl<T> NoDefault for Probe<T> {}
+
+/// What a fixture returned. Where that is a `Result`, the inherent items hide the trait's.
+pub struct Built<T>(pub T);
+
+impl<T: 'static, E> Built<Result<T, E>> {
+    pub const PRODUCT: TypeId = TypeId::of::<T>();
+
+    pub fn into_result(self) -> Result<T, E> {
+        self.0
+    }
+}
+
+pub trait Infallibly<T: 'static> {
+    const PRODUCT: TypeId = TypeId::of::<T>();
+
+    fn into_result(self) -> Result<T, Infallible>;
+}
+
+impl<T: 'static> Infallibly<T> for Built<T> {
+    fn into_result(self) -> Result<T, Infallible> {
+        Ok(self.0)
+    }
+}
+
+pub fn boxed<T: 'static>(value: T) -> Box<dyn Any> {
+    Box::new(value)
+}
+
+pub fn shared<T: Send + Sync + 'static>(value: T) -> Arc<dyn Any + Send + Sync> {
+    Arc::new(value)
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a step or hook returns `()` or `Result<(), E>`, not `{Self}`",
+    label = "nothing would look at this value",
+    note = "to check a condition, use `assert!`"
+)]
+pub trait Verdict<E> {
+    fn into_result(self) -> Result<(), E>;
+}
+
+#[diagnostic::do_not_recommend]
+impl Verdict<Infallible> for () {
+    fn into_result(self) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> Verdict<E> for Result<(), E> {
+    fn into_result(self) -> Self {
+        self
+    }
+}
+
+pub fn verdict<E>(returned: impl Verdict<E>) -> Result<(), E> {
+    returned.into_result()
+}
+
+pub fn failure(message: String) -> Detail {
+    Detail::new(Cause::Error, message)
+}
+
+pub fn displayed<E: Display>(error: E) -> String {
+    format!("{error:#}")
+}
+
+/// Describes an error in the best way that its type allows: each wrapper dereferences to the
+/// next, and method lookup stops at the first whose bound holds.
+pub struct AsError<E>(AsDisplay<E>);
+pub struct AsDisplay<E>(AsDebug<E>);
+pub struct AsDebug<E>(AsName<E>);
+pub struct AsName<E>(Cell<Option<E>>);
+
+macro_rules! falls_back {
+    ($($better:ident => $next:ident),*) => {$(
+        impl<E> Deref for $better<E> {
+            type Target = $next<E>;
+
+            fn deref(&self) -> &$next<E> {
+                &self.0
+            }
+        }
+    )*};
+}
+
+falls_back!(AsError => AsDisplay, AsDisplay => AsDebug, AsDebug => AsName);
+
+impl<E> AsError<E> {
+    pub fn new(error: E) -> Self {
+        Self(AsDisplay(AsDebug(AsName(Cell::new(Some(error))))))
+    }
+}
+
+impl<E: Into<Box<dyn Error>>> AsError<E> {
+    pub fn describe(&self) -> String {
+        self.written(|error| {
+            let error = error.into();
+            let chain = std::iter::successors(Some(&*error), |&error| error.source());
+            chain.map(ToString::to_string).collect::<Vec<_>>().join("\ncaused by: ")
+        })
+    }
+}
+
+impl<E: Display> AsDisplay<E> {
+    pub fn describe(&self) -> String {
+        self.written(displayed)
+    }
+}
+
+impl<E: Debug> AsDebug<E> {
+    pub fn describe(&self) -> String {
+        self.written(|error| format!("{error:?}"))
+    }
+}
+
+impl<E> AsName<E> {
+    pub fn describe(&self) -> String {
+        format!("an error of type `{}`", std::any::type_name::<E>())
+    }
+
+    fn written(&self, write: fn(E) -> String) -> String {
+        self.0.take().map(write).unwrap_or_default()
+    }
+}
+
+#[track_caller]
+pub fn fail_check(message: String) {
+    let Some(notes) = Notes::current() else { panic!("{message}") };
+    notes
+        .fail(Detail { place: Some(std::panic::Location::caller().to_string()), ..Detail::new(Cause::Check, message) });
+}
+
+/// Binaries and examples are also built with the default harness, and there it is no mistake.
+#[track_caller]
+pub fn refuse_default_harness(is_test_target: bool) {
+    assert!(
+        !is_test_target,
+        "no feature was run: in Cargo.toml, give this target a [[test]] entry with `harness = false`"
+    );
+}

@@ -1,0 +1,249 @@
+//! One scenario that is run a piece at a time: its before-hooks, each typed step, its after-hooks.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+use cwt_core::definition::{HookKind, Keyword};
+use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::event::Event;
+use cwt_core::exec::{Context, Interrupt, State};
+use cwt_core::gherkin::ast::{Document, Scenario};
+use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
+use cwt_core::plan::{Case, PlannedStep};
+use cwt_core::source::Source;
+use cwt_core::step_table::StepTable;
+use cwt_vm::compiler::{self, Entry};
+use cwt_vm::{Hooks, Program, Resolver};
+
+use super::say;
+use crate::options::{EngineChoice, Options};
+use crate::record::{Attempt, Clock};
+use crate::report::{Palette, Renderer, Snippets};
+use crate::run::{Script, Stage};
+use crate::suite::Suite;
+
+const BEFORE: Hooks = Hooks { before: true, after: false };
+const NEITHER: Hooks = Hooks { before: false, after: false };
+const AFTER: Hooks = Hooks { before: false, after: true };
+
+pub struct Session<'a> {
+    pub dialect: &'static Dialect,
+    options: &'a Options,
+    resolver: Resolver,
+    stage: Stage,
+    renderer: Renderer,
+    /// The tags of the scenario that was run first. They choose the hooks.
+    tags: Vec<Arc<str>>,
+    /// The state on the chosen engine, and under `--engine both` that on the tree walker.
+    states: [State; 2],
+    passed: Vec<Arc<PlannedStep>>,
+    /// What an `And` inherits.
+    keyword: Option<Keyword>,
+    last: Option<Program>,
+}
+
+impl<'a> Session<'a> {
+    /// Runs the before-hooks, and with a suite its one scenario up to the line that was asked for.
+    pub fn start(table: &Arc<StepTable>, suite: Option<&Suite>, options: &'a Options) -> Result<Self, Diagnostic> {
+        let beginning = suite.map(|suite| beginning(suite, options)).transpose()?;
+        let palette = Palette { is_on: options.colors(io::stdout().is_terminal()) };
+        let mut session = Self {
+            dialect: beginning.as_ref().map_or(Dialect::english(), |(document, _)| document.dialect),
+            options,
+            resolver: Resolver::new(Arc::clone(table)),
+            stage: Stage::new(table, options.execution),
+            renderer: Renderer { palette, is_verbose: options.verbose, shows_output: false },
+            tags: beginning.as_ref().map_or(Vec::new(), |(_, entry)| entry.header.tags.clone()),
+            states: Default::default(),
+            passed: Vec::new(),
+            keyword: None,
+            last: None,
+        };
+        let before_all = table.hooks_where(HookKind::BeforeAll, |hook| hook.applies_to(&session.tags));
+        session.show(None, |session, sink| session.stage.run_hooks(&before_all, sink));
+        match beginning {
+            Some((document, entry)) => session.run(&document, entry, BEFORE)?,
+            None => session.run_hooks(BEFORE),
+        }
+        Ok(session)
+    }
+
+    pub fn run_typed(&mut self, text: &str) -> Result<(), Vec<Diagnostic>> {
+        // Under a heading, a line with no keyword would be read as description.
+        let Some((_, typed_as)) = self.dialect.step_at(text) else {
+            let message =
+                format!("`{}` does not start with a step keyword", clip(text.lines().next().unwrap_or_default()));
+            return Err(vec![Diagnostic::error(message).help("type a step, or :help")]);
+        };
+        let (mut document, entry) = self.parse(text)?;
+        if typed_as == KeywordType::Conjunction {
+            scenarios(&mut document)
+                .flat_map(|scenario| &mut scenario.steps)
+                .for_each(|step| step.keyword_type = meaning(self.keyword));
+        }
+        self.run(&document, entry, NEITHER).map_err(|problem| vec![problem])
+    }
+
+    /// A document whose one scenario has these lines and this session's tags.
+    fn parse(&self, steps: &str) -> Result<(Document, Entry), Vec<Diagnostic>> {
+        let text = format!(
+            "{}{}\n{}:\n{steps}",
+            self.feature_heading(""),
+            self.tags.join(" "),
+            self.dialect.heading_keyword(Heading::Scenario)
+        );
+        let document = gherkin::parse(&Source::new("<repl>", text))?;
+        let entry = compiler::entries(&document).map_err(|problem| vec![problem])?.remove(0);
+        Ok((document, entry))
+    }
+
+    fn feature_heading(&self, name: &str) -> String {
+        let language =
+            if self.dialect.code == "en" { String::new() } else { format!("# language: {}\n", self.dialect.code) };
+        format!("{language}{}:{name}\n", self.dialect.heading_keyword(Heading::Feature))
+    }
+
+    fn run_hooks(&mut self, hooks: Hooks) {
+        if let Err(problems) = self
+            .parse("")
+            .and_then(|(document, entry)| self.run(&document, entry, hooks).map_err(|problem| vec![problem]))
+        {
+            crate::report::print_problems(&problems, self.options);
+        }
+    }
+
+    fn run(&mut self, document: &Document, entry: Entry, hooks: Hooks) -> Result<(), Diagnostic> {
+        let line = entry.header.location.line;
+        let program = compiler::compile(document, &[entry], &self.resolver, hooks)?;
+        let (case, script) = (&program.cases[0], Script { document, program: &program, line, hooks });
+        let attempt = self.show(Some(case), |session, sink| {
+            let Self { stage, states: [own, walker], options, .. } = session;
+            let mut play = |engine, sink: &mut dyn FnMut(Event)| {
+                let is_second = engine == EngineChoice::TreeWalk && options.execution.engine == EngineChoice::Both;
+                let (state, interrupt) = (if is_second { &mut *walker } else { &mut *own }, Interrupt::default());
+                let mut context = Context::new(&stage.environment, state, &interrupt, sink);
+                stage.play(script, engine, &mut context);
+                if hooks.after {
+                    context.teardown();
+                }
+            };
+            match options.execution.engine {
+                EngineChoice::Both => stage.on_both(&mut play, sink),
+                engine => play(engine, sink),
+            }
+        });
+        let steps = case.steps.iter().zip(&attempt.entries[case.before.len()..]);
+        self.passed.extend(steps.filter(|(_, entry)| entry.outcome.is_passed()).map(|(step, _)| Arc::clone(step)));
+        if let Some(step) = case.steps.last() {
+            let mut snippets = Snippets::default();
+            snippets.add_undefined(case, &attempt);
+            say(&snippets.advice(&self.resolver.table));
+            self.keyword = step.keyword;
+            self.last = Some(program);
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, case: Option<&Case>, work: impl FnOnce(&mut Self, &mut dyn FnMut(Event))) -> Attempt {
+        let clock = Clock::start();
+        let mut attempt = Attempt::new(0, 0, clock.now());
+        work(self, &mut |event| attempt.record(event, &clock));
+        let mut text = String::new();
+        self.renderer.entries(&mut text, &self.resolver.table, case, &attempt.entries);
+        self.renderer.closing(&mut text, &attempt);
+        say(&text[..text.len() - "\n".len()]);
+        attempt
+    }
+
+    pub fn bytecode(&self) -> Option<String> {
+        self.last.as_ref().map(|program| program.disassemble(&self.resolver.table))
+    }
+
+    pub fn reset(&mut self) {
+        self.run_hooks(AFTER);
+        (self.passed, self.keyword) = (Vec::new(), None);
+        self.run_hooks(BEFORE);
+        say("the state is new\n");
+    }
+
+    pub fn finish(mut self) {
+        self.run_hooks(AFTER);
+        let after_all = self.resolver.table.hooks_where(HookKind::AfterAll, |hook| hook.applies_to(&self.tags));
+        self.show(None, |session, sink| session.stage.close(&after_all, sink));
+    }
+
+    /// The text that adds the steps which passed to a file that holds `existing`.
+    pub fn scenario_to_add(&self, path: &str, existing: &str, name: &str) -> Result<String, Diagnostic> {
+        if self.passed.is_empty() {
+            return Err(Diagnostic::error("no step has passed yet"));
+        }
+        let mut text =
+            if existing.trim().is_empty() { self.feature_heading(&format!(" {name}")) } else { String::new() };
+        text += if existing.is_empty() || existing.ends_with('\n') { "\n" } else { "\n\n" };
+        if !self.tags.is_empty() {
+            text += &format!("  {}\n", self.tags.join(" "));
+        }
+        text += &format!("  {}: {name}\n", self.dialect.heading_keyword(Heading::Scenario));
+        let mut inherited = None;
+        for planned in &self.passed {
+            // The step that an `And` followed may have failed, and so be left out.
+            let own = self
+                .dialect
+                .steps
+                .iter()
+                .rfind(|(_, kind)| *kind == meaning(planned.keyword))
+                .map(|(keyword, _)| *keyword);
+            let is_orphan = std::mem::replace(&mut inherited, planned.keyword) != planned.keyword
+                && self.dialect.step_at(planned.step.keyword).is_some_and(|(_, kind)| kind == KeywordType::Conjunction);
+            text +=
+                &format!("    {}{}\n", own.filter(|_| is_orphan).unwrap_or(planned.step.keyword), planned.step.text);
+            text.extend(planned.step.argument_lines().iter().map(|line| format!("      {line}\n")));
+        }
+        let whole = gherkin::parse(&Source::new(path, format!("{existing}{text}")));
+        match whole {
+            Ok(document) if document.dialect.code == self.dialect.code => Ok(text),
+            _ => Err(Diagnostic::error(format!("{path} is not valid Gherkin in the language `{}`", self.dialect.code))
+                .help("save to a new file")),
+        }
+    }
+}
+
+fn meaning(keyword: Option<Keyword>) -> KeywordType {
+    match keyword {
+        Some(Keyword::Given) => KeywordType::Context,
+        Some(Keyword::When) => KeywordType::Action,
+        Some(Keyword::Then) => KeywordType::Outcome,
+        None => KeywordType::Unknown,
+    }
+}
+
+fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
+    let sections =
+        document.feature.iter_mut().flat_map(|feature| [&mut feature.body].into_iter().chain(&mut feature.rules));
+    sections.flat_map(|section| &mut section.scenarios)
+}
+
+/// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
+fn beginning(suite: &Suite, options: &Options) -> Result<(Document, Entry), Diagnostic> {
+    let lines: Vec<u32> =
+        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
+    let same_scenario =
+        |first| suite.tests.iter().all(|test| std::ptr::eq(suite.origin(test).scenario, suite.origin(first).scenario));
+    let Some(test) = suite.tests.first().filter(|first| same_scenario(first)) else {
+        return Err(Diagnostic::error(format!(
+            "--repl starts from one scenario, and {} are selected",
+            suite.tests.len()
+        ))
+        .help("give FILE:LINE"));
+    };
+    let file = &suite.files[test.file];
+    let mut document = file.document.clone();
+    for scenario in scenarios(&mut document) {
+        let last = scenario
+            .steps
+            .iter()
+            .position(|step| lines.iter().any(|line| (step.location.line..=step.last_line()).contains(line)));
+        scenario.steps.truncate(last.map_or(usize::MAX, |last| last + 1));
+    }
+    Ok((document, file.entries[test.entry].clone()))
+}

@@ -1,0 +1,56 @@
+//! `--steps`: the definitions and parameter types.
+
+use std::fmt::Write;
+
+use cwt_core::definition::StepDefinition;
+use cwt_core::step_table::StepTable;
+use cwt_core::text::{one_line, visible};
+use cwt_syntax::parameter::BUILT_IN;
+use serde_json::{Value, json};
+
+pub fn text(table: &StepTable) -> String {
+    let mut text = String::new();
+    for step in &table.steps {
+        for line in visible(step.doc).lines() {
+            let _ = writeln!(text, "/// {line}");
+        }
+        let _ = writeln!(
+            text,
+            "{}\nfn {}({})  {}\n",
+            one_line(&step.to_string()),
+            step.function.name,
+            step.signature.join(", "),
+            step.function.place
+        );
+    }
+    text += "Parameter types:\n";
+    for (name, _, description) in BUILT_IN {
+        let _ = writeln!(text, "  {:14} {description}", format!("{{{name}}}"));
+    }
+    for kind in &table.parameter_types {
+        let description = kind.description.lines().next().map_or(String::new(), |line| format!("{line}  "));
+        let facts = format!("{description}{} = /{}/  {}", kind.type_name, kind.regex, kind.place);
+        let _ = writeln!(text, "  {:14} {}", format!("{{{}}}", kind.name), one_line(&facts));
+    }
+    text
+}
+
+pub fn json(table: &StepTable) -> String {
+    let step = |step: &&StepDefinition| {
+        json!({
+            "keyword": step.attribute(), "pattern": step.pattern.source, "syntax": if step.pattern.is_regex { "regex" } else { "expression" },
+            "function": step.function.name, "arguments": step.signature, "doc": step.doc,
+            "file": step.function.place.file, "line": step.function.place.line,
+        })
+    };
+    let built_in =
+        BUILT_IN.map(|(name, regex, description)| json!({ "name": name, "regex": regex, "description": description }));
+    let custom = table.parameter_types.iter().map(|kind| {
+        json!({
+            "name": kind.name, "regex": kind.regex, "description": kind.description, "type": kind.type_name,
+            "file": kind.place.file, "line": kind.place.line,
+        })
+    });
+    let types: Value = built_in.into_iter().chain(custom).collect();
+    format!("{:#}\n", json!({ "steps": table.steps.iter().map(step).collect::<Value>(), "parameterTypes": types }))
+}

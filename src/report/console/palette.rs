@@ -1,0 +1,39 @@
+//! Colours.
+
+use anstyle::{AnsiColor, Style};
+use cwt_core::event::Status;
+
+#[derive(Clone, Copy)]
+pub struct Palette {
+    pub is_on: bool,
+}
+
+impl Palette {
+    pub const HEADING: Style = Style::new().bold();
+    pub const PLACE: Style = Style::new().dimmed();
+
+    pub fn style_of(status: Status) -> Style {
+        match status {
+            Status::Passed => AnsiColor::Green.on_default(),
+            Status::Skipped | Status::Ignored => AnsiColor::Cyan.on_default(),
+            Status::Pending | Status::Undefined => AnsiColor::Yellow.on_default(),
+            Status::Ambiguous | Status::Failed => AnsiColor::Red.on_default(),
+        }
+    }
+
+    /// Has `write` add text in a style.
+    pub fn styled(self, out: &mut String, style: Style, write: impl FnOnce(&mut String)) {
+        if !self.is_on {
+            return write(out);
+        }
+        out.push_str(&style.render().to_string());
+        write(out);
+        out.push_str(&style.render_reset().to_string());
+    }
+
+    pub fn paint(self, style: Style, text: &str) -> String {
+        let mut painted = String::new();
+        self.styled(&mut painted, style, |out| out.push_str(text));
+        painted
+    }
+}

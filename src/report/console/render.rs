@@ -1,0 +1,171 @@
+//! A scenario as lines of text.
+
+use std::fmt::Write;
+
+use cwt_core::event::{Action, Attachment, Content, Status};
+use cwt_core::plan::Case;
+use cwt_core::step_table::StepTable;
+use cwt_core::text::{one_line, visible};
+
+use super::Palette;
+use crate::record::{Attempt, Entry};
+use crate::report::describe::{Label, reasons, step_of};
+
+/// Lines under a step start where its keyword does.
+const MARGIN: &str = "                ";
+
+#[derive(Clone, Copy)]
+pub struct Renderer {
+    pub palette: Palette,
+    /// Whether to show every hook.
+    pub is_verbose: bool,
+    /// Whether to show captured output also where nothing has failed.
+    pub shows_output: bool,
+}
+
+fn badge(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "[   PASSED    ] ",
+        Status::Skipped => "[   SKIPPED   ] ",
+        Status::Ignored => "[   IGNORED   ] ",
+        Status::Pending => "[   PENDING   ] ",
+        Status::Undefined => "[  UNDEFINED  ] ",
+        Status::Ambiguous => "[  AMBIGUOUS  ] ",
+        Status::Failed => "[   FAILED    ] ",
+    }
+}
+
+impl Renderer {
+    /// For reports that hold a step log.
+    pub const PLAIN: Self = Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true };
+
+    /// `KEYWORD: NAME  PATH:LINE`
+    pub fn heading(self, out: &mut String, keyword: &str, name: &str, place: (&str, u32)) {
+        self.palette.styled(out, Palette::HEADING, |out| {
+            out.push_str(keyword);
+            out.push_str(if name.is_empty() { ":" } else { ": " });
+            out.push_str(&one_line(name));
+        });
+        self.place(out, place);
+        out.push('\n');
+    }
+
+    fn place(self, out: &mut String, (file, line): (&str, u32)) {
+        out.push_str("  ");
+        self.palette.styled(out, Palette::PLACE, |out| {
+            out.push_str(&one_line(file));
+            let _ = write!(out, ":{line}");
+        });
+    }
+
+    /// Every try at a scenario.
+    pub fn scenario(self, out: &mut String, table: &StepTable, case: &Case, attempts: &[Attempt]) {
+        for attempt in attempts {
+            self.opening(out, table, case, attempt.number);
+            self.entries(out, table, Some(case), &attempt.entries);
+            self.closing(out, attempt);
+        }
+    }
+
+    pub fn opening(self, out: &mut String, table: &StepTable, case: &Case, earlier_tries: u32) {
+        let header = &case.header;
+        let name =
+            if earlier_tries == 0 { &header.name } else { &format!("{} (try {})", header.name, earlier_tries + 1) };
+        self.heading(out, header.keyword, name, (&header.path, header.location.line));
+        if self.is_verbose {
+            let tags = if header.tags.is_empty() { "none".to_owned() } else { header.tags.join(" ") };
+            self.note(out, &format!("tags: {tags}"));
+            for hook in &table.hooks {
+                let (definition, verdict) =
+                    (hook.definition, if hook.applies_to(&header.tags) { "applies" } else { "does not apply" });
+                let condition = definition.tags.map_or(String::new(), |tags| format!(" (tags = {tags:?})"));
+                self.note(
+                    out,
+                    &format!("#[{}] {}{condition} {verdict}", definition.kind.attribute(), definition.label()),
+                );
+            }
+        }
+    }
+
+    pub fn entries(self, out: &mut String, table: &StepTable, case: Option<&Case>, entries: &[Entry]) {
+        for entry in entries {
+            let (status, step) = (entry.outcome.status, step_of(case, entry.action));
+            let is_plain = matches!(status, Status::Passed | Status::Skipped)
+                && entry.outcome.details.is_empty()
+                && entry.attachments.is_empty();
+            if step.is_none() && is_plain && !(self.is_verbose && matches!(entry.action, Action::Hook(_))) {
+                continue;
+            }
+            let label = Label::of(table, case, entry.action);
+            if self.palette.is_on {
+                out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
+            } else {
+                out.push_str(badge(status));
+            }
+            out.push_str(label.keyword);
+            out.push_str(&one_line(label.text));
+            if let Some(place) = label.place {
+                self.place(out, place);
+            }
+            out.push('\n');
+            if let Some(planned) = step
+                && (planned.step.table.is_some() || planned.step.doc_string.is_some())
+            {
+                for line in &planned.step.argument_lines() {
+                    indented(out, "  ", &one_line(line));
+                }
+            }
+            if !is_plain {
+                self.explain(out, table, case, entry);
+            }
+        }
+    }
+
+    fn explain(self, out: &mut String, table: &StepTable, case: Option<&Case>, entry: &Entry) {
+        for Attachment { content, media_type, file_name } in &entry.attachments {
+            self.note(
+                out,
+                &match (content, media_type.as_str()) {
+                    (Content::Text(text), Attachment::LOG | Attachment::LINK) => text.clone(),
+                    (Content::Text(text), _) => attached(media_type, text.len(), file_name.as_deref()),
+                    (Content::Bytes(bytes), _) => attached(media_type, bytes.len(), file_name.as_deref()),
+                },
+            );
+        }
+        for reason in reasons(table, case, entry) {
+            for line in visible(&reason).lines() {
+                indented(out, "", &self.palette.paint(Palette::style_of(entry.outcome.status), line));
+            }
+        }
+    }
+
+    pub fn closing(self, out: &mut String, attempt: &Attempt) {
+        if !attempt.output.is_empty() && (self.shows_output || attempt.status.is_failure()) {
+            out.push_str("---- output ----\n");
+            for line in attempt.output.lines() {
+                out.push_str(&visible(line));
+                out.push('\n');
+            }
+        }
+        out.push('\n');
+    }
+
+    fn note(self, out: &mut String, text: &str) {
+        for line in text.lines() {
+            indented(out, "", &self.palette.paint(Palette::PLACE, &visible(line)));
+        }
+    }
+}
+
+fn attached(media_type: &str, bytes: usize, file_name: Option<&str>) -> String {
+    format!("attached {} ({media_type}, {bytes} bytes)", file_name.unwrap_or("a file"))
+}
+
+fn indented(out: &mut String, extra: &str, line: &str) {
+    if !line.is_empty() {
+        out.push_str(MARGIN);
+        out.push_str(extra);
+        out.push_str(line);
+    }
+    out.push('\n');
+}

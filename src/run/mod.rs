@@ -1,0 +1,167 @@
+//! Runs a suite: workers take tests from a queue, and the calling thread watches over them.
+
+pub mod isolate;
+
+mod desk;
+mod guards;
+mod process_lock;
+mod queue;
+mod stage;
+mod watchdog;
+mod worker;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use cwt_core::definition::HookKind;
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::event::{Cause, Detail, Event, Status};
+use cwt_core::lock;
+use cwt_core::step_table::HookId;
+
+use self::desk::Desk;
+use self::guards::Guards;
+use self::isolate::Process;
+use self::queue::Queue;
+pub use self::stage::{Script, Stage};
+use crate::options::Options;
+use crate::record::{Attempt, Clock};
+use crate::report::{Exit, Reports, RunEvent, Tally};
+use crate::suite::Suite;
+
+/// What all threads of a run share. An abandoned thread keeps it alive.
+struct Run {
+    suite: Suite,
+    options: Options,
+    clock: Clock,
+    stage: Stage,
+    before_all: Vec<HookId>,
+    after_all: Vec<HookId>,
+    queue: Queue,
+    reports: Mutex<Reports>,
+    /// One for each worker.
+    desks: Mutex<Vec<Arc<Desk>>>,
+    /// Whether steps are shown as they end, which only a lone worker can do in order.
+    is_live: bool,
+    /// Whether a `#[before_all]` hook has called `skip!()`.
+    is_skipped: AtomicBool,
+}
+
+pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
+    let wanted = || suite.tests.iter().filter(|test| !test.is_ignored && !options.dry_run && !suite.is_broken);
+    let run_hooks = |kind| {
+        suite.table.hooks_where(kind, |hook| wanted().any(|test| hook.applies_to(&suite.case(test).header.tags)))
+    };
+    let workers = options.thread_count().min(wanted().count());
+    let run = Arc::new(Run {
+        clock: reports.clock,
+        stage: Stage::new(&suite.table, options.execution),
+        before_all: run_hooks(HookKind::BeforeAll),
+        after_all: run_hooks(HookKind::AfterAll),
+        queue: Queue::new(),
+        reports: Mutex::new(reports),
+        desks: Mutex::default(),
+        is_live: workers == 1 && !options.isolate,
+        is_skipped: AtomicBool::new(false),
+        suite,
+        options,
+    });
+    let exiting = Arc::clone(&run);
+    let guards = Guards::new(move || exiting.on_exit());
+    run.report(&RunEvent::Began);
+    if !run.suite.is_broken {
+        run.execute(workers);
+    }
+    let result = run.end(guards::is_signalled());
+    drop(guards);
+    // Freeing a large suite takes as long as parsing it, and most programs are about to exit.
+    std::thread::spawn(move || drop(run));
+    result
+}
+
+impl Run {
+    fn execute(self: &Arc<Self>, workers: usize) {
+        let _turn = match self.suite.tests.first().filter(|_| self.options.is_nextest_run) {
+            Some(test) => match process_lock::wait_for_turn(&test.policy) {
+                Err(error) if test.policy.is_serial || !test.policy.locks.is_empty() => {
+                    return self.fail(Diagnostic::error(format!(
+                        "cannot take the scenario's lock under the target folder: {error}"
+                    )));
+                }
+                turn => turn.ok(),
+            },
+            None => None,
+        };
+        let is_isolated = self.options.isolate && workers > 0;
+        let processes = if is_isolated {
+            Process::start_all(self, workers)
+        } else {
+            self.hooks_began(self.record_hooks(|sink| self.stage.run_hooks(&self.before_all, sink)));
+            Vec::new()
+        };
+        if !self.queue.is_stopped() {
+            self.report(&RunEvent::Planned);
+        }
+        watchdog::supervise(self, workers.max(1), processes);
+        if !is_isolated {
+            // What the hooks print must come after the scenarios.
+            self.report(&RunEvent::Tick);
+            let hooks = self.record_hooks(|sink| self.stage.close(&self.after_all, sink));
+            self.with_reports(|reports| reports.add_closing_hooks(hooks));
+        }
+    }
+
+    fn record_hooks(&self, run: impl FnOnce(&mut dyn FnMut(Event))) -> Attempt {
+        let mut attempt = Attempt::new(0, 0, self.clock.now());
+        run(&mut |event| attempt.record(event, &self.clock));
+        attempt
+    }
+
+    /// Reports a process's `#[before_all]` hooks, and acts on how they went.
+    fn hooks_began(&self, hooks: Attempt) {
+        match hooks.status {
+            Status::Passed => {}
+            Status::Skipped => self.is_skipped.store(true, Ordering::SeqCst),
+            _ => self.queue.stop(),
+        }
+        self.with_reports(|reports| reports.add_run_hooks(&self.suite, &hooks));
+    }
+
+    fn report(&self, event: &RunEvent<'_>) {
+        self.with_reports(|reports| reports.send(&self.suite, event));
+    }
+
+    fn with_reports(&self, tell: impl FnOnce(&mut Reports)) {
+        let mut reports = lock(&self.reports);
+        tell(&mut reports);
+        if reports.is_pipe_closed {
+            self.queue.stop();
+        }
+    }
+
+    /// Stops the run for a fault that is no scenario's.
+    fn fail(&self, problem: Diagnostic) {
+        self.queue.stop();
+        lock(&self.reports).add_problem(problem);
+    }
+
+    fn end(&self, is_interrupted: bool) -> (Exit, Tally) {
+        lock(&self.reports).end(&self.suite, &self.options, is_interrupted)
+    }
+
+    /// Fails whatever is running, and completes the reports.
+    fn on_exit(&self) {
+        self.queue.stop();
+        let reason = Detail::new(
+            Cause::Crash,
+            "`process::exit` was called while this ran; --isolate lets the other scenarios go on",
+        );
+        for desk in lock(&self.desks).iter() {
+            if let Some(job) = desk.abandon(self, reason.clone()) {
+                self.with_reports(|reports| reports.add_scenario(&self.suite, job.position, job.attempts));
+            }
+        }
+        self.fail(Diagnostic::error("`process::exit` was called before the run had ended"));
+        self.end(false);
+    }
+}

@@ -1,0 +1,111 @@
+//! The library's entry point.
+
+use std::cell::Cell;
+use std::ffi::OsString;
+use std::process::{ExitCode, Termination};
+
+use crate::command::{self, Exit};
+use crate::{Definitions, Status};
+
+/// Runs features. [`main!`](crate::main) is `Runner::new().run().exit()`.
+///
+/// ```no_run
+/// let outcome = cwt::Runner::new()
+///     .definitions(cwt::Definitions::in_module("bdd::checkout"))
+///     .args(["features/checkout", "--tags", "@smoke"])
+///     .run();
+/// assert_eq!(outcome.scenarios(cwt::Status::Passed), 3);
+/// outcome.exit();
+/// ```
+#[derive(Debug, Default)]
+#[must_use = "nothing runs until `run` is called"]
+pub struct Runner {
+    arguments: Option<Vec<OsString>>,
+    definitions: Option<Definitions>,
+    default_paths: Vec<String>,
+}
+
+impl Runner {
+    /// A runner with the process's arguments and every definition that is linked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses these arguments, without a program name, in place of the process's.
+    pub fn args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        self.arguments = Some(arguments.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Uses only these definitions.
+    pub fn definitions(mut self, definitions: Definitions) -> Self {
+        self.definitions = Some(definitions);
+        self
+    }
+
+    /// Adds a file, folder or glob to run when the arguments name none, in place of `features/`.
+    pub fn features(mut self, path: impl Into<String>) -> Self {
+        self.default_paths.push(path.into());
+        self
+    }
+
+    /// Does what the arguments ask, printing as the test binary does.
+    pub fn run(self) -> Outcome {
+        let arguments = self.arguments.unwrap_or_else(|| std::env::args_os().skip(1).collect());
+        let (exit, scenarios) =
+            command::execute(arguments, self.definitions.unwrap_or_else(Definitions::all), &self.default_paths);
+        Outcome { exit, scenarios, is_seen: Cell::new(false) }
+    }
+}
+
+/// How a run ended.
+///
+/// Return it from `main`, call [`exit`](Self::exit), or ask for [`code`](Self::code) or
+/// [`is_success`](Self::is_success). Dropping a failed outcome that was not asked so panics: a
+/// failed run cannot turn into exit status 0 by accident.
+#[derive(Debug)]
+#[must_use = "a failed run must fail the program: call `exit`, or return this from `main`"]
+pub struct Outcome {
+    exit: Exit,
+    scenarios: crate::report::Tally,
+    is_seen: Cell<bool>,
+}
+
+impl Outcome {
+    /// The exit status: 0 for success, 1 for a failed scenario or hook, 2 for bad input.
+    #[must_use]
+    pub fn code(&self) -> u8 {
+        self.is_seen.set(true);
+        self.exit as u8
+    }
+
+    /// Whether the exit status is 0.
+    #[must_use]
+    pub fn is_success(&self) -> bool {
+        self.code() == 0
+    }
+
+    /// How many scenarios ended with this status.
+    #[must_use]
+    pub fn scenarios(&self, status: Status) -> usize {
+        self.scenarios.count(status)
+    }
+
+    /// Ends the process with the exit status.
+    pub fn exit(self) -> ! {
+        std::process::exit(self.code().into())
+    }
+}
+
+impl Termination for Outcome {
+    fn report(self) -> ExitCode {
+        self.code().into()
+    }
+}
+
+impl Drop for Outcome {
+    fn drop(&mut self) {
+        let is_lost = self.exit != Exit::Success && !self.is_seen.get() && !std::thread::panicking();
+        assert!(!is_lost, "the run ended with status {}, and its `Outcome` was dropped unread", self.exit as u8);
+    }
+}

@@ -1,0 +1,165 @@
+//! Turns the positional arguments into feature files and name filters.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::paths::{self, is_feature_name};
+use super::workspace::Workspace;
+use crate::options::Options;
+
+const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
+
+pub struct FoundFile {
+    /// With links resolved, so that a file named twice is found once.
+    pub real: PathBuf,
+    pub shown: String,
+    /// The lines that were asked for; nothing for the whole file.
+    pub lines: Option<Vec<u32>>,
+}
+
+/// A path that was asked for, and so must select something.
+pub struct Request {
+    pub argument: String,
+    pub files: Vec<usize>,
+    pub lines: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<FoundFile>,
+    pub requests: Vec<Request>,
+    pub filters: Vec<String>,
+    /// Whether `--exclude` has left a file out.
+    pub has_exclusions: bool,
+    pub problems: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+}
+
+pub fn discover(options: &Options, default_paths: &[String], workspace: &Workspace) -> Found {
+    let mut search = Search { options, workspace, found: Found::default(), numbers: HashMap::new() };
+    let (arguments, filters): (Vec<_>, Vec<_>) =
+        options.positional.iter().cloned().partition(|argument| !options.exact && paths::is_path(argument, workspace));
+    if options.exact && !filters.is_empty() {
+        for file in
+            filters.iter().filter_map(|name| file_of_test(name)).filter(|file| workspace.root.join(file).exists())
+        {
+            search.add_file(&workspace.root.join(file), Some(file), &[]);
+        }
+    } else if !arguments.is_empty() {
+        arguments.iter().for_each(|argument| search.add_argument(argument, true));
+    } else if !default_paths.is_empty() {
+        default_paths.iter().for_each(|path| search.add_argument(path, false));
+    } else if let Some(folder) =
+        DEFAULT_FOLDERS.iter().find(|folder| workspace.root.join(folder).symlink_metadata().is_ok())
+    {
+        search.add_argument(folder, false);
+    } else if !options.allow_empty {
+        let message =
+            format!("there are no features: {} has neither features/ nor tests/features/", workspace.root.display());
+        search.found.problems.push(Diagnostic::error(message).help("add a .feature file there, or pass a path"));
+    }
+    Found { filters, ..search.found }
+}
+
+/// The PATH of `PATH::SCENARIO NAME`.
+pub fn file_of_test(name: &str) -> Option<&str> {
+    name.match_indices("::").map(|(at, _)| &name[..at]).find(|path| is_feature_name(path))
+}
+
+struct Search<'a> {
+    options: &'a Options,
+    workspace: &'a Workspace,
+    found: Found,
+    numbers: HashMap<PathBuf, usize>,
+}
+
+impl Search<'_> {
+    fn add_argument(&mut self, argument: &str, is_from_cargo: bool) {
+        let mut target = match paths::resolve(argument, self.workspace) {
+            Ok(target) => target,
+            Err(problem) => return self.found.problems.push(problem),
+        };
+        if target.paths.is_empty() && !self.options.allow_empty {
+            let help =
+                format!("paths are looked up from {}; to filter by name, use --name", self.workspace.root.display());
+            return self.found.problems.push(Diagnostic::error(format!("nothing is found at `{argument}`")).help(help));
+        }
+        // Cargo hands one argument to the tests of every member. A path through `..` is meant for us.
+        if is_from_cargo && !argument.starts_with("..") {
+            let mut member = None;
+            target.paths.retain(|path| {
+                self.workspace.other_member(path).map(|other| member = Some(self.workspace.show(other))).is_none()
+            });
+            if let (Some(member), true) = (member, target.paths.is_empty()) {
+                return self
+                    .found
+                    .notes
+                    .push(format!("{argument} belongs to the package in {member}, so it is not run here"));
+            }
+        }
+        let mut request = Request { argument: argument.to_owned(), files: Vec::new(), lines: target.lines };
+        let mut is_excluded = false;
+        for path in target.paths.iter().flat_map(|path| self.expand(path, &request)).collect::<Vec<_>>() {
+            let number = self.add_file(&path, None, &request.lines);
+            is_excluded |= number.is_none();
+            request.files.extend(number);
+        }
+        self.found.has_exclusions |= is_excluded;
+        // What --exclude empties is judged with the selection as a whole.
+        if !(is_excluded && request.files.is_empty()) {
+            self.found.requests.push(request);
+        }
+    }
+
+    fn expand(&mut self, path: &Path, request: &Request) -> Vec<PathBuf> {
+        let problem = match (path.is_dir(), is_feature_name(&path.to_string_lossy())) {
+            (false, true) => return vec![path.to_owned()],
+            (false, false) => Diagnostic::error(format!("`{}` is no feature file", request.argument))
+                .help("its name must end in .feature or .feature.md"),
+            (true, _) if !request.lines.is_empty() => {
+                Diagnostic::error(format!("`{}` gives a line of a folder", request.argument))
+            }
+            (true, _) => {
+                let keep = |found: Result<PathBuf, walkdir::Error>| {
+                    let report = |error: walkdir::Error| {
+                        if !error.path().is_some_and(|path| self.is_excluded(&self.workspace.show(path))) {
+                            self.found.problems.push(paths::walk_error(&error, self.workspace));
+                        }
+                    };
+                    found.map_err(report).ok()
+                };
+                return paths::features_in(path).filter_map(keep).collect();
+            }
+        };
+        self.found.problems.push(problem);
+        Vec::new()
+    }
+
+    fn is_excluded(&self, shown: &str) -> bool {
+        let matches = |pattern: &glob::Pattern, part: &Path| {
+            pattern.matches_path(part) || part.file_name().is_some_and(|name| pattern.matches_path(name.as_ref()))
+        };
+        self.options.exclude.iter().any(|pattern| Path::new(shown).ancestors().any(|part| matches(pattern, part)))
+    }
+
+    /// Gives the file's number, unless it is excluded.
+    fn add_file(&mut self, path: &Path, shown: Option<&str>, lines: &[u32]) -> Option<usize> {
+        let shown = shown.map_or_else(|| self.workspace.show(path), String::from);
+        if self.is_excluded(&shown) {
+            return None;
+        }
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let files = &mut self.found.files;
+        let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
+            files.push(FoundFile { real, shown, lines: Some(Vec::new()) });
+            files.len() - 1
+        });
+        match &mut files[number].lines {
+            Some(earlier) if !lines.is_empty() => earlier.extend(lines),
+            whole => *whole = None,
+        }
+        Some(number)
+    }
+}

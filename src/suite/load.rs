@@ -1,0 +1,94 @@
+//! Reads, parses and checks one feature file.
+
+use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::gherkin::ast::Document;
+use cwt_core::limits::MAX_FILE_BYTES;
+use cwt_core::source::Source;
+use cwt_core::{gherkin, lint};
+use cwt_vm::Resolver;
+use cwt_vm::compiler::{self, Entry};
+
+use super::discover::FoundFile;
+use super::paths::unreadable;
+use super::{names, policy};
+
+pub struct FeatureFile {
+    pub document: Document,
+    /// All its scenarios, selected or not.
+    pub entries: Vec<Entry>,
+    /// Lost steps and warnings, in file order.
+    pub(super) lints: Vec<Diagnostic>,
+    names: OnceLock<Vec<String>>,
+}
+
+impl FeatureFile {
+    pub(super) fn load(file: &FoundFile, resolver: &Resolver) -> Result<Self, Vec<Diagnostic>> {
+        let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
+        let entries = compiler::entries(&document).map_err(|error| vec![error])?;
+        let bad_tags = policy::check_tags(&document);
+        if !bad_tags.is_empty() {
+            return Err(bad_tags);
+        }
+        let mut lints = lint::lost_lines(&document, &|text| resolver.matches_closely(text));
+        lints.extend(lint::warnings(&document));
+        lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
+        Ok(Self { document, entries, lints, names: OnceLock::new() })
+    }
+
+    /// The test name of each entry. A plain run needs none.
+    pub fn names(&self) -> &[String] {
+        self.names.get_or_init(|| names::unique_names(&self.entries))
+    }
+
+    /// The feature's name.
+    pub fn title(&self) -> &str {
+        self.document.feature.as_ref().map_or("", |feature| &feature.body.title.name)
+    }
+}
+
+fn read(FoundFile { real, shown, .. }: &FoundFile) -> Result<Arc<Source>, Diagnostic> {
+    let metadata = real.metadata().map_err(|error| unreadable(shown, &error))?;
+    if !metadata.is_file() {
+        return Err(unreadable(shown, &"it is not a regular file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(Diagnostic::error(format!("{shown} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+            .help("split it"));
+    }
+    let mut text = String::new();
+    let not_utf8 = || Diagnostic::error(format!("{shown} is not UTF-8")).help("save it with the encoding UTF-8");
+    match std::fs::File::open(real).and_then(|mut file| file.read_to_string(&mut text)) {
+        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return Err(not_utf8()),
+        result => result.map_err(|error| unreadable(shown, &error))?,
+    };
+    // The grammar would read such a file as one long heading or comment, and find no scenario.
+    if text.lines().next().is_some_and(|line| line.trim_end().contains('\r')) {
+        return Err(Diagnostic::error(format!("the lines of {shown} end in a bare carriage return"))
+            .help("save it with LF or CRLF line ends"));
+    }
+    Ok(Source::new(shown, text))
+}
+
+/// Maps the items on up to `threads` threads, keeping their order.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        numbers.map_while(|number| Some((number, work(items.get(number)?)))).collect::<Vec<_>>()
+    };
+    let helpers = threads.min(items.len()).min(std::thread::available_parallelism().map_or(1, usize::from));
+    let mut results = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..helpers).map(|_| scope.spawn(take_turns)).collect();
+        let mut results = take_turns();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_unstable_by_key(|(number, _)| *number);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,37 @@
+//! Test names: `PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
+
+use std::collections::{HashMap, HashSet};
+
+use cwt_core::text::one_line;
+use cwt_vm::compiler::Entry;
+
+/// The second scenario of a name gets ` #2`, unless another is really called that.
+pub fn unique_names(entries: &[Entry]) -> Vec<String> {
+    let plain = |entry: &Entry| {
+        let name = one_line(entry.header.name.trim());
+        format!("{}::{}", one_line(&entry.header.path), if name.is_empty() { "(unnamed)" } else { &name })
+    };
+    let names: Vec<_> = entries.iter().map(plain).collect();
+    let written: HashSet<_> = names.iter().collect();
+    let mut counts = HashMap::new();
+    let unique = |name| loop {
+        let count = counts.entry(name).or_insert(0);
+        *count += 1;
+        if *count == 1 {
+            return String::clone(name);
+        }
+        let numbered = format!("{name} #{count}");
+        if !written.contains(&numbered) {
+            return numbered;
+        }
+    };
+    names.iter().map(unique).collect()
+}
+
+/// IntelliJ splits a name at every `::` and drops what comes before ` - `, so libtest's JSON has
+/// look-alikes in their place. Filters accept both spellings.
+pub fn name_for_ide(name: &str) -> String {
+    let path = super::discover::file_of_test(name).unwrap_or_default();
+    let scenario = name[path.len()..].trim_start_matches("::");
+    format!("{path}::{}", scenario.replace("::", "∷")).replace(" - ", " – ")
+}

@@ -1,0 +1,132 @@
+//! What one path argument stands for on disk.
+
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+use walkdir::WalkDir;
+
+use super::workspace::Workspace;
+
+/// Whether a file of this name is a feature, in any letter case.
+pub fn is_feature_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".feature") || name.ends_with(".feature.md")
+}
+
+/// The text before the last `:LINE`, and the line.
+fn split_line(text: &str) -> Option<(&str, u32)> {
+    let (path, line) = text.rsplit_once(':')?;
+    (!line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| (path, line.parse().unwrap_or(u32::MAX)))
+}
+
+/// Whether an argument is a path, and not a name filter.
+pub fn is_path(argument: &str, workspace: &Workspace) -> bool {
+    let file = std::iter::successors(Some(argument), |text| Some(split_line(text)?.0)).last().unwrap_or(argument);
+    let holds_features = |base: &Path| {
+        let folder = base.join(argument);
+        // A folder that cannot be read may hold some, and must not pass for a filter that matches nothing.
+        folder.is_dir() && features_in(&folder).next().is_some()
+    };
+    !argument.is_empty()
+        && !argument.contains("::")
+        && (argument.contains(std::path::is_separator)
+            || is_feature_name(file)
+            || workspace.bases().any(holds_features))
+}
+
+/// What an argument names.
+pub struct Target {
+    /// Files and folders.
+    pub paths: Vec<PathBuf>,
+    pub lines: Vec<u32>,
+}
+
+/// Looks an argument up from the package's root, and then from the folders above it. A name that
+/// exists is taken as it is, whatever colons or stars it has.
+pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
+    for base in workspace.bases() {
+        let (mut text, mut lines) = (argument, Vec::new());
+        loop {
+            let path = base.join(text);
+            match path.symlink_metadata() {
+                Ok(_) => return Ok(Target { paths: vec![path], lines }),
+                Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+                    return Err(unreadable(text, &error));
+                }
+                Err(_) => {}
+            }
+            let Some((shorter, line)) = split_line(text) else { break };
+            text = shorter;
+            lines.insert(0, line);
+        }
+        let paths =
+            if argument.contains(['*', '?', '[']) { expand_glob(base, argument, workspace)? } else { Vec::new() };
+        if !paths.is_empty() {
+            return Ok(Target { paths, lines: Vec::new() });
+        }
+    }
+    Ok(Target { paths: Vec::new(), lines: Vec::new() })
+}
+
+/// Walks the folder before the first wildcard. The glob crate's own walk would follow a symlink loop.
+fn expand_glob(base: &Path, argument: &str, workspace: &Workspace) -> Result<Vec<PathBuf>, Diagnostic> {
+    let wildcard = argument.find(['*', '?', '[']).unwrap_or_default();
+    let (fixed, varying) =
+        argument.split_at(argument[..wildcard].rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+    let pattern = glob::Pattern::new(varying.trim_end_matches('/'))
+        .map_err(|error| Diagnostic::error(format!("`{argument}` is no glob: {error}")))?;
+    let (start, options) =
+        (base.join(fixed), glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() });
+    let matches = |path: &Path| {
+        path.strip_prefix(&start).is_ok_and(|inner| {
+            inner.ancestors().any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
+        })
+    };
+    let mut paths = Vec::new();
+    for found in features_in(&start).filter(|_| start.is_dir()) {
+        match found {
+            Ok(path) => paths.extend(Some(path).filter(|path| matches(path))),
+            Err(error) => return Err(walk_error(&error, workspace)),
+        }
+    }
+    Ok(paths)
+}
+
+/// The feature files in a folder and under it, sorted.
+pub fn features_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
+    // Editors and macOS leave such companions beside real files.
+    let is_feature = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        is_feature_name(&name) && !name.starts_with("._") && !name.starts_with(".#")
+    };
+    // Cargo marks its target folder so.
+    let is_cache = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
+    };
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| !is_cache(entry));
+    entries.filter_map(move |entry| match entry {
+        Ok(entry) => (!entry.file_type().is_dir() && is_feature(entry.path())).then(|| Ok(entry.into_path())),
+        // A loop leads back to what is walked already, and a dead link with another name hides no feature.
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) if error.path().is_some_and(|path| is_dead_link(path) && !is_feature(path)) => None,
+        Err(error) => Some(Err(error)),
+    })
+}
+
+fn is_dead_link(path: &Path) -> bool {
+    path.is_symlink() && path.metadata().is_err_and(|error| error.kind() != std::io::ErrorKind::PermissionDenied)
+}
+
+pub fn walk_error(error: &walkdir::Error, workspace: &Workspace) -> Diagnostic {
+    let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+    unreadable(&workspace.show(error.path().unwrap_or(&workspace.root)), &reason)
+}
+
+pub fn unreadable(shown: &str, reason: &impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {shown}: {reason}")).help("make it readable, or leave it out with --exclude")
+}
