@@ -41,22 +41,28 @@ pub fn embeddable(source: &str) -> Result<String, SyntaxError> {
     let mut cuts = Vec::new();
     find_cuts(&ast, &mut cuts);
     let mut rewritten = source.to_owned();
-    for cut in cuts.into_iter().rev() {
-        rewritten.replace_range(cut, "");
+    for (cut, filler) in cuts.into_iter().rev() {
+        rewritten.replace_range(cut, filler);
     }
     regex::parse(&format!("^({rewritten})$"))?;
     Ok(rewritten)
 }
 
-fn find_cuts(ast: &Ast, cuts: &mut Vec<std::ops::Range<usize>>) {
+fn is_anchor(ast: &Ast) -> bool {
     use ast::AssertionKind::{EndLine, EndText, StartLine, StartText};
+    matches!(ast, Ast::Assertion(anchor) if matches!(anchor.kind, StartLine | EndLine | StartText | EndText))
+}
+
+/// Lists, in order, each range of the source that must go and what takes its place.
+fn find_cuts(ast: &Ast, cuts: &mut Vec<(std::ops::Range<usize>, &str)>) {
+    let range = |ast: &Ast| ast.span().start.offset..ast.span().end.offset;
     match ast {
-        Ast::Assertion(anchor) if matches!(anchor.kind, StartLine | EndLine | StartText | EndText) => {
-            cuts.push(anchor.span.start.offset..anchor.span.end.offset);
-        }
+        _ if is_anchor(ast) => cuts.push((range(ast), "")),
+        // Left alone, the operator of `a$?` would apply to the `a`.
+        Ast::Repetition(repetition) if is_anchor(&repetition.ast) => cuts.push((range(&repetition.ast), "(?:)")),
         Ast::Group(group) => {
             if let GroupKind::CaptureName { name, .. } = &group.kind {
-                cuts.push(group.span.start.offset + "(".len()..name.span.end.offset + ">".len());
+                cuts.push((group.span.start.offset + "(".len()..name.span.end.offset + ">".len(), ""));
             }
             find_cuts(&group.ast, cuts);
         }
@@ -82,5 +88,10 @@ mod tests {
     #[test]
     fn a_custom_regex_loses_its_anchors_and_group_names() {
         assert_eq!(embeddable(r"^(?P<a>[$^]+)-(?<b>\$)$").unwrap(), r"([$^]+)-(\$)");
+    }
+
+    #[test]
+    fn a_repeated_anchor_does_not_hand_its_operator_on() {
+        assert_eq!(embeddable("^?:a$*").unwrap(), "(?:)?:a(?:)*");
     }
 }

@@ -105,7 +105,7 @@ impl<'s> Line<'s> {
         Row { location: self.location(0), cells, has_trailing_text: !trailing.is_empty() && !trailing.starts_with('#') }
     }
 
-    fn cell(&self, raw: &str, mut offset: usize, has_escape: bool) -> Cell {
+    fn cell(&self, raw: &str, offset: usize, has_escape: bool) -> Cell {
         let mut rest = raw.as_bytes();
         while let [b' ', after @ ..] = rest {
             rest = after;
@@ -114,14 +114,12 @@ impl<'s> Line<'s> {
         while let [before @ .., b' '] = rest {
             rest = before;
         }
-        offset += start;
-        let mut value = &raw[start..start + rest.len()];
-        if !matches!(rest, [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~']) {
-            offset += value.chars().take_while(|c| is_cell_padding(*c)).count();
-            value = value.trim_matches(is_cell_padding);
-        }
+        let (padding, value) = match rest {
+            [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => (start, &raw[start..start + rest.len()]),
+            _ => (raw.chars().take_while(|c| is_cell_padding(*c)).count(), raw.trim_matches(is_cell_padding)),
+        };
         Cell {
-            location: self.location(offset),
+            location: self.location(offset + padding),
             value: if has_escape { unescape_cell(value) } else { value.to_owned() },
         }
     }
