@@ -135,8 +135,9 @@ fn write_case(xml: &mut Writer<&mut Output>, class: &str, case: &Testcase) -> io
         if let Some((element, kind, text)) = &case.verdict {
             let message = text.lines().take(2).collect::<Vec<_>>().join(": ");
             let attributes = [("message", attribute(&message)), ("type", (*kind).to_owned())];
+            // Jenkins's schema gives `<skipped>` no attributes.
             xml.create_element(*element)
-                .with_attributes(pairs(&attributes))
+                .with_attributes(pairs(if *element == "skipped" { &[] } else { &attributes }))
                 .write_text_content(BytesText::new(&content(text)))?;
         }
         if !case.log.is_empty() {

@@ -9,8 +9,10 @@ use cwt_core::source::{Location, Source};
 use cwt_vm::compiler::Origin;
 use serde_json::{Value, json};
 
+use crate::suite::workspace::fingerprint;
+
 /// Makes the ids of one file. A node's line is its id, since only tags share a line.
-pub struct FileIds(pub String);
+pub struct FileIds(String);
 
 pub fn source(source: &Source) -> Value {
     let media_type =
@@ -31,6 +33,11 @@ fn with<const N: usize>(mut object: Value, fields: [(&str, Value); N]) -> Value 
 }
 
 impl FileIds {
+    /// The ids depend only on the file, so every shard writes the same document and one copy serves all.
+    pub fn of(source: &Source) -> Self {
+        Self(fingerprint(&format!("{}\n{}", source.path, source.text)))
+    }
+
     fn node(&self, location: Location) -> String {
         format!("{}-{}", self.0, location.line)
     }
@@ -39,13 +46,12 @@ impl FileIds {
         format!("{}:{}", self.node(tag.location), tag.location.column)
     }
 
-    /// The id of something that belongs to a scenario, such as its `pickle`.
-    pub fn of_case(&self, case: &Case, what: impl std::fmt::Display) -> String {
-        format!("{}-{what}", self.node(case.header.location))
+    pub fn pickle_id(&self, case: &Case) -> String {
+        format!("{}-pickle", self.node(case.header.location))
     }
 
     pub fn pickle_step(&self, case: &Case, position: usize) -> String {
-        self.of_case(case, format_args!("pickle-{position}"))
+        format!("{}-{position}", self.pickle_id(case))
     }
 
     pub fn document(&self, document: &Document) -> Value {
@@ -74,7 +80,7 @@ impl FileIds {
         let tag = |tag: &Tag| json!({ "id": self.tag(tag), "location": location(tag.location), "name": &*tag.name });
         json!({
             "id": self.node(title.location), "location": location(title.location), "tags": title.tags.iter().map(tag).collect::<Value>(),
-            "keyword": Some(title.keyword).filter(|keyword| !keyword.is_empty()), "name": title.name, "description": title.description_text(),
+            "keyword": title.keyword, "name": title.name, "description": title.description_text(),
         })
     }
 
@@ -148,7 +154,7 @@ impl FileIds {
         let tags =
             origin.tags().into_iter().flatten().map(|tag| json!({ "name": &*tag.name, "astNodeId": self.tag(tag) }));
         let pickle = json!({
-            "id": self.of_case(case, "pickle"), "uri": &*case.header.path, "location": location(case.header.location),
+            "id": self.pickle_id(case), "uri": &*case.header.path, "location": location(case.header.location),
             "name": case.header.name, "language": dialect.code, "astNodeIds": nodes(origin.scenario.title.location, row),
         });
         with(pickle, [("steps", steps.collect()), ("tags", tags.collect())])

@@ -60,9 +60,9 @@ impl Messages {
     }
 
     pub(super) fn test_case(&mut self, suite: &Suite, test: &Test) -> io::Result<()> {
-        let (case, ids) = (suite.case(test), self.ids(test.file));
+        let (case, case_id, ids) = (suite.case(test), self.case_id(test), &self.files[test.file]);
         let test_step = |(number, action): (usize, Action)| {
-            let mut step = json!({ "id": ids.of_case(case, number) });
+            let mut step = json!({ "id": format!("{case_id}-{number}") });
             if let Action::Hook(hook) = action {
                 step["hookId"] = self.hook_id(hook).into();
             } else if let Action::Step(position) = action {
@@ -75,7 +75,7 @@ impl Messages {
             }
             step
         };
-        let mut message = json!({ "id": ids.of_case(case, "case"), "pickleId": ids.of_case(case, "pickle"), "testRunStartedId": self.run });
+        let mut message = json!({ "id": case_id, "pickleId": ids.pickle_id(case), "testRunStartedId": self.run });
         message["testSteps"] = case.actions().enumerate().map(test_step).collect();
         self.write("testCase", message)
     }

@@ -15,29 +15,31 @@ use self::gherkin::FileIds;
 use super::describe::{run_faults, without_nulls};
 use super::{Exit, Output, Report, RunEvent, Summary};
 use crate::record::Clock;
-use crate::suite::Suite;
+use crate::suite::{Suite, Test};
 
 const PROTOCOL_VERSION: &str = "35.0.0";
 
 pub struct Messages {
     output: Output,
     clock: Clock,
-    /// Every id starts with this, so that the streams of shards can be joined.
+    /// Every id but those of files starts with this, so that the streams of shards can be joined.
     run: String,
+    files: Vec<FileIds>,
     run_hooks: usize,
 }
 
 impl Messages {
     pub fn new(output: Output, clock: Clock) -> Self {
-        Self { output, clock, run: format!("{:x}", fastrand::u64(1 << 44..1 << 48)), run_hooks: 0 }
+        Self { output, clock, run: format!("{:x}", fastrand::u64(1 << 44..1 << 48)), files: Vec::new(), run_hooks: 0 }
     }
 
     fn write(&mut self, kind: &str, message: Value) -> io::Result<()> {
         writeln!(self.output, r#"{{"{kind}":{}}}"#, without_nulls(message))
     }
 
-    fn ids(&self, file: usize) -> FileIds {
-        FileIds(format!("{}-{file}", self.run))
+    /// The id of a `testCase`. Those of its steps and attempts start with it.
+    fn case_id(&self, test: &Test) -> String {
+        format!("{}-case-{}-{}", self.run, test.file, test.case)
     }
 
     fn timestamp(&self, since_start: Duration) -> Value {
@@ -55,12 +57,13 @@ impl Messages {
         tests.sort_by_key(|test| (test.file, test.case));
         let mut tests = tests.into_iter().peekable();
         for (number, file) in suite.files.iter().enumerate() {
-            let ids = self.ids(number);
+            let ids = FileIds::of(&file.document.source);
             self.write("source", gherkin::source(&file.document.source))?;
             self.write("gherkinDocument", ids.document(&file.document))?;
             while let Some(test) = tests.next_if(|test| test.file == number) {
                 self.write("pickle", ids.pickle(file.document.dialect, suite.origin(test), suite.case(test)))?;
             }
+            self.files.push(ids);
         }
         self.glue(&suite.table)?;
         self.write("testRunStarted", json!({ "id": self.run, "timestamp": self.timestamp(Duration::ZERO) }))

@@ -18,9 +18,7 @@ fn result(entry: &Entry) -> Value {
     if let Some(first) = details.first() {
         let whole = details.iter().map(detail_text).collect::<Vec<_>>().join("\n");
         let message = details.iter().map(|detail| detail.message.as_str()).collect::<Vec<_>>().join("\n");
-        let stack_trace = (status == Status::Failed).then_some(&whole);
-        result["exception"] =
-            json!({ "type": format!("{:?}", first.cause), "message": message, "stackTrace": stack_trace });
+        result["exception"] = json!({ "type": format!("{:?}", first.cause), "message": message, "stackTrace": whole });
         result["message"] = whole.into();
     }
     result
@@ -59,11 +57,11 @@ impl Messages {
     }
 
     pub(super) fn attempts(&mut self, suite: &Suite, Tried { test, attempts }: Tried<'_>) -> io::Result<()> {
-        let (case, ids) = (suite.case(test), self.ids(test.file));
+        let (case, case_id) = (suite.case(test), self.case_id(test));
         for attempt in attempts {
-            let id = ids.of_case(case, format_args!("try-{}", attempt.number));
+            let id = format!("{case_id}-try-{}", attempt.number);
             self.write("testCaseStarted", json!({
-                "id": id, "testCaseId": ids.of_case(case, "case"), "attempt": attempt.number,
+                "id": id, "testCaseId": case_id, "attempt": attempt.number,
                 "workerId": (attempt.worker > 0).then(|| attempt.worker.to_string()), "timestamp": self.timestamp(attempt.started),
             }))?;
             let mut entries = folded(attempt);
@@ -71,7 +69,7 @@ impl Messages {
                 last.attachments.push(Attachment::text(&attempt.output, Attachment::LOG));
             }
             for (number, entry) in entries.iter().enumerate() {
-                let mut step = json!({ "testCaseStartedId": id, "testStepId": ids.of_case(case, number), "timestamp": self.timestamp(entry.started) });
+                let mut step = json!({ "testCaseStartedId": id, "testStepId": format!("{case_id}-{number}"), "timestamp": self.timestamp(entry.started) });
                 self.write("testStepStarted", step.clone())?;
                 self.attachments(entry, &step)?;
                 if let (Action::Step(position), Status::Undefined) = (entry.action, entry.outcome.status) {
@@ -82,7 +80,7 @@ impl Messages {
                         .iter()
                         .map(|code| json!({ "language": "rust", "code": code }))
                         .collect();
-                    let pickle_step = ids.pickle_step(case, position as usize);
+                    let pickle_step = self.files[test.file].pickle_step(case, position as usize);
                     self.write("suggestion", json!({ "id": format!("{id}-suggestion-{number}"), "pickleStepId": pickle_step, "snippets": snippets }))?;
                 }
                 step["timestamp"] = self.timestamp(entry.ended);
