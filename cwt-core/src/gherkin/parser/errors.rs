@@ -52,8 +52,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn report_early_end(&mut self, expected: &str) {
-        let ends_blank = !self.source.text.ends_with('\n') && trim(self.source.line(self.line_count)).is_empty();
-        let location = Location { line: self.line_count + u32::from(!ends_blank), column: 0 };
+        let location = Location { line: self.line_count + 1, column: 0 };
         self.report(location, &format!("expected {expected}, but the file ends"), None);
     }
 

@@ -17,7 +17,7 @@ use crate::source::{Location, Source};
 pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
     let mut parser = Parser {
         source,
-        lines: source.text.lines(),
+        lines: without_blank_tail(&source.text).lines(),
         line_count: 0,
         syntax: Syntax { dialect: Dialect::english(), is_markdown: source.is_markdown() },
         position: Position::Start,
@@ -33,6 +33,12 @@ pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
         return Err(errors);
     }
     Ok(Document { source: Arc::clone(source), dialect: syntax.dialect, feature, comments, markdown_prose })
+}
+
+/// As in the reference parser, white space after the last line break is no line.
+fn without_blank_tail(text: &str) -> &str {
+    let (lines, tail) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
+    if trim(tail).is_empty() { lines } else { text }
 }
 
 /// What the lines so far have opened.
