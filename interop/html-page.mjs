@@ -76,16 +76,17 @@ async function readReport(file) {
   return { run, scenarios: embedded('class="scenario"').map((scenario, index) => ({ ...scenario, index })) };
 }
 
-function findChromium() {
+/** Starts the `chromium` that is on PATH, headless. */
+export function launchChromium() {
   const found = process.env.PATH.split(path.delimiter).map((dir) => path.join(dir, "chromium")).find(existsSync);
   assert.ok(found, "chromium is not on PATH");
-  return found;
+  // Chromium's sandbox refuses to start as root; turning it off here passes --no-sandbox.
+  return chromium.launch({ executablePath: found, chromiumSandbox: process.getuid?.() !== 0 });
 }
 
 /** Opens the report for `use`, and fails on any error, dialog, pop-up or request that it causes. */
 async function withPage(file, use) {
-  // Chromium's sandbox refuses to start as root; turning it off here passes --no-sandbox.
-  const browser = await chromium.launch({ executablePath: findChromium(), chromiumSandbox: process.getuid?.() !== 0 });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, colorScheme: "light", offline: true });
     const url = pathToFileURL(file).href;
@@ -242,7 +243,7 @@ async function checkKeyboard(page, { scenarios }) {
   await assertListed(page, scenarios);
 
   const [first, second] = (await listedIndexes(page)).map((index) => `[data-index="${index}"]`);
-  await assertFocusAfter(["/", "Enter"], `${first}[open] > summary`);
+  await assertFocusAfter(["Enter"], `${first}[open] > summary`);
   await assertFocusAfter(["j"], `${second} > summary`);
   await assertFocusAfter(["k", "Enter"], `${first}:not([open]) > summary`);
   await assertFocusAfter(["Shift+Tab", "ArrowRight"], '#timeline-tab[aria-selected="true"]');

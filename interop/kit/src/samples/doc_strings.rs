@@ -1,0 +1,4 @@
+use cwt::{DocString, given};
+
+#[given("a doc string:")]
+fn doc_string(_doc: DocString) {}

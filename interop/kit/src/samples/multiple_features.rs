@@ -1,0 +1,4 @@
+use cwt::given;
+
+#[given("an order for {string}")]
+fn order(_item: &str) {}

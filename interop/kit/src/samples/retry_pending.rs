@@ -1,0 +1,6 @@
+use cwt::given;
+
+#[given("a pending step")]
+fn is_pending() {
+    cwt::pending!();
+}

@@ -1,0 +1,6 @@
+use cwt::given;
+
+#[given("I skip a step")]
+fn skips() {
+    cwt::skip!("skipping");
+}
