@@ -7,20 +7,41 @@ use std::error::Error;
 use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::str::FromStr;
 use std::sync::Arc;
 
 pub use cwt_core::definition::*;
 use cwt_core::event::{Cause, Detail};
-use cwt_core::exec::Notes;
 pub use cwt_core::exec::stop;
+use cwt_core::exec::{Call, Notes};
 pub use inventory::submit;
 
 pub const fn type_of<T: 'static>(_: &T) -> TypeId {
     TypeId::of::<T>()
 }
 
-pub const fn parsable<T: std::str::FromStr>(name: &'static str) -> &'static str {
-    name
+/// `FromStr`, with a message for a type that lacks it. rustc would not show the message if `E` were
+/// an associated type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a step's text",
+    label = "this type needs `FromStr`",
+    note = "a plain enum gets it from `#[derive(cwt::Parameter)]`; state is taken as `&{Self}` or `&mut {Self}`"
+)]
+pub trait Parsable<E>: Sized {
+    fn capture(call: &Call<'_>, position: usize, describe: fn(E) -> String) -> Result<Self, Detail>;
+
+    fn optional_capture(call: &Call<'_>, position: usize, describe: fn(E) -> String) -> Result<Option<Self>, Detail>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromStr<Err = E> + 'static, E> Parsable<E> for T {
+    fn capture(call: &Call<'_>, position: usize, describe: fn(E) -> String) -> Result<T, Detail> {
+        call.parse(position, describe)
+    }
+
+    fn optional_capture(call: &Call<'_>, position: usize, describe: fn(E) -> String) -> Result<Option<T>, Detail> {
+        call.parse_optional(position, describe)
+    }
 }
 
 type MakeDefault = Option<fn() -> Box<dyn Any>>;
@@ -69,8 +90,20 @@ pub fn boxed<T: 'static>(value: T) -> Box<dyn Any> {
     Box::new(value)
 }
 
-pub fn shared<T: Send + Sync + 'static>(value: T) -> Arc<dyn Any + Send + Sync> {
-    Arc::new(value)
+#[diagnostic::on_unimplemented(
+    message = "all threads share a run fixture, so `{Self}` must be `Send` and `Sync`",
+    label = "this cannot be shared",
+    note = "use `Mutex` for `Cell` or `RefCell`, and `Arc` for `Rc`; or leave out `scope = run`"
+)]
+pub trait Shareable {
+    fn shared(self) -> Arc<dyn Any + Send + Sync>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync + 'static> Shareable for T {
+    fn shared(self) -> Arc<dyn Any + Send + Sync> {
+        Arc::new(self)
+    }
 }
 
 #[diagnostic::on_unimplemented(
@@ -94,10 +127,6 @@ impl<E> Verdict<E> for Result<(), E> {
     fn into_result(self) -> Self {
         self
     }
-}
-
-pub fn verdict<E>(returned: impl Verdict<E>) -> Result<(), E> {
-    returned.into_result()
 }
 
 pub fn failure(message: String) -> Detail {

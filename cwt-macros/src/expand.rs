@@ -30,7 +30,8 @@ impl Expander {
         self.private_at(Span::call_site())
     }
 
-    fn private_at(&self, span: Span) -> TokenStream {
+    /// The same path, for code whose errors must point at the user's tokens.
+    pub fn private_at(&self, span: Span) -> TokenStream {
         let mut library = self.library.clone();
         library.set_span(span);
         quote_spanned!(span=> ::#library::__private)
@@ -95,7 +96,8 @@ impl Expander {
         if function.sig.asyncness.is_some() {
             invocation = quote!(#call.block_on(::core::pin::pin!(#invocation))?);
         }
-        let returned = Ident::new("__returned", Span::mixed_site().located_at(return_span(function)));
+        // rustc reports a wrong return type at this name, and only if its span is the user's own.
+        let returned = Ident::new("cwt_returned", return_span(function));
         let (statements, finish) = (fetched.statements, finish(&returned));
         quote!(|#call| { #(#statements)* let #returned = #invocation; #finish })
     }
@@ -108,7 +110,7 @@ impl Expander {
             }
             let span = return_span(function);
             let (private, failure) = (self.private_at(span), self.failure());
-            quote_spanned!(span=> #private::verdict(#returned).map_err(#failure))
+            quote_spanned!(span=> #private::Verdict::into_result(#returned).map_err(#failure))
         })
     }
 
@@ -124,10 +126,9 @@ impl Expander {
             (None, false) => fetched.borrowed(quote!(#call.text(#position)?), false, false),
             (None, true) => fetched.borrowed(quote!(#call.optional_text(#position)), false, true),
             (Some(target), is_optional) => {
-                let method =
-                    format_ident!("{}", if is_optional { "parse_optional" } else { "parse" }, span = target.span());
-                let describe = self.describe_parse_error(target);
-                fetched.value(quote!(#call.#method::<#target>(#position, #describe)?))
+                let method = if is_optional { quote!(optional_capture) } else { quote!(capture) };
+                let (private, describe) = (self.private(), self.describe_parse_error(target));
+                fetched.value(quote!(<#target as #private::Parsable<_>>::#method(#call, #position, #describe)?))
             }
         }
     }
@@ -176,7 +177,7 @@ impl Fetched {
 fn return_span(function: &ItemFn) -> Span {
     match &function.sig.output {
         ReturnType::Type(_, ty) => ty.span(),
-        ReturnType::Default => function.sig.ident.span(),
+        ReturnType::Default => Span::mixed_site(),
     }
 }
 

@@ -1,26 +1,31 @@
 //! `#[fixture]`
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, Ident, ItemFn, Result, ReturnType, Type};
+use syn::{Error, ItemFn, Result, ReturnType, Type};
 
 use crate::expand::{Expander, set_once};
 use crate::signature;
 
 pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     const EXPECTED: &str = "a fixture takes `scope = run` or `scope = scenario`";
-    let mut scope = None::<Ident>;
+    let mut scope = None::<TokenTree>;
     let options = syn::meta::parser(|option| {
         if option.path.is_ident("scope") { set_once(&mut scope, &option) } else { Err(option.error(EXPECTED)) }
     });
     options.parse2(arguments)?;
     let is_run = match scope {
-        Some(scope) if scope != "run" && scope != "scenario" => return Err(Error::new_spanned(scope, EXPECTED)),
-        scope => scope.is_some_and(|scope| scope == "run"),
+        Some(scope) if scope.to_string() == "run" => true,
+        Some(scope) if scope.to_string() != "scenario" => return Err(Error::new_spanned(scope, EXPECTED)),
+        _ => false,
     };
     let product = match &function.sig.output {
+        // A step's `&T` asks for a `T`, so it would pass this fixture by.
+        ReturnType::Type(_, product) if matches!(**product, Type::Reference(_)) => {
+            return Err(Error::new_spanned(product, "a fixture returns the value itself; steps take it by reference"));
+        }
         ReturnType::Type(_, product) if !matches!(**product, Type::ImplTrait(_)) => product,
         _ => {
             return Err(Error::new_spanned(
@@ -33,11 +38,19 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
 
     let expander = Expander::new();
     let private = expander.private();
-    let (variant, wrap) = if is_run { (quote!(Run), "shared") } else { (quote!(Scenario), "boxed") };
+    let variant = if is_run { quote!(Run) } else { quote!(Scenario) };
     let body = expander.body(function, &parameters, 0, |returned| {
-        let (failure, wrap) = (expander.failure(), Ident::new(wrap, product.span()));
-        let wrap = quote_spanned!(product.span()=> map(#private::#wrap));
-        quote!(#private::Built(#returned).into_result().map_err(#failure).#wrap)
+        let (failure, span) = (expander.failure(), product.span());
+        let at_product = expander.private_at(span);
+        let wrap = if is_run {
+            quote_spanned!(span=> #at_product::Shareable::shared(#returned))
+        } else {
+            quote!(#private::boxed(#returned))
+        };
+        quote! {
+            let #returned = #private::Built(#returned).into_result().map_err(#failure)?;
+            ::core::result::Result::Ok(#wrap)
+        }
     });
     let record = expander.function(function, &parameters);
     Ok(expander.submit(&quote!(FixtureDefinition {

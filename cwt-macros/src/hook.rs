@@ -10,16 +10,21 @@ use crate::expand::{Expander, optional, set_once};
 use crate::signature;
 
 pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+    const EXPECTED: &str = r#"a hook takes `tags = "…"`, `name = "…"` and `order = N`"#;
+    if let Ok(bare) = syn::parse2::<LitStr>(arguments.clone()) {
+        return Err(Error::new_spanned(bare, EXPECTED));
+    }
     let (mut tags, mut name, mut order) = (None::<LitStr>, None::<LitStr>, None::<Expr>);
     let options = syn::meta::parser(|option| match option.path.get_ident() {
         Some(key) if key == "tags" => set_once(&mut tags, &option),
         Some(key) if key == "name" => set_once(&mut name, &option),
         Some(key) if key == "order" => set_once(&mut order, &option),
-        _ => Err(option.error(r#"a hook takes `tags = "…"`, `name = "…"` and `order = N`"#)),
+        _ => Err(option.error(EXPECTED)),
     });
     options.parse2(arguments)?;
     if let Some(tags) = &tags {
-        TagExpression::for_scenarios(&tags.value()).map_err(|error| Error::new_spanned(tags, error))?;
+        TagExpression::for_scenarios(&tags.value())
+            .map_err(|error| Error::new_spanned(tags, format!("not a tag expression: {error}")))?;
     }
     let parameters = signature::references_only(function, "a hook")?;
 

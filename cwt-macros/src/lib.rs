@@ -15,7 +15,9 @@ fn beside_function(
     item: TokenStream,
     register: impl FnOnce(&ItemFn) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let record = syn::parse(item.clone()).and_then(|function| register(&function));
+    let record = syn::parse(item.clone())
+        .map_err(|error| syn::Error::new(error.span(), "this attribute goes on a function"))
+        .and_then(|function| register(&function));
     let mut output = item;
     output.extend(TokenStream::from(record.unwrap_or_else(syn::Error::into_compile_error)));
     output

@@ -2,6 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Ident, LitStr, Result, Token, Type, parse_quote};
@@ -41,21 +42,27 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     }
     let mut options = Options::from_attributes(&input.attrs)?;
     let ident = &input.ident;
-    options.name.get_or_insert_with(|| LitStr::new(&ident.to_string().to_lowercase(), ident.span()));
+    options.name.get_or_insert_with(|| LitStr::new(&ident.unraw().to_string().to_lowercase(), ident.span()));
     options.description.get_or_insert_with(|| LitStr::new(&doc_comment(&input.attrs), ident.span()));
-    let mut from_str = TokenStream::new();
-    if let (None, Data::Enum(data)) = (&options.regex, &input.data) {
-        let words = variant_words(data)?;
-        options.regex = Some(LitStr::new(&cwt_syntax::parameter::one_of(&words), ident.span()));
-        from_str = from_words(ident, data, &words);
-    }
+    let from_str = match (&options.regex, &input.data) {
+        (Some(_), _) => TokenStream::new(),
+        (None, Data::Enum(data)) if !data.variants.is_empty() => {
+            let words = variant_words(data)?;
+            options.regex = Some(LitStr::new(&cwt_syntax::parameter::one_of(&words), ident.span()));
+            from_words(ident, data, &words)
+        }
+        (None, Data::Enum(_)) => return Err(Error::new_spanned(ident, "no step could name a value: add a variant")),
+        (None, _) => {
+            return Err(Error::new_spanned(ident, r#"say what text this type matches: `#[param(regex = "…")]`"#));
+        }
+    };
     let record = register(&parse_quote!(#ident), options)?;
     Ok(quote!(#from_str #record))
 }
 
 pub fn foreign(input: TokenStream) -> Result<TokenStream> {
     let split = |input: ParseStream<'_>| {
-        Ok((input.parse::<Type>()?, input.parse::<Token![,]>()?, input.parse::<TokenStream>()?))
+        Ok((input.parse::<Type>()?, input.parse::<Option<Token![,]>>()?, input.parse::<TokenStream>()?))
     };
     let (target, _, rest) = split.parse2(input)?;
     let mut options = Options::default();
@@ -75,7 +82,7 @@ fn register(target: &Type, options: Options) -> Result<TokenStream> {
         name: #name,
         regex: #regex,
         description: #description,
-        type_name: #private::parsable::<#target>(#type_name),
+        type_name: { let _ = <#target as #private::Parsable<_>>::capture; #type_name },
         place: #place,
     })))
 }
@@ -92,7 +99,7 @@ fn variant_words(data: &DataEnum) -> Result<Vec<String>> {
         }
         let word = match Options::from_attributes(&variant.attrs)? {
             Options { name: Some(name), regex: None, description: None } => name.value(),
-            Options { name: None, regex: None, description: None } => spaced(&variant.ident.to_string()),
+            Options { name: None, regex: None, description: None } => spaced(&variant.ident.unraw().to_string()),
             _ => return Err(Error::new_spanned(&variant.ident, "a variant takes only `name`")),
         };
         if words.contains(&word.to_lowercase()) {
@@ -124,7 +131,7 @@ fn from_words(ident: &Ident, data: &DataEnum, words: &[String]) -> TokenStream {
 
             fn from_str(text: &str) -> ::core::result::Result<Self, &'static str> {
                 match text.to_lowercase().as_str() {
-                    #(#words => ::core::result::Result::Ok(Self::#variants {}),)*
+                    #(#words => ::core::result::Result::Ok(#ident::#variants {}),)*
                     _ => ::core::result::Result::Err(#expected),
                 }
             }

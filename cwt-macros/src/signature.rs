@@ -1,7 +1,8 @@
 //! Sorts a function's parameters by what each gets, and refuses the ones that cannot work.
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Error, FnArg, GenericArgument, GenericParam, ItemFn, PathArguments, Result, Type};
+use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Type};
 
 /// A parameter.
 pub struct Parameter<'f> {
@@ -54,6 +55,12 @@ pub fn parameters(function: &ItemFn) -> Result<Vec<Parameter<'_>>> {
         };
         let kind = classify(&input.ty)?;
         if let Kind::Reference { target, .. } = kind {
+            if has_lifetime_of(&signature.generics, target.to_token_stream()) {
+                return Err(Error::new_spanned(
+                    target,
+                    "state outlives this call, so it cannot borrow: write `'static`",
+                ));
+            }
             let name = spelling(target);
             if state.contains(&name) {
                 return Err(Error::new_spanned(&input.ty, format!("a scenario has one `{name}`: take it once")));
@@ -77,6 +84,7 @@ pub fn references_only<'f>(function: &'f ItemFn, what: &str) -> Result<Vec<Param
 }
 
 fn classify(written: &Type) -> Result<Kind<'_>> {
+    const UNNAMED: &str = "name a concrete type: cwt must know which to pass";
     let (ty, is_optional) = match argument_of("Option", written) {
         Some(inner) => (inner, true),
         None => (bare(written), false),
@@ -84,7 +92,7 @@ fn classify(written: &Type) -> Result<Kind<'_>> {
     let refuse = |message: String| Err(Error::new_spanned(written, message));
     let reference = match ty {
         Type::Reference(reference) => reference,
-        Type::ImplTrait(_) => return refuse("name the type: cwt must know which to pass".into()),
+        Type::ImplTrait(_) => return refuse(UNNAMED.into()),
         _ => {
             return Ok(match last_name(ty) {
                 Some(name) if name == "Table" || name == "DocString" => {
@@ -95,7 +103,11 @@ fn classify(written: &Type) -> Result<Kind<'_>> {
         }
     };
     let (target, is_mutable) = (bare(&reference.elem), reference.mutability.is_some());
+    if let Some(lifetime) = reference.lifetime.as_ref().filter(|lifetime| lifetime.ident == "static") {
+        return Err(Error::new_spanned(lifetime, "this is lent only for the call: leave out `'static`"));
+    }
     let meant = match target {
+        Type::TraitObject(_) | Type::ImplTrait(_) => return refuse(UNNAMED.into()),
         Type::Slice(slice) => match classify(&slice.elem)? {
             Kind::Capture(each) if !is_mutable && !is_optional => return Ok(Kind::Captures(each)),
             _ => return refuse("take all the captures as `&[T]`, where `T: FromStr`".into()),
@@ -112,6 +124,19 @@ fn classify(written: &Type) -> Result<Kind<'_>> {
         "`{}` would be state, and arrive empty: for captures write {meant}; for state use a type of your own",
         spelling(ty)
     ))
+}
+
+/// Whether the tokens name a lifetime that the function declares.
+fn has_lifetime_of(generics: &Generics, tokens: TokenStream) -> bool {
+    let mut follows_apostrophe = false;
+    tokens.into_iter().any(|token| {
+        let is_apostrophe = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        match (token, std::mem::replace(&mut follows_apostrophe, is_apostrophe)) {
+            (TokenTree::Group(group), _) => has_lifetime_of(generics, group.stream()),
+            (TokenTree::Ident(name), true) => generics.lifetimes().any(|declared| declared.lifetime.ident == name),
+            _ => false,
+        }
+    })
 }
 
 /// Looks through parentheses, and through the invisible ones around a `macro_rules!` argument.

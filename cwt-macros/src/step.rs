@@ -43,7 +43,7 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
         Outline::of_expression(&source).map_err(|error| {
             Error::new_spanned(
                 &literal,
-                format!("not a Cucumber Expression (for a regex write `regex = \"…\"`): {error}"),
+                format!("not a Cucumber Expression: {error}\nFor a regex, write `regex = \"…\"`."),
             )
         })?
     };
@@ -89,7 +89,8 @@ fn check_captures(pattern: &LitStr, captures: usize, parameters: &[Parameter<'_>
         }
     }
     if taken < captures {
-        return Err(Error::new_spanned(pattern, format!("{has}, but the function takes {taken}")));
+        let message = format!("{has}, but the function takes {taken}; a capture is taken by value or as `&str`");
+        return Err(Error::new_spanned(pattern, message));
     }
     Ok(())
 }
