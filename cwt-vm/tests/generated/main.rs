@@ -1,0 +1,161 @@
+//! Holds the VM against the tree walker on generated definitions and features.
+//!
+//! `CROSSCHECK_CASES` sets how many features are tried, and `CROSSCHECK_SEED` where they start.
+
+mod definitions;
+mod features;
+mod patterns;
+
+use std::collections::BTreeMap;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use cwt_core::event::{Event, Status};
+use cwt_core::exec::{Environment, Executor, State};
+use cwt_core::gherkin;
+use cwt_core::plan::Resolution;
+use cwt_core::source::Source;
+use cwt_core::step_table::{DefinitionId, Definitions, StepTable};
+use cwt_vm::crosscheck::{compare, record, record_teardown};
+use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
+use fastrand::Rng;
+
+use crate::patterns::Pattern;
+
+/// Compiling the regexes is the slow part, so each set of definitions meets this many features.
+const FEATURES_PER_TABLE: u64 = 25;
+
+struct SyncOnly;
+
+impl Executor for SyncOnly {
+    fn block_on(&self, _: Pin<&mut dyn Future<Output = ()>>) {
+        unreachable!("no generated function is async");
+    }
+
+    fn enter(&self, work: &mut dyn FnMut()) {
+        work();
+    }
+
+    fn advice(&self, _: &str) -> Option<&'static str> {
+        None
+    }
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().expect("a number"));
+    let first = setting("CROSSCHECK_SEED", 0);
+    first..first + setting("CROSSCHECK_CASES", 2_500).div_ceil(FEATURES_PER_TABLE)
+}
+
+#[test]
+fn both_engines_give_the_same_events() {
+    let mut statuses = BTreeMap::new();
+    for seed in seeds() {
+        let mut rng = Rng::with_seed(seed);
+        let patterns: Vec<_> = (0..rng.usize(1..10)).map(|_| Pattern::generate(&mut rng)).collect();
+        let table = Arc::new(StepTable::new(definitions::generate(&mut rng, &patterns)));
+        assert!(table.problems.is_empty(), "seed {seed}: {:?}", table.problems);
+        let resolver = Resolver::new(Arc::clone(&table));
+        for _ in 0..FEATURES_PER_TABLE {
+            let text = features::generate(&mut rng, &patterns);
+            let mut environment = Environment::new(Arc::clone(&table), &SyncOnly);
+            environment.continue_on_failure = rng.u8(..4) == 0;
+            let hooks = Hooks { before: rng.u8(..8) > 0, after: rng.u8(..8) > 0 };
+            if let Err(difference) = crosscheck(&text, &resolver, &environment, hooks, &mut statuses) {
+                panic!(
+                    "seed {seed}: {difference}\n{text}\n{:#?}",
+                    table.steps.iter().map(ToString::to_string).collect::<Vec<_>>()
+                );
+            }
+        }
+    }
+    println!("actions by status: {statuses:?}");
+    assert_eq!(statuses.len(), 7, "the generator must reach every status");
+}
+
+fn crosscheck(
+    text: &str,
+    resolver: &Resolver,
+    environment: &Environment,
+    hooks: Hooks,
+    statuses: &mut BTreeMap<Status, u64>,
+) -> Result<(), String> {
+    let document =
+        gherkin::parse(&Source::new("generated.feature", text.to_owned())).map_err(|errors| errors[0].to_string())?;
+    let entries = compiler::entries(&document).map_err(|error| error.to_string())?;
+    let program = compiler::compile(&document, &entries, resolver, hooks).map_err(|error| error.to_string())?;
+    let walker = TreeWalker { document: &document, hooks };
+    if program.lines() != walker.lines() {
+        return Err(format!("scenarios at {:?} and at {:?}", program.lines(), walker.lines()));
+    }
+    for case in &program.cases {
+        let [vm, walked] = [&program as &dyn Engine, &walker].map(|engine| {
+            let mut state = State::default();
+            let events = record(engine, case.header.location.line, environment, &mut state);
+            (events, record_teardown(environment, &mut state))
+        });
+        compare(&[&vm.0[..], &vm.1].concat(), &[&walked.0[..], &walked.1].concat(), &environment.table)?;
+        // Reports name things by the plan, so it too must be what the tree walker did.
+        let (mut actions, mut steps) = (Vec::new(), Vec::new());
+        for event in walked.0 {
+            match event {
+                Event::Started(action) => actions.push(action),
+                Event::Reached(step) => steps.push(step),
+                Event::Finished(outcome) => *statuses.entry(outcome.status).or_default() += 1,
+                _ => {}
+            }
+        }
+        if !case.actions().eq(actions) || case.steps != steps {
+            return Err(format!("the plan is not what ran: {case:#?}"));
+        }
+    }
+    Ok(())
+}
+
+/// The same, with far more texts for each pattern than whole features allow.
+#[test]
+fn the_resolver_captures_what_the_regex_does() {
+    let (mut matches, mut misses) = (0, 0);
+    for seed in seeds().flat_map(|seed| 4 * seed..4 * seed + 4) {
+        let mut rng = Rng::with_seed(seed);
+        let pattern = Pattern::generate(&mut rng);
+        let steps = vec![definitions::step(&pattern, None, 0, 1)];
+        let table = Arc::new(StepTable::new(Definitions {
+            steps,
+            parameter_types: patterns::parameter_types(),
+            ..Definitions::default()
+        }));
+        let resolver = Resolver::new(Arc::clone(&table));
+        for _ in 0..40 {
+            let text = pattern.text(&mut rng).replace(r"\n", "\n");
+            let found = match resolver.resolve(&text, None) {
+                Resolution::Defined(found) => Some(found.captures),
+                _ => None,
+            };
+            *(if found.is_some() { &mut matches } else { &mut misses }) += 1;
+            assert_eq!(
+                found,
+                table.regex_captures(DefinitionId(0), &text),
+                "seed {seed}: {} on {text:?}",
+                table.steps[0]
+            );
+        }
+    }
+    assert!(matches > misses / 4 && misses > matches / 20, "{matches} matches and {misses} misses");
+}
+
+/// Here backtracking is hopeless, so the matcher must hand over to the regex, and not guess.
+#[test]
+fn a_pattern_that_backtracks_without_end_still_gets_the_regex_s_answer() {
+    let steps = vec![definitions::step(&Pattern::fixed("{} {} {} {} {} x {word}", false), None, 0, 1)];
+    let table = Arc::new(StepTable::new(Definitions { steps, ..Definitions::default() }));
+    let resolver = Resolver::new(Arc::clone(&table));
+    let (words, tail) = ("x a ".repeat(500), " ".repeat(300));
+    assert_eq!(resolver.resolve(&format!("{words}{tail}"), None), Resolution::Undefined { barred: None });
+
+    let steps = vec![definitions::step(&Pattern::fixed("^(.*) (.*) (.*) (.*) x(.*)$", true), None, 0, 1)];
+    let table = Arc::new(StepTable::new(Definitions { steps, ..Definitions::default() }));
+    let text = format!("a b c d x{tail}");
+    let expected = table.regex_captures(DefinitionId(0), &text).expect("it matches");
+    assert_eq!(Resolver::new(table).resolve(&text, None).matches()[0].captures, expected);
+}
