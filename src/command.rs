@@ -58,7 +58,7 @@ pub fn execute(arguments: Vec<OsString>, definitions: Definitions, default_paths
         Task::Steps => (print_problems(&table.problems, &options), report::catalogue::text(&table)),
         Task::StepsJson => (print_problems(&table.problems, &options), report::catalogue::json(&table)),
         Task::Help => (Exit::Success, options::help()),
-        Task::Version => (Exit::Success, format!("cwt {}\n", env!("CARGO_PKG_VERSION"))),
+        Task::Version => (Exit::Success, options::version()),
     };
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => (

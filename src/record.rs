@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use cwt_core::event::{Action, Attachment, Detail, Event, Outcome, Status};
+use cwt_core::event::{Action, Attachment, Cause, Detail, Event, Outcome, Status};
 use cwt_core::plan::Case;
 
 /// All times of a run count from its start.
@@ -129,6 +129,17 @@ impl Attempt {
                 _ => Status::Skipped,
             };
             self.close(Outcome::of(status), now);
+        }
+    }
+
+    /// A retry can make up for a failure only by passing, and not by skipping.
+    pub fn refuse_skip_on_retry(&mut self) {
+        if self.number > 0 && matches!(self.status, Status::Skipped | Status::Ignored) {
+            let reason = Detail::new(Cause::Error, "an earlier try failed, and skipping this one does not undo that");
+            if let Some(entry) = self.entries.iter_mut().find(|entry| entry.outcome.status == self.status) {
+                entry.outcome.merge(Outcome::failed(reason));
+            }
+            self.status = Status::Failed;
         }
     }
 

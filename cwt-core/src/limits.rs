@@ -3,7 +3,7 @@
 /// The size of one feature file.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// The steps of one file once backgrounds and outlines are expanded. A scenario counts as at
+/// The steps of all files together, once backgrounds and outlines are expanded. A scenario counts as at
 /// least one step, and each table cell that is copied for a row, and each tag, as one more.
 pub const MAX_EXPANDED_STEPS: usize = 5_000_000;
 

@@ -1,4 +1,4 @@
-//! `--help`
+//! `--help` and `--version`
 
 use std::fmt::Write;
 
@@ -37,4 +37,18 @@ pub fn help() -> String {
         }
     }
     text + CONCLUSION
+}
+
+/// The version, and the cargo features that are on.
+pub fn version() -> String {
+    let features = [
+        (cfg!(feature = "tokio"), " +tokio"),
+        (cfg!(feature = "tracing"), " +tracing"),
+        (cfg!(feature = "line-editor"), " +line-editor"),
+    ];
+    format!(
+        "cwt {}{}\n",
+        env!("CARGO_PKG_VERSION"),
+        features.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect::<String>()
+    )
 }

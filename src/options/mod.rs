@@ -13,7 +13,7 @@ use lexopt::Arg;
 use regex::Regex;
 
 use self::flags::{Flag, Twin, all_flags};
-pub use self::help::help;
+pub use self::help::{help, version};
 pub use self::values::*;
 
 /// Everything that a user can ask for.

@@ -73,6 +73,7 @@ impl Desk {
     pub fn end(&self, last_word: impl FnOnce(&mut Current)) -> Option<Job> {
         let mut current = lock(&self.current).take()?;
         last_word(&mut current);
+        current.attempt.refuse_skip_on_retry();
         current.job.attempts.push(current.attempt);
         Some(current.job)
     }

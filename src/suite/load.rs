@@ -26,9 +26,12 @@ pub struct FeatureFile {
 }
 
 impl FeatureFile {
-    pub(super) fn load(file: &FoundFile, resolver: &Resolver) -> Result<Self, Vec<Diagnostic>> {
+    /// `steps` counts the steps of all files, against the limit.
+    pub(super) fn load(file: &FoundFile, resolver: &Resolver, steps: &AtomicUsize) -> Result<Self, Vec<Diagnostic>> {
         let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
-        let entries = compiler::entries(&document).map_err(|error| vec![error])?;
+        let entries = compiler::check_size(&document, steps)
+            .and_then(|()| compiler::entries(&document))
+            .map_err(|error| vec![error])?;
         let bad_tags = policy::check_tags(&document);
         if !bad_tags.is_empty() {
             return Err(bad_tags);

@@ -12,6 +12,7 @@ mod select;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::{Diagnostic, Severity};
 use cwt_core::plan::Case;
@@ -78,15 +79,14 @@ impl Suite {
             notes: std::mem::take(&mut found.notes),
         };
         suite.problems.append(&mut found.problems);
-        let threads = options.thread_count();
-        for loaded in load::in_parallel(&found.files, threads, |file| FeatureFile::load(file, resolver)) {
+        let (threads, steps) = (options.thread_count(), AtomicUsize::new(0));
+        for loaded in load::in_parallel(&found.files, threads, |file| FeatureFile::load(file, resolver, &steps)) {
             match loaded {
                 Ok(file) => suite.files.push(file),
                 Err(errors) => suite.problems.extend(errors),
             }
         }
-        let can_judge_emptiness =
-            suite.files.len() == found.files.len() && suite.problems.iter().all(|problem| !problem.is_error());
+        let can_judge_emptiness = !suite.problems.iter().any(Diagnostic::is_error);
         let selection = select::select(&suite, &found, options);
         suite.notes.extend(selection.notes);
         suite.problems.extend(selection.emptiness.into_iter().filter(|_| can_judge_emptiness && !options.allow_empty));

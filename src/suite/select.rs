@@ -48,10 +48,12 @@ pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
         emptiness: Vec::new(),
         notes: Vec::new(),
     };
-    // With a file unread the numbers no longer agree, and nothing will run.
-    if files.len() == found.files.len() {
-        selection.by_place(files, found);
+    // With a file unread nothing will run, so nothing is worth compiling.
+    if files.len() < found.files.len() {
+        selection.chosen.iter_mut().for_each(Vec::clear);
+        return selection;
     }
+    selection.by_place(files, found);
     if !options.tags.is_empty() {
         let left = selection
             .keep(files, |file, entry| options.tags.iter().all(|tags| tags.matches(&file.entries[entry].header.tags)));

@@ -198,10 +198,7 @@ impl<'d> Finder<'d> {
             return match owner {
                 // The steps that follow were parsed, but joined the wrong scenario.
                 Owner::Scenario(scenario) => {
-                    below.is_empty()
-                        && !scenario.steps.is_empty()
-                        && near.has_colon
-                        && (near.heading == Heading::Background || (is_typo && near.heading == Heading::Scenario))
+                    below.is_empty() && !scenario.steps.is_empty() && is_typo && near.heading == Heading::Scenario
                 }
                 Owner::Markdown => {
                     is_typo && self.document.source.line(line.location.line).trim_start().starts_with('#')

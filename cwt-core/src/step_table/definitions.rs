@@ -1,5 +1,7 @@
 //! A set of definitions to run with.
 
+use cwt_syntax::parameter::BUILT_IN;
+
 use crate::definition::{FixtureDefinition, HookDefinition, Need, ParameterType, StepDefinition};
 
 /// A set of steps, hooks, fixtures and parameter types.
@@ -39,6 +41,7 @@ impl Definitions {
             parameter_types.into_iter().partition(|kind| kind.place.is_in(path));
         outer.retain(|kind| {
             steps.iter().any(|step| step.pattern.parameters.contains(&kind.name))
+                && BUILT_IN.iter().all(|(name, ..)| *name != kind.name)
                 && parameter_types.iter().all(|inner| inner.name != kind.name)
         });
         parameter_types.extend(outer);

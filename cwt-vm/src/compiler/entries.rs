@@ -1,6 +1,7 @@
 //! Lists a document's scenarios, one for each row of an outline.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::ast::{Document, Examples, Feature, Row, Scenario, Section, Step, Tag};
@@ -74,7 +75,7 @@ impl<'d> Origin<'d> {
 /// Lists the scenarios in file order, or refuses a file that would expand past the limits.
 pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
     let Some(feature) = &document.feature else { return Ok(Vec::new()) };
-    check_size(document, feature)?;
+    check_size(document, &AtomicUsize::new(0))?;
     let mut interpolator = Interpolator::default();
     let mut entries = Vec::new();
     for (rule, number, origin) in templates(feature) {
@@ -113,30 +114,30 @@ fn templates(feature: &Feature) -> impl Iterator<Item = (Option<usize>, usize, O
     })
 }
 
-/// Counts before anything is expanded, so that a refusal is quick and takes no memory.
-fn check_size(document: &Document, feature: &Feature) -> Result<(), Diagnostic> {
-    let mut total = 0_usize;
-    for (_, _, origin) in templates(feature) {
-        let Scenario { title, steps, examples } = origin.scenario;
-        let [first, second] = origin.backgrounds();
-        let tags: usize = origin.tags().iter().map(|tags| tags.len()).sum();
-        let mut size = (first.len() + second.len() + steps.len()).max(1) + tags;
-        if examples.is_empty() {
-            total += size;
-        } else {
-            let copied = steps.iter().filter(|step| interpolate::may_vary(step));
-            size += copied.flat_map(|step| &step.table).map(|row| row.cells.len()).sum::<usize>();
-            for examples in examples {
-                total = total.saturating_add(examples.body().len().saturating_mul(size + examples.title.tags.len()));
-            }
-        }
-        if total > MAX_EXPANDED_STEPS {
+/// Adds the steps that the document expands to to `total`, which files may share, and refuses it
+/// if that passes the limit. Nothing is expanded, so a refusal is quick and takes no memory.
+pub fn check_size(document: &Document, total: &AtomicUsize) -> Result<(), Diagnostic> {
+    for (_, _, origin) in document.feature.iter().flat_map(templates) {
+        let size = expanded_size(&origin).min(MAX_EXPANDED_STEPS + 1);
+        if total.fetch_add(size, Ordering::Relaxed) + size > MAX_EXPANDED_STEPS {
             let message =
-                format!("by here the file expands to more than {MAX_EXPANDED_STEPS} steps, which is the limit");
-            return Err(Diagnostic::error(message)
-                .at(&document.source, title.location)
-                .help("split it, or use fewer rows"));
+                format!("by here the features expand to more than {MAX_EXPANDED_STEPS} steps, which is the limit");
+            let help = "use fewer rows, or run fewer files at a time";
+            return Err(Diagnostic::error(message).at(&document.source, origin.scenario.title.location).help(help));
         }
     }
     Ok(())
+}
+
+fn expanded_size(origin: &Origin<'_>) -> usize {
+    let Scenario { steps, examples, .. } = origin.scenario;
+    let ([first, second], [feature, rule, own, _]) = (origin.backgrounds(), origin.tags());
+    let size = (first.len() + second.len() + steps.len()).max(1) + feature.len() + rule.len() + own.len();
+    if examples.is_empty() {
+        return size;
+    }
+    let copied = steps.iter().filter(|step| interpolate::may_vary(step)).flat_map(|step| &step.table);
+    let size = size + copied.map(|row| row.cells.len()).sum::<usize>();
+    let blocks = examples.iter().map(|examples| examples.body().len().saturating_mul(size + examples.title.tags.len()));
+    blocks.fold(0, usize::saturating_add)
 }

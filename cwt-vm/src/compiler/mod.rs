@@ -16,7 +16,7 @@ use cwt_core::gherkin::ast::{self, Document};
 use cwt_core::plan::{Case, PlannedStep};
 
 use self::codegen::StepHooks;
-pub use self::entries::{Entry, Origin, entries};
+pub use self::entries::{Entry, Origin, check_size, entries};
 use self::interpolate::{Interpolator, TooLarge};
 use crate::bytecode::{Constant, Program};
 use crate::{Hooks, Resolver};
