@@ -1,0 +1,46 @@
+//! Real packages outside the checkout, under the real cargo and cargo-nextest.
+
+mod new_user;
+#[expect(dead_code, reason = "the other test targets use the rest")]
+#[path = "../cli/project.rs"]
+mod project;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard};
+
+use crate::project::{Project, Ran};
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// All the projects share one target folder, so that the dependencies are built once.
+fn cargo(project: &Project, arguments: &str) -> Command {
+    let mut command = project.command_for(Path::new(env!("CARGO")));
+    command
+        .args(arguments.split(' '))
+        .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside"))
+        .env("CARGO_TERM_COLOR", "never");
+    command
+}
+
+fn run(command: &mut Command) -> Ran {
+    command.output().unwrap().into()
+}
+
+/// Two projects with a package of one name must not be in that folder at once.
+fn one_at_a_time() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    cwt_core::lock(&TURN)
+}
+
+fn manifest(name: &str, rest: &str) -> String {
+    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n{rest}")
+}
+
+/// A project that resolves to the versions in the checkout's lock file.
+fn locked_project() -> Project {
+    Project::empty().and("Cargo.lock", std::fs::read(checkout().join("Cargo.lock")).unwrap())
+}

@@ -1,0 +1,97 @@
+//! Stopping, retrying, ordering and repeating.
+
+use crate::project::{Project, feature};
+
+#[test]
+fn fail_fast_starts_nothing_after_a_failure() {
+    let project = Project::of(&["@global A: a step that fails", "B: I note never"]);
+    project.run(&["--fail-fast", "--test-threads=1"]).exits(1).says("2 Scenarios (1 failed, 1 not run)");
+    assert_eq!(project.journal(), "before all, after all");
+}
+
+#[test]
+fn continue_on_failure_runs_the_later_steps() {
+    let project = Project::of(&["A: a step that fails; I note on; a step that is pending; I note never"]);
+    project.run(&["--continue-on-failure"]).exits(1).says("4 Steps (1 failed, 1 pending, 1 skipped, 1 passed)");
+    assert_eq!(project.journal(), "on");
+}
+
+#[test]
+fn only_a_failure_is_retried_with_fresh_state_and_a_flaky_pass_is_named() {
+    let project = Project::of(&[
+        "A: a step that passes on try 2",
+        "@retry(2) B: a step that passes on try 3",
+        "C: a step that passes on try 3",
+        "D: I note once; unknown",
+    ]);
+    let ran = project.run(&["--retry", "1"]).exits(1).says("4 Scenarios (1 failed, 1 undefined, 2 passed, 2 flaky)");
+    ran.says(
+        "Flaky scenarios:\n  A  features/a.feature:3 (passed on try 2)\n  B  features/a.feature:6 (passed on try 3)\n",
+    );
+    assert_eq!(project.journal(), "once");
+}
+
+#[test]
+fn a_retry_that_skips_does_not_hide_the_failure() {
+    Project::of(&["A: a step that fails and then skips"]).run(&["--retry", "1"]).exits(1).says("1 Scenario (1 failed)");
+}
+
+#[test]
+fn a_random_order_prints_a_seed_that_repeats_it() {
+    let scenarios: Vec<_> = (10..30).map(|number| format!("{number}: a step that passes")).collect();
+    let project = Project::of(&scenarios.iter().map(String::as_str).collect::<Vec<_>>());
+    let (defined, random) = (project.run(&[]).scenarios(), project.run(&["--order", "random"]));
+    assert_eq!(project.run(&["--order", "reverse"]).scenarios(), defined.rsplit(' ').collect::<Vec<_>>().join(" "));
+    assert_ne!(random.scenarios(), defined);
+    assert_eq!(
+        project.run(&["--order", random.stderr.split_whitespace().last().unwrap()]).scenarios(),
+        random.scenarios()
+    );
+}
+
+#[test]
+fn failed_reruns_what_has_not_passed_since() {
+    let scenarios = ["A: the file a exists", "B: the file b exists", "C: a step that passes"];
+    let project = Project::of(&scenarios);
+    project.run(&["--failed"]).exits(2).warns("--failed selects nothing");
+    project.run(&[]).exits(1);
+    // Neither a partial run nor a dry one makes it forget, and lines may move.
+    project.run(&["::C"]).exits(0);
+    project.run(&["--dry-run"]).exits(0);
+    project.write("features/a.feature", format!("\n\n{}", feature(&scenarios)));
+    project.write("a", "");
+    assert_eq!(project.run(&["--failed"]).exits(1).scenarios(), "A B");
+    project.write("b", "");
+    assert_eq!(project.run(&["--failed"]).exits(0).scenarios(), "B");
+    project.run(&["--failed"]).exits(2);
+}
+
+#[test]
+fn a_stale_failed_list_is_an_error_until_a_whole_run_renews_it() {
+    let project = Project::of(&["A: the file a exists", "Old: a step that fails"]);
+    project.run(&[]).exits(1);
+    project.write("a", "");
+    project.write("features/a.feature", feature(&["A: the file a exists", "New: a step that fails"]));
+    project.run(&["--failed"]).exits(2).warns("`features/a.feature::Old` failed last time");
+    project.run(&[]).exits(1);
+    assert_eq!(project.run(&["--failed"]).exits(1).scenarios(), "New");
+}
+
+#[test]
+fn after_a_failed_before_all_no_scenario_runs_but_after_all_does() {
+    let project = Project::of(&["@global A: I note never"]);
+    for mode in ["--test", "--isolate"] {
+        project
+            .run_with(("BEFORE_ALL", "fails"), &[mode])
+            .exits(1)
+            .says("there is no database")
+            .says("1 Scenario (1 not run)");
+        assert_eq!(project.journal(), "before all, after all");
+        project
+            .run_with(("BEFORE_ALL", "skips"), &[mode])
+            .exits(0)
+            .says("1 Scenario (1 skipped)")
+            .warns("nothing was checked");
+        assert_eq!(project.journal(), "before all, after all");
+    }
+}

@@ -1,0 +1,152 @@
+//! Ways in which a run might end with status 0 although something has gone wrong.
+
+use crate::project::{Project, feature};
+
+#[test]
+fn undefined_ambiguous_and_pending_steps_fail_the_run() {
+    let project = Project::of(&[
+        "A: a step that passes; unknown; I note never",
+        "B: I note the process",
+        "C: a step that is pending",
+    ]);
+    project.run(&["::A"]).exits(1).says("3 Steps (1 undefined, 1 skipped, 1 passed)");
+    project.run(&["::C"]).exits(1).says("1 Scenario (1 pending)");
+    project
+        .run(&["::B"])
+        .exits(1)
+        .says("1 Scenario (1 ambiguous)")
+        .says("fn notes  tests/cli/src/steps.rs:")
+        .says("fn notes_process");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_call_of_exit_fails_the_run_and_its_reports() {
+    let project =
+        Project::of(&["A: a step that passes", "@global B: the process exits with 0", "C: a step that passes"]);
+    let ran =
+        project.run(&["--test-threads=1", "--report", "junit:report.xml"]).exits(1).warns("`process::exit` was called");
+    ran.says("[   FAILED    ] * the process exits with 0").says("3 Scenarios (1 failed, 1 passed, 1 not run)");
+    assert!(project.read("report.xml").contains(r#"failures="1""#));
+    project.run_with(("BEFORE_ALL", "exits"), &[]).exits(1).warns("`process::exit` was called");
+}
+
+#[test]
+fn a_panic_in_a_drop_or_an_after_hook_fails_the_run_in_every_report() {
+    for (scenario, file, message) in [
+        ("A: a resource that explodes", "x", "the drop has failed"),
+        ("@hooked @messy A: a step that passes", "x", "the after-hook has failed"),
+        ("A: a server", "stuck", "the server will not stop"),
+        ("@global A: a step that passes", "untidy", "the run has left a mess"),
+    ] {
+        let project = Project::of(&[scenario]).and(file, "");
+        for mode in ["--test", "--isolate"] {
+            project
+                .run(&[
+                    mode,
+                    "--report=junit:junit",
+                    "--report=json:json",
+                    "--report=message:message",
+                    "--report=html:html",
+                ])
+                .exits(1)
+                .says(message);
+            for (report, mark) in [
+                ("junit", " type=\""),
+                ("json", r#""status":"failed""#),
+                ("message", r#""success":false"#),
+                ("html", r#""success":false"#),
+            ] {
+                assert!(
+                    project.read(report).contains(message) && project.read(report).contains(mark),
+                    "{report}: {}",
+                    project.read(report)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_that_nothing_reads_and_a_number_that_overflows_fail() {
+    Project::with("Feature:\nScenario:\nGiven an open door\n| wide |")
+        .run(&[])
+        .exits(1)
+        .says("nothing reads this step's table");
+    Project::of(&["A: a step that passes on try 4294967297"])
+        .run(&[])
+        .exits(1)
+        .says("cannot convert \"4294967297\" to `u32`");
+}
+
+#[test]
+fn a_main_that_drops_the_outcome_still_fails() {
+    let project = Project::of(&["A: a step that passes", "B: a step that fails"]);
+    project.run_with(("PROBE_DROPS_OUTCOME", "1"), &["::A"]).exits(0);
+    project.run_with(("PROBE_DROPS_OUTCOME", "1"), &[]).exits(101).warns("dropped unread");
+}
+
+#[test]
+fn an_unusable_definition_stops_everything() {
+    Project::of(&["A: a step"])
+        .run_with(("PROBE", "unusable"), &[])
+        .exits(2)
+        .warns("neither a fixture nor `Default`")
+        .never_says("Scenario");
+}
+
+#[test]
+fn all_parse_errors_are_reported_before_any_step_runs() {
+    let project = Project::of(&["A: I note never"]);
+    project.write(
+        "features/b.feature",
+        "Feature:\n  Scenario:\n    * I note x\n      | a |\n      | b | c |\n    Thn the door is open",
+    );
+    project.write("features/c.feature", "Fonctionnalité: x");
+    (project.run(&[]).exits(2))
+        .warns("features/b.feature:5:7")
+        .warns("expected a step, a table row, a doc string, `Examples:`, `Scenario:`, `Rule:` or a tag, but found `Thn the door is open`")
+        .warns("6 |     Thn the door is open")
+        .warns("did you mean `Then`?")
+        .warns("start the file with `# language: fr`");
+    assert_eq!(project.journal(), "");
+}
+
+#[test]
+fn an_edited_or_added_file_is_seen_by_the_next_run() {
+    let project = Project::of(&["A: a step that passes"]);
+    project.run(&[]).exits(0);
+    project.write("features/a.feature", feature(&["A: a step that fails"]));
+    project.write("features/b.feature", feature(&["B: unknown"]));
+    project.run(&[]).says("2 Scenarios (1 failed, 1 undefined)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_or_file_that_cannot_be_read_is_an_error() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    let project =
+        Project::of(&["A: a step that passes"]).and("features/shut/b.feature", feature(&["B: a step that fails"]));
+    // Root reads everything, so then the binary runs as nobody, from a place where nobody may.
+    let is_root = project.path("features").metadata().unwrap().uid() == 0;
+    assert!(
+        project.command_for("cp".as_ref()).args([env!("CARGO_BIN_EXE_probe"), "probe"]).status().unwrap().success()
+    );
+    set_permissions(project.path(""), Permissions::from_mode(0o755)).unwrap();
+    let run = |arguments: &[&str]| {
+        let mut command = project.command_for(&project.path("probe"));
+        crate::project::Ran::from(
+            if is_root { command.uid(65534) } else { &mut command }.args(arguments).output().unwrap(),
+        )
+    };
+    for shut in ["features/shut/b.feature", "features/shut"] {
+        set_permissions(project.path(shut), Permissions::from_mode(0o000)).unwrap();
+        for arguments in [&[][..], &["features/**/*.feature"], &["features/shut/b.feature"]] {
+            run(arguments).exits(2).warns(&format!("cannot read {shut}"));
+        }
+        run(&["--exclude", "features/shut"]).exits(0);
+        set_permissions(project.path(shut), Permissions::from_mode(0o755)).unwrap();
+    }
+}

@@ -1,0 +1,57 @@
+//! `--isolate`
+
+use crate::project::Project;
+
+#[test]
+fn output_is_captured_for_each_scenario_and_shown_for_failures() {
+    let project = Project::of(&[
+        "A: 2 scenarios meet at noon; I print \"good\"",
+        "B: 2 scenarios meet at noon; I print \"bad\"; a step that fails",
+    ]);
+    let ran = project.run(&["--isolate", "--test-threads=2", "--report", "junit:report.xml"]).exits(1).is_quiet();
+    ran.says("---- output ----\nout: bad\nerr: bad\n\n").never_says("out: good");
+    assert!(project.read("report.xml").contains("out: good"));
+    project.run(&["--isolate", "--test-threads=2", "--show-output"]).says("out: good\nerr: good\n");
+}
+
+#[test]
+fn a_worker_lives_on_from_one_scenario_to_the_next() {
+    let project = Project::of(&["@global A: a server; I give the process id", "B: a server; I give the process id"]);
+    project.run(&["--isolate", "--test-threads=1"]).exits(0);
+    let process = project.wait_for("process ");
+    assert_eq!(
+        project.journal(),
+        format!("before all, server up, process {process}, process {process}, after all, server down")
+    );
+}
+
+#[test]
+fn a_crash_fails_one_scenario_and_its_worker_is_replaced() {
+    let project = Project::of(&[
+        "A: I print \"last words\"; the process aborts; a step that passes",
+        "B: the stack overflows",
+        "C: the process exits with 0",
+        "D: a step that passes",
+    ]);
+    (project.run(&["--isolate", "--test-threads=1"]).exits(1).says("4 Scenarios (3 failed, 1 passed)"))
+        .says("[   FAILED    ] * the process aborts  features/a.feature:5\n                the worker process died (")
+        .says("out: last words")
+        .says("has overflowed its stack")
+        .says("[   FAILED    ] * the process exits with 0");
+}
+
+#[test]
+fn a_worker_that_dies_before_any_scenario_fails_the_run() {
+    Project::of(&["@global A: a step that passes"])
+        .run_with(("BEFORE_ALL", "exits"), &["--isolate"])
+        .exits(1)
+        .says("the worker process died");
+}
+
+#[test]
+fn attachments_and_both_engines_work_through_a_worker() {
+    Project::of(&["A: I attach things"])
+        .run(&["--isolate", "--engine", "both"])
+        .exits(0)
+        .says("attached shot.png (image/png, 3 bytes)");
+}

@@ -1,0 +1,176 @@
+//! Lines that the grammar drops, and what is legal but runs less than it seems.
+
+use crate::project::Project;
+
+const REST: &str = "\n  Scenario: Other\n    Given an open door\n";
+
+#[test]
+fn a_lost_step_fails_the_run_and_the_rest_still_runs() {
+    for lost in [
+        "Gven an open door",
+        "given an open door",
+        "GIVEN an open door",
+        "Given: an open door",
+        "Givne an open door",
+        "Given\u{a0}an open door",
+        "Given\tan open door",
+        "Givenan open door",
+        "and an open door",
+        "The an open door",
+        "Gvn an open door",
+        "an open door",
+        "Dado an open door",
+    ] {
+        let project =
+            Project::with(&format!("Feature: F\n  Scenario: S\n    {lost}\n    Then the door is open\n{REST}"));
+        project
+            .run(&[])
+            .exits(2)
+            .warns("features/a.feature:3:5")
+            .warns("looks like a step")
+            .says("2 Scenarios (2 passed)");
+    }
+    Project::with("Feature: F\n  Scenario: S\n    Some prose.\n  Then: the door is open")
+        .run(&[])
+        .exits(2)
+        .warns("did you mean `Then the door is open`?");
+}
+
+#[test]
+fn a_lost_step_is_found_by_its_layout_when_no_definition_tells() {
+    for lost in [
+        "Gven a lamp",
+        "given a lamp",
+        "Whn it is lit",
+        "Then: it glows",
+        "Gven a table\n      | a |",
+        "Gven a text\n      ```\n      x.\n      ```",
+    ] {
+        let project = Project::with(&format!("Feature: F\n  Background:\n    {lost}\n    Then it glows\n{REST}"));
+        project.run_with(("PROBE", "catch_all"), &[]).exits(2).warns("features/a.feature:3:5");
+    }
+}
+
+#[test]
+fn a_lost_heading_fails_the_run() {
+    for (lost, meant) in [
+        ("Scenaro: S", "Scenario:"),
+        ("Scenario S", "Scenario:"),
+        ("scenario: S", "Scenario:"),
+        ("Scenario : S", "Scenario:"),
+        ("Scenario outline: S", "Scenario Outline:"),
+        ("Backgroud:", "Background:"),
+        ("Scenario： S", "Scenario:"),
+    ] {
+        let project = Project::with(&format!("Feature: F\n  {lost}\n    Given an open door\n{REST}"));
+        for module in ["steps", "catch_all"] {
+            let ran = project
+                .run_with(("PROBE", module), &[])
+                .exits(2)
+                .warns("features/a.feature:2:3")
+                .says("1 Scenario (1 passed)");
+            assert_eq!(ran.warns(&format!("did you mean `{meant}`?")).stderr.matches("error:").count(), 1);
+        }
+    }
+    Project::with(&format!("Feature: F\n  Given an open door\n{REST}"))
+        .run(&[])
+        .exits(2)
+        .warns("put a `Scenario:` line above it");
+    Project::with("Feature: F\n  Scenario: S\n  Scenaro: T\n    Given an open door")
+        .run(&[])
+        .exits(2)
+        .warns("features/a.feature:3:3");
+    Project::with(&format!("Feature: F\n  Examples: S\n    Given an open door{REST}"))
+        .run(&[])
+        .exits(2)
+        .warns("`Examples:` cannot stand under");
+}
+
+#[test]
+fn a_file_whose_only_scenario_is_lost_says_so() {
+    let project = Project::with("Feature: F\n\n  Scenario Locking up\n    Then the door is locked\n");
+    for arguments in [&[][..], &["--list"], &["--allow-empty"], &["Locking"]] {
+        project.run(arguments).exits(2).warns("features/a.feature:3:3");
+    }
+}
+
+#[test]
+fn lost_lines_are_found_in_other_dialects_and_in_markdown() {
+    for (text, line) in [
+        ("# language: fr\nFonctionnalité: F\n  Scénario: S\n    Soi an open door\n    Alors the door is open", 4),
+        (
+            "# language: fr\nFonctionnalité: F\n  Scenario: S\n    Soit an open door\n  Scénario: T\n    Soit an open door",
+            3,
+        ),
+        ("# language: ru\nФункция: F\n  Сценарий: S\n    допустим an open door\n    Тогда the door is open", 4),
+        ("# language: ja\n機能: F\n  シナリオ： S\n    前提an open door\n  シナリオ: T\n    前提an open door", 3),
+        ("# language: ja\n機能: F\n  シナリオ: S\n    前堤an open door\n    ならばthe door is open", 4),
+    ] {
+        Project::with(text)
+            .run(&[])
+            .exits(2)
+            .warns(&format!("features/a.feature:{line}:"))
+            .says("1 Scenario (1 passed)");
+    }
+    for lost in ["* Thn the door is open", "Then the door is open", "## Scenaro: T"] {
+        let project = Project::empty()
+            .and("features/a.feature.md", format!("# Feature: F\n## Scenario: S\n* Given an open door\n{lost}\n"));
+        project.run(&[]).exits(2).warns("features/a.feature.md:4:1");
+    }
+}
+
+#[test]
+fn prose_is_left_alone() {
+    let prose = "
+    When a door is shut, nobody gets in
+    and nobody gets out,
+    but the cat.
+    The door is made of oak
+    Given that, we test it.
+    Scenario Outlines are used below
+    to try each door.
+    Examples include the front door
+    Rules apply:
+    * an item in a list
+    Background information is on the wiki.
+    They open inwards
+    The rest is silence";
+    let scenario_prose = prose.replace("When", "when").replace("Given", "given").replace("* ", "- ");
+    let project = Project::with(&format!(
+        "Feature: F{prose}\n  Scenario: S{scenario_prose}\n    Given an open door\n  Rule: R{prose}{REST}"
+    ));
+    for module in ["steps", "catch_all"] {
+        project.run_with(("PROBE", module), &["--deny-warnings"]).exits(0).is_quiet();
+    }
+}
+
+#[test]
+fn warnings_pass_unless_they_are_denied() {
+    let outline = |step: &str, rows: &str| {
+        format!("Feature: F\n  Scenario Outline: S\n    * I note {step}\n    Examples:\n{rows}\n{REST}")
+    };
+    for (text, warning) in [
+        (format!("Feature: F\n  Scenario: S\n{REST}"), "this scenario has no steps"),
+        ("Feature: F".to_owned(), "this file has no scenarios"),
+        (String::new(), "this file has no scenarios"),
+        (outline("<tune>", "| tune |"), "these examples have no rows"),
+        (outline("<Tune>", "| tune |\n| a |"), "did you mean `<tune>`?"),
+        (outline("<tune>", "| tune | key |\n| a | b |"), "no step uses the column `key`"),
+        (outline("<tune>", "| tune | tune |\n| a | b |"), "also named `tune`"),
+        (outline("<tune>", "| tune | key\n| a | b"), "is in no cell"),
+    ] {
+        let project = Project::with(&text).and("features/b.feature", format!("Feature: G{REST}"));
+        project.run(&[]).exits(0).warns("warning: ").warns(warning).warns("features/a.feature:");
+        project.run(&["--deny-warnings"]).exits(2).warns(warning);
+    }
+    let project = Project::of(&["A: a step that skips", "@ignore B: x"]);
+    project.run(&[]).exits(0).warns("every scenario was skipped");
+    project.run(&["--deny-warnings"]).exits(2);
+}
+
+#[test]
+fn an_outline_without_examples_runs_once_as_it_is_written() {
+    let project = Project::with("Feature: F\n  Scenario Outline: S\n    * I note <tune> in <b>bold</b>");
+    project.run(&[]).exits(0);
+    assert_eq!(project.journal(), "<tune> in <b>bold</b>");
+}

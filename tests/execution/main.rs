@@ -1,0 +1,17 @@
+//! The rules of execution, each held on both engines.
+
+mod crosscheck;
+mod fixtures;
+mod hooks;
+mod parameters;
+mod steps;
+mod tables;
+
+/// Asserts that a value's text has each of these pieces.
+#[macro_export]
+macro_rules! assert_says {
+    ($value:expr, $($piece:expr),+ $(,)?) => {{
+        let text = $value.to_string();
+        $(assert!(text.contains($piece), "{:?} is not in:\n{text}", $piece);)+
+    }};
+}
