@@ -1,0 +1,47 @@
+Feature: Orders
+
+  Background:
+    Given the store sells:
+      | product | price | stock |
+      | tea     | $2.50 | 10    |
+      | scone   | $1.05 | 2     |
+
+  Rule: An order is paid for and leaves the stock
+
+    Scenario Outline: Ordering <quantity> x <product>
+      When I order <quantity> x "<product>"
+      Then I pay <total>
+
+      Examples:
+        | quantity | product | total  |
+        | 1        | tea     | $2.50  |
+        | 10       | tea     | $25.00 |
+        | 2        | scone   | $2.10  |
+
+    Scenario: Ordering several products
+      When I order:
+        | product | quantity |
+        | tea     | 3        |
+        | scone   | 1        |
+      Then I pay $8.55
+      And the store has:
+        | product | price | stock |
+        | tea     | $2.50 | 7     |
+        | scone   | $1.05 | 1     |
+
+  Rule: An order is filled whole or not at all
+
+    Scenario: One product is short
+      When I order:
+        | product | quantity |
+        | tea     | 3        |
+        | scone   | 3        |
+      Then the order is refused with "only 2 x scone left"
+      And the store has:
+        | product | price | stock |
+        | tea     | $2.50 | 10    |
+        | scone   | $1.05 | 2     |
+
+    Scenario: The product is not sold
+      When I order 1 x "coffee"
+      Then the order is refused with "we do not sell coffee"

@@ -1,0 +1,80 @@
+//! The HTTP routes.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{delete, get, post};
+use axum::{Json, Router};
+use serde::Serialize;
+
+use crate::database::{Database, Error, OrderLine, Product};
+
+type Shared = State<Arc<Database>>;
+
+/// The shop's API over this database.
+pub fn router(database: Database) -> Router {
+    Router::new()
+        .route("/stores", post(open_store))
+        .route("/stores/{store}", delete(close_store))
+        .route("/stores/{store}/products", get(list_products).post(put_product))
+        .route("/stores/{store}/orders", post(order))
+        .with_state(Arc::new(database))
+}
+
+#[derive(Serialize)]
+struct Opened {
+    id: i64,
+}
+
+#[derive(Serialize)]
+struct Receipt {
+    cents: u32,
+}
+
+#[derive(Serialize)]
+struct Refusal {
+    error: String,
+}
+
+async fn open_store(database: Shared) -> Result<Json<Opened>, Error> {
+    blocking(move || database.open_store()).await.map(|id| Json(Opened { id }))
+}
+
+async fn close_store(database: Shared, Path(store): Path<i64>) -> Result<(), Error> {
+    blocking(move || database.close_store(store)).await
+}
+
+async fn list_products(database: Shared, Path(store): Path<i64>) -> Result<Json<Vec<Product>>, Error> {
+    blocking(move || database.products(store)).await.map(Json)
+}
+
+async fn put_product(database: Shared, Path(store): Path<i64>, Json(product): Json<Product>) -> Result<(), Error> {
+    blocking(move || database.put_product(store, &product)).await
+}
+
+async fn order(database: Shared, Path(store): Path<i64>, lines: Json<Vec<OrderLine>>) -> Result<Json<Receipt>, Error> {
+    blocking(move || database.order(store, &lines)).await.map(|cents| Json(Receipt { cents }))
+}
+
+/// SQLite waits for the disk, which an async task must not.
+async fn blocking<T: Send + 'static>(query: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(query).await.expect("the query does not panic")
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let (status, error) = match self {
+            Self::NoSuchStore => (StatusCode::NOT_FOUND, "no such store".into()),
+            Self::NoSuchProduct(product) => (StatusCode::NOT_FOUND, format!("we do not sell {product}")),
+            Self::TooFew { product, stock } => (StatusCode::CONFLICT, format!("only {stock} x {product} left")),
+            Self::TotalTooLarge => (StatusCode::UNPROCESSABLE_ENTITY, "the total is too large".into()),
+            Self::Sqlite(error) => {
+                tracing::error!(%error, "the database failed");
+                (StatusCode::INTERNAL_SERVER_ERROR, "the database failed".into())
+            }
+        };
+        (status, Json(Refusal { error })).into_response()
+    }
+}

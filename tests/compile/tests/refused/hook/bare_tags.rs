@@ -1,0 +1,4 @@
+#[cwt::before("@web")]
+fn open() {}
+
+fn main() {}

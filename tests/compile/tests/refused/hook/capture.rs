@@ -1,0 +1,4 @@
+#[cwt::before]
+fn open(_: u32) {}
+
+fn main() {}

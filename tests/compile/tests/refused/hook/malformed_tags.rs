@@ -1,0 +1,4 @@
+#[cwt::before(tags = "@web and")]
+fn open() {}
+
+fn main() {}

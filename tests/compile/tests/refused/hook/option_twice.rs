@@ -1,0 +1,4 @@
+#[cwt::after(order = 1, order = 2)]
+fn close() {}
+
+fn main() {}

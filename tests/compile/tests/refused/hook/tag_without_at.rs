@@ -1,0 +1,4 @@
+#[cwt::before(tags = "web")]
+fn open() {}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(cwt::Parameter)]
+#[param(name = "{fruit}")]
+enum Fruit {
+    Apple,
+}
+
+fn main() {}

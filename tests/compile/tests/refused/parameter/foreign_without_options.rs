@@ -1,0 +1,3 @@
+cwt::parameter!(std::net::Ipv4Addr);
+
+fn main() {}

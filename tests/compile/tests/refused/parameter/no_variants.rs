@@ -1,0 +1,4 @@
+#[derive(cwt::Parameter)]
+enum Fruit {}
+
+fn main() {}

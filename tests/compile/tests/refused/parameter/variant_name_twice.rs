@@ -1,0 +1,8 @@
+#[derive(cwt::Parameter)]
+enum Fruit {
+    Apple,
+    #[param(name = "apple")]
+    Pear,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+#[derive(cwt::Parameter)]
+enum Fruit {
+    Apple,
+    Other(String),
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[derive(cwt::Parameter)]
+struct Fruit(String);
+
+fn main() {}

@@ -1,0 +1,8 @@
+const APPLE: &str = "an apple";
+
+#[cwt::given(APPLE)]
+fn apple() {
+    println!("{APPLE}");
+}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[cwt::given("I have {int apples")]
+fn apples(_: u32) {}
+
+fn main() {}

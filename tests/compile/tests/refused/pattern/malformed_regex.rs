@@ -1,0 +1,4 @@
+#[cwt::given(regex = r"^I have (\d+ apples$")]
+fn apples(_: u32) {}
+
+fn main() {}

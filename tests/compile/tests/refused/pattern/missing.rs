@@ -1,0 +1,4 @@
+#[cwt::given]
+fn apples() {}
+
+fn main() {}

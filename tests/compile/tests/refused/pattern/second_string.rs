@@ -1,0 +1,4 @@
+#[cwt::given("an apple", "a pear")]
+fn fruit() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[cwt::given(expression = "an apple")]
+fn apple() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[cwt::given("a basket")]
+struct Basket;
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[cwt::given("a {word}")]
+fn fruit(_: &'static str) {}
+
+fn main() {}

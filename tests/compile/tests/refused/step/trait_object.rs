@@ -1,0 +1,4 @@
+#[cwt::given("a log")]
+fn log(_: &mut dyn std::io::Write) {}
+
+fn main() {}

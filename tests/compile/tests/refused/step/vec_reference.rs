@@ -1,0 +1,4 @@
+#[cwt::given("{int} or {int}")]
+fn either(_: &Vec<u32>) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+struct Fruit;
+
+#[cwt::given("a {word}")]
+fn fruit(_: Fruit) {}
+
+fn main() {}

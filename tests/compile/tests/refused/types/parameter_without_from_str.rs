@@ -1,0 +1,5 @@
+#[derive(cwt::Parameter)]
+#[param(regex = "[a-z]+")]
+struct Fruit;
+
+fn main() {}
