@@ -1,1 +1,19 @@
-//! Compiles the examples in docs/.
+//! Makes doctests of the examples in docs/.
+
+macro_rules! pages {
+    ($($name:ident $file:literal)*) => {$(
+        #[doc = include_str!(concat!("../docs/", $file))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    editors "editors.md"
+    engines "engines.md"
+    porting_cucumber_rs "porting-cucumber-rs.md"
+    porting_cwt_cucumber "porting-cwt-cucumber.md"
+    reports "reports.md"
+    running "running.md"
+    state "state.md"
+    steps "steps.md"
+}
