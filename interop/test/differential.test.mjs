@@ -42,17 +42,26 @@ function verdictOf(file, reading) {
   return normalize(reading, (key, value) => (key === "description" ? value.replace(/^[^\S\n]+/gm, "") : value));
 }
 
+/** Gives a function from a file's name to what cwt makes of it. */
+function parseFiles(files) {
+  const folder = scratchFolder();
+  for (const { name, text } of files) writeFileSync(path.join(folder, name), text);
+  const { readingOf, reports } = parseFolder(folder);
+  for (const used of [folder, reports.message]) rmSync(used, { recursive: true });
+  return readingOf;
+}
+
 /** Each file that can be compared, with both verdicts on it, without end. */
 function* comparisons() {
   for (let first = 0; ; first += BATCH) {
     const files = Array.from({ length: BATCH }, (_, offset) => generate(first + offset, realFiles))
       .filter((file) => !isCutShort(file) && !DELIBERATE.some((pattern) => pattern.test(file.text)));
-    const folder = scratchFolder();
-    for (const { name, text } of files) writeFileSync(path.join(folder, name), text);
-    const { readingOf, reports } = parseFolder(folder);
-    for (const used of [folder, reports.message]) rmSync(used, { recursive: true });
+    // A run with a malformed file compiles nothing, so the others are read again for their pickles.
+    const firstReading = parseFiles(files);
+    const isRefused = ({ name }) => firstReading(name).errors.length > 0;
+    const secondReading = parseFiles(files.filter((file) => !isRefused(file)));
     for (const file of files) {
-      const readings = [readingOf(file.name), officialReading(file.name, file.text)];
+      const readings = [(isRefused(file) ? firstReading : secondReading)(file.name), officialReading(file.name, file.text)];
       if (isMarkdown(file) && readings.some(describesCode)) continue;
       const [ours, official] = readings.map((reading) => verdictOf(file, reading));
       yield { ...file, ours, official };
