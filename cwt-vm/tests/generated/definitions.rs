@@ -33,6 +33,10 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
         (call.get_mut::<Calls>()?, call.get_ref::<Scenario>()?, call.optional_ref::<Step>());
     calls.0 += 1;
     scenario.log(format!("function {N}, call {}, {} so far, {:?}", calls.0, scenario.status(), step.as_deref()));
+    // Tables are equal wherever they are written, so the events alone would not show a wrong line.
+    if let Some(table) = step.as_ref().and_then(|step| step.table()) {
+        scenario.log(format!("the last row is on line {}", table.line(table.row_count() - 1, 0)));
+    }
     let is_told = |word: &str| {
         scenario.has_tag(&format!("{N}{word}"))
             || (N < FIRST_HOOK && step.as_ref().is_some_and(|step| step.text.contains(word)))

@@ -36,6 +36,7 @@ const EXPRESSION_PIECES: &[Piece] = &[
     ("{route}", &["AB-CD", "A-B", "AB-CD-EF"]),
     ("{list}", &["1", "1,2,3", "1,"]),
     ("box(es)", &["box", "boxes", "boxe"]),
+    ("a(b){}", &["ab", "a", "abb"]),
     ("a(b c)", &["a", "ab c"]),
     (r"\(a\)", &["(a)", "a"]),
 ];
@@ -56,6 +57,7 @@ const REGEX_PIECES: &[Piece] = &[
     ("(?:(a)|(b))", &["a", "b"]),
     ("(a b)?", &["", "a b"]),
     ("(a b)??", &["", "a b"]),
+    ("(ab)??(.*)", &["ab", "", "abab"]),
     ("((a)(b)?)", &["a", "ab"]),
     ("(a*)(a?)", &["", "a", "aaa"]),
     ("(|a)", &["", "a"]),
