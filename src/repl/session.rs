@@ -128,7 +128,7 @@ impl<'a> Session<'a> {
                 }
             };
             match options.execution.engine {
-                EngineChoice::Both => stage.on_both(&mut play, sink),
+                EngineChoice::Both => stage.on_both(play, sink),
                 engine => play(engine, sink),
             }
         });

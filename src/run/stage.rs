@@ -36,21 +36,21 @@ impl Stage {
 
     /// Runs a scenario with fresh state, and drops the state.
     pub fn attempt(&self, script: Script<'_>, interrupt: &Interrupt, sink: &mut dyn FnMut(Event)) {
-        let mut whole = |engine, sink: &mut dyn FnMut(Event)| {
+        let whole = |engine, sink: &mut dyn FnMut(Event)| {
             let mut state = State::default();
             let mut context = Context::new(&self.environment, &mut state, interrupt, sink);
             self.play(script, engine, &mut context);
             context.teardown();
         };
         match self.execution {
-            Execution { engine: EngineChoice::Both, .. } => self.on_both(&mut whole, sink),
+            Execution { engine: EngineChoice::Both, .. } => self.on_both(whole, sink),
             Execution { engine, step_delay: None, .. } => whole(engine, sink),
             Execution { engine, .. } => whole(engine, &mut |event| self.delayed(event, sink)),
         }
     }
 
     /// Has `play` run something on each engine. Only the VM's events go to `sink`, and then how they compare.
-    pub fn on_both(&self, play: &mut dyn FnMut(EngineChoice, &mut dyn FnMut(Event)), sink: &mut dyn FnMut(Event)) {
+    pub fn on_both(&self, mut play: impl FnMut(EngineChoice, &mut dyn FnMut(Event)), sink: &mut dyn FnMut(Event)) {
         let (mut vm, mut walker) = (Vec::new(), Vec::new());
         play(EngineChoice::Vm, &mut |event| {
             vm.push(event.clone());

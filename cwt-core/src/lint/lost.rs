@@ -140,17 +140,16 @@ impl<'d> Finder<'d> {
         laid_out: bool,
         after_prose: bool,
     ) -> Option<Diagnostic> {
+        let is_list_item = matches!(owner, Owner::Markdown) && !line.lacks_bullet && !line.ends_like_a_sentence();
+        let stands_like_a_step = is_list_item || (laid_out && !after_prose);
         let is_lost = |step: &&NearStep<'_>| {
-            let continues_sentence = after_prose && step.slip == Slip::Plausible && !laid_out;
-            let is_list_item = step.meaning == KeywordType::Unknown && !matches!(owner, Owner::Scenario(_));
-            let by_layout = step.slip == Slip::Unlikely && laid_out && !after_prose;
-            let by_bullet = step.slip == Slip::Unlikely
-                && matches!(owner, Owner::Markdown)
-                && !line.lacks_bullet
-                && !line.ends_like_a_sentence();
-            by_layout
-                || by_bullet
-                || (!continues_sentence && !(is_list_item && after_prose) && (self.is_defined)(step.rest))
+            let may_be_prose = match step.meaning {
+                // `* ` after a sentence starts a list.
+                KeywordType::Unknown if !matches!(owner, Owner::Scenario(_)) => true,
+                _ => step.slip == Slip::Plausible && !laid_out,
+            };
+            let continues_prose = after_prose && may_be_prose;
+            (step.slip == Slip::Unlikely && stands_like_a_step) || (!continues_prose && (self.is_defined)(step.rest))
         };
         let help = match line.steps.iter().find(is_lost) {
             Some(step) if line.lacks_bullet => {

@@ -49,7 +49,7 @@ fn program(root: &Path) -> String {
     let (name, manifest) = (program_name(), std::fs::read_to_string(root.join("Cargo.toml")).unwrap_or_default());
     let package = std::env::var("CARGO_PKG_NAME").ok().filter(|package| manifest.contains(package.as_str()));
     // The file's name has `_` where the target's may have `-`, and a target with no harness is always in the manifest.
-    let target = manifest.split(['"', '\'']).filter(|word| word.replace('-', "_") == name).last();
+    let target = manifest.split(['"', '\'']).rfind(|word| word.replace('-', "_") == name);
     match (package, target) {
         (Some(package), Some(target)) if is_in("deps") => format!("cargo test -p {package} --test {target} --"),
         (Some(package), _) if is_in("examples") => format!("cargo run -p {package} --example {name} --"),

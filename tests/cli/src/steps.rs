@@ -136,7 +136,6 @@ async fn never_ends() {
 }
 
 #[step("I start a program that never ends")]
-#[expect(clippy::zombie_processes, reason = "the runner is to clean up")]
 fn starts_a_program() {
     note(&format!("started {}", std::process::Command::new("sleep").arg("600").spawn().unwrap().id()));
 }

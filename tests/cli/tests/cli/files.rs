@@ -24,7 +24,7 @@ Feature: Trees
 fn each_variant_gives_the_clean_file_s_result() {
     let result = |text: &str| {
         let project = Project::with(text);
-        (project.run(&["-t", "@garden and @season.spring"]).exits(0).is_quiet().stdout, project.journal())
+        (project.run(&["-t", "@garden and @season.spring"]).exits(0).never_warns().stdout, project.journal())
     };
     let clean = result(CLEAN);
     assert_eq!(clean.1, r#"дуб, [["дуб", "b"]], "   three\n     five""#);
@@ -95,6 +95,6 @@ fn a_closed_pipe_ends_the_run_quietly_and_not_as_a_pass() {
     let (_, writer) = std::io::pipe().unwrap();
     Ran::from(project.command(&["--test-threads=1"]).stdout(writer.try_clone().unwrap()).output().unwrap())
         .exits(141)
-        .is_quiet();
-    Ran::from(project.command(&["--list"]).stdout(writer).output().unwrap()).exits(0).is_quiet();
+        .never_warns();
+    Ran::from(project.command(&["--list"]).stdout(writer).output().unwrap()).exits(0).never_warns();
 }

@@ -8,7 +8,7 @@ fn output_is_captured_for_each_scenario_and_shown_for_failures() {
         "A: 2 scenarios meet at noon; I print \"good\"",
         "B: 2 scenarios meet at noon; I print \"bad\"; a step that fails",
     ]);
-    let ran = project.run(&["--isolate", "--test-threads=2", "--report", "junit:report.xml"]).exits(1).is_quiet();
+    let ran = project.run(&["--isolate", "--test-threads=2", "--report", "junit:report.xml"]).exits(1).never_warns();
     ran.says("---- output ----\nout: bad\nerr: bad\n\n").never_says("out: good");
     assert!(project.read("report.xml").contains("out: good"));
     project.run(&["--isolate", "--test-threads=2", "--show-output"]).says("out: good\nerr: good\n");

@@ -9,7 +9,7 @@ fn libtest_s_flags_are_accepted() {
     let project = Project::of(&["A: a step that passes"]);
     let flags = "--nocapture --no-capture --show-output --test-threads=2 --color never -q --format pretty -Z unstable-options --shuffle --test --report-time";
     project.run(&flags.split(' ').collect::<Vec<_>>()).exits(0).says("1 Scenario (1 passed)");
-    project.run(&["--bench"]).exits(0).says("1 Scenario (1 ignored)").is_quiet();
+    project.run(&["--bench"]).exits(0).says("1 Scenario (1 ignored)").never_warns();
     project.run(&["--bench", "--test"]).exits(0).says("1 Scenario (1 passed)");
     project.run_with(("RUST_TEST_THREADS", "0"), &[]).exits(2).warns("RUST_TEST_THREADS");
 }
@@ -44,7 +44,7 @@ fn the_ignore_tag_is_libtest_s_ignore() {
 #[test]
 fn exact_reads_only_its_own_file() {
     let project = Project::of(&["A: a step that passes"]).and("features/broken.feature", "nonsense");
-    project.run(&["--exact", "features/a.feature::A"]).exits(0).is_quiet();
+    project.run(&["--exact", "features/a.feature::A"]).exits(0).never_warns();
     project.run(&[]).exits(2);
 }
 

@@ -140,7 +140,7 @@ fn prose_is_left_alone() {
         "Feature: F{prose}\n  Scenario: S{scenario_prose}\n    Given an open door\n  Rule: R{prose}{REST}"
     ));
     for module in ["steps", "catch_all"] {
-        project.run_with(("PROBE", module), &["--deny-warnings"]).exits(0).is_quiet();
+        project.run_with(("PROBE", module), &["--deny-warnings"]).exits(0).never_warns();
     }
 }
 

@@ -19,13 +19,13 @@ Scenario: Looking  features/a.feature:3
 1 Scenario (1 passed)
 2 Steps (2 passed)
 "#;
-    assert_eq!(Project::with(text).run(&[]).exits(0).is_quiet().stdout, expected);
+    assert_eq!(Project::with(text).run(&[]).exits(0).never_warns().stdout, expected);
 }
 
 #[test]
 fn a_failure_shows_its_message_and_place_and_a_trimmed_backtrace_on_request() {
     let project = Project::of(&["A: a step that fails; a step that passes"]);
-    (project.run(&[]).exits(1).is_quiet().never_says("backtrace"))
+    (project.run(&[]).exits(1).never_warns().never_says("backtrace"))
         .says("[   FAILED    ] * a step that fails  features/a.feature:4\n                assertion `left == right` failed: arithmetic")
         .says("\n                at tests/cli/src/steps.rs:")
         .says("1 Scenario (1 failed)\n2 Steps (1 failed, 1 skipped)\n");

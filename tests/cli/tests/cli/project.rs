@@ -154,7 +154,7 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn is_quiet(self) -> Self {
+    pub fn never_warns(self) -> Self {
         let holds = self.stderr.is_empty();
         self.check(holds, "nothing on stderr".into())
     }

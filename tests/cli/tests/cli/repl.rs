@@ -47,7 +47,7 @@ fn commands_list_definitions_and_show_bytecode() {
 fn the_steps_that_passed_are_added_to_a_file_and_pass_there() {
     let project = Project::of(&["Old: a step that passes"]);
     let input = "Then the door is open\nWhen a step that fails\nAnd an open door\nAnd I note it\n| a\\|b |\n:save features/a.feature My name\n:save features/new.feature";
-    repl(&project, &[], input).exits(0).is_quiet();
+    repl(&project, &[], input).exits(0).never_warns();
     assert!(project.read("features/a.feature").ends_with("\n\n  Scenario: My name\n    Then the door is open\n    When an open door\n    And I note it\n      | a\\|b |\n"));
     assert_eq!(project.run(&[]).exits(0).scenarios(), "Old My name Saved from the REPL");
 }

@@ -132,7 +132,7 @@ fn what_selects_nothing_is_an_error_unless_it_is_a_name_filter_or_allowed() {
     }
     project.run(&["features/notes.txt"]).exits(2).warns("is no feature file");
     Project::empty().run(&[]).exits(2).warns("there are no features");
-    project.run(&["none"]).exits(0).says("0 Scenarios").is_quiet();
+    project.run(&["none"]).exits(0).says("0 Scenarios").never_warns();
     project.run(&["--exact", "tests::a_unit_test"]).exits(0).says("0 Scenarios");
 }
 
@@ -148,7 +148,7 @@ fn no_hook_runs_for_what_is_not_selected() {
 #[test]
 fn a_dry_run_calls_nothing_and_fails_only_for_what_does_not_resolve() {
     let project = Project::of(&["@hooked @global A: I note this; a step that fails", "B: unknown"]);
-    project.run(&["-d", "::A"]).exits(0).says("2 Steps (2 skipped)").is_quiet();
+    project.run(&["-d", "::A"]).exits(0).says("2 Steps (2 skipped)").never_warns();
     project.run(&["--dry-run", "--isolate"]).exits(1).says("2 Scenarios (1 undefined, 1 skipped)");
     assert_eq!(project.journal(), "");
 }
