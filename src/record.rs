@@ -71,7 +71,8 @@ impl Attempt {
 
     pub fn record(&mut self, event: Event, clock: &Clock) {
         match event {
-            Event::Started(action) => self.open(action, clock.now()),
+            // Next to nothing happens between two actions, and the clock is slow to read.
+            Event::Started(action) => self.open(action, self.ended),
             Event::Finished(outcome) => self.close(outcome, clock.now()),
             Event::Attached(attachment) | Event::AttachedOnce(attachment) => {
                 if let Some(entry) = self.entries.last_mut() {

@@ -6,7 +6,7 @@ use cwt_core::exec::Notes;
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Subscriber};
 use tracing_subscriber::Layer;
-use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::FormatFields;
 use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::layer::{Context, SubscriberExt};
@@ -14,7 +14,7 @@ use tracing_subscriber::registry::LookupSpan;
 
 /// The layer that shows a scenario's `tracing` events under it when it fails.
 ///
-/// cwt installs it, for `DEBUG` and above, unless the program has set a global subscriber before
+/// cwt installs it, for what `RUST_LOG` names or else `DEBUG` and above, unless the program has set a global subscriber before
 /// the run. Add it to that subscriber to keep the effect.
 #[must_use]
 pub fn tracing_layer<S: Subscriber + for<'a> LookupSpan<'a>>() -> impl Layer<S> {
@@ -22,7 +22,9 @@ pub fn tracing_layer<S: Subscriber + for<'a> LookupSpan<'a>>() -> impl Layer<S> 
 }
 
 pub(crate) fn install() {
-    let subscriber = tracing_subscriber::registry().with(tracing_layer().with_filter(LevelFilter::DEBUG));
+    let chosen = std::env::var("RUST_LOG").ok().and_then(|directives| directives.parse().ok());
+    let filter = chosen.unwrap_or_else(|| Targets::new().with_default(LevelFilter::DEBUG));
+    let subscriber = tracing_subscriber::registry().with(tracing_layer().with_filter(filter));
     // It fails only if the program has chosen a subscriber of its own.
     let _ = tracing::subscriber::set_global_default(subscriber);
 }

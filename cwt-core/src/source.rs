@@ -1,5 +1,7 @@
 //! The text of a feature file, and places in it.
 
+use std::fmt;
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 /// A line and a column, both counted from 1. Columns count characters.
@@ -17,7 +19,7 @@ pub struct Source {
     /// The path as it is shown to the user.
     pub path: Arc<str>,
     /// The text, without a byte-order mark.
-    pub text: String,
+    pub text: Arc<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -27,12 +29,18 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Self { path: path.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text: Arc::new(text), line_starts: OnceLock::new() })
     }
 
     /// Whether this is Markdown with Gherkin in it.
     pub fn is_markdown(&self) -> bool {
         self.path.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    }
+
+    /// Shares `part`, which must be a slice of this file's text.
+    pub fn share(&self, part: &str) -> Text {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        Text { whole: Arc::clone(&self.text), start: start as u32, end: (start + part.len()) as u32 }
     }
 
     /// The line with this number, or nothing past the end.
@@ -42,5 +50,45 @@ impl Source {
             .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         let start = starts.get(number as usize - 1).copied().unwrap_or(self.text.len());
         self.text[start..].lines().next().unwrap_or_default()
+    }
+}
+
+/// A step's text. Most are a piece of their file, and copying each would be a fifth of a run's memory.
+#[derive(Clone)]
+pub struct Text {
+    whole: Arc<String>,
+    start: u32,
+    end: u32,
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self { start: 0, end: text.len() as u32, whole: Arc::new(text) }
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.whole[self.start as usize..self.end as usize]
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&**self, f)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self)
     }
 }

@@ -17,8 +17,17 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 }
 
 fn spell_out(text: &str, is_hidden: fn(char) -> bool) -> Cow<'_, str> {
-    // Every step's text passes through here, so the usual case is a plain walk over bytes.
+    // Every step's text passes through here, so printable ASCII is skipped eight bytes at a time.
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
     let mut rest = text.as_bytes();
+    while let &[a, b, c, d, e, f, g, h, ref after @ ..] = rest {
+        let bytes = u64::from_ne_bytes([a, b, c, d, e, f, g, h]);
+        // With no high bit set nothing carries; then a byte below a space stays under 0x80, and DEL reaches it.
+        if bytes & (0x80 * EACH) != 0 || (!(bytes + 0x60 * EACH) | (bytes + EACH)) & (0x80 * EACH) != 0 {
+            break;
+        }
+        rest = after;
+    }
     while let [b' '..=b'~' | 0x80..=0xc1 | 0xc3.., after @ ..] = rest {
         rest = after;
     }
@@ -95,5 +104,11 @@ mod tests {
     fn control_characters_are_spelt_out() {
         assert_eq!(visible("a\x1b[31m\n\u{9b}é"), "a\\u{1b}[31m\n\\u{9b}é");
         assert_eq!(one_line("a\nb"), r"a\nb");
+        for c in ('\0'..='\u{a0}').filter(|c| *c != '\t') {
+            for at in 0..16 {
+                let text = format!("{}{c}{}", " ".repeat(at), "~".repeat(16 - at));
+                assert_eq!(one_line(&text) != text, c.is_control(), "{text:?}");
+            }
+        }
     }
 }

@@ -151,7 +151,7 @@ impl Walk<'_, '_> {
         let lines = step.table.iter().map(|row| row.location.line);
         Step {
             keyword: step.keyword,
-            text: substitute(&step.text, values),
+            text: substitute(&step.text, values).into(),
             line: step.location.line,
             table: (!step.table.is_empty())
                 .then(|| Table::new(rows.collect(), Arc::clone(&self.header.path), lines.collect())),

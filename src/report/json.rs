@@ -138,7 +138,7 @@ fn step(table: &StepTable, PlannedStep { step, resolution, .. }: &PlannedStep) -
         _ => json!({}),
     };
     json!({
-        "keyword": step.keyword, "name": step.text, "line": step.line, "match": found,
+        "keyword": step.keyword, "name": step.text(), "line": step.line, "match": found,
         "rows": step.table().map(|table| table.raw().iter().map(|cells| json!({ "cells": cells })).collect::<Value>()),
         "doc_string": step.doc_string().map(|doc| json!({ "value": doc.text(), "content_type": doc.media_type(), "line": doc.line() })),
     })

@@ -53,7 +53,7 @@ impl Snippets {
         let (parts, decimals) = split(&step.text);
         let position = *self.positions.entry(parts.clone()).or_insert(self.shapes.len());
         if position == self.shapes.len() {
-            let (decimals, example) = (decimals.clone(), step.text.clone());
+            let (decimals, example) = (decimals.clone(), step.text.to_string());
             self.shapes.push(Shape {
                 parts,
                 decimals,

@@ -19,7 +19,7 @@ use cwt_core::event::{Cause, Detail, Event, Status};
 use cwt_core::lock;
 use cwt_core::step_table::HookId;
 
-use self::desk::Desk;
+use self::desk::{Desk, Job};
 use self::guards::Guards;
 use self::isolate::Process;
 use self::queue::Queue;
@@ -28,6 +28,9 @@ use crate::options::Options;
 use crate::record::{Attempt, Clock};
 use crate::report::{Exit, Reports, RunEvent, Tally};
 use crate::suite::Suite;
+
+/// Past this many unreported jobs the workers wait, so a slow reader cannot make memory grow.
+const MAX_ARRIVALS: usize = 256;
 
 /// What all threads of a run share. An abandoned thread keeps it alive.
 struct Run {
@@ -39,6 +42,8 @@ struct Run {
     after_all: Vec<HookId>,
     queue: Queue,
     reports: Mutex<Reports>,
+    /// Jobs that have ended while another thread was reporting.
+    arrivals: Mutex<Vec<Job>>,
     /// One for each worker.
     desks: Mutex<Vec<Arc<Desk>>>,
     /// Whether steps are shown as they end, which only a lone worker can do in order.
@@ -60,6 +65,7 @@ pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
         after_all: run_hooks(HookKind::AfterAll),
         queue: Queue::new(),
         reports: Mutex::new(reports),
+        arrivals: Mutex::default(),
         desks: Mutex::default(),
         is_live: workers == 1 && !options.isolate,
         is_skipped: AtomicBool::new(false),
@@ -131,9 +137,29 @@ impl Run {
         self.with_reports(|reports| reports.send(&self.suite, event));
     }
 
-    fn with_reports(&self, tell: impl FnOnce(&mut Reports)) {
+    /// Reports a job. Waiting for a turn would cost more than a quick scenario does, so if another
+    /// thread is reporting, the job is left for it, the next worker or the watchdog's tick.
+    fn deliver(&self, job: Job) {
+        let mut arrivals = lock(&self.arrivals);
+        arrivals.push(job);
+        let must_wait = self.is_live || arrivals.len() > MAX_ARRIVALS;
+        drop(arrivals);
+        if let Some(mut reports) = if must_wait { Some(lock(&self.reports)) } else { self.reports.try_lock().ok() } {
+            self.catch_up(&mut reports);
+        }
+    }
+
+    fn with_reports<T>(&self, tell: impl FnOnce(&mut Reports) -> T) -> T {
         let mut reports = lock(&self.reports);
-        tell(&mut reports);
+        self.catch_up(&mut reports);
+        tell(&mut reports)
+    }
+
+    fn catch_up(&self, reports: &mut Reports) {
+        let arrivals = std::mem::take(&mut *lock(&self.arrivals));
+        for job in arrivals {
+            reports.add_scenario(&self.suite, job.position, job.attempts);
+        }
         if reports.is_pipe_closed {
             self.queue.stop();
         }
@@ -146,7 +172,7 @@ impl Run {
     }
 
     fn end(&self, is_interrupted: bool) -> (Exit, Tally) {
-        lock(&self.reports).end(&self.suite, &self.options, is_interrupted)
+        self.with_reports(|reports| reports.end(&self.suite, &self.options, is_interrupted))
     }
 
     /// Fails whatever is running, and completes the reports.
@@ -158,7 +184,7 @@ impl Run {
         );
         for desk in lock(&self.desks).iter() {
             if let Some(job) = desk.abandon(self, reason.clone()) {
-                self.with_reports(|reports| reports.add_scenario(&self.suite, job.position, job.attempts));
+                self.deliver(job);
             }
         }
         self.fail(Diagnostic::error("`process::exit` was called before the run had ended"));

@@ -54,7 +54,7 @@ impl Worker {
                 run.queue.stop();
             }
             run.queue.release(test);
-            run.with_reports(|reports| reports.add_scenario(&run.suite, job.position, job.attempts));
+            run.deliver(job);
         }
         if let Some(process) = self.process.take() {
             process.finish(run, &self.desk);

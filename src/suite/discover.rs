@@ -38,7 +38,13 @@ pub struct Found {
 }
 
 pub fn discover(options: &Options, default_paths: &[String], workspace: &Workspace) -> Found {
-    let mut search = Search { options, workspace, found: Found::default(), numbers: HashMap::new() };
+    let mut search = Search {
+        options,
+        workspace,
+        found: Found::default(),
+        numbers: HashMap::new(),
+        last_folder: Default::default(),
+    };
     let (arguments, filters): (Vec<_>, Vec<_>) =
         options.positional.iter().cloned().partition(|argument| !options.exact && paths::is_path(argument, workspace));
     if options.exact && !filters.is_empty() {
@@ -73,6 +79,8 @@ struct Search<'a> {
     workspace: &'a Workspace,
     found: Found,
     numbers: HashMap<PathBuf, usize>,
+    /// A folder and its real path.
+    last_folder: (PathBuf, PathBuf),
 }
 
 impl Search<'_> {
@@ -144,13 +152,26 @@ impl Search<'_> {
         self.options.exclude.iter().any(|pattern| Path::new(shown).ancestors().any(|part| matches(pattern, part)))
     }
 
+    /// Resolving a path asks the system about each of its parts, so a folder's is kept for its next file.
+    fn real_path(&mut self, path: &Path) -> Option<PathBuf> {
+        let folder = path.parent()?;
+        if path.is_symlink() || cfg!(not(target_os = "linux")) {
+            // Elsewhere the name itself may differ, by letter case.
+            return path.canonicalize().ok();
+        }
+        if self.last_folder.0 != folder {
+            self.last_folder = (folder.to_owned(), folder.canonicalize().ok()?);
+        }
+        Some(self.last_folder.1.join(path.file_name()?))
+    }
+
     /// Gives the file's number, unless it is excluded.
     fn add_file(&mut self, path: &Path, shown: Option<&str>, lines: &[u32]) -> Option<usize> {
         let shown = shown.map_or_else(|| self.workspace.show(path), String::from);
         if self.is_excluded(&shown) {
             return None;
         }
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;
         let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
             files.push(FoundFile { real, shown, lines: Some(Vec::new()) });

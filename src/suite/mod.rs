@@ -114,6 +114,7 @@ impl Suite {
 
     fn add_tests(&mut self, chosen: &[Vec<usize>], options: &Options) {
         let is_bench = options.bench && !options.test;
+        self.tests.reserve_exact(chosen.iter().map(Vec::len).sum());
         for (number, (file, chosen)) in self.files.iter().zip(chosen).enumerate() {
             self.filtered_out += file.entries.len() - chosen.len();
             for (case, &entry) in chosen.iter().enumerate() {

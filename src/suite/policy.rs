@@ -33,7 +33,7 @@ impl Policy {
         let (name, rest) = tag.split_once('(').unwrap_or((tag, ""));
         let argument = || {
             rest.strip_suffix(')')
-                .filter(|inner| !inner.is_empty())
+                .filter(|inner| !inner.is_empty() && !inner.contains(')'))
                 .ok_or(format!("expected a value in parentheses, as in {name}(2)"))
         };
         match name {

@@ -1,6 +1,7 @@
 //! The step that is running.
 
 use super::{DocString, Table};
+use crate::source::Text;
 
 /// The step that is running. A function that takes `&Step` accepts any table or doc string.
 #[derive(Debug, Clone, PartialEq)]
@@ -8,7 +9,7 @@ pub struct Step {
     #[doc(hidden)]
     pub keyword: &'static str,
     #[doc(hidden)]
-    pub text: String,
+    pub text: Text,
     #[doc(hidden)]
     pub line: u32,
     #[doc(hidden)]

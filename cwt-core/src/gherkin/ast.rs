@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dialect, KeywordType};
-use crate::source::{Location, Source};
+use crate::source::{Location, Source, Text};
 
 /// A whole file.
 #[derive(Debug, Clone)]
@@ -131,7 +131,7 @@ pub struct Step {
     /// What the keyword means.
     pub keyword_type: KeywordType,
     /// The text after the keyword.
-    pub text: String,
+    pub text: Text,
     /// The data table; no rows means no table.
     pub table: Vec<Row>,
     /// The doc string.

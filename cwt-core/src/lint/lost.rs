@@ -3,7 +3,7 @@
 //! Descriptions are free prose, so resembling a step is not enough. There must be evidence: a
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
-use super::near_miss::{NearHeading, NearStep, Slip, near_heading, near_steps};
+use super::near_miss::{NearHeading, NearStep, Slip, near_heading, near_steps, step_advice};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Prose, Scenario, Title};
 use crate::gherkin::{Heading, KeywordType};
@@ -158,7 +158,7 @@ impl<'d> Finder<'d> {
             Some(step) if step.slip == Slip::None => {
                 format!("put a `{}:` line above it", self.document.dialect.heading_keyword(Heading::Scenario))
             }
-            Some(step) => format!("did you mean `{}{}`?", step.keyword, clip(step.rest)),
+            Some(step) => step_advice(line.text, step.keyword, &format!("{}{}", step.keyword, clip(step.rest))),
             None if laid_out && !after_prose && self.text_after_first_word_is_defined(line) => {
                 format!("start it with a step keyword of the file's language, `{}`", self.document.dialect.code)
             }

@@ -5,5 +5,5 @@ mod near_miss;
 mod warnings;
 
 pub use lost::lost_lines;
-pub(crate) use near_miss::likely_keyword;
+pub(crate) use near_miss::keyword_advice;
 pub use warnings::warnings;

@@ -110,9 +110,21 @@ pub fn near_heading(dialect: &Dialect, text: &str) -> Option<NearHeading> {
     readings.min_by_key(|(rank, _)| *rank).map(|(_, reading)| reading)
 }
 
-/// The keyword that a line which the grammar rejects was probably meant to start with.
-pub fn likely_keyword(dialect: &Dialect, text: &str) -> Option<String> {
-    let step = || near_steps(dialect, text).into_iter().find(|step| step.slip != Slip::None);
-    let heading = near_heading(dialect, text).filter(|heading| !heading.is_exact);
-    heading.map(|heading| format!("{}:", heading.keyword)).or_else(|| Some(step()?.keyword.trim_end().to_owned()))
+/// How to mend a line that was meant to start with this step keyword, and may look as if it does.
+pub fn step_advice(text: &str, keyword: &str, meant: &str) -> String {
+    match text.strip_prefix(keyword.trim_end()).and_then(|rest| rest.chars().next()) {
+        Some(space) if space.is_whitespace() || space == '\u{200b}' => {
+            format!("a plain space must follow `{}`, and this is U+{:04X}", keyword.trim_end(), u32::from(space))
+        }
+        _ => format!("did you mean `{}`?", meant.trim_end()),
+    }
+}
+
+/// How to mend a line that the grammar rejects, if it nearly starts with a keyword.
+pub fn keyword_advice(dialect: &Dialect, text: &str) -> Option<String> {
+    if let Some(heading) = near_heading(dialect, text).filter(|heading| !heading.is_exact) {
+        return Some(format!("did you mean `{}:`?", heading.keyword));
+    }
+    let step = near_steps(dialect, text).into_iter().find(|step| step.slip != Slip::None)?;
+    Some(step_advice(text, step.keyword, step.keyword))
 }

@@ -19,6 +19,7 @@ use self::codegen::StepHooks;
 pub use self::entries::{Entry, Origin, check_size, entries};
 use self::interpolate::{Interpolator, TooLarge};
 use crate::bytecode::{Constant, Program};
+use crate::resolver::Scratch;
 use crate::{Hooks, Resolver};
 
 /// Compiles the chosen scenarios of a document.
@@ -31,10 +32,13 @@ pub fn compile(
     let mut compiler = Compiler {
         document,
         resolver,
+        scratch: Scratch::default(),
         program: Program::default(),
         shared: HashMap::new(),
         interpolator: Interpolator::default(),
     };
+    compiler.program.cases.reserve_exact(chosen.len());
+    compiler.program.chunks.reserve_exact(chosen.len());
     for entry in chosen {
         compiler.scenario(entry, hooks).map_err(|too_large| too_large.at(document, entry.header.location))?;
     }
@@ -44,6 +48,7 @@ pub fn compile(
 struct Compiler<'d> {
     document: &'d Document,
     resolver: &'d Resolver,
+    scratch: Scratch,
     program: Program,
     /// By line, the constants of steps that several scenarios have word for word.
     shared: HashMap<u32, Constant>,
@@ -102,7 +107,7 @@ impl<'d> Compiler<'d> {
             self.shared.insert(step.location.line, constant);
         }
         let step = self.fill_in(step)?;
-        let resolution = self.resolver.resolve(&step.text, *keyword);
+        let resolution = self.resolver.resolve_with(&mut self.scratch, &step.text, *keyword);
         self.program.constants.push(Arc::new(PlannedStep { step, keyword: *keyword, resolution }));
         Ok(constant)
     }
@@ -111,7 +116,7 @@ impl<'d> Compiler<'d> {
         let filler = &mut self.interpolator;
         let mut filled = Step {
             keyword: step.keyword,
-            text: filler.fill(&step.text)?,
+            text: if filler.has_row() { filler.fill(&step.text)?.into() } else { step.text.clone() },
             line: step.location.line,
             table: None,
             doc_string: None,

@@ -65,22 +65,20 @@ pub enum Verdict {
 
 /// The most arguments that a matcher can have.
 pub const MAX_CAPTURES: usize = 16;
-const UNSET: usize = usize::MAX;
 
 impl Matcher {
     pub fn run(&self, text: &str, pattern: &Pattern) -> Verdict {
         let fuel = 1024 + 16 * text.len() as isize;
-        let mut search = Search { text, bytes: text.as_bytes(), slots: [UNSET; 2 * MAX_CAPTURES], fuel };
-        if !search.matches(&self.ops, 0) {
+        let mut search = Search { text, bytes: text.as_bytes(), slots: [0; 2 * MAX_CAPTURES], saved: 0, fuel };
+        if !search.matches(&self.ops, 0, 0) {
             return if search.fuel < 0 { Verdict::GaveUp } else { Verdict::NoMatch };
         }
         let mut captures = Vec::with_capacity(self.captures);
         while captures.len() < self.captures {
             let position = captures.len();
-            captures.push(match search.slots[2 * position] {
-                UNSET => Capture::Absent,
-                start => pattern.capture(position, start, search.slots[2 * position + 1]),
-            });
+            let (start, end) = (search.slots[2 * position] as usize, search.slots[2 * position + 1] as usize);
+            let took_part = search.saved & 1 << (2 * position) != 0;
+            captures.push(if took_part { pattern.capture(position, start, end) } else { Capture::Absent });
         }
         Verdict::Match(captures)
     }
@@ -89,14 +87,16 @@ impl Matcher {
 struct Search<'t> {
     text: &'t str,
     bytes: &'t [u8],
-    slots: [usize; 2 * MAX_CAPTURES],
+    slots: [u32; 2 * MAX_CAPTURES],
+    /// A bit for each slot that the match has passed. The others hold what failed attempts left.
+    saved: u32,
     /// Once this is negative every attempt fails at once, so no later choice can pass for the first.
     fuel: isize,
 }
 
 impl Search<'_> {
     /// Whether `ops` match from byte `at` on. Each call inside takes fewer ops, which bounds the depth.
-    fn matches(&mut self, mut ops: &[Op], mut at: usize) -> bool {
+    fn matches(&mut self, mut ops: &[Op], mut at: usize, mut saved: u32) -> bool {
         while let [op, rest @ ..] = ops {
             self.fuel -= 1;
             if self.fuel < 0 {
@@ -106,40 +106,57 @@ impl Search<'_> {
             match op {
                 Op::Literal(literal) => {
                     let end = at + literal.len();
-                    if end > self.bytes.len() || self.bytes[at] != literal[0] || self.bytes[at..end] != **literal {
+                    if end > self.bytes.len()
+                        || self.bytes[at] != literal[0]
+                        || (literal.len() > 1 && self.bytes[at..end] != **literal)
+                    {
                         return false;
                     }
                     at = end;
                 }
-                Op::Run { class, min, max, is_greedy } => return self.run(class, (*min, *max), *is_greedy, rest, at),
+                Op::Run { class, min, max, is_greedy } => {
+                    return self.run(class, (*min, *max), *is_greedy, rest, at, saved);
+                }
                 Op::Quoted => match self.closing_quote(at) {
                     Some(quote) => at = quote + 1,
                     None => return false,
                 },
-                Op::Fork(_) if self.matches(rest, at) => return true,
+                Op::Fork(_) if self.matches(rest, at, saved) => return true,
                 Op::Fork(distance) | Op::Jump(distance) => ops = &rest[*distance..],
-                Op::Save(slot) => {
-                    let earlier = self.slots[*slot];
-                    self.slots[*slot] = at;
-                    let is_match = self.matches(rest, at);
-                    if !is_match {
-                        self.slots[*slot] = earlier;
-                    }
-                    return is_match;
-                }
+                Op::Save(slot) => (self.slots[*slot], saved) = (at as u32, saved | 1 << *slot),
                 Op::Start if at == 0 => {}
                 Op::End if at == self.bytes.len() => {}
                 Op::Start | Op::End => return false,
             }
         }
+        self.saved = saved;
         self.fuel >= 0
     }
 
-    fn run(&mut self, class: &Class, (min, max): (usize, usize), is_greedy: bool, rest: &[Op], mut at: usize) -> bool {
+    fn run(
+        &mut self,
+        class: &Class,
+        (min, max): (usize, usize),
+        is_greedy: bool,
+        rest: &[Op],
+        mut at: usize,
+        saved: u32,
+    ) -> bool {
         let (bytes, length) = (self.bytes, self.bytes.len());
         let mut count = 0;
+        if is_greedy && max == usize::MAX {
+            // The usual run is open-ended and ASCII, and needs none of the tests in the loop below.
+            let mut ahead = &bytes[at..];
+            while let [byte @ 0..128, after @ ..] = ahead
+                && class.ascii[*byte as usize]
+            {
+                ahead = after;
+            }
+            count = length - ahead.len() - at;
+            at += count;
+        }
         loop {
-            if !is_greedy && count >= min && self.matches(rest, at) {
+            if !is_greedy && count >= min && self.matches(rest, at, saved) {
                 return true;
             }
             if count == max || at == length {
@@ -159,7 +176,7 @@ impl Search<'_> {
         }
         self.fuel -= count as isize;
         while is_greedy && count >= min {
-            if self.matches(rest, at) {
+            if self.matches(rest, at, saved) {
                 return true;
             }
             if count == 0 || self.fuel < 0 {

@@ -11,6 +11,7 @@ use cwt_core::plan::{Capture, Match, Resolution};
 use cwt_core::step_table::{DefinitionId, StepTable};
 
 use self::index::Index;
+pub(crate) use self::index::Scratch;
 use self::matcher::{Matcher, Verdict};
 use self::translate::Translator;
 
@@ -33,10 +34,14 @@ impl Resolver {
 
     /// What answers this text under this keyword.
     pub fn resolve(&self, text: &str, keyword: Option<Keyword>) -> Resolution {
+        self.resolve_with(&mut Scratch::default(), text, keyword)
+    }
+
+    pub(crate) fn resolve_with(&self, scratch: &mut Scratch, text: &str, keyword: Option<Keyword>) -> Resolution {
         let mut only = None;
         let mut all = Vec::new();
         let mut barred = None;
-        for &id in &self.index.candidates(text) {
+        for &id in self.index.candidates(text, scratch) {
             let Some(captures) = self.captures(id, text) else { continue };
             if matches!(
                 (keyword, self.table.step(id).keyword),
@@ -74,7 +79,7 @@ impl Resolver {
 
     /// Whether a definition matches that spells out enough of the text to be no accident.
     pub fn matches_closely(&self, text: &str) -> bool {
-        self.index.candidates(text).into_iter().any(|id| {
+        self.index.candidates(text, &mut Scratch::default()).iter().any(|&id| {
             let fixed = self.table.step(id).pattern.fixed_length();
             (fixed >= 8 || (fixed >= 2 && 3 * fixed >= text.len())) && self.captures(id, text).is_some()
         })

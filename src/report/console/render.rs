@@ -1,7 +1,5 @@
 //! A scenario as lines of text.
 
-use std::fmt::Write;
-
 use cwt_core::event::{Action, Attachment, Content, Status};
 use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
@@ -54,7 +52,8 @@ impl Renderer {
         out.push_str("  ");
         self.palette.styled(out, Palette::PLACE, |out| {
             out.push_str(&one_line(file));
-            let _ = write!(out, ":{line}");
+            out.push(':');
+            out.push_str(itoa::Buffer::new().format(line));
         });
     }
 

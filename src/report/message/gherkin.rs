@@ -17,7 +17,7 @@ pub struct FileIds(String);
 pub fn source(source: &Source) -> Value {
     let media_type =
         if source.is_markdown() { "text/x.cucumber.gherkin+markdown" } else { "text/x.cucumber.gherkin+plain" };
-    json!({ "uri": &*source.path, "data": source.text, "mediaType": media_type })
+    json!({ "uri": &*source.path, "data": *source.text, "mediaType": media_type })
 }
 
 pub fn location(Location { line, column }: Location) -> Value {
@@ -127,7 +127,7 @@ impl FileIds {
         });
         let line = json!({
             "id": self.node(step.location), "location": location(step.location), "keyword": step.keyword,
-            "keywordType": format!("{:?}", step.keyword_type), "text": step.text,
+            "keywordType": format!("{:?}", step.keyword_type), "text": &*step.text,
         });
         with(line, [("dataTable", table.into()), ("docString", doc_string.into())])
     }
@@ -148,7 +148,7 @@ impl FileIds {
                 Some(Keyword::Then) => "Outcome",
                 None => "Unknown",
             };
-            let step = json!({ "id": self.pickle_step(case, position), "text": planned.step.text, "type": kind, "astNodeIds": nodes(written.location, row) });
+            let step = json!({ "id": self.pickle_step(case, position), "text": planned.step.text(), "type": kind, "astNodeIds": nodes(written.location, row) });
             with(step, [("argument", argument(&planned.step, written))])
         });
         let tags =

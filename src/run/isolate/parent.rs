@@ -98,7 +98,7 @@ impl Process {
         line: u32,
         sink: &mut dyn FnMut(Event),
     ) -> Result<(), Detail> {
-        let source = self.known_files.insert(file).then(|| (source.path.to_string(), source.text.clone()));
+        let source = self.known_files.insert(file).then(|| (source.path.to_string(), source.text.to_string()));
         request(desk, &Request::Attempt { file, source, line });
         self.relay(desk, sink)
     }

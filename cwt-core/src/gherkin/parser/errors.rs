@@ -47,8 +47,7 @@ impl Parser<'_> {
         if self.syntax.title(Heading::Background, line).is_some() {
             return Some("a background comes before the first scenario, and has no tags".into());
         }
-        let meant = crate::lint::likely_keyword(self.syntax.dialect, line.text)?;
-        Some(format!("did you mean `{meant}`?"))
+        crate::lint::keyword_advice(self.syntax.dialect, line.text)
     }
 
     pub(super) fn report_early_end(&mut self, expected: &str) {

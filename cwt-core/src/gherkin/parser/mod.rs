@@ -19,7 +19,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
         source,
         lines: without_blank_tail(&source.text).lines(),
         line_count: 0,
-        syntax: Syntax { dialect: Dialect::english(), is_markdown: source.is_markdown() },
+        syntax: Syntax { source, dialect: Dialect::english(), is_markdown: source.is_markdown() },
         position: Position::Start,
         tags: None,
         feature: None,
@@ -63,7 +63,7 @@ struct Parser<'s> {
     source: &'s Arc<Source>,
     lines: std::str::Lines<'s>,
     line_count: u32,
-    syntax: Syntax,
+    syntax: Syntax<'s>,
     position: Position,
     /// Tags that wait for their heading. A lone `@` opens the list without adding to it.
     tags: Option<Vec<Tag>>,

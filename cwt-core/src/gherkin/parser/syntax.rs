@@ -3,15 +3,16 @@
 use crate::gherkin::ast::{Step, Tag, Title};
 use crate::gherkin::line::{Line, trim};
 use crate::gherkin::{Dialect, Heading, markdown};
-use crate::source::Location;
+use crate::source::{Location, Source};
 
 #[derive(Clone, Copy)]
-pub struct Syntax {
+pub struct Syntax<'f> {
+    pub source: &'f Source,
     pub dialect: &'static Dialect,
     pub is_markdown: bool,
 }
 
-impl Syntax {
+impl Syntax<'_> {
     pub fn title(self, heading: Heading, line: &Line<'_>) -> Option<Title> {
         let text = if self.is_markdown { markdown::after_hashes(line.text)? } else { line.text };
         let (keyword, name) = self.dialect.heading_at(heading, text)?;
@@ -25,7 +26,7 @@ impl Syntax {
         if self.is_markdown && keyword == "* " {
             return None;
         }
-        let (location, text) = (self.start_of(text, line), trim(&text[keyword.len()..]).to_owned());
+        let (location, text) = (self.start_of(text, line), self.source.share(trim(&text[keyword.len()..])));
         Some(Step { location, keyword, keyword_type, text, table: Vec::new(), doc_string: None })
     }
 

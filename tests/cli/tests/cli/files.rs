@@ -1,6 +1,6 @@
 //! Files as people save them.
 
-use crate::project::{Project, Ran, feature};
+use crate::project::{Project, Ran};
 
 const CLEAN: &str = "\
 # language: en
@@ -47,6 +47,10 @@ fn a_file_that_cannot_be_text_is_refused_with_its_name_and_the_cause() {
     for bytes in [utf16, b"Feature: caf\xe9".to_vec()] {
         Project::empty().and("features/a.feature", bytes).run(&[]).exits(2).warns("features/a.feature is not UTF-8");
     }
+    for steps in ["", "* a step that passes\n"] {
+        let project = Project::with(&format!("Feature:\nScenario:\n{steps}Then\u{a0}the door is open"));
+        project.run(&[]).exits(2).warns("a plain space must follow `Then`, and this is U+00A0");
+    }
     Project::with(&CLEAN.replace('\n', "\r"))
         .run(&[])
         .exits(2)
@@ -57,7 +61,7 @@ fn a_file_that_cannot_be_text_is_refused_with_its_name_and_the_cause() {
 #[test]
 fn odd_paths_are_found_and_each_file_runs_once() {
     use std::os::unix::fs::symlink;
-    let file = |name: &str| feature(&[&format!("{name}: a step that passes")]);
+    let file = |name: &str| crate::project::feature(&[&format!("{name}: a step that passes")]);
     let project =
         Project::with(&file("A")).and("features/b c:3/[d]:4.feature", file("B")).and("features/e.FEATURE", file("E"));
     project.write("features/._a.feature", [0, 5, 22, 0xff]);
