@@ -27,6 +27,8 @@ pub enum Instruction {
     Call,
     /// Reports the step's outcome, and halts the scenario unless it is a pass.
     End,
+    /// `Begin`, `Call` and `End` in one, for a step with no hooks around it.
+    Step(Constant),
     /// Reports a step without calling it: as undefined or ambiguous if it is, else as skipped.
     /// It halts the scenario.
     Skip(Constant),

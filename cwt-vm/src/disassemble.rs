@@ -57,6 +57,9 @@ impl Program {
             Instruction::Begin(constant) => ("BEGIN", step(constant)),
             Instruction::StepHook(id) => ("STEP_HOOK", hook(id)),
             Instruction::Call => ("CALL", self.callee(&chunk.code[..offset], table)),
+            Instruction::Step(constant) => {
+                ("STEP", format!("{} -> {}", step(constant), self.callee(&chunk.code[..=offset], table)))
+            }
             Instruction::End => ("END", String::new()),
             Instruction::Skip(constant) => ("SKIP", step(constant)),
             Instruction::Jump(target) => ("JUMP", format!("-> {:04}", target.0)),
@@ -69,7 +72,9 @@ impl Program {
     /// The function of the last step that `code` begins.
     fn callee(&self, code: &[Instruction], table: &StepTable) -> String {
         let found = code.iter().rev().find_map(|instruction| match instruction {
-            Instruction::Begin(Constant(number)) => self.constants[*number as usize].resolution.matches().first(),
+            Instruction::Begin(Constant(number)) | Instruction::Step(Constant(number)) => {
+                self.constants[*number as usize].resolution.matches().first()
+            }
             _ => None,
         });
         found

@@ -83,18 +83,12 @@ impl<'p> Registers<'p> {
             Instruction::StepHook(hook) => {
                 self.outcome.merge(context.call_hook(hook, self.step.map(|planned| &planned.step)))
             }
-            Instruction::Call => {
-                let Some(PlannedStep { step, resolution: Resolution::Defined(found), .. }) = self.step else {
-                    unreachable!("the compiler calls only a defined step that has begun");
-                };
-                self.outcome.merge(context.call_step(step, found));
-            }
-            Instruction::End => {
-                let outcome = std::mem::replace(&mut self.outcome, Outcome::of(Status::Passed));
-                if !context.environment.goes_on_after(&outcome) {
-                    self.halt_unless_passed(outcome.status);
-                }
-                context.finish(outcome);
+            Instruction::Call => self.call(context),
+            Instruction::End => self.end(context),
+            Instruction::Step(step) => {
+                self.begin(&constants[step.0 as usize], context);
+                self.call(context);
+                self.end(context);
             }
             Instruction::Skip(step) => {
                 let step = &constants[step.0 as usize];
@@ -117,6 +111,21 @@ impl<'p> Registers<'p> {
         context.emit(Event::Started(Action::Step(self.steps)));
         self.steps += 1;
         self.step = Some(step);
+    }
+
+    fn call(&mut self, context: &mut Context<'_>) {
+        let Some(PlannedStep { step, resolution: Resolution::Defined(found), .. }) = self.step else {
+            unreachable!("the compiler calls only a defined step that has begun");
+        };
+        self.outcome.merge(context.call_step(step, found));
+    }
+
+    fn end(&mut self, context: &mut Context<'_>) {
+        let outcome = std::mem::replace(&mut self.outcome, Outcome::of(Status::Passed));
+        if !outcome.is_passed() && !context.environment.goes_on_after(&outcome) {
+            self.halted = Some(outcome.status);
+        }
+        context.finish(outcome);
     }
 
     fn halt_unless_passed(&mut self, status: Status) {

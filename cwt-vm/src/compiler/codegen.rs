@@ -18,7 +18,7 @@ const LATER: Offset = Offset(u32::MAX);
 
 /// `constants` has one entry for each of the case's steps.
 pub fn chunk(case: &Case, constants: &[Constant], step_hooks: &StepHooks) -> Chunk {
-    let capacity = 5 * constants.len() + 1;
+    let capacity = 3 * constants.len();
     let mut chunk = Chunk { code: Vec::with_capacity(capacity), lines: Vec::with_capacity(capacity) };
     let heading = case.header.location.line;
     // For each hook or step but the first: the jump that bypasses it, what skips it, and its line.
@@ -73,6 +73,10 @@ impl Chunk {
     }
 
     fn emit_call(&mut self, step: Constant, hooks: &StepHooks, line: u32) {
+        if hooks.before.is_empty() && hooks.after.is_empty() {
+            self.emit(Instruction::Step(step), line);
+            return;
+        }
         self.emit(Instruction::Begin(step), line);
         let mut over_call = Vec::new();
         for &hook in &hooks.before {

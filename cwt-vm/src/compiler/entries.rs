@@ -18,7 +18,7 @@ pub struct Entry {
     rule: Option<usize>,
     scenario: usize,
     /// The examples, and the row among all of theirs.
-    row: Option<(usize, usize)>,
+    pub(super) row: Option<(usize, usize)>,
 }
 
 /// The parts of a document that a scenario is made from.

@@ -39,6 +39,13 @@ pub fn compile(
     };
     compiler.program.cases.reserve_exact(chosen.len());
     compiler.program.chunks.reserve_exact(chosen.len());
+    compiler.program.constants.reserve_exact(
+        chosen
+            .iter()
+            .filter(|entry| entry.row.is_none())
+            .map(|entry| entry.origin(document).scenario.steps.len())
+            .sum(),
+    );
     for entry in chosen {
         compiler.scenario(entry, hooks).map_err(|too_large| too_large.at(document, entry.header.location))?;
     }

@@ -38,7 +38,7 @@ fn commands_list_definitions_and_show_bytecode() {
     let ran = repl(&Project::empty(), &[], ":steps door\nGiven I note x\n:bytecode\n:help\n:what").exits(0);
     ran.says("fn open_door()")
         .never_says("fn passes()")
-        .says("CALL               notes at")
+        .says(r#"STEP               c0 "I note x" -> notes at"#)
         .says(":save FILE")
         .warns("there is no command `:what`");
 }

@@ -36,9 +36,9 @@ fn disassemble_runs_nothing_and_trace_follows_the_jumps() {
     assert_eq!(project.journal(), "");
     let trace = project.run(&["--trace"]).exits(1).stderr;
     let names: Vec<_> = trace.lines().map(|line| line.split_whitespace().nth(5).unwrap()).collect();
-    assert_eq!(names, ["HOOK", "JUMP_IF_HALTED", "BEGIN", "CALL", "END", "JUMP_IF_HALTED", "SKIP", "HOOK"]);
+    assert_eq!(names, ["HOOK", "JUMP_IF_HALTED", "STEP", "JUMP_IF_HALTED", "SKIP", "HOOK"]);
     assert!(
-        trace.contains("[outcome=failed halted=no]") && trace.contains("[outcome=passed halted=failed]"),
+        trace.contains("[outcome=passed halted=no]") && trace.contains("[outcome=passed halted=failed]"),
         "{trace}"
     );
 }
