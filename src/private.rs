@@ -15,6 +15,7 @@ use cwt_core::event::{Cause, Detail};
 pub use cwt_core::exec::stop;
 use cwt_core::exec::{Call, Notes};
 pub use inventory::submit;
+pub use std::result::Result::{Err, Ok};
 
 pub const fn type_of<T: 'static>(_: &T) -> TypeId {
     TypeId::of::<T>()

@@ -55,7 +55,7 @@ impl Expander {
             let name = spelling(target);
             Some(quote!(#private::need::<#target>(#name, #is_mutable, #is_optional, <#private::Probe<#target>>::DEFAULT)))
         });
-        quote!(#private::Function { name: #name, place: #place, needs: { use #private::NoDefault as _; &const { [#(#needs),*] } } })
+        quote!(#private::Function { name: #name, place: #place, needs: { use #private::NoDefault as _; &[#(#needs),*] } })
     }
 
     /// A closure that fetches the arguments, calls the function, and hands what it returns to `finish`.
@@ -78,15 +78,17 @@ impl Expander {
                     quote!(&[#(#items),*])
                 }
                 Kind::Argument { target, is_optional: false, .. } => {
-                    fetched.value(quote!(#call.argument::<#target>()?))
+                    fetched.value(self.or_return(&quote!(#call.argument::<#target>())))
                 }
                 Kind::Argument { target, is_optional: true, .. } => {
                     fetched.value(quote!(#call.optional_argument::<#target>()))
                 }
                 Kind::Reference { target, is_mutable, is_optional } => match (is_mutable, is_optional) {
-                    (false, false) => fetched.borrowed(quote!(#call.get_ref::<#target>()?), false, false),
+                    (false, false) => {
+                        fetched.borrowed(self.or_return(&quote!(#call.get_ref::<#target>())), false, false)
+                    }
                     (false, true) => fetched.borrowed(quote!(#call.optional_ref::<#target>()), false, true),
-                    (true, false) => fetched.borrowed(quote!(#call.get_mut::<#target>()?), true, false),
+                    (true, false) => fetched.borrowed(self.or_return(&quote!(#call.get_mut::<#target>())), true, false),
                     (true, true) => fetched.borrowed(quote!(#call.optional_mut::<#target>()), true, true),
                 },
             })
@@ -123,14 +125,22 @@ impl Expander {
     fn capture(&self, fetched: &mut Fetched, capture: Capture<'_>, position: usize) -> TokenStream {
         let call = &self.call;
         match (capture.target, capture.is_optional) {
-            (None, false) => fetched.borrowed(quote!(#call.text(#position)?), false, false),
+            (None, false) => fetched.borrowed(self.or_return(&quote!(#call.text(#position))), false, false),
             (None, true) => fetched.borrowed(quote!(#call.optional_text(#position)), false, true),
             (Some(target), is_optional) => {
                 let method = if is_optional { quote!(optional_capture) } else { quote!(capture) };
                 let (private, describe) = (self.private(), self.describe_parse_error(target));
-                fetched.value(quote!(<#target as #private::Parsable<_>>::#method(#call, #position, #describe)?))
+                fetched.value(
+                    self.or_return(&quote!(<#target as #private::Parsable<_>>::#method(#call, #position, #describe))),
+                )
             }
         }
+    }
+
+    /// What `?` does, without the trait calls that make it slow to compile five hundred times.
+    fn or_return(&self, result: &TokenStream) -> TokenStream {
+        let private = self.private();
+        quote_spanned!(Span::mixed_site()=> match #result { #private::Ok(__value) => __value, #private::Err(__error) => return #private::Err(__error) })
     }
 
     fn describe_parse_error(&self, target: &Type) -> TokenStream {

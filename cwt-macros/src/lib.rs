@@ -7,7 +7,7 @@ mod parameter;
 mod signature;
 mod step;
 
-use proc_macro::TokenStream;
+use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
 use syn::ItemFn;
 
 /// Keeps the function as it is written, also after an error, so that its callers cause no more.
@@ -15,12 +15,23 @@ fn beside_function(
     item: TokenStream,
     register: impl FnOnce(&ItemFn) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let record = syn::parse(item.clone())
+    let record = syn::parse(without_body(item.clone()))
         .map_err(|error| syn::Error::new(error.span(), "this attribute goes on a function"))
         .and_then(|function| register(&function));
     let mut output = item;
     output.extend(TokenStream::from(record.unwrap_or_else(syn::Error::into_compile_error)));
     output
+}
+
+/// Only the signature matters. Parsing the body would take time, and fail while it is being typed.
+fn without_body(item: TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = item.into_iter().collect();
+    if let Some(TokenTree::Group(body)) = tokens.last_mut()
+        && body.delimiter() == Delimiter::Brace
+    {
+        *body = Group::new(Delimiter::Brace, TokenStream::new());
+    }
+    tokens.into_iter().collect()
 }
 
 macro_rules! attributes {
