@@ -6,7 +6,7 @@ extern crate self as cwt;
 pub mod crosscheck;
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "private/mod.rs"]
 pub mod __private;
 
 mod attach;

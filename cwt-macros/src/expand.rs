@@ -106,6 +106,9 @@ impl Expander {
 
     /// The body of a step or hook, which returns `()` or a `Result` of it.
     pub fn unit_body(&self, function: &ItemFn, parameters: &[Parameter<'_>], captures: usize) -> TokenStream {
+        if let Some(body) = self.direct_body(function, parameters) {
+            return body;
+        }
         self.body(function, parameters, captures, |returned| {
             if matches!(function.sig.output, ReturnType::Default) {
                 return quote!(::core::result::Result::Ok(#returned));
@@ -114,6 +117,28 @@ impl Expander {
             let (private, failure) = (self.private_at(span), self.failure());
             quote_spanned!(span=> #private::Verdict::into_result(#returned).map_err(#failure))
         })
+    }
+
+    /// A closure that leaves all the work to the library, if that has a call for this signature.
+    fn direct_body(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> Option<TokenStream> {
+        let (private, call, signature) = (self.private(), &self.call, &function.sig);
+        let is_plain =
+            signature.asyncness.is_none() && signature.abi.is_none() && matches!(signature.output, ReturnType::Default);
+        if !is_plain || !signature.generics.params.is_empty() || !(1..=6).contains(&parameters.len()) {
+            return None;
+        }
+        let kind = |parameter: &Parameter<'_>| match parameter.kind {
+            Kind::Reference { target, is_mutable: true, is_optional: false } => Some(quote!(Mut<#target>)),
+            Kind::Reference { target, is_mutable: false, is_optional: false } => Some(quote!(Ref<#target>)),
+            Kind::Capture(Capture { target: None, is_optional: false }) => Some(quote!(Text)),
+            Kind::Capture(Capture { target: Some(target), is_optional: false }) if is_primitive(target) => {
+                Some(quote!(Primitive<#target>))
+            }
+            _ => None,
+        };
+        let kinds = parameters.iter().map(kind).collect::<Option<Vec<_>>>()?;
+        let (helper, name) = (format_ident!("call{}", kinds.len()), &signature.ident);
+        Some(quote!(|#call| #private::direct::#helper::<#(#private::direct::#kinds),*>(#call, #name)))
     }
 
     /// A closure from any error to the `Detail` that describes it.

@@ -37,7 +37,9 @@ impl Given {
 
 /// The target of a `&T` parameter.
 pub enum Borrowed<'a, T> {
+    /// The scenario's state.
     State(Ref<'a, T>),
+    /// Something that the runner has.
     Given(&'a T),
 }
 

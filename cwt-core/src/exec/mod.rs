@@ -8,8 +8,8 @@ mod notes;
 mod panics;
 mod state;
 
-pub use call::Call;
 pub(crate) use call::Given;
+pub use call::{Borrowed, Call};
 pub use context::Context;
 pub use environment::{Environment, Executor};
 pub use interrupt::Interrupt;

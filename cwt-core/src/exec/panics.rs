@@ -98,7 +98,9 @@ fn trim(backtrace: &str) -> String {
     let start = frames.iter().position(|frame| frame.contains("rust_begin_unwind")).map_or(0, |at| at + 1);
     let is_runner = |frame: &&String| frame.trim_start_matches('<').starts_with("cwt_core::exec::");
     let is_noise = |frame: &&String| {
-        ["/rustc/", "/rustlib/src/", "::__INVENTORY::", "::_::{{closure}}"].iter().any(|mark| frame.contains(mark))
+        ["/rustc/", "/rustlib/src/", "::__INVENTORY::", "::_::{{closure}}", "cwt::__private::"]
+            .iter()
+            .any(|mark| frame.contains(mark))
     };
     let kept = frames[start..]
         .iter()

@@ -1,5 +1,7 @@
 //! Everything that generated code names. None of it is API.
 
+pub mod direct;
+
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::convert::Infallible;

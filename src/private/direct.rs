@@ -1,0 +1,69 @@
+//! Calls for the commonest kind of function: sync, with no result and only simple parameters.
+//!
+//! Code that fetches arguments is most of what a step costs to compile. Here it is compiled once
+//! for each signature, and not once for each step.
+
+use std::borrow::Cow;
+use std::cell::RefMut;
+use std::fmt::Display;
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use cwt_core::event::Detail;
+use cwt_core::exec::{Borrowed, Call};
+
+/// A kind of parameter.
+pub trait Take {
+    /// What keeps the argument alive during the call.
+    type Held<'call>;
+    type Given<'held>;
+
+    /// `captures` counts those that earlier parameters have taken.
+    fn hold<'call>(call: &Call<'call>, captures: &mut usize) -> Result<Self::Held<'call>, Detail>;
+
+    fn give<'held>(held: &'held mut Self::Held<'_>) -> Self::Given<'held>;
+}
+
+macro_rules! kinds {
+    ($($name:ident$(<$type:ident: [$($bound:tt)*]>)?, $held:ty, $given:ty, |$call:ident, $captures:pat_param| $hold:expr, |$kept:ident| $give:expr;)*) => {$(
+        pub struct $name$(<$type>(PhantomData<$type>))?;
+
+        impl$(<$type: $($bound)*>)? Take for $name$(<$type>)? {
+            type Held<'call> = $held;
+            type Given<'held> = $given;
+
+            fn hold<'call>($call: &Call<'call>, $captures: &mut usize) -> Result<$held, Detail> {
+                $hold
+            }
+
+            fn give<'held>($kept: &'held mut Self::Held<'_>) -> $given {
+                $give
+            }
+        }
+    )*};
+}
+
+fn next(captures: &mut usize) -> usize {
+    *captures += 1;
+    *captures - 1
+}
+
+kinds! {
+    Mut<T: ['static]>, RefMut<'call, T>, &'held mut T, |call, _| call.get_mut(), |held| held;
+    Ref<T: ['static]>, Borrowed<'call, T>, &'held T, |call, _| call.get_ref(), |held| held;
+    Text, Cow<'call, str>, &'held str, |call, captures| call.text(next(captures)), |held| held;
+    Primitive<T: [FromStr<Err: Display> + Default + 'static]>, T, T,
+        |call, captures| call.parse(next(captures), super::displayed), |held| std::mem::take(held);
+}
+
+macro_rules! calls {
+    ($($name:ident($($kind:ident)+))*) => {$(
+        pub fn $name<$($kind: Take),+>(call: &Call<'_>, function: for<'held> fn($($kind::Given<'held>),+)) -> Result<(), Detail> {
+            let captures = &mut 0;
+            function($($kind::give(&mut $kind::hold(call, captures)?)),+);
+            Ok(())
+        }
+    )*};
+}
+
+calls!(call1(A) call2(A B) call3(A B C) call4(A B C D) call5(A B C D E) call6(A B C D E F));
