@@ -1,6 +1,6 @@
 //! Definitions to paste for undefined steps.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use cwt_core::definition::attribute_for;
@@ -76,7 +76,7 @@ impl Snippets {
 
     /// The code of each shape.
     pub(super) fn functions(&self, table: &StepTable) -> Vec<String> {
-        let mut names: HashSet<_> = table.steps.iter().map(|step| step.function.name.to_owned()).collect();
+        let mut names = table.steps.iter().map(|step| (step.function.name.to_owned(), 1)).collect();
         self.shapes.iter().map(|shape| shape.function(table, &mut names)).collect()
     }
 
@@ -102,7 +102,7 @@ impl Snippets {
 }
 
 impl Shape {
-    fn function(&self, table: &StepTable, taken: &mut HashSet<String>) -> String {
+    fn function(&self, table: &StepTable, taken: &mut HashMap<String, usize>) -> String {
         let (mut expression, mut words, mut parameters) = (String::new(), String::new(), Vec::new());
         let mut decimals = self.decimals.iter();
         for part in &self.parts {
@@ -143,7 +143,8 @@ impl Shape {
     }
 }
 
-fn function_name(text: &str, taken: &mut HashSet<String>) -> String {
+/// `taken` has each name in use, with the last number that was put after it.
+fn function_name(text: &str, taken: &mut HashMap<String, usize>) -> String {
     // Some symbols count as letters, and still may not be in an identifier.
     let is_letter = |c: char| {
         c.is_ascii_alphanumeric() || (c.is_alphabetic() && matches!(c, 'À'..='ӿ' | 'ぁ'..='鿿' | '가'..='힣'))
@@ -153,8 +154,13 @@ fn function_name(text: &str, taken: &mut HashSet<String>) -> String {
     // One word alone might be a keyword, or `main`.
     let is_safe = words.len() > 1 && !words[0].starts_with(|c: char| c.is_ascii_digit());
     let name = (!is_safe).then_some("the_step").into_iter().chain(words).collect::<Vec<_>>().join("_");
-    let candidates = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
-    candidates.into_iter().find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+    let mut candidate = name.clone();
+    while taken.contains_key(&candidate) {
+        let number = taken.entry(name.clone()).and_modify(|number| *number += 1).or_default();
+        candidate = format!("{name}_{number}");
+    }
+    taken.insert(candidate.clone(), 1);
+    candidate
 }
 
 /// Cuts a step's text at its numbers and quoted strings, and says which numbers are no `i64`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::gherkin::ast::Document;
+use cwt_core::gherkin::ast::{Document, Title};
 
 use crate::options::{Options, seconds, whole_number};
 
@@ -58,15 +58,15 @@ impl Policy {
 /// A limit or a lock that cannot be read must not be dropped in silence.
 pub fn check_tags(document: &Document) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    let mut check = |title: &cwt_core::gherkin::ast::Title| {
-        for tag in &title.tags {
-            if let Err(reason) = Policy::default().apply(&tag.name) {
-                errors.push(
-                    Diagnostic::error(format!("cannot read `{}`", clip(&tag.name)))
-                        .at(&document.source, tag.location)
-                        .help(reason),
-                );
-            }
+    let mut check = |title: &Title| {
+        if let Some((tag, reason)) =
+            title.tags.iter().find_map(|tag| Some((tag, Policy::default().apply(&tag.name).err()?)))
+        {
+            errors.push(
+                Diagnostic::error(format!("cannot read `{}`", clip(&tag.name)))
+                    .at(&document.source, tag.location)
+                    .help(reason),
+            );
         }
     };
     for section in document.feature.iter().flat_map(|feature| feature.sections()) {

@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Prose, Scenario, Title};
 use crate::gherkin::{Heading, KeywordType};
 use crate::limits::MAX_ERRORS_PER_FILE;
+use crate::placeholder::placeholders;
 use crate::source::Location;
 
 /// Reports each lost line. `is_defined` tells whether a text matches a definition that spells
@@ -35,6 +36,18 @@ enum Owner<'d> {
     /// A heading that takes no steps.
     Other(&'d Title),
     Markdown,
+}
+
+impl Owner<'_> {
+    /// Whether the text has a placeholder of this outline's.
+    fn has_column_in(self, text: &str) -> bool {
+        let Self::Scenario(scenario) = self else { return false };
+        let header = scenario.examples.first().and_then(|examples| examples.rows.first());
+        placeholders(text)
+            .next()
+            .zip(header)
+            .is_some_and(|(name, header)| header.cells.iter().any(|cell| cell.value == name))
+    }
 }
 
 /// A line of prose that is not blank.
@@ -142,6 +155,8 @@ impl<'d> Finder<'d> {
     ) -> Option<Diagnostic> {
         let is_list_item = matches!(owner, Owner::Markdown) && !line.lacks_bullet && !line.ends_like_a_sentence();
         let stands_like_a_step = is_list_item || (laid_out && !after_prose);
+        // A line with placeholders matches no definition until they are filled in.
+        let is_known = |text: &str| (self.is_defined)(text) || (laid_out && owner.has_column_in(text));
         let is_lost = |step: &&NearStep<'_>| {
             let may_be_prose = match step.meaning {
                 // `* ` after a sentence starts a list.
@@ -149,7 +164,7 @@ impl<'d> Finder<'d> {
                 _ => step.slip == Slip::Plausible && !laid_out,
             };
             let continues_prose = after_prose && may_be_prose;
-            (step.slip == Slip::Unlikely && stands_like_a_step) || (!continues_prose && (self.is_defined)(step.rest))
+            (step.slip == Slip::Unlikely && stands_like_a_step) || (!continues_prose && is_known(step.rest))
         };
         let help = match line.steps.iter().find(is_lost) {
             Some(step) if line.lacks_bullet => {

@@ -105,6 +105,13 @@ fn ten_thousand_errors_are_all_reported() {
 }
 
 #[test]
+fn thirty_thousand_undefined_steps_whose_snippets_want_one_name() {
+    let symbols = |number: u32| format!("{number:b}").replace('0', "+").replace('1', "=");
+    let steps: String = (0..30_000).map(|number| format!("* {}\n", symbols(number))).collect();
+    capped(&Project::with(&format!("Feature:\nScenario:\n{steps}")), "steps", &[]).exits(1).says("fn the_step_30000()");
+}
+
+#[test]
 fn many_wildcards_on_long_text() {
     let project = Project::of(&[&format!("A: {}y y", "x y ".repeat(50_000))]);
     capped(&project, "backtracking", &[]).exits(1).says("1 Step (1 undefined)");

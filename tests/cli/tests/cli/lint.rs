@@ -52,6 +52,12 @@ fn a_lost_step_is_found_by_its_layout_when_no_definition_tells() {
 }
 
 #[test]
+fn a_lost_step_of_an_outline_is_found_by_its_placeholder() {
+    let text = "Feature: F\n  Scenario Outline: S\n    when <n> scenarios meet at noon\n    Then I note <n>\n    Examples:\n      | n |\n      | 1 |";
+    Project::with(text).run(&[]).exits(2).warns("did you mean `When <n> scenarios meet at noon`?");
+}
+
+#[test]
 fn a_lost_heading_fails_the_run() {
     for (lost, meant) in [
         ("Scenaro: S", "Scenario:"),
