@@ -49,7 +49,7 @@ macro_rules! __stop {
 }
 
 /// As `assert!`, but the step goes on, and fails at its end with every check that did not hold.
-/// Where no step or hook is running on this thread, it panics as `assert!` does.
+/// Where no step or hook is running on this thread, it panics as `assert!` does, and also fails the run.
 #[macro_export]
 macro_rules! check {
     ($condition:expr $(,)?) => { $crate::check!($condition, "{}", ::core::stringify!($condition)) };

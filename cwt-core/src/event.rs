@@ -203,6 +203,8 @@ pub enum Action {
     Teardown,
     /// Running the scenario again on the other engine.
     Crosscheck,
+    /// The checks that have failed on threads with no scenario.
+    StrayChecks,
 }
 
 /// One effect of running a scenario. Those that only restate the plan are not serializable.

@@ -63,7 +63,13 @@ impl Options {
             options.read_twin(flag)?;
         }
         options.is_nextest_run =
-            options.exact && options.task == Task::Run && std::env::var_os("NEXTEST_RUN_ID").is_some();
+            options.exact && options.task != Task::List && std::env::var_os("NEXTEST_RUN_ID").is_some();
+        if options.is_nextest_run && options.task != Task::Run {
+            let problem = Diagnostic::error(
+                "CWT_STEPS, CWT_DISASSEMBLE and CWT_REPL run no scenario, and nextest would count that as a pass",
+            );
+            return Err(problem.help("unset it, or use `cargo test`"));
+        }
         if options.is_nextest_run {
             // The listing has applied these. Applied again, to one scenario, they would drop it.
             (options.shard, options.only_failed) = (None, false);

@@ -12,8 +12,19 @@ pub fn take_stdout() -> io::Result<File> {
 }
 
 pub fn restore_stdout(real: &File) -> io::Result<()> {
-    io::stdout().flush()?;
+    // What a step has printed without a line break must not follow the report. That step may also
+    // be blocked with the stream locked, so the wait is short.
+    let (flushed, done) = std::sync::mpsc::channel();
+    std::thread::spawn(move || flushed.send(io::stdout().flush()));
+    done.recv_timeout(std::time::Duration::from_secs(1)).map_err(io::Error::other)??;
     replace(&io::stdout(), real).map(drop)
+}
+
+pub fn unlocked(stream: impl AsFd + Write + Send + 'static) -> Box<dyn Write + Send> {
+    match stream.as_fd().try_clone_to_owned() {
+        Ok(duplicate) => Box::new(File::from(duplicate)),
+        Err(_) => Box::new(stream),
+    }
 }
 
 pub fn take_stdin() -> io::Result<File> {

@@ -25,6 +25,11 @@ pub fn restore_stdout(real: &File) -> io::Result<()> {
     replace(STD_OUTPUT_HANDLE, &io::stdout(), real).map(drop)
 }
 
+/// Only the standard library's own handle writes text to a console correctly, so the lock stays.
+pub fn unlocked(stream: impl Write + Send + 'static) -> Box<dyn Write + Send> {
+    Box::new(stream)
+}
+
 pub fn take_stdin() -> io::Result<File> {
     replace(STD_INPUT_HANDLE, &io::stdin(), &File::open("NUL")?)
 }

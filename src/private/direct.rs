@@ -36,7 +36,7 @@ macro_rules! kinds {
                 $hold
             }
 
-            fn give<'held>($kept: &'held mut Self::Held<'_>) -> $given {
+            fn give<'held>($kept: &'held mut Self::Held<'_>) -> Self::Given<'held> {
                 $give
             }
         }

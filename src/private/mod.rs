@@ -201,9 +201,13 @@ impl<E> AsName<E> {
 
 #[track_caller]
 pub fn fail_check(message: String) {
-    let Some(notes) = Notes::current() else { panic!("{message}") };
-    notes
-        .fail(Detail { place: Some(std::panic::Location::caller().to_string()), ..Detail::new(Cause::Check, message) });
+    let place = Some(std::panic::Location::caller().to_string());
+    let check = Detail { place, ..Detail::new(Cause::Check, &message) };
+    let Some(notes) = Notes::current() else {
+        Notes::fail_stray(check);
+        panic!("{message}");
+    };
+    notes.fail(check);
 }
 
 /// Binaries and examples are also built with the default harness, and there it is no mistake.

@@ -48,6 +48,7 @@ impl<'a> Label<'a> {
             (Action::Crosscheck, _) => {
                 Self { keyword: "Crosscheck ", text: "of the VM with the tree walker", place: None }
             }
+            (Action::StrayChecks, _) => Self { keyword: "Checks ", text: "on other threads", place: None },
             (_, Some(_)) => Self { keyword: "Teardown ", text: "of the scenario's state", place: None },
             (_, None) => Self { keyword: "Teardown ", text: "of the run's fixtures", place: None },
         }

@@ -12,7 +12,7 @@ use crate::options::Options;
 
 /// Prints the problems, and gives the exit status that they call for.
 pub fn print_problems(problems: &[Diagnostic], options: &Options) -> Exit {
-    let mut stderr = io::BufWriter::new(io::stderr());
+    let mut stderr = io::BufWriter::new(crate::platform::unlocked(io::stderr()));
     let is_coloured = !problems.is_empty() && options.colors(io::stderr().is_terminal());
     for problem in problems {
         // With stderr gone there is nobody to tell, and the exit status still says it.

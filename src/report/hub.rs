@@ -128,10 +128,7 @@ impl Reports {
         let is_meant = options.dry_run || options.bench || options.is_nextest_run;
         if unrun > 0 && unrun == scenarios.total() && self.summary.not_run == 0 && !is_meant {
             let severity = if options.deny_warnings { Severity::Error } else { Severity::Warning };
-            self.add_problem(Diagnostic {
-                severity,
-                ..Diagnostic::warning("every scenario was skipped or ignored, so nothing was checked")
-            });
+            self.add_problem(Diagnostic { severity, ..Diagnostic::warning("every scenario was skipped or ignored") });
         }
     }
 }

@@ -11,11 +11,12 @@ mod watchdog;
 mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Once};
 
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::{Cause, Detail, Event, Status};
+use cwt_core::event::{Cause, Detail, Status};
+use cwt_core::exec::Notes;
 use cwt_core::lock;
 use cwt_core::step_table::HookId;
 
@@ -50,6 +51,7 @@ struct Run {
     is_live: bool,
     /// Whether a `#[before_all]` hook has called `skip!()`.
     is_skipped: AtomicBool,
+    signal_notice: Once,
 }
 
 pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
@@ -69,11 +71,14 @@ pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
         desks: Mutex::default(),
         is_live: workers == 1 && !options.isolate,
         is_skipped: AtomicBool::new(false),
+        signal_notice: Once::new(),
         suite,
         options,
     });
     let exiting = Arc::clone(&run);
     let guards = Guards::new(move || exiting.on_exit());
+    // What failed before this run began was some other test's.
+    Notes::take_stray_checks();
     run.report(&RunEvent::Began);
     if !run.suite.is_broken {
         run.execute(workers);
@@ -102,7 +107,7 @@ impl Run {
         let processes = if is_isolated {
             Process::start_all(self, workers)
         } else {
-            self.hooks_began(self.record_hooks(|sink| self.stage.run_hooks(&self.before_all, sink)));
+            self.hooks_began(watchdog::watch_hooks(self, 0, |sink| self.stage.run_hooks(&self.before_all, sink)));
             Vec::new()
         };
         if !self.queue.is_stopped() {
@@ -112,15 +117,9 @@ impl Run {
         if !is_isolated {
             // What the hooks print must come after the scenarios.
             self.report(&RunEvent::Tick);
-            let hooks = self.record_hooks(|sink| self.stage.close(&self.after_all, sink));
+            let hooks = watchdog::watch_hooks(self, 0, |sink| self.stage.close_process(&self.after_all, sink));
             self.with_reports(|reports| reports.add_closing_hooks(hooks));
         }
-    }
-
-    fn record_hooks(&self, run: impl FnOnce(&mut dyn FnMut(Event))) -> Attempt {
-        let mut attempt = Attempt::new(0, 0, self.clock.now());
-        run(&mut |event| attempt.record(event, &self.clock));
-        attempt
     }
 
     /// Reports a process's `#[before_all]` hooks, and acts on how they went.

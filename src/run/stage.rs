@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use cwt_core::event::{Action, Cause, Detail, Event, Outcome, Status};
-use cwt_core::exec::{Context, Environment, Interrupt, State};
+use cwt_core::exec::{Context, Environment, Interrupt, Notes, State};
 use cwt_core::gherkin::ast::Document;
 use cwt_core::step_table::{HookId, StepTable};
 use cwt_vm::{Engine, Hooks, Program, Traced, TreeWalker, crosscheck};
@@ -107,5 +107,15 @@ impl Stage {
         self.run_hooks(after_all, sink);
         Context::new(&self.environment, &mut self.environment.take_run_fixtures(), &Interrupt::default(), sink)
             .teardown();
+    }
+
+    /// As `close`, for the end of a whole run, which also answers for its other threads.
+    pub fn close_process(&self, after_all: &[HookId], sink: &mut dyn FnMut(Event)) {
+        self.close(after_all, sink);
+        let details = Notes::take_stray_checks();
+        if !details.is_empty() {
+            sink(Event::Started(Action::StrayChecks));
+            sink(Event::Finished(Outcome { status: Status::Failed, details }));
+        }
     }
 }

@@ -1,17 +1,19 @@
 //! Starts the workers, and watches the clock and Ctrl-C until they have all left.
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use cwt_core::event::{Cause, Detail};
+use cwt_core::event::{Cause, Detail, Event};
 use cwt_core::lock;
+use cwt_core::plan::Case;
 
 use super::desk::{Current, Desk, Job};
 use super::isolate::Process;
 use super::worker::Worker;
 use super::{Run, guards};
-use crate::report::{self, RunEvent};
+use crate::record::Attempt;
+use crate::report::{Label, RunEvent};
 
 const TICK: Duration = Duration::from_millis(20);
 const SLOW: Duration = Duration::from_secs(60);
@@ -36,9 +38,7 @@ pub fn supervise(run: &Arc<Run>, workers: usize, processes: Vec<(Arc<Desk>, Proc
             continue;
         }
         let desks = lock(&run.desks).clone();
-        if guards::is_signalled() && !std::mem::replace(&mut has_interrupted, true) {
-            run.queue.stop();
-            run.report(&RunEvent::Notice("interrupted: cleaning up; press Ctrl-C again to end at once"));
+        if acknowledge_signal(run) && !std::mem::replace(&mut has_interrupted, true) {
             desks.iter().for_each(|desk| desk.cancel(Detail::new(Cause::Interrupted, "the run was interrupted")));
         }
         desks.iter().for_each(|desk| watchdog.inspect(desk));
@@ -66,8 +66,9 @@ impl Watchdog<'_> {
         let mut slot = lock(&desk.current);
         let Some(current) = &mut *slot else { return };
         let now = self.run.clock.now();
-        self.name_if_slow(current, now);
-        let Some(limit) = self.run.suite.tests[current.job.position].policy.timeout else { return };
+        let (suite, test) = (&self.run.suite, &self.run.suite.tests[current.job.position]);
+        name_if_slow(self.run, Some(suite.case(test)), &current.attempt, &mut current.named_slow);
+        let Some(limit) = test.policy.timeout else { return };
         let ended = current.attempt.finished().len();
         let Some((told, ended_then, reason)) = &current.overdue else {
             if now.saturating_sub(current.attempt.started) > limit {
@@ -80,7 +81,9 @@ impl Watchdog<'_> {
             }
             return;
         };
-        if now.saturating_sub(*told) < if ended == *ended_then { GRACE } else { limit.max(CLEANUP) } {
+        let is_cleaning_up =
+            ended > *ended_then || ended >= suite.case(test).before.len() + suite.case(test).steps.len();
+        if now.saturating_sub(*told) < if is_cleaning_up { limit.max(CLEANUP) } else { GRACE } {
             return;
         }
         if let Some(remote) = &mut *lock(&desk.remote) {
@@ -97,18 +100,42 @@ impl Watchdog<'_> {
             self.forget(desk);
         }
     }
+}
 
-    fn name_if_slow(&self, current: &mut Current, now: Duration) {
-        let slow = self.run.options.slow.unwrap_or(SLOW);
-        let Some((index, entry)) = current.attempt.entries.iter().enumerate().next_back() else { return };
-        if current.attempt.is_open
-            && now.saturating_sub(entry.started) > slow
-            && current.named_slow.replace(index) != Some(index)
-        {
-            let suite = &self.run.suite;
-            let label =
-                report::Label::of(&suite.table, Some(suite.case(&suite.tests[current.job.position])), entry.action);
-            self.run.report(&RunEvent::Notice(&format!("still running after {} s: {label}", slow.as_secs_f64())));
-        }
+/// Names the running action once, when it has taken long. `named` is the entry that was named last.
+fn name_if_slow(run: &Run, case: Option<&Case>, attempt: &Attempt, named: &mut Option<usize>) {
+    let slow = run.options.slow.unwrap_or(SLOW);
+    let Some((index, entry)) = attempt.entries.iter().enumerate().next_back() else { return };
+    if attempt.is_open && run.clock.now().saturating_sub(entry.started) > slow && named.replace(index) != Some(index) {
+        let label = Label::of(&run.suite.table, case, entry.action);
+        run.report(&RunEvent::Notice(&format!("still running after {} s: {label}", slow.as_secs_f64())));
     }
+}
+
+/// Says once that Ctrl-C has been heard, and whether it has.
+fn acknowledge_signal(run: &Run) -> bool {
+    let is_signalled = guards::is_signalled();
+    if is_signalled {
+        run.queue.stop();
+        run.signal_notice
+            .call_once(|| run.report(&RunEvent::Notice("interrupted: cleaning up; press Ctrl-C again to end at once")));
+    }
+    is_signalled
+}
+
+/// Records the run hooks that `work` runs, while another thread watches over them.
+pub fn watch_hooks(run: &Run, worker: usize, work: impl FnOnce(&mut dyn FnMut(Event))) -> Attempt {
+    let attempt = Mutex::new(Attempt::new(0, worker, run.clock.now()));
+    std::thread::scope(|scope| {
+        let ((_working, done), attempt) = (mpsc::channel::<()>(), &attempt);
+        scope.spawn(move || {
+            let mut named = None;
+            while done.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                acknowledge_signal(run);
+                name_if_slow(run, None, &lock(attempt), &mut named);
+            }
+        });
+        work(&mut |event| lock(attempt).record(event, &run.clock));
+    });
+    lock(&attempt).clone()
 }

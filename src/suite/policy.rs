@@ -1,5 +1,6 @@
 //! The tags that change how a scenario is run.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,8 +13,7 @@ use crate::options::{Options, seconds, whole_number};
 pub struct Policy {
     pub has_ignore_tag: bool,
     pub is_serial: bool,
-    /// Sorted, each once.
-    pub locks: Vec<String>,
+    pub locks: BTreeSet<String>,
     pub timeout: Option<Duration>,
     pub retries: u32,
 }
@@ -44,10 +44,7 @@ impl Policy {
             "@timeout" => self.timeout = Some(seconds(argument()?)?),
             "@retry" => self.retries = whole_number(argument()?)?,
             "@lock" => {
-                let lock = argument()?.to_owned();
-                if let Err(position) = self.locks.binary_search(&lock) {
-                    self.locks.insert(position, lock);
-                }
+                self.locks.extend(argument()?.split(',').map(String::from));
             }
             _ => {}
         }

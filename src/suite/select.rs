@@ -144,6 +144,13 @@ impl Selection {
         if !filters.is_empty() {
             self.keep(files, |file, entry| filters.iter().any(|filter| fits(&file.names()[entry], filter)));
         }
+        // These were hardly meant for another test binary, as `foo` in `cargo test foo` may be.
+        if self.chosen.iter().all(Vec::is_empty)
+            && let Some(filter) = filters.iter().find(|filter| filter.contains(".feature"))
+        {
+            self.notes
+                .push(format!("`{filter}` is taken as a test's name, and no test has it; --list shows the names"));
+        }
         for filter in filters.iter().filter(|filter| options.exact && file_of_test(filter).is_some()) {
             let mut names = files
                 .iter()
@@ -159,24 +166,26 @@ impl Selection {
     }
 
     fn by_last_run(&mut self, suite: &Suite, found: &Found, options: &Options) {
-        let names = failed::read(&suite.workspace).unwrap_or_else(|problem| {
+        let mut list = failed::read(&suite.workspace).unwrap_or_else(|problem| {
             self.emptiness.push(problem);
             BTreeSet::new()
         });
-        let (_, left) = self.keep(&suite.files, |file, entry| names.contains(&file.names()[entry]));
-        let present: BTreeSet<_> = suite.files.iter().flat_map(|file| file.names()).collect();
+        for (file, chosen) in suite.files.iter().zip(&mut self.chosen) {
+            let listed = failed::take_entries(&mut list, file);
+            chosen.retain(|entry| listed.contains(entry));
+        }
         // A failure outside the paths that were asked for is not stale, only not wanted now.
-        let is_in_scope = |name: &&String| {
-            let is_loaded = |path| found.files.iter().any(|file| file.shown == path);
-            (options.positional.is_empty() && options.exclude.is_empty()) || file_of_test(name).is_some_and(is_loaded)
-        };
-        let stale: Vec<_> = names.iter().filter(is_in_scope).filter(|name| !present.contains(name)).collect();
-        for name in &stale {
-            let problem = Diagnostic::error(format!("`{name}` failed last time, and is not among these features now"));
+        let wants_all = options.positional.is_empty() && options.exclude.is_empty();
+        let loaded: BTreeSet<_> = found.files.iter().map(|file| &file.shown).collect();
+        for stale in list.iter().filter(|failure| wants_all || loaded.contains(&failure.path)) {
+            let problem = Diagnostic::error(format!(
+                "`{}::{}` failed last time, and is not among these features now",
+                stale.path, stale.name
+            ));
             self.emptiness
                 .push(problem.help("pass the path that it was run with, or run everything once to renew the list"));
         }
-        if left == 0 && self.emptiness.is_empty() {
+        if self.chosen.iter().all(Vec::is_empty) && self.emptiness.is_empty() {
             self.empty("--failed selects nothing: none of these scenarios failed when it last ran".into());
         }
     }

@@ -11,6 +11,8 @@ thread_local! {
     static CURRENT: RefCell<Option<Arc<Notes>>> = const { RefCell::new(None) };
 }
 
+static STRAY_CHECKS: Mutex<Vec<Detail>> = Mutex::new(Vec::new());
+
 /// The inbox of one scenario, emptied after each call.
 #[derive(Debug, Default)]
 pub struct Notes {
@@ -59,6 +61,16 @@ impl Notes {
                 *event = Event::AttachedOnce(attachment.clone());
             }
         }
+    }
+
+    /// Keeps a check that has failed on a thread with no scenario, whose panic nobody may see.
+    pub fn fail_stray(check: Detail) {
+        lock(&STRAY_CHECKS).push(check);
+    }
+
+    /// The checks that have failed so since the last call.
+    pub fn take_stray_checks() -> Vec<Detail> {
+        std::mem::take(&mut lock(&STRAY_CHECKS))
     }
 
     fn add(&self, change: impl FnOnce(&mut News)) {

@@ -3,19 +3,24 @@
 //! Descriptions are free prose, so resembling a step is not enough. There must be evidence: a
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
-use super::near_miss::{NearHeading, NearStep, Slip, near_heading, near_steps, step_advice};
+use super::lost_rows::lost_rows;
+use super::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
+use super::prose::{Candidate, Marker};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Prose, Scenario, Title};
-use crate::gherkin::{Heading, KeywordType};
+use crate::gherkin::{Dialect, Heading, KeywordType};
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::placeholder::placeholders;
-use crate::source::Location;
+
+/// A lost scenario may have a few lines of description of its own before its steps.
+const NEARBY: usize = 8;
 
 /// Reports each lost line. `is_defined` tells whether a text matches a definition that spells
 /// out enough of it to be no accident, which a catch-all does not.
 pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec<Diagnostic> {
     let mut finder = Finder { document, is_defined, found: Vec::new() };
-    for section in document.feature.iter().flat_map(|feature| feature.sections()) {
+    let sections = || document.feature.iter().flat_map(|feature| feature.sections());
+    for section in sections() {
         finder.search(&section.title.description, Owner::Other(&section.title));
         for scenario in section.background.iter().chain(&section.scenarios) {
             finder.search(&scenario.title.description, Owner::Scenario(scenario));
@@ -24,7 +29,15 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
             }
         }
     }
-    finder.search(&document.markdown_prose, Owner::Markdown);
+    if document.source.is_markdown() {
+        let scenarios = || sections().flat_map(|section| section.background.iter().chain(&section.scenarios));
+        let steps: Vec<_> = scenarios()
+            .flat_map(|scenario| &scenario.steps)
+            .map(|step| (step.location.line, step.last_line()))
+            .collect();
+        finder.search(&document.markdown_prose, Owner::Markdown(&steps));
+        finder.found.extend(scenarios().flat_map(|scenario| lost_rows(&document.source, scenario)));
+    }
     finder.found
 }
 
@@ -35,7 +48,8 @@ enum Owner<'d> {
     Scenario(&'d Scenario),
     /// A heading that takes no steps.
     Other(&'d Title),
-    Markdown,
+    /// A Markdown file, with the first and last line of each of its steps.
+    Markdown(&'d [(u32, u32)]),
 }
 
 impl Owner<'_> {
@@ -50,24 +64,15 @@ impl Owner<'_> {
     }
 }
 
-/// A line of prose that is not blank.
-struct Candidate<'d> {
-    location: Location,
-    text: &'d str,
-    steps: Vec<NearStep<'d>>,
-    /// Whether it is a bare line in Markdown, where only list items are steps.
-    lacks_bullet: bool,
-}
-
-impl Candidate<'_> {
-    fn exact_step(&self) -> Option<&NearStep<'_>> {
-        // `* ` also starts the items of a list in prose.
-        self.steps.first().filter(|step| step.slip == Slip::None && step.meaning != KeywordType::Unknown)
-    }
-
-    fn ends_like_a_sentence(&self) -> bool {
-        self.text.ends_with(['.', ',', '。'])
-    }
+/// Where a line stands.
+#[derive(Clone, Copy)]
+struct Standing {
+    /// Among the steps, and set out as they are.
+    is_laid_out: bool,
+    /// Right under an unfinished sentence, which it may continue.
+    is_in_sentence: bool,
+    /// Anywhere under a line of prose.
+    is_under_prose: bool,
 }
 
 struct Finder<'d> {
@@ -76,119 +81,129 @@ struct Finder<'d> {
     found: Vec<Diagnostic>,
 }
 
-impl<'d> Finder<'d> {
-    fn search(&mut self, prose: &'d [Prose], owner: Owner<'d>) {
+impl Finder<'_> {
+    fn search(&mut self, prose: &[Prose], owner: Owner<'_>) {
         if prose.is_empty() {
             return;
         }
-        let lines: Vec<_> = prose.iter().filter_map(|line| self.candidate(line)).collect();
+        let lines: Vec<_> = prose.iter().filter_map(|line| Candidate::of(line, self.document)).collect();
         let laid_out_from = match owner {
             Owner::Scenario(scenario) => self.first_laid_out_as_step(&lines, scenario),
             _ => lines.len(),
         };
-        let (mut after_lost_heading, mut after_prose) = (false, false);
+        let (mut is_under_lost_heading, mut last_prose) = (false, None::<&Candidate<'_>>);
         for (index, line) in lines.iter().enumerate() {
-            if self.found.len() >= MAX_ERRORS_PER_FILE {
-                return;
-            }
             let problem = if let Some(heading) = self.lost_heading(line, &lines[index + 1..], owner) {
-                after_lost_heading = true;
+                // In Markdown the lines that follow may be far away, under another heading.
+                is_under_lost_heading = !matches!(owner, Owner::Markdown(_));
                 Some(heading)
-            } else if after_lost_heading {
+            } else if is_under_lost_heading {
                 // Mending the heading mends the steps under it.
                 None
             } else {
-                self.lost_step(line, owner, index >= laid_out_from, after_prose)
+                let standing = Standing {
+                    is_laid_out: index >= laid_out_from || is_item_among_steps(line, owner),
+                    is_in_sentence: last_prose.is_some_and(|above| {
+                        above.location.line + 1 == line.location.line && !above.text.ends_with(['.', ':'])
+                    }),
+                    is_under_prose: last_prose.is_some(),
+                };
+                self.lost_step(line, owner, standing)
             };
-            after_prose = problem.is_none() && !line.text.ends_with(['.', ':']);
-            self.found.extend(problem.map(|problem| problem.at(&self.document.source, line.location)));
+            match problem {
+                Some(_) if self.found.len() >= MAX_ERRORS_PER_FILE => return,
+                Some((message, advice)) => {
+                    let help = format!("{advice}\nif it is prose, reword it or make it a comment");
+                    self.found.push(Diagnostic::error(message).at(&self.document.source, line.location).help(help));
+                }
+                None => last_prose = Some(line),
+            }
         }
     }
 
-    fn candidate(&self, prose: &'d Prose) -> Option<Candidate<'d>> {
-        let mut text = prose.text.trim();
-        let indent = prose.text.chars().take_while(|c| c.is_whitespace()).count();
-        let mut lacks_bullet = false;
-        if self.document.source.is_markdown() {
-            lacks_bullet = !text.starts_with(['*', '+', '-']);
-            text = text.trim_start_matches(['#', '*', '+', '-', ' ']);
-        }
-        let location = Location { line: prose.line, column: indent as u32 + 1 };
-        (!text.is_empty()).then(|| Candidate {
-            location,
-            text,
-            steps: near_steps(self.document.dialect, text),
-            lacks_bullet,
-        })
-    }
-
-    /// The index from which all lines look like steps (or their tables) and are indented like the
-    /// real steps that follow.
+    /// The index from which all lines look like steps, or their arguments, and are indented about
+    /// as the real steps that follow.
     fn first_laid_out_as_step(&self, lines: &[Candidate<'_>], scenario: &Scenario) -> usize {
         let column =
             scenario.steps.first().filter(|_| !self.document.source.is_markdown()).map(|step| step.location.column);
-        let mut in_doc_string = false;
+        let mut is_in_doc_string = false;
         let last_prose = lines.iter().rposition(|line| {
             let is_fence = line.text.starts_with("\"\"\"") || line.text.starts_with("```");
-            in_doc_string ^= is_fence;
-            let is_argument = is_fence || in_doc_string || line.text.starts_with('|');
-            let is_step = column.is_none_or(|column| column == line.location.column)
+            is_in_doc_string ^= is_fence;
+            let is_argument = is_fence || is_in_doc_string || line.text.starts_with('|');
+            let is_step = column.is_none_or(|column| column.abs_diff(line.location.column) <= 1)
                 && !line.ends_like_a_sentence()
-                && (!line.steps.is_empty() || self.text_after_first_word_is_defined(line));
+                && (!line.steps.is_empty() || self.lacks_only_a_keyword(line));
             !is_argument && !is_step
         });
         last_prose.map_or(0, |index| index + 1)
     }
 
     /// Catches a keyword that is missing, badly mangled or from another language.
-    fn text_after_first_word_is_defined(&self, line: &Candidate<'_>) -> bool {
-        (self.is_defined)(line.text)
-            || line.text.split_once(' ').is_some_and(|(_, rest)| (self.is_defined)(rest.trim()))
+    fn lacks_only_a_keyword(&self, line: &Candidate<'_>) -> bool {
+        let in_english = Dialect::english().step_at(line.text).map(|(_, meaning)| meaning);
+        let has_strange_keyword =
+            |(word, rest): (&str, &str)| (self.is_defined)(rest.trim()) && is_keyword_like(self.document.dialect, word);
+        (line.steps.is_empty() && in_english.is_some_and(|meaning| meaning != KeywordType::Unknown))
+            || (self.is_defined)(line.text)
+            || line.text.split_once(' ').is_some_and(has_strange_keyword)
     }
 
-    fn lost_step(
-        &self,
-        line: &Candidate<'_>,
-        owner: Owner<'_>,
-        laid_out: bool,
-        after_prose: bool,
-    ) -> Option<Diagnostic> {
-        let is_list_item = matches!(owner, Owner::Markdown) && !line.lacks_bullet && !line.ends_like_a_sentence();
-        let stands_like_a_step = is_list_item || (laid_out && !after_prose);
-        // A line with placeholders matches no definition until they are filled in.
-        let is_known = |text: &str| (self.is_defined)(text) || (laid_out && owner.has_column_in(text));
+    /// The message and the advice, if the line is a lost step.
+    fn lost_step(&self, line: &Candidate<'_>, owner: Owner<'_>, standing: Standing) -> Option<(&'static str, String)> {
+        let takes_steps = !matches!(owner, Owner::Other(_));
         let is_lost = |step: &&NearStep<'_>| {
-            let may_be_prose = match step.meaning {
-                // `* ` after a sentence starts a list.
-                KeywordType::Unknown if !matches!(owner, Owner::Scenario(_)) => true,
-                _ => step.slip == Slip::Plausible && !laid_out,
+            let is_list_in_prose = !takes_steps
+                && standing.is_under_prose
+                && (line.marker == Marker::ListItem || step.meaning == KeywordType::Unknown);
+            let goes_on =
+                standing.is_in_sentence && (step.slip == Slip::Plausible || line.text.starts_with(char::is_lowercase));
+            let is_known = || {
+                (self.is_defined)(step.rest)
+                    || (step.slip != Slip::Plausible || standing.is_laid_out) && owner.has_column_in(step.rest)
             };
-            let continues_prose = after_prose && may_be_prose;
-            (step.slip == Slip::Unlikely && stands_like_a_step) || (!continues_prose && is_known(step.rest))
-        };
-        let help = match line.steps.iter().find(is_lost) {
-            Some(step) if line.lacks_bullet => {
-                format!("in Markdown a step is a list item: `* {}{}`", step.keyword, clip(step.rest))
+            match () {
+                () if standing.is_laid_out && !goes_on && step.slip != Slip::Plausible => true,
+                () if is_list_in_prose || (goes_on && !standing.is_laid_out) => false,
+                () => is_known(),
             }
-            Some(step) if step.slip == Slip::None => {
+        };
+        let is_markdown = self.document.source.is_markdown();
+        let advice = match line.steps.iter().find(is_lost) {
+            Some(step) if step.slip != Slip::None => {
+                step_advice(line.text, step.keyword, &format!("{}{}", step.keyword, clip(step.rest)))
+            }
+            Some(_) if !takes_steps => {
                 format!("put a `{}:` line above it", self.document.dialect.heading_keyword(Heading::Scenario))
             }
-            Some(step) => step_advice(line.text, step.keyword, &format!("{}{}", step.keyword, clip(step.rest))),
-            None if laid_out && !after_prose && self.text_after_first_word_is_defined(line) => {
+            Some(_) if is_markdown => format!("in Markdown a step is a plain list item: `* {}`", clip(line.text)),
+            Some(_) => format!("did you mean `{}`?", clip(line.text)),
+            None if standing.is_laid_out && !standing.is_in_sentence && self.lacks_only_a_keyword(line) => {
                 format!("start it with a step keyword of the file's language, `{}`", self.document.dialect.code)
             }
             None => return None,
         };
-        Some(Diagnostic::error("this looks like a step, but it is read as description and never runs").help(help))
+        Some(("this looks like a step, but it is read as description and never runs", advice))
     }
 
-    fn lost_heading(&self, line: &Candidate<'_>, below: &[Candidate<'_>], owner: Owner<'_>) -> Option<Diagnostic> {
-        let near = near_heading(self.document.dialect, line.text).filter(|_| line.exact_step().is_none())?;
-        if !self.has_content(line, &near, below, owner) {
-            return None;
-        }
-        let help = match owner {
-            Owner::Markdown if near.is_exact => format!("in Markdown write it as `## {}:`", near.keyword),
+    /// The message and the advice, if the line is a lost heading.
+    fn lost_heading(
+        &self,
+        line: &Candidate<'_>,
+        below: &[Candidate<'_>],
+        owner: Owner<'_>,
+    ) -> Option<(&'static str, String)> {
+        let near = near_heading(self.document.dialect, line.text)
+            .filter(|_| line.exact_step().is_none() && line.marker != Marker::ListItem)?;
+        let has_steps = match owner {
+            Owner::Markdown(steps) => {
+                (near.has_colon || line.marker == Marker::Heading) && self.is_above_real_step(line, steps)
+            }
+            Owner::Scenario(scenario) if below.is_empty() => takes_steps_of(line, &near, scenario),
+            _ => self.is_above_lost_steps(line, &near, below),
+        };
+        let advice = match owner {
+            Owner::Markdown(_) if near.is_exact => format!("in Markdown write it as `## {}:`", near.keyword),
             Owner::Scenario(Scenario { title, .. }) | Owner::Other(title) if near.is_exact => {
                 format!(
                     "`{}:` cannot stand under the `{}:` of line {}",
@@ -197,34 +212,52 @@ impl<'d> Finder<'d> {
             }
             _ => format!("did you mean `{}:`?", near.keyword),
         };
-        Some(Diagnostic::error("this looks like a heading, but it is read as description").help(help))
+        has_steps.then_some(("this looks like a heading, but it is read as description", advice))
     }
 
-    /// Whether what follows a would-be heading is what would follow a real one.
-    fn has_content(&self, line: &Candidate<'_>, near: &NearHeading, below: &[Candidate<'_>], owner: Owner<'_>) -> bool {
-        // A lost scenario may have a few lines of description of its own.
-        let nearby = &below[..below.len().min(if near.has_colon { 8 } else { 1 })];
-        let Some(index) = nearby.iter().position(|next| next.exact_step().is_some()) else {
-            let is_typo = near.has_colon
-                && !near.is_exact
-                && near.heading != Heading::Examples
-                && !near.keyword.starts_with("Example");
-            return match owner {
-                // The steps that follow were parsed, but joined the wrong scenario.
-                Owner::Scenario(scenario) => {
-                    below.is_empty() && !scenario.steps.is_empty() && is_typo && near.heading == Heading::Scenario
-                }
-                Owner::Markdown => {
-                    is_typo && self.document.source.line(line.location.line).trim_start().starts_with('#')
-                }
-                Owner::Other(_) => false,
-            };
-        };
-        let first = &below[index];
-        let is_defined = first.exact_step().is_some_and(|step| (self.is_defined)(step.rest));
-        let has_second = below.get(index + 1).is_some_and(|next| next.exact_step().is_some());
-        let is_indented = first.location.column > line.location.column;
-        let reads_as_prose = first.ends_like_a_sentence() || line.ends_like_a_sentence();
-        is_defined || (!reads_as_prose && (has_second || (index == 0 && (is_indented || near.has_colon))))
+    /// Whether a step follows soon, with no other Markdown heading before it.
+    fn is_above_real_step(&self, line: &Candidate<'_>, steps: &[(u32, u32)]) -> bool {
+        let own = line.location.line;
+        steps.get(steps.partition_point(|(first, _)| *first < own)).is_some_and(|(next, _)| {
+            next - own <= NEARBY as u32
+                && (own + 1..*next).all(|between| !self.document.source.line(between).trim_start().starts_with('#'))
+        })
     }
+
+    fn is_above_lost_steps(&self, line: &Candidate<'_>, near: &NearHeading, below: &[Candidate<'_>]) -> bool {
+        let Some(first) =
+            below.iter().take(if near.has_colon { NEARBY } else { 1 }).position(|next| next.exact_step().is_some())
+        else {
+            return false;
+        };
+        let steps: Vec<_> = below[first..].iter().take(NEARBY).map_while(Candidate::exact_step).collect();
+        // Prose has lines that start with `When`, but seldom a `Given`, or a `Then` to go with it.
+        let reads_as_steps =
+            steps.iter().any(|step| matches!(step.meaning, KeywordType::Context | KeywordType::Outcome))
+                && !below[first].ends_like_a_sentence()
+                && !line.ends_like_a_sentence();
+        let is_set_apart =
+            steps.len() > 1 || (first == 0 && (near.has_colon || below[0].location.column > line.location.column));
+        steps.iter().any(|step| (self.is_defined)(step.rest)) || (reads_as_steps && is_set_apart)
+    }
+}
+
+/// Whether the steps under the last line of a description were meant for a scenario that it starts.
+fn takes_steps_of(line: &Candidate<'_>, near: &NearHeading, scenario: &Scenario) -> bool {
+    let is_set_out_as_heading = line.location.column == scenario.title.location.column;
+    // `Example:` and the like also introduce a remark about the scenario itself.
+    let is_remark = near.keyword.starts_with("Example") || line.ends_like_a_sentence();
+    near.heading == Heading::Scenario
+        && !scenario.steps.is_empty()
+        && !is_remark
+        && (near.has_colon || is_set_out_as_heading)
+}
+
+/// Whether the line is an item of a Markdown list that has real steps next to it.
+fn is_item_among_steps(line: &Candidate<'_>, owner: Owner<'_>) -> bool {
+    let (Owner::Markdown(steps), own) = (owner, line.location.line) else { return false };
+    let (above, below) = steps.split_at(steps.partition_point(|(first, _)| *first < own));
+    let is_adjacent = above.last().is_some_and(|(_, last)| last + 1 == own)
+        || below.first().is_some_and(|(first, _)| own + 1 == *first);
+    is_adjacent && line.marker == Marker::ListItem && !line.ends_like_a_sentence()
 }

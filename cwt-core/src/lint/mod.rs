@@ -1,7 +1,9 @@
 //! Finds what is valid Gherkin but runs less than its author meant.
 
 mod lost;
+mod lost_rows;
 mod near_miss;
+mod prose;
 mod warnings;
 
 pub use lost::lost_lines;

@@ -2,11 +2,9 @@
 
 use crate::gherkin::{Dialect, Heading, KeywordType};
 
-/// English words that are one slip away from a step keyword, and may well start a sentence.
-const ENGLISH_WORDS: [&str; 25] = [
-    "a", "ad", "add", "aid", "an", "ant", "any", "band", "bit", "buy", "cut", "end", "give", "gives", "hand", "land",
-    "out", "put", "ten", "than", "the", "them", "they", "thin", "hen",
-];
+/// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
+const ENGLISH_WORDS: [&str; 13] =
+    ["chen", "give", "gives", "hen", "teen", "ten", "than", "the", "them", "they", "thin", "wen", "wren"];
 
 /// How a line differs from a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,20 +71,15 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
         let length = word.chars().count();
         let slack = usize::from(length > 1) + usize::from(length > 7);
         for (slips, head, rest) in beginnings(text, word, slack) {
-            let is_plausible = match (slips, dialect.code) {
-                (0, _) => {
-                    head != word
-                        && rest.starts_with(' ')
-                        && head.starts_with(char::is_lowercase)
-                        && meaning != KeywordType::Context
-                }
-                (_, "en") => ENGLISH_WORDS.contains(&head.to_lowercase().as_str()),
-                _ => length < 5,
-            };
-            let slip = if is_plausible || word == "*" { Slip::Plausible } else { Slip::Unlikely };
+            let slip = judge(dialect, word, meaning, head, rest);
             readings.push((
                 slips,
-                NearStep { keyword, meaning, slip, rest: rest.trim_start_matches(is_separator).trim_end() },
+                NearStep {
+                    keyword,
+                    meaning,
+                    slip,
+                    rest: rest.trim_start_matches(|c| is_separator(c) || c == '*').trim_end(),
+                },
             ));
         }
         if let Some(rest) = text.strip_prefix(word) {
@@ -95,6 +88,42 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
     }
     readings.sort_by_key(|(slips, _)| *slips);
     readings.into_iter().map(|(_, reading)| reading).collect()
+}
+
+/// Whether prose might start with `head`, which is `keyword` or nearly that.
+fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, rest: &str) -> Slip {
+    let (typed, meant, is_english) = (head.to_lowercase(), keyword.to_lowercase(), dialect.code == "en");
+    let is_unlikely = match meaning {
+        KeywordType::Unknown => false,
+        _ if typed == meant => {
+            let is_lower_case_word = head != keyword && head.starts_with(char::is_lowercase) && rest.starts_with(' ');
+            !(is_lower_case_word || rest.starts_with(',')) || (is_english && meaning == KeywordType::Context)
+        }
+        // They are short, so many words are near them, and a first step is hardly ever one.
+        KeywordType::Conjunction => false,
+        _ if is_english => !ENGLISH_WORDS.contains(&typed.as_str()),
+        _ => is_slip_of_the_fingers(&typed, &meant),
+    };
+    if is_unlikely { Slip::Unlikely } else { Slip::Plausible }
+}
+
+/// Letters swapped, doubled, or dropped from a long word. One letter for another often makes a
+/// real word, as `Cuanto` for `Cuando`, and we have no list of them but for English.
+fn is_slip_of_the_fingers(typed: &str, meant: &str) -> bool {
+    let letters = |word: &str| word.chars().collect::<std::collections::BTreeSet<_>>();
+    let (typed_length, length) = (typed.chars().count(), meant.chars().count());
+    typed.chars().next() == meant.chars().next()
+        && if typed_length < length { length >= 5 } else { letters(typed) == letters(meant) }
+}
+
+/// Whether the word is two slips from a step keyword, or is one in some other language.
+pub fn is_keyword_like(dialect: &Dialect, word: &str) -> bool {
+    let is_near =
+        |keyword: &str| keyword.len() > 4 && word.len() < 30 && strsim::osa_distance(word, keyword.trim_end()) <= 2;
+    let is_keyword_of =
+        |other: &Dialect| other.steps.iter().any(|(keyword, _)| keyword.len() > 4 && keyword.trim_end() == word);
+    dialect.steps.iter().any(|(keyword, _)| is_near(keyword))
+        || Dialect::codes().filter_map(Dialect::named).any(is_keyword_of)
 }
 
 /// The likeliest reading of `text` as a heading.

@@ -47,7 +47,8 @@ impl Console {
             let _ = writeln!(
                 out,
                 "{}\n",
-                palette.paint(Palette::style_of(Status::Failed), "A run hook or a run fixture has failed.")
+                palette
+                    .paint(Palette::style_of(Status::Failed), "The run fails for what is shown outside its scenarios.")
             );
         }
         let extras = [(summary.flaky.len(), "flaky"), (summary.not_run, "not run")];

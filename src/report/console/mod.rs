@@ -18,6 +18,7 @@ pub use self::render::Renderer;
 use self::rerun::Rerun;
 use super::{Report, RunEvent, Snippets, Tried};
 use crate::options::{Format, Options};
+use crate::platform;
 use crate::record::Attempt;
 use crate::suite::{Suite, Test};
 
@@ -33,7 +34,7 @@ pub enum Stream {
 }
 
 pub struct Console {
-    stream: Stream,
+    output: Box<dyn Write + Send>,
     format: Format,
     renderer: Renderer,
     rerun: Rerun,
@@ -54,13 +55,13 @@ pub struct Console {
 
 impl Console {
     pub fn new(options: &Options, stream: Stream) -> Self {
-        let is_terminal = match stream {
-            Stream::Stdout => io::stdout().is_terminal(),
-            Stream::Stderr => io::stderr().is_terminal(),
+        let (is_terminal, output) = match stream {
+            Stream::Stdout => (io::stdout().is_terminal(), platform::unlocked(io::stdout())),
+            Stream::Stderr => (io::stderr().is_terminal(), platform::unlocked(io::stderr())),
         };
         let palette = Palette { is_on: options.colors(is_terminal) };
         Self {
-            stream,
+            output,
             format: options.format,
             renderer: Renderer { palette, is_verbose: options.verbose, shows_output: options.show_output },
             rerun: Rerun::new(options),
@@ -79,20 +80,11 @@ impl Console {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let text = self.buffer.as_bytes();
-        let result = self.under_bar(|| match self.stream {
-            Stream::Stdout => io::stdout().write_all(text).and_then(|()| io::stdout().flush()),
-            Stream::Stderr => io::stderr().write_all(text),
+        let result = under_bar(self.bar.as_ref(), || {
+            self.output.write_all(self.buffer.as_bytes()).and_then(|()| self.output.flush())
         });
         self.buffer.clear();
         result
-    }
-
-    fn under_bar<T>(&self, write: impl FnOnce() -> T) -> T {
-        match &self.bar {
-            Some(bar) => bar.suspend(write),
-            None => write(),
-        }
     }
 
     fn update_bar(&mut self, total: usize) {
@@ -183,6 +175,13 @@ impl Console {
     }
 }
 
+fn under_bar<T>(bar: Option<&ProgressBar>, write: impl FnOnce() -> T) -> T {
+    match bar {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
 impl Report for Console {
     fn handle(&mut self, suite: &Suite, event: &RunEvent<'_>) -> io::Result<()> {
         match *event {
@@ -206,7 +205,9 @@ impl Report for Console {
             }
             RunEvent::Notice(text) => {
                 self.flush()?;
-                let _ = self.under_bar(|| writeln!(io::stderr(), "{}", visible(text)));
+                let _ = under_bar(self.bar.as_ref(), || {
+                    platform::unlocked(io::stderr()).write_all(format!("{}\n", visible(text)).as_bytes())
+                });
             }
             RunEvent::Tick => self.update_bar(suite.tests.len()),
             RunEvent::Ended(summary) => {

@@ -16,6 +16,7 @@ impl Rerun {
         let flags = [
             options.isolate.then(|| "--isolate".to_owned()),
             options.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
+            options.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (options.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
         Self { flags: flags.into_iter().flatten().collect() }

@@ -57,7 +57,7 @@ fn serve(table: &Arc<StepTable>) -> io::Result<()> {
                     stage.attempt(Script { document, program, line, hooks: Hooks::ALL }, &interrupt, sink)
                 })?;
             }
-            Request::Finish { after_all } => return answer(&mut replies, |sink| stage.close(&after_all, sink)),
+            Request::Finish { after_all } => return answer(&mut replies, |sink| stage.close_process(&after_all, sink)),
             Request::Begin { .. } | Request::Cancel(_) => break,
         }
     }

@@ -17,6 +17,7 @@ use crate::platform;
 use crate::record::Attempt;
 use crate::run::Run;
 use crate::run::desk::Desk;
+use crate::run::watchdog::watch_hooks;
 
 /// How long a worker that has finished may take to exit by itself, as it must to write coverage data.
 const EXIT_TIME: Duration = Duration::from_secs(5);
@@ -113,8 +114,8 @@ impl Process {
 
     /// Records the run hooks that were requested, and says whether the process has survived them.
     fn run_hooks(&mut self, run: &Run, desk: &Desk) -> (Attempt, bool) {
-        let mut hooks = Attempt::new(0, desk.number, run.clock.now());
-        let result = self.relay(desk, &mut |event| hooks.record(event, &run.clock));
+        let mut result = Ok(());
+        let mut hooks = watch_hooks(run, desk.number, |sink| result = self.relay(desk, sink));
         hooks.output.insert_str(0, &self.take_output());
         let is_alive = result.map_err(|death| hooks.cut_short(None, death, run.clock.now())).is_ok();
         (hooks, is_alive)

@@ -169,6 +169,17 @@ fn other_thread() {
     assert!(std::thread::spawn(|| panic!("heard from afar")).join().is_err());
 }
 
+#[step("a check fails on a thread that nobody listens to")]
+fn stray_check() {
+    let _ = std::thread::spawn(|| cwt::check!(1 > 2)).join();
+}
+
+#[step("a step that blocks with the output locked")]
+fn blocks_locked() {
+    let _locks = (std::io::stdout().lock(), std::io::stderr().lock());
+    blocks();
+}
+
 #[step("tokio is missed")]
 fn misses_tokio() {
     panic!("there is no reactor running, must be called from the context of a Tokio 1.x runtime");
@@ -221,6 +232,9 @@ fn set_up(scenario: &Scenario) {
 
 #[after(tags = "@hooked")]
 fn clean_up(scenario: &Scenario) {
+    if scenario.has_tag("leisurely") {
+        std::thread::sleep(Duration::from_millis(2500));
+    }
     note(&format!("after {}", scenario.status()));
     assert!(!scenario.has_tag("messy"), "the after-hook has failed");
 }
@@ -232,6 +246,7 @@ fn begin() {
     match std::env::var("BEFORE_ALL").as_deref() {
         Ok("fails") => panic!("there is no database"),
         Ok("skips") => cwt::skip!(),
+        Ok("waits") => waits_for("go"),
         Ok("exits") => std::process::exit(0),
         _ => {}
     }

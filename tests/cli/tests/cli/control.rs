@@ -91,7 +91,24 @@ fn after_a_failed_before_all_no_scenario_runs_but_after_all_does() {
             .run_with(("BEFORE_ALL", "skips"), &[mode])
             .exits(0)
             .says("1 Scenario (1 skipped)")
-            .warns("nothing was checked");
+            .warns("every scenario was skipped");
         assert_eq!(project.journal(), "before all, after all");
     }
+}
+
+#[test]
+fn failed_follows_a_row_that_moves_and_takes_all_of_its_name_when_it_is_edited() {
+    let outline = |rows: &str| {
+        format!("Feature:\nScenario Outline: O\n* I note <f>\n* the file <f> exists\nExamples:\n| f |\n{rows}")
+    };
+    let project = Project::with(&outline("| a |\n| b |")).and("a", "").and("c", "");
+    project.run(&[]).exits(1);
+    project.journal();
+    project.write("features/a.feature", outline("| c |\n| a |\n| b |"));
+    project.run(&["--failed"]).exits(1);
+    assert_eq!(project.journal(), "b");
+    project.write("features/a.feature", outline("| c |\n| d |"));
+    project.run(&["--failed", "--test-threads=1"]).exits(1);
+    project.run(&["--failed"]).exits(1);
+    assert_eq!(project.journal(), "c, d, d");
 }

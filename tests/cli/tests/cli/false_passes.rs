@@ -36,6 +36,7 @@ fn a_panic_in_a_drop_or_an_after_hook_fails_the_run_in_every_report() {
     for (scenario, file, message) in [
         ("A: a resource that explodes", "x", "the drop has failed"),
         ("@hooked @messy A: a step that passes", "x", "the after-hook has failed"),
+        ("A: a check fails on a thread that nobody listens to", "x", "check failed: 1 "),
         ("A: a server", "stuck", "the server will not stop"),
         ("@global A: a step that passes", "untidy", "the run has left a mess"),
     ] {
@@ -148,5 +149,16 @@ fn a_folder_or_file_that_cannot_be_read_is_an_error() {
         }
         run(&["--exclude", "features/shut"]).exits(0);
         set_permissions(project.path(shut), Permissions::from_mode(0o755)).unwrap();
+    }
+}
+
+#[test]
+fn under_nextest_what_runs_nothing_is_refused() {
+    let project = Project::of(&["A: a step that fails"]);
+    for twin in ["CWT_STEPS", "CWT_DISASSEMBLE", "CWT_REPL"] {
+        let mut command = project.command(&["--exact", "features/a.feature::A"]);
+        crate::project::Ran::from(command.env("NEXTEST_RUN_ID", "1").env(twin, "1").output().unwrap())
+            .exits(2)
+            .warns(twin);
     }
 }

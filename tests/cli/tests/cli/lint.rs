@@ -20,6 +20,8 @@ fn a_lost_step_fails_the_run_and_the_rest_still_runs() {
         "Gvn an open door",
         "an open door",
         "Dado an open door",
+        "- Given an open door",
+        "1. Given a lamp",
     ] {
         let project =
             Project::with(&format!("Feature: F\n  Scenario: S\n    {lost}\n    Then the door is open\n{REST}"));
@@ -118,7 +120,17 @@ fn lost_lines_are_found_in_other_dialects_and_in_markdown() {
             .warns(&format!("features/a.feature:{line}:"))
             .says("1 Scenario (1 passed)");
     }
-    for lost in ["* Thn the door is open", "Then the door is open", "## Scenaro: T"] {
+    for lost in [
+        "* Thn the door is open",
+        "Then the door is open",
+        "## Scenaro: T\n* Given an open door",
+        "## Scenario T\n\n* Given an open door",
+        "**Scenario: T**\n* Given an open door",
+        "1. Then the door is open",
+        "- [ ] Then it glows",
+        "* **Then** the door is open",
+        "* the door is open",
+    ] {
         let project = Project::empty()
             .and("features/a.feature.md", format!("# Feature: F\n## Scenario: S\n* Given an open door\n{lost}\n"));
         project.run(&[]).exits(2).warns("features/a.feature.md:4:1");
@@ -179,4 +191,78 @@ fn an_outline_without_examples_runs_once_as_it_is_written() {
     let project = Project::with("Feature: F\n  Scenario Outline: S\n    * I note <tune> in <b>bold</b>");
     project.run(&[]).exits(0);
     assert_eq!(project.journal(), "<tune> in <b>bold</b>");
+}
+
+#[test]
+fn lost_lines_are_found_after_prose_and_among_other_headings() {
+    for (text, line) in [
+        ("Feature: F\n  Scenario: S\n    About refunds\n\n    Gvien a lamp\n    Then it glows", 5),
+        ("Feature: F\n  Scenario: S\n    About refunds\n   Gvien a lamp\n    Then it glows", 4),
+        ("Feature: F\n  Background:\n  Scenario S\n    Given a lamp\n  Scenario: T\n    Then it glows", 3),
+        (
+            "Feature: F\n  Scenario Outline: S\n    Gven <n> lamps.\n    Then it glows\n    Examples:\n      | n |\n      | 1 |",
+            3,
+        ),
+        ("# language: de\nFunktion: F\n  Szenario: S\n    Given a lamp\n    Dann it glows", 4),
+        ("# language: es\nCaracterística: F\n  Escenario: S\n    Daod a lamp\n    Entonces it glows", 4),
+    ] {
+        Project::with(text)
+            .run_with(("PROBE", "catch_all"), &[])
+            .exits(2)
+            .warns(&format!("features/a.feature:{line}:"))
+            .warns("if it is prose");
+    }
+}
+
+#[test]
+fn a_remark_that_resembles_a_keyword_is_left_alone() {
+    let above_steps = [
+        "Bug: PAY-1234",
+        "Bot traffic is ignored",
+        "2nd attempt",
+        "Andy is new",
+        "Chen is new",
+        "Precondition: an open door",
+        "Assumes an open door",
+    ];
+    let under_feature = [
+        "Rules:\n  When a box is full nothing fits\n  But a lid always does",
+        "Role: shopper\n  When shopping I want a box",
+        "Background information\n    When we launched, boxes were free",
+        "Preconditions:\n  * an open door\n  - Given an open door",
+    ];
+    let texts =
+        (above_steps.iter().map(|remark| format!("Feature: F\n  Scenario: S\n    {remark}\n    Given an open door")))
+            .chain(under_feature.iter().map(|remark| format!("Feature: F\n  {remark}{REST}")))
+            .chain(["Quanto mais compra", "dados do cliente"].map(|remark| {
+                format!("# language: pt\nFuncionalidade: F\n  Cenário: S\n    {remark}\n    Dado an open door")
+            }));
+    for text in texts {
+        Project::with(&text).run(&[]).exits(0).never_warns();
+    }
+    let markdown = "# Feature: F\n## Rules:\nBe kind\n## Scenario: S\n- Bug 12 is open\n* Given an open door\n- Andy owns this\n\n| a | table |\n|---|---|";
+    Project::empty().and("features/a.feature.md", markdown).run(&[]).exits(0).never_warns();
+}
+
+#[test]
+fn a_row_that_markdown_would_drop_fails_the_run() {
+    let outline = "# Feature: F\n## Scenario Outline: S\n* Given I note <a>\n### Examples:\n\n";
+    for (rows, line) in [
+        ("  | a |\n  |---|\n  | 1 |\n  | - |", 9),
+        ("  | a |\n  | 1 |\n| 2 |", 8),
+        ("  | a |\n      | 1 |\n  | 2 |", 7),
+        ("| a |\n|---|\n| 1 |", 6),
+    ] {
+        Project::empty()
+            .and("features/a.feature.md", format!("{outline}{rows}"))
+            .run(&[])
+            .exits(2)
+            .warns(&format!("features/a.feature.md:{line}:"))
+            .warns("is in no table");
+    }
+    Project::empty()
+        .and("features/a.feature.md", "# Feature: F\n## Scenario: S\n* Given an open door\n| wide |")
+        .run(&[])
+        .exits(2)
+        .warns("by 2 to 5 spaces");
 }

@@ -133,6 +133,7 @@ fn what_selects_nothing_is_an_error_unless_it_is_a_name_filter_or_allowed() {
     project.run(&["features/notes.txt"]).exits(2).warns("is no feature file");
     Project::empty().run(&[]).exits(2).warns("there are no features");
     project.run(&["none"]).exits(0).says("0 Scenarios").never_warns();
+    project.run(&["a.feature::Z"]).exits(0).warns("is taken as a test's name");
     project.run(&["--exact", "tests::a_unit_test"]).exits(0).says("0 Scenarios");
 }
 

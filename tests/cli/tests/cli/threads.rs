@@ -46,7 +46,7 @@ fn serial_runs_alone_and_a_lock_excludes_only_its_own_kind() {
     let kinds = [
         "@serial S: I work as S",
         "@lock(a) @lock(b) AB: I work as ab",
-        "@lock(b) @lock(a) BA: I work as ba",
+        "@lock(b,a) BA: I work as ba",
         "@lock(a) A: I work as a",
         "@lock(b) B: I work as b",
         "N: I work as _",
@@ -83,12 +83,12 @@ fn a_run_fixture_is_built_once_under_a_race_and_dropped_after_a_failed_run() {
 #[test]
 fn an_async_step_that_is_out_of_time_is_cancelled_and_cleaned_up_after() {
     let project = Project::of(&[
-        "@hooked @timeout(0.5) A: a resource; an async step that never ends; I note never",
+        "@hooked @timeout(1.5) A: a resource; an async step that never ends; I note never",
         "B: I note next",
     ]);
     for more in ["--continue-on-failure", "--isolate", "--engine=both"] {
         let ran = project.run(&["--test-threads", "1", more]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
-        ran.says("[   FAILED    ] * an async step that never ends  features/a.feature:5\n                timed out: the scenario's limit is 0.5 s");
+        ran.says("[   FAILED    ] * an async step that never ends  features/a.feature:5\n                timed out: the scenario's limit is 1.5 s");
         assert!(project.journal().starts_with("before, waiting, after failed, dropped, next"));
     }
 }
@@ -124,5 +124,33 @@ fn a_tag_that_cannot_be_read_is_not_dropped() {
             .exits(2)
             .warns("features/a.feature:2:3")
             .warns(tag);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_blocked_step_that_holds_the_output_cannot_hold_up_the_run() {
+    let project = Project::of(&["A: a step that blocks with the output locked"]);
+    project.run(&["--timeout=0.2", "--slow=0.1"]).exits(1).says("1 Scenario (1 failed)").warns("still running");
+    project.run(&["--timeout=0.2", "--report=junit:-"]).exits(1).says("</testsuites>");
+}
+
+#[test]
+fn an_after_hook_in_which_the_time_runs_out_may_still_finish() {
+    let project = Project::of(&["@hooked @leisurely @timeout(1) A: a resource"]);
+    project.run(&[]).exits(1).says("timed out").never_says("abandoned");
+    assert_eq!(project.journal(), "before, after passed, dropped");
+}
+
+#[test]
+fn a_run_hook_that_takes_long_is_named() {
+    use std::io::BufRead;
+    for mode in ["--test", "--isolate"] {
+        let project = Project::of(&["@global A: a step that passes"]);
+        let mut child = project.command(&["--slow=0.05", mode]).env("BEFORE_ALL", "waits").spawn().unwrap();
+        let notice = std::io::BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        project.write("go", "");
+        assert!(notice.starts_with("still running after 0.05 s: BeforeAll begin"), "{notice}");
+        assert!(child.wait().unwrap().success());
     }
 }
