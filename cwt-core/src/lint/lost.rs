@@ -3,7 +3,7 @@
 //! Descriptions are free prose, so resembling a step is not enough. There must be evidence: a
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
-use super::lost_rows::lost_rows;
+use super::lost_rows::{lost_rows, unopened_row};
 use super::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
 use super::prose::{Candidate, Marker};
 use crate::diagnostic::{Diagnostic, clip};
@@ -26,6 +26,7 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
             finder.search(&scenario.title.description, Owner::Scenario(scenario));
             for examples in &scenario.examples {
                 finder.search(&examples.title.description, Owner::Other(&examples.title));
+                finder.found.extend(unopened_row(&document.source, examples));
             }
         }
     }

@@ -1,12 +1,29 @@
-//! Finds the table rows that Markdown's grammar drops: those indented by fewer than two or more
-//! than five spaces, and those with a cell of dashes, which it takes for the rule under a header.
+//! Finds the table rows that the grammar drops.
 
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::gherkin::ast::{Row, Scenario};
+use crate::gherkin::ast::{Examples, Row, Scenario};
 use crate::source::{Location, Source};
 
+/// A first row that lacks its first `|` is description, and the second becomes the header.
+pub fn unopened_row(source: &Arc<Source>, examples: &Examples) -> Option<Diagnostic> {
+    let mut lines = examples.title.description.iter().filter(|_| !source.is_markdown());
+    let line = lines.find(|line| line.text.trim_end().ends_with('|'))?.line;
+    Some(lost(source, line).help("start each row with `|`"))
+}
+
+fn indent(source: &Source, line: u32) -> u32 {
+    source.line(line).chars().take_while(|c| c.is_whitespace()).count() as u32
+}
+
+fn lost(source: &Arc<Source>, line: u32) -> Diagnostic {
+    Diagnostic::error("this row is read as prose, and is in no table")
+        .at(source, Location { line, column: indent(source, line) + 1 })
+}
+
+/// Markdown drops the rows that are indented by fewer than two or more than five spaces, and those
+/// with a cell of dashes, which it takes for the rule under a header.
 pub fn lost_rows(source: &Arc<Source>, scenario: &Scenario) -> impl Iterator<Item = Diagnostic> {
     // A table that is neither indented nor right under a step is the author's own illustration.
     let of_steps = scenario.steps.iter().map(|step| (step.location.line + 1, &step.table));
@@ -29,14 +46,9 @@ fn first_lost_row(source: &Arc<Source>, first_line: u32, rows: &[Row]) -> Option
         line == start + 1 && source.line(line).chars().all(|c| c.is_whitespace() || matches!(c, '|' | '-' | ':'))
     };
     let line = (start..).take_while(is_table).find(|line| !is_read(*line) && !is_rule(*line))?;
-    let indent = source.line(line).chars().take_while(|c| c.is_whitespace()).count() as u32;
-    let help = match indent {
+    let help = match indent(source, line) {
         2..=5 => "a cell that holds only dashes marks the rule under a header: write that value another way",
         _ => "in Markdown, indent each row of a Gherkin table by 2 to 5 spaces",
     };
-    Some(
-        Diagnostic::error("this row is read as prose, and is in no table")
-            .at(source, Location { line, column: indent + 1 })
-            .help(help),
-    )
+    Some(lost(source, line).help(help))
 }

@@ -95,9 +95,10 @@ fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, res
     let (typed, meant, is_english) = (head.to_lowercase(), keyword.to_lowercase(), dialect.code == "en");
     let is_unlikely = match meaning {
         KeywordType::Unknown => false,
+        _ if rest.starts_with(',') => false,
         _ if typed == meant => {
             let is_lower_case_word = head != keyword && head.starts_with(char::is_lowercase) && rest.starts_with(' ');
-            !(is_lower_case_word || rest.starts_with(',')) || (is_english && meaning == KeywordType::Context)
+            !is_lower_case_word || (is_english && meaning == KeywordType::Context)
         }
         // They are short, so many words are near them, and a first step is hardly ever one.
         KeywordType::Conjunction => false,
@@ -116,10 +117,13 @@ fn is_slip_of_the_fingers(typed: &str, meant: &str) -> bool {
         && if typed_length < length { length >= 5 } else { letters(typed) == letters(meant) }
 }
 
-/// Whether the word is two slips from a step keyword, or is one in some other language.
+/// Whether the word is two slips from the first word of a step keyword, or is one in some other language.
 pub fn is_keyword_like(dialect: &Dialect, word: &str) -> bool {
-    let is_near =
-        |keyword: &str| keyword.len() > 4 && word.len() < 30 && strsim::osa_distance(word, keyword.trim_end()) <= 2;
+    let is_near = |keyword: &str| {
+        keyword.len() > 4
+            && word.len() < 30
+            && strsim::osa_distance(word, keyword.split(' ').next().unwrap_or(keyword)) <= 2
+    };
     let is_keyword_of =
         |other: &Dialect| other.steps.iter().any(|(keyword, _)| keyword.len() > 4 && keyword.trim_end() == word);
     dialect.steps.iter().any(|(keyword, _)| is_near(keyword))

@@ -30,6 +30,7 @@ fn a_lost_step_fails_the_run_and_the_rest_still_runs() {
             .exits(2)
             .warns("features/a.feature:3:5")
             .warns("looks like a step")
+            .warns("if it is prose, reword it")
             .says("2 Scenarios (2 passed)");
     }
     Project::with("Feature: F\n  Scenario: S\n    Some prose.\n  Then: the door is open")
@@ -203,14 +204,14 @@ fn lost_lines_are_found_after_prose_and_among_other_headings() {
             "Feature: F\n  Scenario Outline: S\n    Gven <n> lamps.\n    Then it glows\n    Examples:\n      | n |\n      | 1 |",
             3,
         ),
+        ("Feature: F\n  Scenario Outline: S\n    * <n>\n    Examples:\n      n |\n      | 1 |\n      | 2 |", 5),
         ("# language: de\nFunktion: F\n  Szenario: S\n    Given a lamp\n    Dann it glows", 4),
         ("# language: es\nCaracterística: F\n  Escenario: S\n    Daod a lamp\n    Entonces it glows", 4),
     ] {
         Project::with(text)
             .run_with(("PROBE", "catch_all"), &[])
             .exits(2)
-            .warns(&format!("features/a.feature:{line}:"))
-            .warns("if it is prose");
+            .warns(&format!("features/a.feature:{line}:"));
     }
 }
 
@@ -222,6 +223,7 @@ fn a_remark_that_resembles_a_keyword_is_left_alone() {
         "2nd attempt",
         "Andy is new",
         "Chen is new",
+        "When, and only when, it rains",
         "Precondition: an open door",
         "Assumes an open door",
     ];
