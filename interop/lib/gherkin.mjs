@@ -12,8 +12,7 @@ export function reading(envelopes) {
     errors: messagesOf(envelopes, "parseError").map(({ source }) => source.location),
     pickles: messagesOf(envelopes, "pickle"),
   };
-  // The official parser gives a Markdown feature with no heading no keyword, but the schema needs one.
-  return normalize(parts, (key, value) => (key === "uri" || (key === "keyword" && value === "") ? undefined : value));
+  return normalize(parts, (key, value) => (key === "uri" ? undefined : value));
 }
 
 /** The JavaScript parser places cells in UTF-16 units, where cwt and the other official parsers count characters. */

@@ -10,8 +10,10 @@ import { PACKAGES } from "./run.mjs";
 const schema = JSON.parse(readFileSync(path.join(PACKAGES, "@cucumber/messages/messages.schema.json")));
 const isEnvelope = new Ajv({ strict: false, allErrors: true }).compile(schema);
 
-// The grammar allows a row with no cells, and the official parser's pickle for one breaks the schema too.
-const isEmptyRow = ({ keyword, instancePath }) => keyword === "minItems" && instancePath.endsWith("/cells");
+// The official parser breaks the schema for a row with no cells, and for a Markdown feature with no heading.
+const isOfficial = ({ keyword, instancePath, params }) =>
+  (keyword === "minItems" && instancePath.endsWith("/cells")) ||
+  (instancePath === "/gherkinDocument/feature" && params.missingProperty === "keyword");
 
 /** Each envelope fits the official schema, no id is given twice, and each reference is to an earlier id. */
 export function assertValidStream(envelopes) {
@@ -26,7 +28,7 @@ export function assertValidStream(envelopes) {
     return value;
   };
   for (const envelope of envelopes) {
-    assert.ok(isEnvelope(envelope) || isEnvelope.errors.every(isEmptyRow), JSON.stringify([isEnvelope.errors, envelope]));
+    assert.ok(isEnvelope(envelope) || isEnvelope.errors.every(isOfficial), JSON.stringify([isEnvelope.errors, envelope]));
     JSON.stringify(envelope, checkIds);
   }
   assert.ok(envelopes[0].meta && envelopes.at(-1).testRunFinished, "the stream is whole");

@@ -80,7 +80,7 @@ impl FileIds {
         let tag = |tag: &Tag| json!({ "id": self.tag(tag), "location": location(tag.location), "name": &*tag.name });
         json!({
             "id": self.node(title.location), "location": location(title.location), "tags": title.tags.iter().map(tag).collect::<Value>(),
-            "keyword": title.keyword, "name": title.name, "description": title.description_text(),
+            "keyword": (!title.keyword.is_empty()).then_some(title.keyword), "name": title.name, "description": title.description_text(),
         })
     }
 
