@@ -104,6 +104,10 @@ impl Attempt {
         (entry.ended, self.ended, self.is_open) = (now, now, false);
     }
 
+    pub fn duration(&self) -> Duration {
+        self.ended.saturating_sub(self.started)
+    }
+
     /// The entries that have ended.
     pub fn finished(&self) -> &[Entry] {
         &self.entries[..self.entries.len() - usize::from(self.is_open)]

@@ -230,3 +230,10 @@ pub enum Event {
     /// The current action ends.
     Finished(Outcome),
 }
+
+impl Event {
+    /// Whether it says only what the plan already does. Just a crosscheck has use for these.
+    pub fn restates_plan(&self) -> bool {
+        matches!(self, Self::Entered(_) | Self::Reached(_) | Self::StepHook(_))
+    }
+}

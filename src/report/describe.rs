@@ -142,6 +142,16 @@ pub fn folded(attempt: &Attempt) -> Vec<Entry> {
     entries
 }
 
+/// Cucumber's formats have no status for ignored.
+pub fn cucumber_status(status: Status) -> Status {
+    if status == Status::Ignored { Status::Skipped } else { status }
+}
+
+/// Cucumber's report pages are JavaScript, and index a text in its units.
+pub fn utf16_offset(text: &str, byte: usize) -> usize {
+    text[..byte].encode_utf16().count()
+}
+
 pub fn base64(content: &Content) -> String {
     match content {
         Content::Text(text) => STANDARD.encode(text),

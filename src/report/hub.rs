@@ -65,7 +65,6 @@ impl Reports {
     }
 
     pub fn add_scenario(&mut self, suite: &Suite, position: usize, attempts: Vec<Attempt>) {
-        // After the end, as when a step has called `exit`, a late result is only kept.
         if position != self.next {
             self.early.insert(position, attempts);
             return;

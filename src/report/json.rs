@@ -9,7 +9,7 @@ use cwt_core::plan::{Capture, Case, PlannedStep};
 use cwt_core::step_table::StepTable;
 use serde_json::{Value, json};
 
-use super::describe::{base64, folded, reasons, run_faults, step_of, without_nulls};
+use super::describe::{base64, cucumber_status, folded, reasons, run_faults, step_of, utf16_offset, without_nulls};
 use super::{Output, Report, RunEvent, Tried};
 use crate::record::Entry;
 use crate::suite::Suite;
@@ -112,7 +112,7 @@ fn step_or_hook(table: &StepTable, case: &Case, entry: &Entry) -> Value {
         (None, Action::Hook(id)) => json!({ "match": { "location": table.hook(id).function.place.to_string() } }),
         (None, _) => json!({}),
     };
-    let status = if entry.outcome.status == Status::Ignored { Status::Skipped } else { entry.outcome.status };
+    let status = cucumber_status(entry.outcome.status);
     let message = Some(reasons(table, Some(case), entry).join("\n")).filter(|message| !message.is_empty());
     value["result"] =
         json!({ "status": status.as_str(), "duration": entry.duration().as_nanos() as u64, "error_message": message });
@@ -128,7 +128,7 @@ fn step(table: &StepTable, PlannedStep { step, resolution, .. }: &PlannedStep) -
     let argument = |capture: &Capture| match *capture {
         Capture::Absent => json!({}),
         Capture::Plain { start, end } | Capture::Quoted { start, end } => {
-            json!({ "val": &step.text[start as usize..end as usize], "offset": step.text[..start as usize].encode_utf16().count() })
+            json!({ "val": &step.text[start as usize..end as usize], "offset": utf16_offset(&step.text, start as usize) })
         }
     };
     let found = match resolution.matches() {

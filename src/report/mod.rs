@@ -72,7 +72,7 @@ impl Tried<'_> {
 
     /// The time of all its tries.
     pub fn duration(&self) -> std::time::Duration {
-        self.attempts.iter().map(|attempt| attempt.ended.saturating_sub(attempt.started)).sum()
+        self.attempts.iter().map(Attempt::duration).sum()
     }
 }
 

@@ -53,10 +53,10 @@ impl Desk {
     }
 
     pub fn record(&self, event: Event, run: &Run) {
-        let is_start = match event {
-            Event::Entered(_) | Event::Reached(_) | Event::StepHook(_) => return,
-            ref event => matches!(event, Event::Started(_)),
-        };
+        if event.restates_plan() {
+            return;
+        }
+        let is_start = matches!(event, Event::Started(_));
         if let Some(Current { job, attempt, .. }) = &mut *lock(&self.current) {
             attempt.record(event, &run.clock);
             if is_start && run.is_live {

@@ -42,10 +42,9 @@ impl Stage {
             self.play(script, engine, &mut context);
             context.teardown();
         };
-        match self.execution {
-            Execution { engine: EngineChoice::Both, .. } => self.on_both(whole, sink),
-            Execution { engine, step_delay: None, .. } => whole(engine, sink),
-            Execution { engine, .. } => whole(engine, &mut |event| self.delayed(event, sink)),
+        match self.execution.engine {
+            EngineChoice::Both => self.on_both(whole, sink),
+            engine => whole(engine, &mut |event| self.delayed(event, sink)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::prose::indent;
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::{Examples, Row, Scenario};
 use crate::source::{Location, Source};
@@ -13,13 +14,9 @@ pub fn unopened_row(source: &Arc<Source>, examples: &Examples) -> Option<Diagnos
     Some(lost(source, line).help("start each row with `|`"))
 }
 
-fn indent(source: &Source, line: u32) -> u32 {
-    source.line(line).chars().take_while(|c| c.is_whitespace()).count() as u32
-}
-
 fn lost(source: &Arc<Source>, line: u32) -> Diagnostic {
     Diagnostic::error("this row is read as prose, and is in no table")
-        .at(source, Location { line, column: indent(source, line) + 1 })
+        .at(source, Location { line, column: indent(source.line(line)) + 1 })
 }
 
 /// Markdown drops the rows that are indented by fewer than two or more than five spaces, and those
@@ -46,7 +43,7 @@ fn first_lost_row(source: &Arc<Source>, first_line: u32, rows: &[Row]) -> Option
         line == start + 1 && source.line(line).chars().all(|c| c.is_whitespace() || matches!(c, '|' | '-' | ':'))
     };
     let line = (start..).take_while(is_table).find(|line| !is_read(*line) && !is_rule(*line))?;
-    let help = match indent(source, line) {
+    let help = match indent(source.line(line)) {
         2..=5 => "a cell that holds only dashes marks the rule under a header: write that value another way",
         _ => "in Markdown, indent each row of a Gherkin table by 2 to 5 spaces",
     };

@@ -27,8 +27,7 @@ pub struct Candidate<'d> {
 impl<'d> Candidate<'d> {
     pub fn of(prose: &'d Prose, document: &Document) -> Option<Self> {
         let (marker, text) = split_marker(prose.text.trim(), document.source.is_markdown());
-        let indent = prose.text.chars().take_while(|c| c.is_whitespace()).count();
-        let location = Location { line: prose.line, column: indent as u32 + 1 };
+        let location = Location { line: prose.line, column: indent(&prose.text) + 1 };
         (!text.is_empty()).then(|| Self { location, marker, text, steps: near_steps(document.dialect, text) })
     }
 
@@ -40,6 +39,11 @@ impl<'d> Candidate<'d> {
     pub fn ends_like_a_sentence(&self) -> bool {
         self.text.ends_with(['.', ',', '。'])
     }
+}
+
+/// In characters.
+pub fn indent(line: &str) -> u32 {
+    line.chars().take_while(|c| c.is_whitespace()).count() as u32
 }
 
 fn split_marker(line: &str, is_markdown: bool) -> (Marker, &str) {

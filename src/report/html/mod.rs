@@ -79,7 +79,7 @@ fn scenario(suite: &Suite, tried: Tried<'_>) -> Value {
     let case = suite.case(tried.test);
     let attempt = |attempt: &Attempt| {
         json!({
-            "worker": attempt.worker, "startMs": millis(attempt.started), "durationMs": millis(attempt.ended.saturating_sub(attempt.started)),
+            "worker": attempt.worker, "startMs": millis(attempt.started), "durationMs": millis(attempt.duration()),
             "status": attempt.status.as_str(), "output": attempt.output, "entries": entries(&suite.table, Some(case), attempt),
         })
     };

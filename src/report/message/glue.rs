@@ -10,6 +10,7 @@ use cwt_syntax::regex::Group;
 use serde_json::{Value, json};
 
 use super::Messages;
+use crate::report::describe::utf16_offset;
 use crate::suite::{Suite, Test};
 
 fn reference(place: Place) -> Value {
@@ -96,7 +97,6 @@ fn group(own: &Group, captures: Option<&regex::Captures<'_>>, text: &str) -> Val
     let span = captures.and_then(|captures| captures.get(own.index));
     let children = (!own.children.is_empty())
         .then(|| own.children.iter().map(|child| group(child, captures, text)).collect::<Value>());
-    // Cucumber's report pages are JavaScript, and index the text in its units.
-    let start = span.map(|span| text[..span.start()].encode_utf16().count());
+    let start = span.map(|span| utf16_offset(text, span.start()));
     json!({ "start": start, "value": span.map(|span| span.as_str()), "children": children })
 }

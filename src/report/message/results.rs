@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 
 use super::{Messages, duration};
 use crate::record::{Attempt, Entry};
-use crate::report::describe::{base64, detail_text, folded};
+use crate::report::describe::{base64, cucumber_status, detail_text, folded};
 use crate::report::{Snippets, Tried};
 use crate::suite::Suite;
 
 fn result(entry: &Entry) -> Value {
-    let (status, details) = (entry.outcome.status, &entry.outcome.details);
-    let status = if status == Status::Ignored { Status::Skipped } else { status };
+    let (status, details) = (cucumber_status(entry.outcome.status), &entry.outcome.details);
     let mut result = json!({ "status": status.as_str().to_uppercase(), "duration": duration(entry.duration()) });
     if let Some(first) = details.first() {
         let whole = details.iter().map(detail_text).collect::<Vec<_>>().join("\n");

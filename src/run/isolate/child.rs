@@ -86,7 +86,7 @@ fn listen(input: File, interrupt: Arc<Interrupt>) -> mpsc::Receiver<Request> {
 fn answer(replies: &mut BufWriter<File>, work: impl FnOnce(&mut dyn FnMut(Event))) -> io::Result<()> {
     let mut result = Ok(());
     work(&mut |event| {
-        if result.is_err() || matches!(event, Event::Entered(_) | Event::Reached(_) | Event::StepHook(_)) {
+        if result.is_err() || event.restates_plan() {
             return;
         }
         // The parent must know what has started, in case that is the last thing this process does.
