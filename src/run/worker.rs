@@ -11,7 +11,6 @@ use cwt_vm::Hooks;
 use super::desk::{Desk, Job};
 use super::isolate::Process;
 use super::{Run, Script, guards};
-use crate::record::Attempt;
 use crate::suite::Test;
 
 /// What the main thread has, so that steps do not overflow where a plain program would not.
@@ -78,17 +77,14 @@ impl Worker {
         self.process.is_some() && !self.run.queue.is_stopped()
     }
 
-    fn try_once(&mut self, test: &Test, mut job: Job) -> Option<Job> {
+    fn try_once(&mut self, test: &Test, job: Job) -> Option<Job> {
         let (run, desk) = (&*self.run, &*self.desk);
         let case = run.suite.case(test);
+        desk.begin(job, run);
         if run.options.dry_run || run.is_skipped.load(Ordering::Relaxed) {
-            let mut attempt = Attempt::new(0, desk.number, run.clock.now());
-            attempt.skip_rest(case, attempt.started);
-            job.attempts.push(attempt);
-            return Some(job);
+            return desk.end(|current| current.attempt.skip_rest(case, run.clock.now()));
         }
         let (document, line) = (&run.suite.files[test.file].document, case.header.location.line);
-        desk.begin(job, run);
         let Some(process) = &mut self.process else {
             let script = Script { document, program: &run.suite.programs[test.file], line, hooks: Hooks::ALL };
             run.stage.attempt(script, &desk.interrupt, &mut |event| desk.record(event, run));

@@ -247,6 +247,7 @@ fn begin() {
         Ok("fails") => panic!("there is no database"),
         Ok("skips") => cwt::skip!(),
         Ok("waits") => waits_for("go"),
+        Ok("skips the second time") if std::fs::create_dir("begun").is_err() => cwt::skip!(),
         Ok("exits") => std::process::exit(0),
         _ => {}
     }

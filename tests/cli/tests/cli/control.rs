@@ -34,6 +34,12 @@ fn only_a_failure_is_retried_with_fresh_state_and_a_flaky_pass_is_named() {
 #[test]
 fn a_retry_that_skips_does_not_hide_the_failure() {
     Project::of(&["A: a step that fails and then skips"]).run(&["--retry", "1"]).exits(1).says("1 Scenario (1 failed)");
+    // Here it is the replacement of a dead worker that skips.
+    let project = Project::of(&["@global A: the process aborts"]);
+    project
+        .run_with(("BEFORE_ALL", "skips the second time"), &["--retry=1", "--isolate"])
+        .exits(1)
+        .says("1 Scenario (1 failed)");
 }
 
 #[test]
