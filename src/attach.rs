@@ -1,6 +1,6 @@
 //! Attaching from code that has no `&Scenario`.
 
-use cwt_core::event::Attachment;
+use cwt_core::attachment::Attachment;
 use cwt_core::exec::Notes;
 
 /// Attaches something to the step or hook that is running on this thread.

@@ -5,20 +5,21 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::step_table::{Definitions, StepTable};
+use cwt_core::exec::Library;
 use cwt_vm::Resolver;
 
 use crate::options::{self, Options, Task};
 pub use crate::report::Exit;
 use crate::report::{self, Reports, Tally, print_problems};
 use crate::suite::Suite;
-use crate::{repl, run};
+use crate::{Definitions, repl, run};
 
 pub fn execute(arguments: Vec<OsString>, definitions: Definitions, default_paths: &[String]) -> (Exit, Tally) {
     #[cfg(feature = "tracing")]
     crate::traces::install();
-    let table = Arc::new(StepTable::new(definitions));
-    run::isolate::serve_if_worker(&table);
+    let library = Arc::new(Library::new(definitions.0.registry()));
+    let table = Arc::clone(&library.table);
+    run::isolate::serve_if_worker(&library);
     let options = match Options::parse(arguments) {
         Ok(options) => options,
         Err(problem) => return (print_problems(&[problem], &Options::default()), Tally::default()),
@@ -32,7 +33,7 @@ pub fn execute(arguments: Vec<OsString>, definitions: Definitions, default_paths
         Task::Run => {
             let (_, suite) = load(&options);
             match Reports::open(&options, &suite) {
-                Ok(reports) => return run::run(suite, options, reports),
+                Ok(reports) => return run::run(&library, suite, options, reports),
                 Err(problem) => (print_problems(&[problem], &options), String::new()),
             }
         }
@@ -49,8 +50,10 @@ pub fn execute(arguments: Vec<OsString>, definitions: Definitions, default_paths
         Task::Repl => {
             let exit = match (!options.positional.is_empty()).then(|| load(&options)) {
                 Some((exit, suite)) if suite.is_broken => exit,
-                Some((_, suite)) => repl::run(&table, Some(&suite), &options),
-                None if print_problems(&table.problems, &options) == Exit::Success => repl::run(&table, None, &options),
+                Some((_, suite)) => repl::run(&library, Some(&suite), &options),
+                None if print_problems(&table.problems, &options) == Exit::Success => {
+                    repl::run(&library, None, &options)
+                }
                 None => Exit::BadInput,
             };
             (exit, String::new())

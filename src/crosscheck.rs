@@ -25,13 +25,14 @@ use std::sync::Arc;
 
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::{Event, Status};
-use cwt_core::exec::State;
+use cwt_core::event::Event;
+use cwt_core::exec::{Library, Registry, State};
 use cwt_core::gherkin::{self, Dialect, Heading};
 use cwt_core::lint;
+use cwt_core::outcome::Status;
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
-use cwt_core::step_table::{Definitions, HookId, StepTable};
+use cwt_core::step_table::{HookId, StepTable};
 use cwt_vm::crosscheck::{compare, record, record_teardown};
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 
@@ -121,7 +122,7 @@ impl Checked {
     #[track_caller]
     pub fn new(caller: &str, module: &[&str], source: &str) -> Self {
         let definitions =
-            if module.is_empty() { Definitions::all() } else { Definitions::in_module(&module_path(caller, module)) };
+            if module.is_empty() { Registry::all() } else { Registry::in_module(&module_path(caller, module)) };
         let is_empty = definitions.steps.is_empty() && definitions.hooks.is_empty();
         assert!(module.is_empty() || !is_empty, "`{}` has no steps or hooks", module_path(caller, module));
         Self(Session::run(definitions, source))
@@ -201,8 +202,9 @@ fn as_feature(source: &str) -> String {
 
 impl Session {
     #[track_caller]
-    fn run(definitions: Definitions, source: &str) -> Result<Self, Vec<Diagnostic>> {
-        let table = Arc::new(StepTable::new(definitions));
+    fn run(definitions: Registry, source: &str) -> Result<Self, Vec<Diagnostic>> {
+        let library = Arc::new(Library::new(definitions));
+        let table = Arc::clone(&library.table);
         let resolver = Resolver::new(Arc::clone(&table));
         let document = gherkin::parse(&Source::new("crosscheck.feature", as_feature(source)))?;
         let entries = compiler::entries(&document).map_err(|error| vec![error])?;
@@ -218,7 +220,7 @@ impl Session {
 
         let run_hooks =
             |kind| table.hooks_where(kind, |hook| entries.iter().any(|entry| hook.applies_to(&entry.header.tags)));
-        let (stage, after_all) = (Stage::new(&table, Execution::default()), run_hooks(HookKind::AfterAll));
+        let (stage, after_all) = (Stage::new(&library, Execution::default()), run_hooks(HookKind::AfterAll));
         let mut session =
             Self { stage, after_all, states: Default::default(), status: Status::Passed, log: String::new() };
         let mut events = Vec::new();
@@ -260,14 +262,14 @@ impl Session {
         let mut attempt = Attempt::new(0, 0, clock.now());
         events.into_iter().for_each(|event| attempt.record(event, &clock));
         self.status = self.status.max(attempt.status);
-        Renderer::PLAIN.entries(&mut self.log, &self.stage.environment.table, case, &attempt.entries);
+        Renderer::PLAIN.entries(&mut self.log, &self.stage.environment.library.table, case, &attempt.entries);
     }
 
     #[track_caller]
     fn tear_down(&mut self) {
         let environment = &self.stage.environment;
         let [vm, walker] = self.states.each_mut().map(|state| record_teardown(environment, state));
-        let events = agreed(vm, &walker, &environment.table);
+        let events = agreed(vm, &walker, &environment.library.table);
         self.note(None, events);
     }
 

@@ -11,6 +11,7 @@ pub mod __private;
 
 mod attach;
 mod command;
+mod definitions;
 #[cfg(doctest)]
 mod doc_pages;
 mod executor;
@@ -27,13 +28,15 @@ mod suite;
 mod traces;
 
 pub use attach::{attach, log};
-pub use cwt_core::argument::{DocString, Scenario, Step, Table, TableError};
-pub use cwt_core::event::{Attachment, Status};
-pub use cwt_core::step_table::Definitions;
+pub use cwt_core::argument::{DocString, Step, Table, TableError};
+pub use cwt_core::attachment::Attachment;
+pub use cwt_core::exec::Scenario;
+pub use cwt_core::outcome::Status;
 pub use cwt_macros::{
     Parameter, after, after_all, after_step, before, before_all, before_step, fixture, given, parameter, step, then,
     when,
 };
+pub use definitions::Definitions;
 pub use runner::{Outcome, Runner};
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

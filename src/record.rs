@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use cwt_core::event::{Action, Attachment, Cause, Detail, Event, Outcome, Status};
-use cwt_core::plan::Case;
+use cwt_core::attachment::Attachment;
+use cwt_core::event::Event;
+use cwt_core::outcome::{Cause, Detail, Outcome, Status};
+use cwt_core::plan::{Action, Case};
 
 /// All times of a run count from its start.
 #[derive(Debug, Clone, Copy)]

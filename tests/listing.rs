@@ -1,9 +1,7 @@
 //! Keeps the listing in docs/engines.md current.
 
-use std::sync::Arc;
-
+use cwt_core::exec::{Library, Registry};
 use cwt_core::source::Source;
-use cwt_core::step_table::StepTable;
 use cwt_vm::{Hooks, Resolver, compiler};
 
 #[cwt::given("an empty box")]
@@ -25,7 +23,7 @@ fn block(language: &str) -> &'static str {
 
 #[test]
 fn the_page_shows_what_the_disassembler_prints() {
-    let resolver = Resolver::new(Arc::new(StepTable::new(cwt::Definitions::all())));
+    let resolver = Resolver::new(Library::new(Registry::all()).table);
     let document = cwt_core::gherkin::parse(&Source::new("box.feature", block("gherkin").to_owned())).unwrap();
     let program = compiler::compile(&document, &compiler::entries(&document).unwrap(), &resolver, Hooks::ALL).unwrap();
     let listing = program.disassemble(&resolver.table);

@@ -1,11 +1,9 @@
-//! The constant records that the attributes register.
+//! What the attributes say about steps, hooks and parameter types.
+//!
+//! This is plain data with no function bodies, so a tool that links no steps can make it too.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::fmt;
-use std::sync::Arc;
-
-use crate::event::Detail;
-use crate::exec::Call;
 
 /// The keyword that a definition is declared for, or that a step has or inherits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,8 +47,6 @@ pub struct Function {
     pub name: &'static str,
     /// Where its attribute is.
     pub place: Place,
-    /// Its parameters that are references.
-    pub needs: &'static [Need],
 }
 
 impl fmt::Display for Function {
@@ -59,23 +55,14 @@ impl fmt::Display for Function {
     }
 }
 
-/// A `&T` or `&mut T` parameter.
-#[derive(Debug, Clone, Copy)]
-pub struct Need {
-    /// `T`
-    pub id: TypeId,
-    /// `T` as it is written.
-    pub name: &'static str,
-    /// Whether it is `&mut T`.
-    pub is_mutable: bool,
-    /// Whether it is inside an `Option`, and so is never built for this function.
-    pub is_optional: bool,
-    /// `T::default`, if there is one.
-    pub default: Option<fn() -> Box<dyn Any>>,
+/// Tells functions apart. Names would not do, since a macro may make many functions of one name in one place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FunctionId {
+    /// The type of a function that is linked into this program.
+    Linked(TypeId),
+    /// A number given to a function that is only described.
+    Described(usize),
 }
-
-/// The closure that fetches a function's arguments and calls it.
-pub type Body<T = ()> = fn(&Call<'_>) -> Result<T, Detail>;
 
 /// What a step's text is matched against.
 #[derive(Debug, Clone, Copy)]
@@ -84,7 +71,7 @@ pub struct Pattern {
     pub source: &'static str,
     /// Whether it is a regex, and not a Cucumber Expression.
     pub is_regex: bool,
-    /// See [`cwt_syntax::Outline::skeleton`].
+    /// See [`cwt_syntax::PatternSummary::skeleton`].
     pub skeleton: &'static str,
     /// The parameter types that an expression names.
     pub parameters: &'static [&'static str],
@@ -99,18 +86,12 @@ pub struct StepDefinition {
     pub pattern: Pattern,
     /// The function.
     pub function: Function,
-    /// The function's own type, which its stacked attributes share.
-    pub function_id: TypeId,
+    /// The function's identity, which its stacked attributes share.
+    pub function_id: FunctionId,
     /// The doc comment.
     pub doc: &'static str,
     /// The type of each parameter, as it is written.
     pub signature: &'static [&'static str],
-    /// Whether a parameter takes a `Table` by value.
-    pub takes_table: bool,
-    /// Whether a parameter takes a `DocString` by value.
-    pub takes_doc_string: bool,
-    /// Calls the function.
-    pub body: Body,
 }
 
 impl StepDefinition {
@@ -191,8 +172,6 @@ pub struct HookDefinition {
     pub order: i32,
     /// The function.
     pub function: Function,
-    /// Calls the function.
-    pub body: Body,
 }
 
 impl HookDefinition {
@@ -200,26 +179,6 @@ impl HookDefinition {
     pub fn label(&self) -> &'static str {
         self.name.unwrap_or(self.function.name)
     }
-}
-
-/// `#[fixture]`
-#[derive(Debug, Clone, Copy)]
-pub struct FixtureDefinition {
-    /// The type that it builds.
-    pub id: TypeId,
-    /// The function.
-    pub function: Function,
-    /// Calls the function.
-    pub body: FixtureBody,
-}
-
-/// How a fixture is built, which depends on its scope.
-#[derive(Debug, Clone, Copy)]
-pub enum FixtureBody {
-    /// One value for each scenario.
-    Scenario(Body<Box<dyn Any>>),
-    /// One value for the process.
-    Run(Body<Arc<dyn Any + Send + Sync>>),
 }
 
 /// A custom `{name}`.
@@ -237,7 +196,4 @@ pub struct ParameterType {
     pub place: Place,
 }
 
-inventory::collect!(StepDefinition);
-inventory::collect!(HookDefinition);
-inventory::collect!(FixtureDefinition);
 inventory::collect!(ParameterType);

@@ -4,6 +4,7 @@
 //! `cwt-bdd`; only what that crate re-exports is stable.
 
 pub mod argument;
+pub mod attachment;
 pub mod definition;
 pub mod diagnostic;
 pub mod event;
@@ -11,6 +12,7 @@ pub mod exec;
 pub mod gherkin;
 pub mod limits;
 pub mod lint;
+pub mod outcome;
 pub mod placeholder;
 pub mod plan;
 pub mod source;

@@ -1,13 +1,14 @@
 //! Scenarios as plain values: outlines expanded, backgrounds inlined, steps resolved.
 
-use std::borrow::Cow;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::argument::Step;
 use crate::definition::Keyword;
-use crate::event::{Action, Status};
+use crate::outcome::Status;
 use crate::source::Location;
-use crate::step_table::{DefinitionId, HookId};
+use crate::step_table::{Capture, DefinitionId, HookId};
 
 /// What a scenario is called and where it is.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,43 +23,6 @@ pub struct Header {
     pub location: Location,
     /// The tags of its feature, rule, heading and examples, in that order.
     pub tags: Vec<Arc<str>>,
-}
-
-/// Where an argument is in a step's text, in bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Capture {
-    /// The group took no part in the match.
-    Absent,
-    /// The value is the text as it stands.
-    Plain {
-        /// The first byte.
-        start: u32,
-        /// The byte after the last.
-        end: u32,
-    },
-    /// A `{string}`, quotes included.
-    Quoted {
-        /// The opening quote.
-        start: u32,
-        /// The byte after the closing quote.
-        end: u32,
-    },
-}
-
-impl Capture {
-    /// The argument's value.
-    pub fn value(self, text: &str) -> Option<Cow<'_, str>> {
-        Some(match self {
-            Self::Absent => return None,
-            Self::Plain { start, end } => Cow::Borrowed(&text[start as usize..end as usize]),
-            Self::Quoted { start, end } => match &text[start as usize + 1..end as usize - 1] {
-                inner if inner.as_bytes().contains(&b'\\') => {
-                    Cow::Owned(inner.replace("\\\"", "\"").replace("\\'", "'"))
-                }
-                inner => Cow::Borrowed(inner),
-            },
-        })
-    }
 }
 
 /// A definition that matches a step.
@@ -113,6 +77,21 @@ pub struct PlannedStep {
     pub keyword: Option<Keyword>,
     /// What answers it.
     pub resolution: Resolution,
+}
+
+/// A part of a scenario that has an outcome of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    /// A hook other than a step hook, whose outcome is part of its step's.
+    Hook(HookId),
+    /// The step at this position, counted from 0.
+    Step(u32),
+    /// Dropping the state.
+    Teardown,
+    /// Running the scenario again on the other engine.
+    Crosscheck,
+    /// The checks that have failed on threads with no scenario.
+    StrayChecks,
 }
 
 /// One scenario, or one row of an outline.

@@ -48,14 +48,20 @@ impl Expander {
     }
 
     /// The `Function` record.
-    pub fn function(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> TokenStream {
+    pub fn function(&self, function: &ItemFn) -> TokenStream {
         let (private, place, name) = (self.private(), self.place(), function.sig.ident.to_string());
+        quote!(#private::Function { name: #name, place: #place })
+    }
+
+    /// A `Need` for each parameter that is a reference.
+    pub fn needs(&self, parameters: &[Parameter<'_>]) -> TokenStream {
+        let private = self.private();
         let needs = parameters.iter().filter_map(|parameter| {
             let Kind::Reference { target, is_mutable, is_optional } = parameter.kind else { return None };
             let name = spelling(target);
             Some(quote!(#private::need::<#target>(#name, #is_mutable, #is_optional, <#private::Probe<#target>>::DEFAULT)))
         });
-        quote!(#private::Function { name: #name, place: #place, needs: { use #private::NoDefault as _; &[#(#needs),*] } })
+        quote!({ use #private::NoDefault as _; &[#(#needs),*] })
     }
 
     /// A closure that fetches the arguments, calls the function, and hands what it returns to `finish`.

@@ -52,10 +52,11 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
             ::core::result::Result::Ok(#wrap)
         }
     });
-    let record = expander.function(function, &parameters);
-    Ok(expander.submit(&quote!(FixtureDefinition {
+    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    Ok(expander.submit(&quote!(FixtureFunction {
         id: { use #private::Infallibly as _; <#private::Built<#product>>::PRODUCT },
         function: #record,
+        needs: #needs,
         body: { use #private::Infallibly as _; #private::FixtureBody::#variant(#body) },
     })))
 }

@@ -31,13 +31,17 @@ pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result
     let expander = Expander::new();
     let (private, kind) = (expander.private(), Ident::new(kind, Span::call_site()));
     let (tags, name, order) = (optional(tags), optional(name), order.map_or(quote!(0), |order| quote!(#order)));
-    let (record, body) = (expander.function(function, &parameters), expander.unit_body(function, &parameters, 0));
-    Ok(expander.submit(&quote!(HookDefinition {
-        kind: #private::HookKind::#kind,
-        tags: #tags,
-        name: #name,
-        order: #order,
-        function: #record,
+    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    let body = expander.unit_body(function, &parameters, 0);
+    Ok(expander.submit(&quote!(HookFunction {
+        definition: #private::HookDefinition {
+            kind: #private::HookKind::#kind,
+            tags: #tags,
+            name: #name,
+            order: #order,
+            function: #record,
+        },
+        needs: #needs,
         body: #body,
     })))
 }

@@ -1,6 +1,6 @@
 //! `#[given]`, `#[when]`, `#[then]` and `#[step]`.
 
-use cwt_syntax::Outline;
+use cwt_syntax::PatternSummary;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
@@ -37,10 +37,10 @@ impl Parse for Pattern {
 pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     let Pattern { literal, is_regex } = syn::parse2(arguments)?;
     let source = literal.value();
-    let Outline { skeleton, parameters: parameter_types, captures } = if is_regex {
-        Outline::of_regex(&source).map_err(|error| Error::new_spanned(&literal, error))?
+    let PatternSummary { skeleton, parameters: parameter_types, captures } = if is_regex {
+        PatternSummary::of_regex(&source).map_err(|error| Error::new_spanned(&literal, error))?
     } else {
-        Outline::of_expression(&source).map_err(|error| {
+        PatternSummary::of_expression(&source).map_err(|error| {
             Error::new_spanned(
                 &literal,
                 format!("not a Cucumber Expression: {error}\nFor a regex, write `regex = \"…\"`."),
@@ -59,15 +59,18 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
     let (takes_table, takes_doc_string) = (takes(true), takes(false));
     let (name, doc) = (&function.sig.ident, doc_comment(&function.attrs));
     let signature = parameters.iter().map(|parameter| spelling(parameter.written));
-    let (record, body) =
-        (expander.function(function, &parameters), expander.unit_body(function, &parameters, captures));
-    Ok(expander.submit(&quote!(StepDefinition {
-        keyword: #keyword,
-        pattern: #private::Pattern { source: #source, is_regex: #is_regex, skeleton: #skeleton, parameters: &[#(#parameter_types),*] },
-        function: #record,
-        function_id: #private::type_of(&#name),
-        doc: #doc,
-        signature: &[#(#signature),*],
+    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    let body = expander.unit_body(function, &parameters, captures);
+    Ok(expander.submit(&quote!(StepFunction {
+        definition: #private::StepDefinition {
+            keyword: #keyword,
+            pattern: #private::Pattern { source: #source, is_regex: #is_regex, skeleton: #skeleton, parameters: &[#(#parameter_types),*] },
+            function: #record,
+            function_id: #private::id_of(&#name),
+            doc: #doc,
+            signature: &[#(#signature),*],
+        },
+        needs: #needs,
         takes_table: #takes_table,
         takes_doc_string: #takes_doc_string,
         body: #body,

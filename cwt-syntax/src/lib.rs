@@ -8,9 +8,9 @@ pub mod parameter;
 pub mod regex;
 pub mod tags;
 
-mod outline;
+mod summary;
 
-pub use outline::{HOLE, Outline};
+pub use summary::{HOLE, PatternSummary};
 
 /// Why a pattern or a tag expression cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq)]

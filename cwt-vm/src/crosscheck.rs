@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use cwt_core::event::{Action, Content, Event};
+use cwt_core::attachment::Content;
+use cwt_core::event::Event;
 use cwt_core::exec::{Context, Environment, Interrupt, State};
-use cwt_core::plan::{PlannedStep, Resolution};
+use cwt_core::plan::{Action, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, width};
 

@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use cwt_core::argument::{DocString, Step, Table};
 use cwt_core::definition::{HookKind, Keyword};
-use cwt_core::event::{Action, Event, Outcome, Status};
+use cwt_core::event::Event;
 use cwt_core::exec::Context;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
-use cwt_core::plan::{Header, Match, PlannedStep, Resolution};
+use cwt_core::outcome::{Outcome, Status};
+use cwt_core::plan::{Action, Header, Match, PlannedStep, Resolution};
 use cwt_core::step_table::{HookId, StepTable};
 
 use crate::{Engine, Hooks};
@@ -98,7 +99,7 @@ struct Walk<'w, 'c> {
 
 impl Walk<'_, '_> {
     fn hooks(&self, kind: HookKind) -> Vec<HookId> {
-        let all = self.context.environment.table.hooks.iter();
+        let all = self.context.environment.library.table.hooks.iter();
         let mut ids: Vec<_> = all
             .filter(|hook| hook.definition.kind == kind && hook.applies_to(&self.header.tags))
             .map(|hook| hook.id)
@@ -128,7 +129,7 @@ impl Walk<'_, '_> {
                 KeywordType::Conjunction => {}
             }
             let step = self.expand(written, values);
-            let resolution = resolve(&self.context.environment.table, &step.text, self.keyword);
+            let resolution = resolve(&self.context.environment.library.table, &step.text, self.keyword);
             let planned = Arc::new(PlannedStep { step, keyword: self.keyword, resolution });
             self.context.emit(Event::Reached(Arc::clone(&planned)));
             self.context.emit(Event::Started(Action::Step(self.position)));

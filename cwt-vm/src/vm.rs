@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use cwt_core::event::{Action, Event, Outcome, Status};
+use cwt_core::event::Event;
 use cwt_core::exec::Context;
-use cwt_core::plan::{PlannedStep, Resolution};
+use cwt_core::outcome::{Outcome, Status};
+use cwt_core::plan::{Action, PlannedStep, Resolution};
 
 use crate::Engine;
 use crate::bytecode::{Instruction, Offset, Program};
@@ -57,7 +58,7 @@ impl Program {
         while vm.next < code.len() {
             if let Some(write) = trace {
                 let halted = vm.halted.map_or("no", Status::as_str);
-                let instruction = self.describe(number, vm.next, &context.environment.table);
+                let instruction = self.describe(number, vm.next, &context.environment.library.table);
                 write(&format!("{}:{line} [outcome={} halted={halted}] {instruction}", header.path, vm.outcome.status));
             }
             vm.next += 1;

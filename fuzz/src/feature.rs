@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint};
-use cwt_syntax::Outline;
+use cwt_syntax::PatternSummary;
 use cwt_vm::{Hooks, Resolver, compiler};
 
 use crate::definitions;
 
 static RESOLVER: LazyLock<Resolver> = LazyLock::new(|| {
-    let step = |source| definitions::step(source, false, &Outline::of_expression(source).unwrap());
+    let step = |source| definitions::step(source, false, &PatternSummary::of_expression(source).unwrap());
     definitions::resolver(["an empty box", "I place {int} x {string} in it", "{} item(s)"].map(step).into(), Vec::new())
 });
 

@@ -9,19 +9,19 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use cwt_core::event::Detail;
 use cwt_core::exec::{Borrowed, Call};
+use cwt_core::outcome::Detail;
 
 /// A kind of parameter.
 pub trait Take {
     /// What keeps the argument alive during the call.
     type Held<'call>;
-    type Given<'held>;
+    type Argument<'held>;
 
     /// `captures` counts those that earlier parameters have taken.
     fn hold<'call>(call: &Call<'call>, captures: &mut usize) -> Result<Self::Held<'call>, Detail>;
 
-    fn give<'held>(held: &'held mut Self::Held<'_>) -> Self::Given<'held>;
+    fn give<'held>(held: &'held mut Self::Held<'_>) -> Self::Argument<'held>;
 }
 
 macro_rules! kinds {
@@ -30,13 +30,13 @@ macro_rules! kinds {
 
         impl$(<$type: $($bound)*>)? Take for $name$(<$type>)? {
             type Held<'call> = $held;
-            type Given<'held> = $given;
+            type Argument<'held> = $given;
 
             fn hold<'call>($call: &Call<'call>, $captures: &mut usize) -> Result<$held, Detail> {
                 $hold
             }
 
-            fn give<'held>($kept: &'held mut Self::Held<'_>) -> Self::Given<'held> {
+            fn give<'held>($kept: &'held mut Self::Held<'_>) -> Self::Argument<'held> {
                 $give
             }
         }
@@ -58,7 +58,7 @@ kinds! {
 
 macro_rules! calls {
     ($($name:ident($($kind:ident)+))*) => {$(
-        pub fn $name<$($kind: Take),+>(call: &Call<'_>, function: for<'held> fn($($kind::Given<'held>),+)) -> Result<(), Detail> {
+        pub fn $name<$($kind: Take),+>(call: &Call<'_>, function: for<'held> fn($($kind::Argument<'held>),+)) -> Result<(), Detail> {
             let captures = &mut 0;
             function($($kind::give(&mut $kind::hold(call, captures)?)),+);
             Ok(())

@@ -13,14 +13,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub use cwt_core::definition::*;
-use cwt_core::event::{Cause, Detail};
+pub use cwt_core::exec::registered::*;
 pub use cwt_core::exec::stop;
 use cwt_core::exec::{Call, Notes};
+use cwt_core::outcome::{Cause, Detail};
 pub use inventory::submit;
 pub use std::result::Result::{Err, Ok};
 
-pub const fn type_of<T: 'static>(_: &T) -> TypeId {
-    TypeId::of::<T>()
+pub const fn id_of<T: 'static>(_function: &T) -> FunctionId {
+    FunctionId::Linked(TypeId::of::<T>())
 }
 
 /// `FromStr`, with a message for a type that lacks it. rustc would not show the message if `E` were

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::Library;
 use cwt_core::step_table::StepTable;
 
 use self::input::{Input, Typed};
@@ -33,8 +34,9 @@ terminal, end the step with `:` or `\\` to say that one follows, and end the tab
 const COMMANDS: [&str; 6] = [":steps", ":bytecode", ":save", ":reset", ":quit", ":help"];
 
 /// Failed steps are part of exploring, so only bad input fails a REPL.
-pub fn run(table: &Arc<StepTable>, suite: Option<&Suite>, options: &Options) -> Exit {
-    let mut session = match Session::start(table, suite, options) {
+pub fn run(library: &Arc<Library>, suite: Option<&Suite>, options: &Options) -> Exit {
+    let table = &library.table;
+    let mut session = match Session::start(library, suite, options) {
         Ok(session) => session,
         Err(problem) => return print_problems(&[problem], options),
     };

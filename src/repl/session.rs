@@ -6,12 +6,11 @@ use std::sync::Arc;
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::event::Event;
-use cwt_core::exec::{Context, Interrupt, State};
+use cwt_core::exec::{Context, Interrupt, Library, State};
 use cwt_core::gherkin::ast::{Document, Scenario};
 use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
-use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Program, Resolver};
 
@@ -44,14 +43,15 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Runs the before-hooks, and with a suite its one scenario up to the line that was asked for.
-    pub fn start(table: &Arc<StepTable>, suite: Option<&Suite>, options: &'a Options) -> Result<Self, Diagnostic> {
+    pub fn start(library: &Arc<Library>, suite: Option<&Suite>, options: &'a Options) -> Result<Self, Diagnostic> {
+        let table = &library.table;
         let beginning = suite.map(|suite| beginning(suite, options)).transpose()?;
         let palette = Palette { is_on: options.colors(io::stdout().is_terminal()) };
         let mut session = Self {
             dialect: beginning.as_ref().map_or(Dialect::english(), |(document, _)| document.dialect),
             options,
             resolver: Resolver::new(Arc::clone(table)),
-            stage: Stage::new(table, options.execution),
+            stage: Stage::new(library, options.execution),
             renderer: Renderer { palette, is_verbose: options.verbose, shows_output: false },
             tags: beginning.as_ref().map_or(Vec::new(), |(_, entry)| entry.header.tags.clone()),
             states: Default::default(),

@@ -4,9 +4,10 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use cwt_core::attachment::Content;
 use cwt_core::definition::HookKind;
-use cwt_core::event::{Action, Content, Detail, Status};
-use cwt_core::plan::{Case, PlannedStep, Resolution};
+use cwt_core::outcome::{Detail, Status};
+use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 
 use super::{Summary, diagnostics};

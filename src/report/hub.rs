@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 
 use cwt_core::diagnostic::{Diagnostic, Severity};
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 
 use super::{Exit, Report, RunEvent, Summary, Tally, Tried, destinations, print_problems};
 use crate::options::Options;

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use cwt_core::event::{Action, Attachment, Outcome, Status};
+use cwt_core::attachment::Attachment;
 use cwt_core::gherkin::ast::Tag;
-use cwt_core::plan::{Capture, Case, PlannedStep};
-use cwt_core::step_table::StepTable;
+use cwt_core::outcome::{Outcome, Status};
+use cwt_core::plan::{Action, Case, PlannedStep};
+use cwt_core::step_table::{Capture, StepTable};
 use serde_json::{Value, json};
 
 use super::describe::{base64, cucumber_status, folded, reasons, run_faults, step_of, utf16_offset, without_nulls};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 
 use super::{Report, RunEvent, Summary};
 use crate::suite::Suite;

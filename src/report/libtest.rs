@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 use serde_json::{Value, json};
 
 use super::describe::without_nulls;

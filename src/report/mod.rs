@@ -20,7 +20,7 @@ mod usage;
 
 use std::io;
 
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 
 pub use self::console::{Palette, Renderer};
 pub use self::describe::Label;

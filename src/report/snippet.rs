@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use cwt_core::definition::attribute_for;
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::one_line;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::{Action, Status};
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
 
 use super::Tried;
 use crate::record::Attempt;

@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use cwt_core::event::{Detail, Event};
+use cwt_core::event::Event;
 use cwt_core::exec::Interrupt;
 use cwt_core::lock;
+use cwt_core::outcome::Detail;
 
 use super::Run;
 use super::isolate::Remote;

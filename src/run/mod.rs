@@ -15,9 +15,9 @@ use std::sync::{Arc, Mutex, Once};
 
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::{Cause, Detail, Status};
 use cwt_core::exec::Notes;
 use cwt_core::lock;
+use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::step_table::HookId;
 
 use self::desk::{Desk, Job};
@@ -54,7 +54,7 @@ struct Run {
     signal_notice: Once,
 }
 
-pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
+pub fn run(library: &Arc<cwt_core::exec::Library>, suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
     let wanted = || suite.tests.iter().filter(|test| !test.is_ignored && !options.dry_run && !suite.is_broken);
     let run_hooks = |kind| {
         suite.table.hooks_where(kind, |hook| wanted().any(|test| hook.applies_to(&suite.case(test).header.tags)))
@@ -62,7 +62,7 @@ pub fn run(suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
     let workers = options.thread_count().min(wanted().count());
     let run = Arc::new(Run {
         clock: reports.clock,
-        stage: Stage::new(&suite.table, options.execution),
+        stage: Stage::new(library, options.execution),
         before_all: run_hooks(HookKind::BeforeAll),
         after_all: run_hooks(HookKind::AfterAll),
         queue: Queue::new(),

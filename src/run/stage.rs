@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use cwt_core::event::{Action, Cause, Detail, Event, Outcome, Status};
-use cwt_core::exec::{Context, Environment, Interrupt, Notes, State};
+use cwt_core::event::Event;
+use cwt_core::exec::{Context, Environment, Interrupt, Library, Notes, State};
 use cwt_core::gherkin::ast::Document;
-use cwt_core::step_table::{HookId, StepTable};
+use cwt_core::outcome::{Cause, Detail, Outcome, Status};
+use cwt_core::plan::Action;
+use cwt_core::step_table::HookId;
 use cwt_vm::{Engine, Hooks, Program, Traced, TreeWalker, crosscheck};
 
 use crate::executor::ProcessExecutor;
@@ -28,8 +30,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(table: &Arc<StepTable>, execution: Execution) -> Self {
-        let mut environment = Environment::new(Arc::clone(table), &ProcessExecutor);
+    pub fn new(library: &Arc<Library>, execution: Execution) -> Self {
+        let mut environment = Environment::new(Arc::clone(library), &ProcessExecutor);
         environment.continue_on_failure = execution.continue_on_failure;
         Self { environment, execution }
     }
@@ -61,7 +63,7 @@ impl Stage {
         }
         sink(Event::Started(Action::Crosscheck));
         play(EngineChoice::TreeWalk, &mut |event| walker.push(event));
-        sink(Event::Finished(match crosscheck::compare(&vm, &walker, &self.environment.table) {
+        sink(Event::Finished(match crosscheck::compare(&vm, &walker, &self.environment.library.table) {
             Ok(()) => Outcome::of(Status::Passed),
             Err(difference) => Outcome::failed(Detail::new(Cause::Mismatch, difference)),
         }));

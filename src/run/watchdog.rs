@@ -4,8 +4,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use cwt_core::event::{Cause, Detail, Event};
+use cwt_core::event::Event;
 use cwt_core::lock;
+use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Case;
 
 use super::desk::{Current, Desk, Job};

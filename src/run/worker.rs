@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::Sender;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 use cwt_vm::Hooks;
 
 use super::desk::{Desk, Job};

@@ -9,29 +9,29 @@ use std::pin::{Pin, pin};
 use std::str::FromStr;
 use std::task::Poll;
 
-use super::{Executor, Interrupt, State};
-use crate::argument::{DocString, Scenario, Step, Table, convert};
-use crate::event::{Cause, Detail};
-use crate::plan::Capture;
+use super::{Executor, Interrupt, Scenario, State};
+use crate::argument::{DocString, Step, Table, convert};
+use crate::outcome::{Cause, Detail};
+use crate::step_table::Capture;
 
 /// A type that a `&T` parameter gets from the runner, and not from the scenario's state.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Given {
+pub(super) enum Supplied {
     Scenario,
     Step,
     Table,
     DocString,
 }
 
-impl Given {
+impl Supplied {
     pub fn of(id: TypeId) -> Option<Self> {
-        const TYPES: [(TypeId, Given); 4] = [
-            (TypeId::of::<Scenario>(), Given::Scenario),
-            (TypeId::of::<Step>(), Given::Step),
-            (TypeId::of::<Table>(), Given::Table),
-            (TypeId::of::<DocString>(), Given::DocString),
+        const TYPES: [(TypeId, Supplied); 4] = [
+            (TypeId::of::<Scenario>(), Supplied::Scenario),
+            (TypeId::of::<Step>(), Supplied::Step),
+            (TypeId::of::<Table>(), Supplied::Table),
+            (TypeId::of::<DocString>(), Supplied::DocString),
         ];
-        TYPES.iter().find(|(known, _)| *known == id).map(|(_, given)| *given)
+        TYPES.iter().find(|(known, _)| *known == id).map(|(_, supplied)| *supplied)
     }
 }
 
@@ -40,7 +40,7 @@ pub enum Borrowed<'a, T> {
     /// The scenario's state.
     State(Ref<'a, T>),
     /// Something that the runner has.
-    Given(&'a T),
+    Supplied(&'a T),
 }
 
 impl<T> Deref for Borrowed<'_, T> {
@@ -49,7 +49,7 @@ impl<T> Deref for Borrowed<'_, T> {
     fn deref(&self) -> &T {
         match self {
             Self::State(value) => value,
-            Self::Given(value) => value,
+            Self::Supplied(value) => value,
         }
     }
 }
@@ -104,7 +104,7 @@ impl<'a> Call<'a> {
 
     /// `Option<Table>` or `Option<DocString>`
     pub fn optional_argument<T: Clone + 'static>(&self) -> Option<T> {
-        self.given(TypeId::of::<T>())?.downcast_ref().cloned()
+        self.supplied(TypeId::of::<T>())?.downcast_ref().cloned()
     }
 
     /// `Table` or `DocString`
@@ -112,12 +112,12 @@ impl<'a> Call<'a> {
         self.optional_argument().ok_or_else(|| missing(type_name::<T>()))
     }
 
-    fn given(&self, id: TypeId) -> Option<&'a dyn Any> {
-        Some(match Given::of(id)? {
-            Given::Scenario => self.scenario?,
-            Given::Step => self.step?,
-            Given::Table => self.step?.table()?,
-            Given::DocString => self.step?.doc_string()?,
+    fn supplied(&self, id: TypeId) -> Option<&'a dyn Any> {
+        Some(match Supplied::of(id)? {
+            Supplied::Scenario => self.scenario?,
+            Supplied::Step => self.step?,
+            Supplied::Table => self.step?.table()?,
+            Supplied::DocString => self.step?.doc_string()?,
         })
     }
 
@@ -125,7 +125,7 @@ impl<'a> Call<'a> {
     pub fn optional_ref<T: 'static>(&self) -> Option<Borrowed<'a, T>> {
         match self.state.get() {
             Some(value) => Some(Borrowed::State(value)),
-            None => self.given(TypeId::of::<T>())?.downcast_ref().map(Borrowed::Given),
+            None => self.supplied(TypeId::of::<T>())?.downcast_ref().map(Borrowed::Supplied),
         }
     }
 

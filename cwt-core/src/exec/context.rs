@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use super::call::Supplied;
+use super::registered::{Body, FixtureBody, Need, StepFunction};
 use super::state::Value;
-use super::{Call, Environment, Given, Interrupt, Notes, State, panics};
-use crate::argument::{Scenario, Step};
-use crate::definition::{Body, FixtureBody, Function, HookKind, Need, StepDefinition};
-use crate::event::{Action, Cause, Detail, Event, Outcome, Status};
-use crate::plan::{Capture, Header, Match};
-use crate::step_table::HookId;
+use super::{Call, Environment, Interrupt, Notes, Scenario, State, panics};
+use crate::argument::Step;
+use crate::definition::{Function, HookKind};
+use crate::event::Event;
+use crate::outcome::{Cause, Detail, Outcome, Status};
+use crate::plan::{Action, Header, Match};
+use crate::step_table::{Capture, HookId};
 
 /// What an engine runs a scenario with.
 pub struct Context<'a> {
@@ -65,22 +68,24 @@ impl<'a> Context<'a> {
 
     /// Calls a hook. A step hook is given its step.
     pub fn call_hook(&mut self, id: HookId, step: Option<&Step>) -> Outcome {
-        let hook = self.environment.table.hook(id);
+        let hook = self.environment.library.hooks[id.0 as usize];
         if step.is_some() {
             self.emit(Event::StepHook(id));
         }
-        self.is_cleanup = hook.kind.is_after();
-        let outcome = self.call(&hook.function, hook.body, step, &[]).err();
-        self.conclude(outcome, hook.kind == HookKind::Before)
+        self.is_cleanup = hook.definition.kind.is_after();
+        let outcome = self.call(&hook.definition.function, hook.needs, hook.body, step, &[]).err();
+        self.conclude(outcome, hook.definition.kind == HookKind::Before)
     }
 
     /// Calls the function that a step resolved to.
     pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
-        let definition = self.environment.table.step(found.definition);
+        let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
-        let outcome = match untaken_argument(definition, step) {
+        let outcome = match untaken_argument(callee, step) {
             Some(detail) => Some(Outcome::failed(detail)),
-            None => self.call(&definition.function, definition.body, Some(step), &found.captures).err(),
+            None => {
+                self.call(&callee.definition.function, callee.needs, callee.body, Some(step), &found.captures).err()
+            }
         };
         self.conclude(outcome, false)
     }
@@ -128,11 +133,12 @@ impl<'a> Context<'a> {
     fn call<T>(
         &mut self,
         function: &Function,
+        needs: &[Need],
         body: Body<T>,
         step: Option<&Step>,
         captures: &[Capture],
     ) -> Result<T, Outcome> {
-        for need in function.needs {
+        for need in needs {
             if !self.state.has(need.id) {
                 self.build(need)?;
             }
@@ -157,21 +163,23 @@ impl<'a> Context<'a> {
     }
 
     /// Calls a run fixture, and marks what it attaches as no effect of this scenario's.
-    fn call_once<T>(&mut self, function: &Function, body: Body<T>) -> Result<T, Outcome> {
+    fn call_once<T>(&mut self, function: &Function, needs: &[Need], body: Body<T>) -> Result<T, Outcome> {
         let earlier = self.notes.event_count();
-        let result = self.call(function, body, None, &[]);
+        let result = self.call(function, needs, body, None, &[]);
         self.notes.mark_once_after(earlier);
         result
     }
 
     fn build(&mut self, need: &Need) -> Result<(), Outcome> {
         let environment = self.environment;
-        let built = match (environment.table.fixture_for(need.id), need.default) {
+        let built = match (environment.library.fixture_for(need.id), need.default) {
             (Some((number, _)), _) if need.is_optional => Ok(environment.built_fixture(number).map(Value::Shared)),
             (Some((number, fixture)), _) => match fixture.body {
-                FixtureBody::Scenario(body) => self.call(&fixture.function, body, None, &[]).map(Value::Own).map(Some),
+                FixtureBody::Scenario(body) => {
+                    self.call(&fixture.function, fixture.needs, body, None, &[]).map(Value::Own).map(Some)
+                }
                 FixtureBody::Run(body) => environment
-                    .run_fixture(number, || self.call_once(&fixture.function, body))
+                    .run_fixture(number, || self.call_once(&fixture.function, fixture.needs, body))
                     .map(Value::Shared)
                     .map(Some),
             },
@@ -215,22 +223,22 @@ fn within(mut outcome: Outcome, activity: impl Fn() -> String) -> Outcome {
 }
 
 /// A table that nothing reads would let its step pass whatever the table says.
-fn untaken_argument(definition: &StepDefinition, step: &Step) -> Option<Detail> {
+fn untaken_argument(callee: &StepFunction, step: &Step) -> Option<Detail> {
     let borrows = |wanted| {
-        definition
-            .function
+        callee
             .needs
             .iter()
-            .filter_map(|need| Given::of(need.id))
-            .any(|given| given == wanted || given == Given::Step)
+            .filter_map(|need| Supplied::of(need.id))
+            .any(|supplied| supplied == wanted || supplied == Supplied::Step)
     };
-    let (what, type_name) = if step.table.is_some() && !definition.takes_table && !borrows(Given::Table) {
+    let (what, type_name) = if step.table.is_some() && !callee.takes_table && !borrows(Supplied::Table) {
         ("table", "Table")
-    } else if step.doc_string.is_some() && !definition.takes_doc_string && !borrows(Given::DocString) {
+    } else if step.doc_string.is_some() && !callee.takes_doc_string && !borrows(Supplied::DocString) {
         ("doc string", "DocString")
     } else {
         return None;
     };
+    let definition = &callee.definition;
     let message =
         format!("nothing reads this step's {what}: give `{}` a `cwt::{type_name}` parameter", definition.function.name);
     Some(Detail { place: Some(definition.function.place.to_string()), ..Detail::new(Cause::Argument, message) })

@@ -4,10 +4,10 @@ use std::any::Any;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 
+use super::Library;
 use super::state::{State, Value};
-use crate::event::{Outcome, Status};
 use crate::lock;
-use crate::step_table::StepTable;
+use crate::outcome::{Outcome, Status};
 
 /// Runs the futures of async functions.
 pub trait Executor: Sync {
@@ -25,8 +25,8 @@ type Shared = Arc<dyn Any + Send + Sync>;
 
 /// The definitions, the executor and the run fixtures.
 pub struct Environment {
-    /// The definitions.
-    pub table: Arc<StepTable>,
+    /// The definitions and their functions.
+    pub library: Arc<Library>,
     /// Whether the steps after a failed one still run.
     pub continue_on_failure: bool,
     pub(super) executor: &'static dyn Executor,
@@ -38,9 +38,9 @@ pub struct Environment {
 
 impl Environment {
     /// An environment in which nothing has been built.
-    pub fn new(table: Arc<StepTable>, executor: &'static dyn Executor) -> Self {
-        let attempts = table.fixtures.iter().map(|_| Mutex::default()).collect();
-        Self { table, continue_on_failure: false, executor, attempts, built: Mutex::default() }
+    pub fn new(library: Arc<Library>, executor: &'static dyn Executor) -> Self {
+        let attempts = library.fixtures.iter().map(|_| Mutex::default()).collect();
+        Self { library, continue_on_failure: false, executor, attempts, built: Mutex::default() }
     }
 
     /// Whether the next step is called although a step had this outcome. Nothing goes on after
@@ -71,7 +71,7 @@ impl Environment {
     pub fn take_run_fixtures(&self) -> State {
         let mut state = State::default();
         for (number, value) in std::mem::take(&mut *lock(&self.built)) {
-            let fixture = self.table.fixtures[number];
+            let fixture = self.library.fixtures[number];
             state.insert(fixture.id, fixture.function.name, Value::Shared(value));
         }
         state

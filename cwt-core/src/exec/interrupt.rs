@@ -4,8 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Waker;
 
-use crate::event::{Cause, Detail};
 use crate::lock;
+use crate::outcome::{Cause, Detail};
 
 /// Fails the action that is running: an async function at its next poll, a sync one when it returns.
 #[derive(Debug, Default)]

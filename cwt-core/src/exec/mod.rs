@@ -1,18 +1,26 @@
 //! Calling step functions and hooks. This is all the running code that the two engines share.
 
+pub mod registered;
+
 mod call;
 mod context;
 mod environment;
 mod interrupt;
+mod library;
 mod notes;
 mod panics;
+mod registry;
+mod scenario;
 mod state;
+mod validate;
 
-pub(crate) use call::Given;
 pub use call::{Borrowed, Call};
 pub use context::Context;
 pub use environment::{Environment, Executor};
 pub use interrupt::Interrupt;
+pub use library::Library;
 pub use notes::Notes;
 pub use panics::stop;
+pub use registry::Registry;
+pub use scenario::Scenario;
 pub use state::State;

@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use crate::event::{Attachment, Detail, Event};
+use crate::attachment::Attachment;
+use crate::event::Event;
 use crate::lock;
+use crate::outcome::Detail;
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<Notes>>> = const { RefCell::new(None) };

@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use crate::event::{Cause, Detail, Outcome, Status};
+use crate::outcome::{Cause, Detail, Outcome, Status};
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };

@@ -1,9 +1,8 @@
-//! The definitions of a run: sorted, checked and numbered.
+//! The definitions of a run, checked and numbered. No function can be called from here.
 
-mod definitions;
+mod capture;
 mod validate;
 
-use std::any::TypeId;
 use std::sync::OnceLock;
 
 use cwt_syntax::parameter::{BUILT_IN, STRING};
@@ -12,11 +11,10 @@ use cwt_syntax::{HOLE, expression};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-pub use self::definitions::Definitions;
+pub use self::capture::Capture;
 use crate::TagExpression;
-use crate::definition::{FixtureDefinition, HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
+use crate::definition::{HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
 use crate::diagnostic::Diagnostic;
-use crate::plan::Capture;
 
 /// A step definition's number in its table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,7 +51,7 @@ pub struct CompiledPattern {
 }
 
 /// The definitions that both engines read.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct StepTable {
     /// The usable step definitions, in source order.
     pub steps: Vec<&'static StepDefinition>,
@@ -65,33 +63,24 @@ pub struct StepTable {
     pub parameter_types: Vec<&'static ParameterType>,
     /// What is wrong with the definitions. Nothing may run if any of it is an error.
     pub problems: Vec<Diagnostic>,
-    pub(crate) fixtures: Vec<&'static FixtureDefinition>,
     // Compiling a regex takes a millisecond when unoptimized, so only those that are needed are.
     regexes: Vec<OnceLock<CompiledPattern>>,
 }
 
 impl StepTable {
-    /// Sorts and checks the definitions.
-    pub fn new(definitions: Definitions) -> Self {
-        let Definitions { mut steps, mut hooks, mut fixtures, mut parameter_types } = definitions;
-        steps.sort_by_key(|step| (step.function.place, step.pattern.source, step.attribute()));
-        hooks.sort_by_key(|hook| (hook.order, hook.function.place, hook.function.name));
-        fixtures.sort_by_key(|fixture| fixture.function.place);
-        parameter_types.sort_by_key(|kind| (kind.place, kind.name));
+    /// Checks the definitions, and numbers them in the order given: steps in source order, and hooks
+    /// in the order in which the before-hooks run.
+    pub fn new(
+        steps: impl IntoIterator<Item = &'static StepDefinition>,
+        hooks: impl IntoIterator<Item = &'static HookDefinition>,
+        parameter_types: Vec<&'static ParameterType>,
+    ) -> Self {
         let hooks = (0..).zip(hooks).map(|(id, definition)| Hook {
             id: HookId(id),
             definition,
             condition: definition.tags.map(|tags| tags.parse().expect("the attribute has checked its tags")),
         });
-        let mut table = Self {
-            steps: Vec::new(),
-            dropped: Vec::new(),
-            hooks: hooks.collect(),
-            parameter_types,
-            problems: Vec::new(),
-            fixtures,
-            regexes: Vec::new(),
-        };
+        let mut table = Self { hooks: hooks.collect(), parameter_types, ..Self::default() };
         for step in steps {
             match step.pattern.parameters.iter().find(|name| table.parameter_regex(name).is_none()) {
                 Some(unknown) => table.dropped.push((step, unknown)),
@@ -122,10 +111,6 @@ impl StepTable {
     pub fn hooks_where(&self, kind: HookKind, applies: impl Fn(&Hook) -> bool) -> Vec<HookId> {
         let chosen = self.hooks.iter().filter(|hook| hook.definition.kind == kind && applies(hook)).map(|hook| hook.id);
         if kind.is_after() { chosen.rev().collect() } else { chosen.collect() }
-    }
-
-    pub(crate) fn fixture_for(&self, id: TypeId) -> Option<(usize, &'static FixtureDefinition)> {
-        self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.id == id)
     }
 
     /// The regex of the parameter type with this name.

@@ -6,7 +6,7 @@
 //! regex decides.
 
 use cwt_core::definition::Pattern;
-use cwt_core::plan::Capture;
+use cwt_core::step_table::Capture;
 
 /// A set of characters.
 #[derive(Debug, Clone)]

@@ -7,8 +7,8 @@ mod translate;
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::definition::Keyword;
-use cwt_core::plan::{Capture, Match, Resolution};
-use cwt_core::step_table::{DefinitionId, StepTable};
+use cwt_core::plan::{Match, Resolution};
+use cwt_core::step_table::{Capture, DefinitionId, StepTable};
 
 use self::index::Index;
 pub(crate) use self::index::Scratch;

@@ -2,12 +2,13 @@
 
 use std::any::TypeId;
 
-use cwt_core::argument::{Scenario, Step};
-use cwt_core::definition::{self, Body, Function, HookDefinition, HookKind, Keyword, Need, Place, StepDefinition};
-use cwt_core::event::{Cause, Detail, Status};
-use cwt_core::exec::{Call, Notes, stop};
-use cwt_core::step_table::Definitions;
-use cwt_syntax::Outline;
+use cwt_core::argument::Step;
+use cwt_core::definition::{self, Function, FunctionId, HookDefinition, HookKind, Keyword, Place, StepDefinition};
+use cwt_core::exec::Registry;
+use cwt_core::exec::registered::{Body, HookFunction, Need, StepFunction};
+use cwt_core::exec::{Call, Notes, Scenario, stop};
+use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_syntax::PatternSummary;
 use fastrand::Rng;
 
 use crate::patterns::{Pattern, parameter_types, pick};
@@ -56,52 +57,43 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
 const FIRST_HOOK: usize = 4;
 pub const FUNCTION_COUNT: usize = 8;
 
-const fn function<const N: usize>() -> (Body, TypeId) {
-    (body::<N>, TypeId::of::<[(); N]>())
-}
-
-const FUNCTIONS: [(Body, TypeId); FUNCTION_COUNT] = [
-    function::<0>(),
-    function::<1>(),
-    function::<2>(),
-    function::<3>(),
-    function::<4>(),
-    function::<5>(),
-    function::<6>(),
-    function::<7>(),
-];
+const FUNCTIONS: [Body; FUNCTION_COUNT] =
+    [body::<0>, body::<1>, body::<2>, body::<3>, body::<4>, body::<5>, body::<6>, body::<7>];
 
 fn at(line: u32) -> Function {
-    Function { name: "generated", place: Place { file: "generated.rs", line, module: "" }, needs: NEEDS }
+    Function { name: "generated", place: Place { file: "generated.rs", line, module: "" } }
 }
 
-pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u32) -> &'static StepDefinition {
+pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u32) -> &'static StepFunction {
     let Pattern { source, is_regex, .. } = pattern;
-    let outline = if *is_regex { Outline::of_regex(source) } else { Outline::of_expression(source) };
-    let outline = outline.unwrap_or_else(|error| panic!("{source}: {error}"));
-    let parameters: Vec<&str> = outline.parameters.into_iter().map(|name| &*name.leak()).collect();
-    let (body, function_id) = FUNCTIONS[number];
-    Box::leak(Box::new(StepDefinition {
+    let summary = if *is_regex { PatternSummary::of_regex(source) } else { PatternSummary::of_expression(source) };
+    let summary = summary.unwrap_or_else(|error| panic!("{source}: {error}"));
+    let parameters: Vec<&str> = summary.parameters.into_iter().map(|name| &*name.leak()).collect();
+    let definition = StepDefinition {
         keyword,
         pattern: definition::Pattern {
             source: source.clone().leak(),
             is_regex: *is_regex,
-            skeleton: outline.skeleton.leak(),
+            skeleton: summary.skeleton.leak(),
             parameters: parameters.leak(),
         },
         function: at(line),
-        function_id,
+        function_id: FunctionId::Described(number),
         doc: "",
         signature: &[],
+    };
+    Box::leak(Box::new(StepFunction {
+        definition,
+        needs: NEEDS,
         takes_table: number != 3,
         takes_doc_string: number != 2,
-        body,
+        body: FUNCTIONS[number],
     }))
 }
 
-pub fn generate(rng: &mut Rng, patterns: &[Pattern]) -> Definitions {
+pub fn generate(rng: &mut Rng, patterns: &[Pattern]) -> Registry {
     use {HookKind::*, Keyword::*};
-    let mut definitions = Definitions { parameter_types: parameter_types(), ..Definitions::default() };
+    let mut definitions = Registry { parameter_types: parameter_types(), ..Registry::default() };
     for pattern in patterns {
         for _ in 0..pick(rng, &[1, 1, 1, 2, 3]) {
             let keyword = pick(rng, &[None, None, Some(Given), Some(When), Some(Then)]);
@@ -109,14 +101,15 @@ pub fn generate(rng: &mut Rng, patterns: &[Pattern]) -> Definitions {
         }
     }
     for _ in 0..rng.usize(..9) {
-        definitions.hooks.push(Box::leak(Box::new(HookDefinition {
+        let definition = HookDefinition {
             kind: pick(rng, &[Before, BeforeStep, AfterStep, After]),
             tags: pick(rng, &[None, None, Some("@a"), Some("not @b"), Some("@a xor @c"), Some("@b and (@a or @c)")]),
             name: None,
             order: rng.i32(-1..2),
             function: at(rng.u32(..1000)),
-            body: FUNCTIONS[rng.usize(FIRST_HOOK..FUNCTION_COUNT)].0,
-        })));
+        };
+        let body = FUNCTIONS[rng.usize(FIRST_HOOK..FUNCTION_COUNT)];
+        definitions.hooks.push(Box::leak(Box::new(HookFunction { definition, needs: NEEDS, body })));
     }
     definitions
 }

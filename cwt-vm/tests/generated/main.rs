@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use cwt_core::event::{Event, Status};
-use cwt_core::exec::{Environment, Executor, State};
+use cwt_core::event::Event;
+use cwt_core::exec::{Environment, Executor, Library, Registry, State};
 use cwt_core::gherkin;
+use cwt_core::outcome::Status;
 use cwt_core::plan::Resolution;
 use cwt_core::source::Source;
-use cwt_core::step_table::{DefinitionId, Definitions, StepTable};
+use cwt_core::step_table::DefinitionId;
 use cwt_vm::crosscheck::{compare, record, record_teardown};
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 use fastrand::Rng;
@@ -53,12 +54,13 @@ fn both_engines_give_the_same_events() {
     for seed in seeds() {
         let mut rng = Rng::with_seed(seed);
         let patterns: Vec<_> = (0..rng.usize(1..10)).map(|_| Pattern::generate(&mut rng)).collect();
-        let table = Arc::new(StepTable::new(definitions::generate(&mut rng, &patterns)));
+        let library = Arc::new(Library::new(definitions::generate(&mut rng, &patterns)));
+        let table = Arc::clone(&library.table);
         assert!(table.problems.is_empty(), "seed {seed}: {:?}", table.problems);
         let resolver = Resolver::new(Arc::clone(&table));
         for _ in 0..FEATURES_PER_TABLE {
             let text = features::generate(&mut rng, &patterns);
-            let mut environment = Environment::new(Arc::clone(&table), &SyncOnly);
+            let mut environment = Environment::new(Arc::clone(&library), &SyncOnly);
             environment.continue_on_failure = rng.u8(..4) == 0;
             let hooks = Hooks { before: rng.u8(..8) > 0, after: rng.u8(..8) > 0 };
             if let Err(difference) = crosscheck(&text, &resolver, &environment, hooks, &mut statuses) {
@@ -94,7 +96,7 @@ fn crosscheck(
             let events = record(engine, case.header.location.line, environment, &mut state);
             (events, record_teardown(environment, &mut state))
         });
-        compare(&[&vm.0[..], &vm.1].concat(), &[&walked.0[..], &walked.1].concat(), &environment.table)?;
+        compare(&[&vm.0[..], &vm.1].concat(), &[&walked.0[..], &walked.1].concat(), &environment.library.table)?;
         // Reports name things by the plan, so it too must be what the tree walker did.
         let (mut actions, mut steps) = (Vec::new(), Vec::new());
         for event in walked.0 {
@@ -120,11 +122,8 @@ fn the_resolver_captures_what_the_regex_does() {
         let mut rng = Rng::with_seed(seed);
         let pattern = Pattern::generate(&mut rng);
         let steps = vec![definitions::step(&pattern, None, 0, 1)];
-        let table = Arc::new(StepTable::new(Definitions {
-            steps,
-            parameter_types: patterns::parameter_types(),
-            ..Definitions::default()
-        }));
+        let table =
+            Library::new(Registry { steps, parameter_types: patterns::parameter_types(), ..Registry::default() }).table;
         let resolver = Resolver::new(Arc::clone(&table));
         for _ in 0..40 {
             let text = pattern.text(&mut rng).replace(r"\n", "\n");
@@ -148,13 +147,13 @@ fn the_resolver_captures_what_the_regex_does() {
 #[test]
 fn a_pattern_that_backtracks_without_end_still_gets_the_regex_s_answer() {
     let steps = vec![definitions::step(&Pattern::fixed("{} {} {} {} {} x {word}", false), None, 0, 1)];
-    let table = Arc::new(StepTable::new(Definitions { steps, ..Definitions::default() }));
+    let table = Library::new(Registry { steps, ..Registry::default() }).table;
     let resolver = Resolver::new(Arc::clone(&table));
     let (words, tail) = ("x a ".repeat(500), " ".repeat(300));
     assert_eq!(resolver.resolve(&format!("{words}{tail}"), None), Resolution::Undefined { barred: None });
 
     let steps = vec![definitions::step(&Pattern::fixed("^(.*) (.*) (.*) (.*) x(.*)$", true), None, 0, 1)];
-    let table = Arc::new(StepTable::new(Definitions { steps, ..Definitions::default() }));
+    let table = Library::new(Registry { steps, ..Registry::default() }).table;
     let text = format!("a b c d x{tail}");
     let expected = table.regex_captures(DefinitionId(0), &text).expect("it matches");
     assert_eq!(Resolver::new(table).resolve(&text, None).matches()[0].captures, expected);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 use cwt_core::text::one_line;
 
 use super::{Console, Palette};

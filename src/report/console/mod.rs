@@ -8,8 +8,9 @@ mod rerun;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use cwt_core::event::{Action, Status};
 use cwt_core::gherkin::ast::Title;
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
 use cwt_core::text::visible;
 use indicatif::{ProgressBar, ProgressStyle};
 

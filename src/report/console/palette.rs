@@ -1,7 +1,7 @@
 //! Colours.
 
 use anstyle::{AnsiColor, Style};
-use cwt_core::event::Status;
+use cwt_core::outcome::Status;
 
 #[derive(Clone, Copy)]
 pub struct Palette {

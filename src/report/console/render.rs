@@ -1,7 +1,8 @@
 //! A scenario as lines of text.
 
-use cwt_core::event::{Action, Attachment, Content, Status};
-use cwt_core::plan::Case;
+use cwt_core::attachment::{Attachment, Content};
+use cwt_core::outcome::Status;
+use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use cwt_core::event::{Action, Attachment, Content};
-use cwt_core::plan::Case;
+use cwt_core::attachment::{Attachment, Content};
+use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::StepTable;
 use serde_json::{Value, json};
 

@@ -3,8 +3,7 @@
 use std::io;
 
 use cwt_core::definition::{HookKind, Place};
-use cwt_core::event::Action;
-use cwt_core::plan::Match;
+use cwt_core::plan::{Action, Match};
 use cwt_core::step_table::{DefinitionId, HookId, StepTable};
 use cwt_syntax::regex::Group;
 use serde_json::{Value, json};

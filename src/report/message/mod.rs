@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::Action;
+use cwt_core::plan::Action;
 use serde_json::{Value, json};
 
 use self::gherkin::FileIds;

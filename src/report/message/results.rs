@@ -2,7 +2,9 @@
 
 use std::io;
 
-use cwt_core::event::{Action, Attachment, Content, Status};
+use cwt_core::attachment::{Attachment, Content};
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
 use serde_json::{Value, json};
 
 use super::{Messages, duration};

@@ -7,9 +7,9 @@ use std::sync::{Arc, mpsc};
 
 use cwt_core::event::Event;
 use cwt_core::exec::Interrupt;
+use cwt_core::exec::Library;
 use cwt_core::gherkin::{self, ast::Document};
 use cwt_core::source::Source;
-use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Resolver};
 
@@ -21,16 +21,16 @@ use crate::run::{Script, Stage};
 const PARENT_DID: &str = "the parent has compiled the same text";
 
 /// If this process was started as a worker, serves its parent and exits.
-pub fn serve_if_worker(table: &Arc<StepTable>) {
+pub fn serve_if_worker(library: &Arc<Library>) {
     if std::env::args_os().next_back().is_some_and(|last| last == WORKER_FLAG) {
-        let table = Arc::clone(table);
+        let library = Arc::clone(library);
         let server =
-            std::thread::Builder::new().name("cwt".into()).stack_size(STACK_BYTES).spawn(move || serve(&table));
+            std::thread::Builder::new().name("cwt".into()).stack_size(STACK_BYTES).spawn(move || serve(&library));
         std::process::exit(if matches!(server.map(|thread| thread.join()), Ok(Ok(Ok(())))) { 0 } else { 1 });
     }
 }
 
-fn serve(table: &Arc<StepTable>) -> io::Result<()> {
+fn serve(library: &Arc<Library>) -> io::Result<()> {
     let mut replies = BufWriter::new(platform::take_stdout()?);
     writeln!(replies, "{GREETING}")?;
     let interrupt = Arc::<Interrupt>::default();
@@ -38,7 +38,7 @@ fn serve(table: &Arc<StepTable>) -> io::Result<()> {
     let Ok(Request::Begin { execution, before_all }) = requests.recv() else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let (stage, resolver) = (Stage::new(table, execution), Resolver::new(Arc::clone(table)));
+    let (stage, resolver) = (Stage::new(library, execution), Resolver::new(Arc::clone(&library.table)));
     answer(&mut replies, |sink| stage.run_hooks(&before_all, sink))?;
     let mut files: HashMap<usize, (Document, Vec<Entry>)> = HashMap::new();
     for request in requests {

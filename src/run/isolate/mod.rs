@@ -8,7 +8,8 @@ mod parent;
 
 use std::io::{self, Write};
 
-use cwt_core::event::{Detail, Event};
+use cwt_core::event::Event;
+use cwt_core::outcome::Detail;
 use cwt_core::step_table::HookId;
 use serde::{Deserialize, Serialize};
 

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::{Cause, Detail, Event};
+use cwt_core::event::Event;
 use cwt_core::lock;
+use cwt_core::outcome::{Cause, Detail};
 use cwt_core::source::Source;
 
 use super::{GREETING, Reply, Request, WORKER_FLAG, send};

@@ -1,14 +1,13 @@
 //! Cucumber's own cases. interop/ compares whole documents and pickles, as messages.
 
-use std::any::TypeId;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cwt_core::definition::{Function, Pattern, Place, StepDefinition};
+use cwt_core::definition::{Function, FunctionId, Pattern, Place, StepDefinition};
 use cwt_core::source::Source;
-use cwt_core::step_table::{DefinitionId, Definitions, StepTable};
+use cwt_core::step_table::{DefinitionId, StepTable};
 use cwt_core::{TagExpression, gherkin};
-use cwt_syntax::Outline;
+use cwt_syntax::PatternSummary;
 use cwt_vm::{Hooks, Resolver, compiler};
 use serde_json::{Value, json};
 use yaml_rust2::{Yaml, YamlLoader};
@@ -41,7 +40,7 @@ fn messages(feature: &Path, kind: &str) -> Vec<Value> {
 fn good_files_give_the_official_scenarios_and_steps() {
     let good = [".feature", ".feature.md"].map(|ending| files(&shared("conformance/gherkin/good"), ending));
     assert_eq!(good.each_ref().map(Vec::len), [50, 5]);
-    let resolver = Resolver::new(Arc::new(StepTable::new(Definitions::default())));
+    let resolver = Resolver::new(Arc::new(StepTable::default()));
     for path in good.concat() {
         let document = gherkin::parse(&source(&path)).unwrap();
         let program =
@@ -86,21 +85,18 @@ fn bad_files_give_errors_at_the_official_places() {
 
 /// The table of one definition, or nothing if the pattern is refused or dropped.
 fn table_of(pattern: &str, is_regex: bool) -> Option<Arc<StepTable>> {
-    let outline = if is_regex { Outline::of_regex(pattern) } else { Outline::of_expression(pattern) }.ok()?;
-    let parameters = outline.parameters.into_iter().map(|name| &*name.leak()).collect::<Vec<_>>().leak();
+    let summary =
+        if is_regex { PatternSummary::of_regex(pattern) } else { PatternSummary::of_expression(pattern) }.ok()?;
+    let parameters = summary.parameters.into_iter().map(|name| &*name.leak()).collect::<Vec<_>>().leak();
     let step = Box::leak(Box::new(StepDefinition {
         keyword: None,
-        pattern: Pattern { source: pattern.to_owned().leak(), is_regex, skeleton: outline.skeleton.leak(), parameters },
-        function: Function { name: "", place: Place { file: "", line: 0, module: "" }, needs: &[] },
-        function_id: TypeId::of::<()>(),
+        pattern: Pattern { source: pattern.to_owned().leak(), is_regex, skeleton: summary.skeleton.leak(), parameters },
+        function: Function { name: "", place: Place { file: "", line: 0, module: "" } },
+        function_id: FunctionId::Described(0),
         doc: "",
         signature: &[],
-        takes_table: false,
-        takes_doc_string: false,
-        body: |_| Ok(()),
     }));
-    Some(Arc::new(StepTable::new(Definitions { steps: vec![step], ..Definitions::default() })))
-        .filter(|table| table.dropped.is_empty())
+    Some(Arc::new(StepTable::new([&*step], [], Vec::new()))).filter(|table| table.dropped.is_empty())
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub const HOLE: char = '\0';
 
 /// A summary of a valid pattern.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Outline {
+pub struct PatternSummary {
     /// The pattern's fixed text, with a [`HOLE`] wherever it varies. Every space-separated word
     /// without a hole is a whole word of every text that matches.
     pub skeleton: String,
@@ -20,7 +20,7 @@ pub struct Outline {
     pub captures: usize,
 }
 
-impl Outline {
+impl PatternSummary {
     /// Summarises a Cucumber Expression.
     pub fn of_expression(source: &str) -> Result<Self, SyntaxError> {
         let mut skeleton = String::new();
@@ -69,19 +69,19 @@ mod tests {
 
     #[test]
     fn an_expression_keeps_only_the_text_that_every_match_has() {
-        let outline = Outline::of_expression(r"I eat/drink {int} item(s) \(now\)").unwrap();
-        assert_eq!(outline.skeleton, "I \0 \0 item\0 (now)");
-        assert_eq!(outline.parameters, ["int"]);
+        let summary = PatternSummary::of_expression(r"I eat/drink {int} item(s) \(now\)").unwrap();
+        assert_eq!(summary.skeleton, "I \0 \0 item\0 (now)");
+        assert_eq!(summary.parameters, ["int"]);
     }
 
     #[test]
     fn an_unanchored_regex_may_match_inside_a_word() {
-        assert_eq!(Outline::of_regex("an open box").unwrap().skeleton, "\0an open box\0");
-        assert_eq!(Outline::of_regex(r"^a (\d+) box$").unwrap().skeleton, "a \0 box");
+        assert_eq!(PatternSummary::of_regex("an open box").unwrap().skeleton, "\0an open box\0");
+        assert_eq!(PatternSummary::of_regex(r"^a (\d+) box$").unwrap().skeleton, "a \0 box");
     }
 
     #[test]
     fn only_top_level_groups_are_arguments() {
-        assert_eq!(Outline::of_regex("((a)(b)) (?:c(d))").unwrap().captures, 2);
+        assert_eq!(PatternSummary::of_regex("((a)(b)) (?:c(d))").unwrap().captures, 2);
     }
 }

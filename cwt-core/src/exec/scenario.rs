@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::event::{Attachment, Status};
-use crate::exec::Notes;
+use super::Notes;
+use crate::attachment::Attachment;
+use crate::outcome::Status;
 use crate::plan::Header;
 
 /// The scenario that is running.
 #[derive(Debug)]
 pub struct Scenario {
-    pub(crate) header: Arc<Header>,
-    pub(crate) status: Status,
-    pub(crate) notes: Arc<Notes>,
+    pub(super) header: Arc<Header>,
+    pub(super) status: Status,
+    pub(super) notes: Arc<Notes>,
 }
 
 impl Scenario {

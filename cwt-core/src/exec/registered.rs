@@ -1,0 +1,78 @@
+//! The constant records that the attributes register: a definition, and the means to call its function.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use super::Call;
+use crate::definition::{Function, HookDefinition, StepDefinition};
+use crate::outcome::Detail;
+
+/// A `&T` or `&mut T` parameter.
+#[derive(Debug, Clone, Copy)]
+pub struct Need {
+    /// `T`
+    pub id: TypeId,
+    /// `T` as it is written.
+    pub name: &'static str,
+    /// Whether it is `&mut T`.
+    pub is_mutable: bool,
+    /// Whether it is inside an `Option`, and so is never built for this function.
+    pub is_optional: bool,
+    /// `T::default`, if there is one.
+    pub default: Option<fn() -> Box<dyn Any>>,
+}
+
+/// The closure that fetches a function's arguments and calls it.
+pub type Body<T = ()> = fn(&Call<'_>) -> Result<T, Detail>;
+
+/// A step definition with its function.
+#[derive(Debug, Clone, Copy)]
+pub struct StepFunction {
+    /// What the attribute says.
+    pub definition: StepDefinition,
+    /// The parameters that are references.
+    pub needs: &'static [Need],
+    /// Whether a parameter takes a `Table` by value.
+    pub takes_table: bool,
+    /// Whether a parameter takes a `DocString` by value.
+    pub takes_doc_string: bool,
+    /// Calls the function.
+    pub body: Body,
+}
+
+/// A hook with its function.
+#[derive(Debug, Clone, Copy)]
+pub struct HookFunction {
+    /// What the attribute says.
+    pub definition: HookDefinition,
+    /// The parameters, which are all references.
+    pub needs: &'static [Need],
+    /// Calls the function.
+    pub body: Body,
+}
+
+/// `#[fixture]`
+#[derive(Debug, Clone, Copy)]
+pub struct FixtureFunction {
+    /// The type that it builds.
+    pub id: TypeId,
+    /// The function.
+    pub function: Function,
+    /// Its parameters that are references.
+    pub needs: &'static [Need],
+    /// Calls the function.
+    pub body: FixtureBody,
+}
+
+/// How a fixture is built, which depends on its scope.
+#[derive(Debug, Clone, Copy)]
+pub enum FixtureBody {
+    /// One value for each scenario.
+    Scenario(Body<Box<dyn Any>>),
+    /// One value for the process.
+    Run(Body<Arc<dyn Any + Send + Sync>>),
+}
+
+inventory::collect!(StepFunction);
+inventory::collect!(HookFunction);
+inventory::collect!(FixtureFunction);

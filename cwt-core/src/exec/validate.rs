@@ -1,0 +1,135 @@
+//! Checks of what functions take. They need real types, where a macro sees only names.
+
+use std::any::TypeId;
+
+use super::call::Supplied;
+use super::library::Library;
+use super::registered::{FixtureBody, FixtureFunction, Need};
+use crate::definition::{Function, HookKind};
+use crate::diagnostic::Diagnostic;
+
+/// How long a function's call can rely on things to live.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Scope {
+    Run,
+    Scenario,
+    Step,
+}
+
+pub fn problems(library: &Library) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    check_fixtures(library, &mut found);
+
+    let steps = library.steps.iter().map(|step| (&step.definition.function, step.needs, Scope::Step));
+    let hooks = library.hooks.iter().map(|hook| {
+        let scope = match hook.definition.kind {
+            HookKind::BeforeAll | HookKind::AfterAll => Scope::Run,
+            HookKind::Before | HookKind::After => Scope::Scenario,
+            HookKind::BeforeStep | HookKind::AfterStep => Scope::Step,
+        };
+        (&hook.definition.function, hook.needs, scope)
+    });
+    let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
+    for (function, needs, scope) in steps.chain(hooks).chain(fixtures) {
+        found.extend(
+            (0..needs.len()).filter_map(|position| check_last_need(library, function, &needs[..=position], scope)),
+        );
+    }
+    found
+}
+
+fn scope_of(fixture: &FixtureFunction) -> Scope {
+    match fixture.body {
+        FixtureBody::Scenario(_) => Scope::Scenario,
+        FixtureBody::Run(_) => Scope::Run,
+    }
+}
+
+fn check_fixtures(library: &Library, found: &mut Vec<Diagnostic>) {
+    let mut cleared = Vec::new();
+    for (index, fixture) in library.fixtures.iter().enumerate() {
+        if let Some(earlier) = library.fixtures[..index].iter().find(|earlier| earlier.id == fixture.id) {
+            let message = format!("two fixtures build the same type: {} and {}", earlier.function, fixture.function);
+            found.push(Diagnostic::error(message).help("remove one, or wrap its value in a type of its own"));
+        }
+        find_cycles(library, fixture, &mut Vec::new(), &mut cleared, found);
+    }
+}
+
+fn find_cycles(
+    library: &Library,
+    fixture: &'static FixtureFunction,
+    path: &mut Vec<&'static FixtureFunction>,
+    cleared: &mut Vec<TypeId>,
+    found: &mut Vec<Diagnostic>,
+) {
+    if let Some(start) = path.iter().position(|earlier| earlier.id == fixture.id) {
+        let cycle: Vec<_> = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect();
+        let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
+        return found.push(Diagnostic::error(message).help("remove one of these parameters"));
+    }
+    if cleared.contains(&fixture.id) {
+        return;
+    }
+    path.push(fixture);
+    for need in fixture.needs.iter().filter(|need| !need.is_optional) {
+        if let Some((_, next)) = library.fixture_for(need.id) {
+            find_cycles(library, next, path, cleared, found);
+        }
+    }
+    path.pop();
+    cleared.push(fixture.id);
+}
+
+fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope: Scope) -> Option<Diagnostic> {
+    let (&Need { id, name, is_mutable, default, .. }, earlier_needs) = needs.split_last()?;
+    let fail =
+        |problem: &str, help: &str| Some(Diagnostic::error(format!("{function} takes `{name}`, {problem}")).help(help));
+    let by_reference = "take it as `&`";
+    if let Some(supplied) = Supplied::of(id) {
+        return match supplied {
+            _ if is_mutable => fail("which cannot be changed", by_reference),
+            Supplied::Scenario if scope == Scope::Run => {
+                fail("but runs outside any scenario", "remove the parameter; `cwt::log` and `cwt::attach` work here")
+            }
+            Supplied::Step | Supplied::Table | Supplied::DocString if scope != Scope::Step => {
+                fail("but runs outside any step", "remove the parameter")
+            }
+            _ => None,
+        };
+    }
+    if earlier_needs.iter().any(|earlier| earlier.id == id) {
+        return fail(
+            "which another of its parameters takes too",
+            "a scenario has one value of each type: take it once",
+        );
+    }
+    match library.fixture_for(id).map(|(_, fixture)| scope_of(fixture)) {
+        Some(Scope::Run) if is_mutable => fail(
+            "a run fixture, as `&mut`",
+            "all scenarios share it: take it as `&`, with a `Mutex` inside if it must change",
+        ),
+        Some(Scope::Run) => None,
+        _ if scope == Scope::Run => {
+            fail("which belongs to a scenario, but runs outside any", "build it with `#[fixture(scope = run)]`")
+        }
+        None if is_plain_value(id) => fail(
+            "a plain value, as state: it would arrive empty",
+            "take a capture by value, or wrap state in a type of your own",
+        ),
+        None if default.is_none() => fail(
+            "which has neither a fixture nor `Default`",
+            "derive `Default` for it, or write a `#[fixture]` function that returns it",
+        ),
+        _ => None,
+    }
+}
+
+/// The attributes refuse these by name; this catches an alias.
+fn is_plain_value(id: TypeId) -> bool {
+    macro_rules! ids {
+        ($($plain:ty)*) => { [$(TypeId::of::<$plain>(), TypeId::of::<Vec<$plain>>()),*] };
+    }
+    const PLAIN: &[TypeId] = &ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+    PLAIN.contains(&id)
+}
