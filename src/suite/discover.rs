@@ -1,15 +1,20 @@
 //! Turns the positional arguments into feature files and name filters.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
 use super::paths::{self, is_feature_name};
-use super::workspace::Workspace;
+use super::workspace::{Member, Members, Workspace};
 use crate::options::Options;
 
 const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
+
+const NO_TARGET_HELP: &str = "\
+to run it with this package's steps, start the path with `..`
+to run it there, that package needs a dependency on cwt-bdd and a [[test]] with `harness = false`
+if that test has `test = false` or `required-features`, choose the package with cargo's -p";
 
 pub struct FoundFile {
     /// With links resolved, so that a file named twice is found once.
@@ -37,10 +42,34 @@ pub struct Found {
     pub notes: Vec<String>,
 }
 
-pub fn discover(options: &Options, default_paths: &[String], workspace: &Workspace) -> Found {
+pub fn discover(options: &Options, default_paths: &[String]) -> (Workspace, Found) {
+    let here = Workspace::of_current_folder();
+    let Some(package) = here.package_elsewhere(|| has_features(options, default_paths, &here)) else {
+        let found = search_from(options, default_paths, &here);
+        return (here, found);
+    };
+    let mut found = search_from(options, default_paths, &package);
+    found.notes.push(format!("features are looked up from {}, as CARGO_MANIFEST_DIR says", package.root.display()));
+    (package, found)
+}
+
+/// Whether a relative path among the defaults or the arguments leads somewhere from this root.
+fn has_features(options: &Options, default_paths: &[String], workspace: &Workspace) -> bool {
+    let defaults = DEFAULT_FOLDERS.into_iter().filter(|_| default_paths.is_empty());
+    let arguments = options.positional.iter().filter_map(|argument| {
+        file_of_test(argument).or_else(|| paths::is_path(argument, workspace).then_some(argument))
+    });
+    let mut all = defaults.chain(default_paths.iter().map(String::as_str)).chain(arguments);
+    all.any(|path| {
+        Path::new(path).is_relative() && !paths::resolve(path, workspace).is_ok_and(|target| target.paths.is_empty())
+    })
+}
+
+fn search_from(options: &Options, default_paths: &[String], workspace: &Workspace) -> Found {
     let mut search = Search {
         options,
         workspace,
+        members: Members::of(workspace),
         found: Found::default(),
         numbers: HashMap::new(),
         last_folder: Default::default(),
@@ -77,6 +106,7 @@ pub fn file_of_test(name: &str) -> Option<&str> {
 struct Search<'a> {
     options: &'a Options,
     workspace: &'a Workspace,
+    members: Members<'a>,
     found: Found,
     numbers: HashMap<PathBuf, usize>,
     /// A folder and its real path.
@@ -96,15 +126,11 @@ impl Search<'_> {
         }
         // Cargo hands one argument to the tests of every member. A path through `..` is meant for us.
         if is_from_cargo && !argument.starts_with("..") {
-            let mut member = None;
-            target.paths.retain(|path| {
-                self.workspace.other_member(path).map(|other| member = Some(self.workspace.show(other))).is_none()
-            });
-            if let (Some(member), true) = (member, target.paths.is_empty()) {
-                return self
-                    .found
-                    .notes
-                    .push(format!("{argument} belongs to the package in {member}, so it is not run here"));
+            let mut owners = BTreeSet::new();
+            target.paths.retain(|path| self.members.other_owner(path).map(|owner| owners.insert(owner)).is_none());
+            owners.iter().for_each(|owner| self.leave_to(owner, argument, target.paths.is_empty()));
+            if !owners.is_empty() && target.paths.is_empty() {
+                return;
             }
         }
         let mut request = Request { argument: argument.to_owned(), files: Vec::new(), lines: target.lines };
@@ -118,6 +144,17 @@ impl Search<'_> {
         // What --exclude empties is judged with the selection as a whole.
         if !(is_excluded && request.files.is_empty()) {
             self.found.requests.push(request);
+        }
+    }
+
+    /// Leaves an argument, or the part of a glob that is in another member, to that member's tests.
+    fn leave_to(&mut self, owner: &Member, argument: &str, is_all_elsewhere: bool) {
+        let folder = self.workspace.show(&owner.folder);
+        if !owner.has_cwt_target && !self.options.allow_empty {
+            let message = format!("nothing would run `{argument}`: the package in {folder} has no cwt target");
+            self.found.problems.push(Diagnostic::error(message).help(NO_TARGET_HELP));
+        } else if is_all_elsewhere {
+            self.found.notes.push(format!("{argument} belongs to the package in {folder}, so it is not run here"));
         }
     }
 

@@ -63,8 +63,7 @@ pub struct Suite {
 
 impl Suite {
     pub fn load(options: &Options, default_paths: &[String], resolver: &Resolver) -> Self {
-        let workspace = Workspace::of_current_folder();
-        let mut found = discover::discover(options, default_paths, &workspace);
+        let (workspace, mut found) = discover::discover(options, default_paths);
         let mut suite = Self {
             workspace,
             table: Arc::clone(&resolver.table),

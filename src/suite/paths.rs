@@ -26,13 +26,13 @@ pub fn is_path(argument: &str, workspace: &Workspace) -> bool {
     let holds_features = |base: &Path| {
         let folder = base.join(argument);
         // A folder that cannot be read may hold some, and must not pass for a filter that matches nothing.
-        folder.is_dir() && features_in(&folder).next().is_some()
+        folder.is_dir() && workspace.is_base(base) && features_in(&folder).next().is_some()
     };
     !argument.is_empty()
         && !argument.contains("::")
         && (argument.contains(std::path::is_separator)
             || is_feature_name(file)
-            || workspace.bases().any(holds_features))
+            || workspace.root.ancestors().any(holds_features))
 }
 
 /// What an argument names.
@@ -45,6 +45,9 @@ pub struct Target {
 /// Looks an argument up from the package's root, and then from the folders above it. A name that
 /// exists is taken as it is, whatever colons or stars it has.
 pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
+    // The `?` that starts a canonical path on Windows is no wildcard.
+    let respelled = workspace.respell(Path::new(argument));
+    let argument = &*respelled.to_string_lossy();
     for base in workspace.bases() {
         let (mut text, mut lines) = (argument, Vec::new());
         loop {

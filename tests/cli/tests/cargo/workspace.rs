@@ -75,6 +75,8 @@ fn cargo_test_does_what_a_rust_user_expects() {
     assert_eq!(who_ran(&project), "a3");
     run(&mut command(&project, "test a/features/x.feature")).exits(0).warns("belongs to the package in ../a");
     assert_eq!(who_ran(&project), "a1 a2 a3");
+    project.write("plain/features/z.feature", feature(&["Z: I am z"]));
+    run(&mut command(&project, "test plain/features/z.feature")).exits(2).warns("../plain has no cwt target");
     run(&mut command(&project, "test -q -- --ignored")).exits(0);
     assert_eq!(who_ran(&project), "b3");
 
@@ -83,6 +85,19 @@ fn cargo_test_does_what_a_rust_user_expects() {
     assert_eq!(rerun, "test -p a --test my-bdd -- features/x.feature:6");
     project.journal();
     run(&mut command(&project, rerun)).exits(0);
+    assert_eq!(who_ran(&project), "a2");
+}
+
+#[test]
+fn the_rerun_command_and_the_failed_list_follow_the_target_and_the_profile() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write("Cargo.toml", project.read("Cargo.toml") + "[profile.ci]\ninherits = \"dev\"\ndebug = false\n");
+    let version = run(&mut command(&project, "-vV")).stdout;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+    let start = format!("test -p a --test my-bdd --target {host} --profile ci --");
+    run(command(&project, &start).env("FAILING", "a2")).exits(1).says(&format!("cargo {start} features/x.feature:6"));
+    project.journal();
+    run(&mut command(&project, &format!("{start} --failed"))).exits(0);
     assert_eq!(who_ran(&project), "a2");
 }
 

@@ -61,7 +61,7 @@ impl Project {
     pub fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
-            if ["CWT_", "NEXTEST", "RUST_", "CARGO_PKG", "NO_COLOR", "CLICOLOR"]
+            if ["CWT_", "NEXTEST", "RUST_", "CARGO_PKG", "CARGO_MANIFEST", "NO_COLOR", "CLICOLOR"]
                 .iter()
                 .any(|start| name.to_string_lossy().starts_with(start))
             {

@@ -1,5 +1,8 @@
 //! Which scenarios run.
 
+mod layouts;
+mod workspaces;
+
 use crate::project::{Project, feature};
 
 const SHAPES: &str = "\
@@ -161,23 +164,4 @@ fn shards_are_disjoint_and_complete() {
     assert_eq!(shards, ["one four", "two five", "three"]);
     project.run(&["--shard", "9/9"]).exits(0).says("0 Scenarios");
     project.run(&["--shard", "0/3"]).exits(2);
-}
-
-#[test]
-fn a_path_in_another_member_is_left_to_that_member() {
-    let project =
-        Project::empty().and("Cargo.toml", "[workspace]").and("shared/s.feature", feature(&["S: a step that passes"]));
-    for member in ["a", "b"] {
-        project.write(&format!("{member}/Cargo.toml"), "[package]");
-        project.write(&format!("{member}/features/x.feature"), feature(&[&format!("{member}: a step that passes")]));
-    }
-    let in_b = |argument| {
-        crate::project::Ran::from(project.command(&[argument]).current_dir(project.path("b")).output().unwrap())
-    };
-    assert_eq!(in_b("b/features/x.feature").exits(0).says("  features/x.feature:3").scenarios(), "b");
-    assert_eq!(in_b("a/features/x.feature:3").exits(0).warns("belongs to the package in ../a").scenarios(), "");
-    assert_eq!(in_b("*/features/x.feature").exits(0).scenarios(), "b");
-    assert_eq!(in_b("../a/features").exits(0).scenarios(), "a");
-    assert_eq!(in_b("shared").exits(0).says("../shared/s.feature:3").scenarios(), "S");
-    in_b("a/features/y.feature").exits(2);
 }

@@ -1,0 +1,167 @@
+//! What a `Cargo.toml` says.
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::{Document, Item};
+
+pub struct Manifest {
+    folder: PathBuf,
+    document: Document<String>,
+}
+
+/// The kinds of target that can be a cwt program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TargetKind {
+    Test,
+    Bench,
+    Example,
+    Bin,
+}
+
+impl TargetKind {
+    pub const ALL: [Self; 4] = [Self::Test, Self::Bench, Self::Example, Self::Bin];
+
+    /// The name of its table in a manifest, which is also the name of cargo's flag for it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Test => "test",
+            Self::Bench => "bench",
+            Self::Example => "example",
+            Self::Bin => "bin",
+        }
+    }
+
+    /// Where cargo finds the targets that the manifest does not list.
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Test => "tests",
+            Self::Bench => "benches",
+            Self::Example => "examples",
+            Self::Bin => "src/bin",
+        }
+    }
+}
+
+pub struct Target {
+    pub name: String,
+    /// Whether libtest supplies its `main`.
+    pub has_harness: bool,
+    /// Whether the manifest says `test = false`, so that `cargo test` runs it only when it is named.
+    pub is_opted_out: bool,
+    pub required_features: Vec<String>,
+}
+
+impl Target {
+    fn with_defaults(name: &str) -> Self {
+        Self { name: name.to_owned(), has_harness: true, is_opted_out: false, required_features: Vec::new() }
+    }
+
+    fn declared(table: &Item) -> Option<Self> {
+        let is_false = |key| table.get(key).and_then(Item::as_bool) == Some(false);
+        Some(Self {
+            name: table.get("name")?.as_str()?.to_owned(),
+            has_harness: !is_false("harness"),
+            is_opted_out: is_false("test"),
+            required_features: strings(table.get("required-features")).map(String::from).collect(),
+        })
+    }
+}
+
+/// The tables that list dependencies.
+#[derive(Clone, Copy)]
+pub enum DependencyKind {
+    Normal,
+    Dev,
+}
+
+pub struct Dependency {
+    /// The package's own name, whatever the manifest calls it.
+    pub package: String,
+    /// Where it is, if it is given by a path.
+    pub folder: Option<PathBuf>,
+}
+
+impl Manifest {
+    /// Gives nothing if the folder has no manifest that cargo could read.
+    pub fn read(folder: &Path) -> Option<Self> {
+        let text = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+        Some(Self { folder: folder.to_owned(), document: Document::parse(text).ok()? })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<&Item> {
+        keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
+    }
+
+    pub fn is_package(&self) -> bool {
+        self.get(&["package"]).is_some()
+    }
+
+    pub fn is_workspace(&self) -> bool {
+        self.get(&["workspace"]).is_some()
+    }
+
+    pub fn package_name(&self) -> Option<&str> {
+        self.get(&["package", "name"])?.as_str()
+    }
+
+    /// Whether this workspace leaves out the package in a folder. As in cargo, `members` wins over `exclude`.
+    pub fn excludes(&self, package: &Path) -> bool {
+        let is_in =
+            |key| strings(self.get(&["workspace", key])).any(|path| package.starts_with(self.folder.join(path)));
+        is_in("exclude") && !is_in("members")
+    }
+
+    /// The targets that the manifest lists.
+    pub fn declared_targets(&self, kind: TargetKind) -> impl Iterator<Item = Target> {
+        elements(self.get(&[kind.key()])).filter_map(Target::declared)
+    }
+
+    /// The target that a program of this name is built from, whether it is listed or cargo finds it by itself.
+    pub fn target(&self, kind: TargetKind, program: &str) -> Option<Target> {
+        let files = self.folder.join(kind.folder()).read_dir().into_iter().flatten().flatten();
+        let found = files.filter_map(|file| Some(Target::with_defaults(file.path().file_stem()?.to_str()?)));
+        let main = self.package_name().filter(|_| kind == TargetKind::Bin && self.folder.join("src/main.rs").exists());
+        // A program's file may have `_` where its target has `-`.
+        self.declared_targets(kind)
+            .chain(found)
+            .chain(main.map(Target::with_defaults))
+            .find(|target| target.name.replace('-', "_") == program.replace('-', "_"))
+    }
+
+    /// The dependencies for every platform. Those with `workspace = true` are looked up in `workspace`.
+    pub fn dependencies(&self, kind: DependencyKind, workspace: &Self) -> Vec<Dependency> {
+        let key = match kind {
+            DependencyKind::Normal => "dependencies",
+            DependencyKind::Dev => "dev-dependencies",
+        };
+        let platforms = entries(self.get(&["target"])).map(|(_, platform)| platform);
+        let listed = platforms.chain([self.document.as_item()]).flat_map(|table| entries(table.get(key)));
+        let dependency = |(name, entry): (&str, &Item)| {
+            let (owner, entry) = match entry.get("workspace") {
+                Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),
+                None => (self, entry),
+            };
+            let text = |key| entry.get(key).and_then(Item::as_str);
+            let folder = text("path").map(|path| owner.folder.join(path));
+            Some(Dependency { package: text("package").unwrap_or(name).to_owned(), folder })
+        };
+        listed.filter_map(dependency).collect()
+    }
+}
+
+/// The elements of an array, whether it is written with `[[key]]` or inline.
+fn elements(array: Option<&Item>) -> impl Iterator<Item = &Item> {
+    (0_usize..).map_while(move |index| array?.get(index))
+}
+
+fn strings(array: Option<&Item>) -> impl Iterator<Item = &str> {
+    elements(array).filter_map(Item::as_str)
+}
+
+fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+    table.and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
+}
