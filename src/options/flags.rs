@@ -32,6 +32,11 @@ pub struct Flag {
 }
 
 impl Flag {
+    /// Whether libtest would refuse it.
+    pub fn is_cwt_only(&self) -> bool {
+        matches!(self.twin, Twin::Own | Twin::List)
+    }
+
     pub fn twin_name(&self) -> Option<String> {
         match self.twin {
             Twin::None => None,

@@ -53,6 +53,8 @@ pub struct Options {
     pub reports: Vec<(ReportKind, String)>,
     /// Whether cargo-nextest has started this process to run one scenario.
     pub is_nextest_run: bool,
+    /// The variable, such as `CWT_DRY_RUN`, because of which no step will be called.
+    no_run_variable: Option<String>,
 }
 
 impl Options {
@@ -60,16 +62,18 @@ impl Options {
         let mut options = Self::default();
         let given = options.read_arguments(arguments)?;
         for flag in all_flags().filter(|flag| !given.contains(&flag.long)) {
+            let (task, dry_run) = (options.task, options.dry_run);
             options.read_twin(flag)?;
+            if task == Task::Run && (task, dry_run) != (options.task, options.dry_run) {
+                options.no_run_variable = flag.twin_name();
+            }
         }
-        options.is_nextest_run =
-            options.exact && options.task != Task::List && std::env::var_os("NEXTEST_RUN_ID").is_some();
-        if options.is_nextest_run && options.task != Task::Run {
-            let problem = Diagnostic::error(
-                "CWT_STEPS, CWT_DISASSEMBLE and CWT_REPL run no scenario, and nextest would count that as a pass",
-            );
-            return Err(problem.help("unset it, or use `cargo test`"));
+        let is_under_nextest = std::env::var_os("NEXTEST_RUN_ID").is_some();
+        if is_under_nextest && let Some(variable) = &options.no_run_variable {
+            let message = format!("{variable} is set, so no scenario runs, and nextest would count that as a pass");
+            return Err(Diagnostic::error(message).help("unset it, or use `cargo test`"));
         }
+        options.is_nextest_run = is_under_nextest && options.exact && options.task != Task::List;
         if options.is_nextest_run {
             // The listing has applied these. Applied again, to one scenario, they would drop it.
             (options.shard, options.only_failed) = (None, false);
@@ -134,6 +138,11 @@ impl Options {
         let shown = || cwt_core::diagnostic::clip(value);
         (flag.apply)(self, value)
             .map_err(|reason| Diagnostic::error(format!("`{}` will not do for {spelling}: {reason}", shown())))
+    }
+
+    /// What the user should know about these options. A variable is easily left set and forgotten.
+    pub fn notes(&self) -> Vec<String> {
+        self.no_run_variable.iter().map(|variable| format!("{variable} is set, so no scenario runs")).collect()
     }
 
     /// How many scenarios run at a time, at most.

@@ -3,7 +3,7 @@
 mod layouts;
 mod workspaces;
 
-use crate::project::{Project, feature};
+use crate::project::{Project, Ran, feature};
 
 const SHAPES: &str = "\
 @all
@@ -155,6 +155,22 @@ fn a_dry_run_calls_nothing_and_fails_only_for_what_does_not_resolve() {
     project.run(&["-d", "::A"]).exits(0).says("2 Steps (2 skipped)").never_warns();
     project.run(&["--dry-run", "--isolate"]).exits(1).says("2 Scenarios (1 undefined, 1 skipped)");
     assert_eq!(project.journal(), "");
+}
+
+#[test]
+fn a_variable_that_stops_scenarios_from_running_is_named_and_nextest_refuses_it() {
+    let project = Project::of(&["A: a step that fails"]);
+    for variable in ["CWT_DRY_RUN", "CWT_STEPS", "CWT_DISASSEMBLE", "CWT_REPL"] {
+        let cause = format!("{variable} is set, so no scenario runs");
+        project.run_with((variable, "1"), &[]).exits(0).warns(&format!("note: {cause}"));
+        project.run_with((variable, "0"), &[]).exits(1).never_says(variable);
+        let under_nextest = |arguments: &[&str]| {
+            Ran::from(project.command(arguments).envs([(variable, "1"), ("NEXTEST_RUN_ID", "1")]).output().unwrap())
+        };
+        under_nextest(&["--exact", "features/a.feature::A"]).exits(2).warns(&format!("error: {cause}"));
+        under_nextest(&["--list"]).exits(0).says("features/a.feature::A: test").never_warns();
+    }
+    project.run_with(("CWT_DRY_RUN", "1"), &["--dry-run"]).exits(0).never_warns();
 }
 
 #[test]
