@@ -24,6 +24,7 @@ pub fn execute(arguments: Vec<OsString>, definitions: Definitions, default_paths
         Ok(options) => options,
         Err(problem) => return (print_problems(&[problem], &Options::default()), Tally::default()),
     };
+    report::print_notes(&options.notes());
     let load = |options: &Options| {
         let suite = Suite::load(options, default_paths, &Resolver::new(Arc::clone(&table)));
         report::print_notes(&suite.notes);
