@@ -2,6 +2,8 @@
 
 pub mod ast;
 
+pub(crate) mod near_miss;
+
 mod dialect;
 mod line;
 mod markdown;

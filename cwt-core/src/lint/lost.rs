@@ -4,10 +4,10 @@
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
 use super::lost_rows::{lost_rows, unopened_row};
-use super::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
 use super::prose::{Candidate, Marker};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Prose, Scenario, Title};
+use crate::gherkin::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
 use crate::gherkin::{Dialect, Heading, KeywordType};
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::placeholder::placeholders;

@@ -2,10 +2,8 @@
 
 mod lost;
 mod lost_rows;
-mod near_miss;
 mod prose;
 mod warnings;
 
 pub use lost::lost_lines;
-pub(crate) use near_miss::keyword_advice;
 pub use warnings::warnings;

@@ -1,8 +1,8 @@
 //! A line that the grammar read as description, and what its shape says about it.
 
-use super::near_miss::{NearStep, Slip, near_steps};
 use crate::gherkin::KeywordType;
 use crate::gherkin::ast::{Document, Prose};
+use crate::gherkin::near_miss::{NearStep, Slip, near_steps};
 use crate::source::Location;
 
 /// What a line starts with, before its text.

@@ -3,6 +3,7 @@
 use super::{Parser, Position};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::line::{Line, trim};
+use crate::gherkin::near_miss::keyword_advice;
 use crate::gherkin::{Dialect, Heading};
 use crate::source::Location;
 
@@ -47,7 +48,7 @@ impl Parser<'_> {
         if self.syntax.title(Heading::Background, line).is_some() {
             return Some("a background comes before the first scenario, and has no tags".into());
         }
-        crate::lint::keyword_advice(self.syntax.dialect, line.text)
+        keyword_advice(self.syntax.dialect, line.text)
     }
 
     pub(super) fn report_early_end(&mut self, expected: &str) {

@@ -1,6 +1,6 @@
 //! Reads a line as the step or heading that it nearly is.
 
-use crate::gherkin::{Dialect, Heading, KeywordType};
+use super::{Dialect, Heading, KeywordType};
 
 /// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
 const ENGLISH_WORDS: [&str; 13] =
