@@ -14,7 +14,7 @@ pub enum Slip {
     /// A colon, a tab or another kind of space follows the keyword, or the keyword is misspelt
     /// in a way that prose is not.
     Unlikely,
-    /// It could be an ordinary word: `when`, `The`.
+    /// It could be an ordinary word: `and`, `The`.
     Plausible,
 }
 
@@ -98,7 +98,7 @@ fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, res
         _ if rest.starts_with(',') => false,
         _ if typed == meant => {
             let is_lower_case_word = head != keyword && head.starts_with(char::is_lowercase) && rest.starts_with(' ');
-            !is_lower_case_word || (is_english && meaning == KeywordType::Context)
+            !is_lower_case_word || (is_english && meaning != KeywordType::Conjunction)
         }
         // They are short, so many words are near them, and a first step is hardly ever one.
         KeywordType::Conjunction => false,

@@ -170,7 +170,9 @@ impl Finder<'_> {
             }
         };
         let is_markdown = self.document.source.is_markdown();
-        let advice = match line.steps.iter().find(is_lost) {
+        // Any reading may show that the line is lost, but the advice names the nearest keyword.
+        let nearest = |lost: &NearStep<'_>| line.steps.iter().find(|step| step.rest == lost.rest);
+        let advice = match line.steps.iter().find(is_lost).and_then(nearest) {
             Some(step) if step.slip != Slip::None => {
                 step_advice(line.text, step.keyword, &format!("{}{}", step.keyword, clip(step.rest)))
             }

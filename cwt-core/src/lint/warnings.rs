@@ -50,7 +50,7 @@ impl Warnings<'_> {
 
     fn check_scenario(&mut self, scenario: &Scenario) {
         if scenario.steps.is_empty() {
-            let message = "this scenario has no steps, so it passes without checking anything";
+            let message = "this scenario has no steps, so it counts as skipped";
             self.warn(scenario.title.location, message.into(), "add steps, or tag it `@ignore`".into());
         }
         if scenario.examples.is_empty() {
@@ -82,7 +82,7 @@ impl Warnings<'_> {
     fn check_columns(&mut self, examples: &Examples, first_uses: &[(&str, Location)], used: &HashSet<&str>) {
         let header = &examples.rows[0].cells;
         let mut columns = HashSet::new();
-        let repeated = header.iter().filter(|cell| !columns.insert(&*cell.value)).last();
+        let repeated = header.iter().filter(|cell| !cell.value.is_empty() && !columns.insert(&*cell.value)).last();
         if let Some(cell) = repeated.filter(|cell| used.contains(&*cell.value)) {
             let message = format!("an earlier column is also named `{}`, so this one is never used", clip(&cell.value));
             self.warn(cell.location, message, "give each column its own name".into());
@@ -91,7 +91,8 @@ impl Warnings<'_> {
         let values = examples.body().iter().flat_map(|row| &row.cells);
         let nested: HashSet<_> = values.flat_map(|cell| placeholders(&cell.value)).collect();
         let is_used = |name: &str| used.contains(name) || nested.contains(name) || name.contains(['<', '>']);
-        let mut unused: Vec<_> = header.iter().filter(|cell| !is_used(&cell.value)).collect();
+        // A column with a blank heading holds remarks for the reader.
+        let mut unused: Vec<_> = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect();
         for (name, location) in first_uses.iter().filter(|(name, _)| !columns.contains(name)).take(MAX_COMPARED) {
             if let Some(column) = header.iter().take(MAX_COMPARED).find(|cell| nearly_equal(name, &cell.value)) {
                 let message = format!("no column is named `{name}`, so `<{name}>` stays as it is");

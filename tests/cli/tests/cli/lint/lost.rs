@@ -1,8 +1,7 @@
-//! Lines that the grammar drops, and what is legal but runs less than it seems.
+//! Steps and headings that the grammar reads as description.
 
+use super::REST;
 use crate::project::Project;
-
-const REST: &str = "\n  Scenario: Other\n    Given an open door\n";
 
 #[test]
 fn a_lost_step_fails_the_run_and_the_rest_still_runs() {
@@ -164,37 +163,6 @@ fn prose_is_left_alone() {
 }
 
 #[test]
-fn warnings_pass_unless_they_are_denied() {
-    let outline = |step: &str, rows: &str| {
-        format!("Feature: F\n  Scenario Outline: S\n    * I note {step}\n    Examples:\n{rows}\n{REST}")
-    };
-    for (text, warning) in [
-        (format!("Feature: F\n  Scenario: S\n{REST}"), "this scenario has no steps"),
-        ("Feature: F".to_owned(), "this file has no scenarios"),
-        (String::new(), "this file has no scenarios"),
-        (outline("<tune>", "| tune |"), "these examples have no rows"),
-        (outline("<Tune>", "| tune |\n| a |"), "did you mean `<tune>`?"),
-        (outline("<tune>", "| tune | key |\n| a | b |"), "no step uses the column `key`"),
-        (outline("<tune>", "| tune | tune |\n| a | b |"), "also named `tune`"),
-        (outline("<tune>", "| tune | key\n| a | b"), "is in no cell"),
-    ] {
-        let project = Project::with(&text).and("features/b.feature", format!("Feature: G{REST}"));
-        project.run(&[]).exits(0).warns("warning: ").warns(warning).warns("features/a.feature:");
-        project.run(&["--deny-warnings"]).exits(2).warns(warning);
-    }
-    let project = Project::of(&["A: a step that skips", "@ignore B: x"]);
-    project.run(&[]).exits(0).warns("every scenario was skipped");
-    project.run(&["--deny-warnings"]).exits(2);
-}
-
-#[test]
-fn an_outline_without_examples_runs_once_as_it_is_written() {
-    let project = Project::with("Feature: F\n  Scenario Outline: S\n    * I note <tune> in <b>bold</b>");
-    project.run(&[]).exits(0);
-    assert_eq!(project.journal(), "<tune> in <b>bold</b>");
-}
-
-#[test]
 fn lost_lines_are_found_after_prose_and_among_other_headings() {
     for (text, line) in [
         ("Feature: F\n  Scenario: S\n    About refunds\n\n    Gvien a lamp\n    Then it glows", 5),
@@ -247,24 +215,15 @@ fn a_remark_that_resembles_a_keyword_is_left_alone() {
 }
 
 #[test]
-fn a_row_that_markdown_would_drop_fails_the_run() {
-    let outline = "# Feature: F\n## Scenario Outline: S\n* Given I note <a>\n### Examples:\n\n";
-    for (rows, line) in [
-        ("  | a |\n  |---|\n  | 1 |\n  | - |", 9),
-        ("  | a |\n  | 1 |\n| 2 |", 8),
-        ("  | a |\n      | 1 |\n  | 2 |", 7),
-        ("| a |\n|---|\n| 1 |", 6),
+fn the_advice_names_the_nearest_keyword() {
+    for (language, scenario, lost, meant) in [
+        ("en", "Feature: F\n  Scenario: S", "when it rains", "When it rains"),
+        ("en", "Feature: F\n  Scenario: S", "then it pours", "Then it pours"),
+        ("pt", "Funcionalidade: F\n  Cenário: S", "dado que chove", "Dado que chove"),
     ] {
-        Project::empty()
-            .and("features/a.feature.md", format!("{outline}{rows}"))
+        Project::with(&format!("# language: {language}\n{scenario}\n    {lost}\n    * an open door"))
             .run(&[])
             .exits(2)
-            .warns(&format!("features/a.feature.md:{line}:"))
-            .warns("is in no table");
+            .warns(&format!("did you mean `{meant}`?"));
     }
-    Project::empty()
-        .and("features/a.feature.md", "# Feature: F\n## Scenario: S\n* Given an open door\n| wide |")
-        .run(&[])
-        .exits(2)
-        .warns("by 2 to 5 spaces");
 }

@@ -1,0 +1,9 @@
+//! Lines that the grammar drops, and what is legal but runs less than it seems.
+
+mod lost;
+mod markdown;
+mod outlines;
+mod warnings;
+
+/// A sound scenario, which shows that the rest of a file still runs.
+const REST: &str = "\n  Scenario: Other\n    Given an open door\n";
