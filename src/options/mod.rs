@@ -22,6 +22,8 @@ pub struct Options {
     pub task: Task,
     /// Paths and name filters, which only the file system can tell apart.
     pub positional: Vec<String>,
+    /// The flags on the command line that only cwt knows. They show that it is meant for no other kind of test.
+    pub cwt_flags_given: Vec<&'static str>,
     pub exact: bool,
     pub skip: Vec<String>,
     pub tags: Vec<TagExpression>,
@@ -114,6 +116,7 @@ impl Options {
             };
             self.apply(flag, &format!("--{}", flag.long), &value)?;
             given.push(flag.long);
+            self.cwt_flags_given.extend(flag.is_cwt_only().then_some(flag.long));
         }
         Ok(given)
     }

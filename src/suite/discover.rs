@@ -20,15 +20,16 @@ pub struct FoundFile {
     /// With links resolved, so that a file named twice is found once.
     pub real: PathBuf,
     pub shown: String,
-    /// The lines that were asked for; nothing for the whole file.
-    pub lines: Option<Vec<u32>>,
+    /// The lines that were asked for.
+    pub lines: BTreeSet<u32>,
+    /// Whether it was also asked for with no line.
+    pub is_whole: bool,
 }
 
 /// A path that was asked for, and so must select something.
 pub struct Request {
     pub argument: String,
     pub files: Vec<usize>,
-    pub lines: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -36,6 +37,9 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     pub requests: Vec<Request>,
     pub filters: Vec<String>,
+    pub has_path_arguments: bool,
+    /// Whether a path has been left to another member, whose tests the filters may be meant for.
+    pub has_paths_elsewhere: bool,
     /// Whether `--exclude` has left a file out.
     pub has_exclusions: bool,
     pub problems: Vec<Diagnostic>,
@@ -57,7 +61,7 @@ pub fn discover(options: &Options, default_paths: &[String]) -> (Workspace, Foun
 fn has_features(options: &Options, default_paths: &[String], workspace: &Workspace) -> bool {
     let defaults = DEFAULT_FOLDERS.into_iter().filter(|_| default_paths.is_empty());
     let arguments = options.positional.iter().filter_map(|argument| {
-        file_of_test(argument).or_else(|| paths::is_path(argument, workspace).then_some(argument))
+        file_of_test(argument).or_else(|| paths::is_path(argument, options.exact, workspace).then_some(argument))
     });
     let mut all = defaults.chain(default_paths.iter().map(String::as_str)).chain(arguments);
     all.any(|path| {
@@ -75,8 +79,8 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
         last_folder: Default::default(),
     };
     let (arguments, filters): (Vec<_>, Vec<_>) =
-        options.positional.iter().cloned().partition(|argument| !options.exact && paths::is_path(argument, workspace));
-    if options.exact && !filters.is_empty() {
+        options.positional.iter().cloned().partition(|argument| paths::is_path(argument, options.exact, workspace));
+    if options.exact && arguments.is_empty() && !filters.is_empty() {
         for file in
             filters.iter().filter_map(|name| file_of_test(name)).filter(|file| workspace.root.join(file).exists())
         {
@@ -95,7 +99,7 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
             format!("there are no features: {} has neither features/ nor tests/features/", workspace.root.display());
         search.found.problems.push(Diagnostic::error(message).help("add a .feature file there, or pass a path"));
     }
-    Found { filters, ..search.found }
+    Found { filters, has_path_arguments: !arguments.is_empty(), ..search.found }
 }
 
 /// The PATH of `PATH::SCENARIO NAME`.
@@ -133,10 +137,11 @@ impl Search<'_> {
                 return;
             }
         }
-        let mut request = Request { argument: argument.to_owned(), files: Vec::new(), lines: target.lines };
+        let mut request = Request { argument: argument.to_owned(), files: Vec::new() };
         let mut is_excluded = false;
-        for path in target.paths.iter().flat_map(|path| self.expand(path, &request)).collect::<Vec<_>>() {
-            let number = self.add_file(&path, None, &request.lines);
+        for path in target.paths.iter().flat_map(|path| self.expand(path, argument, &target.lines)).collect::<Vec<_>>()
+        {
+            let number = self.add_file(&path, None, &target.lines);
             is_excluded |= number.is_none();
             request.files.extend(number);
         }
@@ -149,6 +154,7 @@ impl Search<'_> {
 
     /// Leaves an argument, or the part of a glob that is in another member, to that member's tests.
     fn leave_to(&mut self, owner: &Member, argument: &str, is_all_elsewhere: bool) {
+        self.found.has_paths_elsewhere = true;
         let folder = self.workspace.show(&owner.folder);
         if !owner.has_cwt_target && !self.options.allow_empty {
             let message = format!("nothing would run `{argument}`: the package in {folder} has no cwt target");
@@ -158,14 +164,12 @@ impl Search<'_> {
         }
     }
 
-    fn expand(&mut self, path: &Path, request: &Request) -> Vec<PathBuf> {
+    fn expand(&mut self, path: &Path, argument: &str, lines: &[u32]) -> Vec<PathBuf> {
         let problem = match (path.is_dir(), is_feature_name(&path.to_string_lossy())) {
             (false, true) => return vec![path.to_owned()],
-            (false, false) => Diagnostic::error(format!("`{}` is no feature file", request.argument))
+            (false, false) => Diagnostic::error(format!("`{argument}` is no feature file"))
                 .help("its name must end in .feature or .feature.md"),
-            (true, _) if !request.lines.is_empty() => {
-                Diagnostic::error(format!("`{}` gives a line of a folder", request.argument))
-            }
+            (true, _) if !lines.is_empty() => Diagnostic::error(format!("`{argument}` gives a line of a folder")),
             (true, _) => {
                 let keep = |found: Result<PathBuf, walkdir::Error>| {
                     let report = |error: walkdir::Error| {
@@ -211,13 +215,11 @@ impl Search<'_> {
         let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;
         let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
-            files.push(FoundFile { real, shown, lines: Some(Vec::new()) });
+            files.push(FoundFile { real, shown, lines: BTreeSet::new(), is_whole: false });
             files.len() - 1
         });
-        match &mut files[number].lines {
-            Some(earlier) if !lines.is_empty() => earlier.extend(lines),
-            whole => *whole = None,
-        }
+        files[number].lines.extend(lines);
+        files[number].is_whole |= lines.is_empty();
         Some(number)
     }
 }

@@ -4,6 +4,8 @@ pub mod failed;
 pub mod workspace;
 
 mod discover;
+mod filters;
+mod lines;
 mod load;
 mod names;
 mod paths;
@@ -88,6 +90,7 @@ impl Suite {
         let can_judge_emptiness = !suite.problems.iter().any(Diagnostic::is_error);
         let selection = select::select(&suite, &found, options);
         suite.notes.extend(selection.notes);
+        suite.problems.extend(selection.errors);
         suite.problems.extend(selection.emptiness.into_iter().filter(|_| can_judge_emptiness && !options.allow_empty));
         suite.add_tests(&selection.chosen, options);
         if options.task != Task::List {

@@ -21,18 +21,18 @@ fn split_line(text: &str) -> Option<(&str, u32)> {
 }
 
 /// Whether an argument is a path, and not a name filter.
-pub fn is_path(argument: &str, workspace: &Workspace) -> bool {
+pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
     let file = std::iter::successors(Some(argument), |text| Some(split_line(text)?.0)).last().unwrap_or(argument);
     let holds_features = |base: &Path| {
         let folder = base.join(argument);
         // A folder that cannot be read may hold some, and must not pass for a filter that matches nothing.
         folder.is_dir() && workspace.is_base(base) && features_in(&folder).next().is_some()
     };
+    // The whole name of another binary's test, such as a doctest, may have a `/` in it.
+    let is_path_like = argument.contains(std::path::is_separator) && (!is_exact || argument.contains('*'));
     !argument.is_empty()
         && !argument.contains("::")
-        && (argument.contains(std::path::is_separator)
-            || is_feature_name(file)
-            || workspace.root.ancestors().any(holds_features))
+        && (is_path_like || is_feature_name(file) || workspace.root.ancestors().any(holds_features))
 }
 
 /// What an argument names.

@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::gherkin::ast::Title;
-use cwt_vm::compiler::Origin;
 
-use super::discover::{Found, file_of_test};
-use super::{FeatureFile, Policy, Suite, failed, name_for_ide};
+use super::discover::Found;
+use super::filters::{NameFilter, stray_word};
+use super::lines::select_lines;
+use super::{FeatureFile, Policy, Suite, failed};
 use crate::options::{Ignored, Options};
 
 pub struct Selection {
     /// For each file, the positions of its chosen entries.
     pub chosen: Vec<Vec<usize>>,
-    /// What was asked for and selects nothing.
+    /// What was asked for and selects nothing. `--allow-empty` excuses these.
     pub emptiness: Vec<Diagnostic>,
+    /// What `--allow-empty` does not excuse.
+    pub errors: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
 
@@ -27,25 +29,15 @@ impl Options {
     }
 }
 
-/// Whether `FILE:LINE` selects this scenario.
-fn covers(origin: &Origin<'_>, line: u32) -> bool {
-    let is_heading = |title: &Title| (title.first_line()..=title.location.line).contains(&line);
-    let (scenario, title) = (origin.scenario, &origin.scenario.title);
-    let last_line =
-        scenario.steps.last().map(|step| step.last_line()).or(title.description.last().map(|prose| prose.line));
-    is_heading(&origin.feature.body.title)
-        || origin.rule.is_some_and(|rule| is_heading(&rule.title))
-        || (title.first_line()..=last_line.unwrap_or(title.location.line)).contains(&line)
-        || origin.row.is_some_and(|(examples, row)| {
-            row.location.line == line || (examples.title.first_line()..=examples.rows[0].location.line).contains(&line)
-        })
-}
+/// For each file, the positions of the entries that failed when they last ran.
+type Failures = Vec<BTreeSet<usize>>;
 
 pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
     let files = &suite.files;
     let mut selection = Selection {
         chosen: files.iter().map(|file| (0..file.entries.len()).collect()).collect(),
         emptiness: Vec::new(),
+        errors: Vec::new(),
         notes: Vec::new(),
     };
     // With a file unread nothing will run, so nothing is worth compiling.
@@ -54,9 +46,10 @@ pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
         return selection;
     }
     selection.by_place(files, found);
+    let header = |file: usize, entry: usize| &files[file].entries[entry].header;
     if !options.tags.is_empty() {
-        let left = selection
-            .keep(files, |file, entry| options.tags.iter().all(|tags| tags.matches(&file.entries[entry].header.tags)));
+        let left =
+            selection.keep(|file, entry| options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags)));
         let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
         selection.must_leave_some(left, format!("no scenario has the tags {}", expressions.join(" and ")));
         if options.verbose {
@@ -69,31 +62,38 @@ pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
         }
     }
     if !options.names.is_empty() {
-        let left = selection.keep(files, |file, entry| {
-            options.names.iter().any(|name| name.is_match(&file.entries[entry].header.name))
-        });
+        let left =
+            selection.keep(|file, entry| options.names.iter().any(|name| name.is_match(&header(file, entry).name)));
         selection.must_leave_some(left, "no scenario's name matches --name".into());
     }
-    if options.only_failed {
-        selection.by_last_run(suite, found, options);
-    }
-    selection.by_test_name(files, &found.filters, options);
-    if options.ignored == Ignored::Only {
-        selection.keep(files, |file, entry| Policy::of(&file.entries[entry].header.tags, options).has_ignore_tag);
+    let failures = options.only_failed.then(|| selection.last_failures(suite, found, options));
+    let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures[file].contains(&entry));
+    selection.by_test_name(files, found, options, fits_failed);
+    if !options.skip.is_empty() {
+        let mut skipped = NameFilter::new(&options.skip, options.exact);
+        selection.keep(|file, entry| !skipped.matches(&files[file].names()[entry], true));
     }
     if let Some(shard) = options.shard {
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
         let mut turns = (1..=shard.count).cycle();
-        selection.keep(files, |_, _| turns.next() == Some(shard.index));
+        selection.keep(|_, _| turns.next() == Some(shard.index));
+    }
+    // These two come after the dealing, so that a scenario stays in its shard. The list of failures changes as each
+    // shard runs, and nextest lists the tests both with and without --ignored.
+    if options.only_failed {
+        selection.keep(fits_failed);
+    }
+    if options.ignored == Ignored::Only {
+        selection.keep(|file, entry| Policy::of(&header(file, entry).tags, options).has_ignore_tag);
     }
     selection
 }
 
 impl Selection {
-    /// Narrows the choice, and gives its size before and after.
-    fn keep(&mut self, files: &[FeatureFile], mut wanted: impl FnMut(&FeatureFile, usize) -> bool) -> (usize, usize) {
+    /// Narrows the choice by the positions of a file and an entry, and gives its size before and after.
+    fn keep(&mut self, mut wanted: impl FnMut(usize, usize) -> bool) -> (usize, usize) {
         let (mut before, mut after) = (0, 0);
-        for (file, chosen) in files.iter().zip(&mut self.chosen) {
+        for (file, chosen) in self.chosen.iter_mut().enumerate() {
             before += chosen.len();
             chosen.retain(|entry| wanted(file, *entry));
             after += chosen.len();
@@ -112,68 +112,60 @@ impl Selection {
     }
 
     fn by_place(&mut self, files: &[FeatureFile], found: &Found) {
-        let is_at =
-            |file: &FeatureFile, entry: usize, line: u32| covers(&file.entries[entry].origin(&file.document), line);
         for request in &found.requests {
-            let files = || request.files.iter().map(|number| &files[*number]);
-            if files().all(|file| file.entries.is_empty()) {
+            if request.files.iter().all(|file| files[*file].entries.is_empty()) {
                 self.empty(format!("there is no scenario in {}", request.argument));
-                continue;
-            }
-            for (file, &line) in files().flat_map(|file| request.lines.iter().map(move |line| (file, line))) {
-                if !(0..file.entries.len()).any(|entry| is_at(file, entry, line)) {
-                    self.empty(format!("there is no scenario at {}:{line}", file.document.source.path));
-                }
             }
         }
         if found.has_exclusions && files.iter().all(|file| file.entries.is_empty()) {
             self.empty("--exclude leaves no scenario".into());
         }
-        for ((file, chosen), found) in files.iter().zip(&mut self.chosen).zip(&found.files) {
-            if let Some(lines) = &found.lines {
-                chosen.retain(|entry| lines.iter().any(|line| is_at(file, *entry, *line)));
+        for (number, (file, asked)) in files.iter().zip(&found.files).enumerate() {
+            if asked.lines.is_empty() || file.entries.is_empty() {
+                continue;
+            }
+            let (entries, unused_lines) = select_lines(file, &asked.lines);
+            unused_lines.iter().for_each(|line| self.empty(format!("there is no scenario at {}:{line}", asked.shown)));
+            if !asked.is_whole {
+                self.chosen[number] = entries;
             }
         }
     }
 
-    fn by_test_name(&mut self, files: &[FeatureFile], filters: &[String], options: &Options) {
-        let fits = |name: &str, filter: &String| {
-            let fits = |name: &str| if options.exact { name == filter } else { name.contains(filter.as_str()) };
-            fits(name) || (filter.contains(['–', '∷']) && fits(&name_for_ide(name)))
+    /// A word counts as selecting nothing if all that it fits will be dropped by `--failed`.
+    fn by_test_name(
+        &mut self,
+        files: &[FeatureFile],
+        found: &Found,
+        options: &Options,
+        fits_failed: impl Fn(usize, usize) -> bool,
+    ) {
+        if found.filters.is_empty() {
+            return;
+        }
+        let mut filter = NameFilter::new(&found.filters, options.exact);
+        let (_, left) = self.keep(|file, entry| filter.matches(&files[file].names()[entry], fits_failed(file, entry)));
+        for word in found.filters.iter().filter(|word| !filter.has_selected(word)) {
+            match stray_word(word, found, options) {
+                Some(problem) => self.emptiness.push(problem),
+                None if left == 0 && word.contains(".feature") => self
+                    .notes
+                    .push(format!("`{word}` is taken as a test's name, and no test has it; --list shows the names")),
+                None => {}
+            }
+        }
+    }
+
+    /// Reads the list for `--failed`, and checks it against what is chosen so far, in all shards together.
+    fn last_failures(&mut self, suite: &Suite, found: &Found, options: &Options) -> Failures {
+        let mut list = match failed::read(&suite.workspace) {
+            Ok(list) => list,
+            Err(problem) => {
+                self.errors.push(problem);
+                return vec![BTreeSet::new(); suite.files.len()];
+            }
         };
-        if !filters.is_empty() {
-            self.keep(files, |file, entry| filters.iter().any(|filter| fits(&file.names()[entry], filter)));
-        }
-        // These were hardly meant for another test binary, as `foo` in `cargo test foo` may be.
-        if self.chosen.iter().all(Vec::is_empty)
-            && let Some(filter) = filters.iter().find(|filter| filter.contains(".feature"))
-        {
-            self.notes
-                .push(format!("`{filter}` is taken as a test's name, and no test has it; --list shows the names"));
-        }
-        for filter in filters.iter().filter(|filter| options.exact && file_of_test(filter).is_some()) {
-            let mut names = files
-                .iter()
-                .zip(&self.chosen)
-                .flat_map(|(file, chosen)| chosen.iter().map(|entry| &file.names()[*entry]));
-            if !names.any(|name| fits(name, filter)) {
-                self.empty(format!("no selected test is named `{filter}`; --list shows the names"));
-            }
-        }
-        if !options.skip.is_empty() {
-            self.keep(files, |file, entry| !options.skip.iter().any(|filter| fits(&file.names()[entry], filter)));
-        }
-    }
-
-    fn by_last_run(&mut self, suite: &Suite, found: &Found, options: &Options) {
-        let mut list = failed::read(&suite.workspace).unwrap_or_else(|problem| {
-            self.emptiness.push(problem);
-            BTreeSet::new()
-        });
-        for (file, chosen) in suite.files.iter().zip(&mut self.chosen) {
-            let listed = failed::take_entries(&mut list, file);
-            chosen.retain(|entry| listed.contains(entry));
-        }
+        let failures: Failures = suite.files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
         let loaded: BTreeSet<_> = found.files.iter().map(|file| &file.shown).collect();
@@ -185,8 +177,11 @@ impl Selection {
             self.emptiness
                 .push(problem.help("pass the path that it was run with, or run everything once to renew the list"));
         }
-        if self.chosen.iter().all(Vec::is_empty) && self.emptiness.is_empty() {
+        let mut pairs = self.chosen.iter().zip(&failures);
+        if self.emptiness.is_empty() && !pairs.any(|(chosen, failed)| chosen.iter().any(|entry| failed.contains(entry)))
+        {
             self.empty("--failed selects nothing: none of these scenarios failed when it last ran".into());
         }
+        failures
     }
 }

@@ -73,6 +73,20 @@ fn a_hundred_thousand_scenarios_with_one_name_and_one_lock() {
 }
 
 #[test]
+fn twenty_thousand_exact_names_skipped_names_and_lines() {
+    let scenarios: String = (0..100_000).map(|number| format!("Scenario: {number}\n* a step\n")).collect();
+    let project = Project::empty().and("a.feature", format!("Feature:\n{scenarios}"));
+    let listed = |flags: &[&str], argument: fn(usize) -> String| {
+        let many: Vec<_> = (80_000..100_000).map(argument).collect();
+        let arguments: Vec<_> = ["--list"].iter().chain(flags).copied().chain(many.iter().map(|one| &**one)).collect();
+        capped(&project, "catch_all", &arguments).exits(0).stdout.matches(": test").count()
+    };
+    assert_eq!(listed(&["--exact"], |number| format!("a.feature::{number}")), 20_000);
+    assert_eq!(listed(&["--exact", "a.feature"], |number| format!("--skip=a.feature::{number}")), 80_000);
+    assert_eq!(listed(&[], |number| format!("a.feature:{}", 2 * number + 2)), 20_000);
+}
+
+#[test]
 fn a_hundred_thousand_rows() {
     let rows = "| 1 | 2 |\n".repeat(100_000);
     run(&format!("Feature:\nScenario:\n* a table\n{rows}")).exits(0).says("1 Step (1 passed)");

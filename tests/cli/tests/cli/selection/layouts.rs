@@ -67,6 +67,16 @@ fn the_programs_of_one_profile_share_its_state_folder() {
 }
 
 #[test]
+fn a_damaged_failed_list_is_an_error_even_if_nothing_may_be_selected() {
+    let project = failing();
+    run_from(&project, "own/probe");
+    let mut files = project.path("own/cwt").read_dir().unwrap().map(|file| file.unwrap().path());
+    std::fs::write(files.find(|file| file.extension() == Some("json".as_ref())).unwrap(), "{\"vers").unwrap();
+    let mut command = project.command_for(&project.path("own/probe"));
+    Ran::from(command.args(["--failed", "--allow-empty"]).output().unwrap()).exits(2).warns("failed.json");
+}
+
+#[test]
 fn the_rerun_command_builds_what_has_run() {
     let triple = format!("{}-unknown-linux-musl", if ARCH == "x86" { "i686" } else { ARCH });
     let project = failing().and(&format!("own/{triple}/.rustc_info.json"), "");

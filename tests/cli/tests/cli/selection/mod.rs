@@ -1,6 +1,7 @@
 //! Which scenarios run.
 
 mod layouts;
+mod words;
 mod workspaces;
 
 use crate::project::{Project, Ran, feature};
@@ -180,4 +181,24 @@ fn shards_are_disjoint_and_complete() {
     assert_eq!(shards, ["one four", "two five", "three"]);
     project.run(&["--shard", "9/9"]).exits(0).says("0 Scenarios");
     project.run(&["--shard", "0/3"]).exits(2);
+}
+
+#[test]
+fn a_scenario_stays_in_its_shard_under_failed_and_ignored() {
+    let project = Project::of(&[
+        "A: a step that passes",
+        "B: the file fixed exists",
+        "@ignore C: a step that passes",
+        "D: a step that fails",
+        "@ignore E: a step that passes",
+    ]);
+    let shard = |flag, shard| project.run(&[flag, "--shard", shard]);
+    assert_eq!(["1/2", "2/2"].map(|part| shard("--ignored", part).exits(0).scenarios()), ["C E", ""]);
+    shard("--failed", "1/3").exits(2).warns("--failed selects nothing");
+    project.run(&[]).exits(1);
+    project.write("fixed", "");
+    // B leaves the list first, which must not move D to a shard that has already run.
+    assert_eq!(shard("--failed", "2/3").exits(0).scenarios(), "B");
+    assert_eq!(shard("--failed", "3/3").exits(0).never_warns().scenarios(), "");
+    assert_eq!(shard("--failed", "1/3").exits(1).scenarios(), "D");
 }

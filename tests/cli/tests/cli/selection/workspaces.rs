@@ -42,6 +42,13 @@ fn a_path_in_another_member_is_left_to_that_member() {
 }
 
 #[test]
+fn a_filter_beside_another_member_s_path_is_left_to_that_member() {
+    let project = workspace();
+    in_b(&project, &["a/features", "::a"]).exits(0);
+    in_b(&project, &["b/features", "::a"]).exits(2);
+}
+
+#[test]
 fn a_member_may_reach_cwt_in_any_way_that_cargo_allows() {
     let project = workspace()
         .and("steps/Cargo.toml", package("steps", "dependencies.inner.path = 'inner'"))

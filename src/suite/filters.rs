@@ -1,0 +1,69 @@
+//! The words that filter tests by name, and what to say about one that selects nothing.
+
+use std::collections::HashMap;
+
+use cwt_core::diagnostic::{Diagnostic, clip};
+
+use super::discover::{Found, file_of_test};
+use super::name_for_ide;
+use crate::options::Options;
+
+/// Matches test names against words, and remembers which words have selected something.
+pub struct NameFilter<'a> {
+    /// For each word, whether it has selected a test.
+    words: HashMap<&'a str, bool>,
+    is_exact: bool,
+    /// Whether some word is spelled as IDEs are told names.
+    has_ide_spelling: bool,
+}
+
+impl<'a> NameFilter<'a> {
+    pub fn new(words: &'a [String], is_exact: bool) -> Self {
+        let has_ide_spelling = words.iter().any(|word| word.contains(['–', '∷']));
+        Self { words: words.iter().map(|word| (word.as_str(), false)).collect(), is_exact, has_ide_spelling }
+    }
+
+    /// Whether a word fits the name. If the test `is_selectable`, each such word has selected something.
+    pub fn matches(&mut self, name: &str, is_selectable: bool) -> bool {
+        let for_ide = self.has_ide_spelling.then(|| name_for_ide(name));
+        let mut is_match = false;
+        let mut mark = |has_selected: &mut bool| {
+            is_match = true;
+            *has_selected |= is_selectable;
+        };
+        for spelling in [Some(name), for_ide.as_deref()].into_iter().flatten() {
+            if !self.is_exact {
+                self.words.iter_mut().filter(|(word, _)| spelling.contains(**word)).for_each(|(_, flag)| mark(flag));
+            } else if let Some(flag) = self.words.get_mut(spelling) {
+                mark(flag);
+            }
+        }
+        is_match
+    }
+
+    pub fn has_selected(&self, word: &str) -> bool {
+        self.words.get(word) == Some(&true)
+    }
+}
+
+/// The error for a word that selects nothing. There is none if the word may be meant for another test binary, as
+/// `foo` in `cargo test foo` may be.
+pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagnostic> {
+    let shown = clip(word);
+    let is_tag = word.split_whitespace().any(|part| part.trim_start_matches(['(', '~', '!']).starts_with('@'));
+    let is_operator = matches!(word, "and" | "or" | "xor" | "not");
+    let follows_tags = options.cwt_flags_given.contains(&"tags");
+    let help = if options.exact && file_of_test(word).is_some() {
+        let message = format!("no selected test is named `{word}`; --list shows the names");
+        return Some(Diagnostic::error(message).help("if that is expected, pass --allow-empty"));
+    } else if follows_tags && (is_tag || is_operator) {
+        "quote the whole tag expression, as in -t '@web and not @slow'".to_owned()
+    } else if is_tag {
+        format!("to select by tags, use -t '{shown}'")
+    } else if found.has_paths_elsewhere || (!found.has_path_arguments && options.cwt_flags_given.is_empty()) {
+        return None;
+    } else {
+        "--list shows the names; if that is expected, pass --allow-empty".to_owned()
+    };
+    Some(Diagnostic::error(format!("`{shown}` is taken as a filter on test names, and selects nothing")).help(help))
+}
