@@ -1,11 +1,12 @@
 //! Turns the positional arguments into feature files and name filters.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
-use super::paths::{self, is_feature_name};
+use super::file_names::is_feature_name;
+use super::paths::{self, Misnamed, Walked};
 use super::workspace::{Member, Members, Workspace};
 use crate::options::Options;
 
@@ -76,6 +77,7 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
         members: Members::of(workspace),
         found: Found::default(),
         numbers: HashMap::new(),
+        warned_of: HashSet::new(),
         last_folder: Default::default(),
     };
     let (arguments, filters): (Vec<_>, Vec<_>) =
@@ -94,6 +96,10 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
         DEFAULT_FOLDERS.iter().find(|folder| workspace.root.join(folder).symlink_metadata().is_ok())
     {
         search.add_argument(folder, false);
+        DEFAULT_FOLDERS
+            .iter()
+            .filter(|other| *other != folder)
+            .for_each(|other| search.warn_if_passed_over(other, folder));
     } else if !options.allow_empty {
         let message =
             format!("there are no features: {} has neither features/ nor tests/features/", workspace.root.display());
@@ -113,6 +119,8 @@ struct Search<'a> {
     members: Members<'a>,
     found: Found,
     numbers: HashMap<PathBuf, usize>,
+    /// The misnamed files so far, since two arguments may lead to the same one.
+    warned_of: HashSet<PathBuf>,
     /// A folder and its real path.
     last_folder: (PathBuf, PathBuf),
 }
@@ -123,6 +131,7 @@ impl Search<'_> {
             Ok(target) => target,
             Err(problem) => return self.found.problems.push(problem),
         };
+        target.misnamed.drain(..).for_each(|file| self.warn_of_misnamed(file));
         if target.paths.is_empty() && !self.options.allow_empty {
             let help =
                 format!("paths are looked up from {}; to filter by name, use --name", self.workspace.root.display());
@@ -170,20 +179,46 @@ impl Search<'_> {
             (false, false) => Diagnostic::error(format!("`{argument}` is no feature file"))
                 .help("its name must end in .feature or .feature.md"),
             (true, _) if !lines.is_empty() => Diagnostic::error(format!("`{argument}` gives a line of a folder")),
-            (true, _) => {
-                let keep = |found: Result<PathBuf, walkdir::Error>| {
-                    let report = |error: walkdir::Error| {
-                        if !error.path().is_some_and(|path| self.is_excluded(&self.workspace.show(path))) {
-                            self.found.problems.push(paths::walk_error(&error, self.workspace));
-                        }
-                    };
-                    found.map_err(report).ok()
-                };
-                return paths::features_in(path).filter_map(keep).collect();
-            }
+            (true, _) => return self.walk(path),
         };
         self.found.problems.push(problem);
         Vec::new()
+    }
+
+    fn walk(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let mut features = Vec::new();
+        for found in paths::features_in(folder) {
+            match found {
+                Ok(Walked::Feature(path)) => features.push(path),
+                Ok(Walked::Misnamed(file)) => self.warn_of_misnamed(file),
+                Err(error) if error.path().is_some_and(|path| self.is_excluded(&self.workspace.show(path))) => {}
+                Err(error) => self.found.problems.push(paths::walk_error(&error, self.workspace)),
+            }
+        }
+        features
+    }
+
+    fn warn_of_misnamed(&mut self, Misnamed { path, intended_name }: Misnamed) {
+        let shown = self.workspace.show(&path);
+        if !self.is_excluded(&shown) && self.warned_of.insert(path) {
+            let message = format!("{shown} is not run, because its name does not end in .feature or .feature.md");
+            let help = format!("rename it to {intended_name}, or leave it out with --exclude");
+            self.found.problems.push(Diagnostic::warning(message).help(help));
+        }
+    }
+
+    /// Warns if a default folder has a feature that the chosen one does not reach through a link.
+    fn warn_if_passed_over(&mut self, folder: &str, chosen: &str) {
+        let is_passed_over = paths::features_in(&self.workspace.root.join(folder)).any(|found| {
+            let Ok(Walked::Feature(path)) = found else { return false };
+            !self.is_excluded(&self.workspace.show(&path))
+                && self.real_path(&path).is_some_and(|real| !self.numbers.contains_key(&real))
+        });
+        if is_passed_over {
+            let message = format!("{folder}/ is not run, because {chosen}/ exists too");
+            let help = format!("name the folders to run, as in cwt::main!({chosen:?}, {folder:?})");
+            self.found.problems.push(Diagnostic::warning(message).help(help));
+        }
     }
 
     fn is_excluded(&self, shown: &str) -> bool {

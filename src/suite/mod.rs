@@ -4,6 +4,7 @@ pub mod failed;
 pub mod workspace;
 
 mod discover;
+mod file_names;
 mod filters;
 mod lines;
 mod load;
@@ -22,9 +23,9 @@ use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{self, Origin};
 use cwt_vm::{Hooks, Program, Resolver};
 
+pub use self::file_names::is_feature_name;
 pub use self::load::FeatureFile;
 pub use self::names::name_for_ide;
-pub use self::paths::is_feature_name;
 pub use self::policy::Policy;
 use self::workspace::Workspace;
 use crate::options::{Ignored, Options, Order, Task};

@@ -5,13 +5,8 @@ use std::path::{Path, PathBuf};
 use cwt_core::diagnostic::Diagnostic;
 use walkdir::WalkDir;
 
+use super::file_names::{intended_name, is_companion, is_feature_name};
 use super::workspace::Workspace;
-
-/// Whether a file of this name is a feature, in any letter case.
-pub fn is_feature_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.ends_with(".feature") || name.ends_with(".feature.md")
-}
 
 /// The text before the last `:LINE`, and the line.
 fn split_line(text: &str) -> Option<(&str, u32)> {
@@ -36,10 +31,25 @@ pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
 }
 
 /// What an argument names.
+#[derive(Default)]
 pub struct Target {
     /// Files and folders.
     pub paths: Vec<PathBuf>,
     pub lines: Vec<u32>,
+    /// The files that a glob would match if they were named as features.
+    pub misnamed: Vec<Misnamed>,
+}
+
+/// What the search of a folder finds.
+pub enum Walked {
+    Feature(PathBuf),
+    Misnamed(Misnamed),
+}
+
+/// A file that was probably meant to be a feature.
+pub struct Misnamed {
+    pub path: PathBuf,
+    pub intended_name: String,
 }
 
 /// Looks an argument up from the package's root, and then from the folders above it. A name that
@@ -48,12 +58,13 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
     // The `?` that starts a canonical path on Windows is no wildcard.
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
+    let mut misnamed = Vec::new();
     for base in workspace.bases() {
         let (mut text, mut lines) = (argument, Vec::new());
         loop {
             let path = base.join(text);
             match path.symlink_metadata() {
-                Ok(_) => return Ok(Target { paths: vec![path], lines }),
+                Ok(_) => return Ok(Target { paths: vec![path], lines, misnamed }),
                 Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
                     return Err(unreadable(text, &error));
                 }
@@ -63,17 +74,19 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
             text = shorter;
             lines.insert(0, line);
         }
-        let paths =
-            if argument.contains(['*', '?', '[']) { expand_glob(base, argument, workspace)? } else { Vec::new() };
-        if !paths.is_empty() {
-            return Ok(Target { paths, lines: Vec::new() });
+        if argument.contains(['*', '?', '[']) {
+            let mut target = expand_glob(base, argument, workspace)?;
+            if !target.paths.is_empty() {
+                return Ok(target);
+            }
+            misnamed.append(&mut target.misnamed);
         }
     }
-    Ok(Target { paths: Vec::new(), lines: Vec::new() })
+    Ok(Target { misnamed, ..Target::default() })
 }
 
 /// Walks the folder before the first wildcard. The glob crate's own walk would follow a symlink loop.
-fn expand_glob(base: &Path, argument: &str, workspace: &Workspace) -> Result<Vec<PathBuf>, Diagnostic> {
+fn expand_glob(base: &Path, argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
     let wildcard = argument.find(['*', '?', '[']).unwrap_or_default();
     let (fixed, varying) =
         argument.split_at(argument[..wildcard].rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
@@ -86,23 +99,34 @@ fn expand_glob(base: &Path, argument: &str, workspace: &Workspace) -> Result<Vec
             inner.ancestors().any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
         })
     };
-    let mut paths = Vec::new();
+    let mut target = Target::default();
     for found in features_in(&start).filter(|_| start.is_dir()) {
-        match found {
-            Ok(path) => paths.extend(Some(path).filter(|path| matches(path))),
-            Err(error) => return Err(walk_error(&error, workspace)),
+        match found.map_err(|error| walk_error(&error, workspace))? {
+            Walked::Feature(path) if matches(&path) => target.paths.push(path),
+            Walked::Misnamed(file) if matches(&file.path.with_file_name(&file.intended_name)) => {
+                target.misnamed.push(file)
+            }
+            _ => {}
         }
     }
-    Ok(paths)
+    Ok(target)
 }
 
-/// The feature files in a folder and under it, sorted.
-pub fn features_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> + use<> {
-    // Editors and macOS leave such companions beside real files.
-    let is_feature = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        is_feature_name(&name) && !name.starts_with("._") && !name.starts_with(".#")
-    };
+/// Gives nothing for a file that has nothing to do with features.
+fn classify(path: &Path) -> Option<Walked> {
+    let name = path.file_name()?.to_string_lossy();
+    if is_companion(&name) {
+        None
+    } else if is_feature_name(&name) {
+        Some(Walked::Feature(path.to_owned()))
+    } else {
+        Some(Walked::Misnamed(Misnamed { intended_name: intended_name(&name)?, path: path.to_owned() }))
+    }
+}
+
+/// The feature files in a folder and under it, and the files that were probably meant as such, sorted.
+pub fn features_in(folder: &Path) -> impl Iterator<Item = Result<Walked, walkdir::Error>> + use<> {
+    let is_feature = |path: &Path| matches!(classify(path), Some(Walked::Feature(_)));
     // Cargo marks its target folder so.
     let is_cache = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
@@ -113,7 +137,8 @@ pub fn features_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdi
         .into_iter()
         .filter_entry(move |entry| !is_cache(entry));
     entries.filter_map(move |entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir() && is_feature(entry.path())).then(|| Ok(entry.into_path())),
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => classify(entry.path()).map(Ok),
         // A loop leads back to what is walked already, and a dead link with another name hides no feature.
         Err(error) if error.loop_ancestor().is_some() => None,
         Err(error) if error.path().is_some_and(|path| is_dead_link(path) && !is_feature(path)) => None,

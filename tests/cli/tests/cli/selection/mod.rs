@@ -1,6 +1,7 @@
 //! Which scenarios run.
 
 mod layouts;
+mod overlooked;
 mod words;
 mod workspaces;
 

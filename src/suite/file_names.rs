@@ -1,0 +1,29 @@
+//! Which files are features, and which were probably meant to be.
+
+/// Whether a file of this name is a feature, in any letter case.
+pub fn is_feature_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".feature") || name.ends_with(".feature.md")
+}
+
+/// Whether an editor or macOS has left this file beside a real one.
+pub fn is_companion(name: &str) -> bool {
+    name.starts_with("._") || name.starts_with(".#")
+}
+
+/// For a name such as `a.features` or `a.feature.txt`, the feature's name that was probably meant. Backups and
+/// generated files, such as `a.feature~`, `a.feature.bak` and `a.feature.cs`, give nothing.
+pub fn intended_name(name: &str) -> Option<String> {
+    let trimmed = name.trim_end_matches([' ', '.']);
+    let (rest, last) = trimmed.rsplit_once('.')?;
+    let (rest, markdown) = match &*last.to_ascii_lowercase() {
+        "txt" | "text" => (rest, ""),
+        "md" | "markdown" => (rest, ".md"),
+        _ => (trimmed, ""),
+    };
+    let (stem, extension) = rest.rsplit_once('.')?;
+    // A distance of two would also take in `fixture` and `future`.
+    let is_near = extension.chars().all(char::is_alphabetic)
+        && strsim::osa_distance(&extension.to_ascii_lowercase(), "feature") <= 1;
+    (is_near && !stem.is_empty() && !is_feature_name(name)).then(|| format!("{stem}.feature{markdown}"))
+}
