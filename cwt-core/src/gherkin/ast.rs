@@ -20,6 +20,34 @@ pub struct Document {
     pub markdown_prose: Vec<Prose>,
 }
 
+impl Document {
+    /// The feature's own section, then its rules.
+    pub fn sections(&self) -> impl Iterator<Item = &Section> {
+        self.feature.iter().flat_map(Feature::sections)
+    }
+
+    /// Every background, scenario and outline, in file order.
+    pub fn backgrounds_and_scenarios(&self) -> impl Iterator<Item = &Scenario> {
+        self.sections().flat_map(|section| section.background.iter().chain(&section.scenarios))
+    }
+
+    /// Every heading, in file order.
+    pub fn titles(&self) -> Vec<&Title> {
+        let mut titles = Vec::new();
+        for section in self.sections() {
+            titles.push(&section.title);
+            titles.extend(section.background.as_ref().map(|background| &background.title));
+            for scenario in &section.scenarios {
+                titles.push(&scenario.title);
+                for examples in &scenario.examples {
+                    titles.push(&examples.title);
+                }
+            }
+        }
+        titles
+    }
+}
+
 /// `Feature:` and all under it.
 #[derive(Debug, Clone)]
 pub struct Feature {
@@ -105,6 +133,13 @@ pub struct Scenario {
     pub examples: Vec<Examples>,
 }
 
+impl Scenario {
+    /// Every text of the steps, and then the name, in which placeholders are replaced, with its place.
+    pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
+        self.steps.iter().flat_map(Step::templates).chain([(&*self.title.name, self.title.location)])
+    }
+}
+
 /// `Examples:` and its table.
 #[derive(Debug, Clone)]
 pub struct Examples {
@@ -187,4 +222,8 @@ pub struct DocString {
     pub media_type: String,
     /// The lines between the fences, less the opening fence's indentation.
     pub content: String,
+    /// The whole block as the file has it, with the lines of both fences.
+    pub as_written: Text,
+    /// Whether a line starts to the left of the opening fence, or has text after a fence.
+    pub has_odd_line: bool,
 }

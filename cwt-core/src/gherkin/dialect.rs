@@ -39,6 +39,8 @@ pub struct Dialect {
     pub code: &'static str,
     /// Heading keywords, without the colon.
     pub headings: Vec<(&'static str, Heading)>,
+    /// The keywords of [`Heading::Scenario`] that promise Examples, such as `Scenario Outline`.
+    pub outlines: Vec<&'static str>,
     /// Step keywords, longest first, so that the first to fit a line is the right one.
     pub steps: Vec<(&'static str, KeywordType)>,
 }
@@ -74,9 +76,12 @@ impl Dialect {
         let code = columns.next().unwrap_or_default();
         let mut next_column = || columns.next().unwrap_or_default().split_terminator('|');
         let mut headings = Vec::new();
-        for heading in [Feature, Rule, Background, Scenario, Scenario, Examples] {
+        for heading in [Feature, Rule, Background, Scenario] {
             headings.extend(next_column().map(|keyword| (keyword, heading)));
         }
+        let outlines: Vec<_> = next_column().filter(|keyword| !headings.contains(&(keyword, Scenario))).collect();
+        headings.extend(outlines.iter().map(|keyword| (*keyword, Scenario)));
+        headings.extend(next_column().map(|keyword| (keyword, Examples)));
         let mut steps: Vec<(&str, KeywordType)> = Vec::new();
         for meaning in [Context, Action, Outcome, Conjunction, Conjunction] {
             for keyword in next_column() {
@@ -87,7 +92,7 @@ impl Dialect {
             }
         }
         steps.sort_by_key(|(keyword, _)| std::cmp::Reverse(keyword.len()));
-        Self { code, headings, steps }
+        Self { code, headings, outlines, steps }
     }
 
     /// The step keyword that `text` starts with.

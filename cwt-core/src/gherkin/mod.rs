@@ -1,12 +1,14 @@
 //! Gherkin, in all its dialects and in Markdown.
 
 pub mod ast;
+pub mod policy_tag;
 
+pub(crate) mod line;
+pub(crate) mod markdown;
 pub(crate) mod near_miss;
+pub(crate) mod syntax;
 
 mod dialect;
-mod line;
-mod markdown;
 mod parser;
 
 pub use dialect::{Dialect, Heading, KeywordType};

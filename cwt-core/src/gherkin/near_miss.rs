@@ -6,6 +6,9 @@ use super::{Dialect, Heading, KeywordType};
 const ENGLISH_WORDS: [&str; 13] =
     ["chen", "give", "gives", "hen", "teen", "ten", "than", "the", "them", "they", "thin", "wen", "wren"];
 
+/// The marks that Markdown puts around a word to make it stand out.
+pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
+
 /// How a line differs from a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slip {
@@ -78,7 +81,7 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
                     keyword,
                     meaning,
                     slip,
-                    rest: rest.trim_start_matches(|c| is_separator(c) || c == '*').trim_end(),
+                    rest: rest.trim_start_matches(|c| is_separator(c) || EMPHASIS.contains(&c)).trim_end(),
                 },
             ));
         }

@@ -51,9 +51,18 @@ impl Parser<'_> {
         keyword_advice(self.syntax.dialect, line.text)
     }
 
-    pub(super) fn report_early_end(&mut self, expected: &str) {
+    pub(super) fn report_early_end(&mut self, expected: &str, help: Option<String>) {
         let location = Location { line: self.line_count + 1, column: 0 };
-        self.report(location, &format!("expected {expected}, but the file ends"), None);
+        self.report(location, &format!("expected {expected}, but the file ends"), help);
+    }
+
+    pub(super) fn report_unclosed(&mut self, opening: &Line<'_>, fence: &str) {
+        let help = if self.syntax.is_markdown {
+            format!("put {fence} on a line of its own, with not even a space after it")
+        } else {
+            format!("put {fence} on a line of its own")
+        };
+        self.report_early_end(&format!("{fence} to close the doc string of line {}", opening.number), Some(help));
     }
 
     pub(super) fn report_language(&mut self, line: &Line<'_>, code: &str) {

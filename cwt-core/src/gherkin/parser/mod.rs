@@ -1,17 +1,16 @@
 //! The grammar: one pass over the lines, adding each to the tree or reporting it.
 
 mod errors;
-mod syntax;
 
 use std::sync::Arc;
 
-use self::syntax::Syntax;
 use super::ast::{DocString, Document, Examples, Feature, Prose, Row, Scenario, Section, Step, Tag, Title};
 use super::line::{Line, trim};
+use super::syntax::Syntax;
 use super::{Dialect, Heading};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_ERRORS_PER_FILE;
-use crate::source::{Location, Source};
+use crate::source::Source;
 
 /// Parses a feature file, or gives all of its errors.
 pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
@@ -90,7 +89,7 @@ impl<'s> Parser<'s> {
             }
         }
         if self.tags.is_some() || self.position == Position::AfterLanguage {
-            self.report_early_end(&self.expected());
+            self.report_early_end(&self.expected(), None);
         }
     }
 
@@ -235,17 +234,21 @@ impl<'s> Parser<'s> {
     }
 
     fn read_doc_string(&mut self, opening: &Line<'s>, fence: &str) -> DocString {
-        let mut lines = Vec::new();
-        loop {
+        let (mut lines, mut has_odd_line) = (Vec::new(), false);
+        let closing = loop {
             match self.next_line() {
-                Some(line) if self.syntax.closes(fence, &line) => break,
-                Some(line) => lines.push(line.dedented(opening.indent)),
+                Some(line) if self.syntax.closes(fence, &line) => break line,
+                Some(line) => {
+                    has_odd_line |= line.indent < opening.indent && !line.text.is_empty();
+                    has_odd_line |= self.syntax.is_markdown && line.text.starts_with(fence);
+                    lines.push(line.dedented(opening.indent));
+                }
                 None => {
-                    break self
-                        .report_early_end(&format!("{fence} to close the doc string of line {}", opening.number));
+                    self.report_unclosed(opening, fence);
+                    break *opening;
                 }
             }
-        }
+        };
         let mut content = lines.join("\n");
         let mut media_type = &opening.text[fence.len()..];
         if !self.syntax.is_markdown {
@@ -254,8 +257,16 @@ impl<'s> Parser<'s> {
                 content = content.replace(&format!("\\{}", &fence[..1]).repeat(3), fence);
             }
         }
-        let (location, last_line): (Location, _) = (opening.location(0), self.line_count);
-        DocString { location, last_line, delimiter: fence.to_owned(), media_type: media_type.to_owned(), content }
+        let offset = |line: &Line<'_>| line.whole.as_ptr().addr() - self.source.text.as_ptr().addr();
+        DocString {
+            location: opening.location(0),
+            last_line: self.line_count,
+            delimiter: fence.to_owned(),
+            media_type: media_type.to_owned(),
+            content,
+            as_written: self.source.share(&self.source.text[offset(opening)..offset(&closing) + closing.whole.len()]),
+            has_odd_line: has_odd_line || closing.text.len() > fence.len(),
+        }
     }
 
     fn feature(&mut self) -> &mut Feature {

@@ -1,8 +1,8 @@
 //! Recognises each kind of line, in a plain or a Markdown file.
 
-use crate::gherkin::ast::{Step, Tag, Title};
-use crate::gherkin::line::{Line, trim};
-use crate::gherkin::{Dialect, Heading, markdown};
+use super::ast::{Document, Step, Tag, Title};
+use super::line::{Line, trim};
+use super::{Dialect, Heading, markdown};
 use crate::source::{Location, Source};
 
 #[derive(Clone, Copy)]
@@ -12,7 +12,18 @@ pub struct Syntax<'f> {
     pub is_markdown: bool,
 }
 
-impl Syntax<'_> {
+impl<'f> Syntax<'f> {
+    /// The syntax that the document was read with.
+    pub fn of(document: &'f Document) -> Self {
+        Self { source: &document.source, dialect: document.dialect, is_markdown: document.source.is_markdown() }
+    }
+
+    /// The kind of heading that the line is, wherever it stands.
+    pub fn heading(self, line: &Line<'_>) -> Option<Heading> {
+        use Heading::{Background, Examples, Feature, Rule, Scenario};
+        [Feature, Rule, Background, Scenario, Examples].into_iter().find(|kind| self.title(*kind, line).is_some())
+    }
+
     pub fn title(self, heading: Heading, line: &Line<'_>) -> Option<Title> {
         let text = if self.is_markdown { markdown::after_hashes(line.text)? } else { line.text };
         let (keyword, name) = self.dialect.heading_at(heading, text)?;
@@ -20,6 +31,7 @@ impl Syntax<'_> {
         Some(Title { location, keyword, name, tags: Vec::new(), description: Vec::new() })
     }
 
+    /// The line must be a slice of the file's text, which the step shares.
     pub fn step(self, line: &Line<'_>) -> Option<Step> {
         let text = if self.is_markdown { markdown::after_bullet(line.text)? } else { line.text };
         let (keyword, keyword_type) = self.dialect.step_at(text)?;

@@ -1,0 +1,93 @@
+//! The tags that change how a scenario is run. The runner and the lints both read this table.
+
+use std::time::Duration;
+
+/// What a tag asks of the runner.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum PolicyTag<'t> {
+    /// `@ignore` or `@ignore(reason)`
+    Ignore,
+    /// `@serial`
+    Serial,
+    /// `@lock(db,mail)`, with the names as they are written, commas included.
+    Lock(&'t str),
+    /// `@timeout(2.5)`
+    Timeout(Duration),
+    /// `@retry(2)`
+    Retry(u32),
+}
+
+/// What a policy tag has in its parentheses.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Value {
+    /// The tag works alone, and may have a remark for the reader.
+    Optional,
+    Names,
+    Number,
+}
+
+/// One row of the table.
+pub(crate) struct Definition {
+    /// The name, without its `@`.
+    pub name: &'static str,
+    pub value: Value,
+    pub example: &'static str,
+    /// Takes the text in the parentheses, and gives the tag or what was expected.
+    read: fn(&str) -> Result<PolicyTag<'_>, String>,
+}
+
+pub(crate) static DEFINITIONS: &[Definition] = &[
+    Definition { name: "ignore", value: Value::Optional, example: "@ignore", read: |_| Ok(PolicyTag::Ignore) },
+    Definition { name: "serial", value: Value::Optional, example: "@serial", read: |_| Ok(PolicyTag::Serial) },
+    Definition { name: "lock", value: Value::Names, example: "@lock(db)", read: |names| Ok(PolicyTag::Lock(names)) },
+    Definition {
+        name: "timeout",
+        value: Value::Number,
+        example: "@timeout(2.5)",
+        read: |limit| seconds(limit).map(PolicyTag::Timeout),
+    },
+    Definition {
+        name: "retry",
+        value: Value::Number,
+        example: "@retry(2)",
+        read: |count| count.parse().map(PolicyTag::Retry).map_err(|_| "expected a whole number".into()),
+    },
+];
+
+impl<'t> PolicyTag<'t> {
+    /// Gives nothing for an ordinary tag, and says what was expected if the value cannot be read.
+    pub fn read(tag: &'t str) -> Option<Result<Self, String>> {
+        let [b'@', initial, ..] = *tag.as_bytes() else { return None };
+        for definition in DEFINITIONS {
+            if definition.name.as_bytes()[0] == initial
+                && let Some(rest) = tag[1..].strip_prefix(definition.name)
+                && let Some(result) = definition.read_after_name(rest)
+            {
+                return Some(result);
+            }
+        }
+        None
+    }
+}
+
+impl Definition {
+    fn read_after_name<'t>(&self, rest: &'t str) -> Option<Result<PolicyTag<'t>, String>> {
+        let Some(opened) = rest.strip_prefix('(') else {
+            // Without its value, a tag such as `@timeout` is an ordinary one, which suites use for their own ends.
+            return (rest.is_empty() && self.value == Value::Optional).then(|| (self.read)(""));
+        };
+        Some(match opened.strip_suffix(')') {
+            closed if self.value == Value::Optional => (self.read)(closed.unwrap_or(opened)),
+            Some(value) if !value.is_empty() && !value.contains(')') => (self.read)(value),
+            _ => Err(format!("expected a value in parentheses, as in {}", self.example)),
+        })
+    }
+}
+
+/// Reads a time limit such as `2.5`, or says what was expected.
+pub fn seconds(value: &str) -> Result<Duration, String> {
+    match value.parse().map(Duration::try_from_secs_f64) {
+        Ok(Ok(limit)) if !limit.is_zero() => Ok(limit),
+        _ => Err("expected a number of seconds above 0, such as 2.5".into()),
+    }
+}
