@@ -26,7 +26,7 @@ pub fn check(path: &str, text: &str) {
         }
     };
     assert_placed(&lint::warnings(&document));
-    assert_placed(&lint::lost_lines(&document, &|text| RESOLVER.matches_closely(text)));
+    assert_placed(&lint::errors(&document, &|text| RESOLVER.matches_closely(text)));
     let compiled = compiler::entries(&document).and_then(|entries| {
         assert!(
             entries.is_sorted_by(|a, b| a.header.location.line < b.header.location.line),

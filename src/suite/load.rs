@@ -13,14 +13,14 @@ use cwt_vm::Resolver;
 use cwt_vm::compiler::{self, Entry};
 
 use super::discover::FoundFile;
+use super::names;
 use super::paths::unreadable;
-use super::{names, policy};
 
 pub struct FeatureFile {
     pub document: Document,
     /// All its scenarios, selected or not.
     pub entries: Vec<Entry>,
-    /// Lost steps and warnings, in file order.
+    /// Lint errors and warnings, in file order.
     pub(super) lints: Vec<Diagnostic>,
     names: OnceLock<Vec<String>>,
 }
@@ -32,11 +32,12 @@ impl FeatureFile {
         let entries = compiler::check_size(&document, steps)
             .and_then(|()| compiler::entries(&document))
             .map_err(|error| vec![error])?;
-        let bad_tags = policy::check_tags(&document);
+        // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
+        let bad_tags = lint::unreadable_tags(&document);
         if !bad_tags.is_empty() {
             return Err(bad_tags);
         }
-        let mut lints = lint::lost_lines(&document, &|text| resolver.matches_closely(text));
+        let mut lints = lint::errors(&document, &|text| resolver.matches_closely(text));
         lints.extend(lint::warnings(&document));
         lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
         Ok(Self { document, entries, lints, names: OnceLock::new() })

@@ -3,14 +3,17 @@
 //! Descriptions are free prose, so resembling a step is not enough. There must be evidence: a
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
-use super::lost_rows::{lost_rows, unopened_row};
-use super::prose::{Candidate, Marker};
+use super::prose::{Candidate, Marker, indent};
+use super::{LOST_ROW, error_at, in_file_order, markdown};
 use crate::diagnostic::{Diagnostic, clip};
-use crate::gherkin::ast::{Document, Prose, Scenario, Title};
+use crate::gherkin::ast::{Document, Examples, Prose, Scenario, Title};
+use crate::gherkin::line::Line;
 use crate::gherkin::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
+use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::placeholder::placeholders;
+use crate::source::Location;
 
 /// A lost scenario may have a few lines of description of its own before its steps.
 const NEARBY: usize = 8;
@@ -19,27 +22,34 @@ const NEARBY: usize = 8;
 /// out enough of it to be no accident, which a catch-all does not.
 pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec<Diagnostic> {
     let mut finder = Finder { document, is_defined, found: Vec::new() };
-    let sections = || document.feature.iter().flat_map(|feature| feature.sections());
-    for section in sections() {
+    for section in document.sections() {
         finder.search(&section.title.description, Owner::Other(&section.title));
         for scenario in section.background.iter().chain(&section.scenarios) {
             finder.search(&scenario.title.description, Owner::Scenario(scenario));
             for examples in &scenario.examples {
                 finder.search(&examples.title.description, Owner::Other(&examples.title));
-                finder.found.extend(unopened_row(&document.source, examples));
+                finder.found.extend(unopened_row(document, examples));
             }
         }
     }
     if document.source.is_markdown() {
-        let scenarios = || sections().flat_map(|section| section.background.iter().chain(&section.scenarios));
-        let steps: Vec<_> = scenarios()
+        let steps: Vec<_> = document
+            .backgrounds_and_scenarios()
             .flat_map(|scenario| &scenario.steps)
             .map(|step| (step.location.line, step.last_line()))
             .collect();
         finder.search(&document.markdown_prose, Owner::Markdown(&steps));
-        finder.found.extend(scenarios().flat_map(|scenario| lost_rows(&document.source, scenario)));
+        finder.found.extend(markdown::dropped_lines(document));
     }
-    finder.found
+    in_file_order(finder.found)
+}
+
+/// A first row that lacks its first `|` is description, and the second becomes the header.
+fn unopened_row(document: &Document, examples: &Examples) -> Option<Diagnostic> {
+    let mut lines = examples.title.description.iter().filter(|_| !document.source.is_markdown());
+    let row = lines.find(|line| line.text.trim_end().ends_with('|'))?;
+    let location = Location { line: row.line, column: indent(&row.text) + 1 };
+    Some(error_at(document, location, LOST_ROW, "start each row with `|`"))
 }
 
 /// What a run of prose belongs to.
@@ -103,10 +113,11 @@ impl Finder<'_> {
                 None
             } else {
                 let standing = Standing {
-                    is_laid_out: index >= laid_out_from || is_item_among_steps(line, owner),
-                    is_in_sentence: last_prose.is_some_and(|above| {
-                        above.location.line + 1 == line.location.line && !above.text.ends_with(['.', ':'])
-                    }),
+                    is_laid_out: index >= laid_out_from || self.is_among_markdown_steps(line, owner),
+                    is_in_sentence: !self.is_markdown_item(line)
+                        && last_prose.is_some_and(|above| {
+                            above.location.line + 1 == line.location.line && !above.text.ends_with(['.', ':'])
+                        }),
                     is_under_prose: last_prose.is_some(),
                 };
                 self.lost_step(line, owner, standing)
@@ -165,6 +176,7 @@ impl Finder<'_> {
             };
             match () {
                 () if standing.is_laid_out && !goes_on && step.slip != Slip::Plausible => true,
+                () if standing.is_laid_out && self.is_markdown_item(line) && differs_only_in_case(line, step) => true,
                 () if is_list_in_prose || (goes_on && !standing.is_laid_out) => false,
                 () => is_known(),
             }
@@ -200,7 +212,7 @@ impl Finder<'_> {
             .filter(|_| line.exact_step().is_none() && line.marker != Marker::ListItem)?;
         let has_steps = match owner {
             Owner::Markdown(steps) => {
-                (near.has_colon || line.marker == Marker::Heading) && self.is_above_real_step(line, steps)
+                (near.has_colon || line.marker != Marker::None) && self.is_above_real_step(line, steps)
             }
             Owner::Scenario(scenario) if below.is_empty() => takes_steps_of(line, &near, scenario),
             _ => self.is_above_lost_steps(line, &near, below),
@@ -216,6 +228,30 @@ impl Finder<'_> {
             _ => format!("did you mean `{}:`?", near.keyword),
         };
         has_steps.then_some(("this looks like a heading, but it is read as description", advice))
+    }
+
+    fn is_markdown_item(&self, line: &Candidate<'_>) -> bool {
+        line.marker == Marker::ListItem && self.document.source.is_markdown()
+    }
+
+    /// Whether the line stands where a Markdown step would: next to one, or first in a scenario's list.
+    fn is_among_markdown_steps(&self, line: &Candidate<'_>, owner: Owner<'_>) -> bool {
+        let Owner::Markdown(steps) = owner else { return false };
+        if line.marker == Marker::Heading || line.ends_like_a_sentence() {
+            return false;
+        }
+        let (source, own, is_item) = (&self.document.source, line.location.line, line.marker == Marker::ListItem);
+        // The items of one list may have blank lines between them.
+        let is_neighbour = |number: &u32| !is_item || !source.line(*number).trim().is_empty();
+        let (above, below) = steps.split_at(steps.partition_point(|(first, _)| *first < own));
+        let takes_steps = |number: u32| {
+            let heading = Syntax::of(self.document).heading(&Line::new(number, source.line(number)));
+            matches!(heading, Some(Heading::Scenario | Heading::Background))
+        };
+        let follows = (1..own).rfind(is_neighbour).is_some_and(|previous| {
+            above.last().is_some_and(|(_, last)| *last == previous) || (is_item && takes_steps(previous))
+        });
+        follows || below.first().is_some_and(|(first, _)| !(own + 1..*first).any(|between| is_neighbour(&between)))
     }
 
     /// Whether a step follows soon, with no other Markdown heading before it.
@@ -256,11 +292,6 @@ fn takes_steps_of(line: &Candidate<'_>, near: &NearHeading, scenario: &Scenario)
         && (near.has_colon || is_set_out_as_heading)
 }
 
-/// Whether the line is an item of a Markdown list that has real steps next to it.
-fn is_item_among_steps(line: &Candidate<'_>, owner: Owner<'_>) -> bool {
-    let (Owner::Markdown(steps), own) = (owner, line.location.line) else { return false };
-    let (above, below) = steps.split_at(steps.partition_point(|(first, _)| *first < own));
-    let is_adjacent = above.last().is_some_and(|(_, last)| last + 1 == own)
-        || below.first().is_some_and(|(first, _)| own + 1 == *first);
-    is_adjacent && line.marker == Marker::ListItem && !line.ends_like_a_sentence()
+fn differs_only_in_case(line: &Candidate<'_>, step: &NearStep<'_>) -> bool {
+    line.text.get(..step.keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(step.keyword))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::{outlines, policy_tags};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Row, Scenario};
 use crate::placeholder::placeholders;
@@ -12,15 +13,20 @@ const MAX_COMPARED: usize = 50;
 
 /// Every warning about a file, in no particular order.
 pub fn warnings(document: &Document) -> Vec<Diagnostic> {
-    let mut found = Warnings { document, list: Vec::new() };
-    let sections = || document.feature.iter().flat_map(|feature| feature.sections());
-    if sections().all(|section| section.scenarios.is_empty()) {
-        let location = sections().next().map_or(Location { line: 1, column: 1 }, |section| section.title.location);
+    let mut found = Warnings { document, list: policy_tags::likely_typos(document) };
+    if document.sections().all(|section| section.scenarios.is_empty()) {
+        let location =
+            document.sections().next().map_or(Location { line: 1, column: 1 }, |section| section.title.location);
         found.warn(location, "this file has no scenarios".into(), "add one, or delete the file".into());
     }
-    for section in sections() {
+    for section in document.sections() {
+        // These have an error of their own, and to add steps would not mend them.
+        let meant_as_examples: HashSet<_> =
+            outlines::meant_as_examples(section).iter().map(|mistake| mistake.heading.location.line).collect();
         for scenario in &section.scenarios {
-            found.check_scenario(scenario);
+            if !scenario.steps.is_empty() || !meant_as_examples.contains(&scenario.title.location.line) {
+                found.check_scenario(scenario);
+            }
         }
         for scenario in section.background.iter().chain(&section.scenarios) {
             for step in &scenario.steps {
@@ -42,7 +48,10 @@ impl Warnings<'_> {
     }
 
     fn check_table(&mut self, rows: &[Row]) {
-        if let Some(row) = rows.iter().find(|row| row.has_trailing_text) {
+        // In Markdown such a row looks whole when it is rendered, so there it is an error.
+        if let Some(row) = rows.iter().find(|row| row.has_trailing_text)
+            && !self.document.source.is_markdown()
+        {
             let message = "the text after this row's last `|` is in no cell";
             self.warn(row.location, message.into(), "end the row with `|`".into());
         }
@@ -56,15 +65,9 @@ impl Warnings<'_> {
         if scenario.examples.is_empty() {
             return;
         }
-        let texts = || {
-            scenario
-                .steps
-                .iter()
-                .flat_map(|step| step.templates())
-                .chain([(&*scenario.title.name, scenario.title.location)])
-        };
         let mut used = HashSet::new();
-        let first_uses: Vec<_> = texts()
+        let first_uses: Vec<_> = scenario
+            .templates()
             .flat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
             .filter(|(name, _)| used.insert(*name))
             .collect();

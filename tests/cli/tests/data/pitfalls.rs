@@ -14,7 +14,11 @@ const OUTCOMES: [(&str, i32, &[&str]); 19] = [
     ("longest-keyword", 0, &["got le four est chaud", "got il sonne"]),
     ("misspelt-first-heading", 2, &["1 Scenario (1 passed)", "misspelt-first-heading.feature:2:3"]),
     ("misspelt-first-step", 2, &["misspelt-first-step.feature:3:5"]),
-    ("outline-without-examples", 0, &["got <tune>", "1 Scenario (1 passed)", "these examples have no rows"]),
+    (
+        "outline-without-examples",
+        2,
+        &["got <tune>", "1 Scenario (1 passed)", "this outline has no Examples", "these examples have no rows"],
+    ),
     ("placeholder-in-table", 0, &[r#"[["animal", "otter"]]"#]),
     ("result-alias-err", 1, &["FAILED", "refused"]),
     ("row-too-wide", 2, &["row-too-wide.feature:5:7"]),

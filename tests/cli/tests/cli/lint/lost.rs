@@ -14,6 +14,7 @@ fn a_lost_step_fails_the_run_and_the_rest_still_runs() {
         "Given\u{a0}an open door",
         "Given\tan open door",
         "Givenan open door",
+        "\x1b[32mGiven an open door\x1b[0m",
         "and an open door",
         "The an open door",
         "Gvn an open door",
