@@ -23,23 +23,21 @@
 use std::fmt::{self, Debug, Write};
 use std::sync::Arc;
 
-use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::event::Event;
-use cwt_core::exec::{Library, Registry, State};
+use cwt_core::exec::{Library, Registry};
 use cwt_core::gherkin::{self, Dialect, Heading};
 use cwt_core::lint;
-use cwt_core::outcome::Status;
+use cwt_core::outcome::{Cause, Status};
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
-use cwt_core::step_table::{HookId, StepTable};
-use cwt_vm::crosscheck::{compare, record, record_teardown};
+use cwt_core::step_table::{Hook, StepTable};
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 
-use crate::options::Execution;
-use crate::record::{Attempt, Clock};
+use crate::engines::Script;
+use crate::options::{EngineChoice, Execution};
+use crate::record::Attempt;
 use crate::report::Renderer;
-use crate::run::Stage;
+use crate::session;
 
 /// Runs the source on both engines, and gives the [`Session`]. Fails the test unless they agree
 /// and every scenario passes.
@@ -83,10 +81,8 @@ macro_rules! __crosscheck {
 /// Both engines' state after the last scenario of a source. Dropping it drops the state, and runs
 /// the `#[after_all]` hooks.
 pub struct Session {
-    stage: Stage,
-    after_all: Vec<HookId>,
-    /// The VM's, then the tree walker's.
-    states: [State; 2],
+    engines: session::Session,
+    table: Arc<StepTable>,
     status: Status,
     log: String,
 }
@@ -209,7 +205,7 @@ impl Session {
         let document = gherkin::parse(&Source::new("crosscheck.feature", as_feature(source)))?;
         let entries = compiler::entries(&document).map_err(|error| vec![error])?;
         let program = compiler::compile(&document, &entries, &resolver, Hooks::ALL).map_err(|error| vec![error])?;
-        let mut errors = lint::lost_lines(&document, &|text| resolver.matches_closely(text));
+        let mut errors = lint::errors(&document, &|text| resolver.matches_closely(text));
         errors.extend(table.problems.iter().filter(|problem| problem.is_error()).cloned());
         errors.extend(entries.is_empty().then(|| Diagnostic::error("the source has no scenario")));
         if !errors.is_empty() {
@@ -218,27 +214,18 @@ impl Session {
         let walker = TreeWalker { document: &document, hooks: Hooks::ALL };
         assert_eq!(program.lines(), walker.lines(), "the engines find scenarios at different lines");
 
-        let run_hooks =
-            |kind| table.hooks_where(kind, |hook| entries.iter().any(|entry| hook.applies_to(&entry.header.tags)));
-        let (stage, after_all) = (Stage::new(&library, Execution::default()), run_hooks(HookKind::AfterAll));
-        let mut session =
-            Self { stage, after_all, states: Default::default(), status: Status::Passed, log: String::new() };
-        let mut events = Vec::new();
-        session.stage.run_hooks(&run_hooks(HookKind::BeforeAll), &mut |event| events.push(event));
-        session.note(None, events);
-        if session.status == Status::Passed {
-            for case in &program.cases {
-                session.tear_down();
-                let (line, environment, [vm_state, walker_state]) =
-                    (case.header.location.line, &session.stage.environment, &mut session.states);
-                let events = agreed(
-                    record(&program, line, environment, vm_state),
-                    &record(&walker, line, environment, walker_state),
-                    &table,
-                );
-                let _ = writeln!(session.log, "{}: {}", case.header.keyword, case.header.name);
-                session.note(Some(case), events);
-            }
+        let execution = Execution { engine: EngineChoice::Both, ..Execution::default() };
+        let fits = |hook: &Hook| entries.iter().any(|entry| hook.applies_to(&entry.header.tags));
+        let (engines, before_all) = session::Session::open(library, execution, fits);
+        let mut session = Self { engines, table, status: Status::Passed, log: String::new() };
+        session.note(None, &before_all);
+        for case in program.cases.iter().filter(|_| !before_all.status.is_failure()) {
+            session.tear_down();
+            let script = Script { document: &document, program: &program, case, hooks: Hooks::ALL };
+            let mut attempt = session.engines.skipped(case).unwrap_or_else(|| session.engines.play(script));
+            attempt.conclude(case);
+            let _ = writeln!(session.log, "{}: {}", case.header.keyword, case.header.name);
+            session.note(Some(case), &attempt);
         }
         Ok(session)
     }
@@ -249,7 +236,8 @@ impl Session {
     /// If the values differ, or if the last scenario has built no `T`.
     #[track_caller]
     pub fn read<T: 'static, V: PartialEq + Debug>(&self, read: impl Fn(&T) -> V) -> V {
-        let [Some(vm), Some(walker)] = self.states.each_ref().map(|state| state.get::<T>().map(|value| read(&value)))
+        let [Some(vm), Some(walker)] =
+            self.engines.states.each_ref().map(|state| state.get::<T>().map(|value| read(&value)))
         else {
             panic!("the scenario has built no `{}`", std::any::type_name::<T>());
         };
@@ -257,28 +245,29 @@ impl Session {
         vm
     }
 
-    fn note(&mut self, case: Option<&Case>, events: Vec<Event>) {
-        let clock = Clock::start();
-        let mut attempt = Attempt::new(0, 0, clock.now());
-        events.into_iter().for_each(|event| attempt.record(event, &clock));
+    /// # Panics
+    /// If the engines differ, whatever the test expects.
+    #[track_caller]
+    fn note(&mut self, case: Option<&Case>, attempt: &Attempt) {
+        let mut details = attempt.actions.iter().flat_map(|result| &result.outcome.details);
+        if let Some(mismatch) = details.find(|detail| detail.cause == Cause::Mismatch) {
+            panic!("{}", mismatch.message);
+        }
         self.status = self.status.max(attempt.status);
-        Renderer::PLAIN.entries(&mut self.log, &self.stage.environment.library.table, case, &attempt.entries);
+        Renderer::PLAIN.actions(&mut self.log, &self.table, case, &attempt.actions);
     }
 
     #[track_caller]
     fn tear_down(&mut self) {
-        let environment = &self.stage.environment;
-        let [vm, walker] = self.states.each_mut().map(|state| record_teardown(environment, state));
-        let events = agreed(vm, &walker, &environment.library.table);
-        self.note(None, events);
+        let teardown = self.engines.tear_down();
+        self.note(None, &teardown);
     }
 
     #[track_caller]
     fn close(&mut self) {
         self.tear_down();
-        let mut events = Vec::new();
-        self.stage.close(&std::mem::take(&mut self.after_all), &mut |event| events.push(event));
-        self.note(None, events);
+        let after_all = self.engines.close();
+        self.note(None, &after_all);
     }
 
     #[track_caller]
@@ -286,14 +275,6 @@ impl Session {
         self.close();
         Failure { status: self.status, log: std::mem::take(&mut self.log) }
     }
-}
-
-#[track_caller]
-fn agreed(vm: Vec<Event>, walker: &[Event], table: &StepTable) -> Vec<Event> {
-    if let Err(difference) = compare(&vm, walker, table) {
-        panic!("{difference}");
-    }
-    vm
 }
 
 impl Drop for Session {

@@ -8,8 +8,11 @@ macro_rules! pages {
 }
 
 pages! {
+    choosing "choosing.md"
     editors "editors.md"
     engines "engines.md"
+    guarantees "guarantees.md"
+    lints "lints.md"
     porting_cucumber_rs "porting-cucumber-rs.md"
     porting_cwt_cucumber "porting-cwt-cucumber.md"
     reports "reports.md"

@@ -16,6 +16,10 @@ impl Executor for ProcessExecutor {
         work();
     }
 
+    fn is_in_task(&self) -> bool {
+        false
+    }
+
     fn advice(&self, panic_message: &str) -> Option<&'static str> {
         let advice =
             r#"To use tokio in steps, turn on the `tokio` feature of cwt-bdd in Cargo.toml: features = ["tokio"]"#;
@@ -37,6 +41,10 @@ impl Executor for ProcessExecutor {
     fn enter(&self, work: &mut dyn FnMut()) {
         let _inside = RUNTIME.enter();
         work();
+    }
+
+    fn is_in_task(&self) -> bool {
+        tokio::task::try_id().is_some()
     }
 
     fn advice(&self, _: &str) -> Option<&'static str> {

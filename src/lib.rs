@@ -9,25 +9,31 @@ pub mod crosscheck;
 #[path = "private/mod.rs"]
 pub mod __private;
 
-mod attach;
 mod command;
 mod definitions;
 #[cfg(doctest)]
 mod doc_pages;
+mod engines;
 mod executor;
+mod inside_a_step;
+mod ledger;
 mod macros;
 mod options;
+mod plan;
 mod platform;
 mod record;
 mod repl;
 mod report;
 mod run;
 mod runner;
+mod runs;
+mod scratch;
+mod session;
 mod suite;
 #[cfg(feature = "tracing")]
 mod traces;
+mod workspace;
 
-pub use attach::{attach, log};
 pub use cwt_core::argument::{DocString, Step, Table, TableError};
 pub use cwt_core::attachment::Attachment;
 pub use cwt_core::exec::Scenario;
@@ -37,6 +43,7 @@ pub use cwt_macros::{
     when,
 };
 pub use definitions::Definitions;
+pub use inside_a_step::{allow_panic, attach, log};
 pub use runner::{Outcome, Runner};
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

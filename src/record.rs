@@ -1,33 +1,34 @@
 //! An engine's events, timed and gathered into what the reports read.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use cwt_core::attachment::Attachment;
+use cwt_core::attachment::{Attachment, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
+use serde::{Deserialize, Serialize};
 
 /// All times of a run count from its start.
 #[derive(Debug, Clone, Copy)]
 pub struct Clock {
-    start: Instant,
-    /// The start, as time since the Unix epoch.
-    pub epoch: Duration,
+    set_at: Instant,
+    set_to: Duration,
 }
 
 impl Clock {
-    pub fn start() -> Self {
-        Self { start: Instant::now(), epoch: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() }
+    /// A clock that shows this time now.
+    pub fn set(set_to: Duration) -> Self {
+        Self { set_at: Instant::now(), set_to }
     }
 
     pub fn now(&self) -> Duration {
-        self.start.elapsed()
+        self.set_to + self.set_at.elapsed()
     }
 }
 
-/// One hook or step, as it went.
-#[derive(Debug, Clone)]
-pub struct Entry {
+/// One hook, step or teardown, as it went.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ActionResult {
     pub action: Action,
     pub started: Duration,
     pub ended: Duration,
@@ -35,50 +36,61 @@ pub struct Entry {
     pub attachments: Vec<Attachment>,
 }
 
-impl Entry {
+impl ActionResult {
+    pub fn new(action: Action, status: Status, now: Duration) -> Self {
+        Self { action, started: now, ended: now, outcome: Outcome::of(status), attachments: Vec::new() }
+    }
+
     pub fn duration(&self) -> Duration {
         self.ended.saturating_sub(self.started)
     }
 }
 
 /// One try at a scenario, or one process's run hooks of a kind.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attempt {
     /// How many tries came before.
     pub number: u32,
     pub worker: usize,
     pub started: Duration,
     pub ended: Duration,
-    pub entries: Vec<Entry>,
-    /// Whether the last entry is still running.
-    pub is_open: bool,
+    /// The actions that have ended.
+    pub actions: Vec<ActionResult>,
+    pub running: Option<ActionResult>,
     pub status: Status,
     /// What was printed under `--isolate`, and `tracing` events.
     pub output: String,
 }
 
 impl Attempt {
-    pub fn new(number: u32, worker: usize, now: Duration) -> Self {
+    pub fn new(now: Duration) -> Self {
         Self {
-            number,
-            worker,
+            number: 0,
+            worker: 0,
             started: now,
             ended: now,
-            entries: Vec::new(),
-            is_open: false,
+            actions: Vec::new(),
+            running: None,
             status: Status::Passed,
             output: String::new(),
         }
     }
 
+    /// Records what `work` does on this thread.
+    pub fn of(work: impl FnOnce(&mut dyn FnMut(Event))) -> Self {
+        let (clock, mut attempt) = (Clock::set(Duration::ZERO), Self::new(Duration::ZERO));
+        work(&mut |event| attempt.record(event, &clock));
+        attempt
+    }
+
     pub fn record(&mut self, event: Event, clock: &Clock) {
         match event {
             // Next to nothing happens between two actions, and the clock is slow to read.
-            Event::Started(action) => self.open(action, self.ended),
-            Event::Finished(outcome) => self.close(outcome, clock.now()),
+            Event::Started(action) => self.running = Some(ActionResult::new(action, Status::Passed, self.ended)),
+            Event::Finished(outcome) => self.end_action(outcome, clock.now()),
             Event::Attached(attachment) | Event::AttachedOnce(attachment) => {
-                if let Some(entry) = self.entries.last_mut() {
-                    entry.attachments.push(attachment);
+                if let Some(running) = &mut self.running {
+                    running.attachments.push(attachment);
                 }
             }
             Event::Traced(text) => self.output.push_str(&text),
@@ -86,42 +98,70 @@ impl Attempt {
         }
     }
 
-    fn open(&mut self, action: Action, now: Duration) {
-        self.entries.push(Entry {
-            action,
-            started: now,
-            ended: now,
-            outcome: Outcome::of(Status::Passed),
-            attachments: Vec::new(),
-        });
-        self.is_open = true;
-    }
-
-    fn close(&mut self, outcome: Outcome, now: Duration) {
-        let Some(entry) = self.entries.last_mut() else { return };
+    pub fn end_action(&mut self, outcome: Outcome, now: Duration) {
+        let Some(mut result) = self.running.take() else { return };
         if !outcome.is_passed() {
             self.status = self.status.max(outcome.status);
-            entry.outcome.merge(outcome);
+            result.outcome = outcome;
         }
-        (entry.ended, self.ended, self.is_open) = (now, now, false);
+        (result.ended, self.ended) = (now, now);
+        self.actions.push(result);
+    }
+
+    /// Takes what has been recorded since the last call, for [`extend`](Self::extend).
+    pub fn take_news(&mut self) -> Self {
+        let attachments = self.running.as_mut().map(|running| std::mem::take(&mut running.attachments));
+        let running = self.running.clone().zip(attachments);
+        Self {
+            actions: std::mem::take(&mut self.actions),
+            running: running.map(|(running, attachments)| ActionResult { attachments, ..running }),
+            output: std::mem::take(&mut self.output),
+            ..*self
+        }
+    }
+
+    pub fn extend(&mut self, mut news: Self) {
+        if let Some(was_running) = self.running.take()
+            && let Some(same) = news.actions.first_mut().or(news.running.as_mut())
+        {
+            same.attachments.splice(..0, was_running.attachments);
+        }
+        if self.actions.is_empty() {
+            self.actions = news.actions;
+        } else {
+            self.actions.append(&mut news.actions);
+        }
+        if !news.output.is_empty() {
+            self.output.push_str(&news.output);
+        }
+        (self.running, self.ended, self.status) = (news.running, news.ended, self.status.max(news.status));
     }
 
     pub fn duration(&self) -> Duration {
         self.ended.saturating_sub(self.started)
     }
 
-    /// The entries that have ended.
-    pub fn finished(&self) -> &[Entry] {
-        &self.entries[..self.entries.len() - usize::from(self.is_open)]
+    /// About how many bytes of memory it takes.
+    pub fn weight(&self) -> usize {
+        let mut weight = size_of::<Self>() + self.output.len() + self.actions.len() * size_of::<ActionResult>();
+        for result in self.actions.as_slice() {
+            if !result.attachments.is_empty() || !result.outcome.details.is_empty() {
+                let attached = result.attachments.iter().map(|attachment| match &attachment.content {
+                    Content::Text(text) => text.len() + size_of::<Attachment>(),
+                    Content::Bytes(bytes) => bytes.len() + size_of::<Attachment>(),
+                });
+                weight +=
+                    attached.chain(result.outcome.details.iter().map(|detail| detail.message.len())).sum::<usize>();
+            }
+        }
+        weight
     }
 
     /// Ends an attempt whose engine will say no more: the running action fails, or else the next.
     pub fn cut_short(&mut self, case: Option<&Case>, reason: Detail, now: Duration) {
-        if !self.is_open {
-            let next = case.and_then(|case| case.actions().nth(self.entries.len()));
-            self.open(next.unwrap_or(Action::Teardown), now);
-        }
-        self.close(Outcome::failed(reason), now);
+        let next = || case.and_then(|case| case.actions().nth(self.actions.len())).unwrap_or(Action::Teardown);
+        self.running = self.running.take().or_else(|| Some(ActionResult::new(next(), Status::Passed, now)));
+        self.end_action(Outcome::failed(reason), now);
         if let Some(case) = case {
             self.skip_rest(case, now);
         }
@@ -129,29 +169,36 @@ impl Attempt {
 
     /// Adds what has not run, as skipped, undefined or ambiguous. A dry run is nothing else.
     pub fn skip_rest(&mut self, case: &Case, now: Duration) {
-        for action in case.actions().skip(self.entries.len()) {
-            self.open(action, now);
-            let status = match action {
-                Action::Step(step) => case.steps[step as usize].resolution.status_unrun(),
-                _ => Status::Skipped,
-            };
-            self.close(Outcome::of(status), now);
+        for action in case.actions().skip(self.actions.len()) {
+            let status = case.status_unrun(action);
+            self.status = self.status.max(status);
+            self.actions.push(ActionResult::new(action, status, now));
         }
     }
 
-    /// A retry can make up for a failure only by passing, and not by skipping.
-    pub fn refuse_skip_on_retry(&mut self) {
-        if self.number > 0 && matches!(self.status, Status::Skipped | Status::Ignored) {
+    /// Fails the first action that fits, or else the last.
+    pub fn fail_action(&mut self, fits: impl Fn(&ActionResult) -> bool, reason: Detail) {
+        let blamed = self.actions.iter().position(fits).or(self.actions.len().checked_sub(1));
+        if let Some(blamed) = blamed {
+            self.actions[blamed].outcome.merge(Outcome::failed(reason));
+        }
+        self.status = Status::Failed;
+    }
+
+    /// Applies the rules that keep a try which proves nothing from counting as a pass.
+    pub fn conclude(&mut self, case: &Case) {
+        let status = self.status;
+        if self.number > 0 && matches!(status, Status::Skipped | Status::Ignored) {
             let reason = Detail::new(Cause::Error, "an earlier try failed, and skipping this one does not undo that");
-            if let Some(entry) = self.entries.iter_mut().find(|entry| entry.outcome.status == self.status) {
-                entry.outcome.merge(Outcome::failed(reason));
-            }
-            self.status = Status::Failed;
+            self.fail_action(|result| result.outcome.status == status, reason);
+        }
+        if case.steps.is_empty() {
+            self.status = self.status.max(Status::Skipped);
         }
     }
 
-    /// The first entry that has the attempt's status.
-    pub fn culprit(&self) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.outcome.status == self.status)
+    /// The first action that has the attempt's status.
+    pub fn culprit(&self) -> Option<&ActionResult> {
+        self.actions.iter().find(|result| result.outcome.status == self.status)
     }
 }

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::ffi::OsString;
 use std::process::{ExitCode, Termination};
 
-use crate::command::{self, Exit};
+use crate::command::Command;
+use crate::ledger::{Exit, Tally};
+use crate::runs::Ending;
 use crate::{Definitions, Status};
 
 /// Runs features. [`main!`](crate::main) is `Runner::new().run().exit()`.
@@ -19,11 +21,7 @@ use crate::{Definitions, Status};
 /// ```
 #[derive(Debug, Default)]
 #[must_use = "nothing runs until `run` is called"]
-pub struct Runner {
-    arguments: Option<Vec<OsString>>,
-    definitions: Option<Definitions>,
-    default_paths: Vec<String>,
-}
+pub struct Runner(Command);
 
 impl Runner {
     /// A runner with the process's arguments and every definition that is linked.
@@ -33,27 +31,26 @@ impl Runner {
 
     /// Uses these arguments, without a program name, in place of the process's.
     pub fn args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
-        self.arguments = Some(arguments.into_iter().map(Into::into).collect());
+        self.0.arguments = Some(arguments.into_iter().map(Into::into).collect());
         self
     }
 
     /// Uses only these definitions.
     pub fn definitions(mut self, definitions: Definitions) -> Self {
-        self.definitions = Some(definitions);
+        self.0.definitions = definitions.0;
         self
     }
 
     /// Adds a file, folder or glob to run when the arguments name none, in place of `features/`.
     pub fn features(mut self, path: impl Into<String>) -> Self {
-        self.default_paths.push(path.into());
+        self.0.default_paths.push(path.into());
         self
     }
 
     /// Does what the arguments ask, printing as the test binary does.
+    #[track_caller]
     pub fn run(self) -> Outcome {
-        let arguments = self.arguments.unwrap_or_else(|| std::env::args_os().skip(1).collect());
-        let (exit, scenarios) =
-            command::execute(arguments, self.definitions.unwrap_or_else(Definitions::all), &self.default_paths);
+        let Ending { exit, scenarios } = self.0.execute(std::panic::Location::caller().file());
         Outcome { exit, scenarios, is_seen: Cell::new(false) }
     }
 }
@@ -67,7 +64,7 @@ impl Runner {
 #[must_use = "a failed run must fail the program: call `exit`, or return this from `main`"]
 pub struct Outcome {
     exit: Exit,
-    scenarios: crate::report::Tally,
+    scenarios: Tally,
     is_seen: Cell<bool>,
 }
 

@@ -8,7 +8,7 @@ pub enum Content {
     /// Text.
     Text(String),
     /// Bytes.
-    Bytes(Vec<u8>),
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
 /// Something that a step or hook hands to the reports.

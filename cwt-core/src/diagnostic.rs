@@ -50,6 +50,11 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Makes it fail the run, as `--deny-warnings` asks.
+    pub fn deny(&mut self) {
+        self.severity = Severity::Error;
+    }
+
     /// Whether it fails the run.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

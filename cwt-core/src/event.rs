@@ -8,18 +8,15 @@ use crate::plan::{Action, Header, PlannedStep};
 use crate::step_table::HookId;
 
 /// One effect of running a scenario.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// The scenario begins.
-    #[serde(skip)]
     Entered(Arc<Header>),
     /// The engine has come to a step, and this is what it makes of it.
-    #[serde(skip)]
     Reached(Arc<PlannedStep>),
     /// An action begins.
     Started(Action),
     /// A step hook is called.
-    #[serde(skip)]
     StepHook(HookId),
     /// The current action attached something.
     Attached(Attachment),

@@ -90,8 +90,6 @@ pub enum Action {
     Teardown,
     /// Running the scenario again on the other engine.
     Crosscheck,
-    /// The checks that have failed on threads with no scenario.
-    StrayChecks,
 }
 
 /// One scenario, or one row of an outline.
@@ -108,6 +106,14 @@ pub struct Case {
 }
 
 impl Case {
+    /// The status of one of its actions when nothing is called.
+    pub fn status_unrun(&self, action: Action) -> Status {
+        match action {
+            Action::Step(position) => self.steps[position as usize].resolution.status_unrun(),
+            _ => Status::Skipped,
+        }
+    }
+
     /// Its hooks and steps, in running order.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         let steps = (0..self.steps.len() as u32).map(Action::Step);

@@ -49,7 +49,7 @@ pub struct Chunk {
 #[derive(Debug, Default)]
 pub struct Program {
     /// The plan of each scenario, in file order.
-    pub cases: Vec<Case>,
+    pub cases: Arc<Vec<Case>>,
     /// The code of each case.
     pub(crate) chunks: Vec<Chunk>,
     /// Steps with their resolutions. Scenarios share the steps that are the same in all of them.

@@ -4,26 +4,9 @@ use std::fmt::Write;
 
 use cwt_core::attachment::Content;
 use cwt_core::event::Event;
-use cwt_core::exec::{Context, Environment, Interrupt, State};
 use cwt_core::plan::{Action, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, width};
-
-use crate::Engine;
-
-/// Runs a scenario and gives its events. The state is left in `state`.
-pub fn record(engine: &dyn Engine, line: u32, environment: &Environment, state: &mut State) -> Vec<Event> {
-    let mut events = Vec::new();
-    engine.run(line, &mut Context::new(environment, state, &Interrupt::default(), &mut |event| events.push(event)));
-    events
-}
-
-/// Drops the state and gives the events of that.
-pub fn record_teardown(environment: &Environment, state: &mut State) -> Vec<Event> {
-    let mut events = Vec::new();
-    Context::new(environment, state, &Interrupt::default(), &mut |event| events.push(event)).teardown();
-    events
-}
 
 /// Compares two runs of a scenario, and shows the first events that differ side by side.
 pub fn compare(vm: &[Event], walker: &[Event], table: &StepTable) -> Result<(), String> {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cwt_core::TagExpression;
+use cwt_core::gherkin::policy_tag::seconds;
 
 use super::Options;
 use super::values::*;

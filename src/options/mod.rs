@@ -55,22 +55,25 @@ pub struct Options {
     pub reports: Vec<(ReportKind, String)>,
     /// Whether cargo-nextest has started this process to run one scenario.
     pub is_nextest_run: bool,
+    /// Whether a step has started this run.
+    pub is_nested: bool,
     /// The variable, such as `CWT_DRY_RUN`, because of which no step will be called.
     no_run_variable: Option<String>,
 }
 
 impl Options {
-    pub fn parse(arguments: Vec<OsString>) -> Result<Self, Diagnostic> {
-        let mut options = Self::default();
+    /// A nested run reads no variables, since they were set for the run around it.
+    pub fn parse(arguments: Vec<OsString>, is_nested: bool) -> Result<Self, Diagnostic> {
+        let mut options = Self { is_nested, ..Self::default() };
         let given = options.read_arguments(arguments)?;
-        for flag in all_flags().filter(|flag| !given.contains(&flag.long)) {
+        for flag in all_flags().filter(|flag| !given.contains(&flag.long) && !is_nested) {
             let (task, dry_run) = (options.task, options.dry_run);
             options.read_twin(flag)?;
             if task == Task::Run && (task, dry_run) != (options.task, options.dry_run) {
                 options.no_run_variable = flag.twin_name();
             }
         }
-        let is_under_nextest = std::env::var_os("NEXTEST_RUN_ID").is_some();
+        let is_under_nextest = !is_nested && std::env::var_os("NEXTEST_RUN_ID").is_some();
         if is_under_nextest && let Some(variable) = &options.no_run_variable {
             let message = format!("{variable} is set, so no scenario runs, and nextest would count that as a pass");
             return Err(Diagnostic::error(message).help("unset it, or use `cargo test`"));

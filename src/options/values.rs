@@ -93,13 +93,6 @@ pub(super) fn positive(value: &str) -> Result<usize, String> {
     value.parse().ok().filter(|number| *number > 0).ok_or_else(|| "expected a whole number above 0".to_owned())
 }
 
-pub fn seconds(value: &str) -> Result<Duration, String> {
-    let duration = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or_else(|| "expected a number of seconds above 0, such as 2.5".to_owned())
-}
-
 pub(super) fn order(value: &str) -> Result<Order, String> {
     match value.strip_prefix("random:") {
         Some(seed) => Ok(Order::Random { seed: whole_number(seed)? }),

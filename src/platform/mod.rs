@@ -1,19 +1,44 @@
 //! All that differs between operating systems.
 //!
-//! Each has the same functions:
+//! Each has the same items:
 //! - `take_stdout` gives the real standard output, and sends what is printed from then on to standard error.
 //!   `restore_stdout` undoes that.
 //! - `unlocked` gives a way to write to a standard stream that a blocked step cannot hold up.
 //! - `take_stdin` gives the real standard input, and leaves an empty one in its place.
-//! - `at_exit` has a function called when code in this process calls `exit`.
-//! - `own_group` and `kill_group` let a worker process be killed along with all that it has started.
+//! - `private` makes a new file readable by its owner alone.
+//! - `termination_signals` are those that ask the process to end, besides Ctrl-C.
+//! - `at_exit` has a function called when code in this process calls `exit`, and `fail_exit` lets it
+//!   change the status. `THREADS_OUTLIVE_EXIT` says whether the other threads still run by then.
+//! - `spawn_group` starts a process that can be killed along with all that it starts, also by
+//!   itself with `kill_own_group`.
+//! - `kill_descendants` ends the processes that this one has started since a time.
 
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::io::{self, Write};
+
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// Writes out what Rust's `print!` and C's `printf` have buffered.
+#[expect(unsafe_code, reason = "the standard library cannot reach C's buffers")]
+pub fn flush_stdout() {
+    let _ = io::stdout().flush();
+    // SAFETY: a null pointer stands for all open streams.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// As [`flush_stdout`], though a blocked step may have the stream locked for ever.
+fn flush_stdout_if_free() {
+    let (flushed, done) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        flush_stdout();
+        flushed.send(())
+    });
+    let _ = done.recv_timeout(std::time::Duration::from_secs(1));
+}

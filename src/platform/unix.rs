@@ -1,22 +1,26 @@
-#![expect(unsafe_code, reason = "the standard library has no dup2, atexit or killpg")]
+#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction or kill")]
 
-use std::fs::File;
+use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use libc::{c_int, pid_t};
+
+pub const THREADS_OUTLIVE_EXIT: bool = true;
 
 pub fn take_stdout() -> io::Result<File> {
-    io::stdout().flush()?;
+    super::flush_stdout();
     replace(&io::stdout(), &io::stderr())
 }
 
 pub fn restore_stdout(real: &File) -> io::Result<()> {
-    // What a step has printed without a line break must not follow the report. That step may also
-    // be blocked with the stream locked, so the wait is short.
-    let (flushed, done) = std::sync::mpsc::channel();
-    std::thread::spawn(move || flushed.send(io::stdout().flush()));
-    done.recv_timeout(std::time::Duration::from_secs(1)).map_err(io::Error::other)??;
+    // What a step has printed without a line break must not follow the report.
+    super::flush_stdout_if_free();
     replace(&io::stdout(), real).map(drop)
 }
 
@@ -40,17 +44,79 @@ fn replace(stream: &impl AsFd, substitute: &impl AsFd) -> io::Result<File> {
     }
 }
 
+pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.mode(0o600)
+}
+
+/// SIGHUP is left alone if it is ignored, as `nohup` has it.
+pub fn termination_signals() -> Vec<c_int> {
+    // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only reads the old one.
+    let is_ignored = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    };
+    if is_ignored { vec![libc::SIGTERM] } else { vec![libc::SIGTERM, libc::SIGHUP] }
+}
+
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the handler is a plain function, which lives as long as the process.
     unsafe { libc::atexit(handler) };
 }
 
-/// This also keeps the terminal's Ctrl-C from the worker, so that it can clean up when told to.
-pub fn own_group(command: &mut Command) {
-    command.process_group(0);
+/// The reports have said why.
+pub fn fail_exit(_message: &str, status: i32) {
+    signal_hook::low_level::exit(status);
 }
 
-pub fn kill_group(leader: u32) {
+pub struct ProcessGroup(pid_t);
+
+/// A group of its own also keeps the terminal's Ctrl-C from the worker, so that it can clean up when told to.
+pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
+    // macOS makes a pipe first and marks it as not inherited afterwards, so a process that is
+    // started in between would hold another's pipe open.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = cwt_core::lock(&TURN);
+    let child = command.process_group(0).spawn()?;
+    let group = ProcessGroup(child.id() as pid_t);
+    Ok((child, group))
+}
+
+impl ProcessGroup {
+    pub fn kill(&self) {
+        kill(-self.0);
+    }
+}
+
+pub fn kill_own_group() {
+    ProcessGroup(std::process::id() as pid_t).kill();
+}
+
+fn kill(process_or_group: pid_t) {
     // SAFETY: it takes two numbers and touches no memory.
-    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+    unsafe { libc::kill(process_or_group, libc::SIGKILL) };
+}
+
+/// Only Linux lists processes in /proc. Elsewhere this finds none.
+pub fn kill_descendants(started_within: Duration) {
+    // The unit of times in /proc on all that Rust runs on.
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let uptime = std::fs::read_to_string("/proc/uptime").unwrap_or_default();
+    let Some(uptime) = uptime.split(' ').next().and_then(|seconds| seconds.parse::<f64>().ok()) else { return };
+    // A tick is allowed for the rounding of both times.
+    let earliest = (uptime - started_within.as_secs_f64()) * TICKS_PER_SECOND - 1.0;
+    let child_and_parent = |folder: io::Result<std::fs::DirEntry>| {
+        let stat = std::fs::read_to_string(folder.ok()?.path().join("stat")).ok()?;
+        // The program's name, in parentheses, may hold anything.
+        let (process, fields) = (stat.split(' ').next()?, stat.rsplit_once(") ")?.1.split(' ').collect::<Vec<_>>());
+        let (parent, started) = (fields.get(1)?.parse::<pid_t>().ok()?, fields.get(19)?.parse::<f64>().ok()?);
+        Some((process.parse::<pid_t>().ok()?, parent)).filter(|_| started >= earliest)
+    };
+    let recent: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect();
+    let mut parents = vec![std::process::id() as pid_t];
+    while let Some(ancestor) = parents.pop() {
+        for &(process, _) in recent.iter().filter(|(_, parent)| *parent == ancestor) {
+            kill(process);
+            parents.push(process);
+        }
+    }
 }

@@ -1,56 +1,149 @@
-#![expect(unsafe_code, reason = "the standard library has no SetStdHandle")]
+#![expect(unsafe_code, reason = "the standard library has no job objects, exit callbacks or ways to replace a stream")]
 
-use std::fs::File;
+use std::ffi::c_void;
+use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
-use std::os::windows::io::{AsHandle, IntoRawHandle, RawHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::ptr::null;
+use std::sync::OnceLock;
+use std::time::Duration;
 
-const STD_INPUT_HANDLE: u32 = -10_i32 as u32;
-const STD_OUTPUT_HANDLE: u32 = -11_i32 as u32;
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+use libc::c_int;
+use windows_sys::Win32::Storage::FileSystem::WriteFile;
+use windows_sys::Win32::System::Console::{
+    GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, TerminateProcess};
 
-#[link(name = "kernel32")]
-unsafe extern "system" {
-    fn SetStdHandle(stream: u32, handle: RawHandle) -> i32;
-}
+/// `ExitProcess` ends all other threads before it calls anything.
+pub const THREADS_OUTLIVE_EXIT: bool = false;
+
+/// A standard stream, as Windows and as the C library know it.
+const STDIN: (u32, c_int) = (STD_INPUT_HANDLE, 0);
+const STDOUT: (u32, c_int) = (STD_OUTPUT_HANDLE, 1);
 
 pub fn take_stdout() -> io::Result<File> {
-    io::stdout().flush()?;
-    replace(STD_OUTPUT_HANDLE, &io::stdout(), &io::stderr())
+    super::flush_stdout();
+    replace(STDOUT, &io::stdout(), &io::stderr())
 }
 
 pub fn restore_stdout(real: &File) -> io::Result<()> {
-    io::stdout().flush()?;
-    replace(STD_OUTPUT_HANDLE, &io::stdout(), real).map(drop)
+    // What a step has printed without a line break must not follow the report.
+    super::flush_stdout_if_free();
+    replace(STDOUT, &io::stdout(), real).map(drop)
 }
 
-/// Only the standard library's own handle writes text to a console correctly, so the lock stays.
-pub fn unlocked(stream: impl Write + Send + 'static) -> Box<dyn Write + Send> {
-    Box::new(stream)
-}
-
-pub fn take_stdin() -> io::Result<File> {
-    replace(STD_INPUT_HANDLE, &io::stdin(), &File::open("NUL")?)
-}
-
-fn replace(number: u32, stream: &impl AsHandle, substitute: &impl AsHandle) -> io::Result<File> {
-    let real = stream.as_handle().try_clone_to_owned()?;
-    let substitute = substitute.as_handle().try_clone_to_owned()?.into_raw_handle();
-    // SAFETY: the handle is open, and nothing else owns it, so it stays open.
-    match unsafe { SetStdHandle(number, substitute) } {
-        0 => Err(io::Error::last_os_error()),
-        _ => Ok(real.into()),
+/// Only the standard library's own handle writes text to a console correctly, so there the lock stays.
+pub fn unlocked(stream: impl AsHandle + io::IsTerminal + Write + Send + 'static) -> Box<dyn Write + Send> {
+    match stream.as_handle().try_clone_to_owned() {
+        Ok(duplicate) if !stream.is_terminal() => Box::new(File::from(duplicate)),
+        _ => Box::new(stream),
     }
 }
 
-/// `process::exit` calls no handlers here. `--isolate` still catches it.
-pub fn at_exit(_: extern "C" fn()) {}
-
-/// This keeps the console's Ctrl-C from the worker, so that it can clean up when told to.
-pub fn own_group(command: &mut Command) {
-    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+pub fn take_stdin() -> io::Result<File> {
+    replace(STDIN, &io::stdin(), &File::open("NUL")?)
 }
 
-/// The caller ends the worker itself. What the worker has started lives on.
-pub fn kill_group(_: u32) {}
+/// Going through the C library moves `printf` too. It also closes the stream's first handle, which
+/// every process that a step starts would inherit. The copy that is given back is not inherited.
+fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitute: &impl AsHandle) -> io::Result<File> {
+    let real = stream.as_handle().try_clone_to_owned()?;
+    let substitute = substitute.as_handle().try_clone_to_owned()?.into_raw_handle();
+    // SAFETY: the new descriptor owns the substitute, and is closed once. The handle that Windows is
+    // given belongs to the standard descriptor, which stays open.
+    let is_done = unsafe {
+        let opened = libc::open_osfhandle(substitute as isize, 0);
+        opened >= 0
+            && libc::dup2(opened, descriptor) >= 0
+            && libc::close(opened) == 0
+            && SetStdHandle(number, libc::get_osfhandle(descriptor) as _) != 0
+    };
+    if is_done { Ok(real.into()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// The folder for temporary files is the user's own.
+pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
+    options
+}
+
+pub fn termination_signals() -> Vec<c_int> {
+    vec![signal_hook::consts::SIGTERM, signal_hook::consts::SIGBREAK]
+}
+
+static EXIT_HANDLER: OnceLock<extern "C" fn()> = OnceLock::new();
+
+/// `process::exit` calls no `atexit` handler here, but the loader calls the functions in this section.
+#[used]
+#[unsafe(link_section = ".CRT$XLC")]
+static LOADER_CALLBACK: extern "system" fn(*mut c_void, u32, *mut c_void) = on_loader_event;
+
+extern "system" fn on_loader_event(_: *mut c_void, event: u32, _: *mut c_void) {
+    const PROCESS_DETACH: u32 = 0;
+    if let (PROCESS_DETACH, Some(handler)) = (event, EXIT_HANDLER.get()) {
+        handler();
+    }
+}
+
+pub fn at_exit(handler: extern "C" fn()) {
+    // The linker keeps only what is used.
+    std::hint::black_box(&LOADER_CALLBACK);
+    EXIT_HANDLER.get_or_init(|| handler);
+}
+
+/// It takes no lock, since a thread that has been ended may have held any.
+pub fn fail_exit(message: &str, status: i32) {
+    // SAFETY: the pointer and the length are those of the message, and the handles need no closing.
+    unsafe {
+        WriteFile(GetStdHandle(STD_ERROR_HANDLE), message.as_ptr(), message.len() as u32, &mut 0, std::ptr::null_mut());
+        TerminateProcess(GetCurrentProcess(), status as u32);
+    }
+}
+
+/// A job object. Windows ends its processes also when this process dies and the handle is closed.
+pub struct ProcessGroup(OwnedHandle);
+
+/// A group of its own keeps the console's Ctrl-C from the worker, so that it can clean up when told to.
+pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    // SAFETY: a handle that is not null is new and has no other owner, and the size is that of `limits`.
+    let job = unsafe {
+        let job = CreateJobObjectW(null(), null());
+        let size = size_of_val(&limits) as u32;
+        if job.is_null()
+            || SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size) == 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        OwnedHandle::from_raw_handle(job)
+    };
+    let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+    // SAFETY: both handles are open.
+    if unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) } == 0 {
+        let error = io::Error::last_os_error();
+        child.kill()?;
+        return Err(error);
+    }
+    Ok((child, ProcessGroup(job)))
+}
+
+impl ProcessGroup {
+    pub fn kill(&self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
+    }
+}
+
+/// The death of the parent has closed the job, which does this.
+pub fn kill_own_group() {}
+
+/// Windows sends Ctrl-C and the closing of a console to all the processes on it.
+pub fn kill_descendants(_started_within: Duration) {}

@@ -205,7 +205,7 @@ pub fn fail_check(message: String) {
     let place = Some(std::panic::Location::caller().to_string());
     let check = Detail { place, ..Detail::new(Cause::Check, &message) };
     let Some(notes) = Notes::current() else {
-        Notes::fail_stray(check);
+        cwt_core::exec::fail_stray_check(check);
         panic!("{message}");
     };
     notes.fail(check);

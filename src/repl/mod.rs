@@ -1,7 +1,7 @@
 //! `--repl`: steps typed against live state.
 
 mod input;
-mod session;
+mod scenario;
 
 #[cfg(feature = "line-editor")]
 mod editor;
@@ -15,10 +15,12 @@ use cwt_core::exec::Library;
 use cwt_core::step_table::StepTable;
 
 use self::input::{Input, Typed};
-use self::session::Session;
+use self::scenario::LiveScenario;
+use crate::ledger::Exit;
 use crate::options::Options;
-use crate::report::{Exit, catalogue, print_problems};
-use crate::suite::{Suite, is_feature_name};
+use crate::plan::Plan;
+use crate::plan::names::is_feature_name;
+use crate::report::{catalogue, print_problems};
 
 const HELP: &str = "\
 Type a step, such as `Given an empty box`. A table or doc string goes on the lines after it; on a
@@ -34,24 +36,24 @@ terminal, end the step with `:` or `\\` to say that one follows, and end the tab
 const COMMANDS: [&str; 6] = [":steps", ":bytecode", ":save", ":reset", ":quit", ":help"];
 
 /// Failed steps are part of exploring, so only bad input fails a REPL.
-pub fn run(library: &Arc<Library>, suite: Option<&Suite>, options: &Options) -> Exit {
+pub fn run(library: &Arc<Library>, plan: Option<&Plan>, options: &Options) -> Exit {
     let table = &library.table;
-    let mut session = match Session::start(library, suite, options) {
-        Ok(session) => session,
+    let mut scenario = match LiveScenario::start(library, plan, options) {
+        Ok(scenario) => scenario,
         Err(problem) => return print_problems(&[problem], options),
     };
-    let mut input = Input::new(table, session.dialect);
+    let mut input = Input::new(table, scenario.dialect);
     while let Some(typed) = input.next() {
         let result = match typed {
-            Typed::Step(text) => session.run_typed(&text),
+            Typed::Step(text) => scenario.run_typed(&text),
             Typed::Command(line) if matches!(line.as_str(), ":quit" | ":q") => break,
-            Typed::Command(line) => command(&line, &mut session, table).map_err(|problem| vec![problem]),
+            Typed::Command(line) => command(&line, &mut scenario, table).map_err(|problem| vec![problem]),
         };
         if let Err(problems) = result {
             print_problems(&problems, options);
         }
     }
-    session.finish();
+    scenario.finish();
     Exit::Success
 }
 
@@ -60,7 +62,7 @@ fn say(text: &str) {
     let _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
 }
 
-fn command(line: &str, session: &mut Session<'_>, table: &StepTable) -> Result<(), Diagnostic> {
+fn command(line: &str, scenario: &mut LiveScenario<'_>, table: &StepTable) -> Result<(), Diagnostic> {
     let (name, argument) = line.split_once(char::is_whitespace).map_or((line, ""), |(name, rest)| (name, rest.trim()));
     match name {
         ":help" => say(HELP),
@@ -68,9 +70,9 @@ fn command(line: &str, session: &mut Session<'_>, table: &StepTable) -> Result<(
             .split_inclusive("\n\n")
             .filter(|entry| entry.contains(argument))
             .collect::<String>()),
-        ":bytecode" => say(&session.bytecode().ok_or_else(|| Diagnostic::error("no step has been typed yet"))?),
-        ":reset" => session.reset(),
-        ":save" => save(argument, session)?,
+        ":bytecode" => say(&scenario.bytecode().ok_or_else(|| Diagnostic::error("no step has been typed yet"))?),
+        ":reset" => scenario.reset(),
+        ":save" => save(argument, scenario)?,
         _ => {
             return Err(Diagnostic::error(format!("there is no command `{name}`"))
                 .help(format!("the commands are {}", COMMANDS.join(" "))));
@@ -80,7 +82,7 @@ fn command(line: &str, session: &mut Session<'_>, table: &StepTable) -> Result<(
 }
 
 /// Adds to the file if it is there, so that nothing in it is lost.
-fn save(argument: &str, session: &Session<'_>) -> Result<(), Diagnostic> {
+fn save(argument: &str, scenario: &LiveScenario<'_>) -> Result<(), Diagnostic> {
     let end = argument
         .match_indices(' ')
         .map(|(at, _)| at)
@@ -96,8 +98,7 @@ fn save(argument: &str, session: &Session<'_>) -> Result<(), Diagnostic> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         result => result.map_err(cannot)?,
     };
-    let addition =
-        session.scenario_to_add(path, &existing, if name.is_empty() { "Saved from the REPL" } else { name })?;
+    let addition = scenario.text_to_add(path, &existing, if name.is_empty() { "Saved from the REPL" } else { name })?;
     File::options()
         .append(true)
         .create(true)

@@ -6,7 +6,7 @@ use cwt_core::definition::StepDefinition;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 use cwt_syntax::parameter::BUILT_IN;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 pub fn text(table: &StepTable) -> String {
     let mut text = String::new();
@@ -35,22 +35,62 @@ pub fn text(table: &StepTable) -> String {
     text
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Catalogue {
+    steps: Vec<Step>,
+    parameter_types: Vec<ParameterType>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    keyword: &'static str,
+    pattern: &'static str,
+    syntax: &'static str,
+    function: &'static str,
+    arguments: &'static [&'static str],
+    doc: &'static str,
+    file: &'static str,
+    line: u32,
+}
+
+#[derive(Serialize)]
+struct ParameterType {
+    name: &'static str,
+    regex: &'static str,
+    description: &'static str,
+    #[serde(flatten)]
+    custom: Option<CustomType>,
+}
+
+#[derive(Serialize)]
+struct CustomType {
+    r#type: &'static str,
+    file: &'static str,
+    line: u32,
+}
+
 pub fn json(table: &StepTable) -> String {
-    let step = |step: &&StepDefinition| {
-        json!({
-            "keyword": step.attribute(), "pattern": step.pattern.source, "syntax": if step.pattern.is_regex { "regex" } else { "expression" },
-            "function": step.function.name, "arguments": step.signature, "doc": step.doc,
-            "file": step.function.place.file, "line": step.function.place.line,
-        })
+    let step = |step: &&StepDefinition| Step {
+        keyword: step.attribute(),
+        pattern: step.pattern.source,
+        syntax: if step.pattern.is_regex { "regex" } else { "expression" },
+        function: step.function.name,
+        arguments: step.signature,
+        doc: step.doc,
+        file: step.function.place.file,
+        line: step.function.place.line,
     };
-    let built_in =
-        BUILT_IN.map(|(name, regex, description)| json!({ "name": name, "regex": regex, "description": description }));
-    let custom = table.parameter_types.iter().map(|kind| {
-        json!({
-            "name": kind.name, "regex": kind.regex, "description": kind.description, "type": kind.type_name,
-            "file": kind.place.file, "line": kind.place.line,
-        })
+    let built_in = BUILT_IN.map(|(name, regex, description)| ParameterType { name, regex, description, custom: None });
+    let custom = table.parameter_types.iter().map(|kind| ParameterType {
+        name: kind.name,
+        regex: kind.regex,
+        description: kind.description,
+        custom: Some(CustomType { r#type: kind.type_name, file: kind.place.file, line: kind.place.line }),
     });
-    let types: Value = built_in.into_iter().chain(custom).collect();
-    format!("{:#}\n", json!({ "steps": table.steps.iter().map(step).collect::<Value>(), "parameterTypes": types }))
+    let catalogue = Catalogue {
+        steps: table.steps.iter().map(step).collect(),
+        parameter_types: built_in.into_iter().chain(custom).collect(),
+    };
+    serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"
 }

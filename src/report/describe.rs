@@ -10,8 +10,7 @@ use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 
-use super::{Summary, diagnostics};
-use crate::record::{Attempt, Entry};
+use crate::record::{ActionResult, Attempt};
 
 /// What an action is called, and where it is written.
 pub struct Label<'a> {
@@ -49,7 +48,6 @@ impl<'a> Label<'a> {
             (Action::Crosscheck, _) => {
                 Self { keyword: "Crosscheck ", text: "of the VM with the tree walker", place: None }
             }
-            (Action::StrayChecks, _) => Self { keyword: "Checks ", text: "on other threads", place: None },
             (_, Some(_)) => Self { keyword: "Teardown ", text: "of the scenario's state", place: None },
             (_, None) => Self { keyword: "Teardown ", text: "of the run's fixtures", place: None },
         }
@@ -95,52 +93,35 @@ pub fn resolution_text(table: &StepTable, planned: &PlannedStep) -> Option<Strin
     }
 }
 
-/// Everything that explains an entry's status.
-pub fn reasons(table: &StepTable, case: Option<&Case>, entry: &Entry) -> Vec<String> {
-    let is_unresolved = matches!(entry.outcome.status, Status::Undefined | Status::Ambiguous);
+/// Everything that explains an action's status.
+pub fn reasons(table: &StepTable, case: Option<&Case>, result: &ActionResult) -> Vec<String> {
+    let is_unresolved = matches!(result.outcome.status, Status::Undefined | Status::Ambiguous);
     let unresolved =
-        step_of(case, entry.action).filter(|_| is_unresolved).and_then(|planned| resolution_text(table, planned));
-    unresolved.into_iter().chain(entry.outcome.details.iter().map(detail_text)).collect()
+        step_of(case, result.action).filter(|_| is_unresolved).and_then(|planned| resolution_text(table, planned));
+    unresolved.into_iter().chain(result.outcome.details.iter().map(detail_text)).collect()
 }
 
-/// The action that gave an attempt its status, and why.
-pub fn verdict_text(table: &StepTable, case: Option<&Case>, attempt: &Attempt) -> String {
-    let describe = |entry: &Entry| {
-        let heading = format!("{}: {}", entry.outcome.status, Label::of(table, case, entry.action));
-        [heading].into_iter().chain(reasons(table, case, entry)).collect::<Vec<_>>().join("\n")
-    };
-    attempt.culprit().map(describe).unwrap_or_default()
+/// An action, how it has ended, and why.
+pub fn result_text(table: &StepTable, case: Option<&Case>, result: &ActionResult) -> String {
+    let heading = format!("{}: {}", result.outcome.status, Label::of(table, case, result.action));
+    [heading].into_iter().chain(reasons(table, case, result)).collect::<Vec<_>>().join("\n")
 }
 
-/// What has failed the run besides its scenarios. A report that left these out could look green.
-pub fn run_faults(table: &StepTable, summary: &Summary) -> Vec<String> {
-    let errors =
-        summary.problems.iter().filter(|problem| problem.is_error()).map(|error| diagnostics::render(error, false));
-    let hooks = summary
-        .run_hooks
-        .iter()
-        .filter(|hooks| hooks.status.is_failure())
-        .map(|hooks| verdict_text(table, None, hooks));
-    let stopped = (summary.not_run > 0 && summary.failed.is_empty())
-        .then(|| format!("the run stopped with {} scenarios not run", summary.not_run));
-    errors.chain(hooks).chain(stopped).collect()
-}
-
-/// The entries of a scenario's hooks and steps. Cucumber's formats have no place for a failed
+/// The results of a scenario's hooks and steps. Cucumber's formats have no place for a failed
 /// drop or crosscheck, so the last of them takes that on.
-pub fn folded(attempt: &Attempt) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
-    for entry in &attempt.entries {
-        match (entry.action, entries.last_mut()) {
-            (Action::Hook(_) | Action::Step(_), _) => entries.push(entry.clone()),
+pub fn folded(attempt: &Attempt) -> Vec<ActionResult> {
+    let mut results: Vec<ActionResult> = Vec::new();
+    for result in &attempt.actions {
+        match (result.action, results.last_mut()) {
+            (Action::Hook(_) | Action::Step(_), _) => results.push(result.clone()),
             (_, Some(last)) => {
-                last.outcome.merge(entry.outcome.clone());
-                last.attachments.extend_from_slice(&entry.attachments);
+                last.outcome.merge(result.outcome.clone());
+                last.attachments.extend_from_slice(&result.attachments);
             }
             (_, None) => {}
         }
     }
-    entries
+    results
 }
 
 /// Cucumber's formats have no status for ignored.
@@ -158,20 +139,4 @@ pub fn base64(content: &Content) -> String {
         Content::Text(text) => STANDARD.encode(text),
         Content::Bytes(bytes) => STANDARD.encode(bytes),
     }
-}
-
-/// Removes the `null`s, for formats in which an absent value is left out.
-pub fn without_nulls(mut value: serde_json::Value) -> serde_json::Value {
-    fn prune(value: &mut serde_json::Value) {
-        match value {
-            serde_json::Value::Object(fields) => fields.retain(|_, field| {
-                prune(field);
-                !field.is_null()
-            }),
-            serde_json::Value::Array(items) => items.iter_mut().for_each(prune),
-            _ => {}
-        }
-    }
-    prune(&mut value);
-    value
 }

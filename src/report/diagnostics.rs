@@ -7,23 +7,53 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::{Location, Source};
 use cwt_core::text::{one_line, visible};
 
-use super::Exit;
+use super::{Output, Report, RunEvent, Summary};
+use crate::ledger::Exit;
 use crate::options::Options;
+use crate::plan::Plan;
 
 /// Prints the problems, and gives the exit status that they call for.
 pub fn print_problems(problems: &[Diagnostic], options: &Options) -> Exit {
+    print(problems, !problems.is_empty() && options.colors(io::stderr().is_terminal()));
+    if problems.iter().any(Diagnostic::is_error) { Exit::BadInput } else { Exit::Success }
+}
+
+fn print(problems: &[Diagnostic], is_coloured: bool) {
     let mut stderr = io::BufWriter::new(crate::platform::unlocked(io::stderr()));
-    let is_coloured = !problems.is_empty() && options.colors(io::stderr().is_terminal());
     for problem in problems {
         // With stderr gone there is nobody to tell, and the exit status still says it.
         let _ = writeln!(stderr, "{}\n", render(problem, is_coloured));
     }
-    if problems.iter().any(Diagnostic::is_error) { Exit::BadInput } else { Exit::Success }
 }
 
 pub fn print_notes(notes: &[String]) {
     for note in notes {
-        let _ = writeln!(io::stderr(), "note: {}", visible(note));
+        let _ = crate::platform::unlocked(io::stderr()).write_all(format!("note: {}\n", visible(note)).as_bytes());
+    }
+}
+
+/// Prints the problems and notes that have arisen during a run, at its end.
+pub struct LateProblems {
+    is_coloured: bool,
+    /// How many were printed before the run.
+    printed: usize,
+}
+
+impl LateProblems {
+    pub fn new(options: &Options, printed: usize) -> Self {
+        Self { is_coloured: options.colors(io::stderr().is_terminal()), printed }
+    }
+}
+
+impl Report for LateProblems {
+    fn handle(&mut self, _: &Plan, _: &RunEvent, _: &mut Output) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn complete(&mut self, summary: &Summary, _: &mut Output) -> io::Result<()> {
+        print(&summary.problems[self.printed..], self.is_coloured);
+        print_notes(&summary.notes);
+        Ok(())
     }
 }
 

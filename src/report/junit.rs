@@ -9,9 +9,10 @@ use cwt_core::text::{one_line, visible};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::describe::{run_faults, verdict_text};
+use super::describe::result_text;
+use super::spool::{Held, Spool};
 use super::{Output, Renderer, Report, RunEvent, Summary, Tried};
-use crate::suite::Suite;
+use crate::plan::Plan;
 
 /// One `<testcase>`.
 struct Testcase {
@@ -19,77 +20,81 @@ struct Testcase {
     duration: Duration,
     /// The element that says what went wrong, its type, and its text.
     verdict: Option<(&'static str, &'static str, String)>,
-    log: String,
+    log: Held<String>,
 }
 
+/// One `<testsuite>`.
+struct Testsuite {
+    path: String,
+    title: String,
+    cases: Vec<Testcase>,
+}
+
+#[derive(Default)]
 pub struct Junit {
-    output: Output,
-    /// The cases of each file.
-    files: BTreeMap<usize, Vec<Testcase>>,
+    /// By the number of their run and of their file.
+    suites: BTreeMap<(usize, usize), Testsuite>,
+    runs: usize,
+    spool: Spool,
 }
 
 impl Junit {
-    pub fn new(output: Output) -> Self {
-        Self { output, files: BTreeMap::new() }
-    }
-
-    fn add(&mut self, suite: &Suite, tried: Tried<'_>) {
-        let case = suite.case(tried.test);
-        let why = || {
-            tried
-                .attempts
-                .last()
-                .map_or(tried.status_name().to_owned(), |last| verdict_text(&suite.table, Some(case), last))
+    fn add(&mut self, plan: &Plan, tried: Tried<'_>) {
+        let why = || match tried.attempts.last().and_then(|last| last.culprit()) {
+            Some(culprit) => result_text(&plan.table, Some(tried.case), culprit),
+            None => tried.status_name().to_owned(),
         };
         let verdict = match tried.status() {
             Some(Status::Passed) => None,
             Some(status) if status.is_failure() => Some(("failure", status.as_str(), why())),
             _ => Some(("skipped", tried.status_name(), why())),
         };
-        let mut log = String::new();
-        Renderer::PLAIN.scenario(&mut log, &suite.table, case, tried.attempts);
-        let name = suite.name(tried.test)[one_line(&case.header.path).len() + "::".len()..].to_owned();
-        self.files.entry(tried.test.file).or_default().push(Testcase {
-            name,
-            duration: tried.duration(),
-            verdict,
-            log,
-        });
+        let (path, file, log) = (&tried.case.header.path, tried.test.id.file, Renderer::log(&plan.table, tried));
+        let (name, weight) = (plan.name(tried.test)[one_line(path).len() + "::".len()..].to_owned(), log.len());
+        let new =
+            || Testsuite { path: path.to_string(), title: plan.files[file].title().to_owned(), cases: Vec::new() };
+        let case = Testcase { name, duration: tried.duration(), verdict, log: self.spool.hold(log, weight) };
+        self.suites.entry((self.runs, file)).or_insert_with(new).cases.push(case);
+    }
+}
+
+impl Report for Junit {
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
+        self.runs += usize::from(matches!(event, RunEvent::Began));
+        event.tried(plan).inspect(|tried| self.add(plan, *tried));
+        Ok(())
     }
 
-    fn write(&mut self, suite: &Suite, summary: &Summary) -> io::Result<()> {
-        let as_case = |(number, fault)| Testcase {
+    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        let faults = summary.faults.iter().enumerate().map(|(number, fault)| Testcase {
             name: format!("fault {}", number + 1),
             duration: Duration::ZERO,
-            verdict: Some(("error", "error", fault)),
-            log: String::new(),
-        };
-        let faults: Vec<_> = run_faults(&suite.table, summary).into_iter().enumerate().map(as_case).collect();
-        let named = self
-            .files
-            .iter()
-            .map(|(file, cases)| (&*suite.files[*file].document.source.path, suite.files[*file].title(), cases));
-        let groups: Vec<_> = named.chain((!faults.is_empty()).then_some(("cwt", "The run", &faults))).collect();
+            verdict: Some(("error", "error", fault.text.clone())),
+            log: Held::InMemory { value: String::new(), weight: 0 },
+        });
+        let faults = Testsuite { path: "cwt".to_owned(), title: "The run".to_owned(), cases: faults.collect() };
+        let suites = self.suites.values().chain([&faults]).filter(|suite| !suite.cases.is_empty());
 
-        let mut xml = Writer::new_with_indent(&mut self.output, ' ', 2);
+        let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        let totals = counts(groups.iter().flat_map(|(.., cases)| cases.iter()), summary.duration);
+        let totals = counts(suites.clone().flat_map(|suite| &suite.cases), summary.duration());
         // The schema has no `skipped` on the root.
         let root = xml.create_element("testsuites").with_attributes(pairs(&totals[..4]));
         root.write_inner_content(|xml| {
-            for (path, title, cases) in groups {
+            for Testsuite { path, title, cases } in suites {
                 let class = attribute(if title.is_empty() { path } else { title });
                 let counts = counts(cases.iter(), cases.iter().map(|case| case.duration).sum());
                 let element = xml
                     .create_element("testsuite")
                     .with_attribute(("name", attribute(path).as_str()))
                     .with_attributes(pairs(&counts));
-                element.write_inner_content(|xml| cases.iter().try_for_each(|case| write_case(xml, &class, case)))?;
+                element.write_inner_content(|xml| {
+                    cases.iter().try_for_each(|case| write_case(xml, &class, case, &self.spool.read(&case.log)?))
+                })?;
             }
             Ok(())
         })?;
-        writeln!(self.output)?;
-        self.output.flush()
+        writeln!(out)
     }
 }
 
@@ -128,7 +133,7 @@ fn attribute(text: &str) -> String {
     content(&one_line(text))
 }
 
-fn write_case(xml: &mut Writer<&mut Output>, class: &str, case: &Testcase) -> io::Result<()> {
+fn write_case(xml: &mut Writer<&mut Output>, class: &str, case: &Testcase, log: &str) -> io::Result<()> {
     let attributes =
         [("classname", class.to_owned()), ("name", attribute(&case.name)), ("time", seconds(case.duration))];
     xml.create_element("testcase").with_attributes(pairs(&attributes)).write_inner_content(|xml| {
@@ -140,21 +145,10 @@ fn write_case(xml: &mut Writer<&mut Output>, class: &str, case: &Testcase) -> io
                 .with_attributes(pairs(if *element == "skipped" { &[] } else { &attributes }))
                 .write_text_content(BytesText::new(&content(text)))?;
         }
-        if !case.log.is_empty() {
-            xml.create_element("system-out").write_text_content(BytesText::new(&content(&case.log)))?;
+        if !log.is_empty() {
+            xml.create_element("system-out").write_text_content(BytesText::new(&content(log)))?;
         }
         Ok(())
     })?;
     Ok(())
-}
-
-impl Report for Junit {
-    fn handle(&mut self, suite: &Suite, event: &RunEvent<'_>) -> io::Result<()> {
-        match *event {
-            RunEvent::Scenario(tried) => self.add(suite, tried),
-            RunEvent::Ended(summary) => self.write(suite, summary)?,
-            _ => {}
-        }
-        Ok(())
-    }
 }

@@ -45,7 +45,7 @@ pub struct Snippets {
 
 impl Snippets {
     pub fn add_undefined(&mut self, case: &Case, attempt: &Attempt) {
-        let undefined = attempt.entries.iter().filter(|entry| entry.outcome.status == Status::Undefined);
+        let undefined = attempt.actions.iter().filter(|entry| entry.outcome.status == Status::Undefined);
         undefined.filter_map(|entry| step_of(Some(case), entry.action)).for_each(|planned| self.add(planned));
     }
 

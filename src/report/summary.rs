@@ -1,97 +1,113 @@
-//! What a run comes to.
+//! The ledger in words, for the ending of each report.
 
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::outcome::Status;
+use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
 
-use super::Tried;
-use crate::record::Attempt;
+use super::describe::{detail_text, result_text};
+use super::diagnostics;
+use crate::ledger::{Exit, Fault, Ledger, Tally};
+use crate::plan::Plan;
 
-/// The process's exit status.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Success = 0,
-    #[default]
-    Failure = 1,
-    BadInput = 2,
-    /// As a shell reports SIGINT.
-    Interrupted = 130,
-    /// As a shell reports SIGPIPE.
-    PipeClosed = 141,
+/// A run that has failed has a failed scenario or one of these, so no report can look green.
+#[derive(Clone)]
+pub struct RunFault {
+    pub kind: FaultKind,
+    pub text: String,
 }
 
-/// How many have each status.
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Tally([usize; 7]);
-
-impl Tally {
-    pub fn count(&self, status: Status) -> usize {
-        self.0[status as usize]
-    }
-
-    pub fn total(&self) -> usize {
-        self.0.iter().sum()
-    }
-
-    /// The statuses that occur, worst first.
-    pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> {
-        use Status::*;
-        let all = [Failed, Ambiguous, Undefined, Pending, Skipped, Ignored, Passed];
-        all.into_iter().map(|status| (status, self.count(status))).filter(|(_, count)| *count > 0)
-    }
-
-    pub fn failures(&self) -> usize {
-        self.parts().filter(|(status, _)| status.is_failure()).map(|(_, count)| count).sum()
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum FaultKind {
+    /// It is among the summary's problems too.
+    Problem,
+    /// It has been an event.
+    RunHook,
+    /// It has been an event, though one that Cucumber's formats have no place for.
+    RunFixture,
+    Other,
 }
 
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Summary {
+    pub exit: Exit,
     pub scenarios: Tally,
     pub steps: Tally,
     pub not_run: usize,
-    /// The positions of the tests that failed the run.
-    pub failed: Vec<usize>,
-    /// The positions of the tests that passed on a retry, and how many tries each took.
-    pub flaky: Vec<(usize, usize)>,
-    /// Every process's run hooks, and its drop of run fixtures.
-    pub run_hooks: Vec<Attempt>,
-    /// The suite's problems, and those that arose in the run.
+    pub faults: Vec<RunFault>,
+    /// Errors and warnings, those of the plan first.
     pub problems: Vec<Diagnostic>,
-    pub duration: Duration,
-    pub exit: Exit,
+    pub notes: Vec<String>,
+    /// As time since the Unix epoch.
+    pub started: Duration,
+    pub ended: Duration,
 }
 
 impl Summary {
-    pub(super) fn add(&mut self, position: usize, tried: Tried<'_>) {
-        let Some(status) = tried.status() else { return self.not_run += 1 };
-        self.scenarios.0[status as usize] += 1;
-        if status.is_failure() {
-            self.failed.push(position);
-        } else if tried.attempts.len() > 1 {
-            self.flaky.push((position, tried.attempts.len()));
-        }
-        if let (Some(last), false) = (tried.attempts.last(), matches!(status, Status::Ignored)) {
-            for entry in &last.entries {
-                self.steps.0[entry.outcome.status as usize] += usize::from(matches!(entry.action, Action::Step(_)));
+    pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
+        let fault = |kind, text| RunFault { kind, text };
+        let errors = ledger.problems.iter().filter(|problem| problem.is_error());
+        let mut faults: Vec<_> =
+            errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect();
+        faults.extend(ledger.faults.iter().map(|entered| match entered {
+            Fault::RunHook(result) => {
+                let kind = if result.action == Action::Teardown { FaultKind::RunFixture } else { FaultKind::RunHook };
+                fault(kind, result_text(&plan.table, None, result))
             }
+            Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
+            Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
+            Fault::Interrupted => fault(FaultKind::Other, "the run was interrupted".to_owned()),
+        }));
+        // A thread that fails in a loop says the same each time.
+        faults.dedup_by(|later, earlier| later.text == earlier.text);
+        let (exit, not_run) = (ledger.verdict(), ledger.not_run());
+        if exit != Exit::Success && faults.is_empty() && ledger.scenarios.failures() == 0 {
+            faults.push(fault(FaultKind::Other, format!("the run stopped with {not_run} scenarios not run")));
+        }
+        Self {
+            exit,
+            scenarios: ledger.scenarios,
+            steps: ledger.steps,
+            not_run,
+            faults,
+            problems: ledger.problems.clone(),
+            notes: ledger.notes.clone(),
+            started: plan.started,
+            ended: plan.started + duration,
         }
     }
 
-    pub fn has_failed_hook(&self) -> bool {
-        self.run_hooks.iter().any(|hooks| hooks.status.is_failure())
+    /// What two runs in one file come to.
+    pub(super) fn followed_by(&self, later: &Self) -> Self {
+        Self {
+            exit: if self.exit == Exit::Success { later.exit } else { self.exit },
+            scenarios: self.scenarios + later.scenarios,
+            steps: self.steps + later.steps,
+            not_run: self.not_run + later.not_run,
+            faults: [&self.faults[..], &later.faults].concat(),
+            problems: [&self.problems[..], &later.problems].concat(),
+            notes: Vec::new(),
+            started: self.started,
+            ended: later.ended,
+        }
     }
 
-    pub(super) fn verdict(&self, is_interrupted: bool, is_pipe_closed: bool) -> Exit {
-        match () {
-            () if is_interrupted => Exit::Interrupted,
-            () if self.problems.iter().any(Diagnostic::is_error) => Exit::BadInput,
-            () if !self.failed.is_empty() || self.has_failed_hook() => Exit::Failure,
-            () if self.not_run == 0 => Exit::Success,
-            () if is_pipe_closed => Exit::PipeClosed,
-            () => Exit::Failure,
-        }
+    pub(super) fn is_success(&self) -> bool {
+        self.exit == Exit::Success
+    }
+
+    pub(super) fn duration(&self) -> Duration {
+        self.ended.saturating_sub(self.started)
+    }
+}
+
+fn stray_text(detail: &Detail) -> String {
+    let text = detail_text(detail);
+    match detail.cause {
+        Cause::Check => format!("on another thread or task, a {text}"),
+        _ => format!(
+            "test code panicked on another thread or task: {text}\nif that is intended, call `cwt::allow_panic` first"
+        ),
     }
 }

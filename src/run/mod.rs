@@ -1,192 +1,160 @@
-//! Runs a suite: workers take tests from a queue, and the calling thread watches over them.
+//! Runs a suite.
+//!
+//! ```text
+//! workers (threads, in this process or in others) ◄─ protocol ─► driver ◄─► dispatcher, with the ledger
+//!                                                                  │ events
+//!                                                                  ▼
+//!                                                               reports
+//! ```
 
-pub mod isolate;
+pub mod process;
+pub mod watch;
 
-mod desk;
-mod guards;
+mod dispatcher;
+mod driver;
+mod ending;
 mod process_lock;
-mod queue;
-mod stage;
-mod watchdog;
-mod worker;
+mod protocol;
+mod test_code;
+mod threads;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::exec::Notes;
-use cwt_core::lock;
-use cwt_core::outcome::{Cause, Detail, Status};
-use cwt_core::step_table::HookId;
+use cwt_core::exec::Library;
+use cwt_vm::{Hooks, Program};
 
-use self::desk::{Desk, Job};
-use self::guards::Guards;
-use self::isolate::Process;
-use self::queue::Queue;
-pub use self::stage::{Script, Stage};
-use crate::options::Options;
-use crate::record::{Attempt, Clock};
-use crate::report::{Exit, Reports, RunEvent, Tally};
+use self::dispatcher::{Dispatcher, Message, Settings};
+use self::driver::{Driver, StartHost};
+use self::process::{Launch, Process};
+use self::protocol::{HostId, Setup};
+use self::threads::{Replier, Scripts, Telling, Threads};
+use crate::definitions::Scope;
+use crate::engines::Script;
+use crate::options::{Format, Options};
+use crate::plan::{Plan, ScenarioId};
+use crate::record::Clock;
+use crate::report::{self, News, Reports};
+use crate::runs::{self, Ending};
 use crate::suite::Suite;
 
-/// Past this many unreported jobs the workers wait, so a slow reader cannot make memory grow.
-const MAX_ARRIVALS: usize = 256;
+const SLOW: Duration = Duration::from_secs(60);
 
-/// What all threads of a run share. An abandoned thread keeps it alive.
-struct Run {
-    suite: Suite,
-    options: Options,
-    clock: Clock,
-    stage: Stage,
-    before_all: Vec<HookId>,
-    after_all: Vec<HookId>,
-    queue: Queue,
-    reports: Mutex<Reports>,
-    /// Jobs that have ended while another thread was reporting.
-    arrivals: Mutex<Vec<Job>>,
-    /// One for each worker.
-    desks: Mutex<Vec<Arc<Desk>>>,
-    /// Whether steps are shown as they end, which only a lone worker can do in order.
-    is_live: bool,
-    /// Whether a `#[before_all]` hook has called `skip!()`.
-    is_skipped: AtomicBool,
-    signal_notice: Once,
+/// The functions of a run, and where they were asked for.
+pub struct Glue {
+    pub library: Arc<Library>,
+    pub definitions: Scope,
+    /// The source file that has started the run.
+    pub caller: &'static str,
 }
 
-pub fn run(library: &Arc<cwt_core::exec::Library>, suite: Suite, options: Options, reports: Reports) -> (Exit, Tally) {
-    let wanted = || suite.tests.iter().filter(|test| !test.is_ignored && !options.dry_run && !suite.is_broken);
-    let run_hooks = |kind| {
-        suite.table.hooks_where(kind, |hook| wanted().any(|test| hook.applies_to(&suite.case(test).header.tags)))
+pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
+    let _turn = process_lock::take_turn(&mut suite.plan, options);
+    report::print_problems(&suite.plan.problems, options);
+    let destinations = match report::open(options, &suite) {
+        Ok(destinations) => destinations,
+        Err(problem) => return report::print_problems(&[problem], options).into(),
     };
-    let workers = options.thread_count().min(wanted().count());
-    let run = Arc::new(Run {
-        clock: reports.clock,
-        stage: Stage::new(library, options.execution),
+    let Suite { mut plan, programs, workspace, failed_list, is_whole, .. } = suite;
+    plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
+
+    let listener = driver.clone();
+    let reports = Reports::start(destinations, &plan, move |news| {
+        listener.tell(match news {
+            News::Reported => Message::Reported,
+            News::OutputClosed => Message::OutputClosed,
+        });
+    });
+    let run_hooks = |kind| {
+        let wanted = plan.tests.iter().filter(|test| !test.is_ignored);
+        plan.table.hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
+    };
+    let setup = Setup {
+        definitions: glue.definitions,
+        execution: options.execution,
         before_all: run_hooks(HookKind::BeforeAll),
         after_all: run_hooks(HookKind::AfterAll),
-        queue: Queue::new(),
-        reports: Mutex::new(reports),
-        arrivals: Mutex::default(),
-        desks: Mutex::default(),
-        is_live: workers == 1 && !options.isolate,
-        is_skipped: AtomicBool::new(false),
-        signal_notice: Once::new(),
-        suite,
-        options,
-    });
-    let exiting = Arc::clone(&run);
-    let guards = Guards::new(move || exiting.on_exit());
-    // What failed before this run began was some other test's.
-    Notes::take_stray_checks();
-    run.report(&RunEvent::Began);
-    if !run.suite.is_broken {
-        run.execute(workers);
+        root: workspace.root.clone(),
+        caller: glue.caller.to_owned(),
+    };
+    let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
+    let start_host = if options.isolate {
+        processes(&plan, setup, driver.clone())
+    } else {
+        threads(glue.library, setup, Arc::clone(&compiled), driver.clone())
+    };
+    let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings(&plan, options));
+    let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
+
+    if watch::is_in_a_hurry() {
+        crate::platform::kill_descendants(clock.now());
     }
-    let result = run.end(guards::is_signalled());
-    drop(guards);
+    // The target folder may be read-only, and that says nothing about the scenarios.
+    if let Some(list) = failed_list.filter(|_| !options.dry_run && !plan.is_broken)
+        && let Err(error) = list.renew(&plan, ledger.lines(), is_whole)
+    {
+        ledger.notes.push(format!("--failed will not know of this run: {error}"));
+    }
+    let is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
+    if !is_meant_to_skip && ledger.scenarios.skips() == ledger.lines().len().max(1) {
+        ledger.problems.push(Diagnostic::warning("every scenario was skipped or ignored"));
+    }
+    if options.deny_warnings {
+        ledger.problems.iter_mut().for_each(Diagnostic::deny);
+    }
+    ending::complete_reports(reports, &mut ledger, &plan, clock.now());
     // Freeing a large suite takes as long as parsing it, and most programs are about to exit.
-    std::thread::spawn(move || drop(run));
-    result
+    std::thread::spawn(move || drop((plan, compiled)));
+    Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 
-impl Run {
-    fn execute(self: &Arc<Self>, workers: usize) {
-        let _turn = match self.suite.tests.first().filter(|_| self.options.is_nextest_run) {
-            Some(test) => match process_lock::wait_for_turn(&test.policy) {
-                Err(error) if test.policy.is_serial || !test.policy.locks.is_empty() => {
-                    return self.fail(Diagnostic::error(format!(
-                        "cannot take the scenario's lock under the target folder: {error}"
-                    )));
-                }
-                turn => turn.ok(),
-            },
-            None => None,
-        };
-        let is_isolated = self.options.isolate && workers > 0;
-        let processes = if is_isolated {
-            Process::start_all(self, workers)
-        } else {
-            self.hooks_began(watchdog::watch_hooks(self, 0, |sink| self.stage.run_hooks(&self.before_all, sink)));
-            Vec::new()
-        };
-        if !self.queue.is_stopped() {
-            self.report(&RunEvent::Planned);
-        }
-        watchdog::supervise(self, workers.max(1), processes);
-        if !is_isolated {
-            // What the hooks print must come after the scenarios.
-            self.report(&RunEvent::Tick);
-            let hooks = watchdog::watch_hooks(self, 0, |sink| self.stage.close_process(&self.after_all, sink));
-            self.with_reports(|reports| reports.add_closing_hooks(hooks));
-        }
+fn settings(plan: &Plan, options: &Options) -> Settings {
+    let runnable = plan.tests.iter().filter(|test| !test.is_ignored);
+    let workers = runnable.take(options.thread_count()).count().max(1);
+    Settings {
+        workers,
+        is_isolated: options.isolate,
+        is_in_lockstep: workers == 1 && !options.isolate && options.format == Format::Pretty,
+        is_dry_run: options.dry_run,
+        fail_fast: options.fail_fast,
+        slow: options.slow.unwrap_or(SLOW),
     }
+}
 
-    /// Reports a process's `#[before_all]` hooks, and acts on how they went.
-    fn hooks_began(&self, hooks: Attempt) {
-        match hooks.status {
-            Status::Passed => {}
-            Status::Skipped => self.is_skipped.store(true, Ordering::SeqCst),
-            _ => self.queue.stop(),
-        }
-        self.with_reports(|reports| reports.add_run_hooks(&self.suite, &hooks));
-    }
+fn replier(driver: &Driver, host: HostId) -> Replier {
+    let driver = driver.clone();
+    Arc::new(move |reply| driver.tell(Message::Reply(host, reply)))
+}
 
-    fn report(&self, event: &RunEvent<'_>) {
-        self.with_reports(|reports| reports.send(&self.suite, event));
-    }
+fn threads(library: Arc<Library>, setup: Setup, compiled: Arc<Compiled>, driver: Driver) -> StartHost {
+    Box::new(move |host| {
+        let (library, scripts) = (Arc::clone(&library), Arc::clone(&compiled));
+        Box::new(Threads::new(library, setup.clone(), scripts, replier(&driver, host), Telling::WhenAsked))
+    })
+}
 
-    /// Reports a job. Waiting for a turn would cost more than a quick scenario does, so if another
-    /// thread is reporting, the job is left for it, the next worker or the watchdog's tick.
-    fn deliver(&self, job: Job) {
-        let mut arrivals = lock(&self.arrivals);
-        arrivals.push(job);
-        let must_wait = self.is_live || arrivals.len() > MAX_ARRIVALS;
-        drop(arrivals);
-        if let Some(mut reports) = if must_wait { Some(lock(&self.reports)) } else { self.reports.try_lock().ok() } {
-            self.catch_up(&mut reports);
-        }
-    }
+fn processes(plan: &Arc<Plan>, setup: Setup, driver: Driver) -> StartHost {
+    let folder = std::env::current_dir().unwrap_or_else(|_| setup.root.clone());
+    let launch = Arc::new(Launch { plan: Arc::clone(plan), setup, arguments: runs::worker_arguments(), folder });
+    Box::new(move |host| {
+        let mourner = driver.clone();
+        let died = move |death| mourner.tell(Message::Died(host, death));
+        Box::new(Process::start(Arc::clone(&launch), replier(&driver, host), died))
+    })
+}
 
-    fn with_reports<T>(&self, tell: impl FnOnce(&mut Reports) -> T) -> T {
-        let mut reports = lock(&self.reports);
-        self.catch_up(&mut reports);
-        tell(&mut reports)
-    }
+/// The scenarios as this process has compiled them.
+struct Compiled {
+    plan: Arc<Plan>,
+    programs: Vec<Program>,
+}
 
-    fn catch_up(&self, reports: &mut Reports) {
-        let arrivals = std::mem::take(&mut *lock(&self.arrivals));
-        for job in arrivals {
-            reports.add_scenario(&self.suite, job.position, job.attempts);
-        }
-        if reports.is_pipe_closed {
-            self.queue.stop();
-        }
-    }
-
-    /// Stops the run for a fault that is no scenario's.
-    fn fail(&self, problem: Diagnostic) {
-        self.queue.stop();
-        lock(&self.reports).add_problem(problem);
-    }
-
-    fn end(&self, is_interrupted: bool) -> (Exit, Tally) {
-        self.with_reports(|reports| reports.end(&self.suite, &self.options, is_interrupted))
-    }
-
-    /// Fails whatever is running, and completes the reports.
-    fn on_exit(&self) {
-        self.queue.stop();
-        let reason = Detail::new(
-            Cause::Crash,
-            "`process::exit` was called while this ran; --isolate lets the other scenarios go on",
-        );
-        for desk in lock(&self.desks).iter() {
-            if let Some(job) = desk.abandon(self, reason.clone()) {
-                self.deliver(job);
-            }
-        }
-        self.fail(Diagnostic::error("`process::exit` was called before the run had ended"));
-        self.end(false);
+impl Scripts for Compiled {
+    fn with_script(&self, ScenarioId { file, case, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
+        let (document, program) = (&self.plan.files[file].document, &self.programs[file]);
+        run(Script { document, program, case: &program.cases[case], hooks: Hooks::ALL });
     }
 }

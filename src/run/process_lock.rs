@@ -1,24 +1,45 @@
 //! `@serial` and `@lock` across processes, for nextest, which starts one for each scenario.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
+use std::time::Duration;
 
-use crate::suite::Policy;
-use crate::suite::workspace::{fingerprint, state_folder};
+use cwt_core::diagnostic::Diagnostic;
 
-/// Waits for the scenario's turn, which lasts while the files are open. Every process locks in
-/// the same order, so there is no deadlock.
-pub fn wait_for_turn(policy: &Policy) -> io::Result<Vec<File>> {
+use super::watch::unless_signalled;
+use crate::options::Options;
+use crate::plan::Plan;
+use crate::workspace::{fingerprint, state_folder};
+
+/// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
+pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
+    let policy = &plan.tests.first().filter(|_| options.is_nextest_run && !plan.is_broken)?.policy;
+    let (is_serial, locks) = (policy.is_serial, policy.locks.clone());
+    let is_needed = is_serial || !locks.is_empty();
+    match unless_signalled(Duration::ZERO, move || lock_files(is_serial, &locks))? {
+        Err(error) if is_needed => {
+            let message = format!("cannot take the scenario's lock under the target folder: {error}");
+            plan.problems.push(Diagnostic::error(message));
+            plan.is_broken = true;
+            None
+        }
+        turn => turn.ok(),
+    }
+}
+
+/// Every process locks in the same order, so there is no deadlock.
+fn lock_files(is_serial: bool, locks: &BTreeSet<String>) -> io::Result<Vec<File>> {
     std::fs::create_dir_all(state_folder())?;
     let open = |name: &str| File::create(state_folder().join(format!("{}.lock", fingerprint(name))));
     let everything = open("")?;
-    if policy.is_serial {
+    if is_serial {
         everything.lock()?
     } else {
         everything.lock_shared()?
     }
     let mut files = vec![everything];
-    for name in &policy.locks {
+    for name in locks {
         let file = open(name)?;
         file.lock()?;
         files.push(file);

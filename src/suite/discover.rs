@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
-use super::file_names::is_feature_name;
 use super::paths::{self, Misnamed, Walked};
-use super::workspace::{Member, Members, Workspace};
 use crate::options::Options;
+use crate::plan::names::{file_of_test, is_feature_name};
+use crate::workspace::{Member, Members, Workspace};
 
 const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
@@ -106,11 +106,6 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
         search.found.problems.push(Diagnostic::error(message).help("add a .feature file there, or pass a path"));
     }
     Found { filters, has_path_arguments: !arguments.is_empty(), ..search.found }
-}
-
-/// The PATH of `PATH::SCENARIO NAME`.
-pub fn file_of_test(name: &str) -> Option<&str> {
-    name.match_indices("::").map(|(at, _)| &name[..at]).find(|path| is_feature_name(path))
 }
 
 struct Search<'a> {

@@ -1,22 +1,29 @@
 //! The list that `--failed` reads: the scenarios that failed when they last ran.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io;
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
-use super::FeatureFile;
-use super::workspace::{Workspace, fingerprint, program_name, state_folder};
+use crate::plan::{FeatureFile, Plan};
+use crate::workspace::{Workspace, fingerprint, program_name, state_folder};
 
-const VERSION: u32 = 1;
+/// Version 1 had only `failed`, one list for the whole program.
+const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Stored {
     version: u32,
-    failed: BTreeSet<Failure>,
+    /// A list for each runner of the program, by the runner's name.
+    #[serde(default)]
+    runners: BTreeMap<String, BTreeSet<Failure>>,
+    /// A list of version 1. The first runner that has none of its own takes it over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failed: Option<BTreeSet<Failure>>,
 }
 
 /// A scenario, known by what it is and not by where: rows and scenarios of one name come and go.
@@ -62,43 +69,72 @@ pub fn take_entries(list: &mut BTreeSet<Failure>, file: &FeatureFile) -> BTreeSe
     entries
 }
 
-/// Members of a workspace share a target folder, and often a target's name.
-fn path(workspace: &Workspace) -> PathBuf {
-    state_folder().join(format!("{}-{}.failed.json", program_name(), fingerprint(&workspace.root.to_string_lossy())))
+/// One runner's list.
+pub struct FailedList {
+    path: PathBuf,
+    runner: String,
 }
 
-fn parse(mut file: &File) -> io::Result<BTreeSet<Failure>> {
-    let mut text = String::new();
-    file.read_to_string(&mut text)?;
-    match serde_json::from_str(&text)? {
-        Stored { version: VERSION, failed } => Ok(failed),
-        Stored { version, .. } => Err(io::Error::other(format!("its format is version {version}"))),
+impl FailedList {
+    pub fn of(workspace: &Workspace, runner: &str) -> Self {
+        // Members of a workspace share a target folder, and often a target's name.
+        let name = format!("{}-{}.failed.json", program_name(), fingerprint(&workspace.root.to_string_lossy()));
+        Self { path: state_folder().join(name), runner: runner.to_owned() }
     }
-}
 
-pub fn read(workspace: &Workspace) -> Result<BTreeSet<Failure>, Diagnostic> {
-    let path = path(workspace);
-    match File::open(&path).and_then(|file| file.lock_shared().and_then(|()| parse(&file))) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(BTreeSet::new()),
-        result => result.map_err(|error| {
-            Diagnostic::error(format!("cannot read {}: {error}", path.display())).help("run once without --failed")
-        }),
+    pub fn read(&self) -> Result<BTreeSet<Failure>, Diagnostic> {
+        self.load().map(|mut stored| self.take_from(&mut stored)).map_err(|error| {
+            let problem = Diagnostic::error(format!("cannot read {}: {error}", self.path.display()));
+            problem.help("run everything once without --failed, or delete the file")
+        })
     }
-}
 
-/// Whether a test has ever failed here.
-pub fn exists(workspace: &Workspace) -> bool {
-    path(workspace).exists()
-}
+    /// Enters the status of each of a plan's tests. A scenario leaves the list only by passing, or
+    /// when a run of everything has not met it, so a partial run forgets no failure.
+    pub fn renew(&self, plan: &Plan, statuses: &[Option<Status>], is_whole: bool) -> io::Result<()> {
+        if !self.path.exists() && !statuses.iter().flatten().any(|status| status.is_failure()) {
+            return Ok(());
+        }
+        std::fs::create_dir_all(state_folder())?;
+        // nextest runs many processes at once. The list itself cannot hold the lock, since it is replaced.
+        let turn = File::create(self.path.with_extension("lock"))?;
+        turn.lock()?;
+        let has_seen_all = is_whole && statuses.iter().all(Option::is_some);
+        let mut stored = if has_seen_all { self.load().unwrap_or_default() } else { self.load()? };
+        let mut list = self.take_from(&mut stored);
+        if has_seen_all {
+            list.clear();
+        }
+        let mut failing: Vec<_> = plan.files.iter().map(|file| take_entries(&mut list, file)).collect();
+        for (test, status) in plan.tests.iter().zip(statuses) {
+            match status {
+                Some(Status::Passed) => _ = failing[test.id.file].remove(&test.id.entry),
+                Some(status) if status.is_failure() => _ = failing[test.id.file].insert(test.id.entry),
+                _ => {}
+            }
+        }
+        for (file, entries) in plan.files.iter().zip(failing) {
+            list.extend(entries.into_iter().map(|entry| Failure::of(file, entry)));
+        }
+        stored.version = VERSION;
+        stored.runners.insert(self.runner.clone(), list);
+        let unfinished = self.path.with_extension("new");
+        std::fs::write(&unfinished, serde_json::to_vec(&stored)?)?;
+        std::fs::rename(unfinished, &self.path)
+    }
 
-/// Changes the list. It is locked meanwhile, since nextest runs many processes at once.
-pub fn update(workspace: &Workspace, change: impl FnOnce(&mut BTreeSet<Failure>)) -> io::Result<()> {
-    std::fs::create_dir_all(state_folder())?;
-    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path(workspace))?;
-    file.lock()?;
-    let mut failed = parse(&file).unwrap_or_default();
-    change(&mut failed);
-    file.set_len(0)?;
-    file.rewind()?;
-    file.write_all(&serde_json::to_vec(&Stored { version: VERSION, failed })?)
+    fn load(&self) -> io::Result<Stored> {
+        let stored: Stored = match std::fs::read(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Stored::default()),
+            bytes => serde_json::from_slice(&bytes?)?,
+        };
+        match stored.version {
+            1 | VERSION => Ok(stored),
+            version => Err(io::Error::other(format!("its format is version {version}"))),
+        }
+    }
+
+    fn take_from(&self, stored: &mut Stored) -> BTreeSet<Failure> {
+        stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default()
+    }
 }

@@ -1,10 +1,6 @@
-//! Which files are features, and which were probably meant to be.
+//! Files that only look like features, and files that were probably meant to be.
 
-/// Whether a file of this name is a feature, in any letter case.
-pub fn is_feature_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.ends_with(".feature") || name.ends_with(".feature.md")
-}
+use crate::plan::names::is_feature_name;
 
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 
-use super::discover::{Found, file_of_test};
-use super::name_for_ide;
+use super::discover::Found;
 use crate::options::Options;
+use crate::plan::names::{file_of_test, name_for_ide};
 
 /// Matches test names against words, and remembers which words have selected something.
 pub struct NameFilter<'a> {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use cwt_core::gherkin::ast::Title;
 use cwt_vm::compiler::Origin;
 
-use super::FeatureFile;
+use crate::plan::FeatureFile;
 
 /// The lines that select a scenario: its own, its row's, and those of the headings above it.
 fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use<> {

@@ -1,57 +1,40 @@
 //! Reads, parses and checks one feature file.
 
 use std::io::Read;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::gherkin::ast::Document;
 use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint};
 use cwt_vm::Resolver;
-use cwt_vm::compiler::{self, Entry};
+use cwt_vm::compiler;
 
 use super::discover::FoundFile;
-use super::names;
 use super::paths::unreadable;
+use crate::plan::FeatureFile;
 
-pub struct FeatureFile {
-    pub document: Document,
-    /// All its scenarios, selected or not.
-    pub entries: Vec<Entry>,
-    /// Lint errors and warnings, in file order.
-    pub(super) lints: Vec<Diagnostic>,
-    names: OnceLock<Vec<String>>,
-}
-
-impl FeatureFile {
-    /// `steps` counts the steps of all files, against the limit.
-    pub(super) fn load(file: &FoundFile, resolver: &Resolver, steps: &AtomicUsize) -> Result<Self, Vec<Diagnostic>> {
-        let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
-        let entries = compiler::check_size(&document, steps)
-            .and_then(|()| compiler::entries(&document))
-            .map_err(|error| vec![error])?;
-        // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
-        let bad_tags = lint::unreadable_tags(&document);
-        if !bad_tags.is_empty() {
-            return Err(bad_tags);
-        }
-        let mut lints = lint::errors(&document, &|text| resolver.matches_closely(text));
-        lints.extend(lint::warnings(&document));
-        lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
-        Ok(Self { document, entries, lints, names: OnceLock::new() })
+/// Gives the file with its lint errors and warnings, in file order. `steps` counts the steps of all
+/// files, against the limit.
+pub fn load(
+    file: &FoundFile,
+    resolver: &Resolver,
+    steps: &AtomicUsize,
+) -> Result<(FeatureFile, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
+    let entries = compiler::check_size(&document, steps)
+        .and_then(|()| compiler::entries(&document))
+        .map_err(|error| vec![error])?;
+    // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
+    let bad_tags = lint::unreadable_tags(&document);
+    if !bad_tags.is_empty() {
+        return Err(bad_tags);
     }
-
-    /// The test name of each entry. A plain run needs none.
-    pub fn names(&self) -> &[String] {
-        self.names.get_or_init(|| names::unique_names(&self.entries))
-    }
-
-    /// The feature's name.
-    pub fn title(&self) -> &str {
-        self.document.feature.as_ref().map_or("", |feature| &feature.body.title.name)
-    }
+    let mut lints = lint::errors(&document, &|text| resolver.matches_closely(text));
+    lints.extend(lint::warnings(&document));
+    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
+    Ok((FeatureFile::new(document, entries), lints))
 }
 
 fn read(FoundFile { real, shown, .. }: &FoundFile) -> Result<Arc<Source>, Diagnostic> {

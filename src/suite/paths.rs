@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use cwt_core::diagnostic::Diagnostic;
 use walkdir::WalkDir;
 
-use super::file_names::{intended_name, is_companion, is_feature_name};
-use super::workspace::Workspace;
+use super::file_names::{intended_name, is_companion};
+use crate::plan::names::is_feature_name;
+use crate::workspace::Workspace;
 
 /// The text before the last `:LINE`, and the line.
 fn split_line(text: &str) -> Option<(&str, u32)> {

@@ -7,8 +7,9 @@ use cwt_core::diagnostic::Diagnostic;
 use super::discover::Found;
 use super::filters::{NameFilter, stray_word};
 use super::lines::select_lines;
-use super::{FeatureFile, Policy, Suite, failed};
+use super::{Suite, failed};
 use crate::options::{Ignored, Options};
+use crate::plan::{FeatureFile, Policy};
 
 pub struct Selection {
     /// For each file, the positions of its chosen entries.
@@ -33,7 +34,7 @@ impl Options {
 type Failures = Vec<BTreeSet<usize>>;
 
 pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
-    let files = &suite.files;
+    let files = &suite.plan.files;
     let mut selection = Selection {
         chosen: files.iter().map(|file| (0..file.entries.len()).collect()).collect(),
         emptiness: Vec::new(),
@@ -158,14 +159,14 @@ impl Selection {
 
     /// Reads the list for `--failed`, and checks it against what is chosen so far, in all shards together.
     fn last_failures(&mut self, suite: &Suite, found: &Found, options: &Options) -> Failures {
-        let mut list = match failed::read(&suite.workspace) {
+        let mut list = match suite.failed_list.as_ref().map_or(Ok(BTreeSet::new()), failed::FailedList::read) {
             Ok(list) => list,
             Err(problem) => {
                 self.errors.push(problem);
-                return vec![BTreeSet::new(); suite.files.len()];
+                return vec![BTreeSet::new(); suite.plan.files.len()];
             }
         };
-        let failures: Failures = suite.files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
+        let failures: Failures = suite.plan.files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
         let loaded: BTreeSet<_> = found.files.iter().map(|file| &file.shown).collect();

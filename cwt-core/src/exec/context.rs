@@ -1,17 +1,22 @@
 //! One attempt at one scenario: builds state, calls functions, and passes events on.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::call::Supplied;
 use super::registered::{Body, FixtureBody, Need, StepFunction};
 use super::state::Value;
-use super::{Call, Environment, Interrupt, Notes, Scenario, State, panics};
+use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
 use crate::argument::Step;
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
+use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::plan::{Action, Header, Match};
 use crate::step_table::{Capture, HookId};
+
+/// A value to drop, and what to call it if that fails.
+type Named = (&'static str, Box<dyn Any>);
 
 /// What an engine runs a scenario with.
 pub struct Context<'a> {
@@ -25,6 +30,10 @@ pub struct Context<'a> {
     /// The inbox of an enclosing scenario, when a step runs a crosscheck of its own.
     outer_notes: Option<Arc<Notes>>,
     is_cleanup: bool,
+    /// Stray failures before this one cannot be this scenario's.
+    first_stray: StrayId,
+    /// The panics that this scenario has allowed.
+    allowances: Vec<Arc<str>>,
 }
 
 impl<'a> Context<'a> {
@@ -35,10 +44,20 @@ impl<'a> Context<'a> {
         interrupt: &'a Interrupt,
         sink: &'a mut dyn FnMut(Event),
     ) -> Self {
-        panics::install_hook();
         let notes = Arc::<Notes>::default();
         let outer_notes = Notes::replace_current(Some(Arc::clone(&notes)));
-        Self { environment, state, interrupt, sink, scenario: None, notes, outer_notes, is_cleanup: false }
+        Self {
+            environment,
+            state,
+            interrupt,
+            sink,
+            scenario: None,
+            notes,
+            outer_notes,
+            is_cleanup: false,
+            first_stray: strays::next_id(),
+            allowances: Vec::new(),
+        }
     }
 
     /// Passes an event on.
@@ -95,13 +114,29 @@ impl<'a> Context<'a> {
         if self.state.is_empty() {
             return;
         }
+        self.drop_each(&mut |context| {
+            let slot = context.state.remove_newest()?;
+            Some((slot.name, Box::new(slot)))
+        });
+    }
+
+    /// Drops the run fixtures, newest first.
+    pub fn drop_run_fixtures(&mut self) {
+        self.drop_each(&mut |context| {
+            // The listener hears of a drop only when it has ended, since it may never end.
+            context.environment.announce_fixtures();
+            let (name, value) = context.environment.take_run_fixture()?;
+            Some((name, Box::new(value)))
+        });
+    }
+
+    fn drop_each(&mut self, next: &mut dyn FnMut(&mut Self) -> Option<Named>) {
         self.emit(Event::Started(Action::Teardown));
         self.is_cleanup = true;
         let mut outcome = Outcome::of(Status::Passed);
-        while let Some(slot) = self.state.remove_newest() {
-            let name = slot.name;
-            let mut slot = Some(slot);
-            outcome.merge(within(self.guarded(&mut || drop(slot.take())), || format!("in the drop of `{name}`")));
+        while let Some((name, value)) = next(self) {
+            let mut value = Some(value);
+            outcome.merge(within(self.guarded(&mut || drop(value.take())), || format!("in the drop of `{name}`")));
         }
         let outcome = self.conclude(Some(outcome), false);
         self.finish(outcome);
@@ -109,25 +144,33 @@ impl<'a> Context<'a> {
 
     /// Adds to a function's own result what it left in the inbox, and any interruption.
     fn conclude(&mut self, result: Option<Outcome>, may_ignore: bool) -> Outcome {
-        let mut outcome = result.unwrap_or(Outcome::of(Status::Passed));
+        let mut outcome = self.empty_inbox(self.scenario.is_none(), |event| event);
+        if let Some(mut result) = result {
+            result.details.iter_mut().for_each(|failure| strays::claim(failure, self.first_stray));
+            outcome.merge(result);
+        }
         if matches!(outcome.status, Status::Ignored) && !may_ignore {
             outcome = Outcome::failed(Detail::new(
                 Cause::Error,
                 "`ignore!()` works only in a `#[before]` hook: use `skip!()` here",
             ));
         }
-        if let Some(news) = self.notes.take() {
-            news.events.into_iter().for_each(&mut *self.sink);
-            if !news.failed_checks.is_empty() {
-                outcome.status = Status::Failed;
-                outcome.details.splice(..0, news.failed_checks);
-            }
-        }
         if let Some(reason) = self.interrupt.take(self.is_cleanup) {
             outcome.merge(Outcome::failed(reason));
         }
         self.note_status(&outcome);
         outcome
+    }
+
+    /// Passes on the events in the inbox, and gives what its checks and calls of `skip!` come to.
+    fn empty_inbox(&mut self, is_for_whole_run: bool, mark: fn(Event) -> Event) -> Outcome {
+        let Some(mut news) = self.notes.take() else { return Outcome::of(Status::Passed) };
+        news.events.into_iter().map(mark).for_each(&mut *self.sink);
+        if is_for_whole_run {
+            lock(&self.environment.allowances).append(&mut news.allowances);
+        }
+        self.allowances.append(&mut news.allowances);
+        news.outcome
     }
 
     fn call<T>(
@@ -162,12 +205,16 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Calls a run fixture, and marks what it attaches as no effect of this scenario's.
-    fn call_once<T>(&mut self, function: &Function, needs: &[Need], body: Body<T>) -> Result<T, Outcome> {
-        let earlier = self.notes.event_count();
+    /// Calls a run fixture. What it leaves in the inbox is its own, and not this scenario's.
+    fn call_once<T>(&mut self, function: &Function, needs: &[Need], body: Body<T>) -> (Option<T>, Outcome) {
+        let earlier = self.empty_inbox(self.scenario.is_none(), |event| event);
         let result = self.call(function, needs, body, None, &[]);
-        self.notes.mark_once_after(earlier);
-        result
+        let mut outcome = self.empty_inbox(true, |event| match event {
+            Event::Attached(attachment) => Event::AttachedOnce(attachment),
+            other => other,
+        });
+        self.notes.add(|news| news.outcome.merge(earlier));
+        (result.map_err(|failure| outcome.merge(failure)).ok(), outcome)
     }
 
     fn build(&mut self, need: &Need) -> Result<(), Outcome> {
@@ -197,14 +244,8 @@ impl<'a> Context<'a> {
     }
 
     fn guarded(&self, work: &mut dyn FnMut()) -> Outcome {
-        let executor = self.environment.executor;
-        let mut outcome = panics::catch(&mut || executor.enter(work));
-        if let Some(detail) = outcome.details.first_mut()
-            && let Some(advice) = executor.advice(&detail.message)
-        {
-            detail.message = format!("{}\n{advice}", detail.message);
-        }
-        outcome
+        self.interrupt.halt_if_abandoned();
+        panics::catch(self.environment.executor, work)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::outcome::{Cause, Detail};
 #[derive(Debug, Default)]
 pub struct Interrupt {
     is_raised: AtomicBool,
+    is_abandoned: AtomicBool,
     pending: Mutex<(Option<Detail>, Option<Waker>)>,
 }
 
@@ -22,6 +23,18 @@ impl Interrupt {
         self.is_raised.store(true, Ordering::SeqCst);
         if let Some(waker) = pending.1.take() {
             waker.wake();
+        }
+    }
+
+    /// Keeps a blocked thread from calling anything more if it ever wakes, since other scenarios
+    /// have taken its place by then.
+    pub fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::SeqCst);
+    }
+
+    pub(super) fn halt_if_abandoned(&self) {
+        while self.is_abandoned.load(Ordering::SeqCst) {
+            std::thread::park();
         }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod registered;
 
+mod backtrace;
 mod call;
 mod context;
 mod environment;
@@ -12,11 +13,12 @@ mod panics;
 mod registry;
 mod scenario;
 mod state;
+mod strays;
 mod validate;
 
 pub use call::{Borrowed, Call};
 pub use context::Context;
-pub use environment::{Environment, Executor};
+pub use environment::{Environment, Executor, FixtureListener};
 pub use interrupt::Interrupt;
 pub use library::Library;
 pub use notes::Notes;
@@ -24,3 +26,4 @@ pub use panics::stop;
 pub use registry::Registry;
 pub use scenario::Scenario;
 pub use state::State;
+pub use strays::{Stray, StrayId, StrayWatcher, fail_stray_check, watch_strays};

@@ -4,16 +4,15 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::strays;
 use crate::attachment::Attachment;
 use crate::event::Event;
 use crate::lock;
-use crate::outcome::Detail;
+use crate::outcome::{Detail, Outcome, Status};
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<Notes>>> = const { RefCell::new(None) };
 }
-
-static STRAY_CHECKS: Mutex<Vec<Detail>> = Mutex::new(Vec::new());
 
 /// The inbox of one scenario, emptied after each call.
 #[derive(Debug, Default)]
@@ -22,10 +21,19 @@ pub struct Notes {
     news: Mutex<News>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct News {
     pub events: Vec<Event>,
-    pub failed_checks: Vec<Detail>,
+    /// Failed checks, and calls of `skip!` and its kin. They count even if the function catches the unwinding.
+    pub outcome: Outcome,
+    /// Each keeps a panic on another thread allowed.
+    pub allowances: Vec<Arc<str>>,
+}
+
+impl Default for News {
+    fn default() -> Self {
+        Self { events: Vec::new(), outcome: Outcome::of(Status::Passed), allowances: Vec::new() }
+    }
 }
 
 impl Notes {
@@ -50,32 +58,15 @@ impl Notes {
 
     /// Fails the running function without stopping it.
     pub fn fail(&self, check: Detail) {
-        self.add(|news| news.failed_checks.push(check));
+        self.add(|news| news.outcome.merge(Outcome::failed(check)));
     }
 
-    pub(super) fn event_count(&self) -> usize {
-        lock(&self.news).events.len()
+    /// Says that a panic on another thread with this text in its message is intended.
+    pub fn allow_panic(&self, text: &str) {
+        self.add(|news| news.allowances.push(strays::allow(text)));
     }
 
-    pub(super) fn mark_once_after(&self, count: usize) {
-        for event in &mut lock(&self.news).events[count..] {
-            if let Event::Attached(attachment) = event {
-                *event = Event::AttachedOnce(attachment.clone());
-            }
-        }
-    }
-
-    /// Keeps a check that has failed on a thread with no scenario, whose panic nobody may see.
-    pub fn fail_stray(check: Detail) {
-        lock(&STRAY_CHECKS).push(check);
-    }
-
-    /// The checks that have failed so since the last call.
-    pub fn take_stray_checks() -> Vec<Detail> {
-        std::mem::take(&mut lock(&STRAY_CHECKS))
-    }
-
-    fn add(&self, change: impl FnOnce(&mut News)) {
+    pub(super) fn add(&self, change: impl FnOnce(&mut News)) {
         change(&mut lock(&self.news));
         self.has_news.store(true, Ordering::SeqCst);
     }

@@ -3,25 +3,34 @@
 use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::{Executor, Notes, backtrace, strays};
+use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 
+/// A function may catch any number of panics itself. Only the last few can matter.
+const MAX_SEEN: usize = 4;
+
+static IS_HOOK_INSTALLED: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
-    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-    static LAST_PANIC: Cell<Option<Panic>> = const { Cell::new(None) };
+    /// Set while this thread is inside [`catch`].
+    static CATCHER: Cell<Option<&'static dyn Executor>> = const { Cell::new(None) };
+    /// The last panics inside [`catch`] that have not become an outcome, oldest first.
+    static SEEN: Cell<Vec<Panic>> = const { Cell::new(Vec::new()) };
 }
 
 /// What only the panic hook can see.
 struct Panic {
-    message: String,
-    place: Option<String>,
+    detail: Detail,
     backtrace: Backtrace,
 }
 
 /// The payload of [`stop`].
-struct Stop(Outcome);
+struct Stop(Status);
 
 /// Ends the running step or hook with this status.
 ///
@@ -29,83 +38,115 @@ struct Stop(Outcome);
 /// Where no step or hook is running on this thread.
 #[track_caller]
 pub fn stop(status: Status, message: Option<String>) -> ! {
-    assert!(IS_CATCHING.get(), "only a step or a hook can be {status}, and only on its own thread");
+    let Some(notes) = CATCHER.get().and_then(|_| Notes::current()) else {
+        panic!("only a step or a hook can be {status}, and only on its own thread");
+    };
+    if cfg!(panic = "abort") {
+        panic!(
+            "{status}: {}\nOnly unwinding can end a step early; build with `panic = \"unwind\"`.",
+            message.unwrap_or_default()
+        );
+    }
     let details = message.map(|message| Detail::new(Cause::Note, message)).into_iter().collect();
-    panic::resume_unwind(Box::new(Stop(Outcome { status, details })))
+    notes.add(|news| news.outcome.merge(Outcome { status, details }));
+    panic::resume_unwind(Box::new(Stop(status)))
+}
+
+/// Lives in our hook, and so is dropped if the user's code puts another hook in its place.
+struct Installed;
+
+impl Drop for Installed {
+    fn drop(&mut self) {
+        IS_HOOK_INSTALLED.store(false, Ordering::SeqCst);
+    }
 }
 
 /// Keeps panics inside [`catch`] from printing. All others go on to the hook that was there before.
 pub(super) fn install_hook() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        let earlier = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !IS_CATCHING.get() {
-                return earlier(info);
-            }
-            let (message, place) = (message_of(info.payload()), info.location().map(ToString::to_string));
-            // A panic that cannot unwind aborts the process, so this is its only chance to be seen.
-            if message.contains("during cleanup")
-                || message.contains("cannot unwind")
-                || message.starts_with("unsafe precondition")
-            {
-                return earlier(info);
-            }
-            let _ =
-                LAST_PANIC.try_with(|last| last.set(Some(Panic { message, place, backtrace: Backtrace::capture() })));
-        }));
-    });
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = lock(&TURN);
+    if IS_HOOK_INSTALLED.load(Ordering::SeqCst) || std::thread::panicking() {
+        return;
+    }
+    let (earlier, installed) = (panic::take_hook(), Installed);
+    panic::set_hook(Box::new(move |info| {
+        let _ = &installed;
+        if !hear(info) {
+            earlier(info);
+        }
+    }));
+    IS_HOOK_INSTALLED.store(true, Ordering::SeqCst);
 }
 
-pub(super) fn catch(work: &mut dyn FnMut()) -> Outcome {
-    let was_catching = IS_CATCHING.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CATCHING.set(was_catching);
+/// Says whether the panic is going to be shown as a function's outcome.
+fn hear(info: &PanicHookInfo<'_>) -> bool {
+    let place = info.location().map(ToString::to_string);
+    let detail = Detail { place, ..Detail::new(Cause::Panic, message_of(info.payload())) };
+    if CATCHER.get().is_none_or(Executor::is_in_task) {
+        strays::note_panic(detail, info.location().map_or("", |location| location.file()));
+        return false;
+    }
+    let mut seen = SEEN.try_with(Cell::take).unwrap_or_default();
+    if aborts(&detail.message) {
+        // This is the last chance for the panics that led here to be seen.
+        for Panic { detail, .. } in seen {
+            eprintln!("panicked at {}:\n{}", detail.place.unwrap_or_default(), detail.message);
+        }
+        return false;
+    }
+    if seen.len() == MAX_SEEN {
+        seen.remove(0);
+    }
+    seen.push(Panic { detail, backtrace: Backtrace::capture() });
+    SEEN.try_with(|slot| slot.set(seen)).is_ok()
+}
+
+/// Stable Rust does not tell a hook whether a panic can unwind, so its words must.
+fn aborts(message: &str) -> bool {
+    const WORDS: [&str; 5] = [
+        "panic in a destructor during cleanup",
+        "panic in a function that cannot unwind",
+        "unsafe precondition",
+        "null pointer dereference",
+        "misaligned pointer dereference",
+    ];
+    cfg!(panic = "abort") || WORDS.iter().any(|words| message.starts_with(words))
+}
+
+/// Does the work where it can reach the executor, and gives how it ended.
+pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> Outcome {
+    if !IS_HOOK_INSTALLED.load(Ordering::Relaxed) {
+        install_hook();
+    }
+    let outer = CATCHER.replace(Some(executor));
+    let result = panic::catch_unwind(AssertUnwindSafe(|| executor.enter(work)));
+    CATCHER.set(outer);
     match result {
         Ok(()) => Outcome::of(Status::Passed),
         Err(payload) => match payload.downcast::<Stop>() {
-            Ok(stop) => stop.0,
-            Err(payload) => Outcome::failed(describe(&*payload)),
+            Ok(stop) => Outcome::of(stop.0),
+            Err(payload) => {
+                let mut detail = describe(&*payload);
+                detail.message.extend(executor.advice(&detail.message).map(|advice| format!("\n{advice}")));
+                Outcome::failed(detail)
+            }
         },
     }
 }
 
 fn describe(payload: &(dyn Any + Send)) -> Detail {
-    let mut detail = Detail::new(Cause::Panic, message_of(payload));
+    let message = message_of(payload);
     // A payload passed on from another thread never met this thread's hook.
-    if let Some(seen) = LAST_PANIC.take().filter(|seen| seen.message == detail.message) {
-        detail.place = seen.place;
-        detail.backtrace =
-            (seen.backtrace.status() == BacktraceStatus::Captured).then(|| trim(&seen.backtrace.to_string()));
+    match SEEN.take().pop().filter(|seen| seen.detail.message == message) {
+        Some(Panic { detail, backtrace }) => {
+            let is_captured = backtrace.status() == BacktraceStatus::Captured;
+            Detail { backtrace: is_captured.then(|| backtrace::trim(&backtrace.to_string())), ..detail }
+        }
+        None => Detail::new(Cause::Panic, message),
     }
-    detail
 }
 
 fn message_of(payload: &(dyn Any + Send)) -> String {
     let text = payload.downcast_ref::<&str>().copied().or_else(|| payload.downcast_ref::<String>().map(String::as_str));
     text.unwrap_or("a panic whose payload is not text").to_owned()
-}
-
-/// Keeps the frames between the panic and the runner, less those of the standard library.
-fn trim(backtrace: &str) -> String {
-    let mut frames: Vec<String> = Vec::new();
-    for line in backtrace.lines().map(str::trim) {
-        match (line.strip_prefix("at "), frames.last_mut()) {
-            (Some(place), Some(frame)) => *frame = format!("{frame}\n  at {place}"),
-            _ => frames.push(line.split_once(": ").map_or(line, |(_, name)| name).to_owned()),
-        }
-    }
-    let start = frames.iter().position(|frame| frame.contains("rust_begin_unwind")).map_or(0, |at| at + 1);
-    let is_runner = |frame: &&String| frame.trim_start_matches('<').starts_with("cwt_core::exec::");
-    let is_noise = |frame: &&String| {
-        ["/rustc/", "/rustlib/src/", "::__INVENTORY::", "::_::{{closure}}", "cwt::__private::"]
-            .iter()
-            .any(|mark| frame.contains(mark))
-    };
-    let kept = frames[start..]
-        .iter()
-        .filter(|frame| !is_noise(frame))
-        .skip_while(is_runner)
-        .take_while(|frame| !is_runner(frame));
-    kept.map(String::as_str).collect::<Vec<_>>().join("\n")
 }

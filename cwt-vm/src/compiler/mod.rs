@@ -34,10 +34,10 @@ pub fn compile(
         resolver,
         scratch: Scratch::default(),
         program: Program::default(),
+        cases: Vec::with_capacity(chosen.len()),
         shared: HashMap::new(),
         interpolator: Interpolator::default(),
     };
-    compiler.program.cases.reserve_exact(chosen.len());
     compiler.program.chunks.reserve_exact(chosen.len());
     compiler.program.constants.reserve_exact(
         chosen
@@ -49,7 +49,7 @@ pub fn compile(
     for entry in chosen {
         compiler.scenario(entry, hooks).map_err(|too_large| too_large.at(document, entry.header.location))?;
     }
-    Ok(compiler.program)
+    Ok(Program { cases: Arc::new(compiler.cases), ..compiler.program })
 }
 
 struct Compiler<'d> {
@@ -57,6 +57,7 @@ struct Compiler<'d> {
     resolver: &'d Resolver,
     scratch: Scratch,
     program: Program,
+    cases: Vec<Case>,
     /// By line, the constants of steps that several scenarios have word for word.
     shared: HashMap<u32, Constant>,
     interpolator: Interpolator<'d>,
@@ -88,7 +89,7 @@ impl<'d> Compiler<'d> {
         let step_hooks =
             StepHooks { before: chosen(HookKind::BeforeStep, true), after: chosen(HookKind::AfterStep, true) };
         self.program.chunks.push(codegen::chunk(&case, &constants, &step_hooks));
-        self.program.cases.push(case);
+        self.cases.push(case);
         Ok(())
     }
 

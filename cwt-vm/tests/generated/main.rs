@@ -11,13 +11,13 @@ use std::pin::Pin;
 use std::sync::Arc;
 
 use cwt_core::event::Event;
-use cwt_core::exec::{Environment, Executor, Library, Registry, State};
+use cwt_core::exec::{Context, Environment, Executor, Interrupt, Library, Registry, State};
 use cwt_core::gherkin;
 use cwt_core::outcome::Status;
-use cwt_core::plan::Resolution;
+use cwt_core::plan::{Action, Resolution};
 use cwt_core::source::Source;
 use cwt_core::step_table::DefinitionId;
-use cwt_vm::crosscheck::{compare, record, record_teardown};
+use cwt_vm::crosscheck::compare;
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 use fastrand::Rng;
 
@@ -35,6 +35,10 @@ impl Executor for SyncOnly {
 
     fn enter(&self, work: &mut dyn FnMut()) {
         work();
+    }
+
+    fn is_in_task(&self) -> bool {
+        false
     }
 
     fn advice(&self, _: &str) -> Option<&'static str> {
@@ -90,17 +94,22 @@ fn crosscheck(
     if program.lines() != walker.lines() {
         return Err(format!("scenarios at {:?} and at {:?}", program.lines(), walker.lines()));
     }
-    for case in &program.cases {
+    for case in program.cases.iter() {
         let [vm, walked] = [&program as &dyn Engine, &walker].map(|engine| {
-            let mut state = State::default();
-            let events = record(engine, case.header.location.line, environment, &mut state);
-            (events, record_teardown(environment, &mut state))
+            let (mut state, interrupt, mut events) = (State::default(), Interrupt::default(), Vec::new());
+            let sink = &mut |event| events.push(event);
+            let mut context = Context::new(environment, &mut state, &interrupt, sink);
+            engine.run(case.header.location.line, &mut context);
+            context.teardown();
+            drop(context);
+            events
         });
-        compare(&[&vm.0[..], &vm.1].concat(), &[&walked.0[..], &walked.1].concat(), &environment.library.table)?;
+        compare(&vm, &walked, &environment.library.table)?;
         // Reports name things by the plan, so it too must be what the tree walker did.
         let (mut actions, mut steps) = (Vec::new(), Vec::new());
-        for event in walked.0 {
+        for event in walked {
             match event {
+                Event::Started(Action::Teardown) => break,
                 Event::Started(action) => actions.push(action),
                 Event::Reached(step) => steps.push(step),
                 Event::Finished(outcome) => *statuses.entry(outcome.status).or_default() += 1,

@@ -3,60 +3,45 @@
 use std::fmt::Write;
 
 use cwt_core::outcome::Status;
-use cwt_core::text::one_line;
+use cwt_core::text::visible;
 
 use super::{Console, Palette};
+use crate::ledger::Tally;
 use crate::options::Format;
-use crate::report::{Summary, Tally};
-use crate::suite::Suite;
+use crate::report::Summary;
+use crate::report::summary::FaultKind;
 
 impl Console {
-    pub(super) fn ending(&mut self, suite: &Suite, summary: &Summary) {
+    pub(super) fn ending(&mut self, summary: &Summary) {
         let (out, palette) = (&mut self.buffer, self.renderer.palette);
+        let red = |text: &str| palette.paint(Palette::style_of(Status::Failed), text);
         if self.format == Format::Terse && self.reported > 0 {
             out.push_str("\n\n");
         }
         out.push_str(&self.failures);
-        out.push_str(&self.snippets.advice(&suite.table));
-
-        let name = |position: usize| {
-            let header = &suite.case(&suite.tests[position]).header;
-            format!("{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line)
-        };
-        if !summary.flaky.is_empty() {
-            let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Flaky scenarios:"));
-            for (position, tries) in &summary.flaky {
-                let _ = writeln!(out, "  {} (passed on try {tries})", name(*position));
+        out.push_str(&self.snippets.advice(&self.table));
+        for (heading, lines) in [("Flaky scenarios:", &self.flaky), ("Failed scenarios:", &self.failed)] {
+            if !lines.is_empty() {
+                let _ = writeln!(out, "{}\n{lines}", palette.paint(Palette::HEADING, heading));
+            }
+        }
+        let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
+        if count(&[FaultKind::Other]) > 0 {
+            let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
+            for fault in summary.faults.iter().filter(|fault| fault.kind == FaultKind::Other) {
+                let _ = writeln!(out, "  {}", red(&visible(&fault.text).replace('\n', "\n    ")));
             }
             out.push('\n');
         }
-        if !summary.failed.is_empty() {
-            let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failed scenarios:"));
-            let command = self.rerun.command(suite);
-            for &position in &summary.failed {
-                let _ = writeln!(out, "  {}\n    {}", name(position), command(&suite.tests[position]));
-            }
-            out.push('\n');
+        if let errors @ 1.. = count(&[FaultKind::Problem]) {
+            let _ = writeln!(out, "{}\n", red(&format!("The run fails for {} on stderr.", counted(errors, "error"))));
         }
-        let errors = summary.problems.iter().filter(|problem| problem.is_error()).count();
-        if errors > 0 {
-            let text = format!("The run fails for {} on stderr.", counted(errors, "error"));
-            let _ = writeln!(out, "{}\n", palette.paint(Palette::style_of(Status::Failed), &text));
+        if count(&[FaultKind::RunHook, FaultKind::RunFixture]) > 0 {
+            let _ = writeln!(out, "{}\n", red("The run fails for what is shown outside its scenarios."));
         }
-        if summary.has_failed_hook() {
-            let _ = writeln!(
-                out,
-                "{}\n",
-                palette
-                    .paint(Palette::style_of(Status::Failed), "The run fails for what is shown outside its scenarios.")
-            );
-        }
-        let extras = [(summary.flaky.len(), "flaky"), (summary.not_run, "not run")];
-        let _ = writeln!(
-            out,
-            "{}",
-            counts(palette, "Scenario", summary.scenarios.total() + summary.not_run, &summary.scenarios, &extras)
-        );
+        let extras = [(self.flaky.lines().count(), "flaky"), (summary.not_run, "not run")];
+        let total = summary.scenarios.total() + summary.not_run;
+        let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));
         let _ = writeln!(out, "{}", counts(palette, "Step", summary.steps.total(), &summary.steps, &[]));
     }
 }

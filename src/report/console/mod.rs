@@ -5,91 +5,93 @@ mod palette;
 mod render;
 mod rerun;
 
+use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
-use cwt_core::plan::Action;
-use cwt_core::text::visible;
+use cwt_core::step_table::StepTable;
+use cwt_core::text::{one_line, visible};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use self::palette::Palette;
 pub use self::render::Renderer;
 use self::rerun::Rerun;
-use super::{Report, RunEvent, Snippets, Tried};
+use super::describe::Label;
+use super::{Notice, Output, Report, RunEvent, Snippets, Summary, Tried};
 use crate::options::{Format, Options};
+use crate::plan::{Plan, Test};
 use crate::platform;
-use crate::record::Attempt;
-use crate::suite::{Suite, Test};
+use crate::record::{ActionResult, Attempt};
+use crate::suite::Suite;
 
 /// Writing each scenario as it ends would take longer than running it.
 const BUFFER_BYTES: usize = 64 << 10;
 const BAR_AFTER: Duration = Duration::from_secs(1);
 const MARKS_PER_LINE: usize = 80;
 
-#[derive(Clone, Copy)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
 pub struct Console {
-    output: Box<dyn Write + Send>,
     format: Format,
     renderer: Renderer,
     rerun: Rerun,
+    table: Arc<StepTable>,
     buffer: String,
     /// The scenarios that failed, for the formats that show them only at the end.
     failures: String,
+    /// The lines of the two lists in the ending.
+    failed: String,
+    flaky: String,
     snippets: Snippets,
     /// The file and the rule whose headings were shown last.
     section: (Option<usize>, Option<u32>),
-    /// How much of the running scenario has been shown: its whole tries, and of the next one
-    /// its entries, if it has been opened.
-    shown: (usize, Option<usize>),
+    /// How many tries of the running scenario have been shown whole.
+    shown_tries: usize,
+    /// How many actions of its next try have been shown, once that has its heading.
+    shown_actions: Option<usize>,
     reported: usize,
+    /// How many scenarios there are, or nothing if none may run.
+    total: Option<usize>,
     /// When the run began, if a progress bar may be shown.
     began: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
 impl Console {
-    pub fn new(options: &Options, stream: Stream) -> Self {
-        let (is_terminal, output) = match stream {
-            Stream::Stdout => (io::stdout().is_terminal(), platform::unlocked(io::stdout())),
-            Stream::Stderr => (io::stderr().is_terminal(), platform::unlocked(io::stderr())),
-        };
+    pub fn new(options: &Options, suite: &Suite, is_terminal: bool) -> Self {
         let palette = Palette { is_on: options.colors(is_terminal) };
         Self {
-            output,
             format: options.format,
             renderer: Renderer { palette, is_verbose: options.verbose, shows_output: options.show_output },
-            rerun: Rerun::new(options),
+            rerun: Rerun::new(options, Arc::clone(&suite.workspace)),
+            table: Arc::default(),
             buffer: String::new(),
             failures: String::new(),
+            failed: String::new(),
+            flaky: String::new(),
             snippets: Snippets::default(),
             section: (None, None),
-            shown: (0, None),
+            shown_tries: 0,
+            shown_actions: None,
             reported: 0,
+            total: None,
             began: (options.format == Format::Pretty && io::stderr().is_terminal()).then(Instant::now),
             bar: None,
         }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self, out: &mut Output) -> io::Result<()> {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let result = under_bar(self.bar.as_ref(), || {
-            self.output.write_all(self.buffer.as_bytes()).and_then(|()| self.output.flush())
-        });
+        let result = under_bar(self.bar.as_ref(), || out.write_all(self.buffer.as_bytes()).and_then(|()| out.flush()));
         self.buffer.clear();
         result
     }
 
-    fn update_bar(&mut self, total: usize) {
-        if self.began.is_some_and(|began| began.elapsed() > BAR_AFTER) {
+    fn update_bar(&mut self) {
+        if let (Some(total), true) = (self.total, self.began.is_some_and(|began| began.elapsed() > BAR_AFTER)) {
             let style = || {
                 ProgressStyle::with_template("{elapsed_precise} [{bar:40}] {pos}/{len} scenarios")
                     .expect("the template is valid")
@@ -103,9 +105,9 @@ impl Console {
     }
 
     /// Shows the headings of the test's feature and rule, unless they are the last ones shown.
-    fn show_section(&mut self, suite: &Suite, test: &Test) {
-        let (origin, path) = (suite.origin(test), &suite.case(test).header.path);
-        let section = (Some(test.file), origin.rule.map(|rule| rule.title.location.line));
+    fn show_section(&mut self, plan: &Plan, test: &Test) {
+        let (origin, path) = (plan.origin(test), &plan.case(test).header.path);
+        let section = (Some(test.id.file), origin.rule.map(|rule| rule.title.location.line));
         let earlier = std::mem::replace(&mut self.section, section);
         let mut show = |title: &Title| {
             let keyword = if title.keyword.is_empty() { "Feature" } else { title.keyword };
@@ -120,59 +122,83 @@ impl Console {
         }
     }
 
-    /// Shows what has not been shown yet of the tries that have ended, and of the one that runs.
-    fn catch_up(&mut self, suite: &Suite, test: &Test, ended: &[Attempt], running: Option<&Attempt>) {
-        self.show_section(suite, test);
-        let case = suite.case(test);
-        while let Some(attempt) = ended.get(self.shown.0).or(running) {
-            if self.shown.1.is_none() {
-                self.renderer.opening(&mut self.buffer, &suite.table, case, attempt.number);
-            }
-            let first = self.shown.1.replace(attempt.finished().len()).unwrap_or_default();
-            self.renderer.entries(&mut self.buffer, &suite.table, Some(case), &attempt.finished()[first..]);
-            if self.shown.0 == ended.len() {
-                return;
-            }
-            self.renderer.closing(&mut self.buffer, attempt);
-            self.shown = (self.shown.0 + 1, None);
+    /// Shows more of the current try, under its heading.
+    fn show_actions(&mut self, plan: &Plan, test: &Test, results: &[ActionResult]) {
+        let case = plan.case(test);
+        if self.shown_actions.is_none() {
+            self.show_section(plan, test);
+            self.renderer.opening(&mut self.buffer, &plan.table, case, self.shown_tries as u32);
         }
+        self.shown_actions = Some(self.shown_actions.unwrap_or_default() + results.len());
+        self.renderer.actions(&mut self.buffer, &plan.table, Some(case), results);
     }
 
-    fn scenario(&mut self, suite: &Suite, tried: Tried<'_>) {
+    /// Shows what has not been shown yet of a try that has ended.
+    fn show_try(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
+        self.show_actions(plan, test, &attempt.actions[self.shown_actions.unwrap_or_default()..]);
+        self.renderer.closing(&mut self.buffer, attempt);
+        (self.shown_tries, self.shown_actions) = (self.shown_tries + 1, None);
+    }
+
+    fn scenario(&mut self, plan: &Plan, tried: Tried<'_>) {
         let Some(status) = tried.status() else { return };
-        let case = suite.case(tried.test);
         self.reported += 1;
-        if let Some(last) = tried.attempts.last().filter(|_| status.is_failure()) {
-            self.snippets.add_undefined(case, last);
+        if status.is_failure() || tried.attempts.len() > 1 {
+            self.list_for_ending(tried, status);
         }
         if self.format == Format::Pretty {
             if !matches!(status, Status::Ignored) || self.renderer.is_verbose {
-                self.catch_up(suite, tried.test, tried.attempts, None);
+                for attempt in &tried.attempts[self.shown_tries..] {
+                    self.show_try(plan, tried.test, attempt);
+                }
             }
-            self.shown = (0, None);
+            (self.shown_tries, self.shown_actions) = (0, None);
         } else if status.is_failure()
             || (self.renderer.shows_output && tried.attempts.iter().any(|attempt| !attempt.output.is_empty()))
         {
-            self.renderer.scenario(&mut self.failures, &suite.table, case, tried.attempts);
+            self.renderer.scenario(&mut self.failures, &plan.table, tried);
         }
         if self.format == Format::Terse {
             let mark = [".", "-", "i", "P", "U", "A", "F"][status as usize];
             self.buffer.push_str(&self.renderer.palette.paint(Palette::style_of(status), mark));
             if self.reported.is_multiple_of(MARKS_PER_LINE) {
-                self.buffer.push_str(&format!(" {}/{}\n", self.reported, suite.tests.len()));
+                self.buffer.push_str(&format!(" {}/{}\n", self.reported, plan.tests.len()));
             }
         }
     }
 
-    fn run_hooks(&mut self, suite: &Suite, hooks: &Attempt) {
+    fn list_for_ending(&mut self, Tried { test, case, attempts }: Tried<'_>, status: Status) {
+        let header = &case.header;
+        let name = format!("{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line);
+        if status.is_failure() {
+            attempts.last().inspect(|last| self.snippets.add_undefined(case, last));
+            let _ = writeln!(self.failed, "  {name}\n    {}", self.rerun.command(test, header));
+        } else {
+            let _ = writeln!(self.flaky, "  {name} (passed on try {})", attempts.len());
+        }
+    }
+
+    fn run_hooks(&mut self, plan: &Plan, hooks: &Attempt) {
         let mut text = String::new();
-        self.renderer.entries(&mut text, &suite.table, None, &hooks.entries);
+        self.renderer.actions(&mut text, &plan.table, None, &hooks.actions);
         self.renderer.closing(&mut text, hooks);
         match self.format {
             _ if text == "\n" => {}
             Format::Pretty => self.buffer.push_str(&text),
             _ => self.failures.push_str(&text),
         }
+    }
+
+    fn notice(&self, plan: &Plan, notice: &Notice) {
+        let text = match *notice {
+            Notice::Interrupted => "interrupted: cleaning up; press Ctrl-C again to end at once".to_owned(),
+            Notice::Slow { position, action, after } => {
+                let label = Label::of(&plan.table, position.map(|position| plan.case(&plan.tests[position])), action);
+                format!("still running after {} s: {label}", after.as_secs_f64())
+            }
+        };
+        let line = format!("{}\n", visible(&text));
+        let _ = under_bar(self.bar.as_ref(), || platform::unlocked(io::stderr()).write_all(line.as_bytes()));
     }
 }
 
@@ -184,40 +210,34 @@ fn under_bar<T>(bar: Option<&ProgressBar>, write: impl FnOnce() -> T) -> T {
 }
 
 impl Report for Console {
-    fn handle(&mut self, suite: &Suite, event: &RunEvent<'_>) -> io::Result<()> {
-        match *event {
-            RunEvent::Began | RunEvent::Planned => {}
-            RunEvent::RunHooks(hooks) => self.run_hooks(suite, hooks),
-            RunEvent::Progress { test, earlier, attempt } => {
-                // Until its first step, a before-hook may yet take the scenario out of the listing.
-                let is_step = matches!(attempt.entries.last(), Some(entry) if matches!(entry.action, Action::Step(_)));
-                if self.format == Format::Pretty
-                    && attempt.status != Status::Ignored
-                    && (is_step || self.shown.1.is_some())
-                {
-                    self.catch_up(suite, test, earlier, Some(attempt));
-                }
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+        match event {
+            RunEvent::Began => {
+                (self.table, self.total) = (Arc::clone(&plan.table), (!plan.is_broken).then_some(plan.tests.len()));
             }
-            RunEvent::Scenario(tried) => {
-                self.scenario(suite, tried);
-                if self.buffer.len() < BUFFER_BYTES {
-                    return Ok(());
-                }
-            }
-            RunEvent::Notice(text) => {
-                self.flush()?;
-                let _ = under_bar(self.bar.as_ref(), || {
-                    platform::unlocked(io::stderr()).write_all(format!("{}\n", visible(text)).as_bytes())
-                });
-            }
-            RunEvent::Tick => self.update_bar(suite.tests.len()),
-            RunEvent::Ended(summary) => {
-                self.bar.take().inspect(ProgressBar::finish_and_clear);
-                if !suite.is_broken {
-                    self.ending(suite, summary);
-                }
+            RunEvent::Planned | RunEvent::Started(_) => {}
+            RunEvent::RunHooks(hooks) => self.run_hooks(plan, hooks),
+            RunEvent::Progress { position, ended } => self.show_actions(plan, &plan.tests[*position], ended),
+            RunEvent::Retrying { position, failed } => self.show_try(plan, &plan.tests[*position], failed),
+            RunEvent::Finished { .. } => _ = event.tried(plan).inspect(|tried| self.scenario(plan, *tried)),
+            RunEvent::Notice(notice) => {
+                self.flush(out)?;
+                self.notice(plan, notice);
             }
         }
-        self.flush()
+        if self.buffer.len() < BUFFER_BYTES { Ok(()) } else { self.flush(out) }
+    }
+
+    fn pause(&mut self, out: &mut Output) -> io::Result<()> {
+        self.update_bar();
+        self.flush(out)
+    }
+
+    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        if self.total.is_some() {
+            self.ending(summary);
+        }
+        self.flush(out)
     }
 }

@@ -7,7 +7,8 @@ use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 
 use super::Palette;
-use crate::record::{Attempt, Entry};
+use crate::record::{ActionResult, Attempt};
+use crate::report::Tried;
 use crate::report::describe::{Label, reasons, step_of};
 
 /// Lines under a step start where its keyword does.
@@ -35,7 +36,7 @@ fn badge(status: Status) -> &'static str {
 }
 
 impl Renderer {
-    /// For reports that hold a step log.
+    /// With no colours, and with all output.
     pub const PLAIN: Self = Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true };
 
     /// `KEYWORD: NAME  PATH:LINE`
@@ -58,11 +59,18 @@ impl Renderer {
         });
     }
 
+    /// Every try at a scenario, for reports that hold a step log.
+    pub(in crate::report) fn log(table: &StepTable, tried: Tried<'_>) -> String {
+        let mut log = String::new();
+        Self::PLAIN.scenario(&mut log, table, tried);
+        log
+    }
+
     /// Every try at a scenario.
-    pub fn scenario(self, out: &mut String, table: &StepTable, case: &Case, attempts: &[Attempt]) {
+    pub(super) fn scenario(self, out: &mut String, table: &StepTable, Tried { case, attempts, .. }: Tried<'_>) {
         for attempt in attempts {
             self.opening(out, table, case, attempt.number);
-            self.entries(out, table, Some(case), &attempt.entries);
+            self.actions(out, table, Some(case), &attempt.actions);
             self.closing(out, attempt);
         }
     }
@@ -87,16 +95,16 @@ impl Renderer {
         }
     }
 
-    pub fn entries(self, out: &mut String, table: &StepTable, case: Option<&Case>, entries: &[Entry]) {
-        for entry in entries {
-            let (status, step) = (entry.outcome.status, step_of(case, entry.action));
+    pub fn actions(self, out: &mut String, table: &StepTable, case: Option<&Case>, results: &[ActionResult]) {
+        for result in results {
+            let (status, step) = (result.outcome.status, step_of(case, result.action));
             let is_plain = matches!(status, Status::Passed | Status::Skipped)
-                && entry.outcome.details.is_empty()
-                && entry.attachments.is_empty();
-            if step.is_none() && is_plain && !(self.is_verbose && matches!(entry.action, Action::Hook(_))) {
+                && result.outcome.details.is_empty()
+                && result.attachments.is_empty();
+            if step.is_none() && is_plain && !(self.is_verbose && matches!(result.action, Action::Hook(_))) {
                 continue;
             }
-            let label = Label::of(table, case, entry.action);
+            let label = Label::of(table, case, result.action);
             if self.palette.is_on {
                 out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
             } else {
@@ -116,13 +124,13 @@ impl Renderer {
                 }
             }
             if !is_plain {
-                self.explain(out, table, case, entry);
+                self.explain(out, table, case, result);
             }
         }
     }
 
-    fn explain(self, out: &mut String, table: &StepTable, case: Option<&Case>, entry: &Entry) {
-        for Attachment { content, media_type, file_name } in &entry.attachments {
+    fn explain(self, out: &mut String, table: &StepTable, case: Option<&Case>, result: &ActionResult) {
+        for Attachment { content, media_type, file_name } in &result.attachments {
             self.note(
                 out,
                 &match (content, media_type.as_str()) {
@@ -132,9 +140,9 @@ impl Renderer {
                 },
             );
         }
-        for reason in reasons(table, case, entry) {
+        for reason in reasons(table, case, result) {
             for line in visible(&reason).lines() {
-                indented(out, "", &self.palette.paint(Palette::style_of(entry.outcome.status), line));
+                indented(out, "", &self.palette.paint(Palette::style_of(result.outcome.status), line));
             }
         }
     }

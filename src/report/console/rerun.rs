@@ -1,38 +1,39 @@
 //! The shell command that runs one scenario again.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use cwt_core::plan::Header;
+
 use crate::options::{EngineChoice, Options};
-use crate::suite::workspace::shell_word;
-use crate::suite::{Suite, Test};
+use crate::plan::Test;
+use crate::workspace::{Workspace, shell_word};
 
 pub struct Rerun {
+    workspace: Arc<Workspace>,
+    /// What comes before cwt's own arguments. A run with no failure need not work it out.
+    start: OnceCell<String>,
     /// The flags without which the scenario might end otherwise.
     flags: Vec<String>,
 }
 
 impl Rerun {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, workspace: Arc<Workspace>) -> Self {
         let flags = [
             options.isolate.then(|| "--isolate".to_owned()),
             options.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
             options.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (options.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        Self { flags: flags.into_iter().flatten().collect() }
+        Self { workspace, start: OnceCell::new(), flags: flags.into_iter().flatten().collect() }
     }
 
-    pub fn command<'a>(&'a self, suite: &'a Suite) -> impl Fn(&Test) -> String + 'a {
-        let start = suite.workspace.rerun_command();
-        move |test| {
-            let header = &suite.case(test).header;
-            let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
-            let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
-            let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
-            [start.as_str(), &place]
-                .into_iter()
-                .chain(ignored)
-                .chain(self.flags.iter().map(String::as_str))
-                .collect::<Vec<_>>()
-                .join(" ")
-        }
+    pub fn command(&self, test: &Test, header: &Header) -> String {
+        let start = self.start.get_or_init(|| self.workspace.rerun_command());
+        let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
+        let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
+        let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
+        let flags = self.flags.iter().map(String::as_str);
+        [start.as_str(), &place].into_iter().chain(ignored).chain(flags).collect::<Vec<_>>().join(" ")
     }
 }

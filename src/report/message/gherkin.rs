@@ -1,35 +1,22 @@
 //! `source`, `gherkinDocument` and `pickle`.
 
 use cwt_core::argument::Step;
-use cwt_core::definition::Keyword;
 use cwt_core::gherkin::Dialect;
 use cwt_core::gherkin::ast::{self, Document, Examples, Row, Scenario, Section, Tag, Title};
 use cwt_core::plan::Case;
 use cwt_core::source::{Location, Source};
 use cwt_vm::compiler::Origin;
-use serde_json::{Value, json};
 
-use crate::suite::workspace::fingerprint;
+use super::wire::{self, Child, Envelope, Node};
+use crate::workspace::fingerprint;
 
 /// Makes the ids of one file. A node's line is its id, since only tags share a line.
-pub struct FileIds(String);
+pub struct FileIds(pub String);
 
-pub fn source(source: &Source) -> Value {
+pub fn source(source: &Source) -> Envelope<'_> {
     let media_type =
         if source.is_markdown() { "text/x.cucumber.gherkin+markdown" } else { "text/x.cucumber.gherkin+plain" };
-    json!({ "uri": &*source.path, "data": *source.text, "mediaType": media_type })
-}
-
-pub fn location(Location { line, column }: Location) -> Value {
-    json!({ "line": line, "column": (column > 0).then_some(column) })
-}
-
-/// `json!` would copy each nested value again at every level.
-fn with<const N: usize>(mut object: Value, fields: [(&str, Value); N]) -> Value {
-    for (name, value) in fields {
-        object[name] = value;
-    }
-    object
+    Envelope::Source(wire::Source { uri: &source.path, data: &source.text, media_type })
 }
 
 impl FileIds {
@@ -54,132 +41,141 @@ impl FileIds {
         format!("{}-{position}", self.pickle_id(case))
     }
 
-    pub fn document(&self, document: &Document) -> Value {
-        let comment =
-            |comment: &ast::Prose| json!({ "location": { "line": comment.line, "column": 1 }, "text": comment.text });
+    pub fn document<'a>(&self, document: &'a Document) -> Envelope<'a> {
+        let comment = |comment: &'a ast::Prose| wire::Comment {
+            location: Location { line: comment.line, column: 1 }.into(),
+            text: &comment.text,
+        };
         let feature = document.feature.as_ref().map(|feature| {
-            let rule = |rule: &Section| {
-                with(
-                    json!({}),
-                    [("rule", with(self.titled(&rule.title), [("children", self.children(rule).collect())]))],
-                )
+            let rule = |rule: &'a Section| {
+                Child::Rule(Node { children: Some(self.children(rule)), ..self.titled(&rule.title) })
             };
-            let children = self.children(&feature.body).chain(feature.rules.iter().map(rule)).collect();
-            with(
-                self.titled(&feature.body.title),
-                [("id", Value::Null), ("language", document.dialect.code.into()), ("children", children)],
-            )
+            let mut children = self.children(&feature.body);
+            children.extend(feature.rules.iter().map(rule));
+            Node {
+                id: None,
+                language: Some(document.dialect.code),
+                children: Some(children),
+                ..self.titled(&feature.body.title)
+            }
         });
-        with(
-            json!({ "uri": &*document.source.path }),
-            [("comments", document.comments.iter().map(comment).collect()), ("feature", feature.into())],
-        )
+        let comments = document.comments.iter().map(comment).collect();
+        Envelope::GherkinDocument(Box::new(wire::GherkinDocument { uri: &document.source.path, comments, feature }))
     }
 
-    fn titled(&self, title: &Title) -> Value {
-        let tag = |tag: &Tag| json!({ "id": self.tag(tag), "location": location(tag.location), "name": &*tag.name });
-        json!({
-            "id": self.node(title.location), "location": location(title.location), "tags": title.tags.iter().map(tag).collect::<Value>(),
-            "keyword": (!title.keyword.is_empty()).then_some(title.keyword), "name": title.name, "description": title.description_text(),
-        })
+    fn titled<'a>(&self, title: &'a Title) -> Node<'a> {
+        let tag = |tag: &'a Tag| wire::Tag { id: self.tag(tag), location: tag.location.into(), name: &tag.name };
+        Node {
+            id: Some(self.node(title.location)),
+            location: title.location.into(),
+            tags: Some(title.tags.iter().map(tag).collect()),
+            keyword: (!title.keyword.is_empty()).then_some(title.keyword),
+            name: &title.name,
+            description: title.description_text(),
+            language: None,
+            children: None,
+            steps: None,
+            examples: None,
+            table_header: None,
+            table_body: None,
+        }
     }
 
-    fn children(&self, section: &Section) -> impl Iterator<Item = Value> {
-        let with_steps = |scenario: &Scenario| {
-            with(self.titled(&scenario.title), [("steps", scenario.steps.iter().map(|step| self.step(step)).collect())])
+    fn children<'a>(&self, section: &'a Section) -> Vec<Child<'a>> {
+        let with_steps = |scenario: &'a Scenario| Node {
+            steps: Some(scenario.steps.iter().map(|step| self.step(step)).collect()),
+            ..self.titled(&scenario.title)
         };
-        let background = section
-            .background
-            .iter()
-            .map(move |background| ("background", with(with_steps(background), [("tags", Value::Null)])));
-        let scenarios = section.scenarios.iter().map(move |scenario| {
-            (
-                "scenario",
-                with(
-                    with_steps(scenario),
-                    [("examples", scenario.examples.iter().map(|examples| self.examples(examples)).collect())],
-                ),
-            )
-        });
-        background.chain(scenarios).map(|child| with(json!({}), [child]))
+        let background = |background| Child::Background(Node { tags: None, ..with_steps(background) });
+        let scenario = |scenario: &'a Scenario| {
+            let examples = scenario.examples.iter().map(|examples| self.examples(examples));
+            Child::Scenario(Node { examples: Some(examples.collect()), ..with_steps(scenario) })
+        };
+        section.background.iter().map(background).chain(section.scenarios.iter().map(scenario)).collect()
     }
 
-    fn examples(&self, examples: &Examples) -> Value {
-        let header = examples.rows.first().map(|row| self.row(row));
-        with(
-            self.titled(&examples.title),
-            [("tableHeader", header.into()), ("tableBody", examples.body().iter().map(|row| self.row(row)).collect())],
-        )
+    fn examples<'a>(&self, examples: &'a Examples) -> Node<'a> {
+        Node {
+            table_header: examples.rows.first().map(|row| self.row(row)),
+            table_body: Some(examples.body().iter().map(|row| self.row(row)).collect()),
+            ..self.titled(&examples.title)
+        }
     }
 
-    fn row(&self, row: &Row) -> Value {
-        let cells = row.cells.iter().map(|cell| json!({ "location": location(cell.location), "value": cell.value }));
-        with(json!({ "id": self.node(row.location), "location": location(row.location) }), [("cells", cells.collect())])
+    fn row<'a>(&self, row: &'a Row) -> wire::Row<'a> {
+        let cells =
+            row.cells.iter().map(|cell| wire::Cell { location: Some(cell.location.into()), value: &cell.value });
+        wire::Row { id: self.node(row.location), location: row.location.into(), cells: cells.collect() }
     }
 
-    fn step(&self, step: &ast::Step) -> Value {
+    fn step<'a>(&self, step: &'a ast::Step) -> wire::Step<'a> {
         let rows = || step.table.iter().map(|row| self.row(row)).collect();
-        let table =
-            step.table.first().map(|first| with(json!({ "location": location(first.location) }), [("rows", rows())]));
-        let doc_string = step.doc_string.as_ref().map(|doc| {
-            let media_type = Some(&doc.media_type).filter(|media_type| !media_type.is_empty());
-            json!({ "location": location(doc.location), "content": doc.content, "delimiter": doc.delimiter, "mediaType": media_type })
-        });
-        let line = json!({
-            "id": self.node(step.location), "location": location(step.location), "keyword": step.keyword,
-            "keywordType": format!("{:?}", step.keyword_type), "text": &*step.text,
-        });
-        with(line, [("dataTable", table.into()), ("docString", doc_string.into())])
+        wire::Step {
+            id: self.node(step.location),
+            location: step.location.into(),
+            keyword: step.keyword,
+            keyword_type: step.keyword_type.into(),
+            text: &step.text,
+            data_table: step
+                .table
+                .first()
+                .map(|first| wire::DataTable { location: first.location.into(), rows: rows() }),
+            doc_string: step.doc_string.as_ref().map(|doc| wire::DocString {
+                location: doc.location.into(),
+                content: &doc.content,
+                delimiter: &doc.delimiter,
+                media_type: Some(doc.media_type.as_str()).filter(|media_type| !media_type.is_empty()),
+            }),
+        }
     }
 
-    pub fn pickle(&self, dialect: &Dialect, origin: Origin<'_>, case: &Case) -> Value {
+    pub fn pickle<'a>(&self, dialect: &Dialect, origin: Origin<'a>, case: &'a Case) -> Envelope<'a> {
         let row = origin.row.map(|(_, row)| row.location);
-        let nodes = |node, row: Option<Location>| {
-            [node].into_iter().chain(row).map(|location| self.node(location)).collect::<Value>()
-        };
-        let written = origin
-            .background_steps()
-            .map(|step| (step, None))
-            .chain(origin.scenario.steps.iter().map(|step| (step, row)));
-        let steps = case.steps.iter().zip(written).enumerate().map(|(position, (planned, (written, row)))| {
-            let kind = match planned.keyword {
-                Some(Keyword::Given) => "Context",
-                Some(Keyword::When) => "Action",
-                Some(Keyword::Then) => "Outcome",
-                None => "Unknown",
-            };
-            let step = json!({ "id": self.pickle_step(case, position), "text": planned.step.text(), "type": kind, "astNodeIds": nodes(written.location, row) });
-            with(step, [("argument", argument(&planned.step, written))])
-        });
-        let tags =
-            origin.tags().into_iter().flatten().map(|tag| json!({ "name": &*tag.name, "astNodeId": self.tag(tag) }));
-        let pickle = json!({
-            "id": self.pickle_id(case), "uri": &*case.header.path, "location": location(case.header.location),
-            "name": case.header.name, "language": dialect.code, "astNodeIds": nodes(origin.scenario.title.location, row),
-        });
-        with(pickle, [("steps", steps.collect()), ("tags", tags.collect())])
+        let nodes =
+            |node, row: Option<Location>| [node].into_iter().chain(row).map(|location| self.node(location)).collect();
+        let own_steps = origin.scenario.steps.iter().map(|step| (step, row));
+        let written = origin.background_steps().map(|step| (step, None)).chain(own_steps);
+        let steps =
+            case.steps.iter().zip(written).enumerate().map(|(position, (planned, (written, row)))| wire::PickleStep {
+                id: self.pickle_step(case, position),
+                text: planned.step.text(),
+                r#type: planned.keyword.into(),
+                ast_node_ids: nodes(written.location, row),
+                argument: argument(&planned.step, written),
+            });
+        let tags = origin
+            .tags()
+            .into_iter()
+            .flatten()
+            .map(|tag| wire::PickleTag { name: &tag.name, ast_node_id: self.tag(tag) });
+        Envelope::Pickle(wire::Pickle {
+            id: self.pickle_id(case),
+            uri: &case.header.path,
+            location: case.header.location.into(),
+            name: &case.header.name,
+            language: dialect.code,
+            ast_node_ids: nodes(origin.scenario.title.location, row),
+            steps: steps.collect(),
+            tags: tags.collect(),
+        })
     }
 }
 
-fn argument(step: &Step, written: &ast::Step) -> Value {
-    if step.table.is_none() && step.doc_string.is_none() {
-        return Value::Null;
-    }
-    let index =
-        |is_first: bool| (step.table.is_some() && step.doc_string.is_some()).then_some(if is_first { 1 } else { 2 });
-    let row = |cells: &Vec<String>| {
-        with(json!({}), [("cells", cells.iter().map(|value| json!({ "value": value })).collect())])
+fn argument<'a>(step: &'a Step, written: &ast::Step) -> Option<wire::PickleArgument<'a>> {
+    let has_both = step.table().is_some() && step.doc_string().is_some();
+    let index = |is_first: bool| has_both.then_some(if is_first { 1 } else { 2 });
+    let row = |cells: &'a Vec<String>| wire::PickleRow {
+        cells: cells.iter().map(|value| wire::Cell { value, location: None }).collect(),
     };
-    let table = step.table().map(|table| {
-        with(
-            json!({ "argumentIndex": index(!step.doc_string_is_first()) }),
-            [("rows", table.raw().iter().map(row).collect())],
-        )
+    let data_table = step.table().map(|table| wire::PickleTable {
+        rows: table.raw().iter().map(row).collect(),
+        argument_index: index(!step.doc_string_is_first()),
     });
-    let doc_string = step.doc_string().zip(written.doc_string.as_ref()).map(|(doc, written)| {
+    let doc_string = step.doc_string().zip(written.doc_string.as_ref()).map(|(doc, written)| wire::PickleDocString {
+        content: doc.text(),
         // A placeholder may leave the media type empty, and then it is still there.
-        let media_type = (!written.media_type.is_empty()).then(|| doc.media_type().unwrap_or_default());
-        json!({ "argumentIndex": index(step.doc_string_is_first()), "content": doc.text(), "mediaType": media_type })
+        media_type: (!written.media_type.is_empty()).then(|| doc.media_type().unwrap_or_default()),
+        argument_index: index(step.doc_string_is_first()),
     });
-    with(json!({}), [("dataTable", table.into()), ("docString", doc_string.into())])
+    (data_table.is_some() || doc_string.is_some()).then_some(wire::PickleArgument { data_table, doc_string })
 }

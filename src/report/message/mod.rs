@@ -3,122 +3,136 @@
 mod gherkin;
 mod glue;
 mod results;
+mod wire;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::plan::Action;
-use serde_json::{Value, json};
 
 use self::gherkin::FileIds;
-use super::describe::{run_faults, without_nulls};
-use super::{Exit, Output, Report, RunEvent, Summary};
-use crate::record::Clock;
-use crate::suite::{Suite, Test};
+use self::wire::{Envelope, Product};
+use super::summary::FaultKind;
+use super::{Output, Report, RunEvent, Summary};
+use crate::plan::{Plan, Test};
 
 const PROTOCOL_VERSION: &str = "35.0.0";
 
+/// Several runs of one process make one test run in the stream.
+#[derive(Default)]
 pub struct Messages {
-    output: Output,
-    clock: Clock,
-    /// Every id but those of files starts with this, so that the streams of shards can be joined.
+    /// The id of the test run.
     run: String,
+    /// Every id but those of files starts with this, so that the streams of shards can be joined.
+    prefix: String,
+    /// When the current plan's run began, as time since the Unix epoch.
+    started: Duration,
     files: Vec<FileIds>,
+    /// The ids of the files and pickles that have been written.
+    written: HashSet<String>,
     run_hooks: usize,
 }
 
+fn write(envelope: &Envelope<'_>, out: &mut Output) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, envelope)?;
+    out.write_all(b"\n")
+}
+
 impl Messages {
-    pub fn new(output: Output, clock: Clock) -> Self {
-        Self { output, clock, run: format!("{:x}", fastrand::u64(1 << 44..1 << 48)), files: Vec::new(), run_hooks: 0 }
-    }
-
-    fn write(&mut self, kind: &str, message: Value) -> io::Result<()> {
-        writeln!(self.output, r#"{{"{kind}":{}}}"#, without_nulls(message))
-    }
-
     /// The id of a `testCase`. Those of its steps and attempts start with it.
     fn case_id(&self, test: &Test) -> String {
-        format!("{}-case-{}-{}", self.run, test.file, test.case)
+        format!("{}-case-{}-{}", self.prefix, test.id.file, test.id.case)
     }
 
-    fn timestamp(&self, since_start: Duration) -> Value {
-        duration(self.clock.epoch + since_start)
+    fn timestamp(&self, since_start: Duration) -> wire::Time {
+        (self.started + since_start).into()
     }
 
-    fn begin(&mut self, suite: &Suite) -> io::Result<()> {
-        let meta = json!({
-            "protocolVersion": PROTOCOL_VERSION, "implementation": { "name": "cwt", "version": env!("CARGO_PKG_VERSION") },
-            "runtime": { "name": "rust" }, "os": { "name": std::env::consts::OS }, "cpu": { "name": std::env::consts::ARCH },
-        });
-        self.write("meta", meta)?;
-        self.parse_errors(suite)?;
-        let mut tests: Vec<_> = suite.tests.iter().collect();
-        tests.sort_by_key(|test| (test.file, test.case));
-        let mut tests = tests.into_iter().peekable();
-        for (number, file) in suite.files.iter().enumerate() {
-            let ids = FileIds::of(&file.document.source);
-            self.write("source", gherkin::source(&file.document.source))?;
-            self.write("gherkinDocument", ids.document(&file.document))?;
-            while let Some(test) = tests.next_if(|test| test.file == number) {
-                self.write("pickle", ids.pickle(file.document.dialect, suite.origin(test), suite.case(test)))?;
-            }
-            self.files.push(ids);
+    fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
+        (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
+        let is_first = self.run.is_empty();
+        if is_first {
+            self.run.clone_from(&self.prefix);
+            write(&meta(), out)?;
         }
-        self.glue(&suite.table)?;
-        self.write("testRunStarted", json!({ "id": self.run, "timestamp": self.timestamp(Duration::ZERO) }))
-    }
-
-    /// The errors of the files that have no document.
-    fn parse_errors(&mut self, suite: &Suite) -> io::Result<()> {
-        let parsed: std::collections::HashSet<_> = suite.files.iter().map(|file| &file.document.source.path).collect();
-        let mut last_path = None;
-        for Diagnostic { message, place, .. } in &suite.problems {
-            let Some((source, location)) = place.as_ref().filter(|(source, _)| !parsed.contains(&source.path)) else {
-                continue;
-            };
-            if last_path.replace(&source.path) != Some(&source.path) {
-                self.write("source", gherkin::source(source))?;
+        parse_errors(plan, out)?;
+        self.files = plan.files.iter().map(|file| FileIds::of(&file.document.source)).collect();
+        let mut tests: Vec<_> = plan.tests.iter().collect();
+        tests.sort_by_key(|test| (test.id.file, test.id.case));
+        let mut tests = tests.into_iter().peekable();
+        for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
+            if self.written.insert(ids.0.clone()) {
+                write(&gherkin::source(&file.document.source), out)?;
+                write(&ids.document(&file.document), out)?;
             }
-            let message = format!("({}:{}): {message}", location.line, location.column);
-            self.write("parseError", json!({ "source": { "uri": &*source.path, "location": gherkin::location(*location) }, "message": message }))?;
+            while let Some(test) = tests.next_if(|test| test.id.file == number) {
+                if self.written.insert(ids.pickle_id(plan.case(test))) {
+                    write(&ids.pickle(file.document.dialect, plan.origin(test), plan.case(test)), out)?;
+                }
+            }
+        }
+        self.glue(&plan.table, out)?;
+        if is_first {
+            write(
+                &Envelope::TestRunStarted(wire::TestRunStarted { id: &self.run, timestamp: plan.started.into() }),
+                out,
+            )?;
         }
         Ok(())
     }
+}
 
-    fn end(&mut self, suite: &Suite, summary: &Summary) -> io::Result<()> {
-        // A failed run hook has a message of its own. A failed drop of a run fixture has none.
-        let has_failed_hook = summary
-            .run_hooks
-            .iter()
-            .flat_map(|hooks| &hooks.entries)
-            .any(|entry| matches!(entry.action, Action::Hook(_)) && entry.outcome.status.is_failure());
-        let faults = run_faults(&suite.table, summary);
-        let message = Some(faults.join("\n")).filter(|_| !faults.is_empty() && !has_failed_hook);
-        let exception = message.as_ref().map(|text| json!({ "type": "Error", "message": text, "stackTrace": text }));
-        let timestamp = self.timestamp(summary.duration);
-        let success = summary.exit == Exit::Success;
-        self.write("testRunFinished", json!({ "testRunStartedId": self.run, "success": success, "timestamp": timestamp, "message": message, "exception": exception }))?;
-        self.output.flush()
+fn meta() -> Envelope<'static> {
+    let product = |name| Product { name, version: None };
+    Envelope::Meta(wire::Meta {
+        protocol_version: PROTOCOL_VERSION,
+        implementation: Product { name: "cwt", version: Some(env!("CARGO_PKG_VERSION")) },
+        runtime: product("rust"),
+        os: product(std::env::consts::OS),
+        cpu: product(std::env::consts::ARCH),
+    })
+}
+
+/// The errors of the files that have no document.
+fn parse_errors(plan: &Plan, out: &mut Output) -> io::Result<()> {
+    let parsed: HashSet<_> = plan.files.iter().map(|file| &file.document.source.path).collect();
+    let mut last_path = None;
+    for Diagnostic { message, place, .. } in &plan.problems {
+        let Some((source, location)) = place.as_ref().filter(|(source, _)| !parsed.contains(&source.path)) else {
+            continue;
+        };
+        if last_path.replace(&source.path) != Some(&source.path) {
+            write(&gherkin::source(source), out)?;
+        }
+        let message = &format!("({}:{}): {message}", location.line, location.column);
+        let source = wire::SourceReference { uri: source.path.to_string(), location: (*location).into() };
+        write(&Envelope::ParseError(wire::ParseError { source, message }), out)?;
     }
+    Ok(())
 }
 
 impl Report for Messages {
-    fn handle(&mut self, suite: &Suite, event: &RunEvent<'_>) -> io::Result<()> {
-        match *event {
-            RunEvent::Began => self.begin(suite),
-            RunEvent::RunHooks(hooks) => self.run_hooks(hooks),
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+        match event {
+            RunEvent::Began => self.begin(plan, out),
+            RunEvent::RunHooks(hooks) => self.run_hooks(hooks, out),
             RunEvent::Planned => {
-                suite.tests.iter().filter(|test| !test.is_ignored).try_for_each(|test| self.test_case(suite, test))
+                plan.tests.iter().filter(|test| !test.is_ignored).try_for_each(|test| self.test_case(plan, test, out))
             }
-            RunEvent::Scenario(tried) => self.attempts(suite, tried),
-            RunEvent::Tick => self.output.flush(),
-            RunEvent::Ended(summary) => self.end(suite, summary),
-            RunEvent::Progress { .. } | RunEvent::Notice(_) => Ok(()),
+            _ => event.tried(plan).map_or(Ok(()), |tried| self.attempts(plan, tried, out)),
         }
     }
-}
 
-fn duration(duration: Duration) -> Value {
-    json!({ "seconds": duration.as_secs(), "nanos": duration.subsec_nanos() })
+    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        // A failed run hook has a message of its own.
+        let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::RunHook);
+        let message = Some(faults.map(|fault| fault.text.as_str()).collect::<Vec<_>>().join("\n"))
+            .filter(|text| !text.is_empty());
+        let exception =
+            message.clone().map(|text| wire::Exception { r#type: "Error", message: text.clone(), stack_trace: text });
+        let (success, timestamp) = (summary.is_success(), summary.ended.into());
+        let finished = wire::TestRunFinished { test_run_started_id: &self.run, success, timestamp, message, exception };
+        write(&Envelope::TestRunFinished(finished), out)
+    }
 }

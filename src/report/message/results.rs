@@ -5,92 +5,131 @@ use std::io;
 use cwt_core::attachment::{Attachment, Content};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
-use serde_json::{Value, json};
 
-use super::{Messages, duration};
-use crate::record::{Attempt, Entry};
-use crate::report::describe::{base64, cucumber_status, detail_text, folded};
-use crate::report::{Snippets, Tried};
-use crate::suite::Suite;
+use super::wire::{self, Encoding, Envelope};
+use super::{Messages, write};
+use crate::plan::Plan;
+use crate::record::{ActionResult, Attempt};
+use crate::report::describe::{base64, detail_text, folded};
+use crate::report::{Output, Snippets, Tried};
 
-fn result(entry: &Entry) -> Value {
-    let (status, details) = (cucumber_status(entry.outcome.status), &entry.outcome.details);
-    let mut result = json!({ "status": status.as_str().to_uppercase(), "duration": duration(entry.duration()) });
-    if let Some(first) = details.first() {
-        let whole = details.iter().map(detail_text).collect::<Vec<_>>().join("\n");
-        let message = details.iter().map(|detail| detail.message.as_str()).collect::<Vec<_>>().join("\n");
-        result["exception"] = json!({ "type": format!("{:?}", first.cause), "message": message, "stackTrace": whole });
-        result["message"] = whole.into();
-    }
-    result
+/// What an attachment belongs to.
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Step { case_started: &'a str, step: &'a str },
+    RunHook(&'a str),
+}
+
+fn step_result(result: &ActionResult) -> wire::StepResult {
+    let details = &result.outcome.details;
+    let exception = details.first().map(|first| wire::Exception {
+        r#type: first.cause.as_str(),
+        message: details.iter().map(|detail| detail.message.as_str()).collect::<Vec<_>>().join("\n"),
+        stack_trace: details.iter().map(detail_text).collect::<Vec<_>>().join("\n"),
+    });
+    let message = exception.as_ref().map(|exception| exception.stack_trace.clone());
+    wire::StepResult { status: result.outcome.status.into(), duration: result.duration().into(), message, exception }
 }
 
 impl Messages {
-    /// `owner` holds the ids of the step or run hook.
-    fn attachments(&mut self, entry: &Entry, owner: &Value) -> io::Result<()> {
-        for Attachment { content, media_type, file_name } in &entry.attachments {
-            let mut message = owner.clone();
-            let (encoding, body) = match content {
-                Content::Text(text) => ("IDENTITY", text.clone()),
-                Content::Bytes(_) => ("BASE64", base64(content)),
+    fn attachments(&self, result: &ActionResult, owner: Owner<'_>, out: &mut Output) -> io::Result<()> {
+        let (test_case_started_id, test_step_id, test_run_hook_started_id) = match owner {
+            Owner::Step { case_started, step } => (Some(case_started), Some(step), None),
+            Owner::RunHook(id) => (None, None, Some(id)),
+        };
+        for Attachment { content, media_type, file_name } in &result.attachments {
+            let (content_encoding, body) = match content {
+                Content::Text(text) => (Encoding::Identity, text),
+                Content::Bytes(_) => (Encoding::Base64, &base64(content)),
             };
-            message["body"] = body.into();
-            message["contentEncoding"] = encoding.into();
-            message["mediaType"] = json!(media_type);
-            message["fileName"] = json!(file_name);
-            message["timestamp"] = self.timestamp(entry.ended);
-            self.write("attachment", message)?;
+            let message = wire::Attachment {
+                body,
+                content_encoding,
+                media_type,
+                timestamp: self.timestamp(result.ended),
+                file_name: file_name.as_deref(),
+                test_case_started_id,
+                test_step_id,
+                test_run_hook_started_id,
+            };
+            write(&Envelope::Attachment(message), out)?;
         }
         Ok(())
     }
 
-    pub(super) fn run_hooks(&mut self, hooks: &Attempt) -> io::Result<()> {
-        for entry in &hooks.entries {
-            let Action::Hook(hook) = entry.action else { continue };
+    pub(super) fn run_hooks(&mut self, hooks: &Attempt, out: &mut Output) -> io::Result<()> {
+        for result in &hooks.actions {
+            let Action::Hook(hook) = result.action else { continue };
             self.run_hooks += 1;
-            let id = format!("{}-run-hook-{}", self.run, self.run_hooks);
-            let started = json!({ "id": id, "testRunStartedId": self.run, "hookId": self.hook_id(hook), "timestamp": self.timestamp(entry.started) });
-            self.write("testRunHookStarted", started)?;
-            self.attachments(entry, &json!({ "testRunHookStartedId": id }))?;
-            self.write("testRunHookFinished", json!({ "testRunHookStartedId": id, "result": result(entry), "timestamp": self.timestamp(entry.ended) }))?;
+            let id = &format!("{}-run-hook-{}", self.run, self.run_hooks);
+            let (hook_id, timestamp) = (self.hook_id(hook), self.timestamp(result.started));
+            let started = wire::TestRunHookStarted { id, test_run_started_id: &self.run, hook_id, timestamp };
+            write(&Envelope::TestRunHookStarted(started), out)?;
+            self.attachments(result, Owner::RunHook(id), out)?;
+            let timestamp = self.timestamp(result.ended);
+            let finished =
+                wire::TestRunHookFinished { test_run_hook_started_id: id, result: step_result(result), timestamp };
+            write(&Envelope::TestRunHookFinished(finished), out)?;
         }
         Ok(())
     }
 
-    pub(super) fn attempts(&mut self, suite: &Suite, Tried { test, attempts }: Tried<'_>) -> io::Result<()> {
-        let (case, case_id) = (suite.case(test), self.case_id(test));
-        for attempt in attempts {
-            let id = format!("{case_id}-try-{}", attempt.number);
-            self.write("testCaseStarted", json!({
-                "id": id, "testCaseId": case_id, "attempt": attempt.number,
-                "workerId": (attempt.worker > 0).then(|| attempt.worker.to_string()), "timestamp": self.timestamp(attempt.started),
-            }))?;
-            let mut entries = folded(attempt);
-            if let Some(last) = entries.last_mut().filter(|_| !attempt.output.is_empty()) {
+    pub(super) fn attempts(&self, plan: &Plan, tried: Tried<'_>, out: &mut Output) -> io::Result<()> {
+        let test_case_id = &self.case_id(tried.test);
+        for attempt in tried.attempts {
+            let id = &format!("{test_case_id}-try-{}", attempt.number);
+            let started = wire::TestCaseStarted {
+                id,
+                test_case_id,
+                attempt: attempt.number,
+                worker_id: (attempt.worker > 0).then(|| attempt.worker.to_string()),
+                timestamp: self.timestamp(attempt.started),
+            };
+            write(&Envelope::TestCaseStarted(started), out)?;
+            let mut results = folded(attempt);
+            if let Some(last) = results.last_mut().filter(|_| !attempt.output.is_empty()) {
                 last.attachments.push(Attachment::text(&attempt.output, Attachment::LOG));
             }
-            for (number, entry) in entries.iter().enumerate() {
-                let mut step = json!({ "testCaseStartedId": id, "testStepId": format!("{case_id}-{number}"), "timestamp": self.timestamp(entry.started) });
-                self.write("testStepStarted", step.clone())?;
-                self.attachments(entry, &step)?;
-                if let (Action::Step(position), Status::Undefined) = (entry.action, entry.outcome.status) {
-                    let mut snippets = Snippets::default();
-                    snippets.add(&case.steps[position as usize]);
-                    let snippets: Value = snippets
-                        .functions(&suite.table)
-                        .iter()
-                        .map(|code| json!({ "language": "rust", "code": code }))
-                        .collect();
-                    let pickle_step = self.files[test.file].pickle_step(case, position as usize);
-                    self.write("suggestion", json!({ "id": format!("{id}-suggestion-{number}"), "pickleStepId": pickle_step, "snippets": snippets }))?;
+            for (number, result) in results.iter().enumerate() {
+                let step = &format!("{test_case_id}-{number}");
+                let event = |at, test_step_result| wire::TestStepEvent {
+                    test_case_started_id: id,
+                    test_step_id: step,
+                    timestamp: self.timestamp(at),
+                    test_step_result,
+                };
+                write(&Envelope::TestStepStarted(event(result.started, None)), out)?;
+                self.attachments(result, Owner::Step { case_started: id, step }, out)?;
+                if let (Action::Step(position), Status::Undefined) = (result.action, result.outcome.status) {
+                    write(&self.suggestion(plan, tried, position as usize, format!("{id}-suggestion-{number}")), out)?;
                 }
-                step["timestamp"] = self.timestamp(entry.ended);
-                step["testStepResult"] = result(entry);
-                self.write("testStepFinished", step)?;
+                write(&Envelope::TestStepFinished(event(result.ended, Some(step_result(result)))), out)?;
             }
-            let will_be_retried = (attempt.number as usize + 1) < attempts.len();
-            self.write("testCaseFinished", json!({ "testCaseStartedId": id, "willBeRetried": will_be_retried, "timestamp": self.timestamp(attempt.ended) }))?;
+            let will_be_retried = (attempt.number as usize + 1) < tried.attempts.len();
+            let timestamp = self.timestamp(attempt.ended);
+            write(
+                &Envelope::TestCaseFinished(wire::TestCaseFinished {
+                    test_case_started_id: id,
+                    will_be_retried,
+                    timestamp,
+                }),
+                out,
+            )?;
         }
         Ok(())
+    }
+
+    fn suggestion(
+        &self,
+        plan: &Plan,
+        Tried { test, case, .. }: Tried<'_>,
+        position: usize,
+        id: String,
+    ) -> Envelope<'_> {
+        let mut snippets = Snippets::default();
+        snippets.add(&case.steps[position]);
+        let snippets = snippets.functions(&plan.table).into_iter().map(|code| wire::Snippet { language: "rust", code });
+        let pickle_step_id = self.files[test.id.file].pickle_step(case, position);
+        Envelope::Suggestion(wire::Suggestion { id, pickle_step_id, snippets: snippets.collect() })
     }
 }

@@ -24,11 +24,13 @@ fn undefined_ambiguous_and_pending_steps_fail_the_run() {
 fn a_call_of_exit_fails_the_run_and_its_reports() {
     let project =
         Project::of(&["A: a step that passes", "@global B: the process exits with 0", "C: a step that passes"]);
-    let ran =
-        project.run(&["--test-threads=1", "--report", "junit:report.xml"]).exits(1).warns("`process::exit` was called");
+    let ran = project
+        .run(&["--test-threads=1", "--report", "junit:report.xml"])
+        .exits(1)
+        .says("`process::exit` was called before");
     ran.says("[   FAILED    ] * the process exits with 0").says("3 Scenarios (1 failed, 1 passed, 1 not run)");
     assert!(project.read("report.xml").contains(r#"failures="1""#));
-    project.run_with(("BEFORE_ALL", "exits"), &[]).exits(1).warns("`process::exit` was called");
+    project.run_with(("BEFORE_ALL", "exits"), &[]).exits(1).says("`process::exit` was called before");
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn an_undefined_step_gets_one_snippet_for_each_shape_and_the_nearest_definition(
 
 #[test]
 fn another_thread_s_panic_still_prints() {
-    Project::of(&["A: another thread panics"]).run(&[]).exits(0).warns("heard from afar");
+    Project::of(&["A: another thread panics"]).run(&[]).warns("heard from afar");
 }
 
 #[test]

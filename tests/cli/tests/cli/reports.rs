@@ -21,7 +21,7 @@ fn a_report_on_stdout_stays_valid_when_a_step_prints() {
 fn a_bad_report_path_stops_the_run_before_it_starts_and_loses_nothing() {
     let project = Project::of(&["A: I note never"]).and("old.xml", "kept").and("other/b.feature", "kept");
     for bad in [
-        "html:no/such/folder.html",
+        "html:old.xml/in-a-file.html",
         "html:features/a.feature",
         "html:other/b.feature",
         "html:features",

@@ -3,10 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
-use cwt_core::definition::{HookKind, Keyword};
+use cwt_core::definition::Keyword;
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::event::Event;
-use cwt_core::exec::{Context, Interrupt, Library, State};
+use cwt_core::exec::Library;
 use cwt_core::gherkin::ast::{Document, Scenario};
 use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
 use cwt_core::plan::{Case, PlannedStep};
@@ -15,57 +14,56 @@ use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Program, Resolver};
 
 use super::say;
-use crate::options::{EngineChoice, Options};
-use crate::record::{Attempt, Clock};
+use crate::engines::Script;
+use crate::options::Options;
+use crate::plan::Plan;
+use crate::record::Attempt;
 use crate::report::{Palette, Renderer, Snippets};
-use crate::run::{Script, Stage};
-use crate::suite::Suite;
+use crate::session::Session;
 
 const BEFORE: Hooks = Hooks { before: true, after: false };
 const NEITHER: Hooks = Hooks { before: false, after: false };
 const AFTER: Hooks = Hooks { before: false, after: true };
 
-pub struct Session<'a> {
+pub struct LiveScenario<'a> {
     pub dialect: &'static Dialect,
     options: &'a Options,
     resolver: Resolver,
-    stage: Stage,
+    session: Session,
     renderer: Renderer,
     /// The tags of the scenario that was run first. They choose the hooks.
     tags: Vec<Arc<str>>,
-    /// The state on the chosen engine, and under `--engine both` that on the tree walker.
-    states: [State; 2],
     passed: Vec<Arc<PlannedStep>>,
     /// What an `And` inherits.
     keyword: Option<Keyword>,
     last: Option<Program>,
 }
 
-impl<'a> Session<'a> {
-    /// Runs the before-hooks, and with a suite its one scenario up to the line that was asked for.
-    pub fn start(library: &Arc<Library>, suite: Option<&Suite>, options: &'a Options) -> Result<Self, Diagnostic> {
-        let table = &library.table;
-        let beginning = suite.map(|suite| beginning(suite, options)).transpose()?;
+impl<'a> LiveScenario<'a> {
+    /// Runs the before-hooks, and with a plan its one scenario up to the line that was asked for.
+    pub fn start(library: &Arc<Library>, plan: Option<&Plan>, options: &'a Options) -> Result<Self, Diagnostic> {
+        let beginning = plan.map(|plan| beginning(plan, options)).transpose()?;
         let palette = Palette { is_on: options.colors(io::stdout().is_terminal()) };
-        let mut session = Self {
+        let tags = beginning.as_ref().map_or(Vec::new(), |(_, entry)| entry.header.tags.clone());
+        let (session, before_all) =
+            Session::open(Arc::clone(library), options.execution, |hook| hook.applies_to(&tags));
+        let mut scenario = Self {
             dialect: beginning.as_ref().map_or(Dialect::english(), |(document, _)| document.dialect),
             options,
-            resolver: Resolver::new(Arc::clone(table)),
-            stage: Stage::new(library, options.execution),
+            resolver: Resolver::new(Arc::clone(&library.table)),
+            session,
             renderer: Renderer { palette, is_verbose: options.verbose, shows_output: false },
-            tags: beginning.as_ref().map_or(Vec::new(), |(_, entry)| entry.header.tags.clone()),
-            states: Default::default(),
+            tags,
             passed: Vec::new(),
             keyword: None,
             last: None,
         };
-        let before_all = table.hooks_where(HookKind::BeforeAll, |hook| hook.applies_to(&session.tags));
-        session.show(None, |session, sink| session.stage.run_hooks(&before_all, sink));
+        scenario.show(None, &before_all);
         match beginning {
-            Some((document, entry)) => session.run(&document, entry, BEFORE)?,
-            None => session.run_hooks(BEFORE),
+            Some((document, entry)) => scenario.run(&document, entry, BEFORE)?,
+            None => scenario.run_hooks(BEFORE),
         }
-        Ok(session)
+        Ok(scenario)
     }
 
     pub fn run_typed(&mut self, text: &str) -> Result<(), Vec<Diagnostic>> {
@@ -84,7 +82,7 @@ impl<'a> Session<'a> {
         self.run(&document, entry, NEITHER).map_err(|problem| vec![problem])
     }
 
-    /// A document whose one scenario has these lines and this session's tags.
+    /// A document whose one scenario has these lines and the live scenario's tags.
     fn parse(&self, steps: &str) -> Result<(Document, Entry), Vec<Diagnostic>> {
         let text = format!(
             "{}{}\n{}:\n{steps}",
@@ -113,27 +111,12 @@ impl<'a> Session<'a> {
     }
 
     fn run(&mut self, document: &Document, entry: Entry, hooks: Hooks) -> Result<(), Diagnostic> {
-        let line = entry.header.location.line;
         let program = compiler::compile(document, &[entry], &self.resolver, hooks)?;
-        let (case, script) = (&program.cases[0], Script { document, program: &program, line, hooks });
-        let attempt = self.show(Some(case), |session, sink| {
-            let Self { stage, states: [own, walker], options, .. } = session;
-            let mut play = |engine, sink: &mut dyn FnMut(Event)| {
-                let is_second = engine == EngineChoice::TreeWalk && options.execution.engine == EngineChoice::Both;
-                let (state, interrupt) = (if is_second { &mut *walker } else { &mut *own }, Interrupt::default());
-                let mut context = Context::new(&stage.environment, state, &interrupt, sink);
-                stage.play(script, engine, &mut context);
-                if hooks.after {
-                    context.teardown();
-                }
-            };
-            match options.execution.engine {
-                EngineChoice::Both => stage.on_both(play, sink),
-                engine => play(engine, sink),
-            }
-        });
-        let steps = case.steps.iter().zip(&attempt.entries[case.before.len()..]);
-        self.passed.extend(steps.filter(|(_, entry)| entry.outcome.is_passed()).map(|(step, _)| Arc::clone(step)));
+        let case = &program.cases[0];
+        let attempt = self.session.play(Script { document, program: &program, case, hooks });
+        self.show(Some(case), &attempt);
+        let steps = case.steps.iter().zip(&attempt.actions[case.before.len()..]);
+        self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| Arc::clone(step)));
         if let Some(step) = case.steps.last() {
             let mut snippets = Snippets::default();
             snippets.add_undefined(case, &attempt);
@@ -144,15 +127,17 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn show(&mut self, case: Option<&Case>, work: impl FnOnce(&mut Self, &mut dyn FnMut(Event))) -> Attempt {
-        let clock = Clock::start();
-        let mut attempt = Attempt::new(0, 0, clock.now());
-        work(self, &mut |event| attempt.record(event, &clock));
+    fn show(&self, case: Option<&Case>, attempt: &Attempt) {
         let mut text = String::new();
-        self.renderer.entries(&mut text, &self.resolver.table, case, &attempt.entries);
-        self.renderer.closing(&mut text, &attempt);
+        self.renderer.actions(&mut text, &self.resolver.table, case, &attempt.actions);
+        self.renderer.closing(&mut text, attempt);
         say(&text[..text.len() - "\n".len()]);
-        attempt
+    }
+
+    fn end_scenario(&mut self) {
+        self.run_hooks(AFTER);
+        let teardown = self.session.tear_down();
+        self.show(self.last.as_ref().map(|program| &program.cases[0]), &teardown);
     }
 
     pub fn bytecode(&self) -> Option<String> {
@@ -160,20 +145,20 @@ impl<'a> Session<'a> {
     }
 
     pub fn reset(&mut self) {
-        self.run_hooks(AFTER);
+        self.end_scenario();
         (self.passed, self.keyword) = (Vec::new(), None);
         self.run_hooks(BEFORE);
         say("the state is new\n");
     }
 
     pub fn finish(mut self) {
-        self.run_hooks(AFTER);
-        let after_all = self.resolver.table.hooks_where(HookKind::AfterAll, |hook| hook.applies_to(&self.tags));
-        self.show(None, |session, sink| session.stage.close(&after_all, sink));
+        self.end_scenario();
+        let after_all = self.session.close();
+        self.show(None, &after_all);
     }
 
     /// The text that adds the steps which passed to a file that holds `existing`.
-    pub fn scenario_to_add(&self, path: &str, existing: &str, name: &str) -> Result<String, Diagnostic> {
+    pub fn text_to_add(&self, path: &str, existing: &str, name: &str) -> Result<String, Diagnostic> {
         if self.passed.is_empty() {
             return Err(Diagnostic::error("no step has passed yet"));
         }
@@ -224,19 +209,19 @@ fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
 }
 
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
-fn beginning(suite: &Suite, options: &Options) -> Result<(Document, Entry), Diagnostic> {
+fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagnostic> {
     let lines: Vec<u32> =
         options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
     let same_scenario =
-        |first| suite.tests.iter().all(|test| std::ptr::eq(suite.origin(test).scenario, suite.origin(first).scenario));
-    let Some(test) = suite.tests.first().filter(|first| same_scenario(first)) else {
+        |first| plan.tests.iter().all(|test| std::ptr::eq(plan.origin(test).scenario, plan.origin(first).scenario));
+    let Some(test) = plan.tests.first().filter(|first| same_scenario(first)) else {
         return Err(Diagnostic::error(format!(
             "--repl starts from one scenario, and {} are selected",
-            suite.tests.len()
+            plan.tests.len()
         ))
         .help("give FILE:LINE"));
     };
-    let file = &suite.files[test.file];
+    let file = &plan.files[test.id.file];
     let mut document = file.document.clone();
     for scenario in scenarios(&mut document) {
         let last = scenario
@@ -245,5 +230,5 @@ fn beginning(suite: &Suite, options: &Options) -> Result<(Document, Entry), Diag
             .position(|step| lines.iter().any(|line| (step.location.line..=step.last_line()).contains(line)));
         scenario.steps.truncate(last.map_or(usize::MAX, |last| last + 1));
     }
-    Ok((document, file.entries[test.entry].clone()))
+    Ok((document, file.entries[test.id.entry].clone()))
 }

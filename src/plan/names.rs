@@ -5,6 +5,17 @@ use std::collections::{HashMap, HashSet};
 use cwt_core::text::one_line;
 use cwt_vm::compiler::Entry;
 
+/// Whether a file of this name is a feature, in any letter case.
+pub fn is_feature_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".feature") || name.ends_with(".feature.md")
+}
+
+/// The PATH of `PATH::SCENARIO NAME`.
+pub fn file_of_test(name: &str) -> Option<&str> {
+    name.match_indices("::").map(|(at, _)| &name[..at]).find(|path| is_feature_name(path))
+}
+
 /// The second scenario of a name gets ` #2`, unless another is really called that.
 pub fn unique_names(entries: &[Entry]) -> Vec<String> {
     let plain = |entry: &Entry| {
@@ -31,7 +42,7 @@ pub fn unique_names(entries: &[Entry]) -> Vec<String> {
 /// IntelliJ splits a name at every `::` and drops what comes before ` - `, so libtest's JSON has
 /// look-alikes in their place. Filters accept both spellings.
 pub fn name_for_ide(name: &str) -> String {
-    let path = super::discover::file_of_test(name).unwrap_or_default();
+    let path = file_of_test(name).unwrap_or_default();
     let scenario = name[path.len()..].trim_start_matches("::");
     format!("{path}::{}", scenario.replace("::", "∷")).replace(" - ", " – ")
 }

@@ -1,0 +1,149 @@
+//! What has become of each scenario, and the one verdict that follows from it.
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::outcome::{Detail, Status};
+use cwt_core::plan::Action;
+use serde::{Deserialize, Serialize};
+
+use crate::record::{ActionResult, Attempt};
+
+/// The process's exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Success = 0,
+    Failure = 1,
+    BadInput = 2,
+    /// As a shell reports SIGINT.
+    Interrupted = 130,
+    /// As a shell reports SIGPIPE.
+    PipeClosed = 141,
+}
+
+/// How many have each status.
+#[derive(Debug, Default, Clone, Copy, Serialize, Deserialize)]
+pub struct Tally([usize; 7]);
+
+impl Tally {
+    pub fn count(&self, status: Status) -> usize {
+        self.0[status as usize]
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+
+    /// The statuses that occur, worst first.
+    pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> {
+        use Status::*;
+        let all = [Failed, Ambiguous, Undefined, Pending, Skipped, Ignored, Passed];
+        all.into_iter().map(|status| (status, self.count(status))).filter(|(_, count)| *count > 0)
+    }
+
+    pub fn failures(&self) -> usize {
+        self.parts().filter(|(status, _)| status.is_failure()).map(|(_, count)| count).sum()
+    }
+
+    /// How many asked not to run.
+    pub fn skips(&self) -> usize {
+        self.count(Status::Skipped) + self.count(Status::Ignored)
+    }
+}
+
+impl std::ops::Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|status| self.0[status] + other.0[status]))
+    }
+}
+
+/// Something that fails the run, and is no scenario's.
+#[derive(Debug, Clone)]
+pub enum Fault {
+    /// A run hook, or the drop of the run fixtures.
+    RunHook(ActionResult),
+    /// A panic or a failed check on a thread that is no step's own.
+    Stray(Detail),
+    /// A process has ended where it must not, or in a way that it must not.
+    Crash(String),
+    /// A signal has come.
+    Interrupted,
+}
+
+#[derive(Debug)]
+pub struct Ledger {
+    /// A line for each selected scenario. It has no status until the scenario has ended.
+    lines: Vec<Option<Status>>,
+    pub scenarios: Tally,
+    pub steps: Tally,
+    pub faults: Vec<Fault>,
+    /// Errors and warnings: those of the plan, then those that have arisen in the run.
+    pub problems: Vec<Diagnostic>,
+    /// What the user should know, though nothing is wrong.
+    pub notes: Vec<String>,
+    /// Whether the reader of the output has gone away, as `head` does.
+    pub is_output_closed: bool,
+}
+
+impl Ledger {
+    pub fn new(scenarios: usize, problems: Vec<Diagnostic>) -> Self {
+        Self {
+            lines: vec![None; scenarios],
+            scenarios: Tally::default(),
+            steps: Tally::default(),
+            faults: Vec::new(),
+            problems,
+            notes: Vec::new(),
+            is_output_closed: false,
+        }
+    }
+
+    /// Enters how a scenario has ended. One that is ignored by its tag has no last try.
+    pub fn enter(&mut self, position: usize, status: Status, last_try: Option<&Attempt>) {
+        self.lines[position] = Some(status);
+        self.scenarios.0[status as usize] += 1;
+        if let (Some(last_try), false) = (last_try, matches!(status, Status::Ignored)) {
+            for result in last_try.actions.as_slice() {
+                self.steps.0[result.outcome.status as usize] += matches!(result.action, Action::Step(_)) as usize;
+            }
+        }
+    }
+
+    pub fn enter_run_hooks(&mut self, hooks: &Attempt) {
+        let failed = hooks.actions.iter().filter(|result| result.outcome.status.is_failure());
+        self.faults.extend(failed.cloned().map(Fault::RunHook));
+    }
+
+    pub fn enter_signal(&mut self) {
+        if !self.is_interrupted() {
+            self.faults.push(Fault::Interrupted);
+        }
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.faults.iter().any(|fault| matches!(fault, Fault::Interrupted))
+    }
+
+    /// The status of each scenario, or nothing if it has not run.
+    pub fn lines(&self) -> &[Option<Status>] {
+        &self.lines
+    }
+
+    pub fn not_run(&self) -> usize {
+        self.lines.len() - self.scenarios.total()
+    }
+
+    /// Success needs proof: every line must show that its scenario has passed, or has asked to be skipped.
+    pub fn verdict(&self) -> Exit {
+        let is_proved =
+            |line: &Option<Status>| matches!(line, Some(Status::Passed | Status::Skipped | Status::Ignored));
+        match () {
+            () if self.is_interrupted() => Exit::Interrupted,
+            () if self.problems.iter().any(Diagnostic::is_error) => Exit::BadInput,
+            () if !self.faults.is_empty() => Exit::Failure,
+            () if self.lines.iter().all(is_proved) => Exit::Success,
+            () if self.is_output_closed && self.scenarios.failures() == 0 => Exit::PipeClosed,
+            () => Exit::Failure,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a run is going to do, as plain data. It is all that the dispatcher and the reports know of a suite.
+
+pub mod names;
+
+mod policy;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::gherkin::ast::Document;
+use cwt_core::outcome::Status;
+use cwt_core::plan::Case;
+use cwt_core::step_table::StepTable;
+use cwt_vm::compiler::{Entry, Origin};
+use serde::{Deserialize, Serialize};
+
+pub use self::policy::Policy;
+use crate::record::Attempt;
+
+#[derive(Default)]
+pub struct Plan {
+    /// The name of the package's folder.
+    pub title: String,
+    /// When the run began, as time since the Unix epoch.
+    pub started: Duration,
+    pub table: Arc<StepTable>,
+    pub files: Vec<FeatureFile>,
+    /// The selected scenarios, in the order of the reports.
+    pub tests: Vec<Test>,
+    pub filtered_out: usize,
+    pub problems: Vec<Diagnostic>,
+    /// Whether a problem is such that nothing may run. A lost step fails the run, but the other scenarios still run.
+    pub is_broken: bool,
+}
+
+pub struct FeatureFile {
+    pub document: Document,
+    /// All its scenarios, selected or not.
+    pub entries: Vec<Entry>,
+    /// The selected ones, with their steps resolved. Empty under `--list`.
+    pub cases: Arc<Vec<Case>>,
+    names: OnceLock<Vec<String>>,
+}
+
+/// Where a scenario is in a plan.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ScenarioId {
+    pub file: usize,
+    /// Its place among all the scenarios of its file.
+    pub entry: usize,
+    /// Its place among the selected ones.
+    pub case: usize,
+}
+
+/// One scenario that has been selected.
+pub struct Test {
+    pub id: ScenarioId,
+    pub policy: Policy,
+    /// Whether it is only counted, and not run.
+    pub is_ignored: bool,
+}
+
+impl Plan {
+    pub fn case(&self, test: &Test) -> &Case {
+        &self.files[test.id.file].cases[test.id.case]
+    }
+
+    pub fn origin(&self, test: &Test) -> Origin<'_> {
+        let file = &self.files[test.id.file];
+        file.entries[test.id.entry].origin(&file.document)
+    }
+
+    /// `PATH::SCENARIO NAME`
+    pub fn name(&self, test: &Test) -> &str {
+        &self.files[test.id.file].names()[test.id.entry]
+    }
+}
+
+impl FeatureFile {
+    pub fn new(document: Document, entries: Vec<Entry>) -> Self {
+        Self { document, entries, cases: Arc::default(), names: OnceLock::new() }
+    }
+
+    /// The test name of each entry. A plain run needs none.
+    pub fn names(&self) -> &[String] {
+        self.names.get_or_init(|| names::unique_names(&self.entries))
+    }
+
+    /// The feature's name.
+    pub fn title(&self) -> &str {
+        self.document.feature.as_ref().map_or("", |feature| &feature.body.title.name)
+    }
+}
+
+impl Test {
+    /// Its status after these tries, or nothing if it has not run.
+    pub fn status_after(&self, attempts: &[Attempt]) -> Option<Status> {
+        match attempts {
+            [.., last] => Some(last.status),
+            [] => self.is_ignored.then_some(Status::Ignored),
+        }
+    }
+}

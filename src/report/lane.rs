@@ -1,0 +1,167 @@
+//! The threads on which reports are written.
+//!
+//! Files have a thread apart from the streams, so that a reader who has stalled cannot keep them from being whole.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use cwt_core::lock;
+
+use super::opening::{Opened, TakenStdout};
+use super::spool::{Held, Spool};
+use super::{Destination, RunEvent};
+use crate::plan::Plan;
+use crate::record::Attempt;
+
+/// How often the progress bar moves while nothing happens.
+const IDLE: Duration = Duration::from_millis(100);
+
+/// What the reports say back.
+pub enum News {
+    /// Every report has dealt with one more batch.
+    Reported,
+    /// The reader of standard output has gone away, as `head` does.
+    OutputClosed,
+}
+
+pub struct Reports {
+    pub files: Option<Lane>,
+    pub streams: Lane,
+    pub stdout: Option<TakenStdout>,
+}
+
+/// Hands batches of events to every lane.
+pub struct Feed(Vec<Sender<Batch>>);
+
+type Batch = Arc<Vec<RunEvent>>;
+
+pub struct Lane {
+    sender: Sender<Batch>,
+    thread: JoinHandle<Vec<Destination>>,
+}
+
+/// How many batches each lane has dealt with.
+struct Progress {
+    batches: Mutex<Vec<usize>>,
+    listener: Box<dyn Fn(News) + Send + Sync>,
+}
+
+impl Reports {
+    pub fn start(opened: Opened, plan: &Arc<Plan>, listener: impl Fn(News) + Send + Sync + 'static) -> Self {
+        let (files, streams): (Vec<_>, Vec<_>) = opened.destinations.into_iter().partition(Destination::is_file);
+        let batches = Mutex::new(vec![0; if files.is_empty() { 1 } else { 2 }]);
+        let progress = Arc::new(Progress { batches, listener: Box::new(listener) });
+        let start = |number, destinations| {
+            let (sender, batches) = mpsc::channel();
+            let (plan, progress) = (Arc::clone(plan), Arc::clone(&progress));
+            let writer = Writer {
+                number,
+                plan,
+                progress,
+                destinations,
+                next: 0,
+                early: BTreeMap::new(),
+                spool: Spool::default(),
+            };
+            Lane { sender, thread: std::thread::spawn(move || writer.write(&batches)) }
+        };
+        Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
+    }
+
+    pub fn feed(&self) -> Feed {
+        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect())
+    }
+}
+
+impl Feed {
+    pub fn send(&self, events: Vec<RunEvent>) {
+        let batch = Arc::new(events);
+        self.0.iter().for_each(|lane| _ = lane.send(Arc::clone(&batch)));
+    }
+}
+
+impl Lane {
+    /// Waits until all events are written. The [`Feed`] must be gone by now.
+    pub fn join(self) -> Vec<Destination> {
+        drop(self.sender);
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+struct Writer {
+    number: usize,
+    plan: Arc<Plan>,
+    progress: Arc<Progress>,
+    destinations: Vec<Destination>,
+    /// The position of the first scenario that has not been reported in order.
+    next: usize,
+    /// The scenarios that have ended before that one.
+    early: BTreeMap<usize, Held<Arc<Vec<Attempt>>>>,
+    spool: Spool,
+}
+
+impl Writer {
+    fn write(mut self, batches: &Receiver<Batch>) -> Vec<Destination> {
+        loop {
+            let batch = match batches.recv_timeout(IDLE) {
+                Err(RecvTimeoutError::Disconnected) => return self.destinations,
+                batch => batch.ok(),
+            };
+            for event in batch.iter().flat_map(|batch| batch.iter()) {
+                if let Err(error) = self.take(event) {
+                    let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
+                    self.destinations.iter_mut().for_each(|destination| destination.fail(error()));
+                }
+            }
+            self.destinations.iter_mut().for_each(Destination::pause);
+            if self.destinations.iter().any(Destination::is_closed_pipe) {
+                (self.progress.listener)(News::OutputClosed);
+            }
+            if batch.is_some() {
+                self.count_batch();
+            }
+        }
+    }
+
+    fn count_batch(&self) {
+        let mut batches = lock(&self.progress.batches);
+        batches[self.number] += 1;
+        let is_last = batches.iter().all(|count| *count >= batches[self.number]);
+        drop(batches);
+        if is_last {
+            (self.progress.listener)(News::Reported);
+        }
+    }
+
+    fn take(&mut self, event: &RunEvent) -> io::Result<()> {
+        if let RunEvent::Finished { position, attempts } = event {
+            if *position != self.next {
+                self.early.insert(*position, self.spool.hold(Arc::clone(attempts), event.weight()));
+                self.hand_out(event, |destination| !destination.is_in_plan_order());
+                return Ok(());
+            }
+            self.next += 1;
+        }
+        self.hand_out(event, |_| true);
+        while !self.early.is_empty()
+            && let Some(held) = self.early.remove(&self.next)
+        {
+            let late = RunEvent::Finished { position: self.next, attempts: self.spool.release(held)? };
+            self.next += 1;
+            self.hand_out(&late, Destination::is_in_plan_order);
+        }
+        Ok(())
+    }
+
+    fn hand_out(&mut self, event: &RunEvent, wants: fn(&Destination) -> bool) {
+        for destination in self.destinations.as_mut_slice() {
+            if wants(destination) {
+                destination.handle(&self.plan, event);
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Decides which reports a run has, and opens their files.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::console::Console;
+use super::destination::STDOUT;
+use super::diagnostics::LateProblems;
+use super::{Destination, Report, html, json, junit, libtest, message, usage};
+use crate::options::{Format, Options, ReportKind};
+use crate::plan::names::is_feature_name;
+use crate::platform;
+use crate::suite::Suite;
+use crate::workspace::fingerprint;
+
+/// Whether an earlier run of this process has written a report to stdout that nothing can follow.
+static HAS_STDOUT_A_DOCUMENT: AtomicBool = AtomicBool::new(false);
+
+pub struct Opened {
+    /// Streams are completed in this order, so that each can tell of the failure of those before it.
+    pub(super) destinations: Vec<Destination>,
+    pub(super) stdout: Option<TakenStdout>,
+}
+
+/// While this lives, what steps print goes to stderr, so that the report on stdout stays valid.
+pub struct TakenStdout(File);
+
+impl Drop for TakenStdout {
+    fn drop(&mut self) {
+        let _ = platform::restore_stdout(&self.0);
+    }
+}
+
+/// Opens every report's file, so that a bad path shows before anything runs.
+pub fn open(options: &Options, suite: &Suite) -> Result<Opened, Diagnostic> {
+    let on_stdout = report_on_stdout(options)?;
+    let mut destinations = open_files(options, suite)?;
+    let mut stdout = None;
+    if let Some(report) = on_stdout {
+        let cannot_take = |error| Diagnostic::error(format!("cannot write to stdout: {error}"));
+        let real = stdout.insert(TakenStdout(platform::take_stdout().map_err(cannot_take)?));
+        destinations.push(Destination::stream(STDOUT, report, Box::new(real.0.try_clone().map_err(cannot_take)?)));
+    }
+    let (is_terminal, stream) = match stdout {
+        None => (io::stdout().is_terminal(), platform::unlocked(io::stdout())),
+        Some(_) => (io::stderr().is_terminal(), platform::unlocked(io::stderr())),
+    };
+    destinations.push(Destination::stream(STDOUT, Box::new(Console::new(options, suite, is_terminal)), stream));
+    let problems = LateProblems::new(options, suite.plan.problems.len());
+    destinations.push(Destination::stream("stderr", Box::new(problems), Box::new(io::sink())));
+    Ok(Opened { destinations, stdout })
+}
+
+fn report_of(kind: ReportKind) -> Box<dyn Report> {
+    match kind {
+        ReportKind::Message => Box::new(message::Messages::default()),
+        ReportKind::Junit => Box::new(junit::Junit::default()),
+        ReportKind::Json => Box::new(json::ClassicJson::default()),
+        ReportKind::Html => Box::new(html::Html::default()),
+        ReportKind::Usage => Box::new(usage::Usage::default()),
+    }
+}
+
+fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagnostic> {
+    let kinds: Vec<_> = options.reports.iter().filter(|(_, file)| file == "-").map(|(kind, _)| *kind).collect();
+    match (&kinds[..], options.format == Format::Json) {
+        ([], false) => Ok(None),
+        ([], true) => Ok(Some(Box::new(libtest::Events::new(options)))),
+        ([ReportKind::Junit | ReportKind::Json | ReportKind::Html], false)
+            if HAS_STDOUT_A_DOCUMENT.swap(true, Ordering::SeqCst) =>
+        {
+            let problem = Diagnostic::error("an earlier runner of this program has written its whole report to stdout");
+            Err(problem.help("give the report a file, which then holds the results of all runners"))
+        }
+        ([kind], false) => Ok(Some(report_of(*kind))),
+        _ => Err(Diagnostic::error("only one report can go to stdout").help("give the others a file each")),
+    }
+}
+
+/// No file is emptied until all are known to be good.
+fn open_files(options: &Options, suite: &Suite) -> Result<Vec<Destination>, Diagnostic> {
+    let refuse = |name: &str, reason: &dyn std::fmt::Display| {
+        Diagnostic::error(format!("cannot write the report {name}: {reason}"))
+    };
+    let mut opened: Vec<(ReportKind, &str, File, PathBuf)> = Vec::new();
+    for (kind, name) in options.reports.iter().filter(|(_, name)| name != "-") {
+        let path = own_path(suite.workspace.root.join(name), options);
+        let real = || path.canonicalize().unwrap_or_else(|_| path.clone());
+        if is_feature_name(name) || is_feature_name(&real().to_string_lossy()) || suite.paths.contains(&real()) {
+            let problem = refuse(name, &"that is a feature file");
+            return Err(problem.help("a report is KIND:FILE, where FILE is the file to write"));
+        }
+        let file = (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            .and_then(|()| File::options().write(true).create(true).truncate(false).open(&path))
+            .map_err(|error| refuse(name, &error))?;
+        if opened.iter().any(|(.., earlier)| *earlier == real()) && path.is_file() {
+            return Err(refuse(name, &"another report goes there"));
+        }
+        opened.push((*kind, name, file, real()));
+    }
+    let destination = |(kind, name, file, real): (ReportKind, &str, File, PathBuf)| {
+        if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            return Ok(Destination::stream(name, report_of(kind), Box::new(file)));
+        }
+        let shared_as = (!options.is_nested).then_some(real);
+        match shared_as.as_ref().and_then(|path| Destination::resume(path, kind)) {
+            Some(resumed) => Ok(resumed),
+            None => {
+                Destination::file(name, (kind, report_of(kind)), file, shared_as).map_err(|error| refuse(name, &error))
+            }
+        }
+    };
+    opened.into_iter().map(destination).collect()
+}
+
+/// Under nextest each scenario has a process, and so must have a file: `run.xml` becomes `run-HASH.xml`.
+fn own_path(path: PathBuf, options: &Options) -> PathBuf {
+    if !options.is_nextest_run {
+        return path;
+    }
+    let test = format!("{} {:?}", std::env::var("NEXTEST_BINARY_ID").unwrap_or_default(), options.positional);
+    let extension = path.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
+    path.with_file_name(format!("{}-{}{extension}", path.file_stem().unwrap_or_default().display(), fingerprint(&test)))
+}

@@ -1,0 +1,280 @@
+//! The owner of a run: a state machine from messages and times to commands.
+//!
+//! It does no I/O and reads no clock, so `simulation` can take it through any schedule. This file
+//! has its phases; `tasks` starts and ends the workers' tasks, and `deadlines` cuts them short.
+
+mod deadlines;
+mod outbox;
+mod pool;
+mod schedule;
+mod tasks;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::{Stray, StrayId};
+use cwt_core::outcome::Detail;
+
+pub use self::outbox::Command;
+use self::outbox::Outbox;
+use self::pool::{HostState, Job, Pool, Work};
+use self::schedule::Schedule;
+use super::protocol::{Death, HostId, Reply};
+use crate::ledger::{Fault, Ledger};
+use crate::plan::Plan;
+use crate::record::Attempt;
+use crate::report::RunEvent;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// How many scenarios may run at a time. Workers are started only as they are needed.
+    pub workers: usize,
+    /// Whether each worker has a process of its own.
+    pub is_isolated: bool,
+    /// Whether each step is shown before the next starts, so that what steps print falls in place.
+    pub is_in_lockstep: bool,
+    pub is_dry_run: bool,
+    pub fail_fast: bool,
+    /// How long an action may take before it is named.
+    pub slow: Duration,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Signal {
+    /// Ctrl-C. A person is there, so the run waits for blocked steps until a second one comes.
+    Interrupt,
+    /// SIGTERM or SIGHUP. The sender will not wait long.
+    Terminate,
+}
+
+#[derive(Debug)]
+pub enum Message {
+    Reply(HostId, Reply),
+    Died(HostId, Death),
+    /// Every report has dealt with one more batch of events.
+    Reported,
+    OutputClosed,
+    Signal(Signal),
+    /// Code in this process has called `process::exit`.
+    ExitCalled,
+    /// Some time has passed.
+    Tick,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Phase {
+    New,
+    /// The first hosts are running their `#[before_all]` hooks.
+    Opening,
+    Running,
+    /// The reports are catching up, so that what `#[after_all]` hooks print comes after the scenarios.
+    Draining,
+    Closing,
+    Finished,
+}
+
+/// What may still start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pace {
+    Everything,
+    OnlyRetries,
+    Nothing,
+}
+
+pub struct Dispatcher {
+    plan: Arc<Plan>,
+    settings: Settings,
+    now: Duration,
+    phase: Phase,
+    pace: Pace,
+    schedule: Schedule,
+    /// Jobs that wait only for a worker.
+    ready: VecDeque<Job>,
+    pool: Pool,
+    signals: deadlines::Signals,
+    outbox: Outbox,
+    ledger: Ledger,
+    /// By host, the stray failures that no step has claimed so far.
+    strays: BTreeMap<(usize, StrayId), Detail>,
+}
+
+impl Dispatcher {
+    /// `order` has each position in the plan once, in the order in which the scenarios are to start.
+    pub fn new(plan: Arc<Plan>, order: Vec<usize>, settings: Settings) -> Self {
+        let order = if plan.is_broken { Vec::new() } else { order };
+        Self {
+            settings,
+            now: Duration::ZERO,
+            phase: Phase::New,
+            pace: if plan.is_broken { Pace::Nothing } else { Pace::Everything },
+            ledger: Ledger::new(order.len(), plan.problems.clone()),
+            schedule: Schedule::new(Arc::clone(&plan), order),
+            ready: VecDeque::new(),
+            pool: Pool::default(),
+            signals: deadlines::Signals::default(),
+            outbox: Outbox::default(),
+            strays: BTreeMap::new(),
+            plan,
+        }
+    }
+
+    /// Acts on a message, and gives what is to be done.
+    pub fn handle(&mut self, message: Message, now: Duration) -> Vec<Command> {
+        self.now = now;
+        if self.phase == Phase::New {
+            self.outbox.report(RunEvent::Began);
+        }
+        match message {
+            _ if self.is_finished() => {}
+            Message::Reply(host, reply) => self.on_reply(host, reply),
+            Message::Died(host, death) => self.on_death(host, death),
+            Message::Reported => {
+                self.outbox.answer();
+                self.release_waiting();
+            }
+            Message::OutputClosed => {
+                self.ledger.is_output_closed = true;
+                self.slow_to(Pace::OnlyRetries);
+            }
+            Message::Signal(signal) => self.on_signal(signal),
+            Message::ExitCalled => self.on_exit_called(),
+            Message::Tick => {
+                self.watch_the_time();
+                self.outbox.flush();
+            }
+        }
+        self.advance();
+        std::mem::take(&mut self.outbox.commands)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.phase, Phase::Finished)
+    }
+
+    pub fn into_ledger(self) -> Ledger {
+        self.ledger
+    }
+
+    fn on_reply(&mut self, host: HostId, reply: Reply) {
+        match reply {
+            Reply::Progress { worker, news, state } => self.on_progress(worker, news, state),
+            Reply::Broken(worker, cause) => self.on_broken(worker, cause),
+            Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
+            Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((host.0, id), detail),
+            Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(&(host.0, id)),
+        }
+    }
+
+    /// Goes through as many phases as have ended.
+    fn advance(&mut self) {
+        loop {
+            self.phase = match self.phase {
+                Phase::New => {
+                    self.open_first_hosts();
+                    Phase::Opening
+                }
+                Phase::Opening if !self.is_a_host_opening() => {
+                    if self.pace == Pace::Everything {
+                        self.outbox.report(RunEvent::Planned);
+                    }
+                    // The first worker is to get the first scenario.
+                    self.pool.idle.sort_by_key(|worker| std::cmp::Reverse(worker.0));
+                    Phase::Running
+                }
+                Phase::Running => {
+                    self.start_scenarios();
+                    let is_over = self.schedule.running() == 0
+                        && (self.schedule.is_exhausted() || self.pace != Pace::Everything)
+                        && !self.is_a_host_opening();
+                    if !is_over {
+                        return;
+                    }
+                    self.report_the_rest_as_not_run();
+                    Phase::Draining
+                }
+                Phase::Draining if self.outbox.catch_up() || self.signals.has_come() => {
+                    self.close_hosts();
+                    Phase::Closing
+                }
+                Phase::Closing if self.pool.hosts.iter().all(|host| host.state == HostState::Gone) => {
+                    return self.finish();
+                }
+                _ => return,
+            };
+        }
+    }
+
+    fn is_a_host_opening(&self) -> bool {
+        self.pool.hosts.iter().any(|host| host.state == HostState::Opening)
+    }
+
+    /// No scenario starts until all of these are open, since a `#[before_all]` hook may reset what scenarios use.
+    fn open_first_hosts(&mut self) {
+        if self.pace == Pace::Everything && !self.settings.is_dry_run {
+            let most = if self.settings.is_isolated { self.settings.workers } else { 1 };
+            for _ in 0..self.plan.tests.iter().filter(|test| !test.is_ignored).take(most).count() {
+                self.open_host();
+            }
+        }
+    }
+
+    fn open_host(&mut self) {
+        let host = self.pool.add_host();
+        self.outbox.commands.push(Command::Spawn(host));
+        let worker = self.pool.add_worker(host);
+        self.assign(worker, Work::Open);
+    }
+
+    fn close_hosts(&mut self) {
+        for host in self.pool.hosts_in(HostState::Open) {
+            self.pool.hosts[host.0].state = HostState::Closing;
+            let idle = self.pool.workers_where(|worker| worker.host == host).first().copied();
+            let worker = idle.unwrap_or_else(|| self.pool.add_worker(host));
+            self.assign(worker, Work::Close);
+        }
+    }
+
+    /// Starts less from now on. The jobs that wait for a worker and may no longer start end as they are.
+    fn slow_to(&mut self, pace: Pace) {
+        self.pace = self.pace.max(pace);
+        for job in std::mem::take(&mut self.ready) {
+            if self.pace == Pace::OnlyRetries && !job.attempts.is_empty() {
+                self.ready.push_back(job);
+            } else {
+                self.end_job(job);
+            }
+        }
+    }
+
+    fn report_the_rest_as_not_run(&mut self) {
+        for position in self.schedule.take_rest() {
+            self.record(position, Vec::new());
+        }
+    }
+
+    /// Enters a scenario's tries in the ledger, and hands them to the reports.
+    fn record(&mut self, position: usize, attempts: Vec<Attempt>) {
+        if let Some(status) = self.plan.tests[position].status_after(&attempts) {
+            self.ledger.enter(position, status, attempts.last());
+        }
+        self.outbox.report(RunEvent::Finished { position, attempts: Arc::new(attempts) });
+    }
+
+    /// Notes that a host will do nothing more, and names the run fixtures that it leaves behind.
+    fn forget_host(&mut self, host: HostId, why: &str) {
+        let record = &mut self.pool.hosts[host.0];
+        record.state = HostState::Gone;
+        for name in std::mem::take(&mut record.fixtures) {
+            let warning = Diagnostic::warning(format!("the run fixture `{name}` was not dropped: {why}"));
+            self.ledger.problems.push(warning.help("what it has started or created may still be there"));
+        }
+    }
+
+    fn finish(&mut self) {
+        self.ledger.faults.extend(std::mem::take(&mut self.strays).into_values().map(Fault::Stray));
+        self.outbox.flush();
+        self.phase = Phase::Finished;
+    }
+}

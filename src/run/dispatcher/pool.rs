@@ -1,0 +1,143 @@
+//! The hosts and workers that the dispatcher has, and what each is doing.
+
+use std::time::Duration;
+
+use cwt_core::outcome::Detail;
+
+use crate::record::Attempt;
+use crate::run::protocol::{HostId, WorkerId};
+
+/// A scenario that has left the schedule, and holds its locks.
+pub struct Job {
+    /// Its position in the plan.
+    pub position: usize,
+    /// The tries that have ended.
+    pub attempts: Vec<Attempt>,
+}
+
+pub enum Work {
+    Open,
+    Scenario(Job),
+    Close,
+}
+
+/// A request to give way: when it was made, and how many actions had ended by then.
+#[derive(Clone, Copy)]
+pub struct Cancellation {
+    pub at: Duration,
+    pub actions_then: usize,
+}
+
+/// A task in progress.
+pub struct Assignment {
+    pub work: Work,
+    pub attempt: Attempt,
+    /// Since when the worker has been waiting for the reports to catch up.
+    pub waiting_since: Option<Duration>,
+    /// How long it has waited so before. None of that counts against a time limit.
+    pub waited: Duration,
+    /// Its time is the attempt's own.
+    pub timed_out: Option<(Cancellation, Detail)>,
+    /// Its time is the run's.
+    pub interrupted: Option<Cancellation>,
+    /// How many actions had ended when the running one was named as slow.
+    pub named_slow: Option<usize>,
+    /// How many actions the console has been given, once it has been given the scenario's heading.
+    pub shown: Option<usize>,
+}
+
+impl Assignment {
+    pub fn new(work: Work, attempt: Attempt) -> Self {
+        Self {
+            work,
+            attempt,
+            waiting_since: None,
+            waited: Duration::ZERO,
+            timed_out: None,
+            interrupted: None,
+            named_slow: None,
+            shown: None,
+        }
+    }
+
+    pub fn position(&self) -> Option<usize> {
+        match &self.work {
+            Work::Scenario(job) => Some(job.position),
+            Work::Open | Work::Close => None,
+        }
+    }
+
+    /// The time that the attempt itself has taken.
+    pub fn own_time(&self, now: Duration) -> Duration {
+        self.waiting_since.unwrap_or(now).saturating_sub(self.attempt.started + self.waited)
+    }
+}
+
+pub struct Worker {
+    pub host: HostId,
+    /// What the reports call it. A replacement takes over the number of the worker that it replaces.
+    pub number: usize,
+    pub assignment: Option<Assignment>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum HostState {
+    Opening,
+    Open,
+    Closing,
+    /// A worker process was asked to exit at this time.
+    Exiting(Duration),
+    Killed,
+    Gone,
+}
+
+pub struct HostRecord {
+    pub state: HostState,
+    /// The run fixtures that it has built and not dropped.
+    pub fixtures: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Pool {
+    pub hosts: Vec<HostRecord>,
+    /// By id. A worker that is gone leaves its place empty.
+    workers: Vec<Option<Worker>>,
+    /// The one that became idle last comes last, so that a retry goes to the worker that has just tried.
+    pub idle: Vec<WorkerId>,
+}
+
+impl Pool {
+    pub fn add_host(&mut self) -> HostId {
+        self.hosts.push(HostRecord { state: HostState::Opening, fixtures: Vec::new() });
+        HostId(self.hosts.len() - 1)
+    }
+
+    pub fn hosts_in(&self, state: HostState) -> Vec<HostId> {
+        (0..self.hosts.len()).filter(|host| self.hosts[*host].state == state).map(HostId).collect()
+    }
+
+    pub fn add_worker(&mut self, host: HostId) -> WorkerId {
+        let mut taken: Vec<_> = self.workers.iter().flatten().map(|worker| worker.number).collect();
+        taken.sort_unstable();
+        let number = (0..taken.len()).find(|number| taken[*number] != *number).unwrap_or(taken.len());
+        self.workers.push(Some(Worker { host, number, assignment: None }));
+        WorkerId(self.workers.len() - 1)
+    }
+
+    pub fn worker(&mut self, id: WorkerId) -> Option<&mut Worker> {
+        self.workers[id.0].as_mut()
+    }
+
+    pub fn remove(&mut self, id: WorkerId) -> Option<Worker> {
+        self.idle.retain(|idle| *idle != id);
+        self.workers[id.0].take()
+    }
+
+    pub fn workers_where(&self, fits: impl Fn(&Worker) -> bool) -> Vec<WorkerId> {
+        (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map(WorkerId).collect()
+    }
+
+    pub fn busy(&self) -> Vec<WorkerId> {
+        self.workers_where(|worker| worker.assignment.is_some())
+    }
+}

@@ -1,0 +1,215 @@
+//! Giving workers their tasks, and acting on how each ends.
+
+use std::sync::Arc;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_core::plan::Action;
+
+use super::pool::{Assignment, HostState, Job, Work};
+use super::{Dispatcher, Pace};
+use crate::ledger::Fault;
+use crate::record::Attempt;
+use crate::report::RunEvent;
+use crate::run::protocol::{Death, HostId, Request, Task, TaskState, WorkerId};
+
+impl Dispatcher {
+    pub(super) fn start_scenarios(&mut self) {
+        while matches!(self.pace, Pace::Everything)
+            && self.schedule.running() < self.settings.workers
+            && !self.outbox.is_full()
+            && let Some(position) = self.schedule.take()
+        {
+            let (job, test) = (Job { position, attempts: Vec::new() }, &self.plan.tests[position]);
+            if test.is_ignored {
+                self.end_job(job);
+            } else if self.settings.is_dry_run {
+                let mut attempt = Attempt::new(self.now);
+                attempt.skip_rest(self.plan.case(test), self.now);
+                self.end_try(job, attempt);
+            } else {
+                self.ready.push_back(job);
+            }
+        }
+        while let Some(job) = self.ready.pop_front() {
+            let worker = match self.pool.idle.pop() {
+                Some(worker) => worker,
+                None if self.settings.is_isolated => {
+                    self.ready.push_front(job);
+                    break;
+                }
+                None => self.pool.add_worker(HostId(0)),
+            };
+            self.assign(worker, Work::Scenario(job));
+        }
+        if !self.ready.is_empty() {
+            (self.pool.hosts_in(HostState::Opening).len()..self.ready.len()).for_each(|_| self.open_host());
+        }
+    }
+
+    pub(super) fn assign(&mut self, id: WorkerId, work: Work) {
+        let Some(worker) = self.pool.worker(id) else { return };
+        let mut attempt = Attempt::new(self.now);
+        attempt.worker = worker.number;
+        let task = match &work {
+            Work::Open => Task::Open,
+            Work::Close => Task::Close,
+            Work::Scenario(Job { position, attempts }) => {
+                attempt.number = attempts.len() as u32;
+                if attempts.is_empty() {
+                    self.outbox.report(RunEvent::Started(*position));
+                }
+                Task::Scenario { id: self.plan.tests[*position].id, is_in_lockstep: self.settings.is_in_lockstep }
+            }
+        };
+        worker.assignment = Some(Assignment::new(work, attempt));
+        self.outbox.send(worker.host, Request::Start { worker: id, task, now: self.now });
+    }
+
+    pub(super) fn on_progress(&mut self, id: WorkerId, news: Attempt, state: TaskState) {
+        let Some(worker) = self.pool.worker(id) else { return };
+        let Some(assignment) = &mut worker.assignment else { return };
+        assignment.attempt.extend(news);
+        match state {
+            TaskState::Running => {}
+            TaskState::Waiting => {
+                assignment.waiting_since = Some(self.now);
+                if let Some(event) = unshown_progress(assignment) {
+                    self.outbox.report(event);
+                }
+                self.release_waiting();
+            }
+            TaskState::Done => {
+                let (host, Some(mut assignment)) = (worker.host, worker.assignment.take()) else { return };
+                // It may have finished just as it was killed.
+                if !matches!(self.pool.hosts[host.0].state, HostState::Killed) {
+                    self.pool.idle.push(id);
+                }
+                self.fail_if_late(&mut assignment);
+                self.end_task(host, assignment);
+            }
+        }
+    }
+
+    /// Lets the workers in lockstep go on, if all that came before has been shown or there is no time for that.
+    pub(super) fn release_waiting(&mut self) {
+        if !self.settings.is_in_lockstep || !(self.outbox.catch_up() || self.signals.has_come()) {
+            return;
+        }
+        for id in self.pool.busy() {
+            if let Some(worker) = self.pool.worker(id)
+                && let Some(assignment) = &mut worker.assignment
+                && let Some(since) = assignment.waiting_since.take()
+            {
+                assignment.waited += self.now - since;
+                if let Some(running) = &mut assignment.attempt.running {
+                    running.started = self.now;
+                }
+                self.outbox.send(worker.host, Request::Proceed(id));
+            }
+        }
+    }
+
+    /// Ends the task of a worker that will not end it, and forgets the worker.
+    pub(super) fn cut_short(&mut self, id: WorkerId, reason: Detail) {
+        let Some(worker) = self.pool.remove(id) else { return };
+        let Some(mut assignment) = worker.assignment else { return };
+        let case = assignment.position().map(|position| self.plan.case(&self.plan.tests[position]));
+        assignment.attempt.cut_short(case, reason, self.now);
+        self.end_task(worker.host, assignment);
+    }
+
+    fn end_task(&mut self, host: HostId, Assignment { work, attempt, .. }: Assignment) {
+        let state = &mut self.pool.hosts[host.0].state;
+        match (work, *state) {
+            (Work::Scenario(job), _) => return self.end_try(job, attempt),
+            (Work::Open, HostState::Opening) => *state = HostState::Open,
+            (Work::Close, HostState::Closing) if self.settings.is_isolated => {
+                *state = HostState::Exiting(self.now);
+                self.outbox.send(host, Request::Exit);
+            }
+            (Work::Close, HostState::Closing) => self.forget_host(host, "a blocked step still holds it"),
+            (Work::Open | Work::Close, _) => {}
+        }
+        self.ledger.enter_run_hooks(&attempt);
+        if attempt.status.is_failure() {
+            self.slow_to(Pace::Nothing);
+        }
+        self.outbox.report(RunEvent::RunHooks(attempt));
+    }
+
+    fn end_try(&mut self, mut job: Job, mut attempt: Attempt) {
+        let test = &self.plan.tests[job.position];
+        attempt.conclude(self.plan.case(test));
+        let is_retried = matches!(attempt.status, Status::Failed)
+            && attempt.number < test.policy.retries
+            && self.pace != Pace::Nothing;
+        if is_retried && self.settings.is_in_lockstep {
+            self.outbox.report(RunEvent::Retrying { position: job.position, failed: attempt.clone() });
+        }
+        job.attempts.reserve_exact(1);
+        job.attempts.push(attempt);
+        if is_retried { self.ready.push_front(job) } else { self.end_job(job) }
+    }
+
+    pub(super) fn end_job(&mut self, Job { position, attempts }: Job) {
+        let stops = self.settings.fail_fast && attempts.last().is_some_and(|last| last.status.is_failure());
+        self.schedule.release(position);
+        self.record(position, attempts);
+        if stops && self.pace == Pace::Everything {
+            self.slow_to(Pace::OnlyRetries);
+        }
+    }
+
+    pub(super) fn on_broken(&mut self, id: WorkerId, cause: String) {
+        self.ledger.faults.push(Fault::Crash(cause.clone()));
+        self.slow_to(Pace::Nothing);
+        self.cut_short(id, Detail::new(Cause::Crash, cause));
+    }
+
+    pub(super) fn on_death(&mut self, host: HostId, Death { had_started, is_success, cause, output }: Death) {
+        let state = self.pool.hosts[host.0].state;
+        let with_output = |text: String| format!("{text}\n{output}").trim_end().to_owned();
+        let is_exiting = matches!(state, HostState::Exiting(_));
+        self.forget_host(host, if is_exiting { "a blocked step still held it" } else { "its worker process has died" });
+        let mut was_busy = false;
+        for id in self.pool.workers_where(|worker| worker.host == host) {
+            let assignment = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut());
+            let Some(assignment) = assignment.filter(|_| had_started) else {
+                self.pool.remove(id);
+                continue;
+            };
+            was_busy = true;
+            assignment.attempt.output.insert_str(0, &output);
+            let crash = || Detail::new(Cause::Crash, format!("the worker process died ({cause})"));
+            let reason = assignment.timed_out.take().map_or_else(crash, |(_, timeout)| timeout);
+            self.cut_short(id, reason);
+        }
+        let fault = match state {
+            HostState::Killed => return,
+            _ if !had_started => {
+                let problem = Diagnostic::error(with_output(format!("cannot start a worker process: {cause}")));
+                let help = "--isolate starts this program again, so it needs a target with `harness = false`, \
+                            and a `main` that gets as far as this run each time";
+                self.ledger.problems.push(problem.help(help));
+                return self.slow_to(Pace::Nothing);
+            }
+            _ if was_busy || (is_exiting && is_success) => return,
+            HostState::Exiting(_) => format!("a worker process failed as it exited ({cause})"),
+            _ => format!("a worker process died between scenarios ({cause})"),
+        };
+        self.ledger.faults.push(Fault::Crash(with_output(fault)));
+    }
+}
+
+/// What the console can show of a running scenario, and has not been given.
+fn unshown_progress(assignment: &mut Assignment) -> Option<RunEvent> {
+    let (position, attempt) = (assignment.position()?, &assignment.attempt);
+    // Until its first step, a before-hook may yet take the scenario out of the listing.
+    let is_step = matches!(attempt.running.as_ref()?.action, Action::Step(_));
+    if attempt.status == Status::Ignored || !(is_step || assignment.shown.is_some()) {
+        return None;
+    }
+    let first = assignment.shown.replace(attempt.actions.len()).unwrap_or_default();
+    Some(RunEvent::Progress { position, ended: Arc::from(&attempt.actions[first..]) })
+}

@@ -1,0 +1,78 @@
+//! Completes the reports so that each shows the run's final verdict.
+//!
+//! The verdict can still change here: a report may turn out to be unwritable, and a signal may
+//! come. So files, whose endings can be written again, are brought up to date after each change,
+//! and streams, which have one chance, come last.
+
+use std::time::Duration;
+
+use super::watch::{self, unless_signalled};
+use crate::ledger::Ledger;
+use crate::plan::Plan;
+use crate::report::{Destination, Reports, Summary};
+
+/// How long a stream's reader may keep a run waiting that has been told to end.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub fn complete_reports(reports: Reports, ledger: &mut Ledger, plan: &Plan, duration: Duration) {
+    let Reports { files, streams, stdout } = reports;
+    let mut ending =
+        Ending { ledger, plan, duration, files: files.map(|lane| lane.join()).unwrap_or_default(), shown: None };
+    ending.update_files();
+    match unless_signalled(PATIENCE, move || streams.join()) {
+        Some(streams) => ending.complete_streams(streams),
+        None => ending.ledger.enter_signal(),
+    }
+    ending.update_files();
+    ending.files.into_iter().for_each(Destination::keep_for_later_runs);
+    drop(stdout);
+}
+
+struct Ending<'a> {
+    ledger: &'a mut Ledger,
+    plan: &'a Plan,
+    duration: Duration,
+    files: Vec<Destination>,
+    /// How many faults and problems the files show. The ledger only ever gains them.
+    shown: Option<(usize, usize, bool)>,
+}
+
+impl Ending<'_> {
+    fn summary(&self) -> Summary {
+        Summary::of(self.ledger, self.plan, self.duration)
+    }
+
+    fn update_files(&mut self) {
+        while !self.files.is_empty() {
+            let state = (self.ledger.faults.len(), self.ledger.problems.len(), self.ledger.is_output_closed);
+            if self.shown.replace(state) == Some(state) {
+                return;
+            }
+            let summary = self.summary();
+            self.files.retain_mut(|file| {
+                file.complete(&summary);
+                file.enter_failure(self.ledger)
+            });
+        }
+    }
+
+    fn complete_streams(&mut self, mut streams: Vec<Destination>) {
+        streams.retain_mut(|stream| stream.enter_failure(self.ledger));
+        // This is the last moment at which a signal counts, since a stream cannot take back what it says next.
+        if watch::is_signalled() {
+            self.ledger.enter_signal();
+        }
+        for mut stream in streams {
+            self.update_files();
+            let summary = self.summary();
+            let completed = unless_signalled(PATIENCE, move || {
+                stream.complete(&summary);
+                stream
+            });
+            match completed {
+                Some(mut stream) => _ = stream.enter_failure(self.ledger),
+                None => return self.ledger.enter_signal(),
+            }
+        }
+    }
+}

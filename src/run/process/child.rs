@@ -1,0 +1,89 @@
+//! The worker process's side.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::sync::{Arc, Mutex, mpsc};
+
+use cwt_core::exec::Library;
+use cwt_core::gherkin::{self, ast::Document};
+use cwt_core::lock;
+use cwt_core::source::Source;
+use cwt_vm::compiler::{self, Entry};
+use cwt_vm::{Hooks, Resolver};
+
+use super::{GREETING, Letter, write};
+use crate::engines::Script;
+use crate::plan::ScenarioId;
+use crate::platform;
+use crate::run::protocol::{Host, Reply, Request, TaskState};
+use crate::run::threads::{Scripts, Telling, Threads};
+
+const PARENT_DID: &str = "the parent has compiled the same text";
+
+/// Serves the parent, and exits.
+pub fn serve() -> ! {
+    let (exit, asked_to_exit) = mpsc::channel();
+    // The listener stays while exit handlers run, to end this process if the parent dies meanwhile.
+    std::thread::spawn(move || {
+        let _ = listen(&|| _ = exit.send(()));
+        platform::kill_own_group();
+        signal_hook::low_level::exit(1);
+    });
+    std::process::exit(i32::from(asked_to_exit.recv().is_err()))
+}
+
+/// Returns only when the parent is gone.
+fn listen(exit: &dyn Fn()) -> io::Result<()> {
+    let mut replies = BufWriter::new(platform::take_stdout()?);
+    let mut input = BufReader::new(platform::take_stdin()?);
+    writeln!(replies, "{GREETING}").and_then(|()| replies.flush())?;
+    let mut next = || rmp_serde::from_read(&mut input).map_err(io::Error::other);
+    let Letter::Setup(setup) = next()? else { return Err(io::ErrorKind::InvalidData.into()) };
+    let library = Arc::new(Library::new(setup.definitions.registry()));
+    let sources = Arc::new(Sources { resolver: Resolver::new(Arc::clone(&library.table)), files: Mutex::default() });
+    let replies = Mutex::new(replies);
+    let reply = Arc::new(move |reply| send(&replies, &reply));
+    let mut threads = Threads::new(library, setup, Arc::clone(&sources) as _, reply, Telling::Eagerly);
+    loop {
+        match next()? {
+            Letter::Source { file, path, text } => sources.add(file, &Source::new(&path, text)),
+            Letter::Request(Request::Exit) => exit(),
+            Letter::Request(request) => threads.send(request),
+            Letter::Setup(_) => return Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+}
+
+/// A reply that cannot be sent needs no care: the listener is about to see that the parent is gone.
+fn send(replies: &Mutex<BufWriter<File>>, reply: &Reply) {
+    if matches!(reply, Reply::Progress { state: TaskState::Done, .. }) {
+        platform::flush_stdout();
+    }
+    let _ = write(&mut *lock(replies), reply);
+}
+
+type Parsed = (Document, Vec<Entry>);
+
+struct Sources {
+    resolver: Resolver,
+    files: Mutex<HashMap<usize, Arc<Parsed>>>,
+}
+
+impl Sources {
+    fn add(&self, file: usize, source: &Arc<Source>) {
+        let document = gherkin::parse(source).expect(PARENT_DID);
+        let entries = compiler::entries(&document).expect(PARENT_DID);
+        lock(&self.files).insert(file, Arc::new((document, entries)));
+    }
+}
+
+impl Scripts for Sources {
+    fn with_script(&self, ScenarioId { file, entry, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
+        let parsed = Arc::clone(&lock(&self.files)[&file]);
+        let (document, entries) = &*parsed;
+        let program =
+            &compiler::compile(document, &entries[entry..=entry], &self.resolver, Hooks::ALL).expect(PARENT_DID);
+        run(Script { document, program, case: &program.cases[0], hooks: Hooks::ALL });
+    }
+}

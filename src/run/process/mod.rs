@@ -1,0 +1,35 @@
+//! `--isolate`: each host is a copy of this program.
+//!
+//! The copy reads requests from what was its standard input and writes replies to what was its
+//! standard output, as MessagePack. What steps print goes to a file that the parent reads.
+
+mod child;
+mod parent;
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::child::serve;
+pub use self::parent::{Launch, Process};
+use super::protocol::{Request, Setup};
+
+/// Ends the worker's first line. Anything before it was printed by the program's own `main`.
+const GREETING: &str = "cwt worker ready";
+
+#[derive(Serialize, Deserialize)]
+enum Letter {
+    Setup(Setup),
+    /// A file comes before its first scenario, so an edit during the run changes nothing.
+    Source {
+        file: usize,
+        path: String,
+        text: String,
+    },
+    Request(Request),
+}
+
+fn write(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    rmp_serde::encode::write(stream, message).map_err(io::Error::other)?;
+    stream.flush()
+}

@@ -1,0 +1,113 @@
+//! What the dispatcher and its workers say to each other. It is the same for threads and processes.
+//!
+//! A *worker* is a thread that does one task at a time. A *host* is the process that it is in, with
+//! that process's run hooks and run fixtures. Without `--isolate`, this process is the only host.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cwt_core::exec::Stray;
+use cwt_core::outcome::Detail;
+use cwt_core::step_table::HookId;
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::Scope;
+use crate::options::Execution;
+use crate::plan::ScenarioId;
+use crate::record::Attempt;
+
+/// No two hosts of a run have the same number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct HostId(pub usize);
+
+/// No two workers of a run have the same number, so a late reply cannot pass for another worker's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkerId(pub usize);
+
+/// What a host must know before its first request.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Setup {
+    pub definitions: Scope,
+    pub execution: Execution,
+    pub before_all: Vec<HookId>,
+    pub after_all: Vec<HookId>,
+    /// The package's folder.
+    pub root: PathBuf,
+    /// The source file that has started the run.
+    pub caller: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    /// Run the `#[before_all]` hooks.
+    Open,
+    /// Try a scenario once. In lockstep, wait for [`Request::Proceed`] before each hook and step.
+    Scenario { id: ScenarioId, is_in_lockstep: bool },
+    /// Run the `#[after_all]` hooks, and drop the run fixtures.
+    Close,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// The first task for a worker also starts its thread. `now` sets the worker's clock.
+    Start {
+        worker: WorkerId,
+        task: Task,
+        now: Duration,
+    },
+    Proceed(WorkerId),
+    /// Fail the running action as soon as it gives way.
+    Cancel(WorkerId, Detail),
+    /// Nothing waits for this worker any more, and it must call nothing more.
+    Abandon(WorkerId),
+    /// End the process. Only a worker process is asked to.
+    Exit,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// What a worker has recorded since its last reply.
+    Progress {
+        worker: WorkerId,
+        news: Attempt,
+        state: TaskState,
+    },
+    /// A worker's thread has panicked outside the user's code, or could not be started.
+    Broken(WorkerId, String),
+    /// The run fixtures that the host has built and not dropped.
+    Fixtures(Vec<String>),
+    Stray(Stray),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum TaskState {
+    Running,
+    /// In lockstep, before an action.
+    Waiting,
+    Done,
+}
+
+/// How a worker process has ended.
+#[derive(Debug)]
+pub struct Death {
+    /// Whether it had got as far as taking requests.
+    pub had_started: bool,
+    pub is_success: bool,
+    /// Its exit status or signal, in words.
+    pub cause: String,
+    /// What it has printed since its last task ended.
+    pub output: String,
+}
+
+/// The driver's handle on a host. No method may block, since the whole run waits meanwhile.
+pub trait Host: Send {
+    fn send(&mut self, request: Request);
+
+    /// The progress that workers have not replied with by themselves.
+    fn collect(&mut self) -> Vec<Reply> {
+        Vec::new()
+    }
+
+    /// Ends the host's process, with all that it has started.
+    fn kill(&mut self) {}
+}

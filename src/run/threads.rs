@@ -1,0 +1,229 @@
+//! A host's side of the protocol: the worker threads of this process.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use cwt_core::event::Event;
+use cwt_core::exec::{self, Interrupt, Library, Stray, StrayWatcher};
+use cwt_core::lock;
+
+use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
+use super::test_code::TestCode;
+use crate::engines::{Engines, Script};
+use crate::plan::ScenarioId;
+use crate::record::{Attempt, Clock};
+
+/// What the main thread has, so that steps do not overflow where a plain program would not.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Where a host finds the scenarios that it is asked to run.
+pub trait Scripts: Send + Sync {
+    fn with_script(&self, id: ScenarioId, run: &mut dyn FnMut(Script<'_>));
+}
+
+pub type Replier = Arc<dyn Fn(Reply) + Send + Sync>;
+
+/// When a worker says how far it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Telling {
+    /// Before each action, since that may be the last thing that its process does.
+    Eagerly,
+    /// At the end of its task, and when [`Host::collect`] asks. That is many times cheaper.
+    WhenAsked,
+}
+
+/// What the workers of a host share. An abandoned thread keeps it alive.
+struct Shared {
+    engines: Engines,
+    setup: Setup,
+    scripts: Arc<dyn Scripts>,
+    reply: Replier,
+    telling: Telling,
+}
+
+pub struct Threads {
+    shared: Arc<Shared>,
+    /// By id.
+    workers: Vec<Option<Handle>>,
+    _strays: Arc<dyn StrayWatcher>,
+}
+
+enum Order {
+    Start(Task, Duration),
+    Proceed,
+}
+
+struct Handle {
+    orders: Sender<Order>,
+    state: Arc<WorkerState>,
+    /// Whether its task is one that it tells of only when asked.
+    is_silent: bool,
+}
+
+#[derive(Default)]
+struct WorkerState {
+    interrupt: Interrupt,
+    /// What it has recorded and not told. Nothing between tasks.
+    news: Mutex<Option<Attempt>>,
+}
+
+struct Strays {
+    test_code: TestCode,
+    reply: Replier,
+}
+
+impl StrayWatcher for Strays {
+    fn is_test_code(&self, file: &str) -> bool {
+        self.test_code.is_at_fault(file)
+    }
+
+    fn hear(&self, stray: Stray) {
+        (self.reply)(Reply::Stray(stray));
+    }
+}
+
+impl Threads {
+    pub fn new(
+        library: Arc<Library>,
+        setup: Setup,
+        scripts: Arc<dyn Scripts>,
+        reply: Replier,
+        telling: Telling,
+    ) -> Self {
+        let strays: Arc<dyn StrayWatcher> =
+            Arc::new(Strays { test_code: TestCode::new(Arc::clone(&library), &setup), reply: Arc::clone(&reply) });
+        exec::watch_strays(Arc::downgrade(&strays));
+        let announce = Arc::clone(&reply);
+        let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect()));
+        let engines = Engines::new(library, setup.execution, Some(Box::new(listener)));
+        Self {
+            shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),
+            workers: Vec::new(),
+            _strays: strays,
+        }
+    }
+
+    fn start(&mut self, id: WorkerId, task: Task, now: Duration) {
+        if self.workers.len() <= id.0 {
+            self.workers.resize_with(id.0 + 1, || None);
+        }
+        let handle = self.workers[id.0].get_or_insert_with(|| spawn(id, &self.shared));
+        handle.is_silent = !matches!(task, Task::Scenario { is_in_lockstep: true, .. });
+        // A cancellation may have come too late for the last task.
+        handle.state.interrupt.clear();
+        let _ = handle.orders.send(Order::Start(task, now));
+    }
+
+    fn handle(&self, id: WorkerId) -> Option<&Handle> {
+        self.workers.get(id.0)?.as_ref()
+    }
+}
+
+impl Host for Threads {
+    fn send(&mut self, request: Request) {
+        match request {
+            Request::Start { worker, task, now } => self.start(worker, task, now),
+            Request::Proceed(id) => _ = self.handle(id).map(|handle| handle.orders.send(Order::Proceed)),
+            Request::Cancel(id, reason) => _ = self.handle(id).map(|handle| handle.state.interrupt.raise(reason)),
+            Request::Abandon(id) => {
+                self.workers.get_mut(id.0).and_then(Option::take).inspect(|handle| handle.state.interrupt.abandon());
+            }
+            Request::Exit => {}
+        }
+    }
+
+    fn collect(&mut self) -> Vec<Reply> {
+        let progress = |id| {
+            let handle = self.handle(id).filter(|handle| handle.is_silent)?;
+            let news = lock(&handle.state.news).as_mut()?.take_news();
+            Some(Reply::Progress { worker: id, news, state: TaskState::Running })
+        };
+        (0..self.workers.len()).map(WorkerId).filter_map(progress).collect()
+    }
+}
+
+fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
+    let ((sender, orders), state) = (mpsc::channel(), Arc::<WorkerState>::default());
+    let worker = Worker { id, shared: Arc::clone(shared), state: Arc::clone(&state), orders };
+    let stack = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(STACK_BYTES);
+    let builder = std::thread::Builder::new().name(format!("cwt-{}", id.0)).stack_size(stack);
+    if let Err(error) = builder.spawn(move || worker.work()) {
+        let (reply, cause) = (Arc::clone(&shared.reply), format!("cannot start a thread: {error}"));
+        // The caller is the dispatcher, which cannot take a reply until this has returned.
+        std::thread::spawn(move || reply(Reply::Broken(id, cause + "; lower --test-threads or RUST_MIN_STACK")));
+    }
+    Handle { orders: sender, state, is_silent: true }
+}
+
+struct Worker {
+    id: WorkerId,
+    shared: Arc<Shared>,
+    state: Arc<WorkerState>,
+    orders: Receiver<Order>,
+}
+
+impl Worker {
+    fn work(&self) {
+        let (Shared { engines, setup, scripts, .. }, interrupt) = (&*self.shared, &self.state.interrupt);
+        while let Ok(Order::Start(task, now)) = self.orders.recv() {
+            match task {
+                Task::Open => self.perform(now, 0, false, &|sink| engines.open(&setup.before_all, interrupt, sink)),
+                Task::Close => self.perform(now, 0, false, &|sink| engines.close(&setup.after_all, interrupt, sink)),
+                Task::Scenario { id, is_in_lockstep } => scripts.with_script(id, &mut |script| {
+                    let actions = script.case.before.len() + script.case.steps.len() + script.case.after.len() + 1;
+                    self.perform(now, actions, is_in_lockstep, &|sink| engines.attempt(script, interrupt, sink));
+                }),
+            }
+        }
+    }
+
+    /// Records a task that is expected to have this many actions, and replies.
+    fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: &dyn Fn(&mut dyn FnMut(Event))) {
+        let clock = Clock::set(now);
+        let tells_each_start = is_in_lockstep || self.shared.telling == Telling::Eagerly;
+        let mut attempt = Attempt::new(now);
+        attempt.actions.reserve_exact(actions);
+        *lock(&self.state.news) = Some(attempt);
+        task(&mut |event| {
+            if event.restates_plan() {
+                return;
+            }
+            let is_told = tells_each_start && matches!(event, Event::Started(_));
+            if let Some(news) = &mut *lock(&self.state.news) {
+                news.record(event, &clock);
+            }
+            if is_told {
+                self.tell_start(is_in_lockstep, &clock);
+            }
+        });
+        let news = lock(&self.state.news).take();
+        self.tell(news, TaskState::Done);
+    }
+
+    fn tell_start(&self, is_in_lockstep: bool, clock: &Clock) {
+        let news = lock(&self.state.news).as_mut().map(Attempt::take_news);
+        self.tell(news, if is_in_lockstep { TaskState::Waiting } else { TaskState::Running });
+        if is_in_lockstep {
+            let _ = self.orders.recv();
+        }
+        // The telling is no part of the action's time.
+        if let Some(running) = lock(&self.state.news).as_mut().and_then(|news| news.running.as_mut()) {
+            running.started = clock.now();
+        }
+    }
+
+    fn tell(&self, news: Option<Attempt>, state: TaskState) {
+        if let Some(news) = news {
+            (self.shared.reply)(Reply::Progress { worker: self.id, news, state });
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            (self.shared.reply)(Reply::Broken(self.id, "a worker thread of cwt has panicked".to_owned()));
+        }
+    }
+}

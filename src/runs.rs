@@ -1,0 +1,100 @@
+//! The runs of this process. A `main` may start several, one after another, and a step may start one too.
+//!
+//! A worker process starts at `main` again. It is told how the earlier runs have ended, and gives
+//! `main` those outcomes without running anything, until `main` gets to the run that it is to serve.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::sync::{LazyLock, Mutex};
+
+use cwt_core::exec::Notes;
+use cwt_core::lock;
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::Scope;
+use crate::ledger::{Exit, Tally};
+
+/// Starts the last argument of a worker. The environment would not do: what steps start inherits it.
+const WORKER_FLAG: &str = "--cwt-worker=";
+
+/// How a run has ended.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Ending {
+    pub exit: Exit,
+    pub scenarios: Tally,
+}
+
+impl From<Exit> for Ending {
+    fn from(exit: Exit) -> Self {
+        Self { exit, scenarios: Tally::default() }
+    }
+}
+
+#[derive(Default)]
+struct History {
+    begun: Vec<Scope>,
+    ended: Vec<Ending>,
+    /// In a worker process, the endings that `main` has yet to be given.
+    to_replay: Option<VecDeque<Ending>>,
+    is_serving: bool,
+}
+
+static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
+    let last = std::env::args_os().next_back().unwrap_or_default();
+    let endings = last.to_str().and_then(|last| serde_json::from_str(last.strip_prefix(WORKER_FLAG)?).ok());
+    Mutex::new(History { to_replay: endings, ..History::default() })
+});
+
+/// What a call of `Runner::run` is to do.
+pub enum Role {
+    /// A run of the program's own. Its name is the same each time that the program is started.
+    Own {
+        name: String,
+    },
+    /// A run inside a step. It is that step's business, so the outer run's variables, reports and list are not its.
+    Nested,
+    Replay(Ending),
+    Serve,
+}
+
+pub fn begin(definitions: &Scope) -> Role {
+    let mut history = lock(&HISTORY);
+    if history.is_serving || Notes::current().is_some() {
+        return Role::Nested;
+    }
+    match history.to_replay.as_mut().map(VecDeque::pop_front) {
+        Some(Some(ending)) => {
+            history.ended.push(ending);
+            Role::Replay(ending)
+        }
+        Some(None) => {
+            history.is_serving = true;
+            Role::Serve
+        }
+        None => {
+            history.begun.push(definitions.clone());
+            let count = history.begun.iter().filter(|earlier| *earlier == definitions).count();
+            let module = if let Scope::Module(module) = definitions { module } else { "" };
+            Role::Own { name: format!("{module}#{count}") }
+        }
+    }
+}
+
+pub fn end_own(ending: Ending) {
+    lock(&HISTORY).ended.push(ending);
+}
+
+/// The arguments that the user has given this program.
+pub fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if lock(&HISTORY).to_replay.is_some() {
+        arguments.pop();
+    }
+    arguments
+}
+
+/// The arguments that make a copy of this program serve the current run.
+pub fn worker_arguments() -> Vec<OsString> {
+    let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
+    arguments().into_iter().chain([format!("{WORKER_FLAG}{endings}").into()]).collect()
+}
