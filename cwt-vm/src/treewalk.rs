@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use cwt_core::argument::{DocString, Step, Table};
+use cwt_core::argument::{Step, doc_string_at, table_at};
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::event::Event;
 use cwt_core::exec::Context;
@@ -155,9 +155,10 @@ impl Walk<'_, '_> {
             text: substitute(&step.text, values).into(),
             line: step.location.line,
             table: (!step.table.is_empty())
-                .then(|| Table::new(rows.collect(), Arc::clone(&self.header.path), lines.collect())),
+                .then(|| table_at(rows.collect(), Arc::clone(&self.header.path), lines.collect())),
             doc_string: (step.doc_string.as_ref()).map(|doc| {
-                DocString::new(substitute(&doc.content, values), substitute(&doc.media_type, values), doc.location.line)
+                let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
+                doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)
             }),
         }
     }

@@ -44,7 +44,8 @@ enum Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Bare(message) | Self::Placed(TableError(message)) => f.write_str(message),
+            Self::Bare(message) => f.write_str(message),
+            Self::Placed(error) => error.fmt(f),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Table {
     /// With an aligned diff, if it does not.
     #[track_caller]
     pub fn assert_rows_in_any_order(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
-        self.assert_from(1, &in_order_of(self.rows(), collect(actual)));
+        self.assert_from(1, &in_order_of(self.data_rows(), collect(actual)));
     }
 
     /// As [`assert_rows`](Self::assert_rows), for a table with no header.

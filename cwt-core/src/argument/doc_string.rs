@@ -5,22 +5,24 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct DocString(Arc<Fenced>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct Fenced {
     text: String,
     media_type: String,
+    /// The feature file, unless the doc string was made in code.
+    path: Option<Arc<str>>,
     line: u32,
 }
 
-impl DocString {
-    #[doc(hidden)]
-    pub fn new(text: String, media_type: String, line: u32) -> Self {
-        Self(Arc::new(Fenced { text, media_type, line }))
-    }
+/// The doc string whose opening fence is on this line of a feature file.
+pub fn doc_string_at(text: String, media_type: String, path: Arc<str>, line: u32) -> DocString {
+    DocString(Arc::new(Fenced { text, media_type, path: Some(path), line }))
+}
 
+impl DocString {
     /// The text, less the indentation of the opening fence, with no line break added at either end.
     #[must_use]
     pub fn text(&self) -> &str {
@@ -38,10 +40,18 @@ impl DocString {
         Some(self.0.media_type.as_str()).filter(|media_type| !media_type.is_empty())
     }
 
-    /// The line of the opening fence in the feature file.
+    /// The line of the opening fence in the feature file, or 0 if the doc string was made in code.
     #[must_use]
     pub fn line(&self) -> u32 {
         self.0.line
+    }
+
+    /// Starts a message with the file and line, if there are any.
+    pub(super) fn placed(&self, message: impl fmt::Display) -> String {
+        match &self.0.path {
+            Some(path) => format!("{path}:{}: {message}", self.0.line),
+            None => message.to_string(),
+        }
     }
 
     pub(super) fn fenced(&self) -> Vec<String> {
@@ -55,6 +65,29 @@ impl DocString {
         [format!("{FENCE}{}", self.0.media_type)].into_iter().chain(lines).chain([FENCE.to_owned()]).collect()
     }
 }
+
+/// A doc string for a unit test of a step.
+impl From<String> for DocString {
+    fn from(text: String) -> Self {
+        Self(Arc::new(Fenced { text, media_type: String::new(), path: None, line: 0 }))
+    }
+}
+
+/// A doc string for a unit test of a step.
+impl From<&str> for DocString {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+/// Doc strings are equal when their texts and media types are, wherever they are written.
+impl PartialEq for DocString {
+    fn eq(&self, other: &Self) -> bool {
+        (self.text(), self.media_type()) == (other.text(), other.media_type())
+    }
+}
+
+impl Eq for DocString {}
 
 impl Deref for DocString {
     type Target = str;

@@ -8,6 +8,6 @@ mod step;
 mod table;
 
 pub(crate) use convert::convert;
-pub use doc_string::DocString;
+pub use doc_string::{DocString, doc_string_at};
 pub use step::Step;
-pub use table::{Table, TableError};
+pub use table::{Table, TableError, table_at};

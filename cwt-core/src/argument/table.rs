@@ -14,23 +14,44 @@ pub struct Table(Arc<Cells>);
 
 struct Cells {
     rows: Vec<Vec<String>>,
-    path: Arc<str>,
-    /// The line of each row as it is written in the file.
+    /// The feature file, unless the table was made in code.
+    path: Option<Arc<str>>,
+    /// The line of each row as it is written.
     lines: Vec<u32>,
     is_transposed: bool,
 }
 
+/// The table whose rows are on these lines of a feature file.
+pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Table {
+    Table(Arc::new(Cells { rows, path: Some(path), lines, is_transposed: false }))
+}
+
+pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
+    rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect()).collect()
+}
+
 /// A table that does not hold what a step needs. The message starts with the cell's file and line.
 #[derive(Clone, PartialEq, Eq)]
-pub struct TableError(pub(super) String);
+pub struct TableError(String);
 
 impl Table {
-    #[doc(hidden)]
-    pub fn new(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Self {
-        Self(Arc::new(Cells { rows, path, lines, is_transposed: false }))
+    /// A table for a unit test of a step. Its errors name a row, counted from 1, in place of a file and line.
+    ///
+    /// # Panics
+    /// If the rows are not all of one length.
+    #[track_caller]
+    pub fn from_rows(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Self {
+        let rows = to_text(rows);
+        if let Some(row) = rows.iter().position(|row| row.len() != rows[0].len()) {
+            panic!("row {} has {} cells, but the first row has {}", row + 1, rows[row].len(), rows[0].len());
+        }
+        let lines = (1..).take(rows.len()).collect();
+        Self(Arc::new(Cells { rows, path: None, lines, is_transposed: false }))
     }
 
     /// Every row, the first included.
+    // In cucumber-rs `rows` includes the first row, so a search for that name must end here.
+    #[doc(alias = "rows")]
     #[must_use]
     pub fn raw(&self) -> &[Vec<String>] {
         &self.0.rows
@@ -42,9 +63,9 @@ impl Table {
         self.0.rows.first().map_or(&[], Vec::as_slice)
     }
 
-    /// The rows below the first.
+    /// The rows below the header.
     #[must_use]
-    pub fn rows(&self) -> &[Vec<String>] {
+    pub fn data_rows(&self) -> &[Vec<String>] {
         self.0.rows.get(1..).unwrap_or_default()
     }
 
@@ -70,7 +91,7 @@ impl Table {
         if let Err(error) = self.check_headings() {
             panic!("{error}");
         }
-        self.rows().iter().map(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect()).collect()
+        self.data_rows().iter().map(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect()).collect()
     }
 
     /// A table of two columns, as a map from the first to the second.
@@ -92,7 +113,7 @@ impl Table {
         let Cells { rows, path, lines, is_transposed } = &*self.0;
         let rows =
             (0..self.column_count()).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
-        Self(Arc::new(Cells { rows, path: Arc::clone(path), lines: lines.clone(), is_transposed: !is_transposed }))
+        Self(Arc::new(Cells { rows, path: path.clone(), lines: lines.clone(), is_transposed: !is_transposed }))
     }
 
     /// The cell at `table[row][column]`, converted.
@@ -151,14 +172,17 @@ impl Table {
         }
     }
 
-    /// The line in the feature file of a cell.
-    #[doc(hidden)]
-    pub fn line(&self, row: usize, column: usize) -> u32 {
-        self.0.lines[if self.0.is_transposed { column } else { row }]
+    /// The line that a cell is written on.
+    pub(super) fn line(&self, row: usize, column: usize) -> u32 {
+        self.0.lines.get(if self.0.is_transposed { column } else { row }).copied().unwrap_or(1)
     }
 
     pub(super) fn error(&self, row: usize, column: usize, message: impl Display) -> TableError {
-        TableError(format!("{}:{}: {message}", self.0.path, self.line(row, column)))
+        let line = self.line(row, column);
+        TableError(match &self.0.path {
+            Some(path) => format!("{path}:{line}: {message}"),
+            None => format!("row {line} of the table: {message}"),
+        })
     }
 
     pub(super) fn cell_error(&self, row: usize, column: usize, message: impl Display) -> TableError {

@@ -8,7 +8,7 @@ mod interpolate;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cwt_core::argument::{DocString, Step, Table};
+use cwt_core::argument::{Step, doc_string_at, table_at};
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::KeywordType;
@@ -139,11 +139,12 @@ impl<'d> Compiler<'d> {
                 rows.push(cells);
             }
             let lines = step.table.iter().map(|row| row.location.line).collect();
-            filled.table = Some(Table::new(rows, Arc::clone(&self.document.source.path), lines));
+            filled.table = Some(table_at(rows, Arc::clone(&self.document.source.path), lines));
         }
         if let Some(doc) = &step.doc_string {
-            filled.doc_string =
-                Some(DocString::new(filler.fill(&doc.content)?, filler.fill(&doc.media_type)?, doc.location.line));
+            let (text, media_type) = (filler.fill(&doc.content)?, filler.fill(&doc.media_type)?);
+            let path = Arc::clone(&self.document.source.path);
+            filled.doc_string = Some(doc_string_at(text, media_type, path, doc.location.line));
         }
         Ok(filled)
     }

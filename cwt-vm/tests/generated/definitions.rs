@@ -36,7 +36,8 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
     scenario.log(format!("function {N}, call {}, {} so far, {:?}", calls.0, scenario.status(), step.as_deref()));
     // Tables are equal wherever they are written, so the events alone would not show a wrong line.
     if let Some(table) = step.as_ref().and_then(|step| step.table()) {
-        scenario.log(format!("the last row is on line {}", table.line(table.row_count() - 1, 0)));
+        // No generated cell is an address, and the error names the last row's line.
+        scenario.log(format!("{:?}", table.cell::<std::net::IpAddr>(table.row_count() - 1, 0)));
     }
     let is_told = |word: &str| {
         scenario.has_tag(&format!("{N}{word}"))
