@@ -34,7 +34,7 @@ mod suite;
 mod traces;
 mod workspace;
 
-pub use cwt_core::argument::{DocString, Step, Table, TableError};
+pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};
 pub use cwt_core::attachment::Attachment;
 pub use cwt_core::exec::Scenario;
 pub use cwt_core::outcome::Status;

@@ -81,6 +81,8 @@ pub fn fixture(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// `#[param(name = "…", regex = "…", description = "…")]` says how; the type's `FromStr` gets the
 /// whole match. An enum of plain variants needs neither a regex nor `FromStr`.
+///
+/// `#[param(cell)]` also gives the type a `Deserialize` that reads it in the same way, for the cells of a table.
 #[proc_macro_derive(Parameter, attributes(param))]
 pub fn derive_parameter(item: TokenStream) -> TokenStream {
     syn::parse(item).and_then(|input| parameter::derive(&input)).unwrap_or_else(syn::Error::into_compile_error).into()

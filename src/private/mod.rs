@@ -1,5 +1,6 @@
 //! Everything that generated code names. None of it is API.
 
+pub mod cell;
 pub mod direct;
 
 use std::any::{Any, TypeId};

@@ -2,8 +2,10 @@
 
 mod crosscheck;
 mod fixtures;
+mod hidden_fields;
 mod hooks;
 mod parameters;
+mod records;
 mod steps;
 mod tables;
 

@@ -1,7 +1,6 @@
 use std::collections::HashMap;
 
 use cwt::{DocString, Step, Table, assert_crosscheck_eq, crosscheck_eval, crosscheck_expect_error, step};
-use serde::Deserialize;
 
 use crate::assert_says;
 
@@ -28,11 +27,17 @@ fn the_step(taken: &mut Taken, step: &Step) {
 }
 
 /// Its first row is on line 4.
-fn table(rows: &str) -> Table {
+pub fn table(rows: &str) -> Table {
     crosscheck_eval!(in self, format!("* anything\n{rows}")).read(|taken: &Taken| taken.table.clone().unwrap())
 }
 
-fn panic_of(work: impl FnOnce()) -> String {
+/// Its opening fence is on line 4.
+pub fn doc_string(text: &str) -> DocString {
+    let source = format!("* anything\n```\n{text}\n```");
+    crosscheck_eval!(in self, source).read(|taken: &Taken| taken.text.clone().unwrap())
+}
+
+pub fn panic_of(work: impl FnOnce()) -> String {
     *std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_err().downcast().unwrap()
 }
 
@@ -87,55 +92,25 @@ fn a_map_that_would_lose_a_cell_is_refused() {
     assert_says!(panic_of(|| drop(table(STOCK).rows_hash())), "expected 2 columns");
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
-enum Colour {
-    Green,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-struct Fruit {
-    name: String,
-    count: u8,
-    colour: Option<Colour>,
+#[test]
+fn columns_and_cells_read_headings_and_booleans_as_records_do() {
+    let stock = table("| In Stock | id | ID |\n| Yes | 1 | 2 |\n| FALSE | 3 | 4 |");
+    assert_eq!((stock.column("in_stock"), stock.cell(1, 0)), (Ok(vec![true, false]), Ok(true)));
+    assert_eq!((stock.column("ID"), stock.cell(1, 0)), (Ok(vec![2, 4]), Ok(String::from("Yes"))));
+    assert_says!(stock.column::<u8>("Id").unwrap_err(), "`Id` could be any of `id`, `ID`");
+    assert_says!(stock.column::<bool>("in_stok").unwrap_err(), "did you mean `In Stock`?");
 }
 
 #[test]
-fn rows_become_records() {
-    let fruit = |name: &str, count, colour| Fruit { name: name.into(), count, colour };
-    assert_eq!(table(STOCK).deserialize(), Ok(vec![fruit("fig", 2, Some(Colour::Green)), fruit("plum", 30, None)]));
-    assert_eq!(table("| name | 7 |\n| count | 7 |").deserialize_vertical(), Ok(fruit("7", 7, None)));
-}
-
-#[test]
-fn a_record_s_error_names_the_line_and_the_column() {
-    let error = |rows: &str| table(rows).deserialize::<Fruit>().unwrap_err();
+fn arguments_can_be_made_for_unit_tests() {
+    let stock = Table::from_rows([["name", "count"], ["fig", "x"]]);
+    assert_eq!(stock, table("| name | count |\n| fig | x |"));
+    assert_eq!(stock.data_rows(), [["fig", "x"]]);
+    assert_says!(stock.column::<u8>("count").unwrap_err(), "row 2 of the table: column `count`: cannot convert");
+    assert_says!(Table::from_rows([[0; 0]; 0]).cell::<u8>(0, 0).unwrap_err(), "no cell [0][0] in 0 rows");
     assert_says!(
-        error(&STOCK.replace("30", "300")),
-        "crosscheck.feature:6: column `count`: cannot convert \"300\" to `u8`"
+        panic_of(|| drop(Table::from_rows([vec![1, 2], vec![3]]))),
+        "row 2 has 1 cells, but the first row has 2"
     );
-    assert_says!(
-        error(&STOCK.replace("Green", "Blue")),
-        "crosscheck.feature:5: column `colour`: unknown variant `Blue`"
-    );
-    assert_says!(error(&STOCK.replace("colour", "color")), "column `color`: the record has no field of this name");
-    assert_says!(error("| name |\n| fig |"), "crosscheck.feature:5: missing field `count`");
-    assert_says!(
-        table("| name | fig |\n| count | x |").deserialize_vertical::<Fruit>().unwrap_err(),
-        "crosscheck.feature:5: column `count`"
-    );
-}
-
-#[test]
-fn comparing_rows_shows_an_aligned_diff() {
-    let expected = table("| name | n |\n| fig | 2 |\n| plum | 3 |\n| fig | 2 |");
-    let shuffled = [["plum", "3"], ["fig", "2"], ["fig", "2"]];
-    expected.assert_rows([["fig", "2"], ["plum", "3"], ["fig", "2"]]);
-    expected.assert_rows_in_any_order(shuffled);
-    assert_says!(panic_of(|| expected.assert_rows(shuffled)), "crosscheck.feature:4: the rows differ");
-    assert_says!(panic_of(|| expected.assert_raw_in_any_order(shuffled)), "- | name | n |");
-    assert_says!(
-        panic_of(|| expected.assert_rows_in_any_order([["柿の木", "10"], ["plum", "3"], ["fig", "2"]])),
-        "  | name   | n  |\n  | fig    | 2  |\n  | plum   | 3  |\n- | fig    | 2  |\n+ | 柿の木 | 10 |"
-    );
-    table("| 1 |\n| 2 |").assert_raw([[1], [2]]);
+    assert_eq!(DocString::from("a\nb"), doc_string("a\nb"));
 }

@@ -27,3 +27,15 @@ fn complain(text: &str, type_name: &str, reason: &str) -> String {
     let separator = if reason.is_empty() { "" } else { ": " };
     format!("cannot convert {:?} to `{type_name}`{separator}{reason}", clip(text))
 }
+
+/// Reads a boolean as people type it in a table.
+pub fn boolean(text: &str) -> Result<bool, String> {
+    let is_one_of = |words: [&str; 5]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if is_one_of(["true", "yes", "y", "on", "1"]) {
+        Ok(true)
+    } else if is_one_of(["false", "no", "n", "off", "0"]) {
+        Ok(false)
+    } else {
+        Err(complain(text, "bool", "write true or false, yes or no, y or n, on or off, 1 or 0"))
+    }
+}

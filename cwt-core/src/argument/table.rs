@@ -1,12 +1,14 @@
 //! The table under a step.
 
+use std::any::TypeId;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::ops::Index;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::convert;
+use super::convert::{boolean, convert};
+use super::names;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
 #[derive(Clone)]
@@ -116,7 +118,7 @@ impl Table {
         Self(Arc::new(Cells { rows, path: path.clone(), lines: lines.clone(), is_transposed: !is_transposed }))
     }
 
-    /// The cell at `table[row][column]`, converted.
+    /// The cell at `table[row][column]`, converted. A `bool` may also be written as `Yes`, `off` and the like.
     ///
     /// # Errors
     /// If there is no such cell, or it does not convert.
@@ -129,7 +131,13 @@ impl Table {
                 format_args!("no cell [{row}][{column}] in {rows} rows of {columns} columns"),
             ));
         };
-        convert(text, |error: T::Err| error.to_string()).map_err(|reason| self.cell_error(row, column, reason))
+        let parse = |text: &str| convert(text, |error: T::Err| error.to_string());
+        let value = if TypeId::of::<T>() == TypeId::of::<bool>() {
+            boolean(text).and_then(|value| parse(&value.to_string()))
+        } else {
+            parse(text)
+        };
+        value.map_err(|reason| self.cell_error(row, column, reason))
     }
 
     /// As [`cell`](Self::cell), but an empty cell is `None`.
@@ -144,15 +152,21 @@ impl Table {
         if self.cell::<String>(row, column)?.is_empty() { Ok(None) } else { self.cell(row, column).map(Some) }
     }
 
-    /// The cells under a heading, converted.
+    /// The cells under a heading, converted. Case, spaces, `-` and `_` do not count, but an exact match wins.
     ///
     /// # Errors
     /// If no column or more than one has this heading, or a cell does not convert.
     pub fn column<T: FromStr<Err: Display> + 'static>(&self, heading: &str) -> Result<Vec<T>, TableError> {
         self.check_headings()?;
-        let column = self.header().iter().position(|known| known == heading);
-        let column =
-            column.ok_or_else(|| self.error(0, 0, format_args!("no column `{heading}` among {:?}", self.header())))?;
+        let headings: Vec<_> = self.header().iter().map(String::as_str).collect();
+        let column = match names::matching(heading, &headings)[..] {
+            [found] => headings.iter().take_while(|known| **known != found).count(),
+            [] => {
+                let choices = names::choices(heading, "headings", &headings);
+                return Err(self.error(0, 0, format_args!("no {} `{heading}`; {choices}", self.column_noun())));
+            }
+            ref several => return Err(self.error(0, 0, names::clash(heading, several))),
+        };
         (1..self.row_count()).map(|row| self.cell(row, column)).collect()
     }
 
@@ -186,7 +200,12 @@ impl Table {
     }
 
     pub(super) fn cell_error(&self, row: usize, column: usize, message: impl Display) -> TableError {
-        self.error(row, column, format_args!("column `{}`: {message}", self[0][column]))
+        self.error(row, column, format_args!("{} `{}`: {message}", self.column_noun(), self[0][column]))
+    }
+
+    /// What a column is to someone who reads the feature file.
+    pub(super) fn column_noun(&self) -> &'static str {
+        if self.0.is_transposed { "row" } else { "column" }
     }
 }
 

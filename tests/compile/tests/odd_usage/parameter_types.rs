@@ -25,7 +25,7 @@ enum r#loop {
 
 #[derive(Parameter)]
 #[param(name = "size", regex = r"^(\d+)x(?<height>\d+)$")]
-#[param(description = "A width and a height")]
+#[param(description = "A width and a height", cell)]
 struct Area(u32);
 
 impl FromStr for Area {

@@ -21,6 +21,7 @@ use self::impostors::*;
 use crate::Seen;
 
 #[derive(::core::fmt::Debug, ::cwt::Parameter)]
+#[param(cell)]
 enum Answer {
     Ok,
     Err,
