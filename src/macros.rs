@@ -61,7 +61,7 @@ macro_rules! check {
     };
 }
 
-/// As `assert_eq!`, but the step goes on; see [`check!`].
+/// As `assert_eq!`, but the step goes on; see [`check!`]. Long values are shown as a diff.
 #[macro_export]
 macro_rules! check_eq {
     ($left:expr, $right:expr $(,)?) => {
@@ -70,7 +70,13 @@ macro_rules! check_eq {
     ($left:expr, $right:expr, $($message:tt)+) => {
         match (&$left, &$right) {
             (left, right) => $crate::check!(
-                *left == *right, "{}\n  left: {:?}\n right: {:?}", ::core::format_args!($($message)+), left, right
+                *left == *right,
+                "{}",
+                $crate::__private::check::unequal(
+                    ::core::format_args!($($message)+),
+                    ::core::format_args!("{:?}", left),
+                    ::core::format_args!("{:?}", right),
+                )
             ),
         }
     };

@@ -7,6 +7,7 @@ pub mod argument;
 pub mod attachment;
 pub mod definition;
 pub mod diagnostic;
+pub mod diff;
 pub mod event;
 pub mod exec;
 pub mod gherkin;

@@ -1,6 +1,7 @@
 //! Everything that generated code names. None of it is API.
 
 pub mod cell;
+pub mod check;
 pub mod direct;
 
 use std::any::{Any, TypeId};

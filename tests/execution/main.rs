@@ -1,6 +1,7 @@
 //! The rules of execution, each held on both engines.
 
 mod crosscheck;
+mod diffs;
 mod fixtures;
 mod hidden_fields;
 mod hooks;

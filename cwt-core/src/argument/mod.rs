@@ -1,9 +1,9 @@
 //! A step and its arguments, as step functions see them.
 
-
+mod compare;
 mod convert;
-mod diff;
 mod doc_string;
+mod json;
 mod names;
 mod records;
 mod step;

@@ -1,0 +1,160 @@
+//! Compares a table or a doc string with what really happened.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::json::Json;
+use super::table::to_text;
+use super::{DocString, Table};
+use crate::diff::{self, EXPECTED_ACTUAL};
+
+type Rows = Vec<Vec<String>>;
+
+/// An argument whose comparison has failed, and what it would have to hold to pass.
+#[derive(Clone, Copy)]
+enum Mismatch<'a> {
+    /// The actual rows are a whole table: where the comparison skips the header, they start with it.
+    Rows(&'a Table, &'a [Vec<String>]),
+    Text(&'a DocString, &'a str),
+    /// The actual JSON is laid out over lines, with its keys in the doc string's order.
+    Json(&'a DocString, &'a str),
+}
+
+/// Every failed comparison ends here.
+#[track_caller]
+fn fail(mismatch: Mismatch<'_>) -> ! {
+    let message = match mismatch {
+        Mismatch::Rows(expected, actual) => {
+            let heading = expected.error(0, 0, format_args!("the rows differ {EXPECTED_ACTUAL}"));
+            format!("{heading}\n{}", diff::of_rows(expected.raw(), actual))
+        }
+        Mismatch::Text(expected, actual) => {
+            expected.placed(format_args!("the text differs {EXPECTED_ACTUAL}\n{}", diff::of_texts(expected, actual)))
+        }
+        Mismatch::Json(expected, actual) => expected.placed(describe_json(expected, actual)),
+    };
+    panic!("{message}")
+}
+
+fn describe_json(expected: &str, actual: &str) -> String {
+    let expected = match Json::parse(expected) {
+        Ok(json) => json.to_string(),
+        Err(reason) => return format!("the doc string is not valid JSON: {reason}\nthe actual value is:\n{actual}"),
+    };
+    let is_unparsed = serde_json::from_str::<String>(actual)
+        .is_ok_and(|text| matches!(Json::parse(&text), Ok(Json::Object(_) | Json::Array(_))));
+    let advice = "\nthe actual value is a string with JSON in it; parse it first, as a `serde_json::Value`";
+    let advice = if is_unparsed { advice } else { "" };
+    format!("the JSON differs {EXPECTED_ACTUAL}\n{}{advice}", diff::of_json(&expected, actual))
+}
+
+impl Table {
+    /// Checks that `actual` holds the rows below the header, in the same order.
+    ///
+    /// # Panics
+    /// With an aligned diff, if it does not.
+    #[track_caller]
+    pub fn assert_rows(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
+        self.assert_from(1, to_text(actual));
+    }
+
+    /// Checks that `actual` holds the rows below the header, each as often, in any order.
+    ///
+    /// # Panics
+    /// With an aligned diff, if it does not.
+    #[track_caller]
+    pub fn assert_rows_in_any_order(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
+        self.assert_from(1, in_order_of(self.data_rows(), to_text(actual)));
+    }
+
+    /// As [`assert_rows`](Self::assert_rows), for a table with no header.
+    ///
+    /// # Panics
+    /// With an aligned diff, if the rows differ.
+    #[track_caller]
+    pub fn assert_raw(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
+        self.assert_from(0, to_text(actual));
+    }
+
+    /// As [`assert_rows_in_any_order`](Self::assert_rows_in_any_order), for a table with no header.
+    ///
+    /// # Panics
+    /// With an aligned diff, if the rows differ.
+    #[track_caller]
+    pub fn assert_raw_in_any_order(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
+        self.assert_from(0, in_order_of(self.raw(), to_text(actual)));
+    }
+
+    #[track_caller]
+    fn assert_from(&self, first_row: usize, actual: Rows) {
+        let (header, expected) = self.raw().split_at(first_row.min(self.row_count()));
+        if expected != actual {
+            fail(Mismatch::Rows(self, &[header, &actual].concat()));
+        }
+    }
+}
+
+/// Sorts `actual` into the order of `expected`. A row that differs takes the place of the missing row that is most
+/// like it, so that a diff shows them together; any others come last.
+fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
+    /// Each row that differs is compared with no more missing rows than this, which bounds the work.
+    const MAX_CANDIDATES: usize = 100;
+    let mut positions: HashMap<_, Vec<usize>> = HashMap::new();
+    for (position, row) in expected.iter().enumerate().rev() {
+        positions.entry(row).or_default().push(position);
+    }
+    let found: Vec<_> = actual.iter().map(|row| positions.get_mut(row).and_then(Vec::pop)).collect();
+    let mut missing: BTreeSet<_> = positions.into_values().flatten().collect();
+    let mut most_alike = |row: &Vec<String>| {
+        let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
+        let position = *missing.iter().take(MAX_CANDIDATES).min_by_key(|&&at| Reverse(equal_cells(at)))?;
+        missing.take(&position)
+    };
+    let mut placed: Vec<_> = (actual.into_iter().zip(found))
+        .map(|(row, position)| (position.or_else(|| most_alike(&row)).unwrap_or(usize::MAX), row))
+        .collect();
+    placed.sort_by_key(|(position, _)| *position);
+    placed.into_iter().map(|(_, row)| row).collect()
+}
+
+impl DocString {
+    /// Checks that `actual` is exactly this text. White space counts, and so does a line break at the end.
+    ///
+    /// # Panics
+    /// With a diff in which such white space is visible, if it is not.
+    #[track_caller]
+    pub fn assert_text(&self, actual: &str) {
+        if self.text() != actual {
+            fail(Mismatch::Text(self, actual));
+        }
+    }
+
+    /// Checks that `actual`, written as JSON, is the value that this text holds.
+    ///
+    /// Layout and the order of keys do not count. Numbers are compared as exact decimals, so `1`, `1.0` and `1e0` are
+    /// equal, and no digit is rounded away.
+    ///
+    /// # Panics
+    /// With a diff, if the values differ. Also if either is not valid JSON, or has a key twice in one object.
+    #[track_caller]
+    pub fn assert_json(&self, actual: &(impl Serialize + ?Sized)) {
+        self.assert_json_text(serde_json::to_string(actual));
+    }
+
+    #[track_caller]
+    fn assert_json_text(&self, actual: serde_json::Result<String>) {
+        let mut actual = match actual.map_err(|error| error.to_string()).and_then(|text| Json::parse(&text)) {
+            Ok(json) => json,
+            Err(reason) => panic!("{}", self.placed(format_args!("the actual value is not valid JSON: {reason}"))),
+        };
+        if let Ok(expected) = Json::parse(self) {
+            actual.imitate(&expected);
+            if actual == expected {
+                return;
+            }
+        }
+        fail(Mismatch::Json(self, &actual.to_string()));
+    }
+}

@@ -1,0 +1,147 @@
+//! JSON as `assert_json` compares it.
+//!
+//! `serde_json::Value` would not do: it keeps only the last of two equal keys, and rounds long numbers, so that
+//! different texts could pass as equal.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::ser::{self, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+/// The same limit as serde_json's own. It keeps the recursion here within the stack.
+const MAX_DEPTH: usize = 128;
+
+#[derive(Debug, PartialEq)]
+pub enum Json {
+    /// A number, `true`, `false` or `null`, as it is written.
+    Literal(String),
+    String(String),
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+impl Json {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        Self::from_raw(parsed(text)?, MAX_DEPTH)
+    }
+
+    fn from_raw(raw: &RawValue, depth_left: usize) -> Result<Self, String> {
+        let depth_left = depth_left.checked_sub(1).ok_or_else(|| format!("it is nested more than {MAX_DEPTH} deep"))?;
+        let text = raw.get();
+        Ok(match text.as_bytes().first() {
+            Some(b'"') => Self::String(parsed(text)?),
+            Some(b'[') => {
+                let items = parsed::<Vec<&RawValue>>(text)?.into_iter().map(|item| Self::from_raw(item, depth_left));
+                Self::Array(items.collect::<Result<_, _>>()?)
+            }
+            Some(b'{') => {
+                let Members(members) = parsed(text)?;
+                let mut keys = HashSet::new();
+                if let Some((key, _)) = members.iter().find(|(key, _)| !keys.insert(key)) {
+                    return Err(format!("the key {key:?} is there twice in one object"));
+                }
+                let members = members.into_iter().map(|(key, value)| Ok((key, Self::from_raw(value, depth_left)?)));
+                Self::Object(members.collect::<Result<_, String>>()?)
+            }
+            _ => Self::Literal(text.to_owned()),
+        })
+    }
+
+    /// Takes on the order of `model`'s keys and its way to write each equal number. Then only real differences are
+    /// left, for `==` and for a diff.
+    pub fn imitate(&mut self, model: &Self) {
+        match (self, model) {
+            (Self::Literal(own), Self::Literal(model)) if Decimal::are_equal(own, model) => own.clone_from(model),
+            (Self::Array(own), Self::Array(model)) => {
+                // An item with no counterpart is most likely shaped like the last one that has.
+                let models = model.iter().chain(model.last().into_iter().cycle());
+                own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model));
+            }
+            (Self::Object(own), Self::Object(model)) => {
+                let positions: HashMap<_, _> = model.iter().enumerate().map(|(at, (key, _))| (key, at)).collect();
+                own.sort_by_cached_key(|(key, _)| positions.get(key).copied().unwrap_or(usize::MAX));
+                for (key, value) in own {
+                    if let Some(&at) = positions.get(key) {
+                        value.imitate(&model[at].1);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn parsed<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| error.to_string())
+}
+
+/// Lays the value out over lines.
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string_pretty(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Literal(text) => parsed::<&RawValue>(text).map_err(ser::Error::custom)?.serialize(serializer),
+            Self::String(text) => text.serialize(serializer),
+            Self::Array(items) => items.serialize(serializer),
+            Self::Object(members) => serializer.collect_map(members.iter().map(|(key, value)| (key, value))),
+        }
+    }
+}
+
+/// The members of an object in their order, with any that repeat a key.
+struct Members<'t>(Vec<(String, &'t RawValue)>);
+
+impl<'t> Deserialize<'t> for Members<'t> {
+    fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'t> Visitor<'t> for Members<'t> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'t>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+/// A number's exact value: its digits, with no zero at either end, times a power of ten.
+#[derive(PartialEq, Default)]
+struct Decimal {
+    is_negative: bool,
+    digits: String,
+    exponent: i128,
+}
+
+impl Decimal {
+    fn are_equal(one: &str, other: &str) -> bool {
+        Self::parse(one).is_some_and(|one| Some(one) == Self::parse(other))
+    }
+
+    fn parse(literal: &str) -> Option<Self> {
+        let unsigned = Some(literal.trim_start_matches('-')).filter(|text| text.starts_with(char::is_numeric))?;
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let digits = format!("{whole}{fraction}");
+        let digits = digits.trim_end_matches('0');
+        let exponent = i128::from(exponent.parse::<i64>().ok()?) + whole.len() as i128 - digits.len() as i128;
+        Some(match digits.trim_start_matches('0') {
+            "" => Self::default(),
+            digits => Self { is_negative: literal.starts_with('-'), digits: digits.to_owned(), exponent },
+        })
+    }
+}
