@@ -19,4 +19,5 @@ pages! {
     running "running.md"
     state "state.md"
     steps "steps.md"
+    tables "tables.md"
 }
