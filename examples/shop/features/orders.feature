@@ -2,9 +2,16 @@ Feature: Orders
 
   Background:
     Given the store sells:
-      | product | price | stock |
-      | tea     | $2.50 | 10    |
-      | scone   | $1.05 | 2     |
+      | Product | Unit Price | In Stock |
+      | tea     | $2.50      | 10       |
+      | scone   | $1.05      | 2        |
+
+  Scenario: The menu shows the prices
+    Then the menu reads:
+      """
+      scone.......$1.05
+      tea.........$2.50
+      """
 
   Rule: An order is paid for and leaves the stock
 
@@ -20,27 +27,37 @@ Feature: Orders
 
     Scenario: Ordering several products
       When I order:
-        | product | quantity |
+        | Product | Quantity |
         | tea     | 3        |
         | scone   | 1        |
       Then I pay $8.55
       And the store has:
-        | product | price | stock |
-        | tea     | $2.50 | 7     |
-        | scone   | $1.05 | 1     |
+        | Product | Unit Price | In Stock |
+        | tea     | $2.50      | 7        |
+        | scone   | $1.05      | 1        |
+
+    Scenario: Gift wrapping costs extra
+      When I order:
+        | Product | Quantity | Packing      |
+        | tea     | 2        | gift wrapped |
+        | scone   | 1        |              |
+      Then the reply is:
+        """json
+        { "total": "$6.55", "cents": 655 }
+        """
 
   Rule: An order is filled whole or not at all
 
     Scenario: One product is short
       When I order:
-        | product | quantity |
+        | Product | Quantity |
         | tea     | 3        |
         | scone   | 3        |
       Then the order is refused with "only 2 x scone left"
       And the store has:
-        | product | price | stock |
-        | tea     | $2.50 | 10    |
-        | scone   | $1.05 | 2     |
+        | Product | Unit Price | In Stock |
+        | tea     | $2.50      | 10       |
+        | scone   | $1.05      | 2        |
 
     Scenario: The product is not sold
       When I order 1 x "coffee"

@@ -10,6 +10,7 @@ use axum::{Json, Router};
 use serde::Serialize;
 
 use crate::database::{Database, Error, OrderLine, Product};
+use crate::money::format_money;
 
 type Shared = State<Arc<Database>>;
 
@@ -19,6 +20,7 @@ pub fn router(database: Database) -> Router {
         .route("/stores", post(open_store))
         .route("/stores/{store}", delete(close_store))
         .route("/stores/{store}/products", get(list_products).post(put_product))
+        .route("/stores/{store}/menu", get(menu))
         .route("/stores/{store}/orders", post(order))
         .with_state(Arc::new(database))
 }
@@ -31,6 +33,7 @@ struct Opened {
 #[derive(Serialize)]
 struct Receipt {
     cents: u32,
+    total: String,
 }
 
 #[derive(Serialize)]
@@ -50,12 +53,21 @@ async fn list_products(database: Shared, Path(store): Path<i64>) -> Result<Json<
     blocking(move || database.products(store)).await.map(Json)
 }
 
+/// The prices as plain text.
+async fn menu(database: Shared, Path(store): Path<i64>) -> Result<String, Error> {
+    let products = blocking(move || database.products(store)).await?;
+    let line = |Product { name, cents, .. }| format!("{name:.<12}{}", format_money(cents));
+    Ok(products.into_iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
 async fn put_product(database: Shared, Path(store): Path<i64>, Json(product): Json<Product>) -> Result<(), Error> {
     blocking(move || database.put_product(store, &product)).await
 }
 
 async fn order(database: Shared, Path(store): Path<i64>, lines: Json<Vec<OrderLine>>) -> Result<Json<Receipt>, Error> {
-    blocking(move || database.order(store, &lines)).await.map(|cents| Json(Receipt { cents }))
+    blocking(move || database.order(store, &lines))
+        .await
+        .map(|cents| Json(Receipt { cents, total: format_money(cents) }))
 }
 
 /// SQLite waits for the disk, which an async task must not.

@@ -28,10 +28,36 @@ pub struct Product {
     pub stock: u32,
 }
 
-#[derive(Deserialize)]
-pub(crate) struct OrderLine {
-    product: String,
-    quantity: u32,
+/// Some of one product.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct OrderLine {
+    /// The product's name.
+    pub product: String,
+    /// How many.
+    pub quantity: u32,
+    /// How they are packed.
+    #[serde(default)]
+    pub packing: Packing,
+}
+
+/// How the goods of an order line are handed over.
+#[derive(Debug, Default, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Packing {
+    /// As they are.
+    #[default]
+    Loose,
+    /// In one parcel, for a fee.
+    GiftWrapped,
+}
+
+impl Packing {
+    fn cents(self) -> u32 {
+        match self {
+            Self::Loose => 0,
+            Self::GiftWrapped => 50,
+        }
+    }
 }
 
 pub(crate) enum Error {
@@ -111,14 +137,16 @@ impl Database {
         self.in_store(store, |sql| {
             lines.iter().try_fold(0, |total: u32, line| {
                 let cost = take_from_stock(sql, store, line)?.checked_mul(line.quantity);
-                cost.and_then(|cost| total.checked_add(cost)).ok_or(Error::TotalTooLarge)
+                cost.and_then(|cost| total.checked_add(cost)?.checked_add(line.packing.cents()))
+                    .ok_or(Error::TotalTooLarge)
             })
         })
     }
 }
 
 /// Gives the price of one.
-fn take_from_stock(sql: &Connection, store: i64, OrderLine { product, quantity }: &OrderLine) -> Result<u32, Error> {
+fn take_from_stock(sql: &Connection, store: i64, line: &OrderLine) -> Result<u32, Error> {
+    let OrderLine { product, quantity, .. } = line;
     let (cents, stock): (u32, u32) = sql
         .query_row("SELECT cents, stock FROM products WHERE store = ?1 AND name = ?2", (store, product), |row| {
             row.try_into()

@@ -4,6 +4,8 @@
 
 mod api;
 mod database;
+mod money;
 
 pub use api::router;
-pub use database::{Database, Product};
+pub use database::{Database, OrderLine, Packing, Product};
+pub use money::format_money;

@@ -2,7 +2,6 @@
 
 use bdd::{Attachment, DocString, Scenario, after, parameter, then, when};
 use hyper::Method;
-use serde_json::Value;
 
 use crate::{Api, Result};
 
@@ -25,7 +24,7 @@ fn status_is(api: &Api, expected: u16) -> Result {
 /// Compares as JSON, so spacing and the order of keys do not matter.
 #[then("the reply is:")]
 fn reply_is(api: &Api, expected: &DocString) -> Result {
-    assert_eq!(api.last_reply()?.json()?, serde_json::from_str::<Value>(expected)?);
+    expected.assert_json(&api.last_reply()?.json()?);
     Ok(())
 }
 

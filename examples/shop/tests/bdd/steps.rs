@@ -1,8 +1,8 @@
 //! Steps in the shop's own words.
 
-use cwt::{Table, given, then, when};
-use serde::{Deserialize, Serialize};
-use shop::Product;
+use cwt::{DocString, Table, given, then, when};
+use serde::Deserialize;
+use shop::{OrderLine, Packing, Product, format_money};
 use shop_steps::{Api, Method, Result};
 
 use crate::money::Money;
@@ -10,20 +10,14 @@ use crate::money::Money;
 #[derive(Deserialize)]
 struct Shelf {
     product: String,
-    price: Money,
-    stock: u32,
-}
-
-#[derive(Deserialize, Serialize)]
-struct OrderLine {
-    product: String,
-    quantity: u32,
+    unit_price: Money,
+    in_stock: u32,
 }
 
 #[given("the store sells:")]
 async fn sells(api: &mut Api, table: Table) -> Result {
-    for Shelf { product, price, stock } in table.deserialize()? {
-        let product = Product { name: product, cents: price.cents, stock };
+    for Shelf { product, unit_price, in_stock } in table.deserialize()? {
+        let product = Product { name: product, cents: unit_price.cents, stock: in_stock };
         api.send(Method::POST, "/products", serde_json::to_string(&product)?).await?.success()?;
     }
     Ok(())
@@ -31,7 +25,7 @@ async fn sells(api: &mut Api, table: Table) -> Result {
 
 #[when("I order {int} x {string}")]
 async fn order_one(api: &mut Api, quantity: u32, product: String) -> Result {
-    order(api, &[OrderLine { product, quantity }]).await
+    order(api, &[OrderLine { product, quantity, packing: Packing::Loose }]).await
 }
 
 #[when("I order:")]
@@ -63,7 +57,13 @@ fn refused(api: &Api, reason: &str) -> Result {
 async fn has(api: &mut Api, expected: Table) -> Result {
     let reply = api.send(Method::GET, "/products", String::new()).await?.success()?;
     let products: Vec<Product> = serde_json::from_str(&reply.body)?;
-    let row = |Product { name, cents, stock }| [name, Money { cents }.to_string(), stock.to_string()];
+    let row = |Product { name, cents, stock }| [name, format_money(cents), stock.to_string()];
     expected.assert_rows_in_any_order(products.into_iter().map(row));
+    Ok(())
+}
+
+#[then("the menu reads:")]
+async fn menu_reads(api: &mut Api, expected: &DocString) -> Result {
+    expected.assert_text(&api.send(Method::GET, "/menu", String::new()).await?.success()?.body);
     Ok(())
 }
