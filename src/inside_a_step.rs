@@ -1,6 +1,6 @@
 //! What code can say to the step or hook that is running, with no `&Scenario` at hand.
 
-use cwt_core::attachment::Attachment;
+use cwt_core::attachment::{Attachment, LOG};
 use cwt_core::exec::Notes;
 
 /// Attaches something to the step or hook that is running on this thread.
@@ -18,7 +18,7 @@ pub fn attach(attachment: Attachment) {
 /// As [`attach`].
 #[track_caller]
 pub fn log(text: impl Into<String>) {
-    attach(Attachment::text(text, Attachment::LOG));
+    attach(Attachment::text(text, LOG));
 }
 
 /// Says that a panic on another thread or task is intended, if its message contains `text`.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cwt_core::attachment::{Attachment, Content};
+use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
@@ -33,7 +33,7 @@ pub struct ActionResult {
     pub started: Duration,
     pub ended: Duration,
     pub outcome: Outcome,
-    pub attachments: Vec<Attachment>,
+    pub attachments: Vec<Attached>,
 }
 
 impl ActionResult {
@@ -147,8 +147,8 @@ impl Attempt {
         for result in self.actions.as_slice() {
             if !result.attachments.is_empty() || !result.outcome.details.is_empty() {
                 let attached = result.attachments.iter().map(|attachment| match &attachment.content {
-                    Content::Text(text) => text.len() + size_of::<Attachment>(),
-                    Content::Bytes(bytes) => bytes.len() + size_of::<Attachment>(),
+                    Content::Text(text) => text.len() + size_of::<Attached>(),
+                    Content::Bytes(bytes) => bytes.len() + size_of::<Attached>(),
                 });
                 weight +=
                     attached.chain(result.outcome.details.iter().map(|detail| detail.message.len())).sum::<usize>();

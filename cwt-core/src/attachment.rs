@@ -11,41 +11,51 @@ pub enum Content {
     Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
-/// Something that a step or hook hands to the reports.
+/// An attachment as the reports read it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Attachment {
-    #[doc(hidden)]
+pub struct Attached {
+    /// The text or the bytes.
     pub content: Content,
-    #[doc(hidden)]
+    /// Such as `image/png`.
     pub media_type: String,
-    #[doc(hidden)]
+    /// The name under which it is offered for download.
     pub file_name: Option<String>,
 }
 
-impl Attachment {
-    #[doc(hidden)]
-    pub const LOG: &str = "text/x.cucumber.log+plain";
-    #[doc(hidden)]
-    pub const LINK: &str = "text/uri-list";
+/// The media type of a line of log.
+pub const LOG: &str = "text/x.cucumber.log+plain";
+/// The media type of a link.
+pub const LINK: &str = "text/uri-list";
 
+impl From<Attachment> for Attached {
+    fn from(attachment: Attachment) -> Self {
+        attachment.0
+    }
+}
+
+/// Something that a step or hook hands to the reports.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Attachment(Attached);
+
+impl Attachment {
     /// Text, with a media type such as `application/json`.
     pub fn text(text: impl Into<String>, media_type: impl Into<String>) -> Self {
-        Self { content: Content::Text(text.into()), media_type: media_type.into(), file_name: None }
+        Self(Attached { content: Content::Text(text.into()), media_type: media_type.into(), file_name: None })
     }
 
     /// Bytes, with a media type such as `image/png`.
     pub fn bytes(bytes: impl Into<Vec<u8>>, media_type: impl Into<String>) -> Self {
-        Self { content: Content::Bytes(bytes.into()), media_type: media_type.into(), file_name: None }
+        Self(Attached { content: Content::Bytes(bytes.into()), media_type: media_type.into(), file_name: None })
     }
 
     /// A link.
     pub fn link(url: impl Into<String>) -> Self {
-        Self::text(url, Self::LINK)
+        Self::text(url, LINK)
     }
 
     /// Gives the name under which reports offer it for download.
     #[must_use]
     pub fn named(self, file_name: impl Into<String>) -> Self {
-        Self { file_name: Some(file_name.into()), ..self }
+        Self(Attached { file_name: Some(file_name.into()), ..self.0 })
     }
 }

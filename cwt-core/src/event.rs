@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::attachment::Attachment;
+use crate::attachment::Attached;
 use crate::outcome::Outcome;
 use crate::plan::{Action, Header, PlannedStep};
 use crate::step_table::HookId;
@@ -19,9 +19,9 @@ pub enum Event {
     /// A step hook is called.
     StepHook(HookId),
     /// The current action attached something.
-    Attached(Attachment),
+    Attached(Attached),
     /// A run fixture attached something. Which scenario builds one is chance.
-    AttachedOnce(Attachment),
+    AttachedOnce(Attached),
     /// The current action caused these `tracing` events.
     Traced(String),
     /// The current action ends.

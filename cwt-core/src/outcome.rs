@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a step, hook or scenario ended. A scenario has the greatest status of its parts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Status {
     /// It ran to its end.
     Passed,

@@ -79,6 +79,28 @@ pub struct PlannedStep {
     pub resolution: Resolution,
 }
 
+impl PlannedStep {
+    /// The keyword as it is written, with the space that parts it from the text in most languages.
+    pub fn written_keyword(&self) -> &'static str {
+        self.step.keyword
+    }
+
+    /// The table and the doc string as lines of Gherkin, without indentation.
+    pub fn argument_lines(&self) -> Vec<String> {
+        let mut lines = self.step.table.as_ref().map_or_else(Vec::new, |table| crate::text::aligned(table.raw()));
+        if let Some(doc_string) = &self.step.doc_string {
+            let at = if self.doc_string_is_first() { 0 } else { lines.len() };
+            lines.splice(at..at, doc_string.fenced());
+        }
+        lines
+    }
+
+    /// Whether it has both, and the doc string is written above the table.
+    pub fn doc_string_is_first(&self) -> bool {
+        matches!((&self.step.doc_string, &self.step.table), (Some(doc), Some(table)) if doc.line() < table.line(0, 0))
+    }
+}
+
 /// A part of a scenario that has an outcome of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {

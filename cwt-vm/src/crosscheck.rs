@@ -60,14 +60,16 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
     }
 }
 
-fn describe_step(PlannedStep { step, keyword, resolution }: &PlannedStep, table: &StepTable) -> Vec<String> {
-    let mut lines = vec![format!("{}{} (line {})", step.keyword, step.text, step.line), format!("as {keyword:?}")];
-    lines.extend(step.argument_lines());
+fn describe_step(planned: &PlannedStep, table: &StepTable) -> Vec<String> {
+    let PlannedStep { step, keyword, resolution } = planned;
+    let mut lines =
+        vec![format!("{}{} (line {})", planned.written_keyword(), step.text(), step.line()), format!("as {keyword:?}")];
+    lines.extend(planned.argument_lines());
     if let Resolution::Undefined { barred } = resolution {
         lines.push(format!("undefined, barring {barred:?}"));
     }
     for found in resolution.matches() {
-        let values: Vec<_> = found.captures.iter().map(|capture| capture.value(&step.text)).collect();
+        let values: Vec<_> = found.captures.iter().map(|capture| capture.value(step.text())).collect();
         lines.push(format!("{} with {values:?}", table.step(found.definition).function));
     }
     lines

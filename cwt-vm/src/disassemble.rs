@@ -15,12 +15,12 @@ impl Program {
         let mut listing = format!("== {} ==\nconstants\n", one_line(&first.header.path));
         for (number, planned) in self.constants.iter().enumerate() {
             let step = &planned.step;
-            let _ = writeln!(listing, "  c{number:<4} {}{}", step.keyword, one_line(&step.text));
-            for line in step.argument_lines() {
+            let _ = writeln!(listing, "  c{number:<4} {}{}", planned.written_keyword(), one_line(step.text()));
+            for line in planned.argument_lines() {
                 let _ = writeln!(listing, "          {}", one_line(&line));
             }
             for found in planned.resolution.matches() {
-                let values: Vec<_> = found.captures.iter().map(|capture| capture.value(&step.text)).collect();
+                let values: Vec<_> = found.captures.iter().map(|capture| capture.value(step.text())).collect();
                 let values: Vec<_> = values
                     .iter()
                     .map(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")))
@@ -49,7 +49,7 @@ impl Program {
     /// One instruction, after its offset and its source line.
     pub(crate) fn describe(&self, chunk: usize, offset: usize, table: &StepTable) -> String {
         let hook = |id: HookId| format!("{} at {}", table.hook(id).label(), table.hook(id).function.place);
-        let step = |Constant(number)| format!("c{number} {:?}", self.constants[number as usize].step.text);
+        let step = |Constant(number)| format!("c{number} {:?}", self.constants[number as usize].step.text());
         let chunk = &self.chunks[chunk];
         let (name, operand) = match chunk.code[offset] {
             Instruction::Hook(id) => ("HOOK", hook(id)),

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use cwt_core::argument::{Step, doc_string_at, table_at};
+use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::event::Event;
 use cwt_core::exec::Context;
@@ -129,7 +129,7 @@ impl Walk<'_, '_> {
                 KeywordType::Conjunction => {}
             }
             let step = self.expand(written, values);
-            let resolution = resolve(&self.context.environment.library.table, &step.text, self.keyword);
+            let resolution = resolve(&self.context.environment.library.table, step.text(), self.keyword);
             let planned = Arc::new(PlannedStep { step, keyword: self.keyword, resolution });
             self.context.emit(Event::Reached(Arc::clone(&planned)));
             self.context.emit(Event::Started(Action::Step(self.position)));
@@ -150,17 +150,13 @@ impl Walk<'_, '_> {
     fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
         let rows = step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect());
         let lines = step.table.iter().map(|row| row.location.line);
-        Step {
-            keyword: step.keyword,
-            text: substitute(&step.text, values).into(),
-            line: step.location.line,
-            table: (!step.table.is_empty())
-                .then(|| table_at(rows.collect(), Arc::clone(&self.header.path), lines.collect())),
-            doc_string: (step.doc_string.as_ref()).map(|doc| {
-                let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
-                doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)
-            }),
-        }
+        let table =
+            (!step.table.is_empty()).then(|| table_at(rows.collect(), Arc::clone(&self.header.path), lines.collect()));
+        let doc_string = step.doc_string.as_ref().map(|doc| {
+            let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
+            doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)
+        });
+        step_at(step.location.line, step.keyword, substitute(&step.text, values).into(), table, doc_string)
     }
 
     fn call(&mut self, step: &Step, found: &Match) -> Outcome {

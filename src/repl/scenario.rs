@@ -179,10 +179,16 @@ impl<'a> LiveScenario<'a> {
                 .rfind(|(_, kind)| *kind == meaning(planned.keyword))
                 .map(|(keyword, _)| *keyword);
             let is_orphan = std::mem::replace(&mut inherited, planned.keyword) != planned.keyword
-                && self.dialect.step_at(planned.step.keyword).is_some_and(|(_, kind)| kind == KeywordType::Conjunction);
-            text +=
-                &format!("    {}{}\n", own.filter(|_| is_orphan).unwrap_or(planned.step.keyword), planned.step.text);
-            text.extend(planned.step.argument_lines().iter().map(|line| format!("      {line}\n")));
+                && self
+                    .dialect
+                    .step_at(planned.written_keyword())
+                    .is_some_and(|(_, kind)| kind == KeywordType::Conjunction);
+            text += &format!(
+                "    {}{}\n",
+                own.filter(|_| is_orphan).unwrap_or(planned.written_keyword()),
+                planned.step.text()
+            );
+            text.extend(planned.argument_lines().iter().map(|line| format!("      {line}\n")));
         }
         let whole = gherkin::parse(&Source::new(path, format!("{existing}{text}")));
         match whole {

@@ -30,8 +30,12 @@ impl<'a> Label<'a> {
     pub fn of(table: &StepTable, case: Option<&'a Case>, action: Action) -> Self {
         match (action, case) {
             (Action::Step(position), Some(case)) => {
-                let step = &case.steps[position as usize].step;
-                Self { keyword: step.keyword, text: &step.text, place: Some((&case.header.path, step.line)) }
+                let planned = &case.steps[position as usize];
+                Self {
+                    keyword: planned.written_keyword(),
+                    text: planned.step.text(),
+                    place: Some((&case.header.path, planned.step.line())),
+                }
             }
             (Action::Hook(id), _) => {
                 let hook = table.hook(id);

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use cwt_core::argument::Step;
-use cwt_core::attachment::Attachment;
+use cwt_core::attachment::{Attached, Attachment};
 use cwt_core::gherkin::ast;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
@@ -204,7 +203,7 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>) -> io::Result
     if let (Some(attempt), Some(last)) =
         (attempts.last().filter(|attempt| !attempt.output.is_empty()), results.last_mut())
     {
-        last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output"));
+        last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output").into());
     }
     let mut all = results.iter().map(|result| step_or_hook(&plan.table, case, result));
     let mut next = |count| all.by_ref().take(count).collect();
@@ -220,13 +219,13 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>) -> io::Result
 
 fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult) -> StepOrHook<'a> {
     let planned = step_of(Some(case), result.action);
-    let embedding = |attachment: &'a Attachment| Embedding {
+    let embedding = |attachment: &'a Attached| Embedding {
         mime_type: &attachment.media_type,
         data: base64(&attachment.content),
         name: attachment.file_name.as_deref(),
     };
     StepOrHook {
-        step: planned.map(|planned| step_text(&planned.step)),
+        step: planned.map(step_text),
         r#match: match (planned, result.action) {
             (Some(planned), _) => step_match(table, planned),
             (None, Action::Hook(id)) => {
@@ -243,9 +242,10 @@ fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult)
     }
 }
 
-fn step_text(step: &Step) -> StepText<'_> {
+fn step_text(planned: &PlannedStep) -> StepText<'_> {
+    let step = &planned.step;
     StepText {
-        keyword: step.keyword,
+        keyword: planned.written_keyword(),
         name: step.text(),
         line: step.line(),
         rows: step.table().map(|table| table.raw().iter().map(|cells| Row { cells }).collect()),

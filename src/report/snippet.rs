@@ -50,10 +50,10 @@ impl Snippets {
     }
 
     pub(super) fn add(&mut self, PlannedStep { step, keyword, .. }: &PlannedStep) {
-        let (parts, decimals) = split(&step.text);
+        let (parts, decimals) = split(step.text());
         let position = *self.positions.entry(parts.clone()).or_insert(self.shapes.len());
         if position == self.shapes.len() {
-            let (decimals, example) = (decimals.clone(), step.text.to_string());
+            let (decimals, example) = (decimals.clone(), step.text().to_owned());
             self.shapes.push(Shape {
                 parts,
                 decimals,
@@ -67,8 +67,8 @@ impl Snippets {
         let shape = &mut self.shapes[position];
         shape.decimals.iter_mut().zip(decimals).for_each(|(some, this)| *some |= this);
         shape.steps += 1;
-        shape.with_table += usize::from(step.table.is_some());
-        shape.with_doc_string += usize::from(step.doc_string.is_some());
+        shape.with_table += usize::from(step.table().is_some());
+        shape.with_doc_string += usize::from(step.doc_string().is_some());
         if !shape.attributes.contains(&attribute_for(*keyword)) {
             shape.attributes.push(attribute_for(*keyword));
         }

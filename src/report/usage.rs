@@ -49,9 +49,10 @@ impl Usage {
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
         for (planned, count, time) in counted.chain(timed) {
             for found in planned.resolution.matches() {
-                let first = || Use { text: format!("{}{}", planned.step.keyword, planned.step.text), ..Use::default() };
+                let first =
+                    || Use { text: format!("{}{}", planned.written_keyword(), planned.step.text()), ..Use::default() };
                 let lines = &mut self.uses(plan.table.step(found.definition)).lines;
-                let line = lines.entry((Arc::clone(&case.header.path), planned.step.line)).or_insert_with(first);
+                let line = lines.entry((Arc::clone(&case.header.path), planned.step.line())).or_insert_with(first);
                 line.count += count;
                 line.time += time;
             }

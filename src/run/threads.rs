@@ -168,18 +168,18 @@ impl Worker {
         let (Shared { engines, setup, scripts, .. }, interrupt) = (&*self.shared, &self.state.interrupt);
         while let Ok(Order::Start(task, now)) = self.orders.recv() {
             match task {
-                Task::Open => self.perform(now, 0, false, &|sink| engines.open(&setup.before_all, interrupt, sink)),
-                Task::Close => self.perform(now, 0, false, &|sink| engines.close(&setup.after_all, interrupt, sink)),
+                Task::Open => self.perform(now, 0, false, |sink| engines.open(&setup.before_all, interrupt, sink)),
+                Task::Close => self.perform(now, 0, false, |sink| engines.close(&setup.after_all, interrupt, sink)),
                 Task::Scenario { id, is_in_lockstep } => scripts.with_script(id, &mut |script| {
                     let actions = script.case.before.len() + script.case.steps.len() + script.case.after.len() + 1;
-                    self.perform(now, actions, is_in_lockstep, &|sink| engines.attempt(script, interrupt, sink));
+                    self.perform(now, actions, is_in_lockstep, |sink| engines.attempt(script, interrupt, sink));
                 }),
             }
         }
     }
 
     /// Records a task that is expected to have this many actions, and replies.
-    fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: &dyn Fn(&mut dyn FnMut(Event))) {
+    fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: impl FnOnce(&mut dyn FnMut(Event))) {
         let clock = Clock::set(now);
         let tells_each_start = is_in_lockstep || self.shared.telling == Telling::Eagerly;
         let mut attempt = Attempt::new(now);

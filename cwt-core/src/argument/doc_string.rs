@@ -54,7 +54,7 @@ impl DocString {
         }
     }
 
-    pub(super) fn fenced(&self) -> Vec<String> {
+    pub(crate) fn fenced(&self) -> Vec<String> {
         const FENCE: &str = "\"\"\"";
         let text = if self.0.text.as_bytes().contains(&b'"') {
             &self.0.text.replace(FENCE, r#"\"\"\""#)

@@ -12,5 +12,5 @@ mod table;
 pub(crate) use convert::convert;
 pub use doc_string::{DocString, doc_string_at};
 pub use records::parameter::{CellPattern, from_cell, read_variant};
-pub use step::Step;
+pub use step::{Step, step_at};
 pub use table::{Table, TableError, table_at};

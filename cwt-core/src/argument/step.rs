@@ -6,16 +6,22 @@ use crate::source::Text;
 /// The step that is running. A function that takes `&Step` accepts any table or doc string.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Step {
-    #[doc(hidden)]
-    pub keyword: &'static str,
-    #[doc(hidden)]
-    pub text: Text,
-    #[doc(hidden)]
-    pub line: u32,
-    #[doc(hidden)]
-    pub table: Option<Table>,
-    #[doc(hidden)]
-    pub doc_string: Option<DocString>,
+    pub(crate) keyword: &'static str,
+    pub(crate) text: Text,
+    pub(crate) line: u32,
+    pub(crate) table: Option<Table>,
+    pub(crate) doc_string: Option<DocString>,
+}
+
+/// The step on this line of a feature. `keyword` has its trailing space, if the language has one.
+pub fn step_at(
+    line: u32,
+    keyword: &'static str,
+    text: Text,
+    table: Option<Table>,
+    doc_string: Option<DocString>,
+) -> Step {
+    Step { keyword, text, line, table, doc_string }
 }
 
 impl Step {
@@ -47,21 +53,5 @@ impl Step {
     #[must_use]
     pub fn doc_string(&self) -> Option<&DocString> {
         self.doc_string.as_ref()
-    }
-
-    /// The table and the doc string as lines of Gherkin, without indentation.
-    #[doc(hidden)]
-    pub fn argument_lines(&self) -> Vec<String> {
-        let mut lines = self.table.as_ref().map_or_else(Vec::new, |table| crate::text::aligned(table.raw()));
-        if let Some(doc_string) = &self.doc_string {
-            let at = if self.doc_string_is_first() { 0 } else { lines.len() };
-            lines.splice(at..at, doc_string.fenced());
-        }
-        lines
-    }
-
-    #[doc(hidden)]
-    pub fn doc_string_is_first(&self) -> bool {
-        matches!((&self.doc_string, &self.table), (Some(doc), Some(table)) if doc.line() < table.line(0, 0))
     }
 }

@@ -187,7 +187,7 @@ impl Table {
     }
 
     /// The line that a cell is written on.
-    pub(super) fn line(&self, row: usize, column: usize) -> u32 {
+    pub(crate) fn line(&self, row: usize, column: usize) -> u32 {
         self.0.lines.get(if self.0.is_transposed { column } else { row }).copied().unwrap_or(1)
     }
 

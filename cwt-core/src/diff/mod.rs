@@ -21,7 +21,9 @@ pub enum LineKind {
     Removed,
     /// A line of a diff that only the actual or right value has.
     Added,
-    /// Any other line, in a diff or not.
+    /// A line of a diff that both values have.
+    Unchanged,
+    /// A line that is in no diff.
     Other,
 }
 
@@ -32,7 +34,7 @@ pub fn classify_lines(message: &str) -> impl Iterator<Item = (LineKind, &str)> {
         let kind = match line.get(..2) {
             Some("- ") if is_in_diff => LineKind::Removed,
             Some("+ ") if is_in_diff => LineKind::Added,
-            Some("  ") if is_in_diff => LineKind::Other,
+            Some("  ") if is_in_diff => LineKind::Unchanged,
             _ => {
                 is_in_diff = line.ends_with(EXPECTED_ACTUAL) || line.ends_with(LEFT_RIGHT);
                 LineKind::Other
@@ -44,7 +46,7 @@ pub fn classify_lines(message: &str) -> impl Iterator<Item = (LineKind, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::LineKind::{Added, Other, Removed};
+    use super::LineKind::{Added, Other, Removed, Unchanged};
     use super::*;
 
     #[test]
@@ -52,6 +54,6 @@ mod tests {
         let message = "- a list\nit differs (- left, + right)\n  - same\n- old\n+ \nthe end\n+ 1\n\
                        again (- expected, + actual)\n+ é";
         let kinds: Vec<_> = classify_lines(message).map(|(kind, _)| kind).collect();
-        assert_eq!(kinds, [Other, Other, Other, Removed, Added, Other, Other, Other, Added]);
+        assert_eq!(kinds, [Other, Other, Unchanged, Removed, Added, Other, Other, Other, Added]);
     }
 }

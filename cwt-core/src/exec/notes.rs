@@ -48,7 +48,7 @@ impl Notes {
 
     /// Adds an attachment.
     pub fn attach(&self, attachment: Attachment) {
-        self.add(|news| news.events.push(Event::Attached(attachment)));
+        self.add(|news| news.events.push(Event::Attached(attachment.into())));
     }
 
     /// Adds the text of a `tracing` event.

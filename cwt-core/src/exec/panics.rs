@@ -8,8 +8,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Executor, Notes, backtrace, strays};
-use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
+use crate::{diff, lock};
 
 /// A function may catch any number of panics itself. Only the last few can matter.
 const MAX_SEEN: usize = 4;
@@ -127,6 +127,7 @@ pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> 
             Ok(stop) => Outcome::of(stop.0),
             Err(payload) => {
                 let mut detail = describe(&*payload);
+                detail.message = diff::explain_assert_eq(detail.message);
                 detail.message.extend(executor.advice(&detail.message).map(|advice| format!("\n{advice}")));
                 Outcome::failed(detail)
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Notes;
-use crate::attachment::Attachment;
+use crate::attachment::{Attachment, LOG};
 use crate::outcome::Status;
 use crate::plan::Header;
 
@@ -58,6 +58,6 @@ impl Scenario {
 
     /// Adds a line of text under the step or hook that is running.
     pub fn log(&self, text: impl Into<String>) {
-        self.attach(Attachment::text(text, Attachment::LOG));
+        self.attach(Attachment::text(text, LOG));
     }
 }

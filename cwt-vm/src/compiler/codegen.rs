@@ -33,7 +33,7 @@ pub fn chunk(case: &Case, constants: &[Constant], step_hooks: &StepHooks) -> Chu
         chunk.emit(Instruction::Hook(hook), heading);
     }
     for (planned, &constant) in case.steps.iter().zip(constants) {
-        let line = planned.step.line;
+        let line = planned.step.line();
         guard(&mut chunk, Instruction::Skip(constant), line);
         match planned.resolution {
             Resolution::Defined(_) => chunk.emit_call(constant, step_hooks, line),

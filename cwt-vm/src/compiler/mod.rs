@@ -8,7 +8,7 @@ mod interpolate;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cwt_core::argument::{Step, doc_string_at, table_at};
+use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::KeywordType;
@@ -115,20 +115,15 @@ impl<'d> Compiler<'d> {
             self.shared.insert(step.location.line, constant);
         }
         let step = self.fill_in(step)?;
-        let resolution = self.resolver.resolve_with(&mut self.scratch, &step.text, *keyword);
+        let resolution = self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword);
         self.program.constants.push(Arc::new(PlannedStep { step, keyword: *keyword, resolution }));
         Ok(constant)
     }
 
     fn fill_in(&mut self, step: &ast::Step) -> Result<Step, TooLarge> {
         let filler = &mut self.interpolator;
-        let mut filled = Step {
-            keyword: step.keyword,
-            text: if filler.has_row() { filler.fill(&step.text)?.into() } else { step.text.clone() },
-            line: step.location.line,
-            table: None,
-            doc_string: None,
-        };
+        let text = if filler.has_row() { filler.fill(&step.text)?.into() } else { step.text.clone() };
+        let (mut table, mut doc_string) = (None, None);
         if !step.table.is_empty() {
             let mut rows = Vec::with_capacity(step.table.len());
             for row in &step.table {
@@ -139,13 +134,13 @@ impl<'d> Compiler<'d> {
                 rows.push(cells);
             }
             let lines = step.table.iter().map(|row| row.location.line).collect();
-            filled.table = Some(table_at(rows, Arc::clone(&self.document.source.path), lines));
+            table = Some(table_at(rows, Arc::clone(&self.document.source.path), lines));
         }
         if let Some(doc) = &step.doc_string {
             let (text, media_type) = (filler.fill(&doc.content)?, filler.fill(&doc.media_type)?);
             let path = Arc::clone(&self.document.source.path);
-            filled.doc_string = Some(doc_string_at(text, media_type, path, doc.location.line));
+            doc_string = Some(doc_string_at(text, media_type, path, doc.location.line));
         }
-        Ok(filled)
+        Ok(step_at(step.location.line, step.keyword, text, table, doc_string))
     }
 }

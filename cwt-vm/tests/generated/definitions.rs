@@ -41,7 +41,7 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
     }
     let is_told = |word: &str| {
         scenario.has_tag(&format!("{N}{word}"))
-            || (N < FIRST_HOOK && step.as_ref().is_some_and(|step| step.text.contains(word)))
+            || (N < FIRST_HOOK && step.as_ref().is_some_and(|step| step.text().contains(word)))
     };
     if is_told("checks") {
         Notes::current().expect("a scenario is running").fail(Detail::new(Cause::Check, "a check"));

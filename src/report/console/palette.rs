@@ -1,6 +1,7 @@
 //! Colours.
 
 use anstyle::{AnsiColor, Style};
+use cwt_core::diff::LineKind;
 use cwt_core::outcome::Status;
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,17 @@ impl Palette {
             Status::Passed => AnsiColor::Green.on_default(),
             Status::Skipped | Status::Ignored => AnsiColor::Cyan.on_default(),
             Status::Pending | Status::Undefined => AnsiColor::Yellow.on_default(),
-            Status::Ambiguous | Status::Failed => AnsiColor::Red.on_default(),
+            _ => AnsiColor::Red.on_default(),
+        }
+    }
+
+    /// The style of a line in a message that explains this status.
+    pub fn style_of_line(kind: LineKind, status: Status) -> Style {
+        match kind {
+            LineKind::Removed => AnsiColor::Red.on_default(),
+            LineKind::Added => AnsiColor::Green.on_default(),
+            LineKind::Unchanged => Style::new(),
+            LineKind::Other => Self::style_of(status),
         }
     }
 

@@ -1,6 +1,7 @@
 //! A scenario as lines of text.
 
-use cwt_core::attachment::{Attachment, Content};
+use cwt_core::attachment::{Attached, Content, LINK, LOG};
+use cwt_core::diff;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::StepTable;
@@ -31,7 +32,7 @@ fn badge(status: Status) -> &'static str {
         Status::Pending => "[   PENDING   ] ",
         Status::Undefined => "[  UNDEFINED  ] ",
         Status::Ambiguous => "[  AMBIGUOUS  ] ",
-        Status::Failed => "[   FAILED    ] ",
+        _ => "[   FAILED    ] ",
     }
 }
 
@@ -117,9 +118,9 @@ impl Renderer {
             }
             out.push('\n');
             if let Some(planned) = step
-                && (planned.step.table.is_some() || planned.step.doc_string.is_some())
+                && (planned.step.table().is_some() || planned.step.doc_string().is_some())
             {
-                for line in &planned.step.argument_lines() {
+                for line in &planned.argument_lines() {
                     indented(out, "  ", &one_line(line));
                 }
             }
@@ -130,19 +131,19 @@ impl Renderer {
     }
 
     fn explain(self, out: &mut String, table: &StepTable, case: Option<&Case>, result: &ActionResult) {
-        for Attachment { content, media_type, file_name } in &result.attachments {
+        for Attached { content, media_type, file_name } in &result.attachments {
             self.note(
                 out,
                 &match (content, media_type.as_str()) {
-                    (Content::Text(text), Attachment::LOG | Attachment::LINK) => text.clone(),
+                    (Content::Text(text), LOG | LINK) => text.clone(),
                     (Content::Text(text), _) => attached(media_type, text.len(), file_name.as_deref()),
                     (Content::Bytes(bytes), _) => attached(media_type, bytes.len(), file_name.as_deref()),
                 },
             );
         }
         for reason in reasons(table, case, result) {
-            for line in visible(&reason).lines() {
-                indented(out, "", &self.palette.paint(Palette::style_of(result.outcome.status), line));
+            for (kind, line) in diff::classify_lines(&visible(&reason)) {
+                indented(out, "", &self.palette.paint(Palette::style_of_line(kind, result.outcome.status), line));
             }
         }
     }

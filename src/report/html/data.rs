@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cwt_core::attachment::{self, Content};
+use cwt_core::attachment::{Attached, Content};
 use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::StepTable;
 use serde::Serialize;
@@ -163,7 +163,7 @@ fn entry<'a>(table: &StepTable, case: Option<&'a Case>, result: &'a ActionResult
     }
 }
 
-fn attachment(attachment::Attachment { content, media_type, file_name }: &attachment::Attachment) -> Attachment<'_> {
+fn attachment(Attached { content, media_type, file_name }: &Attached) -> Attachment<'_> {
     let (text, base64) = match content {
         Content::Text(text) => (Some(text.as_str()), None),
         Content::Bytes(_) => (None, Some(base64(content))),

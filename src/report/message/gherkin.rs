@@ -1,9 +1,8 @@
 //! `source`, `gherkinDocument` and `pickle`.
 
-use cwt_core::argument::Step;
 use cwt_core::gherkin::Dialect;
 use cwt_core::gherkin::ast::{self, Document, Examples, Row, Scenario, Section, Tag, Title};
-use cwt_core::plan::Case;
+use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::{Location, Source};
 use cwt_vm::compiler::Origin;
 
@@ -141,7 +140,7 @@ impl FileIds {
                 text: planned.step.text(),
                 r#type: planned.keyword.into(),
                 ast_node_ids: nodes(written.location, row),
-                argument: argument(&planned.step, written),
+                argument: argument(planned, written),
             });
         let tags = origin
             .tags()
@@ -161,7 +160,8 @@ impl FileIds {
     }
 }
 
-fn argument<'a>(step: &'a Step, written: &ast::Step) -> Option<wire::PickleArgument<'a>> {
+fn argument<'a>(planned: &'a PlannedStep, written: &ast::Step) -> Option<wire::PickleArgument<'a>> {
+    let step = &planned.step;
     let has_both = step.table().is_some() && step.doc_string().is_some();
     let index = |is_first: bool| has_both.then_some(if is_first { 1 } else { 2 });
     let row = |cells: &'a Vec<String>| wire::PickleRow {
@@ -169,13 +169,13 @@ fn argument<'a>(step: &'a Step, written: &ast::Step) -> Option<wire::PickleArgum
     };
     let data_table = step.table().map(|table| wire::PickleTable {
         rows: table.raw().iter().map(row).collect(),
-        argument_index: index(!step.doc_string_is_first()),
+        argument_index: index(!planned.doc_string_is_first()),
     });
     let doc_string = step.doc_string().zip(written.doc_string.as_ref()).map(|(doc, written)| wire::PickleDocString {
         content: doc.text(),
         // A placeholder may leave the media type empty, and then it is still there.
         media_type: (!written.media_type.is_empty()).then(|| doc.media_type().unwrap_or_default()),
-        argument_index: index(step.doc_string_is_first()),
+        argument_index: index(planned.doc_string_is_first()),
     });
     (data_table.is_some() || doc_string.is_some()).then_some(wire::PickleArgument { data_table, doc_string })
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use cwt_core::attachment::{Attachment, Content};
+use cwt_core::attachment::{Attached, Attachment, Content, LOG};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 
@@ -37,7 +37,7 @@ impl Messages {
             Owner::Step { case_started, step } => (Some(case_started), Some(step), None),
             Owner::RunHook(id) => (None, None, Some(id)),
         };
-        for Attachment { content, media_type, file_name } in &result.attachments {
+        for Attached { content, media_type, file_name } in &result.attachments {
             let (content_encoding, body) = match content {
                 Content::Text(text) => (Encoding::Identity, text),
                 Content::Bytes(_) => (Encoding::Base64, &base64(content)),
@@ -88,7 +88,7 @@ impl Messages {
             write(&Envelope::TestCaseStarted(started), out)?;
             let mut results = folded(attempt);
             if let Some(last) = results.last_mut().filter(|_| !attempt.output.is_empty()) {
-                last.attachments.push(Attachment::text(&attempt.output, Attachment::LOG));
+                last.attachments.push(Attachment::text(&attempt.output, LOG).into());
             }
             for (number, result) in results.iter().enumerate() {
                 let step = &format!("{test_case_id}-{number}");
