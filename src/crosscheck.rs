@@ -34,7 +34,8 @@ use cwt_core::step_table::{Hook, StepTable};
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 
 use crate::engines::Script;
-use crate::options::{EngineChoice, Execution};
+use crate::options::{EngineChoice, Execution, Options};
+use crate::plan::Policy;
 use crate::record::Attempt;
 use crate::report::Renderer;
 use crate::session;
@@ -223,7 +224,7 @@ impl Session {
             session.tear_down();
             let script = Script { document: &document, program: &program, case, hooks: Hooks::ALL };
             let mut attempt = session.engines.skipped(case).unwrap_or_else(|| session.engines.play(script));
-            attempt.conclude(case);
+            attempt.conclude(case, Policy::of(&case.header.tags, &Options::default()).expected_failure.as_deref());
             let _ = writeln!(session.log, "{}: {}", case.header.keyword, case.header.name);
             session.note(Some(case), &attempt);
         }

@@ -1,10 +1,11 @@
 //! Runs scenarios and run hooks on this thread, on the chosen engine or on both.
 
 use std::io::Write;
-use std::sync::OnceLock;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use cwt_core::event::Event;
-use cwt_core::exec::{Context, Environment, FixtureListener, Interrupt, Library, State};
+use cwt_core::exec::{Context, Environment, FixtureListener, Interrupt, Library, Lifetime, State};
 use cwt_core::gherkin::ast::Document;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
@@ -36,20 +37,32 @@ pub struct Engines {
 }
 
 impl Engines {
-    pub fn new(library: std::sync::Arc<Library>, execution: Execution, listener: Option<FixtureListener>) -> Self {
+    pub fn new(library: Arc<Library>, execution: Execution, listener: Option<FixtureListener>) -> Self {
         let mut environment = Environment::new(library, &ProcessExecutor);
-        (environment.continue_on_failure, environment.fixture_listener) = (execution.continue_on_failure, listener);
+        environment.continue_on_failure = execution.continue_on_failure;
+        listener.into_iter().for_each(|listener| environment.tell_of_fixtures(listener));
         Self { environment, execution, skipped_hooks: OnceLock::new() }
     }
 
-    /// Runs a scenario with fresh state, and drops the state.
-    pub fn attempt(&self, script: Script<'_>, interrupt: &Interrupt, sink: &mut dyn FnMut(Event)) {
+    /// Runs a scenario with fresh state, drops the state, and makes `folder` the current one again.
+    pub fn attempt(
+        &self,
+        script: Script<'_>,
+        folder: Option<&Path>,
+        interrupt: &Interrupt,
+        sink: &mut dyn FnMut(Event),
+    ) {
         if self.is_skipped(script.case) {
             return skip(script.case, sink);
         }
         self.on_each(&mut States::default(), interrupt, sink, &|engine, context| {
             self.play(script, engine, context);
             context.teardown();
+            if let Some(folder) = folder {
+                interrupt.halt_if_abandoned();
+                // If the scenario has removed it, those that need it say so themselves.
+                let _ = std::env::set_current_dir(folder);
+            }
         });
     }
 
@@ -119,10 +132,15 @@ impl Engines {
         self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect());
     }
 
-    /// Runs the `#[after_all]` hooks, and drops the run fixtures.
+    /// Drops what is left of the feature fixtures, runs the `#[after_all]` hooks, and drops the run fixtures.
     pub fn close(&self, after_all: &[HookId], interrupt: &Interrupt, sink: &mut dyn FnMut(Event)) {
+        self.drop_shared(Lifetime::AnyFeature, interrupt, sink);
         self.run_hooks(after_all, interrupt, sink);
-        Context::new(&self.environment, &mut State::default(), interrupt, sink).drop_run_fixtures();
+        self.drop_shared(Lifetime::Run, interrupt, sink);
+    }
+
+    pub fn drop_shared(&self, lifetime: Lifetime<'_>, interrupt: &Interrupt, sink: &mut dyn FnMut(Event)) {
+        Context::new(&self.environment, &mut State::default(), interrupt, sink).drop_shared(lifetime);
     }
 
     /// Each hook runs, whatever became of the others.

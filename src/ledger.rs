@@ -21,7 +21,7 @@ pub enum Exit {
 
 /// How many have each status.
 #[derive(Debug, Default, Clone, Copy, Serialize, Deserialize)]
-pub struct Tally([usize; 7]);
+pub struct Tally([usize; 8]);
 
 impl Tally {
     pub fn count(&self, status: Status) -> usize {
@@ -35,7 +35,7 @@ impl Tally {
     /// The statuses that occur, worst first.
     pub fn parts(&self) -> impl Iterator<Item = (Status, usize)> {
         use Status::*;
-        let all = [Failed, Ambiguous, Undefined, Pending, Skipped, Ignored, Passed];
+        let all = [Failed, Ambiguous, Undefined, Pending, FailedAsExpected, Skipped, Ignored, Passed];
         all.into_iter().map(|status| (status, self.count(status))).filter(|(_, count)| *count > 0)
     }
 
@@ -60,7 +60,7 @@ impl std::ops::Add for Tally {
 /// Something that fails the run, and is no scenario's.
 #[derive(Debug, Clone)]
 pub enum Fault {
-    /// A run hook, or the drop of the run fixtures.
+    /// A run hook, or the drop of a shared fixture.
     RunHook(ActionResult),
     /// A panic or a failed check on a thread that is no step's own.
     Stray(Detail),
@@ -104,7 +104,8 @@ impl Ledger {
         self.scenarios.0[status as usize] += 1;
         if let (Some(last_try), false) = (last_try, matches!(status, Status::Ignored)) {
             for result in last_try.actions.as_slice() {
-                self.steps.0[result.outcome.status as usize] += matches!(result.action, Action::Step(_)) as usize;
+                self.steps.0[last_try.shown_status(result) as usize] +=
+                    matches!(result.action, Action::Step(_)) as usize;
             }
         }
     }
@@ -133,10 +134,12 @@ impl Ledger {
         self.lines.len() - self.scenarios.total()
     }
 
-    /// Success needs proof: every line must show that its scenario has passed, or has asked to be skipped.
+    /// Success needs proof: every line must show that its scenario has passed, has asked to be skipped,
+    /// or has failed as its tag says it must.
     pub fn verdict(&self) -> Exit {
-        let is_proved =
-            |line: &Option<Status>| matches!(line, Some(Status::Passed | Status::Skipped | Status::Ignored));
+        let is_proved = |line: &Option<Status>| {
+            matches!(line, Some(Status::Passed | Status::Skipped | Status::Ignored | Status::FailedAsExpected))
+        };
         match () {
             () if self.is_interrupted() => Exit::Interrupted,
             () if self.problems.iter().any(Diagnostic::is_error) => Exit::BadInput,

@@ -37,6 +37,7 @@ mod workspace;
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};
 pub use cwt_core::attachment::Attachment;
 pub use cwt_core::exec::Scenario;
+pub use cwt_core::feature::Feature;
 pub use cwt_core::outcome::Status;
 pub use cwt_macros::{
     Parameter, after, after_all, after_step, before, before_all, before_step, fixture, given, parameter, step, then,

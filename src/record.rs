@@ -176,29 +176,64 @@ impl Attempt {
         }
     }
 
-    /// Fails the first action that fits, or else the last.
-    pub fn fail_action(&mut self, fits: impl Fn(&ActionResult) -> bool, reason: Detail) {
-        let blamed = self.actions.iter().position(fits).or(self.actions.len().checked_sub(1));
-        if let Some(blamed) = blamed {
-            self.actions[blamed].outcome.merge(Outcome::failed(reason));
-        }
-        self.status = Status::Failed;
+    /// Gives an attempt that has ended another status than its actions do. Those stay as they are,
+    /// since the console may have shown them.
+    pub fn judge(&mut self, status: Status, reason: Detail) {
+        let outcome = Outcome { status, details: vec![reason] };
+        self.actions.push(ActionResult { outcome, ..ActionResult::new(Action::Judgement, status, self.ended) });
+        self.status = status;
     }
 
     /// Applies the rules that keep a try which proves nothing from counting as a pass.
-    pub fn conclude(&mut self, case: &Case) {
-        let status = self.status;
-        if self.number > 0 && matches!(status, Status::Skipped | Status::Ignored) {
+    pub fn conclude(&mut self, case: &Case, expected_failure: Option<&str>) {
+        if self.number > 0 && matches!(self.status, Status::Skipped | Status::Ignored) {
             let reason = Detail::new(Cause::Error, "an earlier try failed, and skipping this one does not undo that");
-            self.fail_action(|result| result.outcome.status == status, reason);
+            self.judge(Status::Failed, reason);
         }
         if case.steps.is_empty() {
             self.status = self.status.max(Status::Skipped);
+        }
+        if let Some(reason) = expected_failure {
+            self.expect_failure(case, if reason.is_empty() { String::new() } else { format!(" ({reason})") });
+        }
+    }
+
+    fn expect_failure(&mut self, case: &Case, reason: String) {
+        // The tag speaks of the product. It excuses neither a scenario that could not begin nor one that is unfinished.
+        let is_excused = |(number, ActionResult { outcome, .. }): (usize, &ActionResult)| {
+            let is_ours =
+                |detail: &Detail| matches!(detail.cause, Cause::Argument | Cause::Interrupted | Cause::Mismatch);
+            !outcome.status.is_failure()
+                || (outcome.status == Status::Failed
+                    && number >= case.before.len()
+                    && !outcome.details.iter().any(is_ours))
+        };
+        match self.status {
+            Status::Passed => {
+                let message =
+                    format!("the scenario has passed, but is expected to fail{reason}: remove its `@expect-fail` tag");
+                self.judge(Status::Failed, Detail::new(Cause::Error, message));
+            }
+            Status::Failed if self.actions.iter().enumerate().all(is_excused) => {
+                self.judge(
+                    Status::FailedAsExpected,
+                    Detail::new(Cause::Note, format!("this failure is expected{reason}")),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// The status of one of its actions, for counts and formats in which a failure would make the run look failed.
+    pub fn shown_status(&self, result: &ActionResult) -> Status {
+        match (self.status, result.outcome.status) {
+            (Status::FailedAsExpected, Status::Failed) => Status::FailedAsExpected,
+            (_, status) => status,
         }
     }
 
     /// The first action that has the attempt's status.
     pub fn culprit(&self) -> Option<&ActionResult> {
-        self.actions.iter().find(|result| result.outcome.status == self.status)
+        self.actions.iter().find(|result| self.shown_status(result) == self.status)
     }
 }

@@ -4,6 +4,7 @@
 
 use std::any::TypeId;
 use std::fmt;
+use std::time::Duration;
 
 /// The keyword that a definition is declared for, or that a step has or inherits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,6 +89,8 @@ pub struct StepDefinition {
     pub function: Function,
     /// The function's identity, which its stacked attributes share.
     pub function_id: FunctionId,
+    /// `within = SECONDS`: for how long the step is called again while it fails.
+    pub within: Option<Duration>,
     /// The doc comment.
     pub doc: &'static str,
     /// The type of each parameter, as it is written.
@@ -115,10 +118,11 @@ pub fn attribute_for(keyword: Option<Keyword>) -> &'static str {
 impl fmt::Display for StepDefinition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (attribute, source) = (self.attribute(), self.pattern.source);
+        let within = self.within.map_or(String::new(), |limit| format!(", within = {}", limit.as_secs_f64()));
         match (self.pattern.is_regex, source.contains('"')) {
-            (true, true) => write!(f, "#[{attribute}(regex = r#\"{source}\"#)]"),
-            (true, false) => write!(f, "#[{attribute}(regex = r\"{source}\")]"),
-            (false, _) => write!(f, "#[{attribute}({source:?})]"),
+            (true, true) => write!(f, "#[{attribute}(regex = r#\"{source}\"#{within})]"),
+            (true, false) => write!(f, "#[{attribute}(regex = r\"{source}\"{within})]"),
+            (false, _) => write!(f, "#[{attribute}({source:?}{within})]"),
         }
     }
 }

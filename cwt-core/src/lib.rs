@@ -10,6 +10,7 @@ pub mod diagnostic;
 pub mod diff;
 pub mod event;
 pub mod exec;
+pub mod feature;
 pub mod gherkin;
 pub mod limits;
 pub mod lint;

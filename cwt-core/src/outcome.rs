@@ -14,6 +14,8 @@ pub enum Status {
     Skipped,
     /// It is tagged `@ignore`, or a before-hook called `ignore!()`.
     Ignored,
+    /// It is a scenario tagged `@expect-fail`, and it has failed. No step or hook has this status.
+    FailedAsExpected,
     /// It called `pending!()`.
     Pending,
     /// No definition matches.
@@ -38,6 +40,7 @@ impl Status {
             Self::Passed => "passed",
             Self::Skipped => "skipped",
             Self::Ignored => "ignored",
+            Self::FailedAsExpected => "failed as expected",
             Self::Pending => "pending",
             Self::Undefined => "undefined",
             Self::Ambiguous => "ambiguous",

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::argument::Step;
 use crate::definition::Keyword;
+use crate::feature::Feature;
 use crate::outcome::Status;
 use crate::source::Location;
 use crate::step_table::{Capture, DefinitionId, HookId};
@@ -15,6 +16,8 @@ use crate::step_table::{Capture, DefinitionId, HookId};
 pub struct Header {
     /// The feature file.
     pub path: Arc<str>,
+    /// The feature that it is in.
+    pub feature: Arc<Feature>,
     /// The heading's keyword.
     pub keyword: &'static str,
     /// The name, with placeholders filled in.
@@ -108,10 +111,14 @@ pub enum Action {
     Hook(HookId),
     /// The step at this position, counted from 0.
     Step(u32),
-    /// Dropping the state.
+    /// Dropping a scenario's state, or the run fixtures.
     Teardown,
+    /// Dropping a feature's fixtures.
+    FeatureTeardown,
     /// Running the scenario again on the other engine.
     Crosscheck,
+    /// What the runner makes of the scenario as a whole, once it has ended.
+    Judgement,
 }
 
 /// One scenario, or one row of an outline.

@@ -48,6 +48,7 @@ attributes! {
     /// Defines a step that sets the scene. It answers any keyword but `Then`.
     ///
     /// The argument is a Cucumber Expression, as `"…"` or `expr = "…"`, or a regex, as `"^…"` or `regex = "…"`.
+    /// With `within = SECONDS` after it, a step that fails is called again until it passes or the time is up.
     given => step::register(Some("Given"));
     /// Defines a step that acts. It answers any keyword but `Then`. The argument is as for `given`.
     when => step::register(Some("When"));
@@ -71,7 +72,8 @@ attributes! {
 
 /// Builds the state of the function's return type, when a scenario first asks for it.
 ///
-/// With `scope = run` it is built once in a process, and shared as `&T`.
+/// With `scope = feature` it is built once for a feature file, and with `scope = run` once in a process. Such a
+/// value is shared as `&T`.
 #[proc_macro_attribute]
 pub fn fixture(arguments: TokenStream, item: TokenStream) -> TokenStream {
     beside_function(item, |function| fixture::register(arguments.into(), function))

@@ -1,20 +1,23 @@
 //! `#[given]`, `#[when]`, `#[then]` and `#[step]`.
 
+use std::time::Duration;
+
 use cwt_syntax::PatternSummary;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, ItemFn, LitStr, Result, Token};
+use syn::{Error, Ident, ItemFn, Lit, LitStr, Result, Token};
 
 use crate::expand::{Expander, doc_comment, optional};
 use crate::signature::{self, Kind, Parameter, spelling};
 
-struct Pattern {
+struct Arguments {
     literal: LitStr,
     is_regex: bool,
+    within: Option<Duration>,
 }
 
-impl Parse for Pattern {
+impl Parse for Arguments {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         const EXPECTED: &str = r#"expected one pattern: `"…"`, `expr = "…"` or `regex = "…"`"#;
         let key: Option<Ident> = input.parse()?;
@@ -25,17 +28,38 @@ impl Parse for Pattern {
             input.parse::<Token![=]>()?;
         }
         let literal: LitStr = input.parse().map_err(|error| Error::new(error.span(), EXPECTED))?;
-        input.parse::<Option<Token![,]>>()?;
+        let mut within = None;
+        if input.parse::<Option<Token![,]>>()?.is_some() && input.peek(keyword::within) {
+            input.parse::<keyword::within>()?;
+            input.parse::<Token![=]>()?;
+            within = Some(seconds(input)?);
+            input.parse::<Option<Token![,]>>()?;
+        }
         if !input.is_empty() {
-            return Err(input.error("a step attribute takes one pattern: stack attributes for more"));
+            return Err(input.error("a step attribute takes one pattern, and then only `within = SECONDS`: stack attributes for more patterns"));
         }
         let is_regex = key.map_or_else(|| literal.value().starts_with('^'), |key| key == "regex");
-        Ok(Self { literal, is_regex })
+        Ok(Self { literal, is_regex, within })
     }
 }
 
+mod keyword {
+    syn::custom_keyword!(within);
+}
+
+fn seconds(input: ParseStream<'_>) -> Result<Duration> {
+    let span = input.span();
+    let number = match input.parse() {
+        Ok(Lit::Int(number)) if number.suffix().is_empty() => number.base10_parse().ok(),
+        Ok(Lit::Float(number)) if number.suffix().is_empty() => number.base10_parse().ok(),
+        _ => None,
+    };
+    let limit = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).filter(|limit| !limit.is_zero());
+    limit.ok_or_else(|| Error::new(span, "`within` takes a number of seconds above 0, such as `5` or `0.5`"))
+}
+
 pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
-    let Pattern { literal, is_regex } = syn::parse2(arguments)?;
+    let Arguments { literal, is_regex, within } = syn::parse2(arguments)?;
     let source = literal.value();
     let PatternSummary { skeleton, parameters: parameter_types, captures } = if is_regex {
         PatternSummary::of_regex(&source).map_err(|error| Error::new_spanned(&literal, error))?
@@ -58,6 +82,10 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
         |table| parameters.iter().any(|it| matches!(it.kind, Kind::Argument { is_table, .. } if is_table == table));
     let (takes_table, takes_doc_string) = (takes(true), takes(false));
     let (name, doc) = (&function.sig.ident, doc_comment(&function.attrs));
+    let within = optional(within.map(|limit| {
+        let (seconds, nanos) = (limit.as_secs(), limit.subsec_nanos());
+        quote!(::core::time::Duration::new(#seconds, #nanos))
+    }));
     let signature = parameters.iter().map(|parameter| spelling(parameter.written));
     let (record, needs) = (expander.function(function), expander.needs(&parameters));
     let body = expander.unit_body(function, &parameters, captures);
@@ -67,6 +95,7 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
             pattern: #private::Pattern { source: #source, is_regex: #is_regex, skeleton: #skeleton, parameters: &[#(#parameter_types),*] },
             function: #record,
             function_id: #private::id_of(&#name),
+            within: #within,
             doc: #doc,
             signature: &[#(#signature),*],
         },

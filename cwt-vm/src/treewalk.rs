@@ -9,6 +9,7 @@ use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
 use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::event::Event;
 use cwt_core::exec::Context;
+use cwt_core::feature::feature_at;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
 use cwt_core::outcome::{Outcome, Status};
@@ -57,6 +58,7 @@ impl Engine for TreeWalker<'_> {
             sections.iter().map(|section| &section.title).chain([&scenario.title]).chain(examples.map(|it| &it.title));
         let header = Arc::new(Header {
             path: Arc::clone(&self.document.source.path),
+            feature: Arc::new(feature_at(Arc::clone(&self.document.source.path), &feature.body.title)),
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),

@@ -23,6 +23,7 @@ pub fn step(source: &str, is_regex: bool, summary: &PatternSummary) -> &'static 
         pattern: Pattern { source: leak(source), is_regex, skeleton: leak(&summary.skeleton), parameters },
         function: Function { name: "step", place: PLACE },
         function_id: FunctionId::Described(0),
+        within: None,
         doc: "",
         signature: &[],
     }))

@@ -11,6 +11,8 @@ use crate::options::Options;
 #[derive(Debug, Default)]
 pub struct Policy {
     pub has_ignore_tag: bool,
+    /// The reason in its `@expect-fail` tag, which may be empty.
+    pub expected_failure: Option<String>,
     pub is_serial: bool,
     pub locks: BTreeSet<String>,
     pub timeout: Option<Duration>,
@@ -24,6 +26,7 @@ impl Policy {
         for tag in tags {
             match PolicyTag::read(tag) {
                 Some(Ok(PolicyTag::Ignore)) => policy.has_ignore_tag = true,
+                Some(Ok(PolicyTag::ExpectFail(reason))) => policy.expected_failure = Some(reason.to_owned()),
                 Some(Ok(PolicyTag::Serial)) => policy.is_serial = true,
                 Some(Ok(PolicyTag::Lock(names))) => policy.locks.extend(names.split(',').map(String::from)),
                 Some(Ok(PolicyTag::Timeout(limit))) => policy.timeout = Some(limit),
@@ -31,6 +34,10 @@ impl Policy {
                 // A file with a tag that cannot be read is refused when it is loaded.
                 Some(Err(_)) | None => {}
             }
+        }
+        if policy.expected_failure.is_some() {
+            // A second try could only hide that the first has passed.
+            policy.retries = 0;
         }
         policy
     }

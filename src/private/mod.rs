@@ -97,9 +97,9 @@ pub fn boxed<T: 'static>(value: T) -> Box<dyn Any> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "all threads share a run fixture, so `{Self}` must be `Send` and `Sync`",
+    message = "threads share a run fixture or a feature fixture, so `{Self}` must be `Send` and `Sync`",
     label = "this cannot be shared",
-    note = "use `Mutex` for `Cell` or `RefCell`, and `Arc` for `Rc`; or leave out `scope = run`"
+    note = "use `Mutex` for `Cell` or `RefCell`, and `Arc` for `Rc`; or leave out `scope`"
 )]
 pub trait Shareable {
     fn shared(self) -> Arc<dyn Any + Send + Sync>;

@@ -52,6 +52,8 @@ impl<'a> Label<'a> {
             (Action::Crosscheck, _) => {
                 Self { keyword: "Crosscheck ", text: "of the VM with the tree walker", place: None }
             }
+            (Action::Judgement, _) => Self { keyword: "Result ", text: "of the scenario", place: None },
+            (Action::FeatureTeardown, _) => Self { keyword: "Teardown ", text: "of a feature's fixtures", place: None },
             (_, Some(_)) => Self { keyword: "Teardown ", text: "of the scenario's state", place: None },
             (_, None) => Self { keyword: "Teardown ", text: "of the run's fixtures", place: None },
         }
@@ -112,7 +114,7 @@ pub fn result_text(table: &StepTable, case: Option<&Case>, result: &ActionResult
 }
 
 /// The results of a scenario's hooks and steps. Cucumber's formats have no place for a failed
-/// drop or crosscheck, so the last of them takes that on.
+/// drop, crosscheck or judgement, so the last of them takes that on.
 pub fn folded(attempt: &Attempt) -> Vec<ActionResult> {
     let mut results: Vec<ActionResult> = Vec::new();
     for result in &attempt.actions {
@@ -125,12 +127,13 @@ pub fn folded(attempt: &Attempt) -> Vec<ActionResult> {
             (_, None) => {}
         }
     }
+    results.iter_mut().for_each(|result| result.outcome.status = attempt.shown_status(result));
     results
 }
 
-/// Cucumber's formats have no status for ignored.
+/// Cucumber's formats have no status for ignored, or for a failure that fails no run.
 pub fn cucumber_status(status: Status) -> Status {
-    if status == Status::Ignored { Status::Skipped } else { status }
+    if matches!(status, Status::Ignored | Status::FailedAsExpected) { Status::Skipped } else { status }
 }
 
 /// Cucumber's report pages are JavaScript, and index a text in its units.

@@ -128,7 +128,8 @@ impl Events {
         let (name, exec_time) = (&name_for_ide(plan.name(tried.test)), tried.duration().as_secs_f64());
         let result = TestResult { name, exec_time, stdout: log.as_deref(), message: None };
         let event = match status {
-            Status::Passed => TestEvent::Ok(result),
+            // So libtest counts a `#[should_panic]` test.
+            Status::Passed | Status::FailedAsExpected => TestEvent::Ok(result),
             Status::Skipped | Status::Ignored => {
                 TestEvent::Ignored(TestResult { message: Some(status.as_str()), ..result })
             }
@@ -167,7 +168,7 @@ impl Report for Events {
             Line::Test(TestEvent::Failed(result)).write(out)?;
         }
         let totals = Totals {
-            passed: summary.scenarios.count(Status::Passed),
+            passed: summary.scenarios.count(Status::Passed) + summary.scenarios.count(Status::FailedAsExpected),
             failed: summary.scenarios.failures() + summary.faults.len(),
             ignored: summary.scenarios.skips(),
             measured: 0,

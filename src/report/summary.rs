@@ -52,7 +52,8 @@ impl Summary {
             errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect();
         faults.extend(ledger.faults.iter().map(|entered| match entered {
             Fault::RunHook(result) => {
-                let kind = if result.action == Action::Teardown { FaultKind::RunFixture } else { FaultKind::RunHook };
+                let kind =
+                    if matches!(result.action, Action::Hook(_)) { FaultKind::RunHook } else { FaultKind::RunFixture };
                 fault(kind, result_text(&plan.table, None, result))
             }
             Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),

@@ -80,13 +80,14 @@ pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
+    let settings = settings(&plan, &glue.library, options);
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let start_host = if options.isolate {
         processes(&plan, setup, driver.clone())
     } else {
         threads(glue.library, setup, Arc::clone(&compiled), driver.clone())
     };
-    let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings(&plan, options));
+    let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
 
     if watch::is_in_a_hurry() {
@@ -111,13 +112,14 @@ pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 
-fn settings(plan: &Plan, options: &Options) -> Settings {
+fn settings(plan: &Plan, library: &Library, options: &Options) -> Settings {
     let runnable = plan.tests.iter().filter(|test| !test.is_ignored);
     let workers = runnable.take(options.thread_count()).count().max(1);
     Settings {
         workers,
         is_isolated: options.isolate,
         is_in_lockstep: workers == 1 && !options.isolate && options.format == Format::Pretty,
+        has_feature_fixtures: library.has_feature_fixtures(),
         is_dry_run: options.dry_run,
         fail_fast: options.fail_fast,
         slow: options.slow.unwrap_or(SLOW),

@@ -4,6 +4,7 @@
 //! that process's run hooks and run fixtures. Without `--isolate`, this process is the only host.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::exec::Stray;
@@ -37,12 +38,19 @@ pub struct Setup {
     pub caller: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// Run the `#[before_all]` hooks.
     Open,
     /// Try a scenario once. In lockstep, wait for [`Request::Proceed`] before each hook and step.
-    Scenario { id: ScenarioId, is_in_lockstep: bool },
+    Scenario {
+        id: ScenarioId,
+        is_in_lockstep: bool,
+        /// Whether no other scenario runs in its host meanwhile, so that the current folder can be put back.
+        is_alone: bool,
+    },
+    /// Drop the fixtures of the feature in this file.
+    CloseFeature(Arc<str>),
     /// Run the `#[after_all]` hooks, and drop the run fixtures.
     Close,
 }
@@ -74,7 +82,7 @@ pub enum Reply {
     },
     /// A worker's thread has panicked outside the user's code, or could not be started.
     Broken(WorkerId, String),
-    /// The run fixtures that the host has built and not dropped.
+    /// The shared fixtures that the host has built and not dropped.
     Fixtures(Vec<String>),
     Stray(Stray),
 }

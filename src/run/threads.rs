@@ -1,11 +1,12 @@
 //! A host's side of the protocol: the worker threads of this process.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::event::Event;
-use cwt_core::exec::{self, Interrupt, Library, Stray, StrayWatcher};
+use cwt_core::exec::{self, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
 
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
@@ -66,6 +67,8 @@ struct WorkerState {
     interrupt: Interrupt,
     /// What it has recorded and not told. Nothing between tasks.
     news: Mutex<Option<Attempt>>,
+    /// The current folder before its scenario, if that is to be put back.
+    folder: Mutex<Option<PathBuf>>,
 }
 
 struct Strays {
@@ -127,7 +130,10 @@ impl Host for Threads {
             Request::Proceed(id) => _ = self.handle(id).map(|handle| handle.orders.send(Order::Proceed)),
             Request::Cancel(id, reason) => _ = self.handle(id).map(|handle| handle.state.interrupt.raise(reason)),
             Request::Abandon(id) => {
-                self.workers.get_mut(id.0).and_then(Option::take).inspect(|handle| handle.state.interrupt.abandon());
+                if let Some(Handle { state, .. }) = self.workers.get_mut(id.0).and_then(Option::take) {
+                    state.interrupt.abandon();
+                    let _ = lock(&state.folder).as_ref().map(std::env::set_current_dir);
+                }
             }
             Request::Exit => {}
         }
@@ -170,9 +176,16 @@ impl Worker {
             match task {
                 Task::Open => self.perform(now, 0, false, |sink| engines.open(&setup.before_all, interrupt, sink)),
                 Task::Close => self.perform(now, 0, false, |sink| engines.close(&setup.after_all, interrupt, sink)),
-                Task::Scenario { id, is_in_lockstep } => scripts.with_script(id, &mut |script| {
+                Task::CloseFeature(path) => {
+                    self.perform(now, 0, false, |sink| engines.drop_shared(Lifetime::Feature(&path), interrupt, sink))
+                }
+                Task::Scenario { id, is_in_lockstep, is_alone } => scripts.with_script(id, &mut |script| {
+                    let folder = if is_alone { std::env::current_dir().ok() } else { None };
+                    lock(&self.state.folder).clone_from(&folder);
                     let actions = script.case.before.len() + script.case.steps.len() + script.case.after.len() + 1;
-                    self.perform(now, actions, is_in_lockstep, |sink| engines.attempt(script, interrupt, sink));
+                    self.perform(now, actions, is_in_lockstep, |sink| {
+                        engines.attempt(script, folder.as_deref(), interrupt, sink)
+                    });
                 }),
             }
         }

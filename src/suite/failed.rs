@@ -108,7 +108,7 @@ impl FailedList {
         let mut failing: Vec<_> = plan.files.iter().map(|file| take_entries(&mut list, file)).collect();
         for (test, status) in plan.tests.iter().zip(statuses) {
             match status {
-                Some(Status::Passed) => _ = failing[test.id.file].remove(&test.id.entry),
+                Some(Status::Passed | Status::FailedAsExpected) => _ = failing[test.id.file].remove(&test.id.entry),
                 Some(status) if status.is_failure() => _ = failing[test.id.file].insert(test.id.entry),
                 _ => {}
             }

@@ -163,3 +163,37 @@ mod unusable {
         );
     }
 }
+
+mod scopes {
+    use cwt::{Feature, crosscheck_expect_error, fixture, step};
+
+    use super::*;
+
+    #[derive(Default)]
+    struct Calls;
+
+    struct Schema;
+
+    #[fixture(scope = feature)]
+    fn schema(_: &Calls, _: &cwt::Scenario) -> Schema {
+        Schema
+    }
+
+    #[cwt::before_all]
+    fn too_early(_: &Schema, _: &Feature) {}
+
+    #[step("a schema")]
+    fn changes(_: &mut Schema) {}
+
+    #[test]
+    fn nothing_may_take_what_lives_less_long_or_change_what_is_shared() {
+        assert_says!(
+            crosscheck_expect_error!(in self, "* a schema"),
+            "`Calls`, which belongs to a scenario, but serves a whole feature",
+            "`cwt::Scenario`, but runs outside any scenario",
+            "`Schema`, which belongs to a feature, but runs outside any",
+            "`Feature`, but runs outside any feature",
+            "a feature fixture, as `&mut`",
+        );
+    }
+}

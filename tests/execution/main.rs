@@ -9,6 +9,7 @@ mod parameters;
 mod records;
 mod steps;
 mod tables;
+mod waiting;
 
 /// Asserts that a value's text has each of these pieces.
 #[macro_export]

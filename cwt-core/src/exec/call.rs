@@ -11,12 +11,14 @@ use std::task::Poll;
 
 use super::{Executor, Interrupt, Scenario, State};
 use crate::argument::{DocString, Step, Table, convert};
+use crate::feature::Feature;
 use crate::outcome::{Cause, Detail};
 use crate::step_table::Capture;
 
 /// A type that a `&T` parameter gets from the runner, and not from the scenario's state.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Supplied {
+    Feature,
     Scenario,
     Step,
     Table,
@@ -25,7 +27,8 @@ pub(super) enum Supplied {
 
 impl Supplied {
     pub fn of(id: TypeId) -> Option<Self> {
-        const TYPES: [(TypeId, Supplied); 4] = [
+        const TYPES: [(TypeId, Supplied); 5] = [
+            (TypeId::of::<Feature>(), Supplied::Feature),
             (TypeId::of::<Scenario>(), Supplied::Scenario),
             (TypeId::of::<Step>(), Supplied::Step),
             (TypeId::of::<Table>(), Supplied::Table),
@@ -114,6 +117,7 @@ impl<'a> Call<'a> {
 
     fn supplied(&self, id: TypeId) -> Option<&'a dyn Any> {
         Some(match Supplied::of(id)? {
+            Supplied::Feature => &*self.scenario?.header.feature,
             Supplied::Scenario => self.scenario?,
             Supplied::Step => self.step?,
             Supplied::Table => self.step?.table()?,

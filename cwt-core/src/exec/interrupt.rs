@@ -32,10 +32,15 @@ impl Interrupt {
         self.is_abandoned.store(true, Ordering::SeqCst);
     }
 
-    pub(super) fn halt_if_abandoned(&self) {
+    /// Never returns on a thread that has been abandoned.
+    pub fn halt_if_abandoned(&self) {
         while self.is_abandoned.load(Ordering::SeqCst) {
             std::thread::park();
         }
+    }
+
+    pub(super) fn is_raised(&self) -> bool {
+        self.is_raised.load(Ordering::SeqCst)
     }
 
     /// Forgets a reason that came too late for its scenario.

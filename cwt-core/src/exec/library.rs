@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::registered::{FixtureFunction, HookFunction, StepFunction};
+use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
 use crate::step_table::StepTable;
 
@@ -44,6 +44,11 @@ impl Library {
         let steps = self.steps.iter().map(|step| step.definition.function.place);
         let hooks = self.hooks.iter().map(|hook| hook.definition.function.place);
         steps.chain(hooks).chain(self.fixtures.iter().map(|fixture| fixture.function.place))
+    }
+
+    /// Whether any fixture is shared by the scenarios of a feature.
+    pub fn has_feature_fixtures(&self) -> bool {
+        self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_)))
     }
 
     pub(super) fn fixture_for(&self, id: TypeId) -> Option<(usize, &'static FixtureFunction)> {

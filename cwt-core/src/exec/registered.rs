@@ -69,6 +69,8 @@ pub struct FixtureFunction {
 pub enum FixtureBody {
     /// One value for each scenario.
     Scenario(Body<Box<dyn Any>>),
+    /// One value for each feature file in a process.
+    Feature(Body<Arc<dyn Any + Send + Sync>>),
     /// One value for the process.
     Run(Body<Arc<dyn Any + Send + Sync>>),
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Notes;
 use crate::attachment::{Attachment, LOG};
-use crate::outcome::Status;
+use crate::outcome::{Outcome, Status};
 use crate::plan::Header;
 
 /// The scenario that is running.
@@ -12,6 +12,7 @@ use crate::plan::Header;
 pub struct Scenario {
     pub(super) header: Arc<Header>,
     pub(super) status: Status,
+    pub(super) failure: Option<String>,
     pub(super) notes: Arc<Notes>,
 }
 
@@ -49,6 +50,21 @@ impl Scenario {
     #[must_use]
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// The message of its first hook or step that has failed the run, for an after-hook to keep or show.
+    #[must_use]
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    pub(super) fn note(&mut self, outcome: &Outcome) {
+        self.status = self.status.max(outcome.status);
+        if outcome.status.is_failure() && self.failure.is_none() {
+            let messages: Vec<_> = outcome.details.iter().map(|detail| detail.message.as_str()).collect();
+            self.failure =
+                Some(if messages.is_empty() { format!("a step is {}", outcome.status) } else { messages.join("\n") });
+        }
     }
 
     /// Attaches something to the step or hook that is running.

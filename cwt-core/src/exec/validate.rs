@@ -12,6 +12,7 @@ use crate::diagnostic::Diagnostic;
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Scope {
     Run,
+    Feature,
     Scenario,
     Step,
 }
@@ -41,6 +42,7 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
 fn scope_of(fixture: &FixtureFunction) -> Scope {
     match fixture.body {
         FixtureBody::Scenario(_) => Scope::Scenario,
+        FixtureBody::Feature(_) => Scope::Feature,
         FixtureBody::Run(_) => Scope::Run,
     }
 }
@@ -85,11 +87,14 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
     let (&Need { id, name, is_mutable, default, .. }, earlier_needs) = needs.split_last()?;
     let fail =
         |problem: &str, help: &str| Some(Diagnostic::error(format!("{function} takes `{name}`, {problem}")).help(help));
+    const SHARED: &str = "scenarios share it: take it as `&`, with a `Mutex` inside if it must change";
+    const FOR_THE_RUN: &str = "build it with `#[fixture(scope = run)]`";
     let by_reference = "take it as `&`";
     if let Some(supplied) = Supplied::of(id) {
         return match supplied {
             _ if is_mutable => fail("which cannot be changed", by_reference),
-            Supplied::Scenario if scope == Scope::Run => {
+            Supplied::Feature if scope == Scope::Run => fail("but runs outside any feature", "remove the parameter"),
+            Supplied::Scenario if scope < Scope::Scenario => {
                 fail("but runs outside any scenario", "remove the parameter; `cwt::log` and `cwt::attach` work here")
             }
             Supplied::Step | Supplied::Table | Supplied::DocString if scope != Scope::Step => {
@@ -105,14 +110,17 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
         );
     }
     match library.fixture_for(id).map(|(_, fixture)| scope_of(fixture)) {
-        Some(Scope::Run) if is_mutable => fail(
-            "a run fixture, as `&mut`",
-            "all scenarios share it: take it as `&`, with a `Mutex` inside if it must change",
-        ),
-        Some(Scope::Run) => None,
-        _ if scope == Scope::Run => {
-            fail("which belongs to a scenario, but runs outside any", "build it with `#[fixture(scope = run)]`")
+        Some(Scope::Run) if is_mutable => fail("a run fixture, as `&mut`", SHARED),
+        Some(Scope::Feature) if is_mutable => fail("a feature fixture, as `&mut`", SHARED),
+        Some(Scope::Feature) if scope == Scope::Run => {
+            fail("which belongs to a feature, but runs outside any", FOR_THE_RUN)
         }
+        Some(Scope::Run | Scope::Feature) => None,
+        _ if scope == Scope::Run => fail("which belongs to a scenario, but runs outside any", FOR_THE_RUN),
+        _ if scope == Scope::Feature => fail(
+            "which belongs to a scenario, but serves a whole feature",
+            "build it with `#[fixture(scope = feature)]`",
+        ),
         None if is_plain_value(id) => fail(
             "a plain value, as state: it would arrive empty",
             "take a capture by value, or wrap state in a type of your own",

@@ -7,6 +7,8 @@ use std::time::Duration;
 pub enum PolicyTag<'t> {
     /// `@ignore` or `@ignore(reason)`
     Ignore,
+    /// `@expect-fail` or `@expect-fail(reason)`, with the reason.
+    ExpectFail(&'t str),
     /// `@serial`
     Serial,
     /// `@lock(db,mail)`, with the names as they are written, commas included.
@@ -38,6 +40,12 @@ pub(crate) struct Definition {
 
 pub(crate) static DEFINITIONS: &[Definition] = &[
     Definition { name: "ignore", value: Value::Optional, example: "@ignore", read: |_| Ok(PolicyTag::Ignore) },
+    Definition {
+        name: "expect-fail",
+        value: Value::Optional,
+        example: "@expect-fail",
+        read: |reason| Ok(PolicyTag::ExpectFail(reason)),
+    },
     Definition { name: "serial", value: Value::Optional, example: "@serial", read: |_| Ok(PolicyTag::Serial) },
     Definition { name: "lock", value: Value::Names, example: "@lock(db)", read: |names| Ok(PolicyTag::Lock(names)) },
     Definition {

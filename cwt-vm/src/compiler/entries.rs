@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::feature::feature_at;
 use cwt_core::gherkin::ast::{Document, Examples, Feature, Row, Scenario, Section, Step, Tag};
 use cwt_core::limits::MAX_EXPANDED_STEPS;
 use cwt_core::plan::Header;
@@ -76,6 +77,7 @@ impl<'d> Origin<'d> {
 pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
     let Some(feature) = &document.feature else { return Ok(Vec::new()) };
     check_size(document, &AtomicUsize::new(0))?;
+    let shared = Arc::new(feature_at(Arc::clone(&document.source.path), &feature.body.title));
     let mut interpolator = Interpolator::default();
     let mut entries = Vec::new();
     for (rule, number, origin) in templates(feature) {
@@ -86,8 +88,14 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
                 tags.push(Arc::clone(&tag.name));
             }
             let location = origin.row.map_or(title.location, |(_, row)| row.location);
-            let header =
-                Header { path: Arc::clone(&document.source.path), keyword: title.keyword, name, location, tags };
+            let header = Header {
+                path: Arc::clone(&document.source.path),
+                feature: Arc::clone(&shared),
+                keyword: title.keyword,
+                name,
+                location,
+                tags,
+            };
             entries.push(Entry { header: Arc::new(header), rule, scenario: number, row });
         };
         let name = &origin.scenario.title.name;

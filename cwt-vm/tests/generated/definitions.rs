@@ -1,12 +1,15 @@
 //! Steps and hooks whose every call leaves a mark, and whose outcome the feature decides.
 
 use std::any::TypeId;
+use std::sync::Arc;
+use std::time::Duration;
 
 use cwt_core::argument::Step;
 use cwt_core::definition::{self, Function, FunctionId, HookDefinition, HookKind, Keyword, Place, StepDefinition};
 use cwt_core::exec::Registry;
-use cwt_core::exec::registered::{Body, HookFunction, Need, StepFunction};
+use cwt_core::exec::registered::{Body, FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
 use cwt_core::exec::{Call, Notes, Scenario, stop};
+use cwt_core::feature::Feature;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_syntax::PatternSummary;
 use fastrand::Rng;
@@ -17,7 +20,18 @@ use crate::patterns::{Pattern, parameter_types, pick};
 #[derive(Default)]
 struct Calls(u32);
 
+/// A feature fixture.
+struct Stamp(String);
+
+static STAMP: FixtureFunction = FixtureFunction {
+    id: TypeId::of::<Stamp>(),
+    function: at(0),
+    needs: &[],
+    body: FixtureBody::Feature(|call| Ok(Arc::new(Stamp(format!("{:?}", *call.get_ref::<Feature>()?))))),
+};
+
 const NEEDS: &[Need] = &[
+    Need { id: TypeId::of::<Stamp>(), name: "Stamp", is_mutable: false, is_optional: false, default: None },
     Need {
         id: TypeId::of::<Calls>(),
         name: "Calls",
@@ -33,6 +47,9 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
     let (mut calls, scenario, step) =
         (call.get_mut::<Calls>()?, call.get_ref::<Scenario>()?, call.optional_ref::<Step>());
     calls.0 += 1;
+    if let Some(stamp) = call.optional_ref::<Stamp>() {
+        scenario.log(format!("in {}, after {:?}", stamp.0, scenario.failure()));
+    }
     scenario.log(format!("function {N}, call {}, {} so far, {:?}", calls.0, scenario.status(), step.as_deref()));
     // Tables are equal wherever they are written, so the events alone would not show a wrong line.
     if let Some(table) = step.as_ref().and_then(|step| step.table()) {
@@ -43,11 +60,13 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
         scenario.has_tag(&format!("{N}{word}"))
             || (N < FIRST_HOOK && step.as_ref().is_some_and(|step| step.text().contains(word)))
     };
-    if is_told("checks") {
+    // The patient step must come to pass, and after the same number of calls on both engines.
+    let may_fail = N != PATIENT || calls.0 % 3 != 0;
+    if may_fail && is_told("checks") {
         Notes::current().expect("a scenario is running").fail(Detail::new(Cause::Check, "a check"));
     }
     match () {
-        () if is_told("fails") => Err(Detail::new(Cause::Error, "an error")),
+        () if may_fail && is_told("fails") => Err(Detail::new(Cause::Error, "an error")),
         () if is_told("skips") => stop(Status::Skipped, None),
         () if is_told("waits") => stop(Status::Pending, None),
         () if is_told("ignores") => stop(Status::Ignored, None),
@@ -55,13 +74,15 @@ fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
     }
 }
 
+/// The step function that has `within`.
+const PATIENT: usize = 1;
 const FIRST_HOOK: usize = 4;
 pub const FUNCTION_COUNT: usize = 8;
 
 const FUNCTIONS: [Body; FUNCTION_COUNT] =
     [body::<0>, body::<1>, body::<2>, body::<3>, body::<4>, body::<5>, body::<6>, body::<7>];
 
-fn at(line: u32) -> Function {
+const fn at(line: u32) -> Function {
     Function { name: "generated", place: Place { file: "generated.rs", line, module: "" } }
 }
 
@@ -80,6 +101,7 @@ pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u3
         },
         function: at(line),
         function_id: FunctionId::Described(number),
+        within: (number == PATIENT).then_some(Duration::from_secs(60)),
         doc: "",
         signature: &[],
     };
@@ -94,7 +116,8 @@ pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u3
 
 pub fn generate(rng: &mut Rng, patterns: &[Pattern]) -> Registry {
     use {HookKind::*, Keyword::*};
-    let mut definitions = Registry { parameter_types: parameter_types(), ..Registry::default() };
+    let mut definitions =
+        Registry { fixtures: vec![&STAMP], parameter_types: parameter_types(), ..Registry::default() };
     for pattern in patterns {
         for _ in 0..pick(rng, &[1, 1, 1, 2, 3]) {
             let keyword = pick(rng, &[None, None, Some(Given), Some(When), Some(Then)]);

@@ -13,6 +13,14 @@ Feature: Orders
       tea.........$2.50
       """
 
+  Scenario: A delivery takes a while
+    When 6 x "jam" are sent for, to be sold at $4.00
+    Then the store soon has:
+      | Product | Unit Price | In Stock |
+      | tea     | $2.50      | 10       |
+      | scone   | $1.05      | 2        |
+      | jam     | $4.00      | 6        |
+
   Rule: An order is paid for and leaves the stock
 
     Scenario Outline: Ordering <quantity> x <product>

@@ -1,6 +1,7 @@
 //! The HTTP routes.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
@@ -12,6 +13,8 @@ use serde::Serialize;
 use crate::database::{Database, Error, OrderLine, Product};
 use crate::money::format_money;
 
+const DELIVERY_TIME: Duration = Duration::from_millis(50);
+
 type Shared = State<Arc<Database>>;
 
 /// The shop's API over this database.
@@ -21,6 +24,7 @@ pub fn router(database: Database) -> Router {
         .route("/stores/{store}", delete(close_store))
         .route("/stores/{store}/products", get(list_products).post(put_product))
         .route("/stores/{store}/menu", get(menu))
+        .route("/stores/{store}/deliveries", post(deliver))
         .route("/stores/{store}/orders", post(order))
         .with_state(Arc::new(database))
 }
@@ -62,6 +66,15 @@ async fn menu(database: Shared, Path(store): Path<i64>) -> Result<String, Error>
 
 async fn put_product(database: Shared, Path(store): Path<i64>, Json(product): Json<Product>) -> Result<(), Error> {
     blocking(move || database.put_product(store, &product)).await
+}
+
+/// The supplier takes a while, so the request is only accepted.
+async fn deliver(database: Shared, Path(store): Path<i64>, Json(product): Json<Product>) -> StatusCode {
+    tokio::task::spawn_blocking(move || {
+        std::thread::sleep(DELIVERY_TIME);
+        database.put_product(store, &product).inspect_err(|_| tracing::warn!(store, "a delivery is lost"))
+    });
+    StatusCode::ACCEPTED
 }
 
 async fn order(database: Shared, Path(store): Path<i64>, lines: Json<Vec<OrderLine>>) -> Result<Json<Receipt>, Error> {

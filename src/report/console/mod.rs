@@ -159,7 +159,7 @@ impl Console {
             self.renderer.scenario(&mut self.failures, &plan.table, tried);
         }
         if self.format == Format::Terse {
-            let mark = [".", "-", "i", "P", "U", "A", "F"][status as usize];
+            let mark = [".", "-", "i", "x", "P", "U", "A", "F"][status as usize];
             self.buffer.push_str(&self.renderer.palette.paint(Palette::style_of(status), mark));
             if self.reported.is_multiple_of(MARKS_PER_LINE) {
                 self.buffer.push_str(&format!(" {}/{}\n", self.reported, plan.tests.len()));

@@ -16,7 +16,7 @@ impl Palette {
     pub fn style_of(status: Status) -> Style {
         match status {
             Status::Passed => AnsiColor::Green.on_default(),
-            Status::Skipped | Status::Ignored => AnsiColor::Cyan.on_default(),
+            Status::Skipped | Status::Ignored | Status::FailedAsExpected => AnsiColor::Cyan.on_default(),
             Status::Pending | Status::Undefined => AnsiColor::Yellow.on_default(),
             _ => AnsiColor::Red.on_default(),
         }

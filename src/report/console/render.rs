@@ -29,6 +29,7 @@ fn badge(status: Status) -> &'static str {
         Status::Passed => "[   PASSED    ] ",
         Status::Skipped => "[   SKIPPED   ] ",
         Status::Ignored => "[   IGNORED   ] ",
+        Status::FailedAsExpected => "[  EXPECTED   ] ",
         Status::Pending => "[   PENDING   ] ",
         Status::Undefined => "[  UNDEFINED  ] ",
         Status::Ambiguous => "[  AMBIGUOUS  ] ",

@@ -6,6 +6,7 @@ const STATUS_SYMBOLS = {
   ambiguous: "≈",
   undefined: "?",
   pending: "…",
+  "failed as expected": "⊘",
   flaky: "↻",
   passed: "✓",
   skipped: "–",

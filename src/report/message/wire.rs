@@ -232,7 +232,7 @@ impl From<Status> for StepStatus {
     fn from(status: Status) -> Self {
         match status {
             Status::Passed => Self::Passed,
-            Status::Skipped | Status::Ignored => Self::Skipped,
+            Status::Skipped | Status::Ignored | Status::FailedAsExpected => Self::Skipped,
             Status::Pending => Self::Pending,
             Status::Undefined => Self::Undefined,
             Status::Ambiguous => Self::Ambiguous,

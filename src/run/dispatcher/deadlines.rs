@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use cwt_core::outcome::{Cause, Detail};
-use cwt_core::plan::Action;
+use cwt_core::outcome::{Cause, Detail, Status};
 
 use super::pool::{Assignment, Cancellation, HostState, Work};
 use super::{Command, Dispatcher, Pace, Signal};
@@ -52,7 +51,9 @@ const BLOCKED: &str = "\nIts thread is blocked, so it is abandoned, and its stat
 fn is_cleaning_up(assignment: &Assignment, cancellation: Cancellation, plan: &Plan) -> bool {
     let ended = assignment.attempt.actions.len();
     let case = assignment.position().map(|position| plan.case(&plan.tests[position]));
-    ended > cancellation.actions_then || case.is_some_and(|case| ended >= case.before.len() + case.steps.len())
+    matches!(assignment.work, Work::CloseFeature { .. })
+        || ended > cancellation.actions_then
+        || case.is_some_and(|case| ended >= case.before.len() + case.steps.len())
 }
 
 impl Dispatcher {
@@ -89,7 +90,7 @@ impl Dispatcher {
         self.give_up(&Detail::new(Cause::Crash, reason), "`process::exit` was called");
     }
 
-    /// Ends the run at once. `why` explains the run fixtures that are left.
+    /// Ends the run at once. `why` explains the fixtures that are left.
     fn give_up(&mut self, reason: &Detail, why: &str) {
         self.slow_to(Pace::Nothing);
         for host in (0..self.pool.hosts.len()).map(HostId) {
@@ -200,8 +201,7 @@ impl Dispatcher {
         let Assignment { attempt, waited, .. } = assignment;
         let deadline = (attempt.started + *waited).saturating_add(limit);
         if attempt.ended > deadline && !attempt.actions.iter().any(|result| result.outcome.was_cut_short()) {
-            attempt
-                .fail_action(|result| result.ended > deadline && result.action != Action::Crosscheck, timeout(limit));
+            attempt.judge(Status::Failed, timeout(limit));
         }
     }
 }

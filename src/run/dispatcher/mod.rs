@@ -4,9 +4,12 @@
 //! has its phases; `tasks` starts and ends the workers' tasks, and `deadlines` cuts them short.
 
 mod deadlines;
+mod features;
 mod outbox;
 mod pool;
 mod schedule;
+#[cfg(test)]
+mod simulation;
 mod tasks;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -17,6 +20,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::Detail;
 
+use self::features::Features;
 pub use self::outbox::Command;
 use self::outbox::Outbox;
 use self::pool::{HostState, Job, Pool, Work};
@@ -35,6 +39,7 @@ pub struct Settings {
     pub is_isolated: bool,
     /// Whether each step is shown before the next starts, so that what steps print falls in place.
     pub is_in_lockstep: bool,
+    pub has_feature_fixtures: bool,
     pub is_dry_run: bool,
     pub fail_fast: bool,
     /// How long an action may take before it is named.
@@ -93,6 +98,7 @@ pub struct Dispatcher {
     /// Jobs that wait only for a worker.
     ready: VecDeque<Job>,
     pool: Pool,
+    features: Features,
     signals: deadlines::Signals,
     outbox: Outbox,
     ledger: Ledger,
@@ -105,6 +111,7 @@ impl Dispatcher {
     pub fn new(plan: Arc<Plan>, order: Vec<usize>, settings: Settings) -> Self {
         let order = if plan.is_broken { Vec::new() } else { order };
         Self {
+            features: if settings.has_feature_fixtures { Features::of(&plan) } else { Features::default() },
             settings,
             now: Duration::ZERO,
             phase: Phase::New,
@@ -230,6 +237,7 @@ impl Dispatcher {
     fn close_hosts(&mut self) {
         for host in self.pool.hosts_in(HostState::Open) {
             self.pool.hosts[host.0].state = HostState::Closing;
+            // The worker that has run the `#[before_all]` hooks comes first, if it is still there.
             let idle = self.pool.workers_where(|worker| worker.host == host).first().copied();
             let worker = idle.unwrap_or_else(|| self.pool.add_worker(host));
             self.assign(worker, Work::Close);
@@ -262,12 +270,12 @@ impl Dispatcher {
         self.outbox.report(RunEvent::Finished { position, attempts: Arc::new(attempts) });
     }
 
-    /// Notes that a host will do nothing more, and names the run fixtures that it leaves behind.
+    /// Notes that a host will do nothing more, and names the fixtures that it leaves behind.
     fn forget_host(&mut self, host: HostId, why: &str) {
         let record = &mut self.pool.hosts[host.0];
         record.state = HostState::Gone;
         for name in std::mem::take(&mut record.fixtures) {
-            let warning = Diagnostic::warning(format!("the run fixture `{name}` was not dropped: {why}"));
+            let warning = Diagnostic::warning(format!("the fixture `{name}` was not dropped: {why}"));
             self.ledger.problems.push(warning.help("what it has started or created may still be there"));
         }
     }

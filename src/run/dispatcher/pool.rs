@@ -18,6 +18,11 @@ pub struct Job {
 pub enum Work {
     Open,
     Scenario(Job),
+    CloseFeature {
+        file: usize,
+        /// The position of the scenario whose locks it has taken over.
+        holds: Option<usize>,
+    },
     Close,
 }
 
@@ -63,7 +68,7 @@ impl Assignment {
     pub fn position(&self) -> Option<usize> {
         match &self.work {
             Work::Scenario(job) => Some(job.position),
-            Work::Open | Work::Close => None,
+            _ => None,
         }
     }
 
@@ -93,7 +98,7 @@ pub enum HostState {
 
 pub struct HostRecord {
     pub state: HostState,
-    /// The run fixtures that it has built and not dropped.
+    /// The shared fixtures that it has built and not dropped.
     pub fixtures: Vec<String>,
 }
 
@@ -126,6 +131,11 @@ impl Pool {
 
     pub fn worker(&mut self, id: WorkerId) -> Option<&mut Worker> {
         self.workers[id.0].as_mut()
+    }
+
+    pub fn take_idle_in(&mut self, host: HostId) -> Option<WorkerId> {
+        let is_there = |id: &WorkerId| self.workers[id.0].as_ref().is_some_and(|worker| worker.host == host);
+        self.idle.iter().rposition(is_there).map(|position| self.idle.remove(position))
     }
 
     pub fn remove(&mut self, id: WorkerId) -> Option<Worker> {

@@ -76,6 +76,15 @@ impl Schedule {
         None
     }
 
+    /// Counts work that is no scenario among the running, so that a `@serial` scenario waits for it.
+    pub fn occupy(&mut self) {
+        self.running += 1;
+    }
+
+    pub fn vacate(&mut self) {
+        self.running -= 1;
+    }
+
     pub fn release(&mut self, position: usize) {
         self.running -= 1;
         self.is_serial_running = false;

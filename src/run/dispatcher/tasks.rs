@@ -15,6 +15,7 @@ use crate::run::protocol::{Death, HostId, Request, Task, TaskState, WorkerId};
 
 impl Dispatcher {
     pub(super) fn start_scenarios(&mut self) {
+        self.close_due_features();
         while matches!(self.pace, Pace::Everything)
             && self.schedule.running() < self.settings.workers
             && !self.outbox.is_full()
@@ -43,7 +44,9 @@ impl Dispatcher {
             self.assign(worker, Work::Scenario(job));
         }
         if !self.ready.is_empty() {
-            (self.pool.hosts_in(HostState::Opening).len()..self.ready.len()).for_each(|_| self.open_host());
+            let opening = self.pool.hosts_in(HostState::Opening).len();
+            let room = self.settings.workers.saturating_sub(opening + self.pool.hosts_in(HostState::Open).len());
+            (opening..self.ready.len()).take(room).for_each(|_| self.open_host());
         }
     }
 
@@ -53,13 +56,19 @@ impl Dispatcher {
         attempt.worker = worker.number;
         let task = match &work {
             Work::Open => Task::Open,
+            Work::CloseFeature { file, .. } => {
+                Task::CloseFeature(Arc::clone(&self.plan.files[*file].document.source.path))
+            }
             Work::Close => Task::Close,
             Work::Scenario(Job { position, attempts }) => {
                 attempt.number = attempts.len() as u32;
                 if attempts.is_empty() {
                     self.outbox.report(RunEvent::Started(*position));
                 }
-                Task::Scenario { id: self.plan.tests[*position].id, is_in_lockstep: self.settings.is_in_lockstep }
+                let (test, settings) = (&self.plan.tests[*position], &self.settings);
+                self.features.enter(test.id.file, worker.host);
+                let is_alone = settings.is_isolated || settings.workers == 1 || test.policy.is_serial;
+                Task::Scenario { id: test.id, is_in_lockstep: settings.is_in_lockstep, is_alone }
             }
         };
         worker.assignment = Some(Assignment::new(work, attempt));
@@ -120,9 +129,11 @@ impl Dispatcher {
     }
 
     fn end_task(&mut self, host: HostId, Assignment { work, attempt, .. }: Assignment) {
-        let state = &mut self.pool.hosts[host.0].state;
+        let (state, is_opening) = (&mut self.pool.hosts[host.0].state, matches!(work, Work::Open));
         match (work, *state) {
             (Work::Scenario(job), _) => return self.end_try(job, attempt),
+            (Work::CloseFeature { holds: Some(position), .. }, _) => self.schedule.release(position),
+            (Work::CloseFeature { holds: None, .. }, _) => self.schedule.vacate(),
             (Work::Open, HostState::Opening) => *state = HostState::Open,
             (Work::Close, HostState::Closing) if self.settings.is_isolated => {
                 *state = HostState::Exiting(self.now);
@@ -132,7 +143,7 @@ impl Dispatcher {
             (Work::Open | Work::Close, _) => {}
         }
         self.ledger.enter_run_hooks(&attempt);
-        if attempt.status.is_failure() {
+        if is_opening && attempt.status.is_failure() {
             self.slow_to(Pace::Nothing);
         }
         self.outbox.report(RunEvent::RunHooks(attempt));
@@ -140,7 +151,7 @@ impl Dispatcher {
 
     fn end_try(&mut self, mut job: Job, mut attempt: Attempt) {
         let test = &self.plan.tests[job.position];
-        attempt.conclude(self.plan.case(test));
+        attempt.conclude(self.plan.case(test), test.policy.expected_failure.as_deref());
         let is_retried = matches!(attempt.status, Status::Failed)
             && attempt.number < test.policy.retries
             && self.pace != Pace::Nothing;
@@ -154,8 +165,8 @@ impl Dispatcher {
 
     pub(super) fn end_job(&mut self, Job { position, attempts }: Job) {
         let stops = self.settings.fail_fast && attempts.last().is_some_and(|last| last.status.is_failure());
-        self.schedule.release(position);
         self.record(position, attempts);
+        self.release(position);
         if stops && self.pace == Pace::Everything {
             self.slow_to(Pace::OnlyRetries);
         }

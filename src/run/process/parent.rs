@@ -141,7 +141,7 @@ impl Supervisor {
         let has_replies_left = loop {
             match self.inbox.recv_timeout(POLL) {
                 Ok(Mail::Request(request)) => {
-                    if let Request::Start { task: Task::Scenario { id, .. }, .. } = request
+                    if let Request::Start { task: Task::Scenario { id, .. }, .. } = &request
                         && known_files.insert(id.file)
                     {
                         let source = &self.launch.plan.files[id.file].document.source;

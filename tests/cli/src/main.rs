@@ -1,17 +1,36 @@
-//! The test binary that these tests drive. `PROBE` names the module whose definitions it uses.
+//! The test binary that these tests drive. `PROBE` names the module whose definitions it uses, or
+//! several for one run each.
 
+mod journal;
+mod mixed;
 mod opencypher;
 mod pitfalls;
 mod steps;
 
 use cwt::{Definitions, Runner};
 
-fn main() {
-    let module = std::env::var("PROBE").unwrap_or_else(|_| "steps".into());
-    let outcome = Runner::new().definitions(Definitions::in_module(&format!("probe::{module}"))).run();
-    if std::env::var_os("PROBE_DROPS_OUTCOME").is_none() {
-        outcome.exit();
+fn main() -> std::io::Result<()> {
+    let modules = std::env::var("PROBE").unwrap_or_else(|_| "steps".into());
+    match modules.as_str() {
+        "helper" => return hold_a_lock(),
+        "mixed" if journal::is_first_time("runner") => std::fs::write("runner", std::process::id().to_string())?,
+        _ => {}
     }
+    let run = |module| Runner::new().definitions(Definitions::in_module(&format!("probe::{module}"))).run();
+    let outcomes: Vec<_> = modules.split(' ').map(run).collect();
+    if std::env::var_os("PROBE_DROPS_OUTCOME").is_none() {
+        std::process::exit(outcomes.iter().map(cwt::Outcome::code).max().unwrap_or_default().into());
+    }
+    Ok(())
+}
+
+/// Stands for a program that a step starts. The lock is free again when it is dead.
+fn hold_a_lock() -> std::io::Result<()> {
+    let file = std::fs::File::create("helper.new")?;
+    file.lock()?;
+    std::fs::rename("helper.new", "helper.lock")?;
+    std::thread::sleep(std::time::Duration::from_secs(600));
+    Ok(())
 }
 
 mod catch_all {

@@ -1,23 +1,17 @@
 //! Steps that do what a feature tells them to, and write to the file `journal` what has happened.
 
+mod authoring;
+mod process;
+mod threads;
+
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use cwt::{Attachment, Scenario, Step, after, after_all, before, before_all, fixture, given, step, then};
 
-fn note(text: &str) {
-    File::options()
-        .append(true)
-        .create(true)
-        .open("journal")
-        .unwrap()
-        .write_all(format!("{text}\n").as_bytes())
-        .unwrap();
-}
+use crate::journal::note;
 
 fn wait_until(condition: impl Fn() -> bool) {
     for _ in 0..12_000 {

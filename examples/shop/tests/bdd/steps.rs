@@ -23,6 +23,13 @@ async fn sells(api: &mut Api, table: Table) -> Result {
     Ok(())
 }
 
+#[when("{int} x {string} are sent for, to be sold at {money}")]
+async fn send_for(api: &mut Api, stock: u32, name: String, price: Money) -> Result {
+    let product = Product { name, cents: price.cents, stock };
+    api.send(Method::POST, "/deliveries", serde_json::to_string(&product)?).await?.success()?;
+    Ok(())
+}
+
 #[when("I order {int} x {string}")]
 async fn order_one(api: &mut Api, quantity: u32, product: String) -> Result {
     order(api, &[OrderLine { product, quantity, packing: Packing::Loose }]).await
@@ -54,6 +61,7 @@ fn refused(api: &Api, reason: &str) -> Result {
 }
 
 #[then("the store has:")]
+#[then("the store soon has:", within = 2)]
 async fn has(api: &mut Api, expected: Table) -> Result {
     let reply = api.send(Method::GET, "/products", String::new()).await?.success()?;
     let products: Vec<Product> = serde_json::from_str(&reply.body)?;

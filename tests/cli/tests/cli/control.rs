@@ -1,6 +1,6 @@
 //! Stopping, retrying, ordering and repeating.
 
-use crate::project::{Project, feature};
+use crate::project::{MODES, Project, feature};
 
 #[test]
 fn fail_fast_starts_nothing_after_a_failure() {
@@ -86,7 +86,7 @@ fn a_stale_failed_list_is_an_error_until_a_whole_run_renews_it() {
 #[test]
 fn after_a_failed_before_all_no_scenario_runs_but_after_all_does() {
     let project = Project::of(&["@global A: I note never"]);
-    for mode in ["--test", "--isolate"] {
+    for mode in MODES {
         project
             .run_with(("BEFORE_ALL", "fails"), &[mode])
             .exits(1)
@@ -117,4 +117,20 @@ fn failed_follows_a_row_that_moves_and_takes_all_of_its_name_when_it_is_edited()
     project.run(&["--failed", "--test-threads=1"]).exits(1);
     project.run(&["--failed"]).exits(1);
     assert_eq!(project.journal(), "c, d, d");
+}
+
+#[test]
+fn a_tagged_before_all_that_skips_affects_only_the_scenarios_that_it_fits() {
+    let project = Project::of(&["@global A: I note never", "B: a step that fails", "C: a step that passes"]);
+    for mode in MODES {
+        project.run_with(("BEFORE_ALL", "skips"), &[mode]).exits(1).says("3 Scenarios (1 failed, 1 skipped, 1 passed)");
+        assert!(!project.journal().contains("never"));
+    }
+}
+
+#[test]
+fn a_scenario_with_no_steps_is_skipped() {
+    let project = Project::with("Feature:\nScenario: A\n* a step that passes\nScenario: To do");
+    project.run(&["--report=junit:out.xml"]).exits(0).says("2 Scenarios (1 skipped, 1 passed)");
+    assert!(project.read("out.xml").contains(r#"skipped="1""#));
 }

@@ -1,6 +1,6 @@
 //! Ways in which a run might end with status 0 although something has gone wrong.
 
-use crate::project::{Project, feature};
+use crate::project::{MODES, Project, feature};
 
 #[test]
 fn undefined_ambiguous_and_pending_steps_fail_the_run() {
@@ -43,7 +43,7 @@ fn a_panic_in_a_drop_or_an_after_hook_fails_the_run_in_every_report() {
         ("@global A: a step that passes", "untidy", "the run has left a mess"),
     ] {
         let project = Project::of(&[scenario]).and(file, "");
-        for mode in ["--test", "--isolate"] {
+        for mode in MODES {
             project
                 .run(&[
                     mode,

@@ -55,3 +55,40 @@ fn attachments_and_both_engines_work_through_a_worker() {
         .exits(0)
         .says("attached shot.png (image/png, 3 bytes)");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_worker_that_fails_as_it_exits_fails_the_run() {
+    (Project::of(&["A: a leak checker that fails the process as it exits"]).run(&["--isolate"]).exits(1))
+        .says("a worker process failed as it exited (exit status: 23)\n    8 bytes are lost");
+}
+
+#[test]
+fn what_c_prints_is_captured_for_its_scenario() {
+    let project = Project::of(&["A: C prints; a step that fails", "B: a step that passes"]);
+    project
+        .run(&["--isolate", "--test-threads=1"])
+        .exits(1)
+        .says("---- output ----\nhello from C\n")
+        .says("1 failed, 1 passed");
+    project.run(&["--format=json"]).warns("hello from C").json_lines();
+}
+
+#[test]
+fn what_a_dead_worker_has_started_neither_holds_up_the_run_nor_outlives_it() {
+    let project =
+        Project::of(&["A: I start a helper that never ends; a server; the process aborts", "B: a step that passes"]);
+    let ran = project.run(&["--isolate", "--test-threads=1"]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    ran.warns("the fixture `server` was not dropped: its worker process has died");
+    let lock = std::fs::File::open(project.path("helper.lock")).unwrap();
+    crate::project::eventually(|| lock.try_lock().ok());
+}
+
+#[test]
+fn rust_min_stack_holds_on_threads_and_in_workers() {
+    let project = Project::of(&["A: I use 20 MB of stack"]);
+    project.run(&["--isolate"]).exits(1);
+    for mode in crate::project::MODES {
+        project.run_with(("RUST_MIN_STACK", "100000000"), &[mode]).exits(0);
+    }
+}

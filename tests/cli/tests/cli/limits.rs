@@ -130,3 +130,12 @@ fn many_wildcards_on_long_text() {
     let project = Project::of(&[&format!("A: {}y y", "x y ".repeat(50_000))]);
     capped(&project, "backtracking", &[]).exits(1).says("1 Step (1 undefined)");
 }
+
+/// The attachments come to more than the cap on memory.
+#[test]
+fn results_that_wait_behind_a_slow_scenario_do_not_stay_in_memory() {
+    let scenarios =
+        [&["First: I wait for the file go"][..], &["Big: I attach 500 kB"; 2200], &["Last: I create the file go"]];
+    let ran = capped(&Project::of(&scenarios.concat()), "steps", &[]).exits(0).says("2202 Scenarios (2202 passed)");
+    assert_eq!(ran.stdout.matches("500000 bytes").count(), 2200);
+}

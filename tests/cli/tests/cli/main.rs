@@ -1,18 +1,24 @@
 //! Drives the real binary, as a user does, in a folder of its own for each test.
 
+mod authoring;
 mod control;
+mod failed_list;
 mod false_passes;
 mod files;
 mod isolation;
 mod libtest;
 mod limits;
 mod lint;
+mod mixed;
 mod output;
 mod project;
+mod readers;
 mod repl;
 mod reports;
+mod runners;
 mod selection;
 #[cfg(unix)]
 mod signals;
+mod strays;
 mod threads;
 mod tools;

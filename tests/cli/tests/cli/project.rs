@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
+/// A flag that changes nothing, for a run on threads, and the one for a run in worker processes.
+pub const MODES: [&str; 2] = ["--test", "--isolate"];
+
 pub struct Project(tempfile::TempDir);
 
 impl Project {

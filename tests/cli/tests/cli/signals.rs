@@ -2,7 +2,7 @@
 
 use std::process::{Child, Command};
 
-use crate::project::{Project, Ran, eventually};
+use crate::project::{MODES, Project, Ran, eventually};
 
 fn kill(signal: &str, process: impl ToString) {
     assert!(
@@ -23,7 +23,7 @@ fn finish(child: Child) -> Ran {
 fn ctrl_c_cleans_up_completes_the_reports_and_fails() {
     let project =
         Project::of(&["@hooked @global A: a server; a resource; an async step that never ends", "B: I note never"]);
-    for mode in ["--test", "--isolate"] {
+    for mode in MODES {
         let child = project.spawn(&[mode, "--test-threads=1", "--retry=1", "--report", "json:report.json"]);
         project.wait_for("waiting");
         kill("INT", child.id());
@@ -40,7 +40,7 @@ fn ctrl_c_cleans_up_completes_the_reports_and_fails() {
 fn a_second_ctrl_c_ends_at_once_and_leaves_no_worker() {
     use std::io::BufRead;
     let project = Project::of(&["A: a step that blocks"]);
-    for mode in ["--test", "--isolate"] {
+    for mode in MODES {
         let mut child = project.spawn(&[mode]);
         let process = project.wait_for("blocked ");
         kill("INT", child.id());
@@ -72,4 +72,78 @@ fn a_worker_that_is_killed_fails_its_scenario() {
     let child = project.spawn(&["--isolate", "--test-threads=1"]);
     kill("KILL", project.wait_for("blocked "));
     finish(child).exits(1).says("SIGKILL").says("2 Scenarios (1 failed, 1 passed)");
+}
+
+#[test]
+fn sigterm_and_sighup_end_a_blocked_step_with_whole_reports_and_nothing_left() {
+    for (signal, mode) in [("TERM", "--test"), ("TERM", "--isolate"), ("HUP", "--test"), ("HUP", "--isolate")] {
+        let project = Project::of(&[
+            "@global A: a server",
+            "B: the feature's schema; I start a program that never ends; a step that blocks",
+            "C: I note never",
+        ]);
+        let child = project.spawn(&[mode, "--test-threads=1", "--report=junit:out.xml"]);
+        let blocked = project.wait_for("blocked ");
+        // `timeout` sends its signal twice.
+        kill(signal, format!("{0} {0}", child.id()));
+        let ran = finish(child).exits(130).says("3 Scenarios (1 failed, 1 passed, 1 not run)");
+        ran.warns("the fixture `schema` was not dropped: a blocked step").never_says("`server`");
+        assert!(
+            project.read("out.xml").contains(r#"failures="1" errors="1""#)
+                && project.read("out.xml").ends_with("</testsuites>\n")
+        );
+        wait_until_gone(&blocked);
+        if cfg!(target_os = "linux") || mode == "--isolate" {
+            wait_until_gone(&project.wait_for("started "));
+        }
+        assert!(project.journal().ends_with("after all, server down"));
+    }
+}
+
+#[test]
+fn ctrl_c_that_comes_twice_at_once_is_one() {
+    let project = Project::of(&["@hooked A: I wait for the file go"]);
+    let mut child = project.spawn(&[]);
+    project.wait_for("waiting");
+    kill("INT", format!("{0} {0}", child.id()));
+    let mut notice = String::new();
+    std::io::BufRead::read_line(&mut std::io::BufReader::new(child.stderr.as_mut().unwrap()), &mut notice).unwrap();
+    project.write("go", "");
+    finish(child).exits(130);
+    assert_eq!(project.journal(), "before, waiting, after failed");
+}
+
+#[test]
+fn sigterm_ends_a_run_hook_that_blocks() {
+    for mode in MODES {
+        let project = Project::of(&["@global A: I note never"]);
+        let child = project.command(&[mode]).env("BEFORE_ALL", "waits").spawn().unwrap();
+        project.wait_for("waiting");
+        kill("TERM", child.id());
+        finish(child).exits(130).says("1 Scenario (1 not run)");
+        assert_eq!(project.journal(), "before all, waiting, after all");
+    }
+}
+
+#[test]
+fn a_signal_after_the_last_scenario_turns_the_files_red_though_the_reader_has_stalled() {
+    let project = Project::of(&["A: I log 300 kB", "B: a step that passes"]);
+    let mut child = project.spawn(&["--test-threads=2", "--report=message:out.ndjson"]);
+    eventually(|| (project.read("out.ndjson").matches("testCaseFinished").count() == 2).then_some(()));
+    kill("TERM", child.id());
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let stream = project.read("out.ndjson");
+    assert!(
+        stream.lines().last().unwrap().contains(r#""success":false"#) && stream.matches("testRunFinished").count() == 1
+    );
+}
+
+#[test]
+fn sighup_is_left_alone_under_nohup() {
+    let project = Project::of(&["A: I wait for the file go"]);
+    let child = project.command_for("nohup".as_ref()).arg(env!("CARGO_BIN_EXE_probe")).spawn().unwrap();
+    project.wait_for("waiting");
+    kill("HUP", child.id());
+    project.write("go", "");
+    finish(child).exits(0);
 }

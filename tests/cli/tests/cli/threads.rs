@@ -1,6 +1,6 @@
 //! Parallel runs, locks and time limits.
 
-use crate::project::Project;
+use crate::project::{MODES, Project};
 
 #[test]
 fn scenarios_run_at_once_and_are_shown_in_file_order() {
@@ -145,7 +145,7 @@ fn an_after_hook_in_which_the_time_runs_out_may_still_finish() {
 #[test]
 fn a_run_hook_that_takes_long_is_named() {
     use std::io::BufRead;
-    for mode in ["--test", "--isolate"] {
+    for mode in MODES {
         let project = Project::of(&["@global A: a step that passes"]);
         let mut child = project.command(&["--slow=0.05", mode]).env("BEFORE_ALL", "waits").spawn().unwrap();
         let notice = std::io::BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
@@ -153,4 +153,14 @@ fn a_run_hook_that_takes_long_is_named() {
         assert!(notice.starts_with("still running after 0.05 s: BeforeAll begin"), "{notice}");
         assert!(child.wait().unwrap().success());
     }
+}
+
+#[test]
+fn an_abandoned_thread_that_wakes_calls_nothing_more() {
+    let project = Project::of(&[
+        "@hooked @timeout(1) A: a resource; I wait for the file go",
+        "B: I create the file go; I nap for 300 ms",
+    ]);
+    project.run(&["--test-threads=1"]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    assert_eq!(project.journal(), "before, waiting, awake");
 }

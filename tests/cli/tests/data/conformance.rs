@@ -93,6 +93,7 @@ fn table_of(pattern: &str, is_regex: bool) -> Option<Arc<StepTable>> {
         pattern: Pattern { source: pattern.to_owned().leak(), is_regex, skeleton: summary.skeleton.leak(), parameters },
         function: Function { name: "", place: Place { file: "", line: 0, module: "" } },
         function_id: FunctionId::Described(0),
+        within: None,
         doc: "",
         signature: &[],
     }));

@@ -1,22 +1,21 @@
 //! One attempt at one scenario: builds state, calls functions, and passes events on.
 
-use std::any::Any;
+mod values;
+mod within;
+
 use std::sync::Arc;
 
+pub use self::values::Lifetime;
 use super::call::Supplied;
-use super::registered::{Body, FixtureBody, Need, StepFunction};
-use super::state::Value;
+use super::registered::{Body, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
 use crate::argument::Step;
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
-use crate::plan::{Action, Header, Match};
+use crate::plan::{Header, Match};
 use crate::step_table::{Capture, HookId};
-
-/// A value to drop, and what to call it if that fails.
-type Named = (&'static str, Box<dyn Any>);
 
 /// What an engine runs a scenario with.
 pub struct Context<'a> {
@@ -68,7 +67,8 @@ impl<'a> Context<'a> {
     /// Begins a scenario.
     pub fn enter(&mut self, header: Arc<Header>) {
         self.emit(Event::Entered(Arc::clone(&header)));
-        self.scenario = Some(Scenario { header, status: Status::Passed, notes: Arc::clone(&self.notes) });
+        self.scenario =
+            Some(Scenario { header, status: Status::Passed, failure: None, notes: Arc::clone(&self.notes) });
     }
 
     /// Ends the current action.
@@ -81,7 +81,7 @@ impl<'a> Context<'a> {
         if !outcome.is_passed()
             && let Some(scenario) = &mut self.scenario
         {
-            scenario.status = scenario.status.max(outcome.status);
+            scenario.note(outcome);
         }
     }
 
@@ -100,46 +100,14 @@ impl<'a> Context<'a> {
     pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
         let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
-        let outcome = match untaken_argument(callee, step) {
-            Some(detail) => Some(Outcome::failed(detail)),
-            None => {
+        let outcome = match (untaken_argument(callee, step), callee.definition.within) {
+            (Some(detail), _) => Some(Outcome::failed(detail)),
+            (None, Some(limit)) => self.call_within(limit, callee, step, &found.captures).err(),
+            (None, None) => {
                 self.call(&callee.definition.function, callee.needs, callee.body, Some(step), &found.captures).err()
             }
         };
         self.conclude(outcome, false)
-    }
-
-    /// Drops the state, newest first.
-    pub fn teardown(&mut self) {
-        if self.state.is_empty() {
-            return;
-        }
-        self.drop_each(&mut |context| {
-            let slot = context.state.remove_newest()?;
-            Some((slot.name, Box::new(slot)))
-        });
-    }
-
-    /// Drops the run fixtures, newest first.
-    pub fn drop_run_fixtures(&mut self) {
-        self.drop_each(&mut |context| {
-            // The listener hears of a drop only when it has ended, since it may never end.
-            context.environment.announce_fixtures();
-            let (name, value) = context.environment.take_run_fixture()?;
-            Some((name, Box::new(value)))
-        });
-    }
-
-    fn drop_each(&mut self, next: &mut dyn FnMut(&mut Self) -> Option<Named>) {
-        self.emit(Event::Started(Action::Teardown));
-        self.is_cleanup = true;
-        let mut outcome = Outcome::of(Status::Passed);
-        while let Some((name, value)) = next(self) {
-            let mut value = Some(value);
-            outcome.merge(within(self.guarded(&mut || drop(value.take())), || format!("in the drop of `{name}`")));
-        }
-        let outcome = self.conclude(Some(outcome), false);
-        self.finish(outcome);
     }
 
     /// Adds to a function's own result what it left in the inbox, and any interruption.
@@ -181,11 +149,7 @@ impl<'a> Context<'a> {
         step: Option<&Step>,
         captures: &[Capture],
     ) -> Result<T, Outcome> {
-        for need in needs {
-            if !self.state.has(need.id) {
-                self.build(need)?;
-            }
-        }
+        self.build_all(needs)?;
         let (executor, interrupt, is_cleanup) = (self.environment.executor, self.interrupt, self.is_cleanup);
         let call = Call {
             state: self.state,
@@ -205,44 +169,6 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Calls a run fixture. What it leaves in the inbox is its own, and not this scenario's.
-    fn call_once<T>(&mut self, function: &Function, needs: &[Need], body: Body<T>) -> (Option<T>, Outcome) {
-        let earlier = self.empty_inbox(self.scenario.is_none(), |event| event);
-        let result = self.call(function, needs, body, None, &[]);
-        let mut outcome = self.empty_inbox(true, |event| match event {
-            Event::Attached(attachment) => Event::AttachedOnce(attachment),
-            other => other,
-        });
-        self.notes.add(|news| news.outcome.merge(earlier));
-        (result.map_err(|failure| outcome.merge(failure)).ok(), outcome)
-    }
-
-    fn build(&mut self, need: &Need) -> Result<(), Outcome> {
-        let environment = self.environment;
-        let built = match (environment.library.fixture_for(need.id), need.default) {
-            (Some((number, _)), _) if need.is_optional => Ok(environment.built_fixture(number).map(Value::Shared)),
-            (Some((number, fixture)), _) => match fixture.body {
-                FixtureBody::Scenario(body) => {
-                    self.call(&fixture.function, fixture.needs, body, None, &[]).map(Value::Own).map(Some)
-                }
-                FixtureBody::Run(body) => environment
-                    .run_fixture(number, || self.call_once(&fixture.function, fixture.needs, body))
-                    .map(Value::Shared)
-                    .map(Some),
-            },
-            (None, Some(default)) if !need.is_optional => {
-                let mut value = None;
-                let outcome = self.guarded(&mut || value = Some(Value::Own(default())));
-                if outcome.is_passed() { Ok(value) } else { Err(outcome) }
-            }
-            (None, _) => Ok(None),
-        };
-        if let Some(value) = built.map_err(|outcome| within(outcome, || format!("while building `{}`", need.name)))? {
-            self.state.insert(need.id, need.name, value);
-        }
-        Ok(())
-    }
-
     fn guarded(&self, work: &mut dyn FnMut()) -> Outcome {
         self.interrupt.halt_if_abandoned();
         panics::catch(self.environment.executor, work)
@@ -253,14 +179,6 @@ impl Drop for Context<'_> {
     fn drop(&mut self) {
         Notes::replace_current(self.outer_notes.take());
     }
-}
-
-/// Says what was going on when a failure happened.
-fn within(mut outcome: Outcome, activity: impl Fn() -> String) -> Outcome {
-    for detail in outcome.details.iter_mut().filter(|detail| detail.cause != Cause::Note) {
-        detail.message = format!("{}: {}", activity(), detail.message);
-    }
-    outcome
 }
 
 /// A table that nothing reads would let its step pass whatever the table says.

@@ -1,0 +1,79 @@
+//! Steps whose failures happen on other threads, or are caught.
+
+use std::panic::{catch_unwind, resume_unwind};
+use std::thread::{scope, spawn};
+
+use cwt::{check, fixture, step};
+
+use crate::journal::is_first_time;
+
+#[step("a thread says {string} as it panics")]
+fn unjoined(message: String) {
+    let _ = spawn(move || panic!("{message}")).join();
+}
+
+#[step("a panic that says {string} is allowed")]
+fn allowed(message: &str) {
+    cwt::allow_panic(message);
+}
+
+#[step("the product panics on a thread of its own")]
+fn product() {
+    assert!(spawn(cwt_cli_product::crash).join().is_err());
+}
+
+#[step(regex = "^a thread's panic reaches the step by (unwrap|resume|scope|error), the first time$")]
+fn joined(way: &str) -> Result<(), String> {
+    let is_first = is_first_time(way);
+    let work = move || assert!(!is_first, "the worker is unwell");
+    match way {
+        "unwrap" => spawn(work).join().unwrap(),
+        "resume" => spawn(work).join().unwrap_or_else(|panic| resume_unwind(panic)),
+        "scope" => scope(|scope| _ = [scope.spawn(work), scope.spawn(work)]),
+        _ => spawn(work).join().map_err(|panic| panic.downcast_ref::<&str>().unwrap().to_string())?,
+    }
+    Ok(())
+}
+
+#[step("a step that fails the first time, after a thread has panicked for reasons of its own")]
+fn coincidence() {
+    if is_first_time("coincidence") {
+        unjoined("unrelated".to_owned());
+        panic!("the first try fails");
+    }
+}
+
+#[step("the panic hook is replaced")]
+fn replace_hook() {
+    std::panic::set_hook(Box::new(|_| ()));
+}
+
+#[step(regex = "^a step that catches its own (skip|pending)$")]
+fn catches(kind: &str) {
+    assert!(catch_unwind(|| if kind == "skip" { cwt::skip!("not here") } else { cwt::pending!() }).is_err());
+}
+
+struct Cache;
+
+#[fixture(scope = run)]
+fn cache() -> Cache {
+    check!(false, "the cache is cold");
+    Cache
+}
+
+#[step("a cache whose fixture fails a check")]
+fn uses_cache(_: &Cache) {}
+
+struct Mock;
+
+impl Drop for Mock {
+    fn drop(&mut self) {
+        panic!("the mock was not called");
+    }
+}
+
+#[step("a drop panics while the step does")]
+fn double_panic() {
+    let _mock = Mock;
+    panic!("what went wrong first");
+}

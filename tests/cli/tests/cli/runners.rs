@@ -1,0 +1,67 @@
+//! Several runs in one process.
+
+use serde_json::Value;
+
+use crate::project::{MODES, Project, feature};
+
+/// The second module has no such step, so its run fails.
+const FAILS_LAST: (&str, &str) = ("PROBE", "catch_all steps");
+const FAILS_FIRST: (&str, &str) = ("PROBE", "steps catch_all");
+
+fn project() -> Project {
+    Project::of(&["A: a step that passes", "B: the file b exists"])
+}
+
+#[test]
+fn each_runner_has_workers_with_its_own_definitions() {
+    for order in [FAILS_FIRST, FAILS_LAST] {
+        let ran = project().run_with(order, &["--isolate"]).exits(1);
+        ran.says("2 Scenarios (2 passed)").says("2 Scenarios (1 failed, 1 passed)");
+    }
+}
+
+#[test]
+fn a_report_s_file_holds_every_runner_and_no_earlier_command() {
+    let project = project();
+    let reports = ["junit", "json", "message", "html", "usage"].map(|kind| format!("--report={kind}:out/{kind}"));
+    for order in [FAILS_FIRST, FAILS_LAST] {
+        project.run_with(order, &reports.each_ref().map(String::as_str)).exits(1);
+        assert!(project.read("out/junit").contains(r#"<testsuites tests="4" failures="1" errors="0""#));
+        assert_eq!(serde_json::from_str::<Value>(&project.read("out/json")).unwrap().as_array().unwrap().len(), 2);
+        let messages = project.read("out/message");
+        let count = |kind: &str| messages.lines().filter(|line| line.starts_with(&format!("{{\"{kind}\""))).count();
+        assert_eq!(
+            ["meta", "source", "pickle", "testRunStarted", "testCaseFinished", "testRunFinished"].map(count),
+            [1, 1, 2, 1, 4, 1]
+        );
+        assert!(messages.lines().last().unwrap().contains(r#""success":false"#));
+        let page = project.read("out/html");
+        assert_eq!(
+            [r#"json" class="scenario""#, r#"id="run""#, r#""success":false"#].map(|mark| page.matches(mark).count()),
+            [4, 1, 1]
+        );
+        assert!(
+            project.read("out/usage").contains("#[step(\"{}\")]") && project.read("out/usage").contains("exists\")]")
+        );
+    }
+    project.run_with(FAILS_LAST, &["--report=junit:-"]).exits(2).warns("give the report a file");
+}
+
+#[test]
+fn each_runner_has_its_own_list_of_failures() {
+    let project = project();
+    project.run_with(FAILS_FIRST, &[]).exits(1);
+    assert_eq!(project.run_with(FAILS_FIRST, &["--failed", "--allow-empty"]).exits(1).scenarios(), "B");
+    assert_eq!(project.run_with(FAILS_LAST, &["--failed", "--allow-empty"]).exits(1).scenarios(), "B");
+}
+
+#[test]
+fn a_run_inside_a_step_leaves_the_outer_run_s_reports_and_list_alone() {
+    let project = Project::of(&["Outer: a run of inner.feature inside this step ends with 1"]);
+    project.write("inner.feature", feature(&["Inner: a step that fails"]));
+    for mode in MODES {
+        project.run_with(("CWT_REPORT", "junit:out.xml"), &[mode]).exits(0);
+        assert!(project.read("out.xml").contains(r#"<testsuites tests="1" failures="0" errors="0""#));
+        project.run(&["--failed"]).exits(2).warns("--failed selects nothing");
+    }
+}

@@ -1,0 +1,4 @@
+#[cwt::then("it is ready", within = "5s")]
+fn ready() {}
+
+fn main() {}

@@ -1,0 +1,82 @@
+//! `within`, feature fixtures and `@expect-fail`.
+
+use cwt::{
+    Feature, Status, assert_crosscheck_eq, assert_crosscheck_return, check, crosscheck_eval, crosscheck_expect_error,
+    fixture, step,
+};
+
+use crate::assert_says;
+
+#[derive(Default)]
+struct Calls(u32);
+
+#[step(regex = "^it (panics|errs|checks) until call (\\d+)$", within = 60)]
+async fn settles(calls: &mut Calls, way: &str, wanted: u32) -> Result<(), &'static str> {
+    calls.0 += 1;
+    let is_ready = calls.0 >= wanted;
+    match way {
+        "panics" => assert!(is_ready),
+        "checks" => check!(is_ready),
+        _ => is_ready.then_some(()).ok_or("not yet")?,
+    }
+    Ok(())
+}
+
+#[step("it skips", within = 60)]
+fn skips(calls: &mut Calls) {
+    calls.0 += 1;
+    cwt::skip!();
+}
+
+struct Broken;
+
+#[fixture]
+fn broken() -> Result<Broken, &'static str> {
+    Err("it cannot be built")
+}
+
+#[step("it needs what is broken", within = 60)]
+fn needs_broken(_: &Broken) {}
+
+struct Title(String);
+
+#[fixture(scope = feature)]
+fn title(feature: &Feature) -> Title {
+    Title(format!("{} {}", feature.name(), feature.has_tag("slow")))
+}
+
+#[step("the title is {string}")]
+fn title_is(title: &Title, expected: &str) {
+    assert_eq!(title.0, expected);
+}
+
+#[test]
+fn within_calls_again_after_each_kind_of_failure() {
+    for way in ["panics", "errs", "checks"] {
+        let session = crosscheck_eval!(in self, format!("* it {way} until call 4"));
+        assert_crosscheck_eq!(session, |calls: &Calls| calls.0, 4);
+    }
+}
+
+/// If these were tried again, they would say so after a minute.
+#[test]
+fn within_does_not_wait_for_what_cannot_change() {
+    assert_crosscheck_return!(in self, "* it skips", Status::Skipped);
+    for source in ["* it needs what is broken", "* it errs until call 99999999999"] {
+        assert!(!crosscheck_expect_error!(in self, source).to_string().contains("tried again"));
+    }
+}
+
+#[test]
+fn a_feature_fixture_sees_its_feature() {
+    crosscheck_eval!(in self, "@slow\nFeature: Tides\nScenario:\n* the title is \"Tides true\"");
+}
+
+#[test]
+fn an_expected_failure_has_a_status_of_its_own() {
+    assert_crosscheck_return!(in self, "@expect-fail\nScenario:\n* the title is \"x\"", Status::FailedAsExpected);
+    assert_says!(
+        crosscheck_expect_error!(in self, "@expect-fail\nScenario:\n* it errs until call 1"),
+        "expected to fail"
+    );
+}
