@@ -8,6 +8,7 @@ pub mod attachment;
 pub mod definition;
 pub mod diagnostic;
 pub mod diff;
+pub mod edit;
 pub mod event;
 pub mod exec;
 pub mod feature;
