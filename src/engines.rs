@@ -40,6 +40,7 @@ impl Engines {
     pub fn new(library: Arc<Library>, execution: Execution, listener: Option<FixtureListener>) -> Self {
         let mut environment = Environment::new(library, &ProcessExecutor);
         environment.continue_on_failure = execution.continue_on_failure;
+        environment.is_updating = execution.update;
         listener.into_iter().for_each(|listener| environment.tell_of_fixtures(listener));
         Self { environment, execution, skipped_hooks: OnceLock::new() }
     }

@@ -6,6 +6,7 @@ use cwt_core::plan::Action;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{ActionResult, Attempt};
+use crate::update::{Findings, Updates};
 
 /// The process's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +84,9 @@ pub struct Ledger {
     pub notes: Vec<String>,
     /// Whether the reader of the output has gone away, as `head` does.
     pub is_output_closed: bool,
+    /// What has come of comparing tables and doc strings, and then what `--update` has made of it.
+    pub findings: Findings,
+    pub updates: Updates,
 }
 
 impl Ledger {
@@ -95,6 +99,8 @@ impl Ledger {
             problems,
             notes: Vec::new(),
             is_output_closed: false,
+            findings: Findings::default(),
+            updates: Updates::default(),
         }
     }
 

@@ -32,6 +32,7 @@ mod session;
 mod suite;
 #[cfg(feature = "tracing")]
 mod traces;
+mod update;
 mod workspace;
 
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};

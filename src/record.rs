@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use cwt_core::argument::Comparison;
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
@@ -60,6 +61,8 @@ pub struct Attempt {
     pub status: Status,
     /// What was printed under `--isolate`, and `tracing` events.
     pub output: String,
+    /// Under `--update`, what each step has compared its arguments with.
+    pub comparisons: Vec<(Action, Comparison)>,
 }
 
 impl Attempt {
@@ -73,6 +76,7 @@ impl Attempt {
             running: None,
             status: Status::Passed,
             output: String::new(),
+            comparisons: Vec::new(),
         }
     }
 
@@ -92,6 +96,9 @@ impl Attempt {
                 if let Some(running) = &mut self.running {
                     running.attachments.push(attachment);
                 }
+            }
+            Event::Compared(comparison) => {
+                self.comparisons.extend(self.running.as_ref().map(|it| (it.action, comparison)))
             }
             Event::Traced(text) => self.output.push_str(&text),
             Event::Entered(_) | Event::Reached(_) | Event::StepHook(_) => {}
@@ -116,6 +123,7 @@ impl Attempt {
             actions: std::mem::take(&mut self.actions),
             running: running.map(|(running, attachments)| ActionResult { attachments, ..running }),
             output: std::mem::take(&mut self.output),
+            comparisons: std::mem::take(&mut self.comparisons),
             ..*self
         }
     }
@@ -134,6 +142,7 @@ impl Attempt {
         if !news.output.is_empty() {
             self.output.push_str(&news.output);
         }
+        self.comparisons.append(&mut news.comparisons);
         (self.running, self.ended, self.status) = (news.running, news.ended, self.status.max(news.status));
     }
 

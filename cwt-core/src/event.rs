@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::argument::Comparison;
 use crate::attachment::Attached;
 use crate::outcome::Outcome;
 use crate::plan::{Action, Header, PlannedStep};
@@ -24,6 +25,8 @@ pub enum Event {
     AttachedOnce(Attached),
     /// The current action caused these `tracing` events.
     Traced(String),
+    /// Under `--update`, the current step has compared its table or doc string.
+    Compared(Comparison),
     /// The current action ends.
     Finished(Outcome),
 }

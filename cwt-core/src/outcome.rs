@@ -64,6 +64,8 @@ pub enum Cause {
     Error,
     /// `check!` or `check_eq!`
     Check,
+    /// Under `--update`, a table or doc string that differs from the actual value.
+    Comparison,
     /// A capture, table or doc string that does not fit the function.
     Argument,
     /// The message of `skip!`, `pending!` or `ignore!`.
@@ -85,6 +87,7 @@ impl Cause {
             Self::Panic => "Panic",
             Self::Error => "Error",
             Self::Check => "Check",
+            Self::Comparison => "Comparison",
             Self::Argument => "Argument",
             Self::Note => "Note",
             Self::Timeout => "Timeout",
@@ -152,9 +155,18 @@ impl Outcome {
         self.details.iter().any(|detail| matches!(detail.cause, Cause::Timeout | Cause::Interrupted))
     }
 
+    /// Whether nothing is wrong but tables and doc strings that `--update` may mend.
+    pub fn has_only_failed_comparisons(&self) -> bool {
+        !self.details.is_empty() && self.details.iter().all(|detail| detail.cause == Cause::Comparison)
+    }
+
     /// Adds what a later part of the same action did.
     pub fn merge(&mut self, later: Self) {
         if !later.is_passed() {
+            // A bare `skip!()` has no detail, and must still keep the scenario from going on.
+            if later.details.is_empty() && self.has_only_failed_comparisons() {
+                self.details.push(Detail::new(Cause::Note, format!("the rest of the step is {}", later.status)));
+            }
             self.status = self.status.max(later.status);
             self.details.extend(later.details);
         }

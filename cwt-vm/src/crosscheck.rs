@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use cwt_core::attachment::Content;
+use cwt_core::diagnostic::clip;
 use cwt_core::event::Event;
 use cwt_core::plan::{Action, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
@@ -51,6 +52,7 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
             Content::Text(text) => format!("{} {text:?}", attachment.media_type),
             Content::Bytes(bytes) => format!("{}, {} bytes", attachment.media_type, bytes.len()),
         }],
+        Event::Compared(comparison) => vec![clip(&format!("{comparison:?}"))],
         Event::Traced(text) => vec![text.clone()],
         Event::Finished(outcome) => {
             let details =

@@ -13,6 +13,8 @@ use super::values::*;
 pub enum Twin {
     /// It cannot: it is libtest's, so every test binary accepts it.
     None,
+    /// It must not: it changes the user's files, and a variable is easily left set.
+    Never,
     /// As `CWT_` and its name.
     Own,
     /// The same, with values separated by `;`.
@@ -35,12 +37,12 @@ pub struct Flag {
 impl Flag {
     /// Whether libtest would refuse it.
     pub fn is_cwt_only(&self) -> bool {
-        matches!(self.twin, Twin::Own | Twin::List)
+        matches!(self.twin, Twin::Never | Twin::Own | Twin::List)
     }
 
     pub fn twin_name(&self) -> Option<String> {
         match self.twin {
-            Twin::None => None,
+            Twin::None | Twin::Never => None,
             Twin::Named(name) => Some(name.to_owned()),
             Twin::Own | Twin::List => Some(format!("CWT_{}", self.long.to_ascii_uppercase().replace('-', "_"))),
         }
@@ -104,6 +106,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "retry", "N", Own, "Try a failed scenario up to N more times", |o, v| o.retries = whole_number(v)?;
             "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;
             "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
+            "update", "", Never, "Write actual values into the tables and doc strings that differ", |o, _| o.execution.update = true;
             "order", "ORDER", Own, "defined, reverse, random or random:SEED", |o, v| o.order = order(v)?;
             "shuffle", "", None, "The same as --order random", |o, _| if o.order == Order::Defined { o.order = order("random")? };
             "shuffle-seed", "SEED", None, "", |o, v| o.order = Order::Random { seed: whole_number(v)? };

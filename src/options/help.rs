@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::flags::GROUPS;
+use super::flags::{GROUPS, Twin};
 
 const INTRODUCTION: &str = "\
 Runs Gherkin features with cwt.
@@ -32,7 +32,7 @@ pub fn help() -> String {
         let _ = writeln!(text, "\n{title}:");
         for flag in flags.iter().filter(|flag| !flag.help.is_empty()) {
             let short = flag.short.map_or(String::new(), |short| format!("-{short},"));
-            let mark = if flag.is_cwt_only() { '*' } else { ' ' };
+            let mark = if matches!(flag.twin, Twin::Own | Twin::List) { '*' } else { ' ' };
             let _ = writeln!(text, "  {short:3} --{:20} {mark} {}", format!("{} {}", flag.long, flag.value), flag.help);
         }
     }

@@ -87,6 +87,18 @@ impl Options {
             return Err(Diagnostic::error("--trace shows the VM's instructions, and the tree walker has none")
                 .help("drop one of the two flags"));
         }
+        // A step's own run may inherit the flag, but its features are that step's data.
+        options.execution.update &= options.task == Task::Run && !is_nested;
+        if options.execution.update && options.dry_run {
+            return Err(Diagnostic::error("--update needs actual values, and a dry run calls no step")
+                .help("drop one of the two; to see what would change, run without either"));
+        }
+        if options.execution.update && options.is_nextest_run {
+            return Err(Diagnostic::error(
+                "--update does not work under nextest, whose retry would pass on the new value",
+            )
+            .help("use `cargo test`"));
+        }
         Ok(options)
     }
 

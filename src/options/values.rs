@@ -41,6 +41,7 @@ pub struct Execution {
     pub engine: EngineChoice,
     pub trace: bool,
     pub continue_on_failure: bool,
+    pub update: bool,
     pub step_delay: Option<Duration>,
 }
 

@@ -10,6 +10,7 @@ use super::describe::{detail_text, result_text};
 use super::diagnostics;
 use crate::ledger::{Exit, Fault, Ledger, Tally};
 use crate::plan::Plan;
+use crate::update::Updates;
 
 /// A run that has failed has a failed scenario or one of these, so no report can look green.
 #[derive(Clone)]
@@ -39,6 +40,7 @@ pub struct Summary {
     /// Errors and warnings, those of the plan first.
     pub problems: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    pub updates: Updates,
     /// As time since the Unix epoch.
     pub started: Duration,
     pub ended: Duration,
@@ -74,6 +76,7 @@ impl Summary {
             faults,
             problems: ledger.problems.clone(),
             notes: ledger.notes.clone(),
+            updates: ledger.updates.clone(),
             started: plan.started,
             ended: plan.started + duration,
         }
@@ -89,6 +92,7 @@ impl Summary {
             faults: [&self.faults[..], &later.faults].concat(),
             problems: [&self.problems[..], &later.problems].concat(),
             notes: Vec::new(),
+            updates: Updates::default(),
             started: self.started,
             ended: later.ended,
         }

@@ -57,7 +57,7 @@ pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_problems(&[problem], options).into(),
     };
-    let Suite { mut plan, programs, workspace, failed_list, is_whole, .. } = suite;
+    let Suite { mut plan, programs, workspace, paths, failed_list, is_whole, .. } = suite;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
@@ -93,6 +93,7 @@ pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
     if watch::is_in_a_hurry() {
         crate::platform::kill_descendants(clock.now());
     }
+    crate::update::conclude(&mut ledger, &plan, &paths, options);
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list.filter(|_| !options.dry_run && !plan.is_broken)
         && let Err(error) = list.renew(&plan, ledger.lines(), is_whole)

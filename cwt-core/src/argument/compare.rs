@@ -6,11 +6,20 @@ use std::collections::{BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::json::Json;
+use super::json_layout::laid_out_like;
 use super::table::to_text;
+use super::updating::{Place, Recorder};
 use super::{DocString, Table};
 use crate::diff::{self, EXPECTED_ACTUAL};
+use crate::edit::Value;
 
 type Rows = Vec<Vec<String>>;
+
+// The opening words of each kind of failure.
+const ROWS_DIFFER: &str = "the rows differ";
+const TEXT_DIFFERS: &str = "the text differs";
+const JSON_DIFFERS: &str = "the JSON differs";
+const NOT_JSON: &str = "the doc string is not valid JSON";
 
 /// An argument whose comparison has failed, and what it would have to hold to pass.
 #[derive(Clone, Copy)]
@@ -18,36 +27,90 @@ enum Mismatch<'a> {
     /// The actual rows are a whole table: where the comparison skips the header, they start with it.
     Rows(&'a Table, &'a [Vec<String>]),
     Text(&'a DocString, &'a str),
-    /// The actual JSON is laid out over lines, with its keys in the doc string's order.
-    Json(&'a DocString, &'a str),
+    /// The actual JSON has its keys in the doc string's order.
+    Json(&'a DocString, &'a Json),
 }
 
-/// Every failed comparison ends here.
+impl Mismatch<'_> {
+    fn message(self) -> String {
+        match self {
+            Self::Rows(expected, actual) => {
+                let heading = expected.error(0, 0, format_args!("{ROWS_DIFFER} {EXPECTED_ACTUAL}"));
+                format!("{heading}\n{}", diff::of_rows(expected.raw(), actual))
+            }
+            Self::Text(expected, actual) => {
+                expected.placed(format_args!("{TEXT_DIFFERS} {EXPECTED_ACTUAL}\n{}", diff::of_texts(expected, actual)))
+            }
+            Self::Json(expected, actual) => expected.placed(describe_json(expected, &actual.to_string())),
+        }
+    }
+
+    /// What the feature file would have to say.
+    fn wanted(self) -> Value {
+        match self {
+            Self::Rows(expected, actual) => Value::Rows(expected.as_written(actual)),
+            Self::Text(_, actual) => Value::Text(actual.to_owned()),
+            Self::Json(expected, actual) => {
+                let is_exact = |text: &String| Json::parse(text).as_ref() == Ok(actual);
+                Value::Text(
+                    Some(laid_out_like(expected, actual)).filter(is_exact).unwrap_or_else(|| actual.to_string()),
+                )
+            }
+        }
+    }
+}
+
+/// Every failed comparison ends here. It returns only under `--update`, and then the step has failed all the same.
 #[track_caller]
-fn fail(mismatch: Mismatch<'_>) -> ! {
-    let message = match mismatch {
-        Mismatch::Rows(expected, actual) => {
-            let heading = expected.error(0, 0, format_args!("the rows differ {EXPECTED_ACTUAL}"));
-            format!("{heading}\n{}", diff::of_rows(expected.raw(), actual))
-        }
-        Mismatch::Text(expected, actual) => {
-            expected.placed(format_args!("the text differs {EXPECTED_ACTUAL}\n{}", diff::of_texts(expected, actual)))
-        }
-        Mismatch::Json(expected, actual) => expected.placed(describe_json(expected, actual)),
+fn fail(mismatch: Mismatch<'_>) {
+    let place = match mismatch {
+        Mismatch::Rows(expected, _) => expected.place(),
+        Mismatch::Text(expected, _) | Mismatch::Json(expected, _) => expected.place(),
     };
-    panic!("{message}")
+    match Recorder::of(place) {
+        Some(recorder) => recorder.differed(mismatch.wanted(), mismatch.message()),
+        None => panic!("{}", mismatch.message()),
+    }
+}
+
+/// Every other comparison ends here. An argument that has matched once must stay, whatever else it is compared with.
+fn pass(place: Option<Place<'_>>) {
+    if let Some(recorder) = Recorder::of(place) {
+        recorder.matched();
+    }
+}
+
+/// A comparison whose panic is quoted in a message. It holds the text before the panic's opening words.
+pub struct FailedComparison<'m>(&'m str);
+
+/// Finds the comparisons that have led to a failure. A panic's text is all that is left of one on another thread.
+pub fn failed_comparisons(message: &str) -> impl Iterator<Item = FailedComparison<'_>> {
+    let found = [ROWS_DIFFER, TEXT_DIFFERS, JSON_DIFFERS, NOT_JSON].map(|words| message.match_indices(words));
+    // Only cwt's own words are followed by a diff or a reason.
+    let is_own = |&(at, words): &(usize, &str)| {
+        words == NOT_JSON || message[at + words.len()..].trim_start().starts_with(EXPECTED_ACTUAL)
+    };
+    found.into_iter().flatten().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
+}
+
+impl FailedComparison<'_> {
+    /// The argument's first line, if it is written in this file.
+    pub fn line_in(&self, path: &str) -> Option<u32> {
+        let (before, line) = self.0.strip_suffix(": ")?.rsplit_once(':')?;
+        line.parse().ok().filter(|_| before.ends_with(path))
+    }
 }
 
 fn describe_json(expected: &str, actual: &str) -> String {
     let expected = match Json::parse(expected) {
         Ok(json) => json.to_string(),
-        Err(reason) => return format!("the doc string is not valid JSON: {reason}\nthe actual value is:\n{actual}"),
+        Err(reason) => return format!("{NOT_JSON}: {reason}\nthe actual value is:\n{actual}"),
     };
     let is_unparsed = serde_json::from_str::<String>(actual)
         .is_ok_and(|text| matches!(Json::parse(&text), Ok(Json::Object(_) | Json::Array(_))));
     let advice = "\nthe actual value is a string with JSON in it; parse it first, as a `serde_json::Value`";
     let advice = if is_unparsed { advice } else { "" };
-    format!("the JSON differs {EXPECTED_ACTUAL}\n{}{advice}", diff::of_json(&expected, actual))
+    format!("{JSON_DIFFERS} {EXPECTED_ACTUAL}\n{}{advice}", diff::of_json(&expected, actual))
 }
 
 impl Table {
@@ -90,14 +153,12 @@ impl Table {
     #[track_caller]
     fn assert_from(&self, first_row: usize, actual: Rows) {
         let (header, expected) = self.raw().split_at(first_row.min(self.row_count()));
-        if expected != actual {
-            fail(Mismatch::Rows(self, &[header, &actual].concat()));
-        }
+        if expected == actual { pass(self.place()) } else { fail(Mismatch::Rows(self, &[header, &actual].concat())) }
     }
 }
 
 /// Sorts `actual` into the order of `expected`. A row that differs takes the place of the missing row that is most
-/// like it, so that a diff shows them together; any others come last.
+/// like it, so that a diff shows them together; any others come last. The order of `actual` has no effect.
 fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
     /// Each row that differs is compared with no more missing rows than this, which bounds the work.
     const MAX_CANDIDATES: usize = 100;
@@ -105,16 +166,21 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
     for (position, row) in expected.iter().enumerate().rev() {
         positions.entry(row).or_default().push(position);
     }
-    let found: Vec<_> = actual.iter().map(|row| positions.get_mut(row).and_then(Vec::pop)).collect();
+    let (mut placed, mut differing) = (Vec::with_capacity(actual.len()), Vec::new());
+    for row in actual {
+        match positions.get_mut(&row).and_then(Vec::pop) {
+            Some(position) => placed.push((position, row)),
+            None => differing.push(row),
+        }
+    }
+    differing.sort();
     let mut missing: BTreeSet<_> = positions.into_values().flatten().collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
         let position = *missing.iter().take(MAX_CANDIDATES).min_by_key(|&&at| Reverse(equal_cells(at)))?;
         missing.take(&position)
     };
-    let mut placed: Vec<_> = (actual.into_iter().zip(found))
-        .map(|(row, position)| (position.or_else(|| most_alike(&row)).unwrap_or(usize::MAX), row))
-        .collect();
+    placed.extend(differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)));
     placed.sort_by_key(|(position, _)| *position);
     placed.into_iter().map(|(_, row)| row).collect()
 }
@@ -126,9 +192,7 @@ impl DocString {
     /// With a diff in which such white space is visible, if it is not.
     #[track_caller]
     pub fn assert_text(&self, actual: &str) {
-        if self.text() != actual {
-            fail(Mismatch::Text(self, actual));
-        }
+        if self.text() == actual { pass(self.place()) } else { fail(Mismatch::Text(self, actual)) }
     }
 
     /// Checks that `actual`, written as JSON, is the value that this text holds.
@@ -152,9 +216,9 @@ impl DocString {
         if let Ok(expected) = Json::parse(self) {
             actual.imitate(&expected);
             if actual == expected {
-                return;
+                return pass(self.place());
             }
         }
-        fail(Mismatch::Json(self, &actual.to_string()));
+        fail(Mismatch::Json(self, &actual));
     }
 }

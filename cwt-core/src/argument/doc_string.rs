@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::updating::Place;
+
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
 #[derive(Debug, Clone)]
 pub struct DocString(Arc<Fenced>);
@@ -44,6 +46,11 @@ impl DocString {
     #[must_use]
     pub fn line(&self) -> u32 {
         self.0.line
+    }
+
+    /// Nothing if the doc string was made in code.
+    pub(super) fn place(&self) -> Option<Place<'_>> {
+        Some((self.0.path.as_deref()?, self.0.line))
     }
 
     /// Starts a message with the file and line, if there are any.

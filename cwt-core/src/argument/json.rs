@@ -96,7 +96,7 @@ impl Serialize for Json {
 }
 
 /// The members of an object in their order, with any that repeat a key.
-struct Members<'t>(Vec<(String, &'t RawValue)>);
+pub struct Members<'t>(pub Vec<(String, &'t RawValue)>);
 
 impl<'t> Deserialize<'t> for Members<'t> {
     fn deserialize<D: Deserializer<'t>>(deserializer: D) -> Result<Self, D::Error> {

@@ -4,13 +4,18 @@ mod compare;
 mod convert;
 mod doc_string;
 mod json;
+mod json_layout;
 mod names;
 mod records;
 mod step;
 mod table;
+mod updating;
 
+pub use compare::{FailedComparison, failed_comparisons};
 pub(crate) use convert::convert;
 pub use doc_string::{DocString, doc_string_at};
 pub use records::parameter::{CellPattern, from_cell, read_variant};
 pub use step::{Step, step_at};
 pub use table::{Table, TableError, table_at};
+pub(crate) use updating::Updatable;
+pub use updating::{Comparison, expects_failure};

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::convert::{boolean, convert};
 use super::names;
+use super::updating::Place;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
 #[derive(Clone)]
@@ -30,6 +31,11 @@ pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Tabl
 
 pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
     rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect()).collect()
+}
+
+fn transposed(rows: &[Vec<String>]) -> Vec<Vec<String>> {
+    let columns = rows.first().map_or(0, Vec::len);
+    (0..columns).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect()
 }
 
 /// A table that does not hold what a step needs. The message starts with the cell's file and line.
@@ -113,8 +119,7 @@ impl Table {
     #[must_use]
     pub fn transpose(&self) -> Self {
         let Cells { rows, path, lines, is_transposed } = &*self.0;
-        let rows =
-            (0..self.column_count()).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
+        let rows = transposed(rows);
         Self(Arc::new(Cells { rows, path: path.clone(), lines: lines.clone(), is_transposed: !is_transposed }))
     }
 
@@ -189,6 +194,22 @@ impl Table {
     /// The line that a cell is written on.
     pub(crate) fn line(&self, row: usize, column: usize) -> u32 {
         self.0.lines.get(if self.0.is_transposed { column } else { row }).copied().unwrap_or(1)
+    }
+
+    /// Nothing if the table was made in code.
+    pub(super) fn place(&self) -> Option<Place<'_>> {
+        Some((self.0.path.as_deref()?, self.line(0, 0)))
+    }
+
+    /// Turns rows that stand for this table's the way round that the feature file has them.
+    pub(super) fn as_written(&self, rows: &[Vec<String>]) -> Vec<Vec<String>> {
+        let columns = rows.first().map_or(0, Vec::len);
+        // Ragged rows cannot be turned, and no table can hold them either way.
+        if self.0.is_transposed && rows.iter().all(|row| row.len() == columns) {
+            transposed(rows)
+        } else {
+            rows.to_vec()
+        }
     }
 
     pub(super) fn error(&self, row: usize, column: usize, message: impl Display) -> TableError {

@@ -28,6 +28,8 @@ pub struct Environment {
     pub library: Arc<Library>,
     /// Whether the steps after a failed one still run.
     pub continue_on_failure: bool,
+    /// Whether a step reports what its table or doc string was compared with, as `--update` needs.
+    pub is_updating: bool,
     /// The panics that run hooks and shared fixtures have allowed, for the rest of the run.
     pub(super) allowances: Mutex<Vec<Arc<str>>>,
     pub(super) executor: &'static dyn Executor,
@@ -40,6 +42,7 @@ impl Environment {
         Self {
             library,
             continue_on_failure: false,
+            is_updating: false,
             allowances: Mutex::default(),
             executor,
             fixtures: SharedFixtures::default(),
@@ -54,6 +57,7 @@ impl Environment {
     /// Whether the next step is called although a step had this outcome. Nothing goes on after
     /// a time-out or Ctrl-C.
     pub fn goes_on_after(&self, outcome: &Outcome) -> bool {
-        self.continue_on_failure && outcome.status == Status::Failed && !outcome.was_cut_short()
+        let may_go_on = self.continue_on_failure || outcome.has_only_failed_comparisons();
+        may_go_on && outcome.status == Status::Failed && !outcome.was_cut_short()
     }
 }

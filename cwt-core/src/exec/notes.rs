@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::strays;
+use crate::argument::Comparison;
 use crate::attachment::Attachment;
 use crate::event::Event;
 use crate::lock;
@@ -59,6 +60,10 @@ impl Notes {
     /// Fails the running function without stopping it.
     pub fn fail(&self, check: Detail) {
         self.add(|news| news.outcome.merge(Outcome::failed(check)));
+    }
+
+    pub(crate) fn compare(&self, comparison: Comparison) {
+        self.add(|news| news.events.push(Event::Compared(comparison)));
     }
 
     /// Says that a panic on another thread with this text in its message is intended.

@@ -39,6 +39,7 @@ impl Console {
         if count(&[FaultKind::RunHook, FaultKind::RunFixture]) > 0 {
             let _ = writeln!(out, "{}\n", red("The run fails for what is shown outside its scenarios."));
         }
+        out.push_str(&super::updates::describe(&summary.updates, palette));
         let extras = [(self.flaky.lines().count(), "flaky"), (summary.not_run, "not run")];
         let total = summary.scenarios.total() + summary.not_run;
         let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));

@@ -4,6 +4,7 @@ mod ending;
 mod palette;
 mod render;
 mod rerun;
+mod updates;
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};

@@ -267,6 +267,7 @@ impl Dispatcher {
         if let Some(status) = self.plan.tests[position].status_after(&attempts) {
             self.ledger.enter(position, status, attempts.last());
         }
+        self.ledger.findings.enter(&self.plan, &self.plan.tests[position], &attempts);
         self.outbox.report(RunEvent::Finished { position, attempts: Arc::new(attempts) });
     }
 

@@ -9,7 +9,7 @@ pub use self::values::Lifetime;
 use super::call::Supplied;
 use super::registered::{Body, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
-use crate::argument::Step;
+use crate::argument::{Step, Updatable, expects_failure};
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::lock;
@@ -100,6 +100,9 @@ impl<'a> Context<'a> {
     pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
         let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
+        let is_updatable =
+            self.environment.is_updating && self.scenario.as_ref().is_some_and(|it| !expects_failure(&it.header.tags));
+        let _updatable = if is_updatable { Some(Updatable::begin(step)) } else { None };
         let outcome = match (untaken_argument(callee, step), callee.definition.within) {
             (Some(detail), _) => Some(Outcome::failed(detail)),
             (None, Some(limit)) => self.call_within(limit, callee, step, &found.captures).err(),

@@ -1,0 +1,112 @@
+//! `--update`: writes the actual values of failed comparisons into the features, once all scenarios have ended.
+//!
+//! `findings` gathers what the scenarios have found, `decide` says which values are safe to write, `cwt_core::edit`
+//! makes the new text, and `file` writes it.
+
+mod decide;
+mod file;
+mod findings;
+mod reason;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use cwt_core::edit::Editor;
+use cwt_core::lock;
+use cwt_vm::Resolver;
+
+use self::decide::Judge;
+use self::findings::FileFindings;
+pub use self::findings::Findings;
+pub use self::reason::Reason;
+use crate::ledger::{Fault, Ledger};
+use crate::options::Options;
+use crate::plan::{FeatureFile, Plan};
+
+/// The arguments that earlier runs of this process have compared, each as its file and its position among that file's
+/// arguments. Two runners that want different values would otherwise undo each other's work.
+static COMPARED_EARLIER: Mutex<BTreeSet<(PathBuf, usize)>> = Mutex::new(BTreeSet::new());
+
+/// What a run has done about its failed comparisons.
+#[derive(Debug, Default, Clone)]
+pub struct Updates {
+    /// Whether a comparison has failed in a run without `--update`.
+    pub is_suggested: bool,
+    pub updated: Vec<Place>,
+    pub left: Vec<(Place, Reason)>,
+}
+
+/// A line of a feature file, as that file is after the update.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub path: Arc<str>,
+    pub line: u32,
+}
+
+/// Acts on the ledger's findings, if the options ask for that. `paths` has the real path of each file of the plan.
+pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &Options) {
+    let mut findings = std::mem::take(&mut ledger.findings);
+    if !options.execution.update {
+        ledger.updates.is_suggested = findings.suggests_update() && !options.is_nested;
+        return;
+    }
+    for fault in &ledger.faults {
+        if let Fault::Stray(detail) = fault {
+            findings.enter_stray(plan, detail);
+        }
+    }
+    let is_run_sound = ledger.faults.is_empty() && !crate::run::watch::is_signalled();
+    let resolver = Resolver::new(Arc::clone(&plan.table));
+    for (number, findings) in findings.by_file() {
+        let file = FileUpdate { file: &plan.files[number], path: &paths[number], findings, is_run_sound };
+        file.carry_out(&resolver, &mut ledger.updates);
+    }
+}
+
+struct FileUpdate<'a> {
+    file: &'a FeatureFile,
+    path: &'a Path,
+    findings: &'a FileFindings,
+    is_run_sound: bool,
+}
+
+impl FileUpdate<'_> {
+    fn carry_out(&self, resolver: &Resolver, updates: &mut Updates) {
+        let (source, editor) = (&self.file.document.source, Editor::new(&self.file.document));
+        let judge = Judge::new(self.file, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
+        let (mut wanted, mut left) = (BTreeMap::new(), BTreeMap::new());
+        for (&line, findings) in self.findings {
+            match judge.decide(line, findings) {
+                Ok(Some(value)) => _ = wanted.insert(line, value.clone()),
+                Ok(None) => {}
+                Err(reason) => _ = left.insert(line, reason),
+            }
+        }
+        let mut written = None;
+        if !wanted.is_empty() {
+            let mut edited = editor.set(&wanted, &|text| resolver.matches_closely(text));
+            wanted.retain(|line, _| !edited.refused.contains_key(line));
+            left.extend(std::mem::take(&mut edited.refused).into_iter().map(|(line, it)| (line, Reason::Refused(it))));
+            match (!wanted.is_empty()).then(|| file::replace(self.path, &source.text, &edited.text)) {
+                Some(Ok(())) => written = Some(edited),
+                Some(Err(reason)) => left.extend(wanted.keys().map(|line| (*line, reason.clone()))),
+                None => {}
+            }
+        }
+        let place = |line| Place {
+            path: Arc::clone(&source.path),
+            line: written.as_ref().map_or(line, |edited| edited.new_line(line)),
+        };
+        updates.updated.extend(wanted.into_keys().filter(|_| written.is_some()).map(place));
+        updates.left.extend(left.into_iter().map(|(line, reason)| (place(line), reason)));
+    }
+
+    /// Notes the arguments that this run has compared, and gives the lines of those that an earlier run has too.
+    fn exchange_with_other_runs(&self, editor: &Editor<'_>) -> BTreeSet<u32> {
+        let mut earlier = lock(&COMPARED_EARLIER);
+        let compared = editor.arguments().enumerate().filter(|(_, line)| self.findings.contains_key(line));
+        let again = compared.filter(|(position, _)| !earlier.insert((self.path.to_owned(), *position)));
+        again.map(|(_, line)| line).collect()
+    }
+}

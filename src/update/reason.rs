@@ -1,0 +1,66 @@
+//! Why a failed comparison has not been written into its feature.
+
+use std::fmt;
+
+use cwt_core::edit::Refusal;
+
+/// It displays as the reason and what to do. A `String` is a scenario's name, unless it says otherwise.
+#[derive(Debug, Clone)]
+pub enum Reason {
+    Refused(Refusal),
+    MadeInCode,
+    OutsideItsStep,
+    ExpectedToFail,
+    OtherFailure,
+    CutShort,
+    EnginesDiffer,
+    RunFailed,
+    ComparedByEarlierRunner,
+    AlsoMatched(String),
+    TwoValues(String),
+    ScenariosDisagree(String, String),
+    NotComparedBy(String),
+    FileChanged,
+    /// With the system's error.
+    Unwritable(String),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(refusal) => refusal.fmt(f),
+            Self::MadeInCode => {
+                write!(f, "the expected value is not written in this feature; edit the code that makes it")
+            }
+            Self::OutsideItsStep => write!(
+                f,
+                "it was compared on another thread, in a hook or by a later step; compare it in its own step's function"
+            ),
+            Self::ExpectedToFail => write!(f, "its scenario is tagged @expect-fail; remove the tag to update it"),
+            Self::OtherFailure => {
+                write!(f, "its step or an earlier one went wrong in another way too; mend that first")
+            }
+            Self::CutShort => write!(f, "its scenario was cut short or crashed; mend that first"),
+            Self::EnginesDiffer => write!(f, "its scenario went differently on the two engines; mend that first"),
+            Self::RunFailed => write!(f, "the run failed outside its scenarios, or was interrupted; mend that first"),
+            Self::ComparedByEarlierRunner => {
+                write!(f, "an earlier runner of this program has compared it too; make the two agree")
+            }
+            Self::AlsoMatched(name) => {
+                write!(f, "it also matched as it is, in `{name}`; give each comparison an expected value of its own")
+            }
+            Self::TwoValues(name) => {
+                write!(f, "it got two different values in `{name}`; compare it with one value that does not vary")
+            }
+            Self::ScenariosDisagree(one, other) => {
+                write!(f, "it got different values in `{one}` and `{other}`; give each an expected value of its own")
+            }
+            Self::NotComparedBy(name) => write!(
+                f,
+                "`{name}` has it too, and did not run or did not compare it; update with that scenario, or edit it by hand"
+            ),
+            Self::FileChanged => write!(f, "the file has changed since it was read; run again"),
+            Self::Unwritable(error) => write!(f, "the file cannot be written ({error}); mend that and run again"),
+        }
+    }
+}
