@@ -4,6 +4,9 @@ use std::hash::Hash;
 
 use similar::{Algorithm, DiffTag};
 
+/// In a larger run of changed lines, each simply takes the place of the old line at its position.
+const MAX_PAIRS_WEIGHED: usize = 250_000;
+
 /// One line of the old text, and the lines that take its place. None has a line end.
 #[derive(Clone)]
 pub struct Replacement {
@@ -34,24 +37,41 @@ pub fn replace(text: &str, replacements: &[Replacement]) -> String {
 pub fn counterparts<T: Ord + Hash>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Vec<Option<usize>> {
     let mut found = vec![None; new.len()];
     for change in similar::capture_diff_slices(Algorithm::Myers, old, new) {
-        let (tag, mut olds, mut news) = change.as_tag_tuple();
-        while !olds.is_empty() && !news.is_empty() {
-            // Where one side has items to spare, one is passed over if the next is a better match.
-            let is_better = |old_at: usize, new_at: usize| {
-                tag != DiffTag::Equal
-                    && likeness(&old[old_at], &new[new_at]) > likeness(&old[olds.start], &new[news.start])
-            };
-            if olds.len() > news.len() && is_better(olds.start + 1, news.start) {
-                olds.start += 1;
-            } else if news.len() > olds.len() && is_better(olds.start, news.start + 1) {
-                news.start += 1;
-            } else {
-                found[news.start] = olds.next();
-                news.start += 1;
-            }
+        let (tag, olds, news) = change.as_tag_tuple();
+        let pairs = if tag == DiffTag::Replace && olds.len().saturating_mul(news.len()) <= MAX_PAIRS_WEIGHED {
+            most_alike(&old[olds.clone()], &new[news.clone()], &likeness)
+        } else {
+            (0..olds.len().min(news.len())).map(|at| (at, at)).collect()
+        };
+        for (old_at, new_at) in pairs {
+            found[news.start + new_at] = Some(olds.start + old_at);
         }
     }
     found
+}
+
+/// Pairs the positions of items, in order, so that the pairs are as alike as they can be.
+fn most_alike<T>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Vec<(usize, usize)> {
+    // `best[i][j]` is the most that the items from `i` and from `j` on can score. Any pair is better than none.
+    let mut best = vec![vec![0; new.len() + 1]; old.len() + 1];
+    let score = |i: usize, j: usize| 2 * likeness(&old[i], &new[j]) + 1;
+    for i in (0..old.len()).rev() {
+        for j in (0..new.len()).rev() {
+            best[i][j] = (score(i, j) + best[i + 1][j + 1]).max(best[i + 1][j]).max(best[i][j + 1]);
+        }
+    }
+    let (mut pairs, mut i, mut j) = (Vec::new(), 0, 0);
+    while i < old.len() && j < new.len() {
+        if best[i][j] == score(i, j) + best[i + 1][j + 1] {
+            pairs.push((i, j));
+            (i, j) = (i + 1, j + 1);
+        } else if best[i][j] == best[i + 1][j] {
+            i += 1;
+        } else {
+            j += 1;
+        }
+    }
+    pairs
 }
 
 /// The white space that a line starts with.
