@@ -6,6 +6,7 @@ mod mixed;
 mod opencypher;
 mod pitfalls;
 mod steps;
+mod update;
 
 use cwt::{Definitions, Runner};
 
@@ -14,6 +15,7 @@ fn main() -> std::io::Result<()> {
     match modules.as_str() {
         "helper" => return hold_a_lock(),
         "mixed" if journal::is_first_time("runner") => std::fs::write("runner", std::process::id().to_string())?,
+        "update-twice" => update::run_twice(),
         _ => {}
     }
     let run = |module| Runner::new().definitions(Definitions::in_module(&format!("probe::{module}"))).run();

@@ -22,3 +22,4 @@ mod signals;
 mod strays;
 mod threads;
 mod tools;
+mod update;
