@@ -20,4 +20,5 @@ pages! {
     state "state.md"
     steps "steps.md"
     tables "tables.md"
+    updating "updating.md"
 }
