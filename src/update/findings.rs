@@ -65,9 +65,7 @@ impl Findings {
             let panics = result.outcome.details.iter().filter(|it| matches!(it.cause, Cause::Panic | Cause::Error));
             for failed in panics.flat_map(|detail| failed_comparisons(&detail.message)) {
                 let (line, reason) = match (failed.line_in(&case.header.path), result.action) {
-                    (Some(line), _) if cwt_core::argument::expects_failure(&case.header.tags) => {
-                        (line, Reason::ExpectedToFail)
-                    }
+                    (Some(line), _) if test.policy.expected_failure.is_some() => (line, Reason::ExpectedToFail),
                     (Some(line), _) => (line, Reason::OutsideItsStep),
                     (None, Action::Step(at)) => (case.steps[at as usize].step.line(), Reason::MadeInCode),
                     (None, _) => (case.header.location.line, Reason::MadeInCode),

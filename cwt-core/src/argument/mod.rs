@@ -17,5 +17,5 @@ pub use doc_string::{DocString, doc_string_at};
 pub use records::parameter::{CellPattern, from_cell, read_variant};
 pub use step::{Step, step_at};
 pub use table::{Table, TableError, table_at};
+pub use updating::Comparison;
 pub(crate) use updating::Updatable;
-pub use updating::{Comparison, expects_failure};

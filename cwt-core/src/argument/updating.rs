@@ -73,8 +73,3 @@ impl Recorder {
         self.notes.fail(Detail { place, ..Detail::new(Cause::Comparison, message) });
     }
 }
-
-/// Whether a scenario with these tags is meant to fail. What it expects is then right, and is never updated.
-pub fn expects_failure(tags: &[std::sync::Arc<str>]) -> bool {
-    tags.iter().any(|tag| tag.split('(').next() == Some("@expect-fail"))
-}

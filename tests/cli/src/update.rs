@@ -79,6 +79,19 @@ fn cell_is_in_turn(values: &str, expected: &Table) {
     expected.assert_raw([value]);
 }
 
+#[step("the cell is soon {}", within = 60)]
+fn cell_is_soon(values: &str, expected: &Table) {
+    cell_is_in_turn(values, expected);
+}
+
+/// No two tries have the same value, and the file `tries` has the last.
+#[step("the cell is the number of tries", within = 0.05)]
+fn cell_is_tries(expected: &Table) {
+    let tries = std::fs::read_to_string("tries").map_or(1, |text| text.parse::<u32>().unwrap() + 1);
+    std::fs::write("tries", tries.to_string()).unwrap();
+    expected.assert_raw([[tries]]);
+}
+
 /// Compares only in the runner with this number, or in each runner with a value of its own.
 #[step("two cells are the number of runner {word}")]
 fn cell_is_runner(which: &str, expected: &Table) {

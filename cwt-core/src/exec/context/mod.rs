@@ -9,9 +9,10 @@ pub use self::values::Lifetime;
 use super::call::Supplied;
 use super::registered::{Body, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
-use crate::argument::{Step, Updatable, expects_failure};
+use crate::argument::{Step, Updatable};
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
+use crate::gherkin::policy_tag::PolicyTag;
 use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::plan::{Header, Match};
@@ -100,8 +101,7 @@ impl<'a> Context<'a> {
     pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
         let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
-        let is_updatable =
-            self.environment.is_updating && self.scenario.as_ref().is_some_and(|it| !expects_failure(&it.header.tags));
+        let is_updatable = self.environment.is_updating && !self.is_expected_to_fail();
         let _updatable = if is_updatable { Some(Updatable::begin(step)) } else { None };
         let outcome = match (untaken_argument(callee, step), callee.definition.within) {
             (Some(detail), _) => Some(Outcome::failed(detail)),
@@ -111,6 +111,12 @@ impl<'a> Context<'a> {
             }
         };
         self.conclude(outcome, false)
+    }
+
+    /// What such a scenario expects is right, and the product is wrong, so it is never updated.
+    fn is_expected_to_fail(&self) -> bool {
+        let mut tags = self.scenario.iter().flat_map(|scenario| &scenario.header.tags);
+        tags.any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))))
     }
 
     /// Adds to a function's own result what it left in the inbox, and any interruption.

@@ -44,7 +44,8 @@ impl Context<'_> {
                 }
             }
             self.notes.add(|inbox| *inbox = news);
-            if !may_change || taken < limit {
+            // A note would count as a second failure, and keep `--update` from using the last value.
+            if !may_change || taken < limit || outcome.has_only_failed_comparisons() {
                 return result;
             }
             let mut failure = result.err().unwrap_or(Outcome::of(Status::Failed));
@@ -57,6 +58,7 @@ impl Context<'_> {
 
 /// An argument that does not fit will never fit, and a step that skips has decided.
 fn may_change(outcome: &Outcome) -> bool {
-    let is_lasting = |detail: &Detail| !matches!(detail.cause, Cause::Panic | Cause::Error | Cause::Check);
+    let is_lasting =
+        |detail: &Detail| !matches!(detail.cause, Cause::Panic | Cause::Error | Cause::Check | Cause::Comparison);
     outcome.status == Status::Failed && !outcome.details.iter().any(is_lasting)
 }

@@ -67,7 +67,7 @@ fn nothing_is_taken_from_a_scenario_that_runs_out_of_time() {
 fn a_scenario_that_is_meant_to_fail_stops_as_it_always_does() {
     for tag in ["@expect-fail", "@expect-fail(bug-7)"] {
         let text = feature(&format!("{tag}; Scenario: A; {STALE}; a step that passes"));
-        assert_left(PATH, &text, &[], 5, "its scenario is tagged @expect-fail").says("1 skipped");
+        assert_left(PATH, &text, &[], 5, "its scenario is tagged @expect-fail").exits(0).says("1 skipped");
     }
 }
 

@@ -117,6 +117,19 @@ fn a_value_that_varies_between_tries_or_engines_is_left() {
 }
 
 #[test]
+fn within_still_waits_for_the_old_value_and_otherwise_gives_its_last() {
+    let project = Project::with(&feature("Scenario: A; the cell is soon one, two, old; | old |"));
+    update(&project, &[]).exits(0).never_says("pdated");
+
+    let text = feature(&format!("Scenario: A; the cell is the number of tries; | 0 |; {STALE}"));
+    for arguments in [&[][..], &["--isolate"]] {
+        let project = Project::with(&text);
+        update(&project, arguments).exits(1).never_says("Not updated");
+        assert_eq!(project.read(PATH), text.replace("old", "new").replace('0', &project.read("tries")));
+    }
+}
+
+#[test]
 fn a_shard_updates_only_what_no_other_shard_has() {
     let lines = format!("Background:; {STALE}; Scenario: A; {STALE}; Scenario: B; {STALE}");
     let project = Project::with(&feature(&lines));
