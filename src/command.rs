@@ -30,7 +30,7 @@ impl Command {
     /// `caller` is the source file that asks for it.
     pub fn execute(self, caller: &'static str) -> Ending {
         #[cfg(feature = "tracing")]
-        crate::traces::install();
+        crate::traces::want_subscriber();
         match runs::begin(&self.definitions) {
             Role::Replay(ending) => ending,
             Role::Serve => run::process::serve(),

@@ -12,7 +12,7 @@ use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::HookId;
 use cwt_vm::{Engine, Hooks, Program, Traced, TreeWalker, crosscheck};
 
-use crate::executor::ProcessExecutor;
+use crate::executor::{ProcessExecutor, in_scenario};
 use crate::options::{EngineChoice, Execution};
 
 /// One scenario, in the forms that the two engines need.
@@ -83,7 +83,7 @@ impl Engines {
         work: &dyn Fn(EngineChoice, &mut Context<'_>),
     ) {
         let on = |engine, state: &mut State, sink: &mut dyn FnMut(Event)| {
-            work(engine, &mut Context::new(&self.environment, state, interrupt, sink));
+            in_scenario(&self.environment, state, interrupt, sink, |context| work(engine, context));
         };
         match self.execution {
             Execution { engine: EngineChoice::Both, .. } => {}
@@ -128,6 +128,8 @@ impl Engines {
 
     /// Runs the `#[before_all]` hooks.
     pub fn open(&self, before_all: &[HookId], interrupt: &Interrupt, sink: &mut dyn FnMut(Event)) {
+        #[cfg(feature = "tracing")]
+        let _subscriber = crate::traces::lend_subscriber();
         let statuses = self.run_hooks(before_all, interrupt, sink);
         let skipped = before_all.iter().zip(statuses).filter(|(_, status)| *status == Status::Skipped);
         self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect());

@@ -30,6 +30,8 @@ mod runs;
 mod scratch;
 mod session;
 mod suite;
+#[cfg(any(feature = "tokio", feature = "tracing"))]
+mod swap;
 #[cfg(feature = "tracing")]
 mod traces;
 mod update;

@@ -15,10 +15,15 @@ pub trait Executor: Sync {
     /// Does the work where it can reach the async runtime, as spawning and some drops must.
     fn enter(&self, work: &mut dyn FnMut());
 
+    /// Does work that many scenarios share, so that what it spawns is not tied to the one that is running.
+    fn outside_scenario(&self, work: &mut dyn FnMut()) {
+        work();
+    }
+
     /// Whether this thread is inside a spawned task, whose panic the runtime would swallow.
     fn is_in_task(&self) -> bool;
 
-    /// Advice for a panic with this message, if it comes from a missing runtime.
+    /// Advice for a panic with this message, if it comes from how cwt sets up the runtime or the logs.
     fn advice(&self, panic_message: &str) -> Option<&'static str>;
 }
 

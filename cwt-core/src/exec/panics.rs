@@ -38,8 +38,8 @@ struct Stop(Status);
 /// Where no step or hook is running on this thread.
 #[track_caller]
 pub fn stop(status: Status, message: Option<String>) -> ! {
-    let Some(notes) = CATCHER.get().and_then(|_| Notes::current()) else {
-        panic!("only a step or a hook can be {status}, and only on its own thread");
+    let Some(notes) = CATCHER.get().filter(|executor| !executor.is_in_task()).and_then(|_| Notes::current()) else {
+        panic!("only a step or a hook can be {status}, and only on its own thread, outside any task");
     };
     if cfg!(panic = "abort") {
         panic!(

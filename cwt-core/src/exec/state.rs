@@ -54,6 +54,14 @@ impl State {
         .ok()
     }
 
+    /// The value of this type, which is added if it is not there. The teardown drops it like any other.
+    pub fn get_or_default<T: Default + 'static>(&mut self) -> Ref<'_, T> {
+        if !self.has(TypeId::of::<T>()) {
+            self.insert(TypeId::of::<T>(), std::any::type_name::<T>(), Value::Own(Box::<T>::default()));
+        }
+        self.get().expect("the slot holds a value of its type")
+    }
+
     pub(super) fn get_mut<T: 'static>(&self) -> Option<RefMut<'_, T>> {
         let value = self.find(TypeId::of::<T>())?.value.borrow_mut();
         RefMut::filter_map(value, |value| match value {

@@ -64,7 +64,9 @@ impl Context<'_> {
     /// Calls a shared fixture. What it leaves in the inbox is its own, and not this scenario's.
     fn call_once(&mut self, fixture: &FixtureFunction, body: Body<Shared>) -> (Option<Shared>, Outcome) {
         let earlier = self.empty_inbox(self.scenario.is_none(), |event| event);
-        let result = self.call(&fixture.function, fixture.needs, body, None, &[]);
+        let (executor, mut result) = (self.environment.executor, None);
+        executor.outside_scenario(&mut || result = Some(self.call(&fixture.function, fixture.needs, body, None, &[])));
+        let result = result.expect("the executor does the work");
         let mut outcome = self.empty_inbox(true, |event| match event {
             Event::Attached(attachment) => Event::AttachedOnce(attachment),
             other => other,

@@ -1,8 +1,7 @@
-//! Time-outs and traces as the console shows them. These need the real runner, so each test runs
+//! Time-outs as the console shows them. These need the real runner, so each test runs
 //! this binary again as a cwt suite.
 
 mod timeout;
-mod traces;
 
 use std::process::Command;
 

@@ -12,6 +12,9 @@ use std::sync::{Mutex, MutexGuard};
 
 use crate::project::{Project, Ran};
 
+/// The binary that a `Project` runs.
+const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+
 fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
 }

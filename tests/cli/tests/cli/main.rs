@@ -23,3 +23,6 @@ mod strays;
 mod threads;
 mod tools;
 mod update;
+
+/// The binary that a `Project` runs.
+const PROBE: &str = env!("CARGO_BIN_EXE_probe");

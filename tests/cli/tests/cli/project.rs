@@ -55,7 +55,7 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command_for(Path::new(env!("CARGO_BIN_EXE_probe")));
+        let mut command = self.command_for(Path::new(crate::PROBE));
         command.args(arguments);
         command
     }

@@ -9,6 +9,9 @@ mod suites;
 
 use std::path::{Path, PathBuf};
 
+/// The binary that a `Project` runs.
+const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+
 fn shared(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
     path.canonicalize().unwrap_or_else(|error| panic!("these tests need {}: {error}", path.display()))

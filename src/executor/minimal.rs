@@ -1,0 +1,12 @@
+//! The runtime without the `tokio` feature. It has no timers, I/O or tasks.
+
+pub use pollster::block_on;
+
+pub fn is_in_task() -> bool {
+    false
+}
+
+pub fn advice(panic_message: &str) -> Option<&'static str> {
+    let advice = r#"To use tokio in steps, turn on the `tokio` feature of cwt-bdd in Cargo.toml: features = ["tokio"]"#;
+    ["context of a Tokio", "`spawn_local` called"].iter().any(|words| panic_message.contains(words)).then_some(advice)
+}

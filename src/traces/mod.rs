@@ -1,0 +1,9 @@
+//! Shows `tracing` events and `log` records under the scenario that caused them.
+
+mod layer;
+mod spans;
+mod subscriber;
+
+pub use self::layer::tracing_layer;
+pub use self::spans::{enter_action, leave_scenario, with_spans};
+pub use self::subscriber::{advice, lend_subscriber, want_subscriber};
