@@ -12,11 +12,10 @@ use super::describe::step_of;
 use super::{Output, Report, RunEvent, Summary, Tried};
 use crate::plan::Plan;
 
-/// The steps that one line of a feature gave rise to.
-#[derive(Default)]
+/// The steps with one text that one line of a feature gave rise to. An outline's line has a text for each row.
 struct Use {
-    /// The text of the first.
-    text: String,
+    /// The line of the first scenario or row that has it.
+    first_in: u32,
     count: usize,
     time: Duration,
 }
@@ -30,8 +29,8 @@ fn key(definition: &StepDefinition) -> Key {
 
 struct Uses {
     definition: &'static StepDefinition,
-    /// By file and line.
-    lines: BTreeMap<(Arc<str>, u32), Use>,
+    /// By file, line and text.
+    lines: BTreeMap<(Arc<str>, u32, String), Use>,
 }
 
 #[derive(Default)]
@@ -49,10 +48,10 @@ impl Usage {
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
         for (planned, count, time) in counted.chain(timed) {
             for found in planned.resolution.matches() {
-                let first =
-                    || Use { text: format!("{}{}", planned.written_keyword(), planned.step.text()), ..Use::default() };
+                let text = format!("{}{}", planned.written_keyword(), planned.step.text());
+                let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
                 let lines = &mut self.uses(plan.table.step(found.definition)).lines;
-                let line = lines.entry((Arc::clone(&case.header.path), planned.step.line())).or_insert_with(first);
+                let line = lines.entry((Arc::clone(&case.header.path), planned.step.line(), text)).or_insert(first);
                 line.count += count;
                 line.time += time;
             }
@@ -80,7 +79,9 @@ impl Report for Usage {
             let count: usize = uses.lines.values().map(|line| line.count).sum();
             let plural = if count == 1 { "" } else { "s" };
             writeln!(out, "{}\n  {count} use{plural}, {}", heading(uses), millis(time(uses)))?;
-            for ((path, line), Use { text, count, time }) in &uses.lines {
+            let mut lines: Vec<_> = uses.lines.iter().collect();
+            lines.sort_by_key(|((path, line, _), first)| (path, line, first.first_in));
+            for ((path, line, text), Use { count, time, .. }) in lines {
                 writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;
             }
             writeln!(out)?;

@@ -82,6 +82,16 @@ fn usage_lists_each_use_and_what_is_unused() {
 }
 
 #[test]
+fn usage_shows_the_text_of_each_row_of_an_outline() {
+    let text = "Feature:\nScenario Outline:\n* I note <a>\nExamples:\n| a |\n| pears |\n| figs |\n| pears |";
+    let ran = Project::with(text).run(&["--report", "usage:-"]).exits(0).says("\n  3 uses, ");
+    let uses =
+        ran.stdout.lines().filter_map(|line| Some((line.split_once(" x ")?.0.trim(), line.split_once(" ms  ")?.1)));
+    let expected = [("2", "* I note pears  features/a.feature:3"), ("1", "* I note figs  features/a.feature:3")];
+    assert_eq!(uses.collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn the_catalogue_has_doc_comments_argument_types_and_places() {
     let project = Project::empty();
     project
