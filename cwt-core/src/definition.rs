@@ -102,6 +102,17 @@ impl StepDefinition {
     pub fn attribute(&self) -> &'static str {
         attribute_for(self.keyword)
     }
+
+    /// The whole attribute, with another pattern of the same kind in place of its own.
+    pub fn attribute_with(&self, source: &str) -> String {
+        let attribute = self.attribute();
+        let within = self.within.map_or(String::new(), |limit| format!(", within = {}", limit.as_secs_f64()));
+        match (self.pattern.is_regex, source.contains('"')) {
+            (true, true) => format!("#[{attribute}(regex = r#\"{source}\"#{within})]"),
+            (true, false) => format!("#[{attribute}(regex = r\"{source}\"{within})]"),
+            (false, _) => format!("#[{attribute}({}{within})]", crate::text::string_literal(source)),
+        }
+    }
 }
 
 /// The name of the attribute that declares a step for this keyword.
@@ -117,13 +128,7 @@ pub fn attribute_for(keyword: Option<Keyword>) -> &'static str {
 /// Writes the attribute, near enough as it is in the source.
 impl fmt::Display for StepDefinition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (attribute, source) = (self.attribute(), self.pattern.source);
-        let within = self.within.map_or(String::new(), |limit| format!(", within = {}", limit.as_secs_f64()));
-        match (self.pattern.is_regex, source.contains('"')) {
-            (true, true) => write!(f, "#[{attribute}(regex = r#\"{source}\"#{within})]"),
-            (true, false) => write!(f, "#[{attribute}(regex = r\"{source}\"{within})]"),
-            (false, _) => write!(f, "#[{attribute}({source:?}{within})]"),
-        }
+        f.write_str(&self.attribute_with(self.pattern.source))
     }
 }
 

@@ -16,6 +16,28 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     spell_out(text, |c| c.is_control() && c != '\t')
 }
 
+/// The text as a Rust string literal. Unlike `{:?}`, it leaves the marks of scripts such as Hindi and Thai as they are.
+pub fn string_literal(text: &str) -> String {
+    format!("\"{}\"", in_source(&text.replace('\\', r"\\").replace('"', "\\\"")).replace('\t', r"\t"))
+}
+
+/// The text as a line of comment in Rust.
+pub fn comment(text: &str) -> String {
+    format!("// {}", in_source(text))
+}
+
+/// rustc refuses the characters that turn the direction of text around, in literals and in comments.
+fn in_source(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in one_line(text).chars() {
+        match c {
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_unicode()),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
 fn spell_out(text: &str, is_hidden: fn(char) -> bool) -> Cow<'_, str> {
     // Every step's text passes through here, so printable ASCII is skipped eight bytes at a time.
     const EACH: u64 = u64::from_ne_bytes([1; 8]);

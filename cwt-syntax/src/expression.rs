@@ -5,7 +5,7 @@ use cucumber_expressions::{Alternative, Expression, SingleExpression};
 use crate::SyntaxError;
 
 /// The parser retries alternations at every word, so very long patterns are refused.
-const MAX_BYTES: usize = 4096;
+pub const MAX_BYTES: usize = 4096;
 
 /// One part of an expression, with its escapes resolved.
 #[derive(Debug, Clone, PartialEq, Eq)]

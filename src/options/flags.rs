@@ -126,7 +126,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
                 |o, v| o.reports.push(report(v)?);
             "quiet" / 'q', "", None, "One character a scenario, then the failures",
                 |o, _| if o.format == Format::Pretty { o.format = Format::Terse };
-            "verbose" / 'v', "", Own, "Show every hook, and what tags decided", |o, _| o.verbose = true;
+            "verbose" / 'v', "", Own, "Show definitions, hooks and what tags decided", |o, _| o.verbose = true;
             "format", "FORMAT", None, "pretty, terse, or libtest's json",
                 |o, v| o.format = one_of(v, &[("pretty", Format::Pretty), ("terse", Format::Terse), ("json", Format::Json)])?;
             "color", "WHEN", None, "auto, always or never",

@@ -18,7 +18,7 @@ use crate::engines::Script;
 use crate::options::Options;
 use crate::plan::Plan;
 use crate::record::Attempt;
-use crate::report::{Palette, Renderer, Snippets};
+use crate::report::{Palette, Renderer, UndefinedSteps};
 use crate::session::Session;
 
 const BEFORE: Hooks = Hooks { before: true, after: false };
@@ -52,7 +52,7 @@ impl<'a> LiveScenario<'a> {
             options,
             resolver: Resolver::new(Arc::clone(&library.table)),
             session,
-            renderer: Renderer { palette, is_verbose: options.verbose, shows_output: false },
+            renderer: Renderer { shows_output: false, ..Renderer::new(palette, options) },
             tags,
             passed: Vec::new(),
             keyword: None,
@@ -118,9 +118,7 @@ impl<'a> LiveScenario<'a> {
         let steps = case.steps.iter().zip(&attempt.actions[case.before.len()..]);
         self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| Arc::clone(step)));
         if let Some(step) = case.steps.last() {
-            let mut snippets = Snippets::default();
-            snippets.add_undefined(case, &attempt);
-            say(&snippets.advice(&self.resolver.table));
+            say(&UndefinedSteps::advice_for(&self.resolver, &self.passed, case, &attempt));
             self.keyword = step.keyword;
             self.last = Some(program);
         }

@@ -8,8 +8,9 @@ use cwt_core::attachment::Content;
 use cwt_core::definition::HookKind;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
-use cwt_core::step_table::StepTable;
+use cwt_core::step_table::{DefinitionId, StepTable};
 
+use super::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
 use crate::record::{ActionResult, Attempt};
 
 /// What an action is called, and where it is written.
@@ -80,10 +81,20 @@ pub fn detail_text(Detail { message, place, backtrace, .. }: &Detail) -> String 
     text
 }
 
+fn definition_line(table: &StepTable, id: DefinitionId) -> String {
+    let definition = table.step(id);
+    format!("{definition} fn {}  {}", definition.function.name, definition.function.place)
+}
+
+/// The definition that answers a step, if just one does.
+pub fn definition_text(table: &StepTable, planned: &PlannedStep) -> Option<String> {
+    let Resolution::Defined(found) = &planned.resolution else { return None };
+    Some(definition_line(table, found.definition))
+}
+
 /// Why a step is undefined or ambiguous, where there is more to say than that.
 pub fn resolution_text(table: &StepTable, planned: &PlannedStep) -> Option<String> {
-    let show =
-        |id| format!("{} fn {}  {}", table.step(id), table.step(id).function.name, table.step(id).function.place);
+    let show = |id| definition_line(table, id);
     match &planned.resolution {
         Resolution::Undefined { barred: Some(id) } => Some(format!(
             "this matches, but a #[{}] never answers a Then:\n  {}\nif it checks something, add #[then] to it or use #[step]",
@@ -95,7 +106,10 @@ pub fn resolution_text(table: &StepTable, planned: &PlannedStep) -> Option<Strin
                 text + "\n  " + &show(found.definition)
             }))
         }
-        _ => None,
+        Resolution::Undefined { barred: None } => escaped_exactly(table, planned.step.text()).map(|(id, pattern)| {
+            format!("{UNESCAPED}\n  {}\n{ESCAPE_IT}\n  {}", show(id), table.step(id).attribute_with(&pattern))
+        }),
+        Resolution::Defined(_) => None,
     }
 }
 

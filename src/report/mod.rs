@@ -18,7 +18,9 @@ mod opening;
 mod snippet;
 mod spool;
 mod summary;
+mod undefined;
 mod usage;
+mod wordings;
 
 use std::io::{self, Write};
 
@@ -30,8 +32,8 @@ pub use self::event::{Notice, RunEvent};
 pub use self::lane::{Feed, News, Reports};
 pub use self::libtest::listing;
 pub use self::opening::open;
-pub use self::snippet::Snippets;
 pub use self::summary::Summary;
+pub use self::undefined::UndefinedSteps;
 use crate::plan::Plan;
 
 /// Where a report is written.

@@ -21,7 +21,7 @@ pub use self::palette::Palette;
 pub use self::render::Renderer;
 use self::rerun::Rerun;
 use super::describe::Label;
-use super::{Notice, Output, Report, RunEvent, Snippets, Summary, Tried};
+use super::{Notice, Output, Report, RunEvent, Summary, Tried, UndefinedSteps};
 use crate::options::{Format, Options};
 use crate::plan::{Plan, Test};
 use crate::platform;
@@ -44,7 +44,7 @@ pub struct Console {
     /// The lines of the two lists in the ending.
     failed: String,
     flaky: String,
-    snippets: Snippets,
+    undefined: UndefinedSteps,
     /// The file and the rule whose headings were shown last.
     section: (Option<usize>, Option<u32>),
     /// How many tries of the running scenario have been shown whole.
@@ -64,14 +64,14 @@ impl Console {
         let palette = Palette { is_on: options.colors(is_terminal) };
         Self {
             format: options.format,
-            renderer: Renderer { palette, is_verbose: options.verbose, shows_output: options.show_output },
+            renderer: Renderer::new(palette, options),
             rerun: Rerun::new(options, Arc::clone(&suite.workspace)),
             table: Arc::default(),
             buffer: String::new(),
             failures: String::new(),
             failed: String::new(),
             flaky: String::new(),
-            snippets: Snippets::default(),
+            undefined: UndefinedSteps::default(),
             section: (None, None),
             shown_tries: 0,
             shown_actions: None,
@@ -145,7 +145,7 @@ impl Console {
         let Some(status) = tried.status() else { return };
         self.reported += 1;
         if status.is_failure() || tried.attempts.len() > 1 {
-            self.list_for_ending(tried, status);
+            self.list_for_ending(plan, tried, status);
         }
         if self.format == Format::Pretty {
             if !matches!(status, Status::Ignored) || self.renderer.is_verbose {
@@ -168,11 +168,11 @@ impl Console {
         }
     }
 
-    fn list_for_ending(&mut self, Tried { test, case, attempts }: Tried<'_>, status: Status) {
+    fn list_for_ending(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>, status: Status) {
         let header = &case.header;
         let name = format!("{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line);
         if status.is_failure() {
-            attempts.last().inspect(|last| self.snippets.add_undefined(case, last));
+            attempts.last().inspect(|last| self.undefined.add(plan, case, last));
             let _ = writeln!(self.failed, "  {name}\n    {}", self.rerun.command(test, header));
         } else {
             let _ = writeln!(self.flaky, "  {name} (passed on try {})", attempts.len());

@@ -8,9 +8,10 @@ use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 
 use super::Palette;
+use crate::options::Options;
 use crate::record::{ActionResult, Attempt};
 use crate::report::Tried;
-use crate::report::describe::{Label, reasons, step_of};
+use crate::report::describe::{Label, definition_text, reasons, step_of};
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";
@@ -22,6 +23,8 @@ pub struct Renderer {
     pub is_verbose: bool,
     /// Whether to show captured output also where nothing has failed.
     pub shows_output: bool,
+    /// Whether to show under each step the definition that answers it.
+    pub shows_definitions: bool,
 }
 
 fn badge(status: Status) -> &'static str {
@@ -39,7 +42,13 @@ fn badge(status: Status) -> &'static str {
 
 impl Renderer {
     /// With no colours, and with all output.
-    pub const PLAIN: Self = Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true };
+    pub const PLAIN: Self =
+        Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true, shows_definitions: false };
+
+    pub fn new(palette: Palette, options: &Options) -> Self {
+        let (is_verbose, shows_output) = (options.verbose, options.show_output);
+        Self { palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run }
+    }
 
     /// `KEYWORD: NAME  PATH:LINE`
     pub fn heading(self, out: &mut String, keyword: &str, name: &str, place: (&str, u32)) {
@@ -124,6 +133,11 @@ impl Renderer {
                 for line in &planned.argument_lines() {
                     indented(out, "  ", &one_line(line));
                 }
+            }
+            if self.shows_definitions
+                && let Some(definition) = step.and_then(|planned| definition_text(table, planned))
+            {
+                self.note(out, &one_line(&definition));
             }
             if !is_plain {
                 self.explain(out, table, case, result);

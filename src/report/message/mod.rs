@@ -5,6 +5,7 @@ mod glue;
 mod results;
 mod wire;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -13,6 +14,7 @@ use cwt_core::diagnostic::Diagnostic;
 
 use self::gherkin::FileIds;
 use self::wire::{Envelope, Product};
+use super::snippet::Remedies;
 use super::summary::FaultKind;
 use super::{Output, Report, RunEvent, Summary};
 use crate::plan::{Plan, Test};
@@ -32,6 +34,8 @@ pub struct Messages {
     /// The ids of the files and pickles that have been written.
     written: HashSet<String>,
     run_hooks: usize,
+    /// For the current plan's undefined steps.
+    remedies: OnceCell<Remedies>,
 }
 
 fn write(envelope: &Envelope<'_>, out: &mut Output) -> io::Result<()> {
@@ -51,6 +55,7 @@ impl Messages {
 
     fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
         (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
+        self.remedies.take();
         let is_first = self.run.is_empty();
         if is_first {
             self.run.clone_from(&self.prefix);

@@ -11,7 +11,8 @@ use super::{Messages, write};
 use crate::plan::Plan;
 use crate::record::{ActionResult, Attempt};
 use crate::report::describe::{base64, detail_text, folded};
-use crate::report::{Output, Snippets, Tried};
+use crate::report::undefined::remedies_for;
+use crate::report::{Output, Tried};
 
 /// What an attachment belongs to.
 #[derive(Clone, Copy)]
@@ -126,9 +127,9 @@ impl Messages {
         position: usize,
         id: String,
     ) -> Envelope<'_> {
-        let mut snippets = Snippets::default();
-        snippets.add(&case.steps[position]);
-        let snippets = snippets.functions(&plan.table).into_iter().map(|code| wire::Snippet { language: "rust", code });
+        let remedies = self.remedies.get_or_init(|| remedies_for(plan));
+        let code = remedies.find(case.steps[position].step.text()).map(|number| remedies.get(number).text());
+        let snippets = code.into_iter().map(|code| wire::Snippet { language: "rust", code });
         let pickle_step_id = self.files[test.id.file].pickle_step(case, position);
         Envelope::Suggestion(wire::Suggestion { id, pickle_step_id, snippets: snippets.collect() })
     }

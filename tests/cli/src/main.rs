@@ -2,6 +2,7 @@
 //! several for one run each.
 
 mod journal;
+mod market;
 mod mixed;
 mod opencypher;
 mod pitfalls;

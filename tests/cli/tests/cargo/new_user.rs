@@ -89,11 +89,36 @@ fn snippets_compile_and_match_when_pasted() {
         "When a b",
         "When a, b",
         "When a\tb \u{202e} c",
+        "When मैं 3 डिब्बे खोलता हूँ",
+        "When ฉันเปิดกล่อง 2 ใบ",
+        "When я открываю ǆ ʰ ŉ ĳ коробку",
+        "When 2.5kg of v1.2 come on 2024-01-31",
+        "When 3kg of v1.2 come on 2024-02-01",
+        "When 10.0.0.1 flies premium economy with a red bag",
+        "When the lid is ajar",
+        "When the lid is shut",
+        &format!("When {}", "a (long) step ".repeat(500)),
     ];
-    project.write("features/box.feature", format!("Feature:\nScenario:\n{}", steps.join("\n")));
+    let outline = "Scenario Outline:\nWhen <who> says \"<what>\" in <class>\nAnd the lid is <state>\nExamples:\n\
+        | who | what | class | state |\n| Ann | hi | economy | on |\n| Bo Li | a \"b\" | premium economy | off |";
+    project.write("features/box.feature", format!("Feature:\nScenario:\n{}\n{outline}", steps.join("\n")));
+    let definitions = r#"
+        #[derive(cwt::Parameter)]
+        enum Cabin { Economy, PremiumEconomy }
+        mod types {
+            #[derive(cwt::Parameter)]
+            #[param(name = "bag colour")]
+            pub enum Colour { Red }
+            cwt::parameter!(std::net::Ipv4Addr, name = "ip", regex = r"\d+(\.\d+){3}");
+        }
+        #[cwt::when("the lid is shut")]
+        fn shut() {}
+    "#;
+    project.write("tests/bdd.rs", project.read("tests/bdd.rs") + definitions);
     let output = run(&mut cargo(&project, "test --test bdd")).exits(1).stdout;
     let snippets = output.split_once("start from these:").unwrap().1.split_once("Failed scenarios:").unwrap().0;
+    assert!(snippets.contains("{ip} flies {cabin} with a {bag colour} bag"), "{snippets}");
     project.write("tests/bdd.rs", format!("#![deny(warnings)]\n{}{snippets}", project.read("tests/bdd.rs")));
-    run(&mut cargo(&project, "test --test bdd -- --dry-run")).exits(0).says("14 Steps (14 skipped)");
-    run(&mut cargo(&project, "test --test bdd")).says("14 Steps (1 pending, 13 skipped)");
+    run(&mut cargo(&project, "test --test bdd -- --dry-run")).exits(0).says("27 Steps (27 skipped)");
+    run(&mut cargo(&project, "test --test bdd")).says("27 Steps (3 pending, 24 skipped)");
 }

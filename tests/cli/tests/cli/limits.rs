@@ -126,6 +126,23 @@ fn thirty_thousand_undefined_steps_whose_snippets_want_one_name() {
 }
 
 #[test]
+fn thirty_thousand_undefined_steps_that_each_need_a_pattern_of_their_own() {
+    let words = |number: u32| format!("{number:b}").replace('0', " a").replace('1', " b");
+    let steps: String = (0..30_000).map(|number| format!("* {number}.5{}\n", words(number))).collect();
+    let ran = capped(&Project::with(&format!("Feature:\nScenario:\n{steps}")), "market", &["-q"]).exits(1);
+    assert_eq!(ran.stdout.matches("pending!").count(), 30_000);
+}
+
+#[test]
+fn an_undefined_outline_with_many_rows_or_long_cells() {
+    let rows: String = (0..30_000).map(|number| format!("| {number} | a {number} |\n")).collect();
+    let long = "x y ".repeat(50_000);
+    let text =
+        format!("Feature:\nScenario Outline:\n* <a> x <b> x <b>\nExamples:\n| a | b |\n{rows}| {long} | {long} |");
+    capped(&Project::with(&text), "market", &["-q"]).exits(1).says("step(\"{} x {} x {}\")");
+}
+
+#[test]
 fn many_wildcards_on_long_text() {
     let project = Project::of(&[&format!("A: {}y y", "x y ".repeat(50_000))]);
     capped(&project, "backtracking", &[]).exits(1).says("1 Step (1 undefined)");

@@ -23,6 +23,7 @@ mod strays;
 mod threads;
 mod tools;
 mod update;
+mod undefined;
 
 /// The binary that a `Project` runs.
 const PROBE: &str = env!("CARGO_BIN_EXE_probe");

@@ -6,6 +6,7 @@ mod pitfalls;
 #[path = "../cli/project.rs"]
 mod project;
 mod suites;
+mod undefined;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,139 @@
+//! Works out what would define the undefined steps of a suite. Nothing here knows where the result is shown.
+//!
+//! A step that nearly matches a definition gets a change to that one ([`mend`]). For the others, patterns are drawn
+//! from their texts and outlines ([`arguments`]), chosen so that no step becomes ambiguous ([`grouping`]), and written
+//! as functions ([`code`]).
+
+mod arguments;
+mod code;
+mod grouping;
+mod mend;
+mod parameters;
+mod remedy;
+mod shape;
+mod shape_set;
+mod steps;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use cwt_core::step_table::DefinitionId;
+use cwt_vm::Resolver;
+
+use self::code::Coder;
+use self::mend::Unescaped;
+pub use self::mend::escaped_exactly;
+use self::parameters::Parameters;
+pub use self::remedy::{ESCAPE_IT, Remedy, UNESCAPED, mention};
+use self::steps::Defined;
+pub use self::steps::Steps;
+use super::wordings::wordings;
+
+/// One remedy for each undefined step. All of them can be applied together.
+#[derive(Default)]
+pub struct Remedies {
+    remedies: Vec<Remedy>,
+    /// The number of each undefined text's remedy.
+    numbers: HashMap<String, usize>,
+}
+
+/// The undefined steps that a change to a definition serves, by their positions.
+#[derive(Default)]
+struct Mended {
+    /// With the parameters that must take decimals.
+    widened: BTreeMap<DefinitionId, (Vec<usize>, BTreeSet<usize>)>,
+    /// By the definition and its new pattern.
+    escaped: BTreeMap<(DefinitionId, String), Vec<usize>>,
+    /// The steps that no change serves.
+    rest: Vec<usize>,
+}
+
+impl Mended {
+    fn of(steps: &Steps<'_>, resolver: &Resolver, parameters: &Parameters) -> Self {
+        let (mut mended, unescaped) = (Self::default(), Unescaped::new(&resolver.table, parameters));
+        for (position, step) in steps.undefined.iter().enumerate() {
+            if step.barred.is_some() {
+                mended.rest.push(position);
+            } else if let Some(change) = unescaped.find(&resolver.table, step) {
+                mended.escaped.entry(change).or_default().push(position);
+            } else if let Some((definition, narrow)) = mend::too_narrow(step, resolver, parameters) {
+                let (members, all_narrow) = mended.widened.entry(definition).or_default();
+                members.push(position);
+                all_narrow.extend(narrow);
+            } else {
+                mended.rest.push(position);
+            }
+        }
+        mended
+    }
+
+    /// The steps as they are once the changes are made.
+    fn defined<'a>(&self, steps: &Steps<'a>) -> Vec<Defined<'a>> {
+        let widened = self.widened.iter().map(|(definition, (members, _))| (*definition, members));
+        let escaped = self.escaped.iter().map(|((definition, _), members)| (*definition, members));
+        let mut defined = Vec::new();
+        for (definition, members) in widened.chain(escaped) {
+            for step in members.iter().map(|member| &steps.undefined[*member]) {
+                defined.extend(step.needs.keywords.iter().map(|&keyword| Defined {
+                    text: step.text,
+                    keyword,
+                    definition,
+                }));
+            }
+        }
+        defined
+    }
+}
+
+impl Remedies {
+    /// `steps` have been resolved by `resolver`.
+    pub fn new(steps: &Steps<'_>, resolver: &Resolver) -> Self {
+        let (table, parameters) = (&*resolver.table, Parameters::new(&resolver.table));
+        let mended = Mended::of(steps, resolver, &parameters);
+        // A definition's own wordings stand for its steps in the scenarios that are not selected.
+        let wordings = wordings(table);
+        let examples = table.step_ids().zip(&wordings).flat_map(|(definition, texts)| {
+            texts.iter().map(move |text| Defined { text, keyword: table.step(definition).keyword, definition })
+        });
+        let defined = steps.defined.iter().copied().chain(mended.defined(steps)).chain(examples);
+        let groups = grouping::groups(steps, &mended.rest, defined, table, &parameters);
+
+        let (mut remedies, mut coder) = (Self::default(), Coder::new(table));
+        for group in groups {
+            let (code, avoided) = (coder.function(&group.shape, &group.needs), group.avoided.map(|id| table.step(id)));
+            remedies.add(Remedy::Define { code, avoided }, &group.members, steps);
+        }
+        for (id, (members, narrow)) in mended.widened {
+            let definition = table.step(id);
+            let pattern = (!definition.pattern.is_regex).then(|| mend::widened(definition.pattern.source, &narrow));
+            remedies.add(Remedy::Widen { definition, pattern }, &members, steps);
+        }
+        for ((id, pattern), members) in mended.escaped {
+            remedies.add(Remedy::Escape { definition: table.step(id), pattern }, &members, steps);
+        }
+        let mut barred = BTreeMap::<_, Vec<_>>::new();
+        for (position, step) in steps.undefined.iter().enumerate() {
+            if let Some(id) = step.barred.filter(|_| remedies.find(step.text).is_none()) {
+                barred.entry(id).or_default().push(position);
+            }
+        }
+        for (id, members) in barred {
+            remedies.add(Remedy::AddThen { definition: table.step(id) }, &members, steps);
+        }
+        remedies
+    }
+
+    fn add(&mut self, remedy: Remedy, members: &[usize], steps: &Steps<'_>) {
+        let number = self.remedies.len();
+        self.numbers.extend(members.iter().map(|member| (steps.undefined[*member].text.to_owned(), number)));
+        self.remedies.push(remedy);
+    }
+
+    /// The number of the remedy for an undefined step with this text. Steps that share a remedy get the same.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        self.numbers.get(text).copied()
+    }
+
+    pub fn get(&self, number: usize) -> &Remedy {
+        &self.remedies[number]
+    }
+}
