@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    async_and_logs "async-and-logs.md"
     choosing "choosing.md"
     editors "editors.md"
     engines "engines.md"
@@ -21,4 +22,5 @@ pages! {
     steps "steps.md"
     tables "tables.md"
     updating "updating.md"
+    undefined_steps "undefined-steps.md"
 }
