@@ -9,6 +9,7 @@ use std::pin::Pin;
 use cwt_core::event::Event;
 use cwt_core::exec::{Context, Environment, Executor, Interrupt, State};
 
+pub use self::runtime::is_in_task;
 #[cfg(feature = "tracing")]
 use crate::traces;
 
@@ -26,6 +27,11 @@ impl Executor for ProcessExecutor {
         #[cfg(feature = "tokio")]
         let _runtime = runtime::enter();
         work();
+    }
+
+    #[cfg(feature = "tokio")]
+    fn sleep(&self, time: std::time::Duration) {
+        runtime::sleep(time);
     }
 
     fn outside_scenario(&self, work: &mut dyn FnMut()) {

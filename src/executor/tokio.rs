@@ -5,9 +5,10 @@ use std::future::{pending, poll_fn};
 use std::pin::{Pin, pin};
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use cwt_core::exec::State;
-use tokio::runtime::Runtime;
+use tokio::runtime::{Handle, Runtime};
 use tokio::task::LocalSet;
 
 use crate::swap::Swap;
@@ -49,6 +50,14 @@ pub fn block_on(mut future: Pin<&mut dyn Future<Output = ()>>) {
         let progress = future.as_mut().poll(context);
         if progress.is_pending() { tasks.as_mut().poll(context) } else { progress }
     }));
+}
+
+pub fn sleep(time: Duration) {
+    // tokio refuses to block inside another runtime, as that of a `#[tokio::test]` around a crosscheck.
+    if Handle::try_current().is_ok() {
+        return std::thread::sleep(time);
+    }
+    block_on(pin!(async { tokio::time::sleep(time).await }));
 }
 
 pub fn is_in_task() -> bool {

@@ -206,7 +206,8 @@ impl<E> AsName<E> {
 pub fn fail_check(message: String) {
     let place = Some(std::panic::Location::caller().to_string());
     let check = Detail { place, ..Detail::new(Cause::Check, &message) };
-    let Some(notes) = Notes::current() else {
+    // A local task shares its thread with whichever step is waiting, and `within` drops the checks of a failed try.
+    let Some(notes) = Notes::current().filter(|_| !crate::executor::is_in_task()) else {
         cwt_core::exec::fail_stray_check(check);
         panic!("{message}");
     };

@@ -2,6 +2,7 @@
 
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::Library;
 use super::shared::{FixtureListener, SharedFixtures};
@@ -14,6 +15,11 @@ pub trait Executor: Sync {
 
     /// Does the work where it can reach the async runtime, as spawning and some drops must.
     fn enter(&self, work: &mut dyn FnMut());
+
+    /// Lets time pass between two calls, while the scenario's own tasks go on.
+    fn sleep(&self, time: Duration) {
+        std::thread::sleep(time);
+    }
 
     /// Does work that many scenarios share, so that what it spawns is not tied to the one that is running.
     fn outside_scenario(&self, work: &mut dyn FnMut()) {

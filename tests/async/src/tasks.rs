@@ -45,6 +45,19 @@ async fn ticks(ticks: &Ticks, count: u32) {
     }
 }
 
+#[step("it has ticked {int} times", within = 60)]
+fn has_ticked(ticks: &Ticks, count: u32) {
+    assert!(ticks.0.get() >= count);
+}
+
+#[step("a local task checks in a first try", within = 60)]
+async fn checks_in_first_try(ticks: &Ticks) {
+    if ticks.0.replace(1) == 0 {
+        unheard("checks".into()).await;
+        panic!("not yet");
+    }
+}
+
 #[step("a local task that never rests")]
 fn never_rests() {
     spawn_local(async {
@@ -96,6 +109,17 @@ fn shared() -> Shared {
 
 #[step("a run fixture with a local task")]
 fn uses_shared(_: &Shared) {}
+
+struct OfFeature;
+
+#[fixture(scope = feature)]
+fn of_feature() -> OfFeature {
+    spawn_local(async {});
+    OfFeature
+}
+
+#[step("a feature fixture with a local task")]
+fn uses_feature_fixture(_: &OfFeature) {}
 
 #[before_all(tags = "@local")]
 fn begin() {

@@ -37,7 +37,7 @@ impl Context<'_> {
             let (may_change, taken) = (may_change(&outcome), start.elapsed());
             if may_change && taken < limit {
                 // The pauses grow, so that a quick change is seen soon and a slow service is not flooded.
-                std::thread::sleep(taken.min(LONGEST_PAUSE).min(limit - taken));
+                self.environment.executor.sleep(taken.min(LONGEST_PAUSE).min(limit - taken));
                 if !self.interrupt.is_raised() {
                     outcome.details.iter_mut().for_each(|failure| strays::claim(failure, self.first_stray));
                     continue;

@@ -19,6 +19,13 @@ fn a_local_task_runs_while_steps_wait_and_ends_with_its_scenario() {
 }
 
 #[test]
+fn a_local_task_runs_between_the_tries_of_a_step() {
+    for mode in MODES {
+        Project::of(&["A: a ticker; it has ticked 3 times"]).run(mode).exits(0);
+    }
+}
+
+#[test]
 fn a_time_out_ends_a_scenario_s_local_tasks_however_busy() {
     let project =
         Project::of(&["@timeout(0.3) B: a ticker; a local task that never rests; it waits for ever", TICKING]);
@@ -45,6 +52,7 @@ fn a_failure_in_a_local_task_fails_the_run_though_nobody_listens() {
         run("panics and is joined").says("1 Scenario (1 failed)");
         run("checks unheard").says("1 > 2");
         run("checks when it is cancelled").says("1 > 2");
+        run("checks in a first try").says("1 > 2");
         run("skips unheard").says("outside any task");
     }
 }
@@ -52,7 +60,9 @@ fn a_failure_in_a_local_task_fails_the_run_though_nobody_listens() {
 #[test]
 fn what_outlives_a_scenario_cannot_have_a_local_task() {
     for mode in MODES {
-        for scenario in ["A: a run fixture with a local task", "@local A: a ticker"] {
+        for scenario in
+            ["A: a run fixture with a local task", "A: a feature fixture with a local task", "@local A: a ticker"]
+        {
             Project::of(&[scenario]).run(mode).exits(1).says("use `tokio::spawn`");
         }
     }
