@@ -80,7 +80,7 @@ pub enum Reply {
         news: Attempt,
         state: TaskState,
     },
-    /// A worker's thread has panicked outside the user's code, or could not be started.
+    /// A worker's thread has died, or could not be started.
     Broken(WorkerId, String),
     /// The shared fixtures that the host has built and not dropped.
     Fixtures(Vec<String>),

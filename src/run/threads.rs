@@ -1,5 +1,6 @@
 //! A host's side of the protocol: the worker threads of this process.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -154,11 +155,16 @@ fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
     let worker = Worker { id, shared: Arc::clone(shared), state: Arc::clone(&state), orders };
     let stack = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(STACK_BYTES);
     let builder = std::thread::Builder::new().name(format!("cwt-{}", id.0)).stack_size(stack);
-    if let Err(error) = builder.spawn(move || worker.work()) {
-        let (reply, cause) = (Arc::clone(&shared.reply), format!("cannot start a thread: {error}"));
-        // The caller is the dispatcher, which cannot take a reply until this has returned.
-        std::thread::spawn(move || reply(Reply::Broken(id, cause + "; lower --test-threads or RUST_MIN_STACK")));
-    }
+    let (thread, reply) = (builder.spawn(move || worker.work()), Arc::clone(&shared.reply));
+    // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
+    // that was ended from outside, as some systems do after a stack overflow, panics.
+    std::thread::spawn(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
+        Ok(Ok(Ok(()))) => {}
+        Ok(_) => reply(Reply::Broken(id, "a worker thread has died".to_owned())),
+        Err(error) => {
+            reply(Reply::Broken(id, format!("cannot start a thread: {error}; lower --test-threads or RUST_MIN_STACK")))
+        }
+    });
     Handle { orders: sender, state, is_silent: true }
 }
 
@@ -229,14 +235,6 @@ impl Worker {
     fn tell(&self, news: Option<Attempt>, state: TaskState) {
         if let Some(news) = news {
             (self.shared.reply)(Reply::Progress { worker: self.id, news, state });
-        }
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            (self.shared.reply)(Reply::Broken(self.id, "a worker thread of cwt has panicked".to_owned()));
         }
     }
 }

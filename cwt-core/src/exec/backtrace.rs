@@ -14,7 +14,9 @@ pub fn trim(backtrace: &str) -> String {
     let is_noise = |frame: &&String| {
         ["/rustc/", "/rustlib/src/", "::__INVENTORY::", "::_::{{closure}}", "cwt::__private::"]
             .iter()
-            .any(|mark| frame.contains(mark))
+            .any(|mark| frame.replace('\\', "/").contains(mark))
+            // A standard library with no debug information gives its frames no file.
+            || ["core::", "std::", "alloc::"].iter().any(|name| frame.starts_with(name))
     };
     let kept = frames[start..]
         .iter()

@@ -57,8 +57,14 @@ fn listen(exit: &dyn Fn()) -> io::Result<()> {
 
 /// A reply that cannot be sent needs no care: the listener is about to see that the parent is gone.
 fn send(replies: &Mutex<BufWriter<File>>, reply: &Reply) {
-    if matches!(reply, Reply::Progress { state: TaskState::Done, .. }) {
-        platform::flush_stdout();
+    match reply {
+        Reply::Progress { state: TaskState::Done, .. } => platform::flush_stdout(),
+        // As a crash it costs one scenario, and the process is replaced.
+        Reply::Broken(_, cause) => {
+            let _ = writeln!(platform::unlocked(io::stderr()), "{cause}");
+            signal_hook::low_level::exit(1);
+        }
+        _ => {}
     }
     let _ = write(&mut *lock(replies), reply);
 }

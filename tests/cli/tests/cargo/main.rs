@@ -1,5 +1,6 @@
 //! Real packages outside the checkout, under the real cargo and cargo-nextest.
 
+mod ending;
 mod new_user;
 #[expect(dead_code, reason = "the other test targets use the rest")]
 #[path = "../cli/project.rs"]

@@ -33,6 +33,15 @@ fn a_call_of_exit_fails_the_run_and_its_reports() {
     project.run_with(("BEFORE_ALL", "exits"), &[]).exits(1).says("`process::exit` was called before");
 }
 
+/// Windows ends the other threads first, so there the reports stay unfinished.
+#[test]
+fn a_call_of_exit_never_gives_status_0() {
+    for first in ["A: a step that passes", "A: a step that fails"] {
+        let ran = Project::of(&[first, "B: the process exits with 0"]).run(&["--test-threads=1"]).exits(1);
+        assert!((ran.stdout + &ran.stderr).contains("`process::exit` was called before the run had ended"));
+    }
+}
+
 #[test]
 fn a_panic_in_a_drop_or_an_after_hook_fails_the_run_in_every_report() {
     for (scenario, file, message) in [

@@ -22,8 +22,8 @@ mod signals;
 mod strays;
 mod threads;
 mod tools;
-mod update;
 mod undefined;
+mod update;
 
 /// The binary that a `Project` runs.
 const PROBE: &str = env!("CARGO_BIN_EXE_probe");

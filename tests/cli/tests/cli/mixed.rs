@@ -214,7 +214,8 @@ fn check(mix: &Mix) -> i32 {
     let has_failure = truth.values().any(|fate| *fate == Fate::Failed);
     let code = if is_terminated { 130 } else { i32::from(is_cut_off || has_failure || journal.contains(" strays")) };
     let ran = ran.exits(code);
-    if !is_cut_off && !(has_failure && mix.has("--fail-fast")) {
+    let may_stop = is_cut_off || (has_failure && mix.has("--fail-fast"));
+    if !may_stop {
         let mut unrun = truth.keys().filter(|name| !tries.contains_key(name.as_str()));
         assert!(unrun.all(|name| mix.text_of(name).contains("@ignore")), "a scenario has not run");
     }
