@@ -80,3 +80,22 @@ fn paused_time_is_refused_with_the_reason_and_the_advice_works() {
         project.run(mode).exits(1).says("all scenarios share it").says("3 Scenarios (1 failed, 2 passed)");
     }
 }
+
+#[test]
+fn a_task_s_panic_fails_the_run_or_else_the_step_that_it_reaches() {
+    for mode in MODES {
+        let unseen = Project::of(&["A: a task panics, and nobody looks"]).run(mode).exits(1);
+        unseen.says("1 Scenario (1 passed)").says("another thread or task: the request is wrong");
+        let seen = Project::of(&["A: a task panics, and the step looks"]).run(&[mode, &["--engine=vm"]].concat());
+        seen.exits(1).says("1 Scenario (1 failed)").never_says("Failures outside");
+    }
+}
+
+#[test]
+fn a_run_works_inside_a_runtime() {
+    let project = Project::of(&["@prepared A: a task panics, and the step looks"]);
+    for mode in ["--test", "--isolate"] {
+        let ran = project.run_with(("INSIDE_A_RUNTIME", "1"), &[mode]).exits(1).says("the request is wrong");
+        ran.never_says("The run fails").never_says("within a runtime");
+    }
+}
