@@ -62,7 +62,7 @@ impl std::ops::Add for Tally {
 #[derive(Debug, Clone)]
 pub enum Fault {
     /// A run hook, or the drop of a shared fixture.
-    RunHook(ActionResult),
+    RunHook { suite: usize, result: ActionResult },
     /// A panic or a failed check on a thread that is no step's own.
     Stray(Detail),
     /// A process has ended where it must not, or in a way that it must not.
@@ -116,9 +116,9 @@ impl Ledger {
         }
     }
 
-    pub fn enter_run_hooks(&mut self, hooks: &Attempt) {
+    pub fn enter_run_hooks(&mut self, suite: usize, hooks: &Attempt) {
         let failed = hooks.actions.iter().filter(|result| result.outcome.status.is_failure());
-        self.faults.extend(failed.cloned().map(Fault::RunHook));
+        self.faults.extend(failed.cloned().map(|result| Fault::RunHook { suite, result }));
     }
 
     pub fn enter_signal(&mut self) {

@@ -24,7 +24,8 @@ pub struct Plan {
     pub title: String,
     /// When the run began, as time since the Unix epoch.
     pub started: Duration,
-    pub table: Arc<StepTable>,
+    /// A plan that has been loaded has at least one.
+    pub suites: Vec<PlannedSuite>,
     pub files: Vec<FeatureFile>,
     /// The selected scenarios, in the order of the reports.
     pub tests: Vec<Test>,
@@ -34,7 +35,15 @@ pub struct Plan {
     pub is_broken: bool,
 }
 
+/// A set of definitions that some of the plan's files are run with.
+#[derive(Default)]
+pub struct PlannedSuite {
+    pub table: Arc<StepTable>,
+}
+
 pub struct FeatureFile {
+    /// Its place in [`Plan::suites`].
+    pub suite: usize,
     pub document: Document,
     /// All its scenarios, selected or not.
     pub entries: Vec<Entry>,
@@ -66,6 +75,11 @@ impl Plan {
         &self.files[test.id.file].cases[test.id.case]
     }
 
+    /// The definitions that a test's steps and hooks are numbered by.
+    pub fn table(&self, test: &Test) -> &Arc<StepTable> {
+        &self.suites[self.files[test.id.file].suite].table
+    }
+
     pub fn origin(&self, test: &Test) -> Origin<'_> {
         let file = &self.files[test.id.file];
         file.entries[test.id.entry].origin(&file.document)
@@ -79,7 +93,7 @@ impl Plan {
 
 impl FeatureFile {
     pub fn new(document: Document, entries: Vec<Entry>) -> Self {
-        Self { document, entries, cases: Arc::default(), names: OnceLock::new() }
+        Self { suite: 0, document, entries, cases: Arc::default(), names: OnceLock::new() }
     }
 
     /// The test name of each entry. A plain run needs none.

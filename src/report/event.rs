@@ -14,7 +14,10 @@ use crate::record::{ActionResult, Attempt};
 pub enum RunEvent {
     Began,
     /// One process's `#[before_all]` hooks; or, after the scenarios, its `#[after_all]` hooks.
-    RunHooks(Attempt),
+    RunHooks {
+        suite: usize,
+        hooks: Attempt,
+    },
     /// Scenarios are about to start.
     Planned,
     /// A scenario's first try starts.
@@ -42,6 +45,7 @@ pub enum RunEvent {
 pub enum Notice {
     /// An action has taken long. A run hook has no position.
     Slow {
+        suite: usize,
         position: Option<usize>,
         action: Action,
         after: Duration,

@@ -205,7 +205,7 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>) -> io::Result
     {
         last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output").into());
     }
-    let mut all = results.iter().map(|result| step_or_hook(&plan.table, case, result));
+    let mut all = results.iter().map(|result| step_or_hook(plan.table(test), case, result));
     let mut next = |count| all.by_ref().take(count).collect();
     let id = format!("{};{};{}", slug(&origin.feature.body.title.name), slug(&header.name), header.location.line);
     let heading = heading(&origin.scenario.title, id, origin.tags().into_iter().flatten());

@@ -41,7 +41,7 @@ pub struct Junit {
 impl Junit {
     fn add(&mut self, plan: &Plan, tried: Tried<'_>) {
         let why = || match tried.attempts.last().and_then(|last| last.culprit()) {
-            Some(culprit) => result_text(&plan.table, Some(tried.case), culprit),
+            Some(culprit) => result_text(plan.table(tried.test), Some(tried.case), culprit),
             None => tried.status_name().to_owned(),
         };
         let verdict = match tried.status() {
@@ -49,7 +49,8 @@ impl Junit {
             Some(status) if status.is_failure() => Some(("failure", status.as_str(), why())),
             _ => Some(("skipped", tried.status_name(), why())),
         };
-        let (path, file, log) = (&tried.case.header.path, tried.test.id.file, Renderer::log(&plan.table, tried));
+        let (path, file, log) =
+            (&tried.case.header.path, tried.test.id.file, Renderer::log(plan.table(tried.test), tried));
         let (name, weight) = (plan.name(tried.test)[one_line(path).len() + "::".len()..].to_owned(), log.len());
         let new =
             || Testsuite { path: path.to_string(), title: plan.files[file].title().to_owned(), cases: Vec::new() };

@@ -53,10 +53,10 @@ impl Summary {
         let mut faults: Vec<_> =
             errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect();
         faults.extend(ledger.faults.iter().map(|entered| match entered {
-            Fault::RunHook(result) => {
+            Fault::RunHook { suite, result } => {
                 let kind =
                     if matches!(result.action, Action::Hook(_)) { FaultKind::RunHook } else { FaultKind::RunFixture };
-                fault(kind, result_text(&plan.table, None, result))
+                fault(kind, result_text(&plan.suites[*suite].table, None, result))
             }
             Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
             Fault::Crash(text) => fault(FaultKind::Other, text.clone()),

@@ -27,7 +27,7 @@ pub fn remedies_for(plan: &Plan) -> Remedies {
     // A shuffled run gets the same snippets.
     tests.sort_by_key(|test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
-    Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.table)))
+    Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[0].table)))
 }
 
 /// The undefined steps that share a remedy.

@@ -42,7 +42,7 @@ impl Usage {
     }
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
-    fn add(&mut self, plan: &Plan, Tried { case, attempts, .. }: Tried<'_>) {
+    fn add(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>) {
         let counted = case.steps.iter().map(|planned| (&**planned, 1, Duration::ZERO));
         let results = attempts.iter().flat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
@@ -50,7 +50,7 @@ impl Usage {
             for found in planned.resolution.matches() {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
-                let lines = &mut self.uses(plan.table.step(found.definition)).lines;
+                let lines = &mut self.uses(plan.table(test).step(found.definition)).lines;
                 let line = lines.entry((Arc::clone(&case.header.path), planned.step.line(), text)).or_insert(first);
                 line.count += count;
                 line.time += time;
@@ -62,7 +62,7 @@ impl Usage {
 impl Report for Usage {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
         if let RunEvent::Began = event {
-            plan.table.steps.iter().for_each(|definition| _ = self.uses(definition));
+            plan.suites.iter().flat_map(|suite| &suite.table.steps).for_each(|definition| _ = self.uses(definition));
         }
         event.tried(plan).inspect(|tried| self.add(plan, *tried));
         Ok(())

@@ -70,7 +70,9 @@ pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
     });
     let run_hooks = |kind| {
         let wanted = plan.tests.iter().filter(|test| !test.is_ignored);
-        plan.table.hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
+        glue.library
+            .table
+            .hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
     };
     let setup = Setup {
         definitions: glue.definitions,

@@ -18,7 +18,7 @@ use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use self::failed::FailedList;
 use crate::options::{Ignored, Options, Order, Task};
-use crate::plan::{Plan, Policy, ScenarioId, Test};
+use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
 use crate::workspace::Workspace;
 
 /// Everything that is known before the first step runs.
@@ -43,7 +43,7 @@ impl Suite {
         let (workspace, mut found) = discover::discover(options, default_paths);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            table: Arc::clone(&resolver.table),
+            suites: vec![PlannedSuite { table: Arc::clone(&resolver.table) }],
             problems: resolver.table.problems.iter().cloned().chain(found.problems.drain(..)).collect(),
             ..Plan::default()
         };

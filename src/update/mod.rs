@@ -57,7 +57,7 @@ pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &O
         }
     }
     let is_run_sound = ledger.faults.is_empty() && !crate::run::watch::is_signalled();
-    let resolver = Resolver::new(Arc::clone(&plan.table));
+    let resolver = Resolver::new(Arc::clone(&plan.suites[0].table));
     for (number, findings) in findings.by_file() {
         let file = FileUpdate { file: &plan.files[number], path: &paths[number], findings, is_run_sound };
         file.carry_out(&resolver, &mut ledger.updates);

@@ -128,10 +128,10 @@ impl Console {
         let case = plan.case(test);
         if self.shown_actions.is_none() {
             self.show_section(plan, test);
-            self.renderer.opening(&mut self.buffer, &plan.table, case, self.shown_tries as u32);
+            self.renderer.opening(&mut self.buffer, plan.table(test), case, self.shown_tries as u32);
         }
         self.shown_actions = Some(self.shown_actions.unwrap_or_default() + results.len());
-        self.renderer.actions(&mut self.buffer, &plan.table, Some(case), results);
+        self.renderer.actions(&mut self.buffer, plan.table(test), Some(case), results);
     }
 
     /// Shows what has not been shown yet of a try that has ended.
@@ -157,7 +157,7 @@ impl Console {
         } else if status.is_failure()
             || (self.renderer.shows_output && tried.attempts.iter().any(|attempt| !attempt.output.is_empty()))
         {
-            self.renderer.scenario(&mut self.failures, &plan.table, tried);
+            self.renderer.scenario(&mut self.failures, plan.table(tried.test), tried);
         }
         if self.format == Format::Terse {
             let mark = [".", "-", "i", "x", "P", "U", "A", "F"][status as usize];
@@ -179,9 +179,9 @@ impl Console {
         }
     }
 
-    fn run_hooks(&mut self, plan: &Plan, hooks: &Attempt) {
+    fn run_hooks(&mut self, table: &StepTable, hooks: &Attempt) {
         let mut text = String::new();
-        self.renderer.actions(&mut text, &plan.table, None, &hooks.actions);
+        self.renderer.actions(&mut text, table, None, &hooks.actions);
         self.renderer.closing(&mut text, hooks);
         match self.format {
             _ if text == "\n" => {}
@@ -193,8 +193,12 @@ impl Console {
     fn notice(&self, plan: &Plan, notice: &Notice) {
         let text = match *notice {
             Notice::Interrupted => "interrupted: cleaning up; press Ctrl-C again to end at once".to_owned(),
-            Notice::Slow { position, action, after } => {
-                let label = Label::of(&plan.table, position.map(|position| plan.case(&plan.tests[position])), action);
+            Notice::Slow { suite, position, action, after } => {
+                let label = Label::of(
+                    &plan.suites[suite].table,
+                    position.map(|position| plan.case(&plan.tests[position])),
+                    action,
+                );
                 format!("still running after {} s: {label}", after.as_secs_f64())
             }
         };
@@ -214,10 +218,11 @@ impl Report for Console {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
         match event {
             RunEvent::Began => {
-                (self.table, self.total) = (Arc::clone(&plan.table), (!plan.is_broken).then_some(plan.tests.len()));
+                (self.table, self.total) =
+                    (Arc::clone(&plan.suites[0].table), (!plan.is_broken).then_some(plan.tests.len()));
             }
             RunEvent::Planned | RunEvent::Started(_) => {}
-            RunEvent::RunHooks(hooks) => self.run_hooks(plan, hooks),
+            RunEvent::RunHooks { suite, hooks } => self.run_hooks(&plan.suites[*suite].table, hooks),
             RunEvent::Progress { position, ended } => self.show_actions(plan, &plan.tests[*position], ended),
             RunEvent::Retrying { position, failed } => self.show_try(plan, &plan.tests[*position], failed),
             RunEvent::Finished { .. } => _ = event.tried(plan).inspect(|tried| self.scenario(plan, *tried)),

@@ -106,7 +106,7 @@ pub fn scenario<'a>(plan: &'a Plan, tried: Tried<'a>, offset: Duration) -> Scena
         duration_ms: millis(attempt.duration()),
         status: attempt.status.as_str(),
         output: &attempt.output,
-        entries: entries(&plan.table, Some(tried.case), attempt),
+        entries: entries(plan.table(tried.test), Some(tried.case), attempt),
     };
     let header = &tried.case.header;
     Scenario {

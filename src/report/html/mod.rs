@@ -45,10 +45,12 @@ impl Report for Html {
                 (self.title, self.started) = (plan.title.clone(), Some(plan.started));
                 out.write_all(HEAD.as_bytes())
             }
-            (RunEvent::RunHooks(hooks), _) => data::entries(&plan.table, None, hooks).iter().try_for_each(|entry| {
-                self.run_hooks.push(serde_json::to_value(entry)?);
-                Ok(())
-            }),
+            (RunEvent::RunHooks { suite, hooks }, _) => {
+                data::entries(&plan.suites[*suite].table, None, hooks).iter().try_for_each(|entry| {
+                    self.run_hooks.push(serde_json::to_value(entry)?);
+                    Ok(())
+                })
+            }
             (_, Some(started)) if let Some(tried) = event.tried(plan) => write_data(
                 r#"class="scenario""#,
                 &data::scenario(plan, tried, plan.started.saturating_sub(started)),

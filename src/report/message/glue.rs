@@ -13,19 +13,19 @@ use crate::report::Output;
 use crate::report::describe::utf16_offset;
 
 impl Messages {
-    pub(super) fn hook_id(&self, id: HookId) -> String {
-        format!("{}-hook-{}", self.prefix, id.0)
+    pub(super) fn hook_id(&self, suite: usize, id: HookId) -> String {
+        format!("{}-hook-{suite}-{}", self.prefix, id.0)
     }
 
-    fn definition_id(&self, id: DefinitionId) -> String {
-        format!("{}-step-{}", self.prefix, id.0)
+    fn definition_id(&self, suite: usize, id: DefinitionId) -> String {
+        format!("{}-step-{suite}-{}", self.prefix, id.0)
     }
 
     /// Parameter types first, since steps name them; then steps and hooks in source order.
-    pub(super) fn glue(&self, table: &StepTable, out: &mut Output) -> io::Result<()> {
+    pub(super) fn glue(&self, suite: usize, table: &StepTable, out: &mut Output) -> io::Result<()> {
         for (number, kind) in table.parameter_types.iter().enumerate() {
             let message = wire::ParameterType {
-                id: format!("{}-type-{number}", self.prefix),
+                id: format!("{}-type-{suite}-{number}", self.prefix),
                 name: kind.name,
                 regular_expressions: [kind.regex],
                 prefer_for_regular_expression_match: false,
@@ -39,7 +39,8 @@ impl Messages {
             let r#type =
                 if pattern.is_regex { PatternType::RegularExpression } else { PatternType::CucumberExpression };
             let pattern = wire::Pattern { source: pattern.source, r#type };
-            let message = wire::StepDefinition { id: self.definition_id(id), pattern, source_reference: place.into() };
+            let message =
+                wire::StepDefinition { id: self.definition_id(suite, id), pattern, source_reference: place.into() };
             (place, Envelope::StepDefinition(message))
         });
         let dropped = table.dropped.iter().map(|(step, name)| {
@@ -49,7 +50,7 @@ impl Messages {
         let hooks = table.hooks.iter().map(|hook| {
             let (definition, place) = (hook.definition, hook.definition.function.place);
             let message = wire::Hook {
-                id: self.hook_id(hook.id),
+                id: self.hook_id(suite, hook.id),
                 r#type: definition.kind.into(),
                 name: definition.name,
                 tag_expression: definition.tags,
@@ -64,6 +65,7 @@ impl Messages {
 
     pub(super) fn test_case(&self, plan: &Plan, test: &Test, out: &mut Output) -> io::Result<()> {
         let (case, case_id, ids) = (plan.case(test), self.case_id(test), &self.files[test.id.file]);
+        let suite = plan.files[test.id.file].suite;
         let test_step = |(number, action): (usize, Action)| {
             let mut step = wire::TestStep {
                 id: format!("{case_id}-{number}"),
@@ -73,15 +75,15 @@ impl Messages {
                 step_match_arguments_lists: None,
             };
             if let Action::Hook(hook) = action {
-                step.hook_id = Some(self.hook_id(hook));
+                step.hook_id = Some(self.hook_id(suite, hook));
             } else if let Action::Step(position) = action {
                 let planned = &case.steps[position as usize];
                 let matches = planned.resolution.matches().iter();
                 step.pickle_step_id = Some(ids.pickle_step(case, position as usize));
                 step.step_definition_ids =
-                    Some(matches.clone().map(|found| self.definition_id(found.definition)).collect());
+                    Some(matches.clone().map(|found| self.definition_id(suite, found.definition)).collect());
                 step.step_match_arguments_lists =
-                    Some(matches.map(|found| arguments(&plan.table, found, planned.step.text())).collect());
+                    Some(matches.map(|found| arguments(plan.table(test), found, planned.step.text())).collect());
             }
             step
         };

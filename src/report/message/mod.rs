@@ -77,7 +77,7 @@ impl Messages {
                 }
             }
         }
-        self.glue(&plan.table, out)?;
+        plan.suites.iter().enumerate().try_for_each(|(number, suite)| self.glue(number, &suite.table, out))?;
         if is_first {
             write(
                 &Envelope::TestRunStarted(wire::TestRunStarted { id: &self.run, timestamp: plan.started.into() }),
@@ -121,7 +121,7 @@ impl Report for Messages {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
         match event {
             RunEvent::Began => self.begin(plan, out),
-            RunEvent::RunHooks(hooks) => self.run_hooks(hooks, out),
+            RunEvent::RunHooks { suite, hooks } => self.run_hooks(*suite, hooks, out),
             RunEvent::Planned => {
                 plan.tests.iter().filter(|test| !test.is_ignored).try_for_each(|test| self.test_case(plan, test, out))
             }

@@ -58,12 +58,12 @@ impl Messages {
         Ok(())
     }
 
-    pub(super) fn run_hooks(&mut self, hooks: &Attempt, out: &mut Output) -> io::Result<()> {
+    pub(super) fn run_hooks(&mut self, suite: usize, hooks: &Attempt, out: &mut Output) -> io::Result<()> {
         for result in &hooks.actions {
             let Action::Hook(hook) = result.action else { continue };
             self.run_hooks += 1;
             let id = &format!("{}-run-hook-{}", self.run, self.run_hooks);
-            let (hook_id, timestamp) = (self.hook_id(hook), self.timestamp(result.started));
+            let (hook_id, timestamp) = (self.hook_id(suite, hook), self.timestamp(result.started));
             let started = wire::TestRunHookStarted { id, test_run_started_id: &self.run, hook_id, timestamp };
             write(&Envelope::TestRunHookStarted(started), out)?;
             self.attachments(result, Owner::RunHook(id), out)?;

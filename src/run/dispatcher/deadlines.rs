@@ -150,7 +150,8 @@ impl Dispatcher {
             && self.now.saturating_sub(running.started) > after
             && assignment.named_slow.replace(ended) != Some(ended)
         {
-            let notice = Notice::Slow { position: assignment.position(), action: running.action, after };
+            let notice =
+                Notice::Slow { suite: self.suite, position: assignment.position(), action: running.action, after };
             self.outbox.report(RunEvent::Notice(notice));
         }
     }

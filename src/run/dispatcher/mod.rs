@@ -92,6 +92,8 @@ pub struct Dispatcher {
     plan: Arc<Plan>,
     settings: Settings,
     now: Duration,
+    /// The suite that the hosts are for.
+    suite: usize,
     phase: Phase,
     pace: Pace,
     schedule: Schedule,
@@ -114,6 +116,7 @@ impl Dispatcher {
             features: if settings.has_feature_fixtures { Features::of(&plan) } else { Features::default() },
             settings,
             now: Duration::ZERO,
+            suite: 0,
             phase: Phase::New,
             pace: if plan.is_broken { Pace::Nothing } else { Pace::Everything },
             ledger: Ledger::new(order.len(), plan.problems.clone()),

@@ -142,11 +142,11 @@ impl Dispatcher {
             (Work::Close, HostState::Closing) => self.forget_host(host, "a blocked step still holds it"),
             (Work::Open | Work::Close, _) => {}
         }
-        self.ledger.enter_run_hooks(&attempt);
+        self.ledger.enter_run_hooks(self.suite, &attempt);
         if is_opening && attempt.status.is_failure() {
             self.slow_to(Pace::Nothing);
         }
-        self.outbox.report(RunEvent::RunHooks(attempt));
+        self.outbox.report(RunEvent::RunHooks { suite: self.suite, hooks: attempt });
     }
 
     fn end_try(&mut self, mut job: Job, mut attempt: Attempt) {

@@ -11,7 +11,7 @@ use cwt_vm::{Hooks, Resolver, compiler};
 use fastrand::Rng;
 
 use crate::options::Options;
-use crate::plan::{FeatureFile, Plan, Policy, ScenarioId, Test};
+use crate::plan::{FeatureFile, Plan, PlannedSuite, Policy, ScenarioId, Test};
 
 const FUNCTION: Function = Function { name: "simulated", place: Place { file: "", line: 0, module: "" } };
 
@@ -49,7 +49,7 @@ pub fn resolver() -> Resolver {
 }
 
 pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
-    let mut plan = Plan { table: Arc::clone(&resolver.table), ..Plan::default() };
+    let mut plan = Plan { suites: vec![PlannedSuite { table: Arc::clone(&resolver.table) }], ..Plan::default() };
     for file in 0..rng.usize(1..4) {
         let mut text = "Feature:\n".to_owned();
         for _ in 0..rng.usize(..5) {
