@@ -15,7 +15,7 @@ use crate::repl;
 use crate::report::{self, print_problems};
 use crate::run::{self, Glue};
 use crate::runs::{self, Ending, Role};
-use crate::suite::Suite;
+use crate::suite::Loaded;
 
 /// What a `Runner` has been told.
 #[derive(Debug, Default)]
@@ -53,7 +53,7 @@ impl Command {
         let library = Arc::new(Library::new(self.definitions.registry()));
         let resolver = || Resolver::new(Arc::clone(&library.table));
         let load = || {
-            let suite = Suite::load(&options, &self.default_paths, &resolver(), runner);
+            let suite = Loaded::load(&options, &self.default_paths, &resolver(), runner);
             report::print_notes(&suite.notes);
             suite
         };
@@ -69,7 +69,7 @@ impl Command {
     }
 }
 
-fn instead_of_running(options: &Options, library: &Arc<Library>, load: &dyn Fn() -> Suite) -> Exit {
+fn instead_of_running(options: &Options, library: &Arc<Library>, load: &dyn Fn() -> Loaded) -> Exit {
     let table = &library.table;
     let load = || {
         let suite = load();

@@ -38,6 +38,8 @@ pub struct Plan {
 /// A set of definitions that some of the plan's files are run with.
 #[derive(Default)]
 pub struct PlannedSuite {
+    /// Empty for a runner that has no named suites.
+    pub name: String,
     pub table: Arc<StepTable>,
 }
 
@@ -78,6 +80,11 @@ impl Plan {
     /// The definitions that a test's steps and hooks are numbered by.
     pub fn table(&self, test: &Test) -> &Arc<StepTable> {
         &self.suites[self.files[test.id.file].suite].table
+    }
+
+    /// The name of a test's suite, unless the runner has no named suites.
+    pub fn suite_name(&self, test: &Test) -> Option<&str> {
+        Some(self.suites[self.files[test.id.file].suite].name.as_str()).filter(|name| !name.is_empty())
     }
 
     pub fn origin(&self, test: &Test) -> Origin<'_> {

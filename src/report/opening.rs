@@ -14,7 +14,7 @@ use super::{Destination, Report, html, json, junit, libtest, message, usage};
 use crate::options::{Format, Options, ReportKind};
 use crate::plan::names::is_feature_name;
 use crate::platform;
-use crate::suite::Suite;
+use crate::suite::Loaded;
 use crate::workspace::fingerprint;
 
 /// Whether an earlier run of this process has written a report to stdout that nothing can follow.
@@ -36,7 +36,7 @@ impl Drop for TakenStdout {
 }
 
 /// Opens every report's file, so that a bad path shows before anything runs.
-pub fn open(options: &Options, suite: &Suite) -> Result<Opened, Diagnostic> {
+pub fn open(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
     let on_stdout = report_on_stdout(options)?;
     let mut destinations = open_files(options, suite)?;
     let mut stdout = None;
@@ -82,7 +82,7 @@ fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagno
 }
 
 /// No file is emptied until all are known to be good.
-fn open_files(options: &Options, suite: &Suite) -> Result<Vec<Destination>, Diagnostic> {
+fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Diagnostic> {
     let refuse = |name: &str, reason: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot write the report {name}: {reason}"))
     };

@@ -43,6 +43,8 @@ impl Usage {
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
     fn add(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>) {
+        let path = &case.header.path;
+        let path = plan.suite_name(test).map_or_else(|| Arc::clone(path), |suite| format!("{suite}::{path}").into());
         let counted = case.steps.iter().map(|planned| (&**planned, 1, Duration::ZERO));
         let results = attempts.iter().flat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
@@ -51,7 +53,7 @@ impl Usage {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
                 let lines = &mut self.uses(plan.table(test).step(found.definition)).lines;
-                let line = lines.entry((Arc::clone(&case.header.path), planned.step.line(), text)).or_insert(first);
+                let line = lines.entry((Arc::clone(&path), planned.step.line(), text)).or_insert(first);
                 line.count += count;
                 line.time += time;
             }

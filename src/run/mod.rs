@@ -38,7 +38,7 @@ use crate::plan::{Plan, ScenarioId};
 use crate::record::Clock;
 use crate::report::{self, News, Reports};
 use crate::runs::{self, Ending};
-use crate::suite::Suite;
+use crate::suite::Loaded;
 
 const SLOW: Duration = Duration::from_secs(60);
 
@@ -50,14 +50,14 @@ pub struct Glue {
     pub caller: &'static str,
 }
 
-pub fn run(glue: Glue, mut suite: Suite, options: &Options) -> Ending {
+pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let _turn = process_lock::take_turn(&mut suite.plan, options);
     report::print_problems(&suite.plan.problems, options);
     let destinations = match report::open(options, &suite) {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_problems(&[problem], options).into(),
     };
-    let Suite { mut plan, programs, workspace, paths, failed_list, is_whole, .. } = suite;
+    let Loaded { mut plan, programs, workspace, paths, failed_list, is_whole, .. } = suite;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 

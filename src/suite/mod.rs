@@ -22,7 +22,7 @@ use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
 use crate::workspace::Workspace;
 
 /// Everything that is known before the first step runs.
-pub struct Suite {
+pub struct Loaded {
     pub plan: Plan,
     /// Each file's selected scenarios, compiled. Empty under `--list`.
     pub programs: Vec<Program>,
@@ -37,13 +37,13 @@ pub struct Suite {
     pub notes: Vec<String>,
 }
 
-impl Suite {
+impl Loaded {
     /// `runner` names the list for `--failed`.
     pub fn load(options: &Options, default_paths: &[String], resolver: &Resolver, runner: Option<&str>) -> Self {
         let (workspace, mut found) = discover::discover(options, default_paths);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: vec![PlannedSuite { table: Arc::clone(&resolver.table) }],
+            suites: vec![PlannedSuite { name: String::new(), table: Arc::clone(&resolver.table) }],
             problems: resolver.table.problems.iter().cloned().chain(found.problems.drain(..)).collect(),
             ..Plan::default()
         };

@@ -7,7 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 use super::discover::Found;
 use super::filters::{NameFilter, stray_word};
 use super::lines::select_lines;
-use super::{Suite, failed};
+use super::{Loaded, failed};
 use crate::options::{Ignored, Options};
 use crate::plan::{FeatureFile, Policy};
 
@@ -33,7 +33,7 @@ impl Options {
 /// For each file, the positions of the entries that failed when they last ran.
 type Failures = Vec<BTreeSet<usize>>;
 
-pub fn select(suite: &Suite, found: &Found, options: &Options) -> Selection {
+pub fn select(suite: &Loaded, found: &Found, options: &Options) -> Selection {
     let files = &suite.plan.files;
     let mut selection = Selection {
         chosen: files.iter().map(|file| (0..file.entries.len()).collect()).collect(),
@@ -158,7 +158,7 @@ impl Selection {
     }
 
     /// Reads the list for `--failed`, and checks it against what is chosen so far, in all shards together.
-    fn last_failures(&mut self, suite: &Suite, found: &Found, options: &Options) -> Failures {
+    fn last_failures(&mut self, suite: &Loaded, found: &Found, options: &Options) -> Failures {
         let mut list = match suite.failed_list.as_ref().map_or(Ok(BTreeSet::new()), failed::FailedList::read) {
             Ok(list) => list,
             Err(problem) => {

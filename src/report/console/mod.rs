@@ -26,7 +26,7 @@ use crate::options::{Format, Options};
 use crate::plan::{Plan, Test};
 use crate::platform;
 use crate::record::{ActionResult, Attempt};
-use crate::suite::Suite;
+use crate::suite::Loaded;
 
 /// Writing each scenario as it ends would take longer than running it.
 const BUFFER_BYTES: usize = 64 << 10;
@@ -60,7 +60,7 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(options: &Options, suite: &Suite, is_terminal: bool) -> Self {
+    pub fn new(options: &Options, suite: &Loaded, is_terminal: bool) -> Self {
         let palette = Palette { is_on: options.colors(is_terminal) };
         Self {
             format: options.format,

@@ -49,7 +49,10 @@ pub fn resolver() -> Resolver {
 }
 
 pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
-    let mut plan = Plan { suites: vec![PlannedSuite { table: Arc::clone(&resolver.table) }], ..Plan::default() };
+    let mut plan = Plan {
+        suites: vec![PlannedSuite { name: String::new(), table: Arc::clone(&resolver.table) }],
+        ..Plan::default()
+    };
     for file in 0..rng.usize(1..4) {
         let mut text = "Feature:\n".to_owned();
         for _ in 0..rng.usize(..5) {
