@@ -40,6 +40,11 @@ pub struct Plan {
 pub struct PlannedSuite {
     /// Empty for a runner that has no named suites.
     pub name: String,
+    /// The name of its package. Empty outside a package, and in a run that has no report to ask for it.
+    pub package: String,
+    /// The way from the workspace's root to the folder that its files' paths start from, as `crates/shop`.
+    /// Empty at the root, and in a run that has no report to ask for it.
+    pub folder: String,
     pub table: Arc<StepTable>,
 }
 
@@ -95,6 +100,13 @@ impl Plan {
     /// `PATH::SCENARIO NAME`
     pub fn name(&self, test: &Test) -> &str {
         &self.files[test.id.file].names()[test.id.entry]
+    }
+}
+
+impl PlannedSuite {
+    /// The path of one of its files from the workspace's root.
+    pub fn path_in_workspace(&self, path: &str) -> String {
+        names::joined(&self.folder, path)
     }
 }
 

@@ -16,6 +16,21 @@ pub fn file_of_test(name: &str) -> Option<&str> {
     name.match_indices("::").map(|(at, _)| &name[..at]).find(|path| is_feature_name(path))
 }
 
+/// A path that starts from `folder`, as one that starts where `folder` does.
+pub fn joined(folder: &str, path: &str) -> String {
+    if folder.is_empty() || std::path::Path::new(path).has_root() {
+        return path.to_owned();
+    }
+    let (mut above, mut rest): (Vec<_>, _) = (folder.split('/').collect(), path);
+    while let Some(inner) = rest.strip_prefix("../")
+        && above.pop().is_some()
+    {
+        rest = inner;
+    }
+    above.push(rest);
+    above.join("/")
+}
+
 /// The second scenario of a name gets ` #2`, unless another is really called that.
 pub fn unique_names(entries: &[Entry]) -> Vec<String> {
     let plain = |entry: &Entry| {

@@ -27,6 +27,7 @@ struct Testcase {
 struct Testsuite {
     path: String,
     title: String,
+    package: String,
     cases: Vec<Testcase>,
 }
 
@@ -52,8 +53,13 @@ impl Junit {
         let (path, file, log) =
             (&tried.case.header.path, tried.test.id.file, Renderer::log(plan.table(tried.test), tried));
         let (name, weight) = (plan.name(tried.test)[one_line(path).len() + "::".len()..].to_owned(), log.len());
-        let new =
-            || Testsuite { path: path.to_string(), title: plan.files[file].title().to_owned(), cases: Vec::new() };
+        let suite = &plan.suites[plan.files[file].suite];
+        let new = || Testsuite {
+            path: suite.path_in_workspace(path),
+            package: suite.package.clone(),
+            title: plan.files[file].title().to_owned(),
+            cases: Vec::new(),
+        };
         let case = Testcase { name, duration: tried.duration(), verdict, log: self.spool.hold(log, weight) };
         self.suites.entry((self.runs, file)).or_insert_with(new).cases.push(case);
     }
@@ -73,7 +79,12 @@ impl Report for Junit {
             verdict: Some(("error", "error", fault.text.clone())),
             log: Held::InMemory { value: String::new(), weight: 0 },
         });
-        let faults = Testsuite { path: "cwt".to_owned(), title: "The run".to_owned(), cases: faults.collect() };
+        let faults = Testsuite {
+            path: "cwt".to_owned(),
+            package: String::new(),
+            title: "The run".to_owned(),
+            cases: faults.collect(),
+        };
         let suites = self.suites.values().chain([&faults]).filter(|suite| !suite.cases.is_empty());
 
         let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
@@ -82,12 +93,13 @@ impl Report for Junit {
         // The schema has no `skipped` on the root.
         let root = xml.create_element("testsuites").with_attributes(pairs(&totals[..4]));
         root.write_inner_content(|xml| {
-            for Testsuite { path, title, cases } in suites {
+            for Testsuite { path, package, title, cases } in suites {
                 let class = attribute(if title.is_empty() { path } else { title });
                 let counts = counts(cases.iter(), cases.iter().map(|case| case.duration).sum());
                 let element = xml
                     .create_element("testsuite")
                     .with_attribute(("name", attribute(path).as_str()))
+                    .with_attributes((!package.is_empty()).then_some(("package", package.as_str())))
                     .with_attributes(pairs(&counts));
                 element.write_inner_content(|xml| {
                     cases.iter().try_for_each(|case| write_case(xml, &class, case, &self.spool.read(&case.log)?))

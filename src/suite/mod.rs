@@ -41,9 +41,17 @@ impl Loaded {
     /// `runner` names the list for `--failed`.
     pub fn load(options: &Options, default_paths: &[String], resolver: &Resolver, runner: Option<&str>) -> Self {
         let (workspace, mut found) = discover::discover(options, default_paths);
+        // Reading the manifests would be a good part of a short run.
+        let (package, folder) =
+            if options.reports.is_empty() { Default::default() } else { workspace.package_and_folder() };
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: vec![PlannedSuite { name: String::new(), table: Arc::clone(&resolver.table) }],
+            suites: vec![PlannedSuite {
+                package,
+                folder,
+                table: Arc::clone(&resolver.table),
+                ..PlannedSuite::default()
+            }],
             problems: resolver.table.problems.iter().cloned().chain(found.problems.drain(..)).collect(),
             ..Plan::default()
         };

@@ -66,6 +66,17 @@ impl Workspace {
         self.top_manifest.get_or_init(find).as_ref()
     }
 
+    /// The workspace's folder, or the package's if it is in none.
+    pub fn top_folder(&self) -> &Path {
+        self.top_manifest().map_or(&self.root, Manifest::folder)
+    }
+
+    /// The package's name, and the way from the workspace's folder to its own. Either may be empty.
+    pub fn package_and_folder(&self) -> (String, String) {
+        let name = Manifest::read(&self.root).and_then(|manifest| manifest.package_name().map(str::to_owned));
+        (name.unwrap_or_default(), way_down(self.top_folder(), &self.root).unwrap_or_default())
+    }
+
     /// Whether a relative path is looked up from this folder, which is the root or a folder above it.
     pub fn is_base(&self, folder: &Path) -> bool {
         folder == self.root || self.top_manifest().is_some_and(|top| folder.starts_with(top.folder()))
@@ -75,6 +86,12 @@ impl Workspace {
     pub fn bases(&self) -> impl Iterator<Item = &Path> {
         self.root.ancestors().take_while(|folder| self.is_base(folder))
     }
+}
+
+/// The way from a folder to one inside it, with `/` on every system.
+pub fn way_down(outer: &Path, inner: &Path) -> Option<String> {
+    let names = inner.strip_prefix(outer).ok()?.iter().map(|name| name.to_string_lossy());
+    Some(names.collect::<Vec<_>>().join("/"))
 }
 
 /// A short name for a text, the same in every run and release (FNV-1a).

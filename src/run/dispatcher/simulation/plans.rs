@@ -50,7 +50,7 @@ pub fn resolver() -> Resolver {
 
 pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
     let mut plan = Plan {
-        suites: vec![PlannedSuite { name: String::new(), table: Arc::clone(&resolver.table) }],
+        suites: vec![PlannedSuite { table: Arc::clone(&resolver.table), ..PlannedSuite::default() }],
         ..Plan::default()
     };
     for file in 0..rng.usize(1..4) {
