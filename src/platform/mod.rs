@@ -13,6 +13,7 @@
 //!   itself with `kill_own_group`.
 //! - `kill_descendants` ends the processes that this one has started since a time.
 
+mod processes;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -20,6 +21,7 @@ mod windows;
 
 use std::io::{self, Write};
 
+pub use processes::process_info;
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

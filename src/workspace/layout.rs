@@ -18,8 +18,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn of_this_program() -> Self {
+        Self::of(std::env::current_exe().unwrap_or_default())
+    }
+
+    pub fn of(program: PathBuf) -> Self {
         use TargetKind::{Bench, Example, Test};
-        let program = std::env::current_exe().unwrap_or_default();
         let folders: Vec<_> = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect();
         // The nearest folder comes first.
         let (depth, possible_kinds): (usize, &[_]) = match folders[..] {

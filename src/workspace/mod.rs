@@ -1,6 +1,8 @@
 //! Where this program stands among cargo's packages.
 
 mod command;
+#[expect(dead_code, reason = "shared reports are about to use it")]
+pub mod invocation;
 mod layout;
 mod manifest;
 mod members;
