@@ -24,12 +24,13 @@ async fn act(deed: &str, scenario: &Scenario) {
     let name = scenario.name();
     let deed = match deed.strip_suffix("-once") {
         Some(deed) if is_first_time(name) => deed,
+        Some("dodges") => "skips",
         Some(_) => "passes",
         None => deed,
     };
     note(&format!("{name} {deed}"));
     match deed {
-        "fails" => panic!("it fails"),
+        "fails" | "dodges" => panic!("it fails"),
         "checks" => check!(false),
         "joins" => std::thread::spawn(|| panic!("a thread fails")).join().unwrap(),
         "skips" => cwt::skip!(),

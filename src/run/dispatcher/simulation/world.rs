@@ -312,8 +312,8 @@ impl World {
             (true, 6..8) => self.plan_within(10, end(Status::Skipped)),
             (true, 8) => self.plan_within(10, end(Status::Pending)),
             (true, 9..12) => {
-                // Just past the limit, past the time to give way, or past the time to clean up.
-                let time = millis([1010, 1300, 2500, 8000][self.rng.usize(..4)]);
+                // Just past the limit, about when the time to give way is up, later, or past the time to clean up.
+                let time = millis([1010, self.rng.u64(1500..1650), 2500, 8000][self.rng.usize(..4)]);
                 self.plan_at(self.now + time, end(Status::Passed));
             }
             (true, 12..15) => {

@@ -30,7 +30,17 @@ impl Mix {
         let is_isolated = rng.bool();
         let mut deeds =
             vec!["fails", "fails-once", "checks", "joins", "joins-once", "skips", "catches", "waits", "strays"];
-        deeds.extend(["hangs", "hangs-once", "blocks-once", "undefined", "explodes"]);
+        deeds.extend([
+            "strays",
+            "strays",
+            "dodges-once",
+            "dodges-once",
+            "hangs",
+            "hangs-once",
+            "blocks-once",
+            "undefined",
+            "explodes",
+        ]);
         deeds.extend(if is_isolated { &["aborts", "aborts-once", "exits", "exits-once"][..] } else { &[] });
         deeds.extend(if cfg!(unix) { &["exits", "terminates"][..] } else { &[] });
         let odds = rng.usize(2..8);
