@@ -191,7 +191,8 @@ fn html(page: &str) -> (Fates, bool) {
 }
 
 /// The console names only the scenarios that have failed.
-fn check_console(ran: &Ran, mix: &Mix, failed: &BTreeSet<&str>, is_green: bool) {
+fn check_console(ran: &Ran, mix: &Mix, failed: &BTreeSet<&str>, has_fault: bool) {
+    let is_green = failed.is_empty() && !has_fault;
     let output = if mix.has("--format=json") { &ran.stderr } else { &ran.stdout };
     let listed = output.split_once("Failed scenarios:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
     assert_eq!(&listed.lines().step_by(2).map(|line| &line[2..4]).collect::<BTreeSet<_>>(), failed, "the console");
@@ -200,7 +201,7 @@ fn check_console(ran: &Ran, mix: &Mix, failed: &BTreeSet<&str>, is_green: bool) 
     if mix.has("--format=json") {
         let events = ran.json_lines();
         let names = events.iter().filter(|event| event["event"] == "failed").filter_map(|event| event["name"].as_str());
-        assert_eq!(names.clone().count() == 0, is_green, "libtest's JSON");
+        assert_eq!(names.clone().any(|name| name.starts_with("cwt::fault")), has_fault, "libtest's JSON");
         assert_eq!(
             &names.filter_map(|name| name.strip_prefix("features/a.feature::")).collect::<BTreeSet<_>>(),
             failed
@@ -222,7 +223,8 @@ fn check(mix: &Mix) -> i32 {
     let is_terminated = journal.contains(" terminates");
     let is_cut_off = is_terminated || (journal.contains(" exits") && !mix.has("--isolate"));
     let has_failure = truth.values().any(|fate| *fate == Fate::Failed);
-    let code = if is_terminated { 130 } else { i32::from(is_cut_off || has_failure || journal.contains(" strays")) };
+    let has_fault = is_cut_off || journal.contains(" strays");
+    let code = if is_terminated { 130 } else { i32::from(has_failure || has_fault) };
     let ran = ran.exits(code);
     let may_stop = is_cut_off || (has_failure && mix.has("--fail-fast"));
     if !may_stop {
@@ -249,7 +251,7 @@ fn check(mix: &Mix) -> i32 {
     }
     let failed: BTreeSet<_> =
         truth.iter().filter(|(_, fate)| **fate == Fate::Failed).map(|(name, _)| &**name).collect();
-    check_console(&ran, mix, &failed, code == 0);
+    check_console(&ran, mix, &failed, has_fault);
     let listing = project.run_with(("PROBE", "mixed"), &["--failed", "--list", "--allow-empty"]).exits(0).stdout;
     assert_eq!(listing, failed.iter().map(|name| format!("features/a.feature::{name}: test\n")).collect::<String>());
     code
