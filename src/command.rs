@@ -45,7 +45,9 @@ impl Command {
 
     /// `runner` is the run's name, unless it is nested.
     fn execute_as(self, runner: Option<&str>, caller: &'static str) -> Ending {
-        let options = match Options::parse(self.arguments.unwrap_or_else(runs::arguments), runner.is_none()) {
+        let arguments = self.arguments.unwrap_or_else(runs::arguments);
+        let find_package = |options: &Options| crate::suite::find_package(options, &self.default_paths);
+        let options = match Options::parse(arguments, runner.is_none(), find_package) {
             Ok(options) => options,
             Err(problem) => return print_problems(&[problem], &Options::default()).into(),
         };

@@ -18,6 +18,7 @@ pages! {
     porting_cwt_cucumber "porting-cwt-cucumber.md"
     reports "reports.md"
     running "running.md"
+    settings "settings.md"
     state "state.md"
     steps "steps.md"
     tables "tables.md"

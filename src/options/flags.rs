@@ -1,4 +1,4 @@
-//! Every flag, once: the parser, the environment twins and `--help` all read this table.
+//! Every flag, once: the parser, the environment twins, the settings and `--help` all read this table.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use super::Options;
 use super::values::*;
 
 /// How a flag can be given through the environment.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Twin {
     /// It cannot: it is libtest's, so every test binary accepts it.
     None,
@@ -19,10 +19,11 @@ pub enum Twin {
     Own,
     /// The same, with values separated by `;`.
     List,
-    /// As this variable.
+    /// As this variable of libtest's.
     Named(&'static str),
 }
 
+#[derive(Debug)]
 pub struct Flag {
     pub long: &'static str,
     pub short: Option<char>,
@@ -34,7 +35,22 @@ pub struct Flag {
     pub apply: fn(&mut Options, &str) -> Result<(), String>,
 }
 
+/// The flags that do something else in place of a run.
+pub const STAND_INS: [&str; 6] = ["list", "steps", "disassemble", "repl", "help", "version"];
+
 impl Flag {
+    /// Whether a profile can hold it.
+    pub fn is_key(&self) -> bool {
+        let is_for_one_command =
+            STAND_INS.contains(&self.long) || matches!(self.long, "dry-run" | "update" | "exact" | "profile");
+        !is_for_one_command && !self.help.is_empty()
+    }
+
+    /// Whether its values add up when it is given more than once.
+    pub fn is_list(&self) -> bool {
+        self.twin == Twin::List || matches!(self.long, "tags" | "name" | "skip")
+    }
+
     /// Whether libtest would refuse it.
     pub fn is_cwt_only(&self) -> bool {
         matches!(self.twin, Twin::Never | Twin::Own | Twin::List)
@@ -51,6 +67,10 @@ impl Flag {
 
 pub fn all_flags() -> impl Iterator<Item = &'static Flag> {
     GROUPS.iter().flat_map(|(_, flags)| *flags)
+}
+
+pub fn flag_named(long: &str) -> Option<&'static Flag> {
+    all_flags().find(|flag| flag.long == long)
 }
 
 macro_rules! flags {
@@ -97,6 +117,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
     (
         "Running",
         flags! {
+            "profile", "NAME", Own, "Use the settings under [profile.NAME] in .config/cwt.toml", |_, _| {};
             "dry-run" / 'd', "", Own, "Match every step, and call nothing", |o, _| o.dry_run = true;
             "test-threads", "N", Named("RUST_TEST_THREADS"), "Scenarios at a time [default: one a core]",
                 |o, v| o.threads = Some(positive(v)?);
@@ -108,8 +129,9 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
             "update", "", Never, "Write actual values into the tables and doc strings that differ", |o, _| o.execution.update = true;
             "order", "ORDER", Own, "defined, reverse, random or random:SEED", |o, v| o.order = order(v)?;
-            "shuffle", "", None, "The same as --order random", |o, _| if o.order == Order::Defined { o.order = order("random")? };
-            "shuffle-seed", "SEED", None, "", |o, v| o.order = Order::Random { seed: whole_number(v)? };
+            "shuffle", "", Named("RUST_TEST_SHUFFLE"), "The same as --order random", |o, _| if o.order == Order::Defined { o.order = order("random")? };
+            "shuffle-seed", "SEED", Named("RUST_TEST_SHUFFLE_SEED"), "The same as --order random:SEED",
+                |o, v| o.order = Order::Random { seed: whole_number(v)? };
             "step-delay", "MS", Own, "Wait before each step",
                 |o, v| o.execution.step_delay = Some(Duration::from_millis(whole_number(v)?));
             "deny-warnings", "", Own, "Exit with 2 after a warning", |o, _| o.deny_warnings = true;
@@ -132,7 +154,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "color", "WHEN", None, "auto, always or never",
                 |o, v| o.color = one_of(v, &[("auto", Option::None), ("always", Some(true)), ("never", Some(false))])?;
             "show-output", "", None, "Show captured output for scenarios that pass, too", |o, _| o.show_output = true;
-            "no-capture", "", None, "The same; only --isolate captures what steps print", |o, _| o.show_output = true;
+            "no-capture", "", Named("RUST_TEST_NOCAPTURE"), "The same; only --isolate captures what steps print", |o, _| o.show_output = true;
             "nocapture", "", None, "", |o, _| o.show_output = true;
             "trace", "", Own, "Print each instruction of the VM on stderr", |o, _| o.execution.trace = true;
             "report-time", "", None, "", |_, _| {};

@@ -17,6 +17,9 @@ const CONCLUSION: &str = "
 A flag marked * can also be given in the environment, which other test binaries and cargo-nextest
 need: --fail-fast is CWT_FAIL_FAST=1, and --tags @web is CWT_TAGS=@web.
 
+A team's defaults go in .config/cwt.toml, under [profile.default], with the long flags as keys. A flag
+beats the environment, which beats the file. --no-FLAG, as in --no-isolate, undoes any of them.
+
 Exit status: 0 if all passed; 1 if a scenario or hook did not; 2 for bad input or an empty selection.
 
 Examples:

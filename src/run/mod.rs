@@ -102,6 +102,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     {
         ledger.notes.push(format!("--failed will not know of this run: {error}"));
     }
+    ledger.notes.extend(options.narrowing_note());
     let is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
     if !is_meant_to_skip && ledger.scenarios.skips() == ledger.lines().len().max(1) {
         ledger.problems.push(Diagnostic::warning("every scenario was skipped or ignored"));

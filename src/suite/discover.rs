@@ -8,7 +8,7 @@ use cwt_core::diagnostic::Diagnostic;
 use super::paths::{self, Misnamed, Walked};
 use crate::options::Options;
 use crate::plan::names::{file_of_test, is_feature_name};
-use crate::workspace::{Member, Members, Workspace};
+use crate::workspace::{Member, Members, Workspace, way_down};
 
 const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
@@ -56,6 +56,12 @@ pub fn discover(options: &Options, default_paths: &[String]) -> (Workspace, Foun
     let mut found = search_from(options, default_paths, &package);
     found.notes.push(format!("features are looked up from {}, as CARGO_MANIFEST_DIR says", package.root.display()));
     (package, found)
+}
+
+/// The package that `discover` will search.
+pub fn find_package(options: &Options, default_paths: &[String]) -> Workspace {
+    let here = Workspace::of_current_folder();
+    here.package_elsewhere(|| has_features(options, default_paths, &here)).unwrap_or(here)
 }
 
 /// Whether a relative path among the defaults or the arguments leads somewhere from this root.
@@ -220,7 +226,11 @@ impl Search<'_> {
         let matches = |pattern: &glob::Pattern, part: &Path| {
             pattern.matches_path(part) || part.file_name().is_some_and(|name| pattern.matches_path(name.as_ref()))
         };
-        self.options.exclude.iter().any(|pattern| Path::new(shown).ancestors().any(|part| matches(pattern, part)))
+        let fits = |path: &str| {
+            self.options.exclude.iter().any(|pattern| Path::new(path).ancestors().any(|part| matches(pattern, part)))
+        };
+        let from_settings = || way_down(self.options.base_of("exclude")?, &self.workspace.path_of_shown(shown));
+        !self.options.exclude.is_empty() && (fits(shown) || from_settings().is_some_and(|path| fits(&path)))
     }
 
     /// Resolving a path asks the system about each of its parts, so a folder's is kept for its next file.

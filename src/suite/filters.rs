@@ -51,10 +51,11 @@ impl<'a> NameFilter<'a> {
 pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagnostic> {
     let shown = clip(word);
     let is_tag = word.split_whitespace().any(|part| part.trim_start_matches(['(', '~', '!']).starts_with('@'));
+    let among = options.among(&["exclude", "tags", "name", "failed"]);
     let is_operator = matches!(word, "and" | "or" | "xor" | "not");
     let follows_tags = options.cwt_flags_given.contains(&"tags");
     let help = if options.exact && file_of_test(word).is_some() {
-        let message = format!("no selected test is named `{word}`; --list shows the names");
+        let message = format!("no selected test is named `{word}`{among}; --list shows the names");
         return Some(Diagnostic::error(message).help("if that is expected, pass --allow-empty"));
     } else if follows_tags && (is_tag || is_operator) {
         "quote the whole tag expression, as in -t '@web and not @slow'".to_owned()
@@ -65,5 +66,8 @@ pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagno
     } else {
         "--list shows the names; if that is expected, pass --allow-empty".to_owned()
     };
-    Some(Diagnostic::error(format!("`{shown}` is taken as a filter on test names, and selects nothing")).help(help))
+    Some(
+        Diagnostic::error(format!("`{shown}` is taken as a filter on test names, and selects nothing{among}"))
+            .help(help),
+    )
 }

@@ -16,6 +16,7 @@ use std::sync::atomic::AtomicUsize;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
+pub use self::discover::find_package;
 use self::failed::FailedList;
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
@@ -137,6 +138,7 @@ impl Loaded {
             let is_of_interest = !chosen.is_empty() || (is_unfiltered && file.entries.is_empty());
             self.plan.problems.extend(lints.into_iter().filter(|lint| lint.is_error() || is_of_interest));
         }
+        self.plan.problems.extend(options.warnings.iter().cloned());
         if options.deny_warnings {
             self.plan.problems.iter_mut().for_each(Diagnostic::deny);
         }

@@ -46,13 +46,16 @@ pub fn select(suite: &Loaded, found: &Found, options: &Options) -> Selection {
         selection.chosen.iter_mut().for_each(Vec::clear);
         return selection;
     }
-    selection.by_place(files, found);
+    selection.by_place(files, found, options);
     let header = |file: usize, entry: usize| &files[file].entries[entry].header;
     if !options.tags.is_empty() {
         let left =
             selection.keep(|file, entry| options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags)));
         let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
-        selection.must_leave_some(left, format!("no scenario has the tags {}", expressions.join(" and ")));
+        selection.must_leave_some(
+            left,
+            format!("no scenario has {}{}", options.tag_condition(), options.among(&["exclude"])),
+        );
         if options.verbose {
             selection.notes.push(format!(
                 "the tags {} select {} of {} scenarios",
@@ -65,7 +68,10 @@ pub fn select(suite: &Loaded, found: &Found, options: &Options) -> Selection {
     if !options.names.is_empty() {
         let left =
             selection.keep(|file, entry| options.names.iter().any(|name| name.is_match(&header(file, entry).name)));
-        selection.must_leave_some(left, "no scenario's name matches --name".into());
+        selection.must_leave_some(
+            left,
+            format!("no scenario's name matches {}{}", options.name_condition(), options.among(&["exclude", "tags"])),
+        );
     }
     let failures = options.only_failed.then(|| selection.last_failures(suite, found, options));
     let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures[file].contains(&entry));
@@ -112,14 +118,14 @@ impl Selection {
         self.emptiness.push(Diagnostic::error(message).help("if that is expected, pass --allow-empty"));
     }
 
-    fn by_place(&mut self, files: &[FeatureFile], found: &Found) {
+    fn by_place(&mut self, files: &[FeatureFile], found: &Found, options: &Options) {
         for request in &found.requests {
             if request.files.iter().all(|file| files[*file].entries.is_empty()) {
                 self.empty(format!("there is no scenario in {}", request.argument));
             }
         }
         if found.has_exclusions && files.iter().all(|file| file.entries.is_empty()) {
-            self.empty("--exclude leaves no scenario".into());
+            self.empty(format!("{} leaves no scenario", options.origin("exclude")));
         }
         for (number, (file, asked)) in files.iter().zip(&found.files).enumerate() {
             if asked.lines.is_empty() || file.entries.is_empty() {
@@ -181,7 +187,8 @@ impl Selection {
         let mut pairs = self.chosen.iter().zip(&failures);
         if self.emptiness.is_empty() && !pairs.any(|(chosen, failed)| chosen.iter().any(|entry| failed.contains(entry)))
         {
-            self.empty("--failed selects nothing: none of these scenarios failed when it last ran".into());
+            let (origin, among) = (options.origin("failed"), options.among(&["exclude", "tags", "name"]));
+            self.empty(format!("{origin} selects nothing: no scenario failed when it last ran{among}"));
         }
         failures
     }

@@ -36,6 +36,13 @@ impl Workspace {
         self.bases().find_map(under).unwrap_or(plain)
     }
 
+    /// Undoes `show`.
+    pub fn path_of_shown(&self, shown: &str) -> PathBuf {
+        let inner = shown.trim_start_matches("../");
+        let up = (shown.len() - inner.len()) / "../".len();
+        self.root.ancestors().nth(up).unwrap_or(&self.root).join(inner)
+    }
+
     /// The path as users see it: from the root where that is short, and with `/` on every system.
     pub fn show(&self, path: &Path) -> String {
         let mut plain = PathBuf::new();

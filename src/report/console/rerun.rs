@@ -25,7 +25,11 @@ impl Rerun {
             options.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (options.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        Self { workspace, start: OnceCell::new(), flags: flags.into_iter().flatten().collect() }
+        Self {
+            workspace,
+            start: OnceCell::new(),
+            flags: options.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect(),
+        }
     }
 
     pub fn command(&self, test: &Test, header: &Header) -> String {

@@ -17,6 +17,7 @@ mod repl;
 mod reports;
 mod runners;
 mod selection;
+mod settings;
 #[cfg(unix)]
 mod signals;
 mod strays;

@@ -1,0 +1,72 @@
+//! Reads the command line.
+
+use std::ffi::OsString;
+
+use cwt_core::diagnostic::Diagnostic;
+use lexopt::Arg;
+
+use super::choice::{Choice, Origin};
+use super::flags::{Flag, all_flags, flag_named};
+
+#[derive(Default)]
+pub struct Arguments {
+    pub choices: Vec<Choice>,
+    pub positional: Vec<String>,
+}
+
+pub fn read(arguments: Vec<OsString>) -> Result<Arguments, Diagnostic> {
+    let mut parser = lexopt::Parser::from_args(arguments);
+    let mut read = Arguments::default();
+    while let Some(argument) = parser.next().map_err(usage)? {
+        let (flag, is_on) = match argument {
+            Arg::Value(value) => {
+                read.positional.push(text(value)?);
+                continue;
+            }
+            Arg::Short(short) => {
+                let flag = all_flags().find(|flag| flag.short == Some(short));
+                (flag.ok_or_else(|| usage(Arg::Short(short).unexpected()))?, true)
+            }
+            Arg::Long(long) => long_flag(long).ok_or_else(|| unknown_flag(long))?,
+        };
+        let value = is_on.then(|| value_of(flag, &mut parser)).transpose()?;
+        if !is_on {
+            read.choices.retain(|earlier| earlier.flag.long != flag.long);
+        }
+        read.choices.push(Choice { flag, value, origin: Origin::CommandLine });
+    }
+    Ok(read)
+}
+
+/// The flag, and whether it is given, as against turned off with `no-`.
+fn long_flag(long: &str) -> Option<(&'static Flag, bool)> {
+    flag_named(long).map(|flag| (flag, true)).or_else(|| Some((flag_named(long.strip_prefix("no-")?)?, false)))
+}
+
+fn value_of(flag: &Flag, parser: &mut lexopt::Parser) -> Result<String, Diagnostic> {
+    match flag.value {
+        "" => Ok(String::new()),
+        "[json]" => {
+            let separate =
+                |parser: &mut lexopt::Parser| parser.try_raw_args()?.next_if(|next| next == "json" || next == "text");
+            text(parser.optional_value().or_else(|| separate(parser)).unwrap_or_default())
+        }
+        _ => text(parser.value().map_err(usage)?),
+    }
+}
+
+fn text(value: OsString) -> Result<String, Diagnostic> {
+    value.into_string().map_err(|value| usage(lexopt::Error::NonUnicodeValue(value)))
+}
+
+fn usage(error: lexopt::Error) -> Diagnostic {
+    Diagnostic::error(error.to_string()).help("see --help")
+}
+
+fn unknown_flag(long: &str) -> Diagnostic {
+    let spellings = all_flags().flat_map(|flag| [flag.long.to_owned(), format!("no-{}", flag.long)]);
+    let distance = |spelling: &String| strsim::osa_distance(long, spelling);
+    let nearest = spellings.min_by_key(distance).filter(|spelling| distance(spelling) <= 2);
+    let help = nearest.map_or("see --help".to_owned(), |spelling| format!("did you mean --{spelling}?"));
+    Diagnostic::error(format!("there is no flag --{long}")).help(help)
+}

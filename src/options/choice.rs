@@ -1,0 +1,105 @@
+//! What has been said about a flag, where, and which of two such choices counts.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::source::{Location, Source};
+
+use super::Options;
+use super::flags::Flag;
+
+/// Flags that decide one thing between them, so that each overrules the others in a weaker layer.
+const FAMILIES: [&[&str]; 4] = [
+    &["quiet", "format"],
+    &["order", "shuffle", "shuffle-seed"],
+    &["ignored", "include-ignored"],
+    &["show-output", "no-capture", "nocapture"],
+];
+
+#[derive(Debug, Clone)]
+pub enum Origin {
+    CommandLine,
+    Variable(String),
+    /// `base` is the folder that the file's paths start from.
+    File {
+        source: Arc<Source>,
+        location: Location,
+        base: PathBuf,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub struct Choice {
+    pub flag: &'static Flag,
+    /// Empty for a switch that is on. Nothing puts the flag back to its default, as `--no-isolate` does.
+    pub value: Option<String>,
+    pub origin: Origin,
+}
+
+impl Choice {
+    pub fn is_from_file(&self) -> bool {
+        matches!(self.origin, Origin::File { .. })
+    }
+
+    /// Whether this gives one of these flags, and does not turn it off.
+    pub fn sets(&self, flags: &[&str]) -> bool {
+        self.value.is_some() && flags.contains(&self.flag.long)
+    }
+
+    pub fn overrules(&self, weaker: &Self) -> bool {
+        let (ours, theirs) = (self.flag.long, weaker.flag.long);
+        // As in libtest, a seed from elsewhere says how to shuffle.
+        let takes_seed = self.sets(&["shuffle"]) && theirs == "shuffle-seed";
+        ours == theirs || (!takes_seed && FAMILIES.iter().any(|all| all.contains(&ours) && all.contains(&theirs)))
+    }
+
+    pub fn apply(&self, options: &mut Options) -> Result<(), Diagnostic> {
+        let Some(value) = &self.value else { return Ok(()) };
+        (self.flag.apply)(options, value).map_err(|reason| {
+            let refusal = |name: &dyn fmt::Display| {
+                Diagnostic::error(format!("`{}` will not do for {name}: {reason}", clip(value)))
+            };
+            match &self.origin {
+                Origin::File { source, location, .. } => refusal(&self.flag.long).at(source, *location),
+                _ => refusal(self),
+            }
+        })
+    }
+}
+
+/// Where the choice was made: `--tags`, `CWT_TAGS` or `tags at .config/cwt.toml:3`.
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.origin {
+            Origin::CommandLine => write!(f, "--{}", self.flag.long),
+            Origin::Variable(name) => f.write_str(name),
+            Origin::File { source, location, .. } => {
+                write!(f, "`{}` at {}:{}", self.flag.long, source.path, location.line)
+            }
+        }
+    }
+}
+
+/// The choices of all the layers: the command line, the environment and the profiles.
+#[derive(Debug, Default)]
+pub struct Choices {
+    pub in_force: Vec<Choice>,
+    pub overruled: Vec<Choice>,
+}
+
+impl Choices {
+    /// Adds a layer that is weaker than all so far. Lists do not add up: the strongest layer's is the whole list.
+    pub fn add_weaker(&mut self, layer: Vec<Choice>) {
+        let (overruled, in_force): (Vec<_>, Vec<_>) =
+            layer.into_iter().partition(|choice| self.in_force.iter().any(|stronger| stronger.overrules(choice)));
+        self.in_force.extend(in_force);
+        self.overruled.extend(overruled);
+    }
+
+    /// The last choice that gives this flag.
+    pub fn of(&self, flag: &str) -> Option<&Choice> {
+        self.in_force.iter().rfind(|choice| choice.sets(&[flag]))
+    }
+}

@@ -1,0 +1,92 @@
+//! Tells the user where options came from, since a variable or a settings file is easily forgotten.
+
+use std::path::Path;
+
+use cwt_core::diagnostic::clip;
+
+use super::choice::{Choice, Origin};
+use super::flags::STAND_INS;
+use super::{Options, Task};
+use crate::workspace::shell_word;
+
+/// The flags that leave scenarios out.
+const NARROWING: [&str; 7] = ["tags", "name", "exclude", "skip", "failed", "shard", "ignored"];
+
+/// The other flags that can change how a scenario ends.
+const DECIDING: [&str; 5] = ["isolate", "timeout", "step-delay", "engine", "retry"];
+
+impl Options {
+    /// Where a flag was given: `--tags`, `CWT_TAGS`, or its key and place in a settings file.
+    pub fn origin(&self, flag: &str) -> String {
+        self.choices.of(flag).map_or_else(|| format!("--{flag}"), Choice::to_string)
+    }
+
+    /// Such as `the tags @web (from CWT_TAGS)`.
+    pub fn tag_condition(&self) -> String {
+        let expressions: Vec<_> = self.tags.iter().map(ToString::to_string).collect();
+        format!("the tags {} (from {})", expressions.join(" and "), self.origin("tags"))
+    }
+
+    pub fn name_condition(&self) -> String {
+        let patterns: Vec<_> = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect();
+        format!("{} (from {})", patterns.join(" or "), self.origin("name"))
+    }
+
+    /// The end of a sentence about an empty selection, which names those of these flags that have narrowed it before.
+    pub fn among(&self, flags: &[&str]) -> String {
+        let given: Vec<_> = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect();
+        if given.is_empty() { String::new() } else { format!(", among those selected by {}", given.join(" and ")) }
+    }
+
+    /// The folder that a flag's paths start from, if a settings file has given it.
+    pub fn base_of(&self, flag: &str) -> Option<&Path> {
+        match &self.choices.of(flag)?.origin {
+            Origin::File { base, .. } => Some(base),
+            _ => None,
+        }
+    }
+
+    /// The variable, such as `CWT_DRY_RUN`, because of which no step will be called.
+    pub(super) fn no_run_variable(&self) -> Option<&Choice> {
+        let given = |flags: &[&str]| self.choices.in_force.iter().find(|choice| choice.sets(flags));
+        let cause = given(&STAND_INS).or_else(|| given(&["dry-run"]))?;
+        matches!(cause.origin, Origin::Variable(_)).then_some(cause)
+    }
+
+    /// What the user should know about these options before anything is done.
+    pub fn notes(&self) -> Vec<String> {
+        let no_run = self.no_run_variable().map(|variable| format!("{variable} is set, so no scenario runs"));
+        let narrowing = self.narrowing_note().filter(|_| matches!(self.task, Task::List | Task::Disassemble));
+        no_run.into_iter().chain(narrowing).collect()
+    }
+
+    /// Says which keys of a settings file leave scenarios out. A run ends with this.
+    pub fn narrowing_note(&self) -> Option<String> {
+        let describe = |choice: &Choice| {
+            let Origin::File { source, location, .. } = &choice.origin else { return None };
+            let value = choice.value.as_deref().map(clip)?;
+            let value = if choice.flag.value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
+            Some(format!("{} = {value} at {}:{}", choice.flag.long, source.path, location.line))
+        };
+        let keys: Vec<_> =
+            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
+        (!keys.is_empty()).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
+    }
+
+    /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.
+    pub fn settings_for_rerun(&self) -> Vec<String> {
+        let profile = self.choices.of("profile").and_then(|choice| choice.value.as_deref());
+        let is_in_the_way = |choice: &&Choice| {
+            let is_set_aside = self.choices.of(choice.flag.long).is_none();
+            choice.sets(&NARROWING) || (choice.sets(&DECIDING) && is_set_aside)
+        };
+        // Whether a scenario is in a shard, or has failed, is not the same from one command to the next.
+        let fickle = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
+        let lifted =
+            self.choices.overruled.iter().filter(is_in_the_way).chain(fickle).filter(|choice| choice.is_from_file());
+        let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect();
+        flags.sort_unstable();
+        flags.dedup();
+        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! Finds the settings files of a package and its workspace, and picks the profiles that apply.
+
+mod file;
+mod keys;
+
+use std::path::Path;
+
+use cwt_core::diagnostic::{Diagnostic, clip};
+
+use self::file::SettingsFile;
+use super::choice::{Choice, Choices};
+use crate::workspace::Workspace;
+
+const PATH: &str = ".config/cwt.toml";
+
+/// Where users of other tools may expect the file.
+const WRONG_PATHS: [&str; 3] = ["cwt.toml", ".cwt.toml", ".cargo/cwt.toml"];
+
+const DEFAULT_PROFILE: &str = "default";
+
+#[derive(Default)]
+pub struct Settings {
+    /// The package's, then the workspace's.
+    files: Vec<SettingsFile>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Settings {
+    /// No manifest is parsed unless a file is found above the package.
+    pub fn find(workspace: &Workspace) -> Result<Self, Diagnostic> {
+        let mut settings = Self::default();
+        let is_there = |path: &Path| path.symlink_metadata().is_ok();
+        let above = workspace.root.ancestors().skip(1).filter(|folder| is_there(&folder.join("Cargo.toml")));
+        for folder in [&*workspace.root].into_iter().chain(above) {
+            let is_read = || folder == workspace.root || folder == workspace.top_folder();
+            for name in [PATH].into_iter().chain(WRONG_PATHS) {
+                let path = folder.join(name);
+                if !is_there(&path) || !workspace.is_base(folder) {
+                    continue;
+                }
+                let shown = workspace.show(&path);
+                if name == PATH && is_read() {
+                    settings.files.push(SettingsFile::read(&path, &shown, folder)?);
+                } else if name != PATH {
+                    let right = workspace.show(&folder.join(PATH));
+                    let warning = Diagnostic::warning(format!("{shown} is not read, because settings are in {right}"));
+                    settings.warnings.push(warning.help("move it there"));
+                }
+            }
+        }
+        Ok(settings)
+    }
+
+    /// Adds the chosen profile of each file, and below those the default profile of each.
+    pub fn add_to(&self, choices: &mut Choices) -> Result<(), Diagnostic> {
+        let asked = choices.of("profile").and_then(|choice| Some((choice.value.clone()?, choice)));
+        let chosen = match asked.filter(|(name, _)| name != DEFAULT_PROFILE) {
+            Some((name, choice)) if self.profile_names().all(|known| known != name) => {
+                return Err(self.unknown_profile(&name, choice));
+            }
+            chosen => chosen.map(|(name, _)| name),
+        };
+        for name in chosen.as_deref().into_iter().chain([DEFAULT_PROFILE]) {
+            for layer in self.files.iter().filter_map(|file| file.profiles.get(name)) {
+                choices.add_weaker(layer.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn profile_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().flat_map(|file| file.profiles.keys()).map(String::as_str)
+    }
+
+    fn unknown_profile(&self, name: &str, choice: &Choice) -> Diagnostic {
+        let asked = format!("{choice} asks for the profile `{}`", clip(name));
+        if self.files.is_empty() {
+            let problem = Diagnostic::error(format!("{asked}, and there is no {PATH}"));
+            return problem.help(match self.warnings.first() {
+                Some(misplaced) => misplaced.message.clone(),
+                None => format!("add that file to the workspace's root, with a table [profile.{}]", clip(name)),
+            });
+        }
+        let paths: Vec<_> = self.files.iter().map(|file| &*file.source.path).collect();
+        let mut names: Vec<_> = self.profile_names().chain([DEFAULT_PROFILE]).collect();
+        names.sort_unstable();
+        names.dedup();
+        let help = match keys::nearest(name, names.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("the profiles are: {}", names.join(", ")),
+        };
+        Diagnostic::error(format!("{asked}, which is not in {}", paths.join(" or "))).help(help)
+    }
+}
