@@ -2,28 +2,26 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::exec::Library;
-use cwt_vm::Resolver;
 
-use crate::definitions::Scope;
 use crate::ledger::Exit;
 use crate::options::{self, Options, Task};
+use crate::plan::PlannedSuite;
 use crate::repl;
 use crate::report::{self, print_problems};
 use crate::run::{self, Glue};
 use crate::runs::{self, Ending, Role};
-use crate::suite::Loaded;
+use crate::suite::{Declaration, Loaded, Suites, without_repeats};
 
 /// What a `Runner` has been told.
 #[derive(Debug, Default)]
 pub struct Command {
     /// Nothing stands for the process's own.
     pub arguments: Option<Vec<OsString>>,
-    pub definitions: Scope,
-    pub default_paths: Vec<String>,
+    /// The runner's own features and definitions.
+    pub own: Declaration,
+    pub suites: Vec<Declaration>,
 }
 
 impl Command {
@@ -31,7 +29,7 @@ impl Command {
     pub fn execute(self, caller: &'static str) -> Ending {
         #[cfg(feature = "tracing")]
         crate::traces::want_subscriber();
-        match runs::begin(&self.definitions) {
+        match runs::begin(&self.own.scope()) {
             Role::Replay(ending) => ending,
             Role::Serve => run::process::serve(),
             Role::Nested => self.execute_as(None, caller),
@@ -46,33 +44,32 @@ impl Command {
     /// `runner` is the run's name, unless it is nested.
     fn execute_as(self, runner: Option<&str>, caller: &'static str) -> Ending {
         let arguments = self.arguments.unwrap_or_else(runs::arguments);
-        let find_package = |options: &Options| crate::suite::find_package(options, &self.default_paths);
+        let suites = Suites::new(self.own, self.suites);
+        let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
         let options = match Options::parse(arguments, runner.is_none(), find_package) {
             Ok(options) => options,
             Err(problem) => return print_problems(&[problem], &Options::default()).into(),
         };
         report::print_notes(&options.notes());
-        let library = Arc::new(Library::new(self.definitions.registry()));
-        let resolver = || Resolver::new(Arc::clone(&library.table));
         let load = || {
-            let suite = Loaded::load(&options, &self.default_paths, &resolver(), runner);
+            let suite = Loaded::load(&options, &suites, runner);
             report::print_notes(&suite.notes);
             suite
         };
         if options.task != Task::Run {
-            return instead_of_running(&options, &library, &load).into();
+            return instead_of_running(&options, &suites, &load).into();
         }
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::watch::Guard::new();
         let suite = load();
-        let ending = run::run(Glue { library, definitions: self.definitions, caller }, suite, &options);
+        let definitions = suites.list.iter().map(Declaration::scope).collect();
+        let ending = run::run(Glue { definitions, caller }, suite, &options);
         guard.release(ending.exit);
         ending
     }
 }
 
-fn instead_of_running(options: &Options, library: &Arc<Library>, load: &dyn Fn() -> Loaded) -> Exit {
-    let table = &library.table;
+fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loaded) -> Exit {
     let load = || {
         let suite = load();
         (print_problems(&suite.plan.problems, options), suite)
@@ -84,20 +81,10 @@ fn instead_of_running(options: &Options, library: &Arc<Library>, load: &dyn Fn()
         }
         Task::Disassemble => {
             let (exit, suite) = load();
-            let listings =
-                suite.programs.iter().map(|program| program.disassemble(table)).filter(|listing| !listing.is_empty());
-            (exit, listings.collect::<Vec<_>>().join("\n"))
+            (exit, suite.disassembly())
         }
-        Task::Repl => {
-            return match (!options.positional.is_empty()).then(load) {
-                Some((exit, suite)) if suite.plan.is_broken => exit,
-                Some((_, suite)) => repl::run(library, Some(&suite.plan), options),
-                None if print_problems(&table.problems, options) == Exit::Success => repl::run(library, None, options),
-                None => Exit::BadInput,
-            };
-        }
-        Task::Steps => (print_problems(&table.problems, options), report::catalogue::text(table)),
-        Task::StepsJson => (print_problems(&table.problems, options), report::catalogue::json(table)),
+        Task::Repl => return start_repl(options, suites, &load),
+        Task::Steps | Task::StepsJson => catalogue(options, suites),
         Task::Version => (Exit::Success, options::version()),
         Task::Help | Task::Run => (Exit::Success, options::help()),
     };
@@ -106,5 +93,47 @@ fn instead_of_running(options: &Options, library: &Arc<Library>, load: &dyn Fn()
             print_problems(&[Diagnostic::error(format!("cannot write to stdout: {error}"))], options)
         }
         _ => exit,
+    }
+}
+
+/// The definitions of the suites that are named, as in `--steps lib::`, or else of all.
+fn catalogue(options: &Options, suites: &Suites) -> (Exit, String) {
+    let named: Vec<_> = options.positional.iter().filter_map(|word| suites.named_by(word)).collect();
+    let wanted = if named.is_empty() { suites.list.iter().collect() } else { named };
+    let planned = |suite: &Declaration| PlannedSuite {
+        name: suite.name.clone(),
+        table: suite.library().table.clone(),
+        ..PlannedSuite::default()
+    };
+    let wanted: Vec<_> = wanted.into_iter().map(planned).collect();
+    let problems = suites.problems.iter().chain(wanted.iter().flat_map(|suite| &suite.table.problems));
+    let write = if options.task == Task::Steps { report::catalogue::text_of_suites } else { report::catalogue::json };
+    (print_problems(&without_repeats(problems.cloned().collect()), options), write(&wanted))
+}
+
+/// A REPL has one suite's definitions: those of the scenario that it starts from, or of the suite that is named.
+fn start_repl(options: &Options, suites: &Suites, load: &dyn Fn() -> (Exit, Loaded)) -> Exit {
+    let ask_for_a_suite = || {
+        let problem = Diagnostic::error("--repl works with the definitions of one suite");
+        print_problems(&[problem.help(format!("name it by adding {}", suites.choices()))], options)
+    };
+    let bare = match (&options.positional[..], &suites.list[..]) {
+        ([], [only]) => Some(only),
+        ([], _) => return ask_for_a_suite(),
+        ([word], _) => suites.named_by(word),
+        _ => None,
+    };
+    if let Some(library) = bare.map(Declaration::library) {
+        return match print_problems(&[&suites.problems[..], &library.table.problems].concat(), options) {
+            Exit::Success => repl::run(&library, None, options),
+            _ => Exit::BadInput,
+        };
+    }
+    let (exit, Loaded { plan, libraries, .. }) = load();
+    let mut selected = plan.tests.iter().map(|test| plan.files[test.id.file].suite);
+    match selected.next().unwrap_or_default() {
+        _ if plan.is_broken => exit,
+        first if selected.any(|suite| suite != first) => ask_for_a_suite(),
+        suite => repl::run(&libraries[suite], Some(&plan), options),
     }
 }

@@ -22,6 +22,7 @@ pages! {
     state "state.md"
     steps "steps.md"
     tables "tables.md"
+    two_implementations "two-implementations.md"
     updating "updating.md"
     undefined_steps "undefined-steps.md"
 }

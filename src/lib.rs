@@ -48,6 +48,6 @@ pub use cwt_macros::{
 };
 pub use definitions::Definitions;
 pub use inside_a_step::{allow_panic, attach, log};
-pub use runner::{Outcome, Runner};
+pub use runner::{Outcome, Runner, Suite};
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

@@ -7,6 +7,7 @@ use std::process::{ExitCode, Termination};
 use crate::command::Command;
 use crate::ledger::{Exit, Tally};
 use crate::runs::Ending;
+use crate::suite::Declaration;
 use crate::{Definitions, Status};
 
 /// Runs features. [`main!`](crate::main) is `Runner::new().run().exit()`.
@@ -37,13 +38,20 @@ impl Runner {
 
     /// Uses only these definitions.
     pub fn definitions(mut self, definitions: Definitions) -> Self {
-        self.0.definitions = definitions.0;
+        self.0.own.definitions = Some(definitions.0);
         self
     }
 
     /// Adds a file, folder or glob to run when the arguments name none, in place of `features/`.
     pub fn features(mut self, path: impl Into<String>) -> Self {
-        self.0.default_paths.push(path.into());
+        self.0.own.paths.push(path.into());
+        self
+    }
+
+    /// Adds a suite. A runner with suites runs only those, one after another, as one run. Its own
+    /// [`features`](Self::features) and [`definitions`](Self::definitions) serve the suites that name none.
+    pub fn suite(mut self, suite: Suite) -> Self {
+        self.0.suites.push(suite.0);
         self
     }
 
@@ -52,6 +60,41 @@ impl Runner {
     pub fn run(self) -> Outcome {
         let Ending { exit, scenarios } = self.0.execute(std::panic::Location::caller().file());
         Outcome { exit, scenarios, is_seen: Cell::new(false) }
+    }
+}
+
+/// Features, and the definitions to run them with, under a name. Each suite of a [`Runner`] has its
+/// own run hooks and run fixtures, and the names of its tests start with `NAME::`.
+///
+/// ```no_run
+/// use cwt::{Definitions, Runner, Suite};
+///
+/// Runner::new()
+///     .suite(Suite::new("lib").definitions(Definitions::in_module("bdd::direct")))
+///     .suite(Suite::new("http").definitions(Definitions::in_module("bdd::http")))
+///     .run()
+///     .exit();
+/// ```
+#[derive(Debug, Clone)]
+#[must_use = "a suite runs only if it is given to `Runner::suite`"]
+pub struct Suite(Declaration);
+
+impl Suite {
+    /// A suite with its runner's features and definitions. The name is made of letters, digits,
+    /// `_` and `-`. Any other name, or one that two suites have, ends the run with status 2.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(Declaration { name: name.into(), ..Declaration::default() })
+    }
+
+    /// Uses these definitions in place of the runner's.
+    pub fn definitions(self, definitions: Definitions) -> Self {
+        Self(Declaration { definitions: Some(definitions.0), ..self.0 })
+    }
+
+    /// Adds a file, folder or glob, in place of the runner's features.
+    pub fn features(mut self, path: impl Into<String>) -> Self {
+        self.0.paths.push(path.into());
+        self
     }
 }
 

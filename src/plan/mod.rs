@@ -51,6 +51,8 @@ pub struct PlannedSuite {
 pub struct FeatureFile {
     /// Its place in [`Plan::suites`].
     pub suite: usize,
+    /// `NAME::` if its suite has a name.
+    prefix: String,
     pub document: Document,
     /// All its scenarios, selected or not.
     pub entries: Vec<Entry>,
@@ -97,7 +99,7 @@ impl Plan {
         file.entries[test.id.entry].origin(&file.document)
     }
 
-    /// `PATH::SCENARIO NAME`
+    /// `[SUITE::]PATH::SCENARIO NAME`
     pub fn name(&self, test: &Test) -> &str {
         &self.files[test.id.file].names()[test.id.entry]
     }
@@ -108,16 +110,31 @@ impl PlannedSuite {
     pub fn path_in_workspace(&self, path: &str) -> String {
         names::joined(&self.folder, path)
     }
+
+    /// What goes above a text that is about this suite alone. A suite without a name needs nothing.
+    pub fn heading(&self) -> String {
+        if self.name.is_empty() { String::new() } else { format!("Suite: {}\n\n", self.name) }
+    }
 }
 
 impl FeatureFile {
     pub fn new(document: Document, entries: Vec<Entry>) -> Self {
-        Self { suite: 0, document, entries, cases: Arc::default(), names: OnceLock::new() }
+        Self { suite: 0, prefix: String::new(), document, entries, cases: Arc::default(), names: OnceLock::new() }
+    }
+
+    /// Gives the file to the suite that has this place and this name.
+    pub fn in_suite(self, suite: usize, name: &str) -> Self {
+        Self { suite, prefix: if name.is_empty() { String::new() } else { format!("{name}::") }, ..self }
+    }
+
+    /// `[SUITE::]PATH`, which no other file of the plan has.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.prefix, self.document.source.path)
     }
 
     /// The test name of each entry. A plain run needs none.
     pub fn names(&self) -> &[String] {
-        self.names.get_or_init(|| names::unique_names(&self.entries))
+        self.names.get_or_init(|| names::unique_names(&self.label(), &self.entries))
     }
 
     /// The feature's name.

@@ -1,4 +1,4 @@
-//! Test names: `PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
+//! Test names: `[SUITE::]PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
 
 use std::collections::{HashMap, HashSet};
 
@@ -32,10 +32,10 @@ pub fn joined(folder: &str, path: &str) -> String {
 }
 
 /// The second scenario of a name gets ` #2`, unless another is really called that.
-pub fn unique_names(entries: &[Entry]) -> Vec<String> {
+pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
     let plain = |entry: &Entry| {
         let name = one_line(entry.header.name.trim());
-        format!("{}::{}", one_line(&entry.header.path), if name.is_empty() { "(unnamed)" } else { &name })
+        format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };
     let names: Vec<_> = entries.iter().map(plain).collect();
     let written: HashSet<_> = names.iter().collect();

@@ -8,6 +8,12 @@ use cwt_core::text::{one_line, visible};
 use cwt_syntax::parameter::BUILT_IN;
 use serde::Serialize;
 
+use crate::plan::PlannedSuite;
+
+pub fn text_of_suites(suites: &[PlannedSuite]) -> String {
+    suites.iter().map(|suite| suite.heading() + &text(&suite.table)).collect::<Vec<_>>().join("\n")
+}
+
 pub fn text(table: &StepTable) -> String {
     let mut text = String::new();
     for step in &table.steps {
@@ -44,6 +50,8 @@ struct Catalogue {
 
 #[derive(Serialize)]
 struct Step {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    suite: String,
     keyword: &'static str,
     pattern: &'static str,
     syntax: &'static str,
@@ -65,13 +73,16 @@ struct ParameterType {
 
 #[derive(Serialize)]
 struct CustomType {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    suite: String,
     r#type: &'static str,
     file: &'static str,
     line: u32,
 }
 
-pub fn json(table: &StepTable) -> String {
-    let step = |step: &&StepDefinition| Step {
+pub fn json(suites: &[PlannedSuite]) -> String {
+    let step = |suite: &PlannedSuite, step: &StepDefinition| Step {
+        suite: suite.name.clone(),
         keyword: step.attribute(),
         pattern: step.pattern.source,
         syntax: if step.pattern.is_regex { "regex" } else { "expression" },
@@ -82,14 +93,20 @@ pub fn json(table: &StepTable) -> String {
         line: step.function.place.line,
     };
     let built_in = BUILT_IN.map(|(name, regex, description)| ParameterType { name, regex, description, custom: None });
-    let custom = table.parameter_types.iter().map(|kind| ParameterType {
+    let kinds = suites.iter().flat_map(|suite| suite.table.parameter_types.iter().map(move |kind| (suite, kind)));
+    let custom = kinds.map(|(suite, kind)| ParameterType {
         name: kind.name,
         regex: kind.regex,
         description: kind.description,
-        custom: Some(CustomType { r#type: kind.type_name, file: kind.place.file, line: kind.place.line }),
+        custom: Some(CustomType {
+            suite: suite.name.clone(),
+            r#type: kind.type_name,
+            file: kind.place.file,
+            line: kind.place.line,
+        }),
     });
     let catalogue = Catalogue {
-        steps: table.steps.iter().map(step).collect(),
+        steps: suites.iter().flat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect(),
         parameter_types: built_in.into_iter().chain(custom).collect(),
     };
     serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"

@@ -51,7 +51,7 @@ impl Junit {
             _ => Some(("skipped", tried.status_name(), why())),
         };
         let (path, file, log) =
-            (&tried.case.header.path, tried.test.id.file, Renderer::log(plan.table(tried.test), tried));
+            (&plan.files[tried.test.id.file].label(), tried.test.id.file, Renderer::log(plan.table(tried.test), tried));
         let (name, weight) = (plan.name(tried.test)[one_line(path).len() + "::".len()..].to_owned(), log.len());
         let suite = &plan.suites[plan.files[file].suite];
         let new = || Testsuite {

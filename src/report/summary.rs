@@ -56,7 +56,8 @@ impl Summary {
             Fault::RunHook { suite, result } => {
                 let kind =
                     if matches!(result.action, Action::Hook(_)) { FaultKind::RunHook } else { FaultKind::RunFixture };
-                fault(kind, result_text(&plan.suites[*suite].table, None, result))
+                let (name, text) = (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
+                fault(kind, if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") })
             }
             Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
             Fault::Crash(text) => fault(FaultKind::Other, text.clone()),

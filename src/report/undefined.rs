@@ -14,20 +14,21 @@ use super::describe::step_of;
 use super::nearest::Nearest;
 use super::snippet::{Remedies, Remedy, Steps, mention};
 use super::wordings::wordings;
-use crate::plan::Plan;
+use crate::plan::{Plan, Test};
 use crate::record::Attempt;
 
 /// Looking for the nearest definition is slow, and past this many entries a typo is not the cause.
 const MAX_COMPARED: usize = 50;
 const MAX_PLACES: usize = 5;
 
-/// The remedies for all the undefined steps of the selected scenarios.
-pub fn remedies_for(plan: &Plan) -> Remedies {
-    let (mut steps, mut tests) = (Steps::default(), plan.tests.iter().collect::<Vec<_>>());
+/// The remedies for all the undefined steps of a suite's selected scenarios.
+pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
+    let mut steps = Steps::default();
+    let mut tests: Vec<_> = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect();
     // A shuffled run gets the same snippets.
     tests.sort_by_key(|test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
-    Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[0].table)))
+    Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[suite].table)))
 }
 
 /// The undefined steps that share a remedy.
@@ -36,9 +37,14 @@ struct Entry {
     places: BTreeSet<(Arc<str>, u32)>,
 }
 
-/// Gathers the steps that end as undefined.
+/// Gathers the steps that end as undefined, by suite, since each suite needs definitions of its own.
 #[derive(Default)]
-pub struct UndefinedSteps {
+pub struct UndefinedSteps(BTreeMap<usize, InSuite>);
+
+#[derive(Default)]
+struct InSuite {
+    heading: String,
+    table: Arc<StepTable>,
     /// A run with no undefined step never works them out.
     remedies: Option<Remedies>,
     /// By the number of the remedy.
@@ -46,8 +52,15 @@ pub struct UndefinedSteps {
 }
 
 impl UndefinedSteps {
-    pub fn add(&mut self, plan: &Plan, case: &Case, attempt: &Attempt) {
-        self.add_with(&|| remedies_for(plan), case, attempt);
+    pub fn add(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
+        let number = plan.files[test.id.file].suite;
+        let suite = &plan.suites[number];
+        let new = || InSuite { heading: suite.heading(), table: Arc::clone(&suite.table), ..InSuite::default() };
+        self.0.entry(number).or_insert_with(new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
+    }
+
+    pub fn advice(&self) -> String {
+        self.0.values().map(InSuite::advice).collect()
     }
 
     /// The advice for a scenario that is in no plan. `passed` are the steps before it.
@@ -57,12 +70,14 @@ impl UndefinedSteps {
             passed.iter().chain(&case.steps).for_each(|planned| steps.add(planned));
             Remedies::new(&steps, resolver)
         };
-        let mut undefined = Self::default();
-        undefined.add_with(&remedies, case, attempt);
-        undefined.advice(&resolver.table)
+        let mut undefined = InSuite { table: Arc::clone(&resolver.table), ..InSuite::default() };
+        undefined.add(&remedies, case, attempt);
+        undefined.advice()
     }
+}
 
-    fn add_with(&mut self, remedies: &dyn Fn() -> Remedies, case: &Case, attempt: &Attempt) {
+impl InSuite {
+    fn add(&mut self, remedies: &dyn Fn() -> Remedies, case: &Case, attempt: &Attempt) {
         let undefined = attempt.actions.iter().filter(|result| result.outcome.status == Status::Undefined);
         for planned in undefined.filter_map(|result| step_of(Some(case), result.action)) {
             let Some(number) = self.remedies.get_or_insert_with(remedies).find(planned.step.text()) else { continue };
@@ -76,11 +91,11 @@ impl UndefinedSteps {
     }
 
     /// All that there is to say about them. What follows the heading is Rust.
-    pub fn advice(&self, table: &Arc<StepTable>) -> String {
-        let Some(remedies) = &self.remedies else { return String::new() };
+    fn advice(&self) -> String {
+        let Self { heading, table, remedies: Some(remedies), .. } = self else { return String::new() };
         let resolver = Resolver::new(Arc::clone(table));
         let nearest = Nearest::new(&resolver, &wordings(table));
-        let mut text = if table.steps.is_empty() { "No step definition is registered. " } else { "" }.to_owned();
+        let mut text = heading.clone() + if table.steps.is_empty() { "No step definition is registered. " } else { "" };
         text += "Steps in another crate are linked only if this one names it: `use that_crate as _;`.\n";
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {

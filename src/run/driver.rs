@@ -19,8 +19,8 @@ use crate::report::Feed;
 
 const TICK: Duration = Duration::from_millis(20);
 
-/// Starts a host, which tells the driver its replies.
-pub type StartHost = Box<dyn Fn(HostId) -> Box<dyn Host> + Send>;
+/// Starts a host for the suite with this position. The host tells the driver its replies.
+pub type StartHost = Box<dyn Fn(HostId, usize) -> Box<dyn Host> + Send>;
 
 /// The way to the dispatcher. Before the run and after it, what it is told is dropped.
 #[derive(Clone, Default)]
@@ -84,7 +84,7 @@ impl Driven {
     fn tell(&mut self, message: Message) {
         for command in self.dispatcher.handle(message, self.clock.now()) {
             match command {
-                Command::Spawn(host) => self.hosts.push((self.start_host)(host)),
+                Command::Spawn { host, suite } => self.hosts.push((self.start_host)(host, suite)),
                 Command::Send(host, request) => self.hosts[host.0].send(request),
                 Command::Kill(host) => self.hosts[host.0].kill(),
                 Command::Report(events) => self.reports.send(events),

@@ -1,4 +1,4 @@
-//! Runs a suite.
+//! Runs a plan.
 //!
 //! ```text
 //! workers (threads, in this process or in others) ◄─ protocol ─► driver ◄─► dispatcher, with the ledger
@@ -42,10 +42,10 @@ use crate::suite::Loaded;
 
 const SLOW: Duration = Duration::from_secs(60);
 
-/// The functions of a run, and where they were asked for.
+/// The definitions of a run, and where they were asked for.
 pub struct Glue {
-    pub library: Arc<Library>,
-    pub definitions: Scope,
+    /// By suite.
+    pub definitions: Vec<Scope>,
     /// The source file that has started the run.
     pub caller: &'static str,
 }
@@ -57,7 +57,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_problems(&[problem], options).into(),
     };
-    let Loaded { mut plan, programs, workspace, paths, failed_list, is_whole, .. } = suite;
+    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, .. } = suite;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
@@ -68,26 +68,26 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
             News::OutputClosed => Message::OutputClosed,
         });
     });
-    let run_hooks = |kind| {
-        let wanted = plan.tests.iter().filter(|test| !test.is_ignored);
-        glue.library
-            .table
-            .hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
+    let run_hooks = |suite: usize, kind| {
+        let wanted = plan.tests.iter().filter(|test| !test.is_ignored && plan.files[test.id.file].suite == suite);
+        let table = &plan.suites[suite].table;
+        table.hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
     };
-    let setup = Setup {
-        definitions: glue.definitions,
+    let setup = |(suite, definitions)| Setup {
+        definitions,
         execution: options.execution,
-        before_all: run_hooks(HookKind::BeforeAll),
-        after_all: run_hooks(HookKind::AfterAll),
+        before_all: run_hooks(suite, HookKind::BeforeAll),
+        after_all: run_hooks(suite, HookKind::AfterAll),
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
-    let settings = settings(&plan, &glue.library, options);
+    let setups = glue.definitions.into_iter().enumerate().map(setup).collect();
+    let settings = settings(&plan, &libraries, options);
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let start_host = if options.isolate {
-        processes(&plan, setup, driver.clone())
+        processes(&plan, setups, driver.clone())
     } else {
-        threads(glue.library, setup, Arc::clone(&compiled), driver.clone())
+        threads(libraries, setups, Arc::clone(&compiled), driver.clone())
     };
     let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
@@ -116,14 +116,14 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 
-fn settings(plan: &Plan, library: &Library, options: &Options) -> Settings {
+fn settings(plan: &Plan, libraries: &[Arc<Library>], options: &Options) -> Settings {
     let runnable = plan.tests.iter().filter(|test| !test.is_ignored);
     let workers = runnable.take(options.thread_count()).count().max(1);
     Settings {
         workers,
         is_isolated: options.isolate,
         is_in_lockstep: workers == 1 && !options.isolate && options.format == Format::Pretty,
-        has_feature_fixtures: library.has_feature_fixtures(),
+        has_feature_fixtures: libraries.iter().any(|library| library.has_feature_fixtures()),
         is_dry_run: options.dry_run,
         fail_fast: options.fail_fast,
         slow: options.slow.unwrap_or(SLOW),
@@ -135,20 +135,22 @@ fn replier(driver: &Driver, host: HostId) -> Replier {
     Arc::new(move |reply| driver.tell(Message::Reply(host, reply)))
 }
 
-fn threads(library: Arc<Library>, setup: Setup, compiled: Arc<Compiled>, driver: Driver) -> StartHost {
-    Box::new(move |host| {
-        let (library, scripts) = (Arc::clone(&library), Arc::clone(&compiled));
-        Box::new(Threads::new(library, setup.clone(), scripts, replier(&driver, host), Telling::WhenAsked))
+fn threads(libraries: Vec<Arc<Library>>, setups: Vec<Setup>, compiled: Arc<Compiled>, driver: Driver) -> StartHost {
+    Box::new(move |host, suite| {
+        let (library, scripts) = (Arc::clone(&libraries[suite]), Arc::clone(&compiled));
+        Box::new(Threads::new(library, setups[suite].clone(), scripts, replier(&driver, host), Telling::WhenAsked))
     })
 }
 
-fn processes(plan: &Arc<Plan>, setup: Setup, driver: Driver) -> StartHost {
-    let folder = std::env::current_dir().unwrap_or_else(|_| setup.root.clone());
-    let launch = Arc::new(Launch { plan: Arc::clone(plan), setup, arguments: runs::worker_arguments(), folder });
-    Box::new(move |host| {
+fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, driver: Driver) -> StartHost {
+    let folder = std::env::current_dir().unwrap_or_else(|_| setups[0].root.clone());
+    let arguments = runs::worker_arguments();
+    let launch = |setup| Launch { plan: Arc::clone(plan), setup, arguments: arguments.clone(), folder: folder.clone() };
+    let launches: Vec<_> = setups.into_iter().map(launch).map(Arc::new).collect();
+    Box::new(move |host, suite| {
         let mourner = driver.clone();
         let died = move |death| mourner.tell(Message::Died(host, death));
-        Box::new(Process::start(Arc::clone(&launch), replier(&driver, host), died))
+        Box::new(Process::start(Arc::clone(&launches[suite]), replier(&driver, host), died))
     })
 }
 

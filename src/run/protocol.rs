@@ -2,6 +2,7 @@
 //!
 //! A *worker* is a thread that does one task at a time. A *host* is the process that it is in, with
 //! that process's run hooks and run fixtures. Without `--isolate`, this process is the only host.
+//! A host serves one suite, so this process is a new host for each.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -5,19 +5,24 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
+use super::declared::Declaration;
+use super::owners;
 use super::paths::{self, Misnamed, Walked};
 use crate::options::Options;
 use crate::plan::names::{file_of_test, is_feature_name};
 use crate::workspace::{Member, Members, Workspace, way_down};
 
-const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
+pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
 const NO_TARGET_HELP: &str = "\
 to run it with this package's steps, start the path with `..`
 to run it there, that package needs a dependency on cwt-bdd and a [[test]] with `harness = false`
 if that test has `test = false` or `required-features`, choose the package with cargo's -p";
 
+#[derive(Clone)]
 pub struct FoundFile {
+    /// The position of the suite that runs it.
+    pub suite: usize,
     /// With links resolved, so that a file named twice is found once.
     pub real: PathBuf,
     pub shown: String,
@@ -38,6 +43,8 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     pub requests: Vec<Request>,
     pub filters: Vec<String>,
+    /// `NAME::` for each named suite.
+    pub suite_prefixes: Vec<String>,
     pub has_path_arguments: bool,
     /// Whether a path has been left to another member, whose tests the filters may be meant for.
     pub has_paths_elsewhere: bool,
@@ -47,27 +54,28 @@ pub struct Found {
     pub notes: Vec<String>,
 }
 
-pub fn discover(options: &Options, default_paths: &[String]) -> (Workspace, Found) {
+pub fn discover(options: &Options, suites: &[Declaration]) -> (Workspace, Found) {
     let here = Workspace::of_current_folder();
-    let Some(package) = here.package_elsewhere(|| has_features(options, default_paths, &here)) else {
-        let found = search_from(options, default_paths, &here);
+    let Some(package) = here.package_elsewhere(|| has_features(options, suites, &here)) else {
+        let found = owners::search(options, suites, &here);
         return (here, found);
     };
-    let mut found = search_from(options, default_paths, &package);
+    let mut found = owners::search(options, suites, &package);
     found.notes.push(format!("features are looked up from {}, as CARGO_MANIFEST_DIR says", package.root.display()));
     (package, found)
 }
 
 /// The package that `discover` will search.
-pub fn find_package(options: &Options, default_paths: &[String]) -> Workspace {
+pub fn find_package(options: &Options, suites: &[Declaration]) -> Workspace {
     let here = Workspace::of_current_folder();
-    here.package_elsewhere(|| has_features(options, default_paths, &here)).unwrap_or(here)
+    here.package_elsewhere(|| has_features(options, suites, &here)).unwrap_or(here)
 }
 
 /// Whether a relative path among the defaults or the arguments leads somewhere from this root.
-fn has_features(options: &Options, default_paths: &[String], workspace: &Workspace) -> bool {
+fn has_features(options: &Options, suites: &[Declaration], workspace: &Workspace) -> bool {
+    let (default_paths, positional) = (owners::all_paths(suites, workspace), owners::without_suites(options, suites));
     let defaults = DEFAULT_FOLDERS.into_iter().filter(|_| default_paths.is_empty());
-    let arguments = options.positional.iter().filter_map(|argument| {
+    let arguments = positional.iter().filter_map(|argument| {
         file_of_test(argument).or_else(|| paths::is_path(argument, options.exact, workspace).then_some(argument))
     });
     let mut all = defaults.chain(default_paths.iter().map(String::as_str)).chain(arguments);
@@ -76,7 +84,7 @@ fn has_features(options: &Options, default_paths: &[String], workspace: &Workspa
     })
 }
 
-fn search_from(options: &Options, default_paths: &[String], workspace: &Workspace) -> Found {
+pub fn search_from(options: &Options, positional: &[String], default_paths: &[String], workspace: &Workspace) -> Found {
     let mut search = Search {
         options,
         workspace,
@@ -87,7 +95,7 @@ fn search_from(options: &Options, default_paths: &[String], workspace: &Workspac
         last_folder: Default::default(),
     };
     let (arguments, filters): (Vec<_>, Vec<_>) =
-        options.positional.iter().cloned().partition(|argument| paths::is_path(argument, options.exact, workspace));
+        positional.iter().cloned().partition(|argument| paths::is_path(argument, options.exact, workspace));
     if options.exact && arguments.is_empty() && !filters.is_empty() {
         for file in
             filters.iter().filter_map(|name| file_of_test(name)).filter(|file| workspace.root.join(file).exists())
@@ -255,7 +263,7 @@ impl Search<'_> {
         let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;
         let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
-            files.push(FoundFile { real, shown, lines: BTreeSet::new(), is_whole: false });
+            files.push(FoundFile { suite: 0, real, shown, lines: BTreeSet::new(), is_whole: false });
             files.len() - 1
         });
         files[number].lines.extend(lines);

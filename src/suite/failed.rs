@@ -29,6 +29,7 @@ struct Stored {
 /// A scenario, known by what it is and not by where: rows and scenarios of one name come and go.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Failure {
+    /// The label of its file, which tells suites apart.
     pub path: String,
     pub name: String,
     /// A fingerprint of its row, or else of its steps.
@@ -42,15 +43,15 @@ impl Failure {
             Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect(),
             None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect(),
         };
-        Self { path: header.path.to_string(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
+        Self { path: file.label(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
     }
 }
 
 /// Gives the entries of a file that are on the list, and takes their failures off it. A failure
 /// whose scenario has been edited stands for all of that name; one whose name is gone stays.
 pub fn take_entries(list: &mut BTreeSet<Failure>, file: &FeatureFile) -> BTreeSet<usize> {
-    let path = &*file.document.source.path;
-    let first = Failure { path: path.to_owned(), name: String::new(), content: String::new() };
+    let path = file.label();
+    let first = Failure { path: path.clone(), name: String::new(), content: String::new() };
     let listed: Vec<_> = list.range(first..).take_while(|failure| failure.path == path).cloned().collect();
     let mut present: HashMap<String, HashMap<String, Vec<usize>>> = HashMap::new();
     for entry in (0..file.entries.len()).filter(|_| !listed.is_empty()) {

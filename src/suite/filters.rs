@@ -13,14 +13,21 @@ pub struct NameFilter<'a> {
     /// For each word, whether it has selected a test.
     words: HashMap<&'a str, bool>,
     is_exact: bool,
+    /// A word that starts with one of these fits only the start of a name, so `lib::` is no part of `stdlib::`.
+    suite_prefixes: &'a [String],
     /// Whether some word is spelled as IDEs are told names.
     has_ide_spelling: bool,
 }
 
 impl<'a> NameFilter<'a> {
-    pub fn new(words: &'a [String], is_exact: bool) -> Self {
+    pub fn new(words: &'a [String], is_exact: bool, suite_prefixes: &'a [String]) -> Self {
         let has_ide_spelling = words.iter().any(|word| word.contains(['–', '∷']));
-        Self { words: words.iter().map(|word| (word.as_str(), false)).collect(), is_exact, has_ide_spelling }
+        Self {
+            words: words.iter().map(|word| (word.as_str(), false)).collect(),
+            is_exact,
+            suite_prefixes,
+            has_ide_spelling,
+        }
     }
 
     /// Whether a word fits the name. If the test `is_selectable`, each such word has selected something.
@@ -33,7 +40,9 @@ impl<'a> NameFilter<'a> {
         };
         for spelling in [Some(name), for_ide.as_deref()].into_iter().flatten() {
             if !self.is_exact {
-                self.words.iter_mut().filter(|(word, _)| spelling.contains(**word)).for_each(|(_, flag)| mark(flag));
+                let is_anchored = |word: &str| self.suite_prefixes.iter().any(|prefix| word.starts_with(prefix));
+                let fits = |word| if is_anchored(word) { spelling.starts_with(word) } else { spelling.contains(word) };
+                self.words.iter_mut().filter(|(word, _)| fits(word)).for_each(|(_, flag)| mark(flag));
             } else if let Some(flag) = self.words.get_mut(spelling) {
                 mark(flag);
             }

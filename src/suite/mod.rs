@@ -1,22 +1,28 @@
 //! From arguments to a plan: a compiled, ordered list of tests.
 
+mod declared;
 mod discover;
 mod failed;
 mod file_names;
 mod filters;
 mod lines;
 mod load;
+mod owners;
 mod paths;
 mod select;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::{Library, Registry};
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
+pub use self::declared::{Declaration, Suites};
 pub use self::discover::find_package;
+use self::discover::{Found, FoundFile};
 use self::failed::FailedList;
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
@@ -25,6 +31,8 @@ use crate::workspace::Workspace;
 /// Everything that is known before the first step runs.
 pub struct Loaded {
     pub plan: Plan,
+    /// The functions of each of the plan's suites.
+    pub libraries: Vec<Arc<Library>>,
     /// Each file's selected scenarios, compiled. Empty under `--list`.
     pub programs: Vec<Program>,
     pub workspace: Arc<Workspace>,
@@ -40,24 +48,29 @@ pub struct Loaded {
 
 impl Loaded {
     /// `runner` names the list for `--failed`.
-    pub fn load(options: &Options, default_paths: &[String], resolver: &Resolver, runner: Option<&str>) -> Self {
-        let (workspace, mut found) = discover::discover(options, default_paths);
+    pub fn load(options: &Options, suites: &Suites, runner: Option<&str>) -> Self {
+        let (workspace, mut found) = discover::discover(options, &suites.list);
+        let libraries = libraries(suites, &found, options);
+        let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
         // Reading the manifests would be a good part of a short run.
         let (package, folder) =
             if options.reports.is_empty() { Default::default() } else { workspace.package_and_folder() };
+        let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
+            name: suite.name.clone(),
+            package: String::clone(&package),
+            folder: String::clone(&folder),
+            table: Arc::clone(&library.table),
+        };
+        let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: vec![PlannedSuite {
-                package,
-                folder,
-                table: Arc::clone(&resolver.table),
-                ..PlannedSuite::default()
-            }],
-            problems: resolver.table.problems.iter().cloned().chain(found.problems.drain(..)).collect(),
+            suites: suites.list.iter().zip(&libraries).map(planned).collect(),
+            problems: suites.problems.iter().chain(of_definitions).cloned().chain(found.problems.drain(..)).collect(),
             ..Plan::default()
         };
         let mut suite = Self {
             plan,
+            libraries,
             programs: Vec::new(),
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
@@ -67,7 +80,11 @@ impl Loaded {
         };
         let mut lints = Vec::new();
         let (threads, steps) = (options.thread_count(), AtomicUsize::new(0));
-        for loaded in load::in_parallel(&found.files, threads, |file| load::load(file, resolver, &steps)) {
+        let load = |found: &FoundFile| {
+            let loaded = load::load(found, &resolvers[found.suite], &steps);
+            loaded.map(|(file, lints)| (file.in_suite(found.suite, &suites.list[found.suite].name), lints))
+        };
+        for loaded in load::in_parallel(&found.files, threads, load) {
             match loaded {
                 Ok((file, its_lints)) => {
                     suite.plan.files.push(file);
@@ -86,10 +103,13 @@ impl Loaded {
             .extend(selection.emptiness.into_iter().filter(|_| can_judge_emptiness && !options.allow_empty));
         suite.add_tests(&selection.chosen, options);
         if options.task != Task::List {
-            suite.compile(&selection.chosen, resolver, threads);
+            suite.compile(&selection.chosen, &resolvers, threads);
         }
         suite.plan.is_broken = suite.plan.problems.iter().any(Diagnostic::is_error);
         suite.add_lints(lints, &selection.chosen, options);
+        if suites.list.len() > 1 {
+            suite.plan.problems = without_repeats(std::mem::take(&mut suite.plan.problems));
+        }
         if suite.plan.is_broken {
             let Plan { files, tests, .. } = &mut suite.plan;
             tests.retain(|test| test.id.case < files[test.id.file].cases.len());
@@ -99,10 +119,26 @@ impl Loaded {
             Order::Reverse => suite.plan.tests.reverse(),
             Order::Random { seed } => {
                 fastrand::Rng::with_seed(seed).shuffle(&mut suite.plan.tests);
+                // Suites run one after another, so each is shuffled by itself.
+                suite.plan.tests.sort_by_key(|test| suite.plan.files[test.id.file].suite);
                 suite.notes.push(format!("the order is random; repeat it with --order random:{seed}"));
             }
         }
         suite
+    }
+
+    /// `--disassemble`
+    pub fn disassembly(&self) -> String {
+        let (mut listings, mut last_suite) = (Vec::new(), None);
+        for (file, program) in self.plan.files.iter().zip(&self.programs) {
+            let suite = &self.plan.suites[file.suite];
+            let listing = program.disassemble(&suite.table);
+            if !listing.is_empty() {
+                let is_first = last_suite.replace(file.suite) != Some(file.suite);
+                listings.push(if is_first { suite.heading() + &listing } else { listing });
+            }
+        }
+        listings.join("\n")
     }
 
     fn add_tests(&mut self, chosen: &[Vec<usize>], options: &Options) {
@@ -118,11 +154,11 @@ impl Loaded {
         }
     }
 
-    fn compile(&mut self, chosen: &[Vec<usize>], resolver: &Resolver, threads: usize) {
+    fn compile(&mut self, chosen: &[Vec<usize>], resolvers: &[Resolver], threads: usize) {
         let work: Vec<_> = self.plan.files.iter().zip(chosen).collect();
         let compiled = load::in_parallel(&work, threads, |(file, chosen)| {
             let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
-            compiler::compile(&file.document, &entries, resolver, Hooks::ALL)
+            compiler::compile(&file.document, &entries, &resolvers[file.suite], Hooks::ALL)
         });
         for (file, program) in self.plan.files.iter_mut().zip(compiled) {
             let program = program.map_err(|error| self.plan.problems.push(error)).unwrap_or_default();
@@ -143,4 +179,20 @@ impl Loaded {
             self.plan.problems.iter_mut().for_each(Diagnostic::deny);
         }
     }
+}
+
+/// nextest starts a process for each whole test name, so a suite that such names leave out gets no definitions.
+fn libraries(suites: &Suites, found: &Found, options: &Options) -> Vec<Arc<Library>> {
+    let library = |(number, suite): (usize, &Declaration)| {
+        let is_needed = !options.exact || suite.name.is_empty() || found.files.iter().any(|file| file.suite == number);
+        if is_needed { suite.library() } else { Arc::new(Library::new(Registry::default())) }
+    };
+    suites.list.iter().enumerate().map(library).collect()
+}
+
+/// Suites that share a file or a definition each find what is wrong with it.
+pub fn without_repeats(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    problems.retain(|problem| seen.insert((problem.is_error(), problem.to_string())));
+    problems
 }

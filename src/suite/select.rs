@@ -73,11 +73,11 @@ pub fn select(suite: &Loaded, found: &Found, options: &Options) -> Selection {
             format!("no scenario's name matches {}{}", options.name_condition(), options.among(&["exclude", "tags"])),
         );
     }
-    let failures = options.only_failed.then(|| selection.last_failures(suite, found, options));
+    let failures = options.only_failed.then(|| selection.last_failures(suite, options));
     let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures[file].contains(&entry));
     selection.by_test_name(files, found, options, fits_failed);
     if !options.skip.is_empty() {
-        let mut skipped = NameFilter::new(&options.skip, options.exact);
+        let mut skipped = NameFilter::new(&options.skip, options.exact, &found.suite_prefixes);
         selection.keep(|file, entry| !skipped.matches(&files[file].names()[entry], true));
     }
     if let Some(shard) = options.shard {
@@ -150,7 +150,7 @@ impl Selection {
         if found.filters.is_empty() {
             return;
         }
-        let mut filter = NameFilter::new(&found.filters, options.exact);
+        let mut filter = NameFilter::new(&found.filters, options.exact, &found.suite_prefixes);
         let (_, left) = self.keep(|file, entry| filter.matches(&files[file].names()[entry], fits_failed(file, entry)));
         for word in found.filters.iter().filter(|word| !filter.has_selected(word)) {
             match stray_word(word, found, options) {
@@ -164,7 +164,7 @@ impl Selection {
     }
 
     /// Reads the list for `--failed`, and checks it against what is chosen so far, in all shards together.
-    fn last_failures(&mut self, suite: &Loaded, found: &Found, options: &Options) -> Failures {
+    fn last_failures(&mut self, suite: &Loaded, options: &Options) -> Failures {
         let mut list = match suite.failed_list.as_ref().map_or(Ok(BTreeSet::new()), failed::FailedList::read) {
             Ok(list) => list,
             Err(problem) => {
@@ -175,7 +175,7 @@ impl Selection {
         let failures: Failures = suite.plan.files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
-        let loaded: BTreeSet<_> = found.files.iter().map(|file| &file.shown).collect();
+        let loaded: BTreeSet<_> = suite.plan.files.iter().map(FeatureFile::label).collect();
         for stale in list.iter().filter(|failure| wants_all || loaded.contains(&failure.path)) {
             let problem = Diagnostic::error(format!(
                 "`{}::{}` failed last time, and is not among these features now",

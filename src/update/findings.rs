@@ -18,14 +18,17 @@ pub struct Findings(BTreeMap<usize, FileFindings>);
 /// By the argument's line. A table or doc string that was made in code is under the line of its step.
 pub type FileFindings = BTreeMap<u32, Vec<Finding>>;
 
-/// One comparison. `entry` is the scenario's position in its file.
+/// A scenario's file, by its position in the plan, and its position in that file.
+pub type EntryId = (usize, usize);
+
+/// One comparison.
 #[derive(Debug)]
 pub enum Finding {
     Matched {
-        entry: usize,
+        entry: EntryId,
     },
     Differed {
-        entry: usize,
+        entry: EntryId,
         wanted: Value,
         is_last_try: bool,
     },
@@ -37,6 +40,7 @@ impl Findings {
     /// Enters the tries of a scenario that has ended.
     pub fn enter(&mut self, plan: &Plan, test: &Test, attempts: &[Attempt]) {
         let (ScenarioId { file, entry, .. }, tries) = (test.id, attempts.len());
+        let entry = (file, entry);
         for (number, attempt) in (1..).zip(attempts) {
             for (action, Comparison { line, wanted }) in &attempt.comparisons {
                 let finding = match (wanted, doubt(attempt, *action), number == tries) {
@@ -91,8 +95,14 @@ impl Findings {
         self.0.entry(file).or_default().entry(line).or_default().push(finding);
     }
 
-    pub fn by_file(&self) -> impl Iterator<Item = (usize, &FileFindings)> {
-        self.0.iter().map(|(file, findings)| (*file, findings))
+    /// Joins what the suites that share a file have found, under the position that `first_copy` gives for it.
+    pub fn by_file(self, first_copy: impl Fn(usize) -> usize) -> BTreeMap<usize, FileFindings> {
+        let mut joined: BTreeMap<_, FileFindings> = BTreeMap::new();
+        for (file, lines) in self.0 {
+            let all = joined.entry(first_copy(file)).or_default();
+            lines.into_iter().for_each(|(line, findings)| all.entry(line).or_default().extend(findings));
+        }
+        joined
     }
 
     /// Whether a run without `--update`, where every failed comparison panics, has had one that the flag might mend.

@@ -22,7 +22,7 @@ pub use self::findings::Findings;
 pub use self::reason::Reason;
 use crate::ledger::{Fault, Ledger};
 use crate::options::Options;
-use crate::plan::{FeatureFile, Plan};
+use crate::plan::Plan;
 
 /// The arguments that earlier runs of this process have compared, each as its file and its position among that file's
 /// arguments. Two runners that want different values would otherwise undo each other's work.
@@ -57,24 +57,31 @@ pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &O
         }
     }
     let is_run_sound = ledger.faults.is_empty() && !crate::run::watch::is_signalled();
-    let resolver = Resolver::new(Arc::clone(&plan.suites[0].table));
-    for (number, findings) in findings.by_file() {
-        let file = FileUpdate { file: &plan.files[number], path: &paths[number], findings, is_run_sound };
-        file.carry_out(&resolver, &mut ledger.updates);
+    let resolvers: Vec<_> = plan.suites.iter().map(|suite| Resolver::new(Arc::clone(&suite.table))).collect();
+    let mut copies: BTreeMap<&PathBuf, Vec<usize>> = BTreeMap::new();
+    paths.iter().enumerate().for_each(|(number, path)| copies.entry(path).or_default().push(number));
+    for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {
+        let path = &paths[*number];
+        let file = FileUpdate { plan, copies: &copies[path], path, findings, is_run_sound };
+        file.carry_out(&resolvers, &mut ledger.updates);
     }
 }
 
 struct FileUpdate<'a> {
-    file: &'a FeatureFile,
+    plan: &'a Plan,
+    /// The file's positions in the plan, one for each suite that runs it.
+    copies: &'a [usize],
     path: &'a Path,
     findings: &'a FileFindings,
     is_run_sound: bool,
 }
 
 impl FileUpdate<'_> {
-    fn carry_out(&self, resolver: &Resolver, updates: &mut Updates) {
-        let (source, editor) = (&self.file.document.source, Editor::new(&self.file.document));
-        let judge = Judge::new(self.file, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
+    fn carry_out(&self, resolvers: &[Resolver], updates: &mut Updates) {
+        let document = &self.plan.files[self.copies[0]].document;
+        let (source, editor) = (&document.source, Editor::new(document));
+        let judge =
+            Judge::new(self.plan, self.copies, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
         let (mut wanted, mut left) = (BTreeMap::new(), BTreeMap::new());
         for (&line, findings) in self.findings {
             match judge.decide(line, findings) {
@@ -85,7 +92,8 @@ impl FileUpdate<'_> {
         }
         let mut written = None;
         if !wanted.is_empty() {
-            let mut edited = editor.set(&wanted, &|text| resolver.matches_closely(text));
+            let its_resolvers = self.copies.iter().map(|file| &resolvers[self.plan.files[*file].suite]);
+            let mut edited = editor.set(&wanted, &|text| its_resolvers.clone().any(|it| it.matches_closely(text)));
             wanted.retain(|line, _| !edited.refused.contains_key(line));
             left.extend(std::mem::take(&mut edited.refused).into_iter().map(|(line, it)| (line, Reason::Refused(it))));
             match (!wanted.is_empty()).then(|| file::replace(self.path, &source.text, &edited.text)) {

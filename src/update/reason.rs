@@ -19,6 +19,7 @@ pub enum Reason {
     AlsoMatched(String),
     TwoValues(String),
     ScenariosDisagree(String, String),
+    SuitesDisagree(String, String),
     NotComparedBy(String),
     FileChanged,
     /// With the system's error.
@@ -54,6 +55,9 @@ impl fmt::Display for Reason {
             }
             Self::ScenariosDisagree(one, other) => {
                 write!(f, "it got different values in `{one}` and `{other}`; give each an expected value of its own")
+            }
+            Self::SuitesDisagree(one, other) => {
+                write!(f, "it got different values in `{one}` and `{other}`; make the two suites agree")
             }
             Self::NotComparedBy(name) => write!(
                 f,

@@ -19,7 +19,7 @@ impl Console {
             out.push_str("\n\n");
         }
         out.push_str(&self.failures);
-        out.push_str(&self.undefined.advice(&self.table));
+        out.push_str(&self.undefined.advice());
         for (heading, lines) in [("Flaky scenarios:", &self.flaky), ("Failed scenarios:", &self.failed)] {
             if !lines.is_empty() {
                 let _ = writeln!(out, "{}\n{lines}", palette.paint(Palette::HEADING, heading));

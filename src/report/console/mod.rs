@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
-use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -37,7 +36,6 @@ pub struct Console {
     format: Format,
     renderer: Renderer,
     rerun: Rerun,
-    table: Arc<StepTable>,
     buffer: String,
     /// The scenarios that failed, for the formats that show them only at the end.
     failures: String,
@@ -45,6 +43,8 @@ pub struct Console {
     failed: String,
     flaky: String,
     undefined: UndefinedSteps,
+    /// The suite whose heading was shown last.
+    suite: Option<usize>,
     /// The file and the rule whose headings were shown last.
     section: (Option<usize>, Option<u32>),
     /// How many tries of the running scenario have been shown whole.
@@ -66,12 +66,12 @@ impl Console {
             format: options.format,
             renderer: Renderer::new(palette, options),
             rerun: Rerun::new(options, Arc::clone(&suite.workspace)),
-            table: Arc::default(),
             buffer: String::new(),
             failures: String::new(),
             failed: String::new(),
             flaky: String::new(),
             undefined: UndefinedSteps::default(),
+            suite: None,
             section: (None, None),
             shown_tries: 0,
             shown_actions: None,
@@ -105,8 +105,17 @@ impl Console {
         }
     }
 
+    /// Shows a suite's heading, unless it is the last one shown.
+    fn show_suite(&mut self, plan: &Plan, suite: usize) {
+        if self.suite.replace(suite) != Some(suite) {
+            let out = if self.format == Format::Pretty { &mut self.buffer } else { &mut self.failures };
+            out.push_str(&plan.suites[suite].heading());
+        }
+    }
+
     /// Shows the headings of the test's feature and rule, unless they are the last ones shown.
     fn show_section(&mut self, plan: &Plan, test: &Test) {
+        self.show_suite(plan, plan.files[test.id.file].suite);
         let (origin, path) = (plan.origin(test), &plan.case(test).header.path);
         let section = (Some(test.id.file), origin.rule.map(|rule| rule.title.location.line));
         let earlier = std::mem::replace(&mut self.section, section);
@@ -157,6 +166,7 @@ impl Console {
         } else if status.is_failure()
             || (self.renderer.shows_output && tried.attempts.iter().any(|attempt| !attempt.output.is_empty()))
         {
+            self.show_suite(plan, plan.files[tried.test.id.file].suite);
             self.renderer.scenario(&mut self.failures, plan.table(tried.test), tried);
         }
         if self.format == Format::Terse {
@@ -170,21 +180,25 @@ impl Console {
 
     fn list_for_ending(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>, status: Status) {
         let header = &case.header;
-        let name = format!("{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line);
+        let suite = plan.suite_name(test).map_or(String::new(), |name| format!("{name}::"));
+        let name = format!("{suite}{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line);
         if status.is_failure() {
-            attempts.last().inspect(|last| self.undefined.add(plan, case, last));
-            let _ = writeln!(self.failed, "  {name}\n    {}", self.rerun.command(test, header));
+            attempts.last().inspect(|last| self.undefined.add(plan, test, last));
+            let _ = writeln!(self.failed, "  {name}\n    {}", self.rerun.command(plan, test));
         } else {
             let _ = writeln!(self.flaky, "  {name} (passed on try {})", attempts.len());
         }
     }
 
-    fn run_hooks(&mut self, table: &StepTable, hooks: &Attempt) {
+    fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt) {
         let mut text = String::new();
-        self.renderer.actions(&mut text, table, None, &hooks.actions);
+        self.renderer.actions(&mut text, &plan.suites[suite].table, None, &hooks.actions);
         self.renderer.closing(&mut text, hooks);
+        if text == "\n" {
+            return;
+        }
+        self.show_suite(plan, suite);
         match self.format {
-            _ if text == "\n" => {}
             Format::Pretty => self.buffer.push_str(&text),
             _ => self.failures.push_str(&text),
         }
@@ -217,12 +231,9 @@ fn under_bar<T>(bar: Option<&ProgressBar>, write: impl FnOnce() -> T) -> T {
 impl Report for Console {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
         match event {
-            RunEvent::Began => {
-                (self.table, self.total) =
-                    (Arc::clone(&plan.suites[0].table), (!plan.is_broken).then_some(plan.tests.len()));
-            }
+            RunEvent::Began => self.total = (!plan.is_broken).then_some(plan.tests.len()),
             RunEvent::Planned | RunEvent::Started(_) => {}
-            RunEvent::RunHooks { suite, hooks } => self.run_hooks(&plan.suites[*suite].table, hooks),
+            RunEvent::RunHooks { suite, hooks } => self.run_hooks(plan, *suite, hooks),
             RunEvent::Progress { position, ended } => self.show_actions(plan, &plan.tests[*position], ended),
             RunEvent::Retrying { position, failed } => self.show_try(plan, &plan.tests[*position], failed),
             RunEvent::Finished { .. } => _ = event.tried(plan).inspect(|tried| self.scenario(plan, *tried)),

@@ -3,10 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use cwt_core::plan::Header;
-
 use crate::options::{EngineChoice, Options};
-use crate::plan::Test;
+use crate::plan::{Plan, Test};
 use crate::workspace::{Workspace, shell_word};
 
 pub struct Rerun {
@@ -32,12 +30,20 @@ impl Rerun {
         }
     }
 
-    pub fn command(&self, test: &Test, header: &Header) -> String {
+    pub fn command(&self, plan: &Plan, test: &Test) -> String {
+        let header = &plan.case(test).header;
         let start = self.start.get_or_init(|| self.workspace.rerun_command());
         let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
         let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
+        let suite = plan.suite_name(test).map(|name| shell_word(&format!("{name}::")));
         let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
         let flags = self.flags.iter().map(String::as_str);
-        [start.as_str(), &place].into_iter().chain(ignored).chain(flags).collect::<Vec<_>>().join(" ")
+        [start.as_str(), &place]
+            .into_iter()
+            .chain(suite.as_deref())
+            .chain(ignored)
+            .chain(flags)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

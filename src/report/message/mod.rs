@@ -34,8 +34,8 @@ pub struct Messages {
     /// The ids of the files and pickles that have been written.
     written: HashSet<String>,
     run_hooks: usize,
-    /// For the current plan's undefined steps.
-    remedies: OnceCell<Remedies>,
+    /// For the current plan's undefined steps, by suite.
+    remedies: Vec<OnceCell<Remedies>>,
 }
 
 fn write(envelope: &Envelope<'_>, out: &mut Output) -> io::Result<()> {
@@ -55,7 +55,7 @@ impl Messages {
 
     fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
         (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
-        self.remedies.take();
+        self.remedies = plan.suites.iter().map(|_| OnceCell::new()).collect();
         let is_first = self.run.is_empty();
         if is_first {
             self.run.clone_from(&self.prefix);

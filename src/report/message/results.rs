@@ -127,7 +127,8 @@ impl Messages {
         position: usize,
         id: String,
     ) -> Envelope<'_> {
-        let remedies = self.remedies.get_or_init(|| remedies_for(plan));
+        let suite = plan.files[test.id.file].suite;
+        let remedies = self.remedies[suite].get_or_init(|| remedies_for(plan, suite));
         let code = remedies.find(case.steps[position].step.text()).map(|number| remedies.get(number).text());
         let snippets = code.into_iter().map(|code| wire::Snippet { language: "rust", code });
         let pickle_step_id = self.files[test.id.file].pickle_step(case, position);

@@ -10,6 +10,7 @@ mod pool;
 mod schedule;
 #[cfg(test)]
 mod simulation;
+mod suites;
 mod tasks;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -95,8 +96,14 @@ pub struct Dispatcher {
     /// The suite that the hosts are for.
     suite: usize,
     phase: Phase,
+    /// What may still start in this suite.
     pace: Pace,
+    /// Whether no other suite may start.
+    is_stopping: bool,
+    /// Whether the reports have been told that scenarios are about to start.
+    is_planned: bool,
     schedule: Schedule,
+    waiting: suites::Waiting,
     /// Jobs that wait only for a worker.
     ready: VecDeque<Job>,
     pool: Pool,
@@ -104,7 +111,7 @@ pub struct Dispatcher {
     signals: deadlines::Signals,
     outbox: Outbox,
     ledger: Ledger,
-    /// By host, the stray failures that no step has claimed so far.
+    /// By process, the stray failures that no step has claimed so far.
     strays: BTreeMap<(usize, StrayId), Detail>,
 }
 
@@ -120,7 +127,10 @@ impl Dispatcher {
             phase: Phase::New,
             pace: if plan.is_broken { Pace::Nothing } else { Pace::Everything },
             ledger: Ledger::new(order.len(), plan.problems.clone()),
-            schedule: Schedule::new(Arc::clone(&plan), order),
+            is_stopping: plan.is_broken,
+            is_planned: false,
+            schedule: Schedule::new(Arc::clone(&plan), Vec::new()),
+            waiting: suites::Waiting::of(&plan, order),
             ready: VecDeque::new(),
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
@@ -168,12 +178,14 @@ impl Dispatcher {
     }
 
     fn on_reply(&mut self, host: HostId, reply: Reply) {
+        // Hosts that share this process all hear of its strays.
+        let process = if self.settings.is_isolated { host.0 } else { 0 };
         match reply {
             Reply::Progress { worker, news, state } => self.on_progress(worker, news, state),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
-            Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((host.0, id), detail),
-            Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(&(host.0, id)),
+            Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((process, id), detail),
+            Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(&(process, id)),
         }
     }
 
@@ -182,11 +194,11 @@ impl Dispatcher {
         loop {
             self.phase = match self.phase {
                 Phase::New => {
-                    self.open_first_hosts();
+                    self.start_next_suite();
                     Phase::Opening
                 }
                 Phase::Opening if !self.is_a_host_opening() => {
-                    if self.pace == Pace::Everything {
+                    if self.pace == Pace::Everything && !std::mem::replace(&mut self.is_planned, true) {
                         self.outbox.report(RunEvent::Planned);
                     }
                     // The first worker is to get the first scenario.
@@ -209,7 +221,11 @@ impl Dispatcher {
                     Phase::Closing
                 }
                 Phase::Closing if self.pool.hosts.iter().all(|host| host.state == HostState::Gone) => {
-                    return self.finish();
+                    if !self.start_next_suite() {
+                        self.report_the_rest_as_not_run();
+                        return self.finish();
+                    }
+                    Phase::Opening
                 }
                 _ => return,
             };
@@ -220,19 +236,9 @@ impl Dispatcher {
         self.pool.hosts.iter().any(|host| host.state == HostState::Opening)
     }
 
-    /// No scenario starts until all of these are open, since a `#[before_all]` hook may reset what scenarios use.
-    fn open_first_hosts(&mut self) {
-        if self.pace == Pace::Everything && !self.settings.is_dry_run {
-            let most = if self.settings.is_isolated { self.settings.workers } else { 1 };
-            for _ in 0..self.plan.tests.iter().filter(|test| !test.is_ignored).take(most).count() {
-                self.open_host();
-            }
-        }
-    }
-
     fn open_host(&mut self) {
         let host = self.pool.add_host();
-        self.outbox.commands.push(Command::Spawn(host));
+        self.outbox.commands.push(Command::Spawn { host, suite: self.suite });
         let worker = self.pool.add_worker(host);
         self.assign(worker, Work::Open);
     }
@@ -247,8 +253,14 @@ impl Dispatcher {
         }
     }
 
-    /// Starts less from now on. The jobs that wait for a worker and may no longer start end as they are.
+    /// Starts less from now on, and no other suite.
     fn slow_to(&mut self, pace: Pace) {
+        self.is_stopping = true;
+        self.slow_suite_to(pace);
+    }
+
+    /// The jobs that wait for a worker and may no longer start end as they are.
+    fn slow_suite_to(&mut self, pace: Pace) {
         self.pace = self.pace.max(pace);
         for job in std::mem::take(&mut self.ready) {
             if self.pace == Pace::OnlyRetries && !job.attempts.is_empty() {
@@ -260,7 +272,8 @@ impl Dispatcher {
     }
 
     fn report_the_rest_as_not_run(&mut self) {
-        for position in self.schedule.take_rest() {
+        let later = self.is_stopping.then(|| self.waiting.take_rest());
+        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().flatten()) {
             self.record(position, Vec::new());
         }
     }

@@ -14,7 +14,10 @@ const BACKLOG_BYTES: usize = 1 << 20;
 /// What the dispatcher wants done. None of it may block.
 #[derive(Debug)]
 pub enum Command {
-    Spawn(HostId),
+    Spawn {
+        host: HostId,
+        suite: usize,
+    },
     Send(HostId, Request),
     Kill(HostId),
     /// Hand these to the reports, which answer with [`Message::Reported`](super::Message::Reported).

@@ -143,6 +143,12 @@ impl Pool {
         self.workers[id.0].take()
     }
 
+    /// Forgets the workers of hosts that have closed, which frees their numbers.
+    pub fn dismiss_workers(&mut self) {
+        self.idle.clear();
+        self.workers.fill_with(|| None);
+    }
+
     pub fn workers_where(&self, fits: impl Fn(&Worker) -> bool) -> Vec<WorkerId> {
         (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map(WorkerId).collect()
     }

@@ -39,7 +39,7 @@ impl Dispatcher {
                     self.ready.push_front(job);
                     break;
                 }
-                None => self.pool.add_worker(HostId(0)),
+                None => self.pool.add_worker(HostId(self.pool.hosts.len() - 1)),
             };
             self.assign(worker, Work::Scenario(job));
         }
@@ -143,8 +143,8 @@ impl Dispatcher {
             (Work::Open | Work::Close, _) => {}
         }
         self.ledger.enter_run_hooks(self.suite, &attempt);
-        if is_opening && attempt.status.is_failure() {
-            self.slow_to(Pace::Nothing);
+        if attempt.status.is_failure() {
+            self.on_run_hooks_failed(is_opening);
         }
         self.outbox.report(RunEvent::RunHooks { suite: self.suite, hooks: attempt });
     }

@@ -7,6 +7,7 @@ mod mixed;
 mod opencypher;
 mod pitfalls;
 mod steps;
+mod suites;
 mod update;
 
 use cwt::{Definitions, Runner};
@@ -16,6 +17,7 @@ fn main() -> std::io::Result<()> {
     match modules.as_str() {
         "helper" => return hold_a_lock(),
         "mixed" if journal::is_first_time("runner") => std::fs::write("runner", std::process::id().to_string())?,
+        "suites" => suites::runner().run().exit(),
         "update-twice" => update::run_twice(),
         _ => {}
     }

@@ -49,11 +49,14 @@ pub fn resolver() -> Resolver {
 }
 
 pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
-    let mut plan = Plan {
-        suites: vec![PlannedSuite { table: Arc::clone(&resolver.table), ..PlannedSuite::default() }],
-        ..Plan::default()
+    let suite = |number| PlannedSuite {
+        name: format!("s{number}"),
+        table: Arc::clone(&resolver.table),
+        ..PlannedSuite::default()
     };
-    for file in 0..rng.usize(1..4) {
+    let suites = [1, 1, 2, 3][rng.usize(..4)];
+    let mut plan = Plan { suites: (0..suites).map(suite).collect(), ..Plan::default() };
+    for file in 0..rng.usize(1..3 + suites) {
         let mut text = "Feature:\n".to_owned();
         for _ in 0..rng.usize(..5) {
             let tags: Vec<_> = TAGS.iter().filter(|(_, odds)| rng.u8(..*odds) == 0).map(|(tag, _)| *tag).collect();
@@ -71,7 +74,8 @@ pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
                 policy,
             });
         }
-        plan.files.push(FeatureFile::new(document, entries));
+        let suite = rng.usize(..suites);
+        plan.files.push(FeatureFile::new(document, entries).in_suite(suite, &plan.suites[suite].name));
         plan.files[file].cases = cases;
     }
     Arc::new(plan)

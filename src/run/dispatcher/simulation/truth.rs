@@ -34,6 +34,7 @@ struct Running {
 
 #[derive(Default)]
 struct Host {
+    suite: usize,
     is_open: bool,
     is_closing: bool,
     is_closed: bool,
@@ -58,6 +59,10 @@ pub struct Truth {
     strays: BTreeSet<StrayId>,
     has_fault: bool,
     has_failed_to_start: bool,
+    /// The suites in which a `#[before_all]` hook has failed.
+    stopped_suites: BTreeSet<usize>,
+    /// Whether `--fail-fast` has met a failure outside the scenarios, after which no suite may start.
+    is_last_suite: bool,
     /// Whether no try may start any more, and whether no scenario may.
     has_stopped: bool,
     is_winding_down: bool,
@@ -84,6 +89,8 @@ impl Truth {
             strays: BTreeSet::new(),
             has_fault: false,
             has_failed_to_start: false,
+            stopped_suites: BTreeSet::new(),
+            is_last_suite: false,
             has_stopped: false,
             is_winding_down: false,
             is_planned: false,
@@ -144,6 +151,7 @@ impl Truth {
                 let busy: Vec<_> =
                     self.running.iter().filter(|(_, it)| it.host == *id).map(|(id, _)| WorkerId(*id)).collect();
                 self.has_failed_to_start |= !death.had_started;
+                self.has_stopped |= !death.had_started && !is_meant;
                 self.has_fault |= busy.is_empty() && !is_meant && !is_clean;
                 busy.into_iter().for_each(|worker| self.end_task(worker, Status::Failed));
             }
@@ -193,7 +201,8 @@ impl Truth {
         let Some(Running { host, task, .. }) = self.running.remove(&worker.0) else { return };
         let Task::Scenario { id, .. } = task else {
             self.has_fault |= status.is_failure();
-            self.has_stopped |= status.is_failure() && task == Task::Open;
+            self.is_last_suite |= status.is_failure() && self.settings.fail_fast;
+            self.stopped_suites.extend((status.is_failure() && task == Task::Open).then_some(self.hosts[host.0].suite));
             self.hosts[host.0].is_open = true;
             self.hosts[host.0].is_closed = task == Task::Close;
             return;
@@ -210,12 +219,14 @@ impl Truth {
 
     pub fn check_command(&mut self, command: &Command) {
         match command {
-            Command::Spawn(host) => {
+            Command::Spawn { host, suite } => {
+                self.check_suite_of_new_host(*suite);
                 assert_eq!(host.0, self.hosts.len());
                 assert!(!self.has_stopped && !self.settings.is_dry_run, "a host starts for nothing");
-                let alive = self.hosts.iter().filter(|host| !host.is_dead && !host.is_killed).count();
+                let alive =
+                    self.hosts.iter().filter(|host| host.suite == *suite && !host.is_dead && !host.is_killed).count();
                 assert!(alive < if self.settings.is_isolated { self.settings.workers } else { 1 }, "too many hosts");
-                self.hosts.push(Host::default());
+                self.hosts.push(Host { suite: *suite, ..Host::default() });
             }
             Command::Send(host, Request::Start { worker, task, now }) => {
                 self.check_start(*host, task);
@@ -252,6 +263,17 @@ impl Truth {
         }
     }
 
+    fn check_suite_of_new_host(&self, suite: usize) {
+        assert!(!self.stopped_suites.contains(&suite), "a host starts for a suite that has stopped");
+        if self.hosts.last().is_some_and(|last| last.suite != suite) {
+            assert!(!self.is_last_suite && !self.is_winding_down, "a suite starts after the run has stopped");
+            for host in &self.hosts {
+                assert!(host.suite != suite, "a suite starts twice");
+                assert!(host.is_dead || (host.is_closed && !self.settings.is_isolated), "two suites overlap");
+            }
+        }
+    }
+
     /// So a stalled reader can never be the reason.
     fn check_reason_to_stop(&self, worker: WorkerId) {
         let running = &self.running[&worker.0];
@@ -272,7 +294,10 @@ impl Truth {
             Task::Open => {}
             Task::Close => {
                 assert!(self.running_tests().next().is_none() && !is_host_busy, "a host closes beside a scenario");
-                let has_run_all = !self.is_winding_down && !self.has_stopped && !self.settings.fail_fast;
+                let has_run_all = !self.is_winding_down
+                    && !self.has_stopped
+                    && !self.settings.fail_fast
+                    && !self.stopped_suites.contains(&host.suite);
                 assert!(host.features.is_empty() || !has_run_all, "a feature's fixtures have waited for the end");
                 self.hosts[id.0].is_closing = true;
             }
@@ -287,6 +312,9 @@ impl Truth {
                 self.closed_features.insert(file);
             }
             Task::Scenario { id: scenario, is_alone, .. } => {
+                let suite = self.plan.files[scenario.file].suite;
+                assert_eq!(host.suite, suite, "a scenario goes to the host of another suite");
+                assert!(!self.stopped_suites.contains(&suite), "a scenario starts in a suite that has stopped");
                 self.check_scenario_start(*scenario, *is_alone);
                 self.hosts[id.0].features.extend(self.settings.has_feature_fixtures.then_some(scenario.file));
             }
@@ -318,7 +346,7 @@ impl Truth {
 
     fn check_event(&mut self, event: &RunEvent) {
         match event {
-            RunEvent::Planned => self.is_planned = true,
+            RunEvent::Planned => assert!(!std::mem::replace(&mut self.is_planned, true), "the run is planned twice"),
             RunEvent::Started(_) => assert!(self.is_planned, "a scenario starts before it is planned"),
             RunEvent::Finished { position, attempts } => {
                 let test = &self.plan.tests[*position];
@@ -374,10 +402,13 @@ impl Truth {
         }
         let has_failure = ledger.lines().iter().flatten().any(|status| status.is_failure());
         let has_unrun = ledger.lines().contains(&None);
-        assert!(
-            !has_unrun || has_failure || self.has_stopped || self.is_winding_down,
-            "a scenario is dropped for no reason"
-        );
+        let has_ended_early = self.has_stopped || self.is_winding_down || self.is_last_suite;
+        for (test, _) in self.plan.tests.iter().zip(ledger.lines()).filter(|(_, line)| line.is_none()) {
+            let has_reason = has_ended_early
+                || (has_failure && self.settings.fail_fast)
+                || self.stopped_suites.contains(&self.plan.files[test.id.file].suite);
+            assert!(has_reason, "a scenario is dropped for no reason");
+        }
         let expected = match () {
             () if self.is_signalled() => Exit::Interrupted,
             () if self.has_failed_to_start => Exit::BadInput,

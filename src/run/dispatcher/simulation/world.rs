@@ -167,7 +167,7 @@ impl World {
         for command in self.dispatcher.handle(message, self.now) {
             self.truth.check_command(&command);
             match command {
-                Command::Spawn(host) => {
+                Command::Spawn { host, .. } => {
                     self.hosts.push(Host::default());
                     if self.settings.is_isolated && self.misbehaves() && self.rng.bool() {
                         self.plan_within(30, Happening::Die { host, is_success: false });

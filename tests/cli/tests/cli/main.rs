@@ -21,6 +21,7 @@ mod settings;
 #[cfg(unix)]
 mod signals;
 mod strays;
+mod suites;
 mod threads;
 mod tools;
 mod undefined;

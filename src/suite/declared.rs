@@ -1,0 +1,90 @@
+//! The suites that a runner has been given, with its defaults filled in.
+
+use std::sync::Arc;
+
+use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::exec::Library;
+
+use crate::definitions::Scope;
+
+/// Features, and the definitions to run them with, as far as `main` has said.
+#[derive(Debug, Default, Clone)]
+pub struct Declaration {
+    /// Empty for the runner's own.
+    pub name: String,
+    pub definitions: Option<Scope>,
+    pub paths: Vec<String>,
+}
+
+/// There is at least one. A runner that names none has one without a name.
+pub struct Suites {
+    pub list: Vec<Declaration>,
+    /// What is wrong with the way that they are declared.
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Declaration {
+    pub fn scope(&self) -> Scope {
+        self.definitions.clone().unwrap_or_default()
+    }
+
+    pub fn library(&self) -> Arc<Library> {
+        Arc::new(Library::new(self.scope().registry()))
+    }
+
+    /// What follows `NAME::` in a word that starts so.
+    pub fn strip_from<'a>(&self, word: &'a str) -> Option<&'a str> {
+        word.strip_prefix(&self.name).filter(|_| !self.name.is_empty())?.strip_prefix("::")
+    }
+}
+
+impl Suites {
+    /// A suite takes from the runner's `own` declaration what it does not say itself.
+    pub fn new(own: Declaration, mut list: Vec<Declaration>) -> Self {
+        if list.is_empty() {
+            return Self { list: vec![own], problems: Vec::new() };
+        }
+        let mut problems: Vec<_> = (0..list.len()).filter_map(|at| check_name(&list[at].name, &list[..at])).collect();
+        // Otherwise what the runner names would be left out in silence.
+        if !own.paths.is_empty() && list.iter().all(|suite| !suite.paths.is_empty()) {
+            problems.push(unused("features"));
+        }
+        if own.definitions.is_some() && list.iter().all(|suite| suite.definitions.is_some()) {
+            problems.push(unused("definitions"));
+        }
+        for suite in &mut list {
+            suite.definitions = suite.definitions.take().or_else(|| own.definitions.clone());
+            if suite.paths.is_empty() {
+                suite.paths.clone_from(&own.paths);
+            }
+        }
+        Self { list, problems }
+    }
+
+    /// The suite that a word such as `lib::` stands for.
+    pub fn named_by(&self, word: &str) -> Option<&Declaration> {
+        self.list.iter().find(|suite| suite.strip_from(word) == Some(""))
+    }
+
+    /// The words that stand for the suites, for a message.
+    pub fn choices(&self) -> String {
+        self.list.iter().map(|suite| format!("`{}::`", suite.name)).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+/// A name starts test names, so it must be one word on a command line, and look like no flag or path.
+fn check_name(name: &str, earlier: &[Declaration]) -> Option<Diagnostic> {
+    if name.is_empty() || name.starts_with('-') || !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+    {
+        let problem = Diagnostic::error(format!("{:?} cannot be a suite's name", clip(name)));
+        return Some(problem.help("give `Suite::new` letters, digits, `_` and `-`, with no `-` at the start"));
+    }
+    earlier.iter().any(|suite| suite.name == name).then(|| {
+        Diagnostic::error(format!("two suites are named `{name}`")).help("give each `Suite::new` a name of its own")
+    })
+}
+
+fn unused(method: &str) -> Diagnostic {
+    Diagnostic::error(format!("no suite uses the runner's {method}, since each has its own"))
+        .help(format!("remove the call of `Runner::{method}`, or add a suite that does not call `{method}`"))
+}
