@@ -72,6 +72,7 @@ impl Command {
 fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loaded) -> Exit {
     let load = || {
         let suite = load();
+        report::Annotations::new(options, &suite.workspace).inspect(|it| it.print_errors(&suite.plan.problems));
         (print_problems(&suite.plan.problems, options), suite)
     };
     let (exit, text) = match options.task {

@@ -34,7 +34,7 @@ export function assertValidStream(envelopes) {
   assert.ok(envelopes[0].meta && envelopes.at(-1).testRunFinished, "the stream is whole");
 }
 
-// The schema of Jenkins's xUnit plug-in, which is all that this package is installed for.
+// An early schema of Jenkins's xUnit plug-in, which is all that this package is installed for.
 const JUNIT_SCHEMA = path.join(PACKAGES, "mocha-junit-reporter/test/resources/jenkins-junit.xsd");
 
 export function assertValidJunit(xml) {

@@ -33,6 +33,8 @@ pub struct Plan {
     pub problems: Vec<Diagnostic>,
     /// Whether a problem is such that nothing may run. A lost step fails the run, but the other scenarios still run.
     pub is_broken: bool,
+    /// Whether steps are only matched, and none is called.
+    pub is_dry_run: bool,
 }
 
 /// A set of definitions that some of the plan's files are run with.

@@ -9,8 +9,10 @@ use cwt_core::definition::HookKind;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::step_table::{DefinitionId, StepTable};
+use cwt_core::text::one_line;
 
 use super::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
+use crate::plan::{Plan, Test};
 use crate::record::{ActionResult, Attempt};
 
 /// What an action is called, and where it is written.
@@ -66,6 +68,12 @@ impl fmt::Display for Label<'_> {
         write!(f, "{}{}", self.keyword, self.text)?;
         self.place.map_or(Ok(()), |(file, line)| write!(f, "  {file}:{line}"))
     }
+}
+
+/// `NAME  PATH:LINE`, after the suite's name if it has one.
+pub fn scenario_line(plan: &Plan, test: &Test) -> String {
+    let (header, suite) = (&plan.case(test).header, plan.suite_name(test).map(|suite| format!("{suite}::")));
+    one_line(&format!("{}{}  {}:{}", suite.unwrap_or_default(), header.name, header.path, header.location.line)).into()
 }
 
 /// A detail with its place and backtrace.

@@ -7,6 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::{Location, Source};
 use cwt_core::text::{one_line, visible};
 
+use super::github::defused;
 use super::{Output, Report, RunEvent, Summary};
 use crate::ledger::Exit;
 use crate::options::Options;
@@ -22,13 +23,14 @@ fn print(problems: &[Diagnostic], is_coloured: bool) {
     let mut stderr = io::BufWriter::new(crate::platform::unlocked(io::stderr()));
     for problem in problems {
         // With stderr gone there is nobody to tell, and the exit status still says it.
-        let _ = writeln!(stderr, "{}\n", render(problem, is_coloured));
+        let _ = writeln!(stderr, "{}\n", defused(&render(problem, is_coloured)));
     }
 }
 
 pub fn print_notes(notes: &[String]) {
     for note in notes {
-        let _ = crate::platform::unlocked(io::stderr()).write_all(format!("note: {}\n", visible(note)).as_bytes());
+        let _ = crate::platform::unlocked(io::stderr())
+            .write_all(defused(&format!("note: {}\n", visible(note))).as_bytes());
     }
 }
 

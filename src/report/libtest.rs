@@ -27,14 +27,42 @@ enum SuiteEvent {
     Failed(Totals),
 }
 
-#[derive(Serialize)]
-struct Totals {
+/// A run as libtest counts it. Each fault is a failed test, so a run that has failed has one.
+#[derive(Serialize, Default)]
+pub struct Totals {
     passed: usize,
     failed: usize,
     ignored: usize,
     measured: usize,
     filtered_out: usize,
     exec_time: f64,
+}
+
+impl Totals {
+    pub fn of(summary: &Summary, filtered_out: usize) -> Self {
+        Self {
+            passed: summary.scenarios.count(Status::Passed) + summary.scenarios.count(Status::FailedAsExpected),
+            failed: summary.scenarios.failures() + summary.faults.len(),
+            ignored: summary.scenarios.skips(),
+            measured: 0,
+            filtered_out,
+            exec_time: summary.duration().as_secs_f64(),
+        }
+    }
+
+    /// Those of a run that one error has kept from starting.
+    pub fn of_refusal() -> Self {
+        Self { failed: 1, ..Self::default() }
+    }
+
+    /// libtest's last line. `verdict` is `ok` or `FAILED`.
+    pub fn line(&self, verdict: &str) -> String {
+        let Self { passed, failed, ignored, measured, filtered_out, exec_time } = self;
+        format!(
+            "test result: {verdict}. {passed} passed; {failed} failed; {ignored} ignored; {measured} measured; \
+             {filtered_out} filtered out; finished in {exec_time:.2}s\n"
+        )
+    }
 }
 
 #[derive(Serialize)]
@@ -167,14 +195,7 @@ impl Report for Events {
             let result = TestResult { name, exec_time: 0.0, stdout: Some(&fault.text), message: None };
             Line::Test(TestEvent::Failed(result)).write(out)?;
         }
-        let totals = Totals {
-            passed: summary.scenarios.count(Status::Passed) + summary.scenarios.count(Status::FailedAsExpected),
-            failed: summary.scenarios.failures() + summary.faults.len(),
-            ignored: summary.scenarios.skips(),
-            measured: 0,
-            filtered_out: self.filtered_out,
-            exec_time: summary.duration().as_secs_f64(),
-        };
+        let totals = Totals::of(summary, self.filtered_out);
         Line::Suite(if summary.is_success() { SuiteEvent::Ok(totals) } else { SuiteEvent::Failed(totals) }).write(out)
     }
 

@@ -2,12 +2,15 @@
 
 pub mod catalogue;
 
+mod causes;
 mod console;
 mod describe;
 mod destination;
 mod diagnostics;
 mod event;
+mod github;
 mod html;
+mod identity;
 mod json;
 mod junit;
 mod lane;
@@ -18,17 +21,19 @@ mod opening;
 mod snippet;
 mod spool;
 mod summary;
+mod timestamp;
 mod undefined;
 mod usage;
 mod wordings;
 
 use std::io::{self, Write};
 
-pub use self::console::{Palette, Renderer};
+pub use self::console::{Palette, Renderer, print_refusal};
 pub use self::destination::Destination;
 pub use self::diagnostics::{print_notes, print_problems};
 use self::event::Tried;
 pub use self::event::{Notice, RunEvent};
+pub use self::github::Annotations;
 pub use self::lane::{Feed, News, Reports};
 pub use self::libtest::listing;
 pub use self::opening::open;

@@ -10,7 +10,7 @@ use cwt_core::diagnostic::Diagnostic;
 use super::console::Console;
 use super::destination::STDOUT;
 use super::diagnostics::LateProblems;
-use super::{Destination, Report, html, json, junit, libtest, message, usage};
+use super::{Annotations, Destination, Report, html, json, junit, libtest, message, usage};
 use crate::options::{Format, Options, ReportKind};
 use crate::plan::names::is_feature_name;
 use crate::platform;
@@ -44,6 +44,9 @@ pub fn open(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
         let cannot_take = |error| Diagnostic::error(format!("cannot write to stdout: {error}"));
         let real = stdout.insert(TakenStdout(platform::take_stdout().map_err(cannot_take)?));
         destinations.push(Destination::stream(STDOUT, report, Box::new(real.0.try_clone().map_err(cannot_take)?)));
+    }
+    if let Some(annotations) = Annotations::new(options, &suite.workspace) {
+        destinations.push(Destination::stream("stderr", Box::new(annotations), Box::new(io::sink())));
     }
     let (is_terminal, stream) = match stdout {
         None => (io::stdout().is_terminal(), platform::unlocked(io::stdout())),

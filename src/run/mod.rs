@@ -55,9 +55,10 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     report::print_problems(&suite.plan.problems, options);
     let destinations = match report::open(options, &suite) {
         Ok(destinations) => destinations,
-        Err(problem) => return report::print_problems(&[problem], options).into(),
+        Err(problem) => return report::print_refusal(problem, options).into(),
     };
     let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, .. } = suite;
+    plan.is_dry_run = options.dry_run;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 

@@ -39,7 +39,7 @@ mod tests {
     #[test]
     fn reads_both_frameworks() {
         let counts = |scenarios, steps| Some(Counts { scenarios, steps });
-        let cwt = "\n1 Scenario (1 passed)\n8 Steps (8 passed)\n";
+        let cwt = "\n1 Scenario (1 passed)\n8 Steps (8 passed)\n\ntest result: ok. 1 passed; 0 failed; 0 ignored\n";
         let cucumber = "[Summary]\n1 feature\n2 scenarios (2 passed)\n16 steps (16 passed)\n";
         assert_eq!(Counts::all_passed(cwt), counts(1, 8));
         assert_eq!(Counts::all_passed(cucumber), counts(2, 16));

@@ -1,25 +1,30 @@
 //! The default output.
 
+mod backgrounds;
 mod ending;
+mod failures;
 mod palette;
 mod render;
 mod rerun;
 mod updates;
 
-use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
-use cwt_core::text::{one_line, visible};
+use cwt_core::text::visible;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::backgrounds::Backgrounds;
+pub use self::ending::print_refusal;
+use self::failures::Failures;
 pub use self::palette::Palette;
 pub use self::render::Renderer;
 use self::rerun::Rerun;
-use super::describe::Label;
+use super::describe::{Label, scenario_line};
+use super::github::defused;
 use super::{Notice, Output, Report, RunEvent, Summary, Tried, UndefinedSteps};
 use crate::options::{Format, Options};
 use crate::plan::{Plan, Test};
@@ -35,13 +40,16 @@ const MARKS_PER_LINE: usize = 80;
 pub struct Console {
     format: Format,
     renderer: Renderer,
-    rerun: Rerun,
     buffer: String,
-    /// The scenarios that failed, for the formats that show them only at the end.
-    failures: String,
-    /// The lines of the two lists in the ending.
-    failed: String,
-    flaky: String,
+    /// The run hooks, and the scenarios whose output is asked for, for the formats that show them only at the end.
+    held_back: String,
+    failures: Failures,
+    /// A line for each scenario that has passed on a later try.
+    flaky: Vec<String>,
+    backgrounds: Backgrounds,
+    /// Tools would take a nested run's `test result:` for the outer run's.
+    is_nested: bool,
+    filtered_out: usize,
     undefined: UndefinedSteps,
     /// The suite whose heading was shown last.
     suite: Option<usize>,
@@ -62,14 +70,17 @@ pub struct Console {
 impl Console {
     pub fn new(options: &Options, suite: &Loaded, is_terminal: bool) -> Self {
         let palette = Palette { is_on: options.colors(is_terminal) };
+        let rerun = Rerun::new(options, Arc::clone(&suite.workspace));
         Self {
             format: options.format,
             renderer: Renderer::new(palette, options),
-            rerun: Rerun::new(options, Arc::clone(&suite.workspace)),
             buffer: String::new(),
-            failures: String::new(),
-            failed: String::new(),
-            flaky: String::new(),
+            held_back: String::new(),
+            failures: Failures::new(rerun, options.format == Format::Pretty, !options.is_nested && !options.dry_run),
+            flaky: Vec::new(),
+            backgrounds: Backgrounds::default(),
+            is_nested: options.is_nested,
+            filtered_out: 0,
             undefined: UndefinedSteps::default(),
             suite: None,
             section: (None, None),
@@ -86,7 +97,8 @@ impl Console {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let result = under_bar(self.bar.as_ref(), || out.write_all(self.buffer.as_bytes()).and_then(|()| out.flush()));
+        let text = defused(&self.buffer);
+        let result = under_bar(self.bar.as_ref(), || out.write_all(text.as_bytes()).and_then(|()| out.flush()));
         self.buffer.clear();
         result
     }
@@ -108,7 +120,7 @@ impl Console {
     /// Shows a suite's heading, unless it is the last one shown.
     fn show_suite(&mut self, plan: &Plan, suite: usize) {
         if self.suite.replace(suite) != Some(suite) {
-            let out = if self.format == Format::Pretty { &mut self.buffer } else { &mut self.failures };
+            let out = if self.format == Format::Pretty { &mut self.buffer } else { &mut self.held_back };
             out.push_str(&plan.suites[suite].heading());
         }
     }
@@ -140,7 +152,8 @@ impl Console {
             self.renderer.opening(&mut self.buffer, plan.table(test), case, self.shown_tries as u32);
         }
         self.shown_actions = Some(self.shown_actions.unwrap_or_default() + results.len());
-        self.renderer.actions(&mut self.buffer, plan.table(test), Some(case), results);
+        let is_repeat = &mut |step: &_| self.backgrounds.is_repeat(plan, test, step);
+        self.renderer.actions_once(&mut self.buffer, plan.table(test), Some(case), results, is_repeat);
     }
 
     /// Shows what has not been shown yet of a try that has ended.
@@ -153,9 +166,8 @@ impl Console {
     fn scenario(&mut self, plan: &Plan, tried: Tried<'_>) {
         let Some(status) = tried.status() else { return };
         self.reported += 1;
-        if status.is_failure() || tried.attempts.len() > 1 {
-            self.list_for_ending(plan, tried, status);
-        }
+        let is_listed_whole =
+            (status.is_failure() || tried.attempts.len() > 1) && self.list_for_ending(plan, tried, status);
         if self.format == Format::Pretty {
             if !matches!(status, Status::Ignored) || self.renderer.is_verbose {
                 for attempt in &tried.attempts[self.shown_tries..] {
@@ -163,11 +175,13 @@ impl Console {
                 }
             }
             (self.shown_tries, self.shown_actions) = (0, None);
-        } else if status.is_failure()
-            || (self.renderer.shows_output && tried.attempts.iter().any(|attempt| !attempt.output.is_empty()))
+        } else if self.renderer.shows_output
+            && !is_listed_whole
+            && tried.attempts.iter().any(|attempt| !attempt.output.is_empty())
         {
             self.show_suite(plan, plan.files[tried.test.id.file].suite);
-            self.renderer.scenario(&mut self.failures, plan.table(tried.test), tried);
+            let is_repeat = &mut |step: &_| self.backgrounds.is_repeat(plan, tried.test, step);
+            self.renderer.scenario(&mut self.held_back, plan.table(tried.test), tried, is_repeat);
         }
         if self.format == Format::Terse {
             let mark = [".", "-", "i", "x", "P", "U", "A", "F"][status as usize];
@@ -178,16 +192,18 @@ impl Console {
         }
     }
 
-    fn list_for_ending(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>, status: Status) {
-        let header = &case.header;
-        let suite = plan.suite_name(test).map_or(String::new(), |name| format!("{name}::"));
-        let name = format!("{suite}{}  {}:{}", one_line(&header.name), one_line(&header.path), header.location.line);
-        if status.is_failure() {
-            attempts.last().inspect(|last| self.undefined.add(plan, test, last));
-            let _ = writeln!(self.failed, "  {name}\n    {}", self.rerun.command(plan, test));
-        } else {
-            let _ = writeln!(self.flaky, "  {name} (passed on try {})", attempts.len());
+    /// Says whether the ending will show the scenario whole.
+    fn list_for_ending(&mut self, plan: &Plan, tried: Tried<'_>, status: Status) -> bool {
+        if !status.is_failure() {
+            self.flaky.push(format!(
+                "  {} (passed on try {})\n",
+                scenario_line(plan, tried.test),
+                tried.attempts.len()
+            ));
+            return false;
         }
+        tried.attempts.last().inspect(|last| self.undefined.add(plan, tried.test, last));
+        self.failures.add(plan, tried, self.renderer, &mut self.backgrounds)
     }
 
     fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt) {
@@ -200,7 +216,7 @@ impl Console {
         self.show_suite(plan, suite);
         match self.format {
             Format::Pretty => self.buffer.push_str(&text),
-            _ => self.failures.push_str(&text),
+            _ => self.held_back.push_str(&text),
         }
     }
 
@@ -216,7 +232,7 @@ impl Console {
                 format!("still running after {} s: {label}", after.as_secs_f64())
             }
         };
-        let line = format!("{}\n", visible(&text));
+        let line = format!("{}\n", defused(&visible(&text)));
         let _ = under_bar(self.bar.as_ref(), || platform::unlocked(io::stderr()).write_all(line.as_bytes()));
     }
 }
@@ -231,7 +247,10 @@ fn under_bar<T>(bar: Option<&ProgressBar>, write: impl FnOnce() -> T) -> T {
 impl Report for Console {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
         match event {
-            RunEvent::Began => self.total = (!plan.is_broken).then_some(plan.tests.len()),
+            RunEvent::Began => {
+                self.filtered_out = plan.filtered_out;
+                self.total = (!plan.is_broken).then_some(plan.tests.len());
+            }
             RunEvent::Planned | RunEvent::Started(_) => {}
             RunEvent::RunHooks { suite, hooks } => self.run_hooks(plan, *suite, hooks),
             RunEvent::Progress { position, ended } => self.show_actions(plan, &plan.tests[*position], ended),
@@ -254,6 +273,9 @@ impl Report for Console {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
         if self.total.is_some() {
             self.ending(summary);
+        }
+        if !self.is_nested {
+            self.test_result(summary);
         }
         self.flush(out)
     }

@@ -3,7 +3,7 @@
 use cwt_core::attachment::{Attached, Content, LINK, LOG};
 use cwt_core::diff;
 use cwt_core::outcome::Status;
-use cwt_core::plan::{Action, Case};
+use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 
@@ -15,6 +15,13 @@ use crate::report::describe::{Label, definition_text, reasons, step_of};
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";
+
+/// How much of a message is said again at the end of a run.
+const RECAP_LINES: usize = 20;
+const RECAP_LINE_BYTES: usize = 400;
+
+/// Says whether a step's table or doc string has been shown before, and need not be again.
+type IsRepeat<'a> = &'a mut dyn FnMut(&PlannedStep) -> bool;
 
 #[derive(Clone, Copy)]
 pub struct Renderer {
@@ -73,15 +80,15 @@ impl Renderer {
     /// Every try at a scenario, for reports that hold a step log.
     pub(in crate::report) fn log(table: &StepTable, tried: Tried<'_>) -> String {
         let mut log = String::new();
-        Self::PLAIN.scenario(&mut log, table, tried);
+        Self::PLAIN.scenario(&mut log, table, tried, &mut |_| false);
         log
     }
 
     /// Every try at a scenario.
-    pub(super) fn scenario(self, out: &mut String, table: &StepTable, Tried { case, attempts, .. }: Tried<'_>) {
-        for attempt in attempts {
-            self.opening(out, table, case, attempt.number);
-            self.actions(out, table, Some(case), &attempt.actions);
+    pub(super) fn scenario(self, out: &mut String, table: &StepTable, tried: Tried<'_>, is_repeat: IsRepeat<'_>) {
+        for attempt in tried.attempts {
+            self.opening(out, table, tried.case, attempt.number);
+            self.actions_once(out, table, Some(tried.case), &attempt.actions, is_repeat);
             self.closing(out, attempt);
         }
     }
@@ -107,6 +114,18 @@ impl Renderer {
     }
 
     pub fn actions(self, out: &mut String, table: &StepTable, case: Option<&Case>, results: &[ActionResult]) {
+        self.actions_once(out, table, case, results, &mut |_| false);
+    }
+
+    /// As [`actions`](Self::actions), without the tables and doc strings that are repeats and have no part in a failure.
+    pub(super) fn actions_once(
+        self,
+        out: &mut String,
+        table: &StepTable,
+        case: Option<&Case>,
+        results: &[ActionResult],
+        is_repeat: IsRepeat<'_>,
+    ) {
         for result in results {
             let (status, step) = (result.outcome.status, step_of(case, result.action));
             let is_plain = matches!(status, Status::Passed | Status::Skipped)
@@ -115,20 +134,10 @@ impl Renderer {
             if step.is_none() && is_plain && !(self.is_verbose && matches!(result.action, Action::Hook(_))) {
                 continue;
             }
-            let label = Label::of(table, case, result.action);
-            if self.palette.is_on {
-                out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
-            } else {
-                out.push_str(badge(status));
-            }
-            out.push_str(label.keyword);
-            out.push_str(&one_line(label.text));
-            if let Some(place) = label.place {
-                self.place(out, place);
-            }
-            out.push('\n');
+            self.action_line(out, status, &Label::of(table, case, result.action));
             if let Some(planned) = step
                 && (planned.step.table().is_some() || planned.step.doc_string().is_some())
+                && (!is_repeat(planned) || status.is_failure() || self.is_verbose)
             {
                 for line in &planned.argument_lines() {
                     indented(out, "  ", &one_line(line));
@@ -142,6 +151,44 @@ impl Renderer {
             if !is_plain {
                 self.explain(out, table, case, result);
             }
+        }
+    }
+
+    fn action_line(self, out: &mut String, status: Status, label: &Label<'_>) {
+        if self.palette.is_on {
+            out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
+        } else {
+            out.push_str(badge(status));
+        }
+        out.push_str(label.keyword);
+        out.push_str(&one_line(label.text));
+        if let Some(place) = label.place {
+            self.place(out, place);
+        }
+        out.push('\n');
+    }
+
+    /// A failed action that has been shown before, with the start of its reasons and no backtrace.
+    pub(super) fn recap(self, out: &mut String, table: &StepTable, case: &Case, result: &ActionResult) {
+        let status = result.outcome.status;
+        self.action_line(out, status, &Label::of(table, Some(case), result.action));
+        let mut brief = ActionResult { outcome: result.outcome.clone(), attachments: Vec::new(), ..*result };
+        brief.outcome.details.iter_mut().for_each(|detail| detail.backtrace = None);
+        let (mut room, mut left_out) = (RECAP_LINES, 0);
+        for reason in reasons(table, Some(case), &brief) {
+            for (kind, line) in diff::classify_lines(&visible(&reason)) {
+                if room == 0 {
+                    left_out += 1;
+                    continue;
+                }
+                room -= 1;
+                let kept = &line[..line.floor_char_boundary(RECAP_LINE_BYTES)];
+                let line = if kept.len() < line.len() { &format!("{kept}…") } else { line };
+                indented(out, "", &self.palette.paint(Palette::style_of_line(kind, status), line));
+            }
+        }
+        if left_out > 0 {
+            self.note(out, &format!("… and {left_out} more, shown above"));
         }
     }
 

@@ -36,7 +36,7 @@ fn an_expected_failure_is_counted_apart_and_leaves_every_report_green() {
             .says("2 Scenarios (1 failed as expected, 1 passed)\n3 Steps (1 failed as expected, 1 skipped, 1 passed)");
         assert!(
             project.read("junit").contains(r#"failures="0" errors="0""#)
-                && project.read("junit").contains("<skipped>failed")
+                && project.read("junit").contains(r#"type="failed as expected">failed"#)
         );
         assert!(!project.read("json").contains(r#""status":"failed""#) && project.read("json").contains("BUG-7"));
         assert!(!project.read("message").contains("FAILED") && project.read("message").contains("BUG-7"));

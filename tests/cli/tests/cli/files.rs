@@ -24,7 +24,7 @@ Feature: Trees
 fn each_variant_gives_the_clean_file_s_result() {
     let result = |text: &str| {
         let project = Project::with(text);
-        (project.run(&["-t", "@garden and @season.spring"]).exits(0).never_warns().stdout, project.journal())
+        (project.run(&["-t", "@garden and @season.spring"]).exits(0).never_warns().untimed(), project.journal())
     };
     let clean = result(CLEAN);
     assert_eq!(clean.1, r#"дуб, [["дуб", "b"]], "   three\n     five""#);

@@ -1,10 +1,13 @@
 //! Drives the real binary, as a user does, in a folder of its own for each test.
 
 mod authoring;
+mod ci_formats;
 mod control;
+mod ending;
 mod failed_list;
 mod false_passes;
 mod files;
+mod github;
 mod isolation;
 mod libtest;
 mod limits;

@@ -152,6 +152,8 @@ fn classic_json(json: &str) -> (Fates, bool) {
         elements.map(|element| (text(&element["name"]).to_owned(), fate(element).unwrap())).collect();
     let is_green = fates.values().all(|fate| *fate != Fate::Failed);
     fates.remove("Faults");
+    let left_out = items(&features).iter().flat_map(|feature| text(&feature["description"]).lines());
+    fates.extend(left_out.map(|line| (line[..2].to_owned(), Fate::Neutral)));
     (fates, is_green)
 }
 
@@ -194,8 +196,9 @@ fn html(page: &str) -> (Fates, bool) {
 fn check_console(ran: &Ran, mix: &Mix, failed: &BTreeSet<&str>, has_fault: bool) {
     let is_green = failed.is_empty() && !has_fault;
     let output = if mix.has("--format=json") { &ran.stderr } else { &ran.stdout };
-    let listed = output.split_once("Failed scenarios:\n").map_or("", |(_, rest)| rest.split("\n\n").next().unwrap());
-    assert_eq!(&listed.lines().step_by(2).map(|line| &line[2..4]).collect::<BTreeSet<_>>(), failed, "the console");
+    let listed = output.split_once("Failed scenarios:\n").map_or("", |(_, rest)| rest);
+    let names = listed.lines().filter(|line| line.starts_with("  S")).map(|line| &line[2..4]);
+    assert_eq!(&names.collect::<BTreeSet<_>>(), failed, "the console");
     let complaints = ["Failed scenarios:", "Failures outside", "The run fails"];
     assert_eq!(!complaints.iter().any(|complaint| output.contains(complaint)), is_green, "the console");
     if mix.has("--format=json") {

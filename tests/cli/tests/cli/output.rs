@@ -18,8 +18,9 @@ Scenario: Looking  features/a.feature:3
 
 1 Scenario (1 passed)
 2 Steps (2 passed)
-"#;
-    assert_eq!(Project::with(text).run(&[]).exits(0).never_warns().stdout, expected);
+
+test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; "#;
+    assert_eq!(Project::with(text).run(&[]).exits(0).never_warns().untimed(), expected);
 }
 
 #[test]
@@ -39,7 +40,7 @@ fn the_rerun_command_runs_that_scenario_whatever_its_path_holds() {
     let text = crate::project::feature(&["A: a step that passes", "@ignore B: a step that fails"]);
     let project = Project::empty().and("features/it's $(touch x) *:1.feature", text);
     let ran = project.run(&["--include-ignored"]).exits(1);
-    let command = ran.stdout.lines().skip_while(|line| *line != "Failed scenarios:").nth(2).unwrap();
+    let command = ran.stdout.lines().skip_while(|line| !line.starts_with("  B  ")).nth(1).unwrap();
     let again = crate::project::Ran::from(project.command_for("sh".as_ref()).args(["-c", command]).output().unwrap());
     assert_eq!(again.exits(1).scenarios(), "B");
     assert!(!project.path("x").exists());

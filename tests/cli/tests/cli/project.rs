@@ -64,7 +64,7 @@ impl Project {
     pub fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
-            if ["CWT_", "NEXTEST", "RUST_", "CARGO_PKG", "CARGO_MANIFEST", "NO_COLOR", "CLICOLOR"]
+            if ["CWT_", "NEXTEST", "GITHUB_", "RUST_", "CARGO_PKG", "CARGO_MANIFEST", "NO_COLOR", "CLICOLOR"]
                 .iter()
                 .any(|start| name.to_string_lossy().starts_with(start))
             {
@@ -169,6 +169,11 @@ impl Ran {
             .lines()
             .filter_map(|line| line.strip_prefix("Scenario")?.split_once(": ")?.1.split("  ").next());
         names.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Stdout without the run's time, which ends it.
+    pub fn untimed(&self) -> String {
+        self.stdout.rsplit_once("finished in ").map_or(&*self.stdout, |(rest, _)| rest).to_owned()
     }
 
     /// Stdout as one JSON value a line.

@@ -120,7 +120,7 @@ fn sigterm_ends_a_run_hook_that_blocks() {
         let child = project.command(&[mode]).env("BEFORE_ALL", "waits").spawn().unwrap();
         project.wait_for("waiting");
         kill("TERM", child.id());
-        finish(child).exits(130).says("1 Scenario (1 not run)");
+        finish(child).exits(130).says("1 Scenario (1 not run)").says("test result: FAILED. 0 passed;");
         assert_eq!(project.journal(), "before all, waiting, after all");
     }
 }

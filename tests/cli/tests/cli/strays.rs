@@ -74,7 +74,8 @@ fn a_failed_check_in_a_run_fixture_fails_every_scenario_and_every_try() {
     let project = Project::of(&["A: a cache whose fixture fails a check", "B: a cache whose fixture fails a check"]);
     for mode in MODES {
         let ran = project.run(&[mode, "--retry=1"]).exits(1).says("2 Scenarios (2 failed)");
-        assert_eq!(ran.stdout.matches("while building `Cache`: check failed: the cache is cold").count(), 4);
+        let shown = ran.stdout.split_once("Failed scenarios:").unwrap().0;
+        assert_eq!(shown.matches("while building `Cache`: check failed: the cache is cold").count(), 4);
     }
 }
 

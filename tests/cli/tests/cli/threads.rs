@@ -22,7 +22,7 @@ fn output_streams_while_the_run_goes_on() {
     let mut lines = std::io::BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().contains("PASSED")));
     project.write("go", "");
-    assert_eq!(lines.last().unwrap().unwrap(), "2 Steps (2 passed)");
+    assert!(lines.last().unwrap().unwrap().starts_with("test result: ok. 2 passed;"));
     assert!(child.wait().unwrap().success());
 }
 

@@ -5,7 +5,7 @@ use crate::project::Project;
 #[test]
 fn every_engine_prints_the_same_and_both_counts_a_scenario_once() {
     let project = Project::of(&["@hooked A: I note a; a step that fails; unknown", "B: a step that skips"]);
-    let [vm, walker] = ["vm", "treewalk"].map(|engine| project.run(&["--engine", engine]).exits(1).stdout);
+    let [vm, walker] = ["vm", "treewalk"].map(|engine| project.run(&["--engine", engine]).exits(1).untimed());
     assert_eq!(vm, walker);
     project.journal();
     project.run(&["--engine", "both"]).exits(1).says("2 Scenarios (1 failed, 1 skipped)").never_says("differ");

@@ -1,142 +1,93 @@
 //! `--report json`: the classic Cucumber JSON. Each feature is written when its last scenario ends.
+//!
+//! It keeps to the `cucumber-jvm` schema of cucumber-json-schema, the dialect that cucumber-reporting is made for.
+
+mod wire;
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use cwt_core::attachment::{Attached, Attachment};
 use cwt_core::gherkin::ast;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
-use serde::Serialize;
 
+use self::wire::*;
 use super::describe::{base64, cucumber_status, folded, reasons, step_of, utf16_offset};
+use super::identity::{Identities, Identity};
 use super::spool::{Held, Spool};
+use super::timestamp::iso_8601;
 use super::{Output, Report, RunEvent, Summary, Tried};
 use crate::plan::Plan;
 use crate::record::ActionResult;
 
-/// A feature but for its `elements`, which may be too large to hold at once.
-#[derive(Serialize)]
-struct Feature<'a> {
-    uri: &'a str,
-    #[serde(flatten)]
-    heading: Heading<'a>,
-}
-
-#[derive(Serialize, Default)]
-struct Heading<'a> {
-    id: String,
-    keyword: &'a str,
-    name: &'a str,
-    description: String,
-    line: u32,
-    tags: Vec<Tag<'a>>,
-}
-
-#[derive(Serialize)]
-struct Tag<'a> {
-    name: &'a str,
-    line: u32,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "scenario")]
-struct Element<'a> {
-    #[serde(flatten)]
-    heading: Heading<'a>,
-    before: Vec<StepOrHook<'a>>,
-    steps: Vec<StepOrHook<'a>>,
-    after: Vec<StepOrHook<'a>>,
-}
-
-#[derive(Serialize)]
-struct StepOrHook<'a> {
-    #[serde(flatten)]
-    step: Option<StepText<'a>>,
-    r#match: Match<'a>,
-    result: StepResult,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    embeddings: Vec<Embedding<'a>>,
-}
-
-#[derive(Serialize)]
-struct StepText<'a> {
-    keyword: &'a str,
-    name: &'a str,
-    line: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rows: Option<Vec<Row<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    doc_string: Option<DocString<'a>>,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    cells: &'a [String],
-}
-
-#[derive(Serialize)]
-struct DocString<'a> {
-    value: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    content_type: Option<&'a str>,
-    line: u32,
-}
-
-#[derive(Serialize, Default)]
-struct Match<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    arguments: Option<Vec<Argument<'a>>>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Argument<'a> {
-    Present { val: &'a str, offset: usize },
-    Absent {},
-}
-
-#[derive(Serialize)]
-struct StepResult {
-    status: &'static str,
-    /// In nanoseconds.
-    duration: u64,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    error_message: String,
-}
-
-#[derive(Serialize)]
-struct Embedding<'a> {
-    mime_type: &'a str,
-    data: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'a str>,
+/// A file that has more scenarios to come.
+struct OpenFeature {
+    identity: Identity,
+    /// The scenarios so far, as JSON.
+    elements: Vec<Held<String>>,
+    /// A line for each that is left out.
+    left_out: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct ClassicJson {
-    /// The scenarios so far, as JSON, of each file that has more to come.
-    elements: HashMap<usize, Vec<Held<String>>>,
+    open: HashMap<usize, OpenFeature>,
+    identities: Identities,
     spool: Spool,
     has_feature: bool,
 }
 
 impl ClassicJson {
     fn add(&mut self, plan: &Plan, tried: Tried<'_>, out: &mut Output) -> io::Result<()> {
-        let (file, element) = (tried.test.id.file, element(plan, tried)?);
-        let (elements, weight) = (self.elements.entry(file).or_default(), element.len());
-        elements.push(self.spool.hold(element, weight));
-        if elements.len() < plan.files[file].cases.len() {
+        let file = tried.test.id.file;
+        let mut open = self.open.remove(&file).unwrap_or_else(|| OpenFeature {
+            identity: self.identities.next(plan, tried.test),
+            elements: Vec::new(),
+            left_out: Vec::new(),
+        });
+        if let Some(line) = left_out(plan, tried) {
+            open.left_out.push(line);
+        } else {
+            let element = element(plan, tried, &open.identity)?;
+            let weight = element.len();
+            open.elements.push(self.spool.hold(element, weight));
+        }
+        if open.elements.len() + open.left_out.len() < plan.files[file].cases.len() {
+            self.open.insert(file, open);
             return Ok(());
         }
+        let OpenFeature { identity, elements, left_out } = open;
         let title = &plan.origin(tried.test).feature.body.title;
-        let feature = Feature { uri: &tried.case.header.path, heading: heading(title, slug(&title.name), &title.tags) };
-        let elements = self.elements.remove(&file).into_iter().flatten().map(|held| self.spool.release(held));
+        let name =
+            if identity.suite.is_empty() { &*title.name } else { &format!("{}::{}", identity.suite, title.name) };
+        let paragraphs = [title.description_text(), left_out.join("\n")].into_iter().filter(|text| !text.is_empty());
+        let description = paragraphs.collect::<Vec<_>>().join("\n\n");
+        let tags = title.tags.iter().map(|ast::Tag { name, location, .. }| FeatureTag {
+            name,
+            location: Location { line: location.line, column: location.column },
+        });
+        let heading = Heading { name, description, ..heading(title, identity.joined(";")) };
+        let feature = Feature { uri: &identity.path, heading, tags: tags.collect() };
+        let elements = elements.into_iter().map(|held| self.spool.release(held));
         write_feature(&feature, elements, std::mem::replace(&mut self.has_feature, true), out)
     }
+}
+
+/// cucumber-reporting counts a scenario as failed if a step is skipped, and as passed if it has no steps. One that has
+/// done neither is therefore left out, and this line in its feature's description stands for it.
+fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
+    let status = tried.status().filter(|status| match status {
+        Status::Skipped => !plan.is_dry_run,
+        _ => matches!(status, Status::Ignored | Status::FailedAsExpected),
+    })?;
+    let (header, results) = (&tried.case.header, tried.attempts.last().map_or(&[][..], |last| &last.actions));
+    let details = results.iter().flat_map(|result| &result.outcome.details);
+    let reasons: String =
+        details.flat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
+    Some(format!("{} (line {}) is left out, {status}{reasons}", header.name, header.location.line))
 }
 
 impl Report for ClassicJson {
@@ -150,17 +101,22 @@ impl Report for ClassicJson {
             return writeln!(out, "{}\n]", if self.has_feature { "" } else { "[" });
         }
         let heading =
-            |id: &str, keyword, name| Heading { id: id.to_owned(), keyword, name, line: 1, ..Heading::default() };
+            |id: &str, keyword, name| Heading { id: id.to_owned(), keyword, name, line: 1, description: String::new() };
         let steps = summary.faults.iter().map(|fault| StepOrHook {
             step: Some(StepText { keyword: "* ", name: "the run", line: 1, rows: None, doc_string: None }),
             r#match: Match::default(),
             result: StepResult { status: Status::Failed.as_str(), duration: 0, error_message: fault.text.clone() },
             embeddings: Vec::new(),
         });
-        let (before, after) = (Vec::new(), Vec::new());
-        let element =
-            Element { heading: heading("the-run;faults", "Scenario", "Faults"), before, steps: steps.collect(), after };
-        let feature = Feature { uri: "cwt", heading: heading("the-run", "Feature", "The run") };
+        let element = Element {
+            heading: heading("the-run;faults", "Scenario", "Faults"),
+            start_timestamp: iso_8601(summary.started),
+            tags: Vec::new(),
+            before: Vec::new(),
+            steps: steps.collect(),
+            after: Vec::new(),
+        };
+        let feature = Feature { uri: "cwt", heading: heading("the-run", "Feature", "The run"), tags: Vec::new() };
         write_feature(&feature, [Ok(serde_json::to_string(&element)?)].into_iter(), self.has_feature, out)?;
         writeln!(out, "\n]")
     }
@@ -184,18 +140,12 @@ fn slug(name: &str) -> String {
     name.to_lowercase().replace(char::is_whitespace, "-")
 }
 
-fn heading<'a>(title: &'a ast::Title, id: String, tags: impl IntoIterator<Item = &'a ast::Tag>) -> Heading<'a> {
-    Heading {
-        id,
-        keyword: title.keyword,
-        name: &title.name,
-        description: title.description_text(),
-        line: title.location.line,
-        tags: tags.into_iter().map(|tag| Tag { name: &tag.name, line: tag.location.line }).collect(),
-    }
+fn heading(title: &ast::Title, id: String) -> Heading<'_> {
+    let (keyword, line) = (title.keyword, title.location.line);
+    Heading { id, keyword, name: &title.name, description: title.description_text(), line }
 }
 
-fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>) -> io::Result<String> {
+fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Identity) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
     let unrun =
         || case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect();
@@ -207,10 +157,11 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>) -> io::Result
     }
     let mut all = results.iter().map(|result| step_or_hook(plan.table(test), case, result));
     let mut next = |count| all.by_ref().take(count).collect();
-    let id = format!("{};{};{}", slug(&origin.feature.body.title.name), slug(&header.name), header.location.line);
-    let heading = heading(&origin.scenario.title, id, origin.tags().into_iter().flatten());
+    let id = format!("{};{};{}", feature.joined(";"), slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
-        heading: Heading { name: &header.name, line: header.location.line, ..heading },
+        heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
+        start_timestamp: iso_8601(plan.started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
+        tags: header.tags.iter().map(|name| Tag { name }).collect(),
         before: next(case.before.len()),
         steps: next(case.steps.len()),
         after: next(case.after.len()),
@@ -234,7 +185,11 @@ fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult)
             (None, _) => Match::default(),
         },
         result: StepResult {
-            status: cucumber_status(result.outcome.status).as_str(),
+            status: match cucumber_status(result.outcome.status) {
+                // The schema has no such status.
+                Status::Ambiguous => Status::Failed.as_str(),
+                status => status.as_str(),
+            },
             duration: result.duration().as_nanos() as u64,
             error_message: reasons(table, Some(case), result).join("\n"),
         },
@@ -260,12 +215,12 @@ fn step_text(planned: &PlannedStep) -> StepText<'_> {
 fn step_match<'a>(table: &StepTable, PlannedStep { step, resolution, .. }: &'a PlannedStep) -> Match<'a> {
     let [only] = resolution.matches() else { return Match::default() };
     let argument = |capture: &Capture| match *capture {
-        Capture::Absent => Argument::Absent {},
-        Capture::Plain { start, end } | Capture::Quoted { start, end } => Argument::Present {
+        Capture::Absent => None,
+        Capture::Plain { start, end } | Capture::Quoted { start, end } => Some(Argument {
             val: &step.text()[start as usize..end as usize],
             offset: utf16_offset(step.text(), start as usize),
-        },
+        }),
     };
     let location = table.step(only.definition).function.place.to_string();
-    Match { location: Some(location), arguments: Some(only.captures.iter().map(argument).collect()) }
+    Match { location: Some(location), arguments: Some(only.captures.iter().filter_map(argument).collect()) }
 }
