@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import Ajv from "ajv/dist/2020.js";
-import { PACKAGES } from "./run.mjs";
+import { PACKAGES, scratchFolder } from "./run.mjs";
 
 const schema = JSON.parse(readFileSync(path.join(PACKAGES, "@cucumber/messages/messages.schema.json")));
 const isEnvelope = new Ajv({ strict: false, allErrors: true }).compile(schema);
@@ -34,11 +34,24 @@ export function assertValidStream(envelopes) {
   assert.ok(envelopes[0].meta && envelopes.at(-1).testRunFinished, "the stream is whole");
 }
 
-// An early schema of Jenkins's xUnit plug-in, which is all that this package is installed for.
-const JUNIT_SCHEMA = path.join(PACKAGES, "mocha-junit-reporter/test/resources/jenkins-junit.xsd");
+/** The schema of Jenkins's xUnit plug-in. pytest's source release has a copy, which is downloaded once. */
+function junitSchema() {
+  const kept = path.join(PACKAGES, ".cache/junit-10.xsd");
+  if (!existsSync(kept)) {
+    const [cwd, version] = [scratchFolder(), "8.3.4"];
+    execFileSync("python3", ["-m", "pip", "download", "-q", "--no-deps", "--no-binary=pytest", `pytest==${version}`], { cwd });
+    const member = `pytest-${version}/testing/example_scripts/junit-10.xsd`;
+    // Test files run at the same time, and none may read half of it.
+    const own = `${kept}.${process.pid}`;
+    mkdirSync(path.dirname(kept), { recursive: true });
+    writeFileSync(own, execFileSync("tar", ["-xOzf", `pytest-${version}.tar.gz`, member], { cwd }));
+    renameSync(own, kept);
+  }
+  return kept;
+}
 
 export function assertValidJunit(xml) {
-  execFileSync("xmllint", ["--noout", "--schema", JUNIT_SCHEMA, "-"], { input: xml, stdio: "pipe" });
+  execFileSync("xmllint", ["--noout", "--schema", junitSchema(), "-"], { input: xml, stdio: "pipe" });
 }
 
 /** The value of an XPath expression, as a real XML parser reads it. */

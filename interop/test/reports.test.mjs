@@ -36,7 +36,8 @@ for (const mode of MODES) {
     assertValidJunit(read(reports.junit));
     assert.equal(xpath(read(reports.junit), "count(//testcase)"), String(SCENARIOS));
     assert.notEqual(xpath(read(reports.junit), "/testsuites/@failures"), "0");
-    assert.equal(JSON.parse(read(reports.json))[0].elements.length, SCENARIOS);
+    const [{ elements, description }] = JSON.parse(read(reports.json));
+    assert.equal(elements.length + description.split(" is left out, ").length - 1, SCENARIOS);
   });
 }
 
@@ -59,7 +60,7 @@ test("control characters in a feature file break no report", () => {
   assert.equal(messagesOf(envelopes, "pickle")[0].name, odd);
   assert.equal(JSON.parse(read(reports.json))[0].elements[0].name, odd);
   assertValidJunit(read(reports.junit));
-  assert.equal(xpath(read(reports.junit), "//testsuite/@name"), 'a "b" <c>.feature');
+  assert.equal(xpath(read(reports.junit), "//testsuite/@file"), 'a "b" <c>.feature');
   for (const text of [stdout, read(reports.usage)]) assert.doesNotMatch(text, /[^\P{Cc}\n]/u);
 });
 
@@ -81,12 +82,14 @@ test("a stream on stdout stays valid when a step prints", () => {
 test("JUnit holds the failure, the step log and captured output as text", () => {
   const xml = read(isolated.reports.junit);
   assertValidJunit(xml);
-  assert.equal(xpath(xml, "//testcase/@classname"), MARKUP);
+  assert.equal(xpath(xml, "//property[@name='feature']/@value"), MARKUP);
   assert.equal(xpath(xml, "//testcase/@name"), 'Markup in <!-- "every" ]]> place');
   assert.ok(xpath(xml, "//testcase[@name='Fails']/failure").includes(`${MARKUP} \\u{1b}[31mred`));
   assert.ok(xpath(xml, "//testcase[@name='Skipped']/skipped").includes(MARKUP));
   assert.ok(xpath(xml, "//testcase/system-out").includes("Given the text </script><script>window.pwned = 1</script>"));
   assert.ok(xpath(xml, "//testcase[@name='Fails']/system-out").includes(MARKUP));
+  assert.equal(xpath(xml, "count(//testcase[flakyFailure/stackTrace][not(failure)])"), "1");
+  assert.equal(xpath(xml, "count(//testcase[@name='Fails']/rerunFailure)"), "1");
   const totals = ["tests", "failures", "errors", "skipped"].map((total) => Number(xpath(xml, `//testsuite/@${total}`)));
   assert.deepEqual(totals, [SCENARIOS, 3, 0, 2]);
 });
