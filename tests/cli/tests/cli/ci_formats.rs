@@ -148,3 +148,10 @@ fn cucumber_reporting_counts_what_has_neither_passed_nor_failed_as_neither() {
     }
     project.run(&["::A", "--dry-run", "--report=json:-"]).exits(0).says(r#""status":"skipped""#);
 }
+
+#[test]
+fn an_ambiguous_step_is_failed_in_classic_json() {
+    let ran =
+        Project::of(&["A: I note the process"]).run(&["--report=json:-"]).exits(1).warns("1 Scenario (1 ambiguous)");
+    ran.says(r#""status":"failed""#).says("more than one definition matches");
+}

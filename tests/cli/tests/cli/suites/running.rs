@@ -77,3 +77,13 @@ fn each_suite_gets_the_snippets_that_it_lacks() {
     assert_eq!([lib, http].map(|text| text.contains("(\"a request\")]\nfn")), [true, false], "{advice}");
     assert_eq!([lib, http].map(|text| text.contains("(\"a call\")]\nfn")), [false, true], "{advice}");
 }
+
+#[test]
+fn ci_servers_can_tell_two_suites_of_one_feature_apart() {
+    let project = Project::of(&["A: fail in direct"]);
+    run(&project, TWO, &["--report=junit:out.xml", "--report=json:out.json"]).exits(1).says("\n  lib::A  features/");
+    for suite in ["lib", "http"] {
+        assert!(project.read("out.xml").contains(&format!(r#"<testcase classname="{suite}.features/a" name="A""#)));
+        assert!(project.read("out.json").contains(&format!(r#""id":"{suite};features/a.feature;a;3""#)));
+    }
+}
