@@ -154,6 +154,8 @@ impl Renderer {
         }
     }
 
+    // Every step passes through here, and an unoptimized build would make it a real call.
+    #[inline(always)]
     fn action_line(self, out: &mut String, status: Status, label: &Label<'_>) {
         if self.palette.is_on {
             out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
