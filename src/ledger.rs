@@ -84,6 +84,8 @@ pub struct Ledger {
     pub notes: Vec<String>,
     /// Whether the reader of the output has gone away, as `head` does.
     pub is_output_closed: bool,
+    /// Whether a blocked thread has been left behind, with whatever it has started.
+    pub has_abandoned: bool,
     /// What has come of comparing tables and doc strings, and then what `--update` has made of it.
     pub findings: Findings,
     pub updates: Updates,
@@ -99,6 +101,7 @@ impl Ledger {
             problems,
             notes: Vec::new(),
             is_output_closed: false,
+            has_abandoned: false,
             findings: Findings::default(),
             updates: Updates::default(),
         }

@@ -39,7 +39,7 @@ mod workspace;
 
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};
 pub use cwt_core::attachment::Attachment;
-pub use cwt_core::exec::Scenario;
+pub use cwt_core::exec::{Scenario, allow_panic};
 pub use cwt_core::feature::Feature;
 pub use cwt_core::outcome::Status;
 pub use cwt_macros::{
@@ -47,7 +47,7 @@ pub use cwt_macros::{
     when,
 };
 pub use definitions::Definitions;
-pub use inside_a_step::{allow_panic, attach, log};
+pub use inside_a_step::{attach, log};
 pub use runner::{Outcome, Runner, Suite};
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

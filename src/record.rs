@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cwt_core::argument::Comparison;
+use cwt_core::argument::{Comparison, failed_comparisons};
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
@@ -208,14 +208,19 @@ impl Attempt {
     }
 
     fn expect_failure(&mut self, case: &Case, reason: String) {
-        // The tag speaks of the product. It excuses neither a scenario that could not begin nor one that is unfinished.
-        let is_excused = |(number, ActionResult { outcome, .. }): (usize, &ActionResult)| {
-            let is_ours =
-                |detail: &Detail| matches!(detail.cause, Cause::Argument | Cause::Interrupted | Cause::Mismatch);
+        // The tag speaks of the product, so only a step's own verdict on it is excused, and no fault of the tests.
+        let is_about_a_table = |message: &str| {
+            message.contains(&format!("{}:", case.header.path)) && failed_comparisons(message).next().is_none()
+        };
+        let is_verdict = |Detail { cause, message, .. }: &Detail| match cause {
+            Cause::Panic | Cause::Error => !is_about_a_table(message),
+            other => matches!(other, Cause::Check | Cause::Timeout | Cause::Note),
+        };
+        let is_excused = |ActionResult { action, outcome, .. }: &ActionResult| {
             !outcome.status.is_failure()
                 || (outcome.status == Status::Failed
-                    && number >= case.before.len()
-                    && !outcome.details.iter().any(is_ours))
+                    && matches!(action, Action::Step(_))
+                    && outcome.details.iter().all(is_verdict))
         };
         match self.status {
             Status::Passed => {
@@ -223,7 +228,7 @@ impl Attempt {
                     format!("the scenario has passed, but is expected to fail{reason}: remove its `@expect-fail` tag");
                 self.judge(Status::Failed, Detail::new(Cause::Error, message));
             }
-            Status::Failed if self.actions.iter().enumerate().all(is_excused) => {
+            Status::Failed if self.actions.iter().all(is_excused) => {
                 self.judge(
                     Status::FailedAsExpected,
                     Detail::new(Cause::Note, format!("this failure is expected{reason}")),

@@ -68,6 +68,8 @@ pub enum Cause {
     Comparison,
     /// A capture, table or doc string that does not fit the function.
     Argument,
+    /// A fixture or a step hook, whose failure is shown as its step's.
+    SetUp,
     /// The message of `skip!`, `pending!` or `ignore!`.
     Note,
     /// The time limit.
@@ -89,6 +91,7 @@ impl Cause {
             Self::Check => "Check",
             Self::Comparison => "Comparison",
             Self::Argument => "Argument",
+            Self::SetUp => "SetUp",
             Self::Note => "Note",
             Self::Timeout => "Timeout",
             Self::Interrupted => "Interrupted",
@@ -158,6 +161,16 @@ impl Outcome {
     /// Whether nothing is wrong but tables and doc strings that `--update` may mend.
     pub fn has_only_failed_comparisons(&self) -> bool {
         !self.details.is_empty() && self.details.iter().all(|detail| detail.cause == Cause::Comparison)
+    }
+
+    /// Marks its failures as those of a fixture or a step hook, and not of the step itself.
+    pub(crate) fn of_set_up(mut self) -> Self {
+        for detail in self.details.as_mut_slice() {
+            if matches!(detail.cause, Cause::Panic | Cause::Error | Cause::Check) {
+                detail.cause = Cause::SetUp;
+            }
+        }
+        self
     }
 
     /// Adds what a later part of the same action did.

@@ -113,7 +113,7 @@ fn stray_text(detail: &Detail) -> String {
     match detail.cause {
         Cause::Check => format!("on another thread or task, a {text}"),
         _ => format!(
-            "test code panicked on another thread or task: {text}\nif that is intended, call `cwt::allow_panic` first"
+            "test code panicked on another thread or task: {text}\nif that is intended, wrap it in `cwt::allow_panic(|| …)`"
         ),
     }
 }

@@ -93,7 +93,9 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
 
-    if watch::is_in_a_hurry() {
+    // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
+    // inside a step, it cannot be told from the programs that those have started.
+    if watch::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
         crate::platform::kill_descendants(clock.now());
     }
     crate::update::conclude(&mut ledger, &plan, &paths, options);

@@ -66,7 +66,11 @@ impl Findings {
     fn enter_panics(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
         for result in attempt.actions.iter().filter(|result| !result.outcome.is_passed()) {
             let case = plan.case(test);
-            let panics = result.outcome.details.iter().filter(|it| matches!(it.cause, Cause::Panic | Cause::Error));
+            let panics = result
+                .outcome
+                .details
+                .iter()
+                .filter(|it| matches!(it.cause, Cause::Panic | Cause::Error | Cause::SetUp));
             for failed in panics.flat_map(|detail| failed_comparisons(&detail.message)) {
                 let (line, reason) = match (failed.line_in(&case.header.path), result.action) {
                     (Some(line), _) if test.policy.expected_failure.is_some() => (line, Reason::ExpectedToFail),

@@ -50,6 +50,20 @@ fn title_is(title: &Title, expected: &str) {
     assert_eq!(title.0, expected);
 }
 
+#[step("the sizes are:")]
+fn sizes(table: &cwt::Table) -> Result<(), cwt::TableError> {
+    table.column::<u32>("size")?;
+    table.assert_rows([[1]]);
+    Ok(())
+}
+
+#[test]
+fn a_table_that_differs_is_an_expected_failure_and_one_that_cannot_be_read_is_not() {
+    let source = |rows| format!("@expect-fail\nScenario:\n* the sizes are:\n{rows}");
+    assert_crosscheck_return!(in self, source("| size |\n| 2 |"), Status::FailedAsExpected);
+    assert_crosscheck_return!(in self, source("| sise |\n| 2 |"), Status::Failed);
+}
+
 #[test]
 fn within_calls_again_after_each_kind_of_failure() {
     for way in ["panics", "errs", "checks"] {

@@ -1,7 +1,7 @@
 //! What all scenarios of a run share.
 
 use std::pin::Pin;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Library;
@@ -41,8 +41,6 @@ pub struct Environment {
     pub continue_on_failure: bool,
     /// Whether a step reports what its table or doc string was compared with, as `--update` needs.
     pub is_updating: bool,
-    /// The panics that run hooks and shared fixtures have allowed, for the rest of the run.
-    pub(super) allowances: Mutex<Vec<Arc<str>>>,
     pub(super) executor: &'static dyn Executor,
     pub(super) fixtures: SharedFixtures,
 }
@@ -50,14 +48,7 @@ pub struct Environment {
 impl Environment {
     /// An environment in which nothing has been built.
     pub fn new(library: Arc<Library>, executor: &'static dyn Executor) -> Self {
-        Self {
-            library,
-            continue_on_failure: false,
-            is_updating: false,
-            allowances: Mutex::default(),
-            executor,
-            fixtures: SharedFixtures::default(),
-        }
+        Self { library, continue_on_failure: false, is_updating: false, executor, fixtures: SharedFixtures::default() }
     }
 
     /// Has the listener told each time that a shared fixture has been built or dropped.

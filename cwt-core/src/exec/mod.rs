@@ -28,4 +28,4 @@ pub use registry::Registry;
 pub use scenario::Scenario;
 pub use shared::FixtureListener;
 pub use state::State;
-pub use strays::{Stray, StrayId, StrayWatcher, fail_stray_check, watch_strays};
+pub use strays::{Stray, StrayId, StrayWatcher, allow_panic, fail_stray_check, watch_strays};

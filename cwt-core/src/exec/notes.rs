@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::strays;
 use crate::argument::Comparison;
 use crate::attachment::Attachment;
 use crate::event::Event;
@@ -27,13 +26,11 @@ pub(super) struct News {
     pub events: Vec<Event>,
     /// Failed checks, and calls of `skip!` and its kin. They count even if the function catches the unwinding.
     pub outcome: Outcome,
-    /// Each keeps a panic on another thread allowed.
-    pub allowances: Vec<Arc<str>>,
 }
 
 impl Default for News {
     fn default() -> Self {
-        Self { events: Vec::new(), outcome: Outcome::of(Status::Passed), allowances: Vec::new() }
+        Self { events: Vec::new(), outcome: Outcome::of(Status::Passed) }
     }
 }
 
@@ -64,11 +61,6 @@ impl Notes {
 
     pub(crate) fn compare(&self, comparison: Comparison) {
         self.add(|news| news.events.push(Event::Compared(comparison)));
-    }
-
-    /// Says that a panic on another thread with this text in its message is intended.
-    pub fn allow_panic(&self, text: &str) {
-        self.add(|news| news.allowances.push(strays::allow(text)));
     }
 
     pub(super) fn add(&self, change: impl FnOnce(&mut News)) {

@@ -16,12 +16,15 @@ const MAX_UNCLAIMED: usize = 1000;
 /// What std says in place of a joined thread's message.
 const JOIN_FAILURES: [&str; 2] = ["Any { .. }", "a scoped thread panicked"];
 
+const CAUSED_BY: &str = "caused by a panic on another thread";
+
 static WATCHERS: Mutex<Vec<Weak<dyn StrayWatcher>>> = Mutex::new(Vec::new());
-static ALLOWED: Mutex<Vec<Weak<str>>> = Mutex::new(Vec::new());
 static UNCLAIMED: Mutex<VecDeque<(StrayId, Detail)>> = Mutex::new(VecDeque::new());
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
+    /// Whether this thread is inside [`allow_panic`].
+    static IS_ALLOWED: Cell<bool> = const { Cell::new(false) };
     /// Whether this thread's next panic is that of a check which has been told of already.
     static IS_TOLD: Cell<bool> = const { Cell::new(false) };
 }
@@ -66,17 +69,24 @@ pub(super) fn note_panic(panic: Detail, file: &str) {
     if IS_TOLD.replace(false) {
         return;
     }
-    let is_allowed = lock(&ALLOWED).iter().filter_map(Weak::upgrade).any(|text| panic.message.contains(&*text));
-    record(panic, |watcher| !is_allowed && watcher.is_test_code(file));
+    record(panic, |watcher| !IS_ALLOWED.get() && watcher.is_test_code(file));
 }
 
-/// While the result lives, a panic with this text in its message is intended.
-pub(super) fn allow(text: &str) -> Arc<str> {
-    let allowance = Arc::from(text);
-    let mut allowed = lock(&ALLOWED);
-    allowed.retain(|earlier| earlier.strong_count() > 0);
-    allowed.push(Arc::downgrade(&allowance));
-    allowance
+/// Does the work, and says that a panic in it is intended.
+///
+/// A panic of test code on a thread or task other than a step's own otherwise fails the run. Call
+/// this on that thread, around the code that panics. The panic unwinds as usual.
+pub fn allow_panic<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_ALLOWED.set(self.0);
+        }
+    }
+
+    let _restore = Restore(IS_ALLOWED.replace(true));
+    work()
 }
 
 fn watchers() -> Vec<Arc<dyn StrayWatcher>> {
@@ -109,28 +119,31 @@ pub(super) fn next_id() -> StrayId {
 /// It takes proof. A step that merely fails at the same time may pass on a retry, and the stray
 /// failure would then be lost.
 pub(super) fn claim(failure: &mut Detail, since: StrayId) {
-    let mut unclaimed = lock(&UNCLAIMED);
-    let latest = |fits: &dyn Fn(&Detail) -> bool| unclaimed.iter().rev().find(|(id, it)| *id >= since && fits(it));
-    let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
-    let Some((id, cause)) = latest(&|stray| quotes(failure, stray)).or_else(|| latest(&|_| has_joined)).cloned() else {
+    if failure.message.contains(CAUSED_BY) {
         return;
+    }
+    let mut unclaimed = lock(&UNCLAIMED);
+    let recent: Vec<_> = unclaimed.iter().filter(|(id, _)| *id >= since).cloned().collect();
+    let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
+    // A failed join does not say which thread it was, so all that have panicked must have done so in one place.
+    let claimed = match (recent.iter().rposition(|(_, stray)| quotes(failure, stray)), &recent[..]) {
+        (Some(quoted), _) => &recent[quoted..=quoted],
+        (None, [(_, first), rest @ ..]) if has_joined && rest.iter().all(|(_, it)| it.place == first.place) => {
+            &recent[..]
+        }
+        (None, _) => return,
     };
-    // Threads that were joined together often ran the same code.
-    let mut claimed = Vec::new();
-    unclaimed.retain(|(other, stray)| {
-        let is_claimed = *other == id || (has_joined && *other >= since && stray.place == cause.place);
-        claimed.extend(is_claimed.then_some(*other));
-        !is_claimed
-    });
+    unclaimed.retain(|(id, _)| claimed.iter().all(|(other, _)| other != id));
     drop(unclaimed);
     for watcher in watchers() {
-        claimed.iter().for_each(|id| watcher.hear(Stray::Claimed(*id)));
+        claimed.iter().for_each(|(id, _)| watcher.hear(Stray::Claimed(*id)));
     }
+    let cause = claimed[claimed.len() - 1].1.clone();
     if failure.place.is_none() && failure.message == cause.message {
         failure.place = cause.place;
     } else {
         let place = cause.place.map_or(String::new(), |place| format!(" at {place}"));
-        failure.message = format!("{}\ncaused by a panic on another thread{place}: {}", failure.message, cause.message);
+        failure.message = format!("{}\n{CAUSED_BY}{place}: {}", failure.message, cause.message);
     }
 }
 

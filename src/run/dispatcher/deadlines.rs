@@ -109,6 +109,7 @@ impl Dispatcher {
     fn abandon(&mut self, id: WorkerId, reason: Detail) {
         if let Some(worker) = self.pool.worker(id) {
             self.outbox.send(worker.host, Request::Abandon(id));
+            self.ledger.has_abandoned = true;
             self.cut_short(id, reason);
         }
     }

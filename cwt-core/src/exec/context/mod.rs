@@ -13,7 +13,6 @@ use crate::argument::{Step, Updatable};
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::gherkin::policy_tag::PolicyTag;
-use crate::lock;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::plan::{Header, Match};
 use crate::step_table::{Capture, HookId};
@@ -32,8 +31,6 @@ pub struct Context<'a> {
     is_cleanup: bool,
     /// Stray failures before this one cannot be this scenario's.
     first_stray: StrayId,
-    /// The panics that this scenario has allowed.
-    allowances: Vec<Arc<str>>,
 }
 
 impl<'a> Context<'a> {
@@ -56,7 +53,6 @@ impl<'a> Context<'a> {
             outer_notes,
             is_cleanup: false,
             first_stray: strays::next_id(),
-            allowances: Vec::new(),
         }
     }
 
@@ -94,7 +90,9 @@ impl<'a> Context<'a> {
         }
         self.is_cleanup = hook.definition.kind.is_after();
         let outcome = self.call(&hook.definition.function, hook.needs, hook.body, step, &[]).err();
-        self.conclude(outcome, hook.definition.kind == HookKind::Before)
+        let outcome = self.conclude(outcome, hook.definition.kind == HookKind::Before);
+        // It is about to become a part of its step's outcome.
+        if step.is_some() { outcome.of_set_up() } else { outcome }
     }
 
     /// Calls the function that a step resolved to.
@@ -121,7 +119,7 @@ impl<'a> Context<'a> {
 
     /// Adds to a function's own result what it left in the inbox, and any interruption.
     fn conclude(&mut self, result: Option<Outcome>, may_ignore: bool) -> Outcome {
-        let mut outcome = self.empty_inbox(self.scenario.is_none(), |event| event);
+        let mut outcome = self.empty_inbox(|event| event);
         if let Some(mut result) = result {
             result.details.iter_mut().for_each(|failure| strays::claim(failure, self.first_stray));
             outcome.merge(result);
@@ -140,13 +138,9 @@ impl<'a> Context<'a> {
     }
 
     /// Passes on the events in the inbox, and gives what its checks and calls of `skip!` come to.
-    fn empty_inbox(&mut self, is_for_whole_run: bool, mark: fn(Event) -> Event) -> Outcome {
-        let Some(mut news) = self.notes.take() else { return Outcome::of(Status::Passed) };
+    fn empty_inbox(&mut self, mark: fn(Event) -> Event) -> Outcome {
+        let Some(news) = self.notes.take() else { return Outcome::of(Status::Passed) };
         news.events.into_iter().map(mark).for_each(&mut *self.sink);
-        if is_for_whole_run {
-            lock(&self.environment.allowances).append(&mut news.allowances);
-        }
-        self.allowances.append(&mut news.allowances);
         news.outcome
     }
 

@@ -26,8 +26,9 @@ impl Context<'_> {
     pub(super) fn build_all(&mut self, needs: &[Need]) -> Result<(), Outcome> {
         for need in needs {
             if !self.state.has(need.id) {
-                let built =
-                    self.build(need).map_err(|failure| during(failure, || format!("while building `{}`", need.name)));
+                let built = self
+                    .build(need)
+                    .map_err(|failure| during(failure, || format!("while building `{}`", need.name)).of_set_up());
                 if let Some(value) = built? {
                     self.state.insert(need.id, need.name, value);
                 }
@@ -63,11 +64,11 @@ impl Context<'_> {
 
     /// Calls a shared fixture. What it leaves in the inbox is its own, and not this scenario's.
     fn call_once(&mut self, fixture: &FixtureFunction, body: Body<Shared>) -> (Option<Shared>, Outcome) {
-        let earlier = self.empty_inbox(self.scenario.is_none(), |event| event);
+        let earlier = self.empty_inbox(|event| event);
         let (executor, mut result) = (self.environment.executor, None);
         executor.outside_scenario(&mut || result = Some(self.call(&fixture.function, fixture.needs, body, None, &[])));
         let result = result.expect("the executor does the work");
-        let mut outcome = self.empty_inbox(true, |event| match event {
+        let mut outcome = self.empty_inbox(|event| match event {
             Event::Attached(attachment) => Event::AttachedOnce(attachment),
             other => other,
         });

@@ -12,6 +12,9 @@ use crate::step_table::Capture;
 /// It is well below the time after which a step that does not answer a cancellation counts as blocked.
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
 
+const POISON_ADVICE: &str = "this has poisoned a lock, so the step cannot be tried again: \
+                             read the value into a variable before you assert, or use `check_eq!`";
+
 impl Context<'_> {
     /// Gives the last try's failure. Only that try's checks and attachments are kept.
     pub(super) fn call_within(
@@ -23,15 +26,22 @@ impl Context<'_> {
     ) -> Result<(), Outcome> {
         // A fixture that fails is not what the step waits for, and what fixtures leave in the inbox is no try's.
         self.build_all(callee.needs)?;
-        let of_fixtures = self.empty_inbox(false, |event| event);
+        let of_fixtures = self.empty_inbox(|event| event);
         if !of_fixtures.is_passed() {
             return Err(of_fixtures);
         }
-        let start = Instant::now();
+        let (start, mut last_failure) = (Instant::now(), None::<Outcome>);
         loop {
-            let result = self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures);
-            let mut news = self.notes.take().unwrap_or_default();
-            self.allowances.append(&mut news.allowances);
+            let mut result = self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures);
+            if let (Err(failure), Some(earlier)) = (&result, last_failure.take())
+                && is_poisoned(failure)
+            {
+                return Err(with_note(earlier, POISON_ADVICE.to_owned()));
+            }
+            if let Err(failure) = &mut result {
+                failure.details.iter_mut().for_each(|detail| strays::claim(detail, self.first_stray));
+            }
+            let news = self.notes.take().unwrap_or_default();
             let mut outcome = news.outcome.clone();
             result.as_ref().err().inspect(|failure| outcome.merge((*failure).clone()));
             let (may_change, taken) = (may_change(&outcome), start.elapsed());
@@ -39,7 +49,7 @@ impl Context<'_> {
                 // The pauses grow, so that a quick change is seen soon and a slow service is not flooded.
                 self.environment.executor.sleep(taken.min(LONGEST_PAUSE).min(limit - taken));
                 if !self.interrupt.is_raised() {
-                    outcome.details.iter_mut().for_each(|failure| strays::claim(failure, self.first_stray));
+                    last_failure = result.err();
                     continue;
                 }
             }
@@ -48,12 +58,20 @@ impl Context<'_> {
             if !may_change || taken < limit || outcome.has_only_failed_comparisons() {
                 return result;
             }
-            let mut failure = result.err().unwrap_or(Outcome::of(Status::Failed));
             let note = format!("this is the last failure; the step was tried again for {} s", limit.as_secs_f64());
-            failure.details.push(Detail::new(Cause::Note, note));
-            return Err(failure);
+            return Err(with_note(result.err().unwrap_or(Outcome::of(Status::Failed)), note));
         }
     }
+}
+
+fn with_note(mut failure: Outcome, note: String) -> Outcome {
+    failure.details.push(Detail::new(Cause::Note, note));
+    failure
+}
+
+/// An assertion that fails while it holds a `Mutex` makes each later try fail in this way.
+fn is_poisoned(failure: &Outcome) -> bool {
+    failure.details.iter().any(|detail| detail.message.contains("PoisonError"))
 }
 
 /// An argument that does not fit will never fit, and a step that skips has decided.

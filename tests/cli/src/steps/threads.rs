@@ -12,9 +12,31 @@ fn unjoined(message: String) {
     let _ = spawn(move || panic!("{message}")).join();
 }
 
-#[step("a panic that says {string} is allowed")]
-fn allowed(message: &str) {
-    cwt::allow_panic(message);
+#[step("a thread panics on purpose")]
+fn allowed() {
+    assert!(spawn(|| cwt::allow_panic(|| panic!("it is meant so"))).join().is_err());
+}
+
+#[step("a thread panics on purpose, and then by mistake")]
+fn allowed_only_once() {
+    let _ = spawn(|| {
+        let _ = catch_unwind(|| cwt::allow_panic(|| panic!("it is meant so")));
+        panic!("this is not meant");
+    })
+    .join();
+}
+
+#[step("a joined thread passes on its third try", within = 60)]
+fn joined_patiently(tries: &mut super::Tries) {
+    tries.0 += 1;
+    let count = tries.0;
+    spawn(move || assert!(count > 2, "not yet")).join().unwrap();
+}
+
+#[step("an assertion holds a lock as it fails", within = 60)]
+fn poisons() {
+    static MAILS: std::sync::Mutex<u32> = std::sync::Mutex::new(0);
+    assert_eq!(*MAILS.lock().unwrap(), 1, "no mail has come");
 }
 
 #[step("the product panics on a thread of its own")]

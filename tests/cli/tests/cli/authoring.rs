@@ -26,6 +26,12 @@ fn within_ends_with_the_last_failure_or_with_the_scenario_s_time() {
 }
 
 #[test]
+fn within_says_what_has_poisoned_a_lock() {
+    let ran = Project::of(&["A: an assertion holds a lock as it fails"]).run(&[]).exits(1);
+    ran.says("no mail has come").says("has poisoned a lock").never_says("PoisonError");
+}
+
+#[test]
 fn an_expected_failure_is_counted_apart_and_leaves_every_report_green() {
     let project =
         Project::of(&["@expect-fail(BUG-7) A: a step that fails; a step that passes", "B: a step that passes"]);
@@ -60,6 +66,14 @@ fn expect_fail_excuses_nothing_but_a_failure() {
             .exits(1)
             .says(said)
             .never_says("(try 2)");
+    }
+    for scenario in [
+        "@hooked @messy A: a step that passes",
+        "A: a resource that explodes",
+        "A: a cache whose fixture fails a check",
+        "A: the process exits with 0",
+    ] {
+        Project::of(&[&format!("@expect-fail {scenario}")]).run(&["--isolate"]).exits(1).says("1 Scenario (1 failed)");
     }
     Project::of(&["@expect-fail A: a step that skips"]).run(&[]).exits(0).says("1 Scenario (1 skipped)");
     Project::of(&["@expect_fail A: a step that fails"]).run(&[]).exits(2).warns("@expect-fail");

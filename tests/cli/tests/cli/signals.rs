@@ -147,3 +147,11 @@ fn sighup_is_left_alone_under_nohup() {
     project.write("go", "");
     finish(child).exits(0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_an_abandoned_step_has_started_does_not_outlive_the_run() {
+    let project = Project::of(&["@timeout(1) A: I start a program that never ends; a step that blocks"]);
+    project.run(&[]).exits(1).says("abandoned");
+    wait_until_gone(&project.wait_for("started "));
+}

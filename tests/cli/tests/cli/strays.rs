@@ -19,17 +19,21 @@ fn a_panic_of_test_code_on_another_thread_fails_the_run_and_the_product_s_does_n
 }
 
 #[test]
-fn an_allowed_panic_must_have_the_text_and_be_in_its_scenario() {
-    let project = Project::of(&[
-        "A: a panic that says \"meant\" is allowed; a thread says \"it is meant so\" as it panics",
-        "B: a panic that says \"meant\" is allowed; a thread says \"something else\" as it panics",
-        "C: a thread says \"it is meant so\" as it panics",
-    ]);
+fn allow_panic_excuses_only_the_code_that_it_wraps() {
+    let project = Project::of(&["A: a thread panics on purpose", "B: a thread panics on purpose, and then by mistake"]);
     for mode in MODES {
         project.run(&[mode, "::A"]).exits(0);
-        project.run(&[mode, "::B"]).exits(1);
-        project.run(&[mode, "::A", "::C", "--test-threads=1"]).exits(1);
+        project.run(&[mode]).exits(1).says("task: this is not meant").never_says("task: it is meant so");
     }
+}
+
+#[test]
+fn a_step_that_is_tried_again_answers_for_its_own_threads_and_no_others() {
+    let patient = "a joined thread passes on its third try";
+    let project =
+        Project::of(&[&format!("A: {patient}"), &format!("B: a thread says \"unrelated\" as it panics; {patient}")]);
+    project.run(&["::A"]).exits(0);
+    project.run(&["::B"]).exits(1).says("1 Scenario (1 passed)").says("task: unrelated");
 }
 
 #[test]
