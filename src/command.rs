@@ -32,6 +32,7 @@ impl Command {
         match runs::begin(&self.own.scope()) {
             Role::Replay(ending) => ending,
             Role::Serve => run::process::serve(),
+            Role::Keep => crate::hosted::nextest::keep(),
             Role::Nested => self.execute_as(None, caller),
             Role::Own { name } => {
                 let ending = self.execute_as(Some(&name), caller);

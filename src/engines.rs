@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::event::Event;
-use cwt_core::exec::{Context, Environment, FixtureListener, Interrupt, Library, Lifetime, State};
+use cwt_core::exec::{Context, Environment, FixtureListener, Hosting, Interrupt, Library, Lifetime, State};
 use cwt_core::gherkin::ast::Document;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
@@ -37,8 +37,14 @@ pub struct Engines {
 }
 
 impl Engines {
-    pub fn new(library: Arc<Library>, execution: Execution, listener: Option<FixtureListener>) -> Self {
+    pub fn new(
+        library: Arc<Library>,
+        execution: Execution,
+        hosting: Arc<dyn Hosting>,
+        listener: Option<FixtureListener>,
+    ) -> Self {
         let mut environment = Environment::new(library, &ProcessExecutor);
+        environment.hosting = Some(hosting);
         environment.continue_on_failure = execution.continue_on_failure;
         environment.is_updating = execution.update;
         listener.into_iter().for_each(|listener| environment.tell_of_fixtures(listener));

@@ -15,6 +15,7 @@ mod definitions;
 mod doc_pages;
 mod engines;
 mod executor;
+mod hosted;
 mod inside_a_step;
 mod ledger;
 mod macros;

@@ -16,6 +16,8 @@ use crate::ledger::{Exit, Tally};
 
 /// Starts the last argument of a worker. The environment would not do: what steps start inherits it.
 const WORKER_FLAG: &str = "--cwt-worker=";
+/// The same for a process that keeps a hosted fixture under nextest. It gets to its run as a worker does.
+const KEEPER_FLAG: &str = "--cwt-keeper=";
 
 /// How a run has ended.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -36,13 +38,15 @@ struct History {
     ended: Vec<Ending>,
     /// In a worker process, the endings that `main` has yet to be given.
     to_replay: Option<VecDeque<Ending>>,
+    is_keeper: bool,
     is_serving: bool,
 }
 
 static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
     let last = std::env::args_os().next_back().unwrap_or_default();
-    let endings = last.to_str().and_then(|last| serde_json::from_str(last.strip_prefix(WORKER_FLAG)?).ok());
-    Mutex::new(History { to_replay: endings, ..History::default() })
+    let endings_after = |flag| serde_json::from_str(last.to_str()?.strip_prefix(flag)?).ok();
+    let (of_worker, of_keeper) = (endings_after(WORKER_FLAG), endings_after(KEEPER_FLAG));
+    Mutex::new(History { is_keeper: of_keeper.is_some(), to_replay: of_worker.or(of_keeper), ..History::default() })
 });
 
 /// What a call of `Runner::run` is to do.
@@ -55,6 +59,7 @@ pub enum Role {
     Nested,
     Replay(Ending),
     Serve,
+    Keep,
 }
 
 pub fn begin(definitions: &Scope) -> Role {
@@ -69,7 +74,7 @@ pub fn begin(definitions: &Scope) -> Role {
         }
         Some(None) => {
             history.is_serving = true;
-            Role::Serve
+            if history.is_keeper { Role::Keep } else { Role::Serve }
         }
         None => {
             history.begun.push(definitions.clone());
@@ -95,6 +100,15 @@ pub fn arguments() -> Vec<OsString> {
 
 /// The arguments that make a copy of this program serve the current run.
 pub fn worker_arguments() -> Vec<OsString> {
+    arguments_of_copy(WORKER_FLAG)
+}
+
+/// The arguments that make a copy of this program keep a hosted fixture.
+pub fn keeper_arguments() -> Vec<OsString> {
+    arguments_of_copy(KEEPER_FLAG)
+}
+
+fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
-    arguments().into_iter().chain([format!("{WORKER_FLAG}{endings}").into()]).collect()
+    arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect()
 }

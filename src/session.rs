@@ -1,6 +1,7 @@
 //! Scenarios whose state outlives them, so that the REPL can go on with it and a crosscheck can read it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use cwt_core::definition::HookKind;
 use cwt_core::exec::{Interrupt, Library};
@@ -8,11 +9,13 @@ use cwt_core::plan::Case;
 use cwt_core::step_table::{Hook, HookId};
 
 use crate::engines::{self, Engines, Script, States};
+use crate::hosted::Owners;
 use crate::options::Execution;
-use crate::record::Attempt;
+use crate::record::{Attempt, Clock};
 
 pub struct Session {
     engines: Engines,
+    owners: Owners,
     pub states: States,
     after_all: Vec<HookId>,
 }
@@ -22,9 +25,10 @@ impl Session {
     pub fn open(library: Arc<Library>, execution: Execution, fits: impl Fn(&Hook) -> bool) -> (Self, Attempt) {
         let [before_all, after_all] =
             [HookKind::BeforeAll, HookKind::AfterAll].map(|kind| library.table.hooks_where(kind, &fits));
-        let engines = Engines::new(library, execution, None);
+        let owners = Owners::default();
+        let engines = Engines::new(library, execution, Arc::new(owners.clone()), None);
         let hooks = Attempt::of(|sink| engines.open(&before_all, &Interrupt::default(), sink));
-        (Self { engines, states: States::default(), after_all }, hooks)
+        (Self { engines, owners, states: States::default(), after_all }, hooks)
     }
 
     /// The attempt of a scenario that a `#[before_all]` hook has skipped.
@@ -47,9 +51,11 @@ impl Session {
         Attempt::of(|sink| engines.on_each(states, &Interrupt::default(), sink, &|_, context| context.teardown()))
     }
 
-    /// Runs the `#[after_all]` hooks, unless they have run, and drops the run fixtures.
+    /// Runs the `#[after_all]` hooks, unless they have run, and drops the run fixtures and then the hosted ones.
     pub fn close(&mut self) -> Attempt {
         let after_all = std::mem::take(&mut self.after_all);
-        Attempt::of(|sink| self.engines.close(&after_all, &Interrupt::default(), sink))
+        let mut attempt = Attempt::of(|sink| self.engines.close(&after_all, &Interrupt::default(), sink));
+        attempt.extend(self.owners.stop(Clock::set(attempt.ended), Duration::MAX, &|| false).drops);
+        attempt
     }
 }

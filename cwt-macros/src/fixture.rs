@@ -11,9 +11,17 @@ use crate::signature;
 
 pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     const EXPECTED: &str = "a fixture takes `scope = run`, `scope = feature` or `scope = scenario`";
-    let mut scope = None::<TokenTree>;
+    let (mut scope, mut hosted) = (None::<TokenTree>, None);
     let options = syn::meta::parser(|option| {
-        if option.path.is_ident("scope") { set_once(&mut scope, &option) } else { Err(option.error(EXPECTED)) }
+        if option.path.is_ident("scope") {
+            set_once(&mut scope, &option)
+        } else if !option.path.is_ident("hosted") {
+            Err(option.error(format!("{EXPECTED}; `hosted` may follow `scope = run`")))
+        } else if !(option.input.is_empty() || option.input.peek(syn::Token![,])) {
+            Err(option.error("`hosted` takes no value"))
+        } else {
+            hosted.replace(option.path.span()).map_or(Ok(()), |_| Err(option.error("this option is given twice")))
+        }
     });
     options.parse2(arguments)?;
     let variant = match scope.as_ref().map(ToString::to_string).as_deref() {
@@ -22,6 +30,9 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
         Some("run") => "Run",
         Some(_) => return Err(Error::new_spanned(scope, EXPECTED)),
     };
+    if let Some(hosted) = hosted.filter(|_| variant != "Run") {
+        return Err(Error::new(hosted, "a hosted fixture serves a whole run: write `#[fixture(scope = run, hosted)]`"));
+    }
     if is_in_impl(proc_macro::Span::call_site()) || has_token(function.sig.output.to_token_stream(), &is_self) {
         let message = "a fixture is a free function: move it out of the `impl`, and write the type's name for `Self`";
         return Err(Error::new_spanned(&function.sig.ident, message));
@@ -37,6 +48,10 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
             return Err(Error::new_spanned(product, message));
         }
         ReturnType::Type(_, product) if !matches!(**product, Type::ImplTrait(_)) => product,
+        _ if hosted.is_some() => {
+            let message = "a hosted fixture returns `(Handle, Owner)`, or a `Result` of it";
+            return Err(Error::new_spanned(&function.sig.ident, message));
+        }
         _ => {
             return Err(Error::new_spanned(
                 &function.sig.ident,
@@ -44,11 +59,14 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
             ));
         }
     };
+    if hosted.is_some() && has_token(product.to_token_stream(), &is_impl) {
+        return Err(Error::new_spanned(product, "a hosted fixture names its types: an owner may be a `Box<dyn Any>`"));
+    }
     let parameters = signature::references_only(function, "a fixture")?;
 
     let expander = Expander::new();
     let private = expander.private();
-    let (is_shared, variant) = (variant != "Scenario", format_ident!("{variant}"));
+    let (is_shared, variant) = (variant != "Scenario" && hosted.is_none(), format_ident!("{variant}"));
     let body = expander.body(function, &parameters, 0, |returned| {
         let (failure, span) = (expander.failure(), product.span());
         let at_product = expander.private_at(span);
@@ -63,6 +81,12 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
         }
     });
     let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    if hosted.is_some() {
+        let returned =
+            quote_spanned!(product.span()=> { use #private::Infallibly as _; <#private::Built<#product>>::TYPE });
+        let body = quote!({ use #private::Infallibly as _; #body });
+        return Ok(expander.submit(&quote!(hosted::fixture(#returned, #record, const { #needs }, #body))));
+    }
     Ok(expander.submit(&quote!(FixtureFunction {
         id: { use #private::Infallibly as _; <#private::Built<#product>>::PRODUCT },
         function: #record,
@@ -83,6 +107,10 @@ fn has_token(stream: TokenStream, fits: &dyn Fn(&[TokenTree]) -> bool) -> bool {
 
 fn is_self(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [TokenTree::Ident(name), ..] if name == "Self")
+}
+
+fn is_impl(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Ident(name), ..] if name == "impl")
 }
 
 /// A lifetime other than `'static`, or a `&` with none.

@@ -74,6 +74,9 @@ attributes! {
 ///
 /// With `scope = feature` it is built once for a feature file, and with `scope = run` once in a process. Such a
 /// value is shared as `&T`.
+///
+/// With `scope = run, hosted` it runs once for all the processes of a run, and returns `(Handle, Owner)`. Steps take
+/// `&Handle`, which is serialized to reach them. The one owner is dropped when the run has ended.
 #[proc_macro_attribute]
 pub fn fixture(arguments: TokenStream, item: TokenStream) -> TokenStream {
     beside_function(item, |function| fixture::register(arguments.into(), function))

@@ -13,6 +13,15 @@ pub use self::runtime::is_in_task;
 #[cfg(feature = "tracing")]
 use crate::traces;
 
+/// What the main thread has, so that steps do not overflow where a plain program would not.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A thread that is to call the user's code.
+pub fn thread(name: String) -> std::thread::Builder {
+    let stack = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(STACK_BYTES);
+    std::thread::Builder::new().name(name).stack_size(stack)
+}
+
 /// The executor that the engines are handed.
 pub struct ProcessExecutor;
 

@@ -5,14 +5,17 @@
 //!   `restore_stdout` undoes that.
 //! - `unlocked` gives a way to write to a standard stream that a blocked step cannot hold up.
 //! - `take_stdin` gives the real standard input, and leaves an empty one in its place.
-//! - `private` makes a new file readable by its owner alone.
+//! - `private` makes a new file readable by its owner alone. `make_private_folder` does that for a folder, and
+//!   refuses one that is there already unless `is_private_folder` holds.
 //! - `termination_signals` are those that ask the process to end, besides Ctrl-C.
 //! - `at_exit` has a function called when code in this process calls `exit`, and `fail_exit` lets it
 //!   change the status. `THREADS_OUTLIVE_EXIT` says whether the other threads still run by then.
 //! - `spawn_group` starts a process that can be killed along with all that it starts, also by
 //!   itself with `kill_own_group`.
 //! - `kill_descendants` ends the processes that this one has started since a time.
+//! - `spawn_detached` starts a process that outlives this one, and `kill_group_of` ends what that has started.
 
+mod detached;
 mod processes;
 #[cfg(unix)]
 mod unix;
@@ -21,6 +24,7 @@ mod windows;
 
 use std::io::{self, Write};
 
+pub use detached::{kill_group_of, spawn_detached};
 pub use processes::process_info;
 #[cfg(unix)]
 pub use unix::*;
@@ -36,7 +40,7 @@ pub fn flush_stdout() {
 }
 
 /// As [`flush_stdout`], though a blocked step may have the stream locked for ever.
-fn flush_stdout_if_free() {
+pub fn flush_stdout_if_free() {
     let (flushed, done) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         flush_stdout();

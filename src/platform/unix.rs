@@ -1,10 +1,11 @@
-#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction or kill")]
+#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, geteuid or kill")]
 
-use std::fs::{File, OpenOptions};
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -46,6 +47,20 @@ fn replace(stream: &impl AsFd, substitute: &impl AsFd) -> io::Result<File> {
 
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
+}
+
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    match DirBuilder::new().mode(0o700).create(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ if is_private_folder(path) => Ok(()),
+        _ => Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is not a folder of this user's alone")),
+    }
+}
+
+pub fn is_private_folder(path: &Path) -> bool {
+    // SAFETY: it takes nothing and cannot fail.
+    let user = unsafe { libc::geteuid() };
+    path.symlink_metadata().is_ok_and(|found| found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0)
 }
 
 /// SIGHUP is left alone if it is ignored, as `nohup` has it.
@@ -91,7 +106,7 @@ pub fn kill_own_group() {
     ProcessGroup(std::process::id() as pid_t).kill();
 }
 
-fn kill(process_or_group: pid_t) {
+pub(super) fn kill(process_or_group: pid_t) {
     // SAFETY: it takes two numbers and touches no memory.
     unsafe { libc::kill(process_or_group, libc::SIGKILL) };
 }
@@ -111,7 +126,9 @@ pub fn kill_descendants(started_within: Duration) {
         let (parent, started) = (fields.get(1)?.parse::<pid_t>().ok()?, fields.get(19)?.parse::<f64>().ok()?);
         Some((process.parse::<pid_t>().ok()?, parent)).filter(|_| started >= earliest)
     };
-    let recent: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect();
+    let detached = cwt_core::lock(&super::detached::DETACHED);
+    let mut recent: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect();
+    recent.retain(|(process, _)| !detached.contains(process));
     let mut parents = vec![std::process::id() as pid_t];
     while let Some(ancestor) = parents.pop() {
         for &(process, _) in recent.iter().filter(|(_, parent)| *parent == ancestor) {

@@ -5,6 +5,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::null;
 use std::sync::OnceLock;
@@ -72,6 +73,18 @@ fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitut
 /// The folder for temporary files is the user's own.
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options
+}
+
+/// Only the folder for temporary files is known to be the user's own.
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    if !path.starts_with(std::env::temp_dir()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "others may be able to read it"));
+    }
+    std::fs::create_dir_all(path)
+}
+
+pub fn is_private_folder(path: &Path) -> bool {
+    path.starts_with(std::env::temp_dir()) && path.is_dir()
 }
 
 pub fn termination_signals() -> Vec<c_int> {

@@ -3,6 +3,7 @@
 pub mod cell;
 pub mod check;
 pub mod direct;
+pub mod hosted;
 
 use std::any::{Any, TypeId};
 use std::cell::Cell;
@@ -74,6 +75,7 @@ pub struct Built<T>(pub T);
 
 impl<T: 'static, E> Built<Result<T, E>> {
     pub const PRODUCT: TypeId = TypeId::of::<T>();
+    pub const TYPE: PhantomData<T> = PhantomData;
 
     pub fn into_result(self) -> Result<T, E> {
         self.0
@@ -82,6 +84,7 @@ impl<T: 'static, E> Built<Result<T, E>> {
 
 pub trait Infallibly<T: 'static> {
     const PRODUCT: TypeId = TypeId::of::<T>();
+    const TYPE: PhantomData<T> = PhantomData;
 
     fn into_result(self) -> Result<T, Infallible>;
 }

@@ -13,6 +13,7 @@ pub mod watch;
 mod dispatcher;
 mod driver;
 mod ending;
+mod hosted;
 mod process_lock;
 mod protocol;
 mod test_code;
@@ -23,7 +24,7 @@ use std::time::{Duration, SystemTime};
 
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::exec::Library;
+use cwt_core::exec::{Hosting, Library};
 use cwt_vm::{Hooks, Program};
 
 use self::dispatcher::{Dispatcher, Message, Settings};
@@ -33,6 +34,7 @@ use self::protocol::{HostId, Setup};
 use self::threads::{Replier, Scripts, Telling, Threads};
 use crate::definitions::Scope;
 use crate::engines::Script;
+use crate::hosted::Owners;
 use crate::options::{Format, Options};
 use crate::plan::{Plan, ScenarioId};
 use crate::record::Clock;
@@ -82,16 +84,21 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
-    let setups = glue.definitions.into_iter().enumerate().map(setup).collect();
+    let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
     let settings = settings(&plan, &libraries, options);
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
+    let owners = Owners::default();
+    let hosting = hosted::hosting(&owners, options);
+    // Hosted fixtures run in this process even when no scenario does, and their threads may fail.
+    let _strays = options.isolate.then(|| hosted::watch_strays(&setups, replier(&driver, HostId::PARENT)));
     let start_host = if options.isolate {
-        processes(&plan, setups, driver.clone())
+        processes(&plan, setups, hosting, driver.clone())
     } else {
-        threads(libraries, setups, Arc::clone(&compiled), driver.clone())
+        threads(libraries, setups, Arc::clone(&compiled), hosting, driver.clone())
     };
     let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
+    hosted::stop(&owners, &mut ledger, reports.feed(), clock, options.slow.unwrap_or(SLOW));
 
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
     // inside a step, it cannot be told from the programs that those have started.
@@ -138,17 +145,30 @@ fn replier(driver: &Driver, host: HostId) -> Replier {
     Arc::new(move |reply| driver.tell(Message::Reply(host, reply)))
 }
 
-fn threads(libraries: Vec<Arc<Library>>, setups: Vec<Setup>, compiled: Arc<Compiled>, driver: Driver) -> StartHost {
+fn threads(
+    libraries: Vec<Arc<Library>>,
+    setups: Vec<Setup>,
+    compiled: Arc<Compiled>,
+    hosting: Arc<dyn Hosting>,
+    driver: Driver,
+) -> StartHost {
     Box::new(move |host, suite| {
         let (library, scripts) = (Arc::clone(&libraries[suite]), Arc::clone(&compiled));
-        Box::new(Threads::new(library, setups[suite].clone(), scripts, replier(&driver, host), Telling::WhenAsked))
+        let (hosting, reply) = (Arc::clone(&hosting), replier(&driver, host));
+        Box::new(Threads::new(library, setups[suite].clone(), scripts, hosting, reply, Telling::WhenAsked))
     })
 }
 
-fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, driver: Driver) -> StartHost {
+fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, driver: Driver) -> StartHost {
     let folder = std::env::current_dir().unwrap_or_else(|_| setups[0].root.clone());
     let arguments = runs::worker_arguments();
-    let launch = |setup| Launch { plan: Arc::clone(plan), setup, arguments: arguments.clone(), folder: folder.clone() };
+    let launch = |setup| Launch {
+        plan: Arc::clone(plan),
+        setup,
+        hosting: Arc::clone(&hosting),
+        arguments: arguments.clone(),
+        folder: folder.clone(),
+    };
     let launches: Vec<_> = setups.into_iter().map(launch).map(Arc::new).collect();
     Box::new(move |host, suite| {
         let mourner = driver.clone();

@@ -22,6 +22,11 @@ use crate::record::Attempt;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct HostId(pub usize);
 
+impl HostId {
+    /// Under `--isolate`, this process itself. It has no workers, and replies only with stray failures.
+    pub const PARENT: Self = Self(usize::MAX);
+}
+
 /// No two workers of a run have the same number, so a late reply cannot pass for another worker's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorkerId(pub usize);

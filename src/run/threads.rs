@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::event::Event;
-use cwt_core::exec::{self, Interrupt, Library, Lifetime, Stray, StrayWatcher};
+use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
 
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
@@ -15,9 +15,6 @@ use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
 use crate::plan::ScenarioId;
 use crate::record::{Attempt, Clock};
-
-/// What the main thread has, so that steps do not overflow where a plain program would not.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Where a host finds the scenarios that it is asked to run.
 pub trait Scripts: Send + Sync {
@@ -87,20 +84,26 @@ impl StrayWatcher for Strays {
     }
 }
 
+/// Replies with the failures on this process's other threads, for as long as the result lives.
+pub fn watch_strays(library: Arc<Library>, setup: &Setup, reply: Replier) -> Arc<dyn StrayWatcher> {
+    let strays: Arc<dyn StrayWatcher> = Arc::new(Strays { test_code: TestCode::new(library, setup), reply });
+    exec::watch_strays(Arc::downgrade(&strays));
+    strays
+}
+
 impl Threads {
     pub fn new(
         library: Arc<Library>,
         setup: Setup,
         scripts: Arc<dyn Scripts>,
+        hosting: Arc<dyn Hosting>,
         reply: Replier,
         telling: Telling,
     ) -> Self {
-        let strays: Arc<dyn StrayWatcher> =
-            Arc::new(Strays { test_code: TestCode::new(Arc::clone(&library), &setup), reply: Arc::clone(&reply) });
-        exec::watch_strays(Arc::downgrade(&strays));
+        let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
         let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect()));
-        let engines = Engines::new(library, setup.execution, Some(Box::new(listener)));
+        let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
             shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),
             workers: Vec::new(),
@@ -153,8 +156,7 @@ impl Host for Threads {
 fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
     let ((sender, orders), state) = (mpsc::channel(), Arc::<WorkerState>::default());
     let worker = Worker { id, shared: Arc::clone(shared), state: Arc::clone(&state), orders };
-    let stack = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(STACK_BYTES);
-    let builder = std::thread::Builder::new().name(format!("cwt-{}", id.0)).stack_size(stack);
+    let builder = crate::executor::thread(format!("cwt-{}", id.0));
     let (thread, reply) = (builder.spawn(move || worker.work()), Arc::clone(&shared.reply));
     // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
     // that was ended from outside, as some systems do after a stack overflow, panics.

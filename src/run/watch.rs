@@ -77,6 +77,10 @@ pub fn is_in_a_hurry() -> bool {
     count(Signal::Terminate) > 0 || count(Signal::Interrupt) > 1
 }
 
+pub fn is_exit_called() -> bool {
+    IS_EXIT_CALLED.load(Ordering::SeqCst)
+}
+
 /// The last resort, which keeps the handlers from making the process deaf.
 fn end_if_overdue() {
     let mut since = None;

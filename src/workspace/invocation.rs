@@ -34,6 +34,11 @@ impl Invocation {
         ancestor("cargo").map(|id| Self { id, is_nextest: false })
     }
 
+    /// Whether its process is known, so that [`has_ended`](Self::has_ended) will tell of its end.
+    pub fn can_be_watched(&self) -> bool {
+        self.id.starts_with(|first: char| first.is_ascii_digit())
+    }
+
     /// Whether the command with this id is known to have ended.
     pub fn has_ended(id: &str) -> bool {
         let Some(process) = id.split('-').next().and_then(|number| number.parse().ok()) else { return false };

@@ -1,7 +1,6 @@
 //! Where this program stands among cargo's packages.
 
 mod command;
-#[expect(dead_code, reason = "shared reports are about to use it")]
 pub mod invocation;
 mod layout;
 mod manifest;

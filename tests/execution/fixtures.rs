@@ -197,3 +197,76 @@ mod scopes {
         );
     }
 }
+
+mod hosted {
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    use cwt::{assert_crosscheck_eq, crosscheck_eval, fixture, step};
+
+    static OWNERS: AtomicU32 = AtomicU32::new(0);
+
+    type Address = (u16, Option<String>);
+
+    struct Owner;
+
+    impl Drop for Owner {
+        fn drop(&mut self) {
+            OWNERS.fetch_sub(1, Ordering::SeqCst);
+        }
+    }
+
+    #[fixture(hosted, scope = run)]
+    fn server() -> (Address, Owner) {
+        OWNERS.fetch_add(1, Ordering::SeqCst);
+        ((80, None), Owner)
+    }
+
+    #[step("a server")]
+    fn uses(_: &Address) {}
+
+    #[test]
+    fn both_engines_share_one_owner_until_the_session_ends() {
+        let session = crosscheck_eval!(in self, "* a server");
+        assert_crosscheck_eq!(session, |address: &Address| address.0, 80);
+        assert_eq!(OWNERS.load(Ordering::SeqCst), 1);
+        drop(session);
+        assert_eq!(OWNERS.load(Ordering::SeqCst), 0);
+    }
+}
+
+mod hosted_badly {
+    use cwt::{crosscheck_expect_error, fixture, step};
+
+    use super::*;
+
+    struct Local;
+
+    #[fixture(scope = run)]
+    fn local() -> Local {
+        Local
+    }
+
+    #[fixture(scope = run, hosted)]
+    fn first(_: &Local) -> ([u8; 1], ()) {
+        ([1], ())
+    }
+
+    #[fixture(scope = run, hosted)]
+    fn second(_: Option<&[u8; 1]>, _: &cwt::Feature) -> ([u8; 2], ()) {
+        ([1, 2], ())
+    }
+
+    #[step("a step")]
+    fn changes(_: &mut [u8; 2]) {}
+
+    #[test]
+    fn a_hosted_fixture_takes_only_handles_and_is_never_changed() {
+        assert_says!(
+            crosscheck_expect_error!(in self, "* a step"),
+            "takes `Local`, which belongs to one process, but is hosted for all of them",
+            "as an `Option`, which a hosted fixture would always find empty",
+            "takes `cwt::Feature`, but runs outside any feature",
+            "the handle of a hosted fixture, as `&mut`",
+        );
+    }
+}

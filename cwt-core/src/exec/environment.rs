@@ -4,8 +4,8 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Library;
 use super::shared::{FixtureListener, SharedFixtures};
+use super::{Hosting, Library};
 use crate::outcome::{Outcome, Status};
 
 /// Runs the futures of async functions.
@@ -41,6 +41,8 @@ pub struct Environment {
     pub continue_on_failure: bool,
     /// Whether a step reports what its table or doc string was compared with, as `--update` needs.
     pub is_updating: bool,
+    /// Where the handles of hosted fixtures come from.
+    pub hosting: Option<Arc<dyn Hosting>>,
     pub(super) executor: &'static dyn Executor,
     pub(super) fixtures: SharedFixtures,
 }
@@ -48,7 +50,14 @@ pub struct Environment {
 impl Environment {
     /// An environment in which nothing has been built.
     pub fn new(library: Arc<Library>, executor: &'static dyn Executor) -> Self {
-        Self { library, continue_on_failure: false, is_updating: false, executor, fixtures: SharedFixtures::default() }
+        Self {
+            library,
+            continue_on_failure: false,
+            is_updating: false,
+            hosting: None,
+            executor,
+            fixtures: SharedFixtures::default(),
+        }
     }
 
     /// Has the listener told each time that a shared fixture has been built or dropped.

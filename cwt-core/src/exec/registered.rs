@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::Call;
+use super::shared::Shared;
 use crate::definition::{Function, HookDefinition, StepDefinition};
 use crate::outcome::Detail;
 
@@ -73,6 +74,19 @@ pub enum FixtureBody {
     Feature(Body<Arc<dyn Any + Send + Sync>>),
     /// One value for the process.
     Run(Body<Arc<dyn Any + Send + Sync>>),
+    /// One value for all the processes of a run, each of which has a copy of its handle.
+    Hosted(HostedBody),
+}
+
+/// The functions of a hosted fixture.
+#[derive(Debug, Clone, Copy)]
+pub struct HostedBody {
+    /// Gives the pair of the handle and the owner.
+    pub start: Body<Box<dyn Any>>,
+    /// Serializes the handle of that pair.
+    pub write_handle: fn(&dyn Any) -> Result<Vec<u8>, String>,
+    /// Makes a handle of those bytes.
+    pub read_handle: fn(&[u8]) -> Result<Shared, String>,
 }
 
 inventory::collect!(StepFunction);

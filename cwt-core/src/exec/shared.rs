@@ -20,6 +20,8 @@ pub(super) struct Key {
     pub name: &'static str,
     /// The file that it is built for; nothing for a run fixture.
     pub feature: Option<Arc<str>>,
+    /// Whether it is only a copy of a hosted fixture's handle, so that nothing is lost if it is never dropped.
+    pub is_handle: bool,
 }
 
 /// How building went. A thread holds the lock while it builds.
@@ -83,7 +85,8 @@ impl SharedFixtures {
         if let Some(listener) = &self.listener {
             // The locks are held meanwhile, so that an older list cannot arrive after a newer one.
             let (built, dropping) = (lock(&self.built), lock(&self.dropping));
-            listener(built.iter().map(|(key, _)| key.name).chain(dropping.iter().copied()).collect());
+            let owned = built.iter().filter(|(key, _)| !key.is_handle).map(|(key, _)| key.name);
+            listener(owned.chain(dropping.iter().copied()).collect());
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Scope {
+    Hosted,
     Run,
     Feature,
     Scenario,
@@ -44,6 +45,7 @@ fn scope_of(fixture: &FixtureFunction) -> Scope {
         FixtureBody::Scenario(_) => Scope::Scenario,
         FixtureBody::Feature(_) => Scope::Feature,
         FixtureBody::Run(_) => Scope::Run,
+        FixtureBody::Hosted(_) => Scope::Hosted,
     }
 }
 
@@ -84,7 +86,7 @@ fn find_cycles(
 }
 
 fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope: Scope) -> Option<Diagnostic> {
-    let (&Need { id, name, is_mutable, default, .. }, earlier_needs) = needs.split_last()?;
+    let (&Need { id, name, is_mutable, is_optional, default }, earlier_needs) = needs.split_last()?;
     let fail =
         |problem: &str, help: &str| Some(Diagnostic::error(format!("{function} takes `{name}`, {problem}")).help(help));
     const SHARED: &str = "scenarios share it: take it as `&`, with a `Mutex` inside if it must change";
@@ -93,7 +95,7 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
     if let Some(supplied) = Supplied::of(id) {
         return match supplied {
             _ if is_mutable => fail("which cannot be changed", by_reference),
-            Supplied::Feature if scope == Scope::Run => fail("but runs outside any feature", "remove the parameter"),
+            Supplied::Feature if scope <= Scope::Run => fail("but runs outside any feature", "remove the parameter"),
             Supplied::Scenario if scope < Scope::Scenario => {
                 fail("but runs outside any scenario", "remove the parameter; `cwt::log` and `cwt::attach` work here")
             }
@@ -110,6 +112,15 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
         );
     }
     match library.fixture_for(id).map(|(_, fixture)| scope_of(fixture)) {
+        Some(Scope::Hosted) if is_mutable => fail("the handle of a hosted fixture, as `&mut`", by_reference),
+        Some(Scope::Hosted) if scope == Scope::Hosted && is_optional => {
+            fail("as an `Option`, which a hosted fixture would always find empty", by_reference)
+        }
+        Some(Scope::Hosted) => None,
+        _ if scope == Scope::Hosted => fail(
+            "which belongs to one process, but is hosted for all of them",
+            "a hosted fixture takes only the handles of other hosted fixtures: build the value inside it, or host that too",
+        ),
         Some(Scope::Run) if is_mutable => fail("a run fixture, as `&mut`", SHARED),
         Some(Scope::Feature) if is_mutable => fail("a feature fixture, as `&mut`", SHARED),
         Some(Scope::Feature) if scope == Scope::Run => {

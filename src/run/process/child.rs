@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::{Arc, Mutex, mpsc};
 
-use cwt_core::exec::Library;
+use cwt_core::exec::{Answer, Hosting, Library, Recipe};
 use cwt_core::gherkin::{self, ast::Document};
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Resolver};
 
-use super::{GREETING, Letter, write};
+use super::{GREETING, Letter, Response, write};
 use crate::engines::Script;
 use crate::plan::ScenarioId;
 use crate::platform;
@@ -42,22 +42,25 @@ fn listen(exit: &dyn Fn()) -> io::Result<()> {
     let Letter::Setup(setup) = next()? else { return Err(io::ErrorKind::InvalidData.into()) };
     let library = Arc::new(Library::new(setup.definitions.registry()));
     let sources = Arc::new(Sources { resolver: Resolver::new(Arc::clone(&library.table)), files: Mutex::default() });
-    let replies = Mutex::new(replies);
-    let reply = Arc::new(move |reply| send(&replies, &reply));
-    let mut threads = Threads::new(library, setup, Arc::clone(&sources) as _, reply, Telling::Eagerly);
+    let replies = Arc::new(Mutex::new(replies));
+    let parent = Arc::new(Parent { replies: Arc::clone(&replies), waiting: Mutex::default() });
+    let reply = Arc::new(move |reply| send(&replies, reply));
+    let mut threads =
+        Threads::new(library, setup, Arc::clone(&sources) as _, Arc::clone(&parent) as _, reply, Telling::Eagerly);
     loop {
         match next()? {
             Letter::Source { file, path, text } => sources.add(file, &Source::new(&path, text)),
             Letter::Request(Request::Exit) => exit(),
             Letter::Request(request) => threads.send(request),
+            Letter::Hosted(recipe, answer) => parent.hand_out(&recipe, &answer),
             Letter::Setup(_) => return Err(io::ErrorKind::InvalidData.into()),
         }
     }
 }
 
 /// A reply that cannot be sent needs no care: the listener is about to see that the parent is gone.
-fn send(replies: &Mutex<BufWriter<File>>, reply: &Reply) {
-    match reply {
+fn send(replies: &Mutex<BufWriter<File>>, reply: Reply) {
+    match &reply {
         Reply::Progress { state: TaskState::Done, .. } => platform::flush_stdout(),
         // As a crash it costs one scenario, and the process is replaced.
         Reply::Broken(_, cause) => {
@@ -66,7 +69,30 @@ fn send(replies: &Mutex<BufWriter<File>>, reply: &Reply) {
         }
         _ => {}
     }
-    let _ = write(&mut *lock(replies), reply);
+    let _ = write(&mut *lock(replies), &Response::Reply(reply));
+}
+
+/// The parent, as the source of hosted fixtures.
+struct Parent {
+    replies: Arc<Mutex<BufWriter<File>>>,
+    waiting: Mutex<Vec<(Recipe, mpsc::Sender<Answer>)>>,
+}
+
+impl Hosting for Parent {
+    fn ask(&self, recipe: &Recipe) -> mpsc::Receiver<Answer> {
+        let (sender, answer) = mpsc::channel();
+        lock(&self.waiting).push((recipe.clone(), sender));
+        let _ = write(&mut *lock(&self.replies), &Response::Hosted(recipe.clone()));
+        answer
+    }
+}
+
+impl Parent {
+    fn hand_out(&self, recipe: &Recipe, answer: &Answer) {
+        for (_, asker) in lock(&self.waiting).extract_if(.., |(asked, _)| asked == recipe) {
+            let _ = asker.send(answer.clone());
+        }
+    }
 }
 
 type Parsed = (Document, Vec<Entry>);

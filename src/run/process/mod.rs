@@ -8,15 +8,17 @@ mod parent;
 
 use std::io::{self, Write};
 
+use cwt_core::exec::{Answer, Recipe};
 use serde::{Deserialize, Serialize};
 
 pub use self::child::serve;
 pub use self::parent::{Launch, Process};
-use super::protocol::{Request, Setup};
+use super::protocol::{Reply, Request, Setup};
 
 /// Ends the worker's first line. Anything before it was printed by the program's own `main`.
 const GREETING: &str = "cwt worker ready";
 
+/// What the parent writes.
 #[derive(Serialize, Deserialize)]
 enum Letter {
     Setup(Setup),
@@ -27,6 +29,16 @@ enum Letter {
         text: String,
     },
     Request(Request),
+    Hosted(Recipe, Answer),
+}
+
+/// What the worker writes.
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "nearly every one is a reply, and none is kept")]
+enum Response {
+    Reply(Reply),
+    /// Asks for the handle of a hosted fixture.
+    Hosted(Recipe),
 }
 
 fn write(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

@@ -11,9 +11,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use cwt_core::exec::{Answer, Hosting, Recipe};
 use cwt_core::lock;
 
-use super::{GREETING, Letter, write};
+use super::{GREETING, Letter, Response, write};
 use crate::plan::Plan;
 use crate::platform::{self, ProcessGroup};
 use crate::run::protocol::{Death, Host, Reply, Request, Setup, Task, TaskState};
@@ -29,6 +30,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Launch {
     pub plan: Arc<Plan>,
     pub setup: Setup,
+    pub hosting: Arc<dyn Hosting>,
     pub arguments: Vec<OsString>,
     /// The current folder at the start of the run.
     pub folder: PathBuf,
@@ -36,6 +38,7 @@ pub struct Launch {
 
 enum Mail {
     Request(Request),
+    Hosted(Recipe, Answer),
     EndOfReplies,
 }
 
@@ -105,9 +108,13 @@ impl Supervisor {
         let mut child = self.spawn(printed)?;
         let replies = Arc::new(Replies { output: Mutex::new(output), has_greeted: AtomicBool::new(false) });
         let (stdout, relayed) = (child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?, Arc::clone(&replies));
+        let hosting = Arc::clone(&self.launch.hosting);
         std::thread::spawn(move || {
-            relayed.relay(stdout, &reply);
-            mail.send(Mail::EndOfReplies)
+            relayed.relay(stdout, &reply, &|recipe| {
+                let (answer, mail) = (hosting.ask(&recipe), mail.clone());
+                std::thread::spawn(move || answer.recv().map(|answer| _ = mail.send(Mail::Hosted(recipe, answer))));
+            });
+            let _ = mail.send(Mail::EndOfReplies);
         });
         let status = self.forward_requests(&mut child)?;
         Ok(Death {
@@ -150,6 +157,7 @@ impl Supervisor {
                     }
                     post(Letter::Request(request));
                 }
+                Ok(Mail::Hosted(recipe, answer)) => post(Letter::Hosted(recipe, answer)),
                 Ok(Mail::EndOfReplies) => break false,
                 Err(_) if child.try_wait()?.is_some() => break true,
                 Err(_) => {}
@@ -160,23 +168,27 @@ impl Supervisor {
             std::thread::sleep(Duration::from_millis(1));
         }
         lock(&self.switch).pull();
-        while has_replies_left && matches!(self.inbox.recv_timeout(PATIENCE), Ok(Mail::Request(_))) {}
+        while has_replies_left && matches!(self.inbox.recv_timeout(PATIENCE), Ok(Mail::Request(_) | Mail::Hosted(..))) {
+        }
         child.wait()
     }
 }
 
 impl Replies {
-    fn relay(&self, stdout: ChildStdout, reply: &Replier) {
+    fn relay(&self, stdout: ChildStdout, reply: &Replier, ask: &dyn Fn(Recipe)) {
         let mut stream = BufReader::new(stdout);
         if !(&mut stream).split(b'\n').map_while(Result::ok).any(|line| line.ends_with(GREETING.as_bytes())) {
             return;
         }
         self.has_greeted.store(true, Ordering::SeqCst);
         while let Ok(mut next) = rmp_serde::from_read(&mut stream) {
-            if let Reply::Progress { news, state: TaskState::Done, .. } = &mut next {
+            if let Response::Reply(Reply::Progress { news, state: TaskState::Done, .. }) = &mut next {
                 news.output.insert_str(0, &self.take_output());
             }
-            reply(next);
+            match next {
+                Response::Reply(next) => reply(next),
+                Response::Hosted(recipe) => ask(recipe),
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The test binary that these tests drive. `PROBE` names the module whose definitions it uses, or
 //! several for one run each.
 
+mod hosted;
 mod journal;
 mod market;
 mod mixed;

@@ -1,5 +1,6 @@
 //! One attempt at one scenario: builds state, calls functions, and passes events on.
 
+mod hosted;
 mod values;
 mod within;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Context;
 use crate::event::Event;
 use crate::exec::registered::{Body, FixtureBody, FixtureFunction, Need};
-use crate::exec::shared::{Key, Shared};
+use crate::exec::shared::Key;
 use crate::exec::state::Value;
 use crate::outcome::{Cause, Outcome, Status};
 use crate::plan::Action;
@@ -45,25 +45,29 @@ impl Context<'_> {
             let outcome = self.guarded(&mut || value = Some(Value::Own(default())));
             return if outcome.is_passed() { Ok(value) } else { Err(outcome) };
         };
-        let (body, feature) = match fixture.body {
-            FixtureBody::Scenario(_) if need.is_optional => return Ok(None),
+        let scenario = self.scenario.as_ref().filter(|_| matches!(fixture.body, FixtureBody::Feature(_)));
+        let key = Key {
+            number,
+            name: fixture.function.name,
+            feature: scenario.map(|scenario| Arc::clone(&scenario.header.path)),
+            is_handle: matches!(fixture.body, FixtureBody::Hosted(_)),
+        };
+        let shared = match fixture.body {
+            FixtureBody::Scenario(_) if need.is_optional => None,
             FixtureBody::Scenario(body) => {
                 return self.call(&fixture.function, fixture.needs, body, None, &[]).map(Value::Own).map(Some);
             }
-            FixtureBody::Feature(body) => {
-                (body, self.scenario.as_ref().map(|scenario| Arc::clone(&scenario.header.path)))
+            _ if need.is_optional => environment.fixtures.get(&key),
+            FixtureBody::Feature(body) | FixtureBody::Run(body) => {
+                Some(environment.fixtures.get_or_build(&key, || self.call_once(fixture, body))?)
             }
-            FixtureBody::Run(body) => (body, None),
+            FixtureBody::Hosted(body) => Some(self.fetch_handle(&key, fixture, body)?),
         };
-        let key = Key { number, name: fixture.function.name, feature };
-        if need.is_optional {
-            return Ok(environment.fixtures.get(&key).map(Value::Shared));
-        }
-        environment.fixtures.get_or_build(&key, || self.call_once(fixture, body)).map(Value::Shared).map(Some)
+        Ok(shared.map(Value::Shared))
     }
 
     /// Calls a shared fixture. What it leaves in the inbox is its own, and not this scenario's.
-    fn call_once(&mut self, fixture: &FixtureFunction, body: Body<Shared>) -> (Option<Shared>, Outcome) {
+    pub(super) fn call_once<T>(&mut self, fixture: &FixtureFunction, body: Body<T>) -> (Option<T>, Outcome) {
         let earlier = self.empty_inbox(|event| event);
         let (executor, mut result) = (self.environment.executor, None);
         executor.outside_scenario(&mut || result = Some(self.call(&fixture.function, fixture.needs, body, None, &[])));

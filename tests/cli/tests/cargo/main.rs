@@ -1,6 +1,8 @@
 //! Real packages outside the checkout, under the real cargo and cargo-nextest.
 
 mod ending;
+#[cfg(unix)]
+mod hosted;
 mod new_user;
 #[expect(dead_code, reason = "the other test targets use the rest")]
 #[path = "../cli/project.rs"]

@@ -8,6 +8,7 @@ mod failed_list;
 mod false_passes;
 mod files;
 mod github;
+mod hosted;
 mod isolation;
 mod libtest;
 mod limits;

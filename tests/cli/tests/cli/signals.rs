@@ -4,7 +4,7 @@ use std::process::{Child, Command};
 
 use crate::project::{MODES, Project, Ran, eventually};
 
-fn kill(signal: &str, process: impl ToString) {
+pub fn kill(signal: &str, process: impl ToString) {
     assert!(
         Command::new("sh").args(["-c", &format!("kill -{signal} {}", process.to_string())]).status().unwrap().success()
     );

@@ -1,0 +1,146 @@
+//! Hosted fixtures under nextest, which starts a process for each scenario.
+//!
+//! The first process that asks for a fixture starts its *keeper*: a detached copy of this program, which
+//! owns that one fixture until nextest's own process has ended. They meet in a private `folder`.
+
+mod folder;
+mod keeper;
+
+use std::fs::File;
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use cwt_core::exec::{Answer, Hosting, Recipe};
+use cwt_core::lock;
+use cwt_core::outcome::Cause;
+use serde::{Deserialize, Serialize};
+
+use self::folder::{Folder, Lock};
+pub use self::keeper::keep;
+use super::Owners;
+use crate::workspace::invocation::Invocation;
+use crate::{platform, report, runs};
+
+const POLL: Duration = Duration::from_millis(10);
+
+/// One run of nextest, by the id of its [`Invocation`].
+#[derive(Clone, Serialize, Deserialize)]
+struct NextestRun(String);
+
+impl NextestRun {
+    fn find() -> Option<Self> {
+        Invocation::of_this_process().filter(Invocation::can_be_watched).map(|invocation| Self(invocation.id))
+    }
+
+    fn has_ended(&self) -> bool {
+        Invocation::has_ended(&self.0)
+    }
+}
+
+/// What a keeper is told.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    run: NextestRun,
+    recipe: Recipe,
+}
+
+/// Fetches handles from the keepers of this run of nextest.
+pub struct Keepers {
+    /// Most scenarios never ask.
+    run: OnceLock<Option<NextestRun>>,
+    /// Hosts the fixtures if nextest cannot be seen from here, since a keeper would not know when to end.
+    fallback: Owners,
+    asker: Arc<Asker>,
+}
+
+struct Asker {
+    /// The current folder at the start of the run.
+    current_folder: PathBuf,
+    /// Which lock tells a keeper that this process still uses its fixture.
+    kind: Lock,
+    held: Mutex<Vec<File>>,
+}
+
+impl Keepers {
+    pub fn for_a_test(fallback: Owners) -> Self {
+        Self::new(OnceLock::new(), fallback, Lock::Tests)
+    }
+
+    fn for_a_keeper(run: NextestRun) -> Self {
+        Self::new(Some(run).into(), Owners::default(), Lock::Keepers)
+    }
+
+    fn new(run: OnceLock<Option<NextestRun>>, fallback: Owners, kind: Lock) -> Self {
+        let current_folder = std::env::current_dir().unwrap_or_else(|_| ".".into());
+        Self { run, fallback, asker: Arc::new(Asker { current_folder, kind, held: Mutex::default() }) }
+    }
+}
+
+impl Hosting for Keepers {
+    fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
+        let run = self.run.get_or_init(|| {
+            NextestRun::find().or_else(|| {
+                let note =
+                    "cargo-nextest is not among this process's ancestors, so hosted fixtures start for each test";
+                report::print_notes(&[note.to_owned()]);
+                None
+            })
+        });
+        let Some(run) = run.clone() else { return self.fallback.ask(recipe) };
+        let ((sender, answer), asker) = (mpsc::channel(), Arc::clone(&self.asker));
+        let order = Order { run, recipe: recipe.clone() };
+        std::thread::spawn(move || {
+            let unreachable =
+                |error| Answer::failure(Cause::Error, format!("cannot reach the fixture's host: {error}"));
+            let _ = sender.send(asker.fetch(&order).unwrap_or_else(unreachable));
+        });
+        answer
+    }
+}
+
+impl Asker {
+    fn fetch(&self, order: &Order) -> io::Result<Answer> {
+        let folder = Folder::open(order)?;
+        let in_use = folder.lock_file(self.kind)?;
+        in_use.lock_shared()?;
+        lock(&self.held).push(in_use);
+        // One asker at a time starts the keeper and watches it. If that one is killed, the next takes over.
+        let turn = folder.lock_file(Lock::Turn)?;
+        turn.lock()?;
+        let mut child = if folder.has_had_a_keeper() { None } else { Some(self.spawn_keeper(&folder, order)?) };
+        loop {
+            // These are read before the answer, which a keeper may give just before it dies.
+            let status = child.as_mut().map(Child::try_wait).transpose()?.flatten();
+            let is_dead = match folder.has_had_a_keeper() {
+                true => !folder.is_held(Lock::Alive)?,
+                false => status.is_some() || child.is_none(),
+            };
+            match folder.read_answer()? {
+                Some(answer) if !is_dead || answer.handle.is_err() => return Ok(answer),
+                _ if is_dead => return record_death(&folder, child),
+                _ => std::thread::sleep(POLL),
+            }
+        }
+    }
+
+    fn spawn_keeper(&self, folder: &Folder, order: &Order) -> io::Result<Child> {
+        let (mut command, log) = (Command::new(std::env::current_exe()?), folder.log_file()?);
+        command.args(runs::keeper_arguments()).current_dir(&self.current_folder);
+        platform::spawn_detached(command.stdin(folder.write_order(order)?).stdout(log.try_clone()?).stderr(log))
+    }
+}
+
+/// Makes the keeper's death the answer for the rest of the run. Only its parent can tell how it died.
+fn record_death(folder: &Folder, keeper: Option<Child>) -> io::Result<Answer> {
+    let mut cause = String::new();
+    if let Some(mut keeper) = keeper {
+        cause = format!(" ({})", keeper.wait()?);
+        platform::kill_group_of(&keeper);
+    }
+    let answer = Answer::failure(Cause::Crash, format!("the process that hosts the fixture died{cause}"));
+    folder.write_answer(answer)
+}
