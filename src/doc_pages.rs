@@ -13,6 +13,7 @@ pages! {
     editors "editors.md"
     engines "engines.md"
     guarantees "guarantees.md"
+    hosted_fixtures "hosted-fixtures.md"
     lints "lints.md"
     porting_cucumber_rs "porting-cucumber-rs.md"
     porting_cwt_cucumber "porting-cwt-cucumber.md"

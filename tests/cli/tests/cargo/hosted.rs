@@ -106,8 +106,8 @@ fn the_keeper_outlives_the_timed_out_test_that_has_started_it() {
 fn the_handle_is_private_and_goes_when_nextest_is_killed() {
     let _turn = one_at_a_time();
     let project = package(&["@global A: I hold the server until told"]);
-    let mut nextest = nextest(&project, "", "").spawn().unwrap();
     run(&mut cargo(&project, "test --no-run")).exits(0);
+    let mut nextest = nextest(&project, "", "").spawn().unwrap();
     project.wait_for("holding");
 
     let [folder] = &keepers_folders()[..] else { panic!("{:?}", keepers_folders()) };
@@ -129,8 +129,8 @@ fn the_handle_is_private_and_goes_when_nextest_is_killed() {
 fn two_runs_do_not_meet_and_a_keeper_ends_when_told_to() {
     let _turn = one_at_a_time();
     let project = package(&["A: I hold the server until told", "B: I use the server"]);
-    let first = nextest(&project, "", "::A").spawn().unwrap();
     run(&mut cargo(&project, "test --no-run")).exits(0);
+    let first = nextest(&project, "", "::A").spawn().unwrap();
     project.wait_for("holding");
     let first_keeper = project.read("host");
 
