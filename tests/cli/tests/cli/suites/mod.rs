@@ -1,6 +1,7 @@
 //! Named suites in one runner.
 
 mod declaring;
+mod reports;
 mod running;
 mod selecting;
 mod tools;
