@@ -44,6 +44,7 @@ impl Command {
 
     /// `runner` is the run's name, unless it is nested.
     fn execute_as(self, runner: Option<&str>, caller: &'static str) -> Ending {
+        let own_arguments = self.arguments.as_deref().map(runs::beyond_the_process_s).unwrap_or_default();
         let arguments = self.arguments.unwrap_or_else(runs::arguments);
         let suites = Suites::new(self.own, self.suites);
         let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
@@ -53,12 +54,17 @@ impl Command {
         };
         report::print_notes(&options.notes());
         let load = || {
-            let suite = Loaded::load(&options, &suites, runner);
+            let suite = Loaded::load(&options, &suites, runner, &own_arguments);
             report::print_notes(&suite.notes);
             suite
         };
         if options.task != Task::Run {
-            return instead_of_running(&options, &suites, &load).into();
+            let exit = instead_of_running(&options, &suites, &load);
+            if crate::suite::errors_put_off().is_some() {
+                // A guard sets up the exit handler, which reports them.
+                run::watch::Guard::new().release(exit);
+            }
+            return exit.into();
         }
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::watch::Guard::new();

@@ -40,6 +40,8 @@ struct History {
     to_replay: Option<VecDeque<Ending>>,
     is_keeper: bool,
     is_serving: bool,
+    /// Whether `main` is that of `cwt::main!`.
+    has_one_runner: bool,
 }
 
 static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
@@ -85,6 +87,15 @@ pub fn begin(definitions: &Scope) -> Role {
     }
 }
 
+/// Says that `main` starts one runner and then exits.
+pub fn expect_one_runner() {
+    lock(&HISTORY).has_one_runner = true;
+}
+
+pub fn may_have_later_runners() -> bool {
+    !lock(&HISTORY).has_one_runner
+}
+
 pub fn end_own(ending: Ending) {
     lock(&HISTORY).ended.push(ending);
 }
@@ -111,4 +122,12 @@ pub fn keeper_arguments() -> Vec<OsString> {
 fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
     arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect()
+}
+
+/// A runner's own arguments, without those that `main` has passed on from the process.
+pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
+    let given = arguments();
+    let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
+    let rest = own[..passed_on.start].iter().chain(&own[passed_on.end..]);
+    rest.map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

@@ -25,7 +25,7 @@ mod windows;
 use std::io::{self, Write};
 
 pub use detached::{kill_group_of, spawn_detached};
-pub use processes::process_info;
+pub use processes::{command_line, process_info};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

@@ -9,6 +9,16 @@ pub struct ProcessInfo {
     pub started: String,
 }
 
+/// A process's arguments and current folder, on the systems that have `/proc`.
+pub fn command_line(id: u32) -> Option<(Vec<String>, PathBuf)> {
+    if cfg!(not(target_os = "linux")) {
+        return None;
+    }
+    let words = std::fs::read(format!("/proc/{id}/cmdline")).ok()?;
+    let words = String::from_utf8_lossy(&words).split_terminator('\0').map(String::from).collect();
+    Some((words, std::fs::read_link(format!("/proc/{id}/cwd")).ok()?))
+}
+
 #[cfg(target_os = "linux")]
 pub fn process_info(id: u32) -> Option<ProcessInfo> {
     let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;

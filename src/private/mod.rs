@@ -23,6 +23,8 @@ use cwt_core::outcome::{Cause, Detail};
 pub use inventory::submit;
 pub use std::result::Result::{Err, Ok};
 
+pub use crate::runs::expect_one_runner;
+
 pub const fn id_of<T: 'static>(_function: &T) -> FunctionId {
     FunctionId::Linked(TypeId::of::<T>())
 }

@@ -1,16 +1,17 @@
 //! Turns the positional arguments into feature files and name filters.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
 use super::declared::Declaration;
-use super::owners;
 use super::paths::{self, Misnamed, Walked};
+use super::{owners, peer};
 use crate::options::Options;
 use crate::plan::names::{file_of_test, is_feature_name};
-use crate::workspace::{Member, Members, Workspace, way_down};
+use crate::workspace::{Member, Members, TestTarget, Workspace, way_down};
 
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
@@ -18,6 +19,10 @@ const NO_TARGET_HELP: &str = "\
 to run it with this package's steps, start the path with `..`
 to run it there, that package needs a dependency on cwt-bdd and a [[test]] with `harness = false`
 if that test has `test = false` or `required-features`, choose the package with cargo's -p";
+
+const NOT_TESTED_HELP: &str = "\
+to run it there, choose that package with cargo's -p
+to run it with this package's steps, start the path with `..`";
 
 #[derive(Clone)]
 pub struct FoundFile {
@@ -88,6 +93,7 @@ pub fn search_from(options: &Options, positional: &[String], default_paths: &[St
     let mut search = Search {
         options,
         workspace,
+        default_paths,
         members: Members::of(workspace),
         found: Found::default(),
         numbers: HashMap::new(),
@@ -122,9 +128,15 @@ pub fn search_from(options: &Options, positional: &[String], default_paths: &[St
     Found { filters, has_path_arguments: !arguments.is_empty(), ..search.found }
 }
 
+/// Whether a path is inside a real path, or around it.
+fn overlaps(path: &Path, place: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| real.starts_with(place) || place.starts_with(&real))
+}
+
 struct Search<'a> {
     options: &'a Options,
     workspace: &'a Workspace,
+    default_paths: &'a [String],
     members: Members<'a>,
     found: Found,
     numbers: HashMap<PathBuf, usize>,
@@ -148,9 +160,19 @@ impl Search<'_> {
         }
         // Cargo hands one argument to the tests of every member. A path through `..` is meant for us.
         if is_from_cargo && !argument.starts_with("..") {
-            let mut owners = BTreeSet::new();
-            target.paths.retain(|path| self.members.other_owner(path).map(|owner| owners.insert(owner)).is_none());
-            owners.iter().for_each(|owner| self.leave_to(owner, argument, target.paths.is_empty()));
+            let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            let (default_paths, workspace) = (self.default_paths, self.workspace);
+            let own = LazyCell::new(|| owners::places(default_paths, workspace));
+            let has_own_features = |path: &Path| own.iter().any(|place| overlaps(path, place));
+            // What is at the workspace's root is everyone's, unless the package there is tested too.
+            let is_root_idle =
+                LazyCell::new(|| workspace.company().runs_tests_in(workspace.top_folder()) == Some(false));
+            let is_free = |owner: &Member| owner.folder == workspace.top_folder() && *is_root_idle;
+            target.paths.retain(|path| {
+                let owner = self.members.other_owner(path).filter(|owner| !has_own_features(path) && !is_free(owner));
+                owner.map(|owner| owners.entry(owner).or_default().push(path.clone())).is_none()
+            });
+            owners.iter().for_each(|(owner, paths)| self.leave_to(owner, paths, argument, target.paths.is_empty()));
             if !owners.is_empty() && target.paths.is_empty() {
                 return;
             }
@@ -171,12 +193,20 @@ impl Search<'_> {
     }
 
     /// Leaves an argument, or the part of a glob that is in another member, to that member's tests.
-    fn leave_to(&mut self, owner: &Member, argument: &str, is_all_elsewhere: bool) {
+    fn leave_to(&mut self, owner: &Member, paths: &[PathBuf], argument: &str, is_all_elsewhere: bool) {
         self.found.has_paths_elsewhere = true;
         let folder = self.workspace.show(&owner.folder);
-        if !owner.has_cwt_target && !self.options.allow_empty {
-            let message = format!("nothing would run `{argument}`: the package in {folder} has no cwt target");
-            self.found.problems.push(Diagnostic::error(message).help(NO_TARGET_HELP));
+        let company = self.workspace.company();
+        let is_run = company.runs_tests_in(&owner.folder).unwrap_or(owner.has_cwt_target);
+        let has_features_there = |target: &TestTarget| {
+            peer::features_of(target).iter().any(|place| paths.iter().any(|path| overlaps(path, place)))
+        };
+        if !is_run && !self.options.allow_empty && !company.targets.iter().any(has_features_there) {
+            let (reason, help) = match owner.has_cwt_target {
+                true => (format!("this command leaves out the tests in {folder}"), NOT_TESTED_HELP),
+                false => (format!("the package in {folder} has no cwt target"), NO_TARGET_HELP),
+            };
+            self.found.problems.push(Diagnostic::error(format!("nothing would run `{argument}`: {reason}")).help(help));
         } else if is_all_elsewhere {
             self.found.notes.push(format!("{argument} belongs to the package in {folder}, so it is not run here"));
         }

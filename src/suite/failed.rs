@@ -3,17 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
+use super::target_record;
 use crate::plan::{FeatureFile, Plan};
 use crate::workspace::{Workspace, fingerprint, program_name, state_folder};
 
 /// Version 1 had only `failed`, one list for the whole program.
 const VERSION: u32 = 2;
+
+/// No runner has this name.
+const ALL_RUNNERS: &str = "*";
 
 #[derive(Default, Serialize, Deserialize)]
 struct Stored {
@@ -78,9 +82,15 @@ pub struct FailedList {
 
 impl FailedList {
     pub fn of(workspace: &Workspace, runner: &str) -> Self {
-        // Members of a workspace share a target folder, and often a target's name.
-        let name = format!("{}-{}.failed.json", program_name(), fingerprint(&workspace.root.to_string_lossy()));
-        Self { path: state_folder().join(name), runner: runner.to_owned() }
+        Self::of_program(&program_name(), &workspace.root, Some(runner))
+    }
+
+    /// With no runner's name, it reads as the lists of all the program's runners together.
+    pub fn of_program(program: &str, root: &Path, runner: Option<&str>) -> Self {
+        Self {
+            path: target_record::path(program, root, "failed.json"),
+            runner: runner.unwrap_or(ALL_RUNNERS).to_owned(),
+        }
     }
 
     pub fn read(&self) -> Result<BTreeSet<Failure>, Diagnostic> {
@@ -136,6 +146,9 @@ impl FailedList {
     }
 
     fn take_from(&self, stored: &mut Stored) -> BTreeSet<Failure> {
+        if self.runner == ALL_RUNNERS {
+            return stored.runners.values().chain(&stored.failed).flatten().cloned().collect();
+        }
         stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default()
     }
 }

@@ -22,19 +22,24 @@ pub fn load(
     resolver: &Resolver,
     steps: &AtomicUsize,
 ) -> Result<(FeatureFile, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let file = parse(file, steps)?;
+    // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
+    let bad_tags = lint::unreadable_tags(&file.document);
+    if !bad_tags.is_empty() {
+        return Err(bad_tags);
+    }
+    let mut lints = lint::errors(&file.document, &|text| resolver.matches_closely(text));
+    lints.extend(lint::warnings(&file.document));
+    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
+    Ok((file, lints))
+}
+
+pub fn parse(file: &FoundFile, steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
     let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
     let entries = compiler::check_size(&document, steps)
         .and_then(|()| compiler::entries(&document))
         .map_err(|error| vec![error])?;
-    // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
-    let bad_tags = lint::unreadable_tags(&document);
-    if !bad_tags.is_empty() {
-        return Err(bad_tags);
-    }
-    let mut lints = lint::errors(&document, &|text| resolver.matches_closely(text));
-    lints.extend(lint::warnings(&document));
-    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
-    Ok((FeatureFile::new(document, entries), lints))
+    Ok(FeatureFile::new(document, entries))
 }
 
 fn read(FoundFile { real, shown, .. }: &FoundFile) -> Result<Arc<Source>, Diagnostic> {

@@ -2,6 +2,7 @@
 
 mod declared;
 mod discover;
+mod elsewhere;
 mod failed;
 mod file_names;
 mod filters;
@@ -9,7 +10,10 @@ mod lines;
 mod load;
 mod owners;
 mod paths;
+mod peer;
 mod select;
+mod shared_files;
+mod target_record;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -23,7 +27,9 @@ use cwt_vm::{Hooks, Program, Resolver, compiler};
 pub use self::declared::{Declaration, Suites};
 pub use self::discover::find_package;
 use self::discover::{Found, FoundFile};
+pub use self::elsewhere::errors_put_off;
 use self::failed::FailedList;
+use self::target_record::{RunnerRecord, TargetRecord};
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
 use crate::workspace::Workspace;
@@ -47,9 +53,19 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// `runner` names the list for `--failed`.
-    pub fn load(options: &Options, suites: &Suites, runner: Option<&str>) -> Self {
+    /// `runner` is the run's name, unless it is nested. `own_arguments` are those that only this runner has.
+    pub fn load(options: &Options, suites: &Suites, runner: Option<&str>, own_arguments: &[String]) -> Self {
         let (workspace, mut found) = discover::discover(options, &suites.list);
+        if let Some(runner) = runner.filter(|_| !options.is_nextest_run) {
+            // With no record the other targets guess, so a state folder that cannot be written is no fault.
+            let _ = TargetRecord::enter(&workspace.root, runner, &RunnerRecord::of(own_arguments, &suites.list));
+            if found.has_path_arguments && !options.positional.iter().any(|word| own_arguments.contains(word)) {
+                shared_files::leave_to_others(&mut found, &suites.list, &workspace, options);
+            }
+        }
+        if let Some(runner) = runner.filter(|_| options.is_nextest_run && crate::runs::may_have_later_runners()) {
+            shared_files::leave_to_other_runners(&mut found, &suites.list, runner, &workspace);
+        }
         let libraries = libraries(suites, &found, options);
         let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
         // Reading the manifests would be a good part of a short run.
@@ -94,13 +110,17 @@ impl Loaded {
             }
         }
         let can_judge_emptiness = !suite.plan.problems.iter().any(Diagnostic::is_error);
-        let selection = select::select(&suite, &found, options);
+        let mut selection = select::select(&suite.plan.files, suite.failed_list.as_ref(), &found, options);
+        if !can_judge_emptiness || options.allow_empty {
+            selection.emptiness.clear();
+        }
+        if let Some(runner) = runner {
+            elsewhere::announce(&selection, &suite.workspace, options);
+            elsewhere::excuse(&mut selection, runner, &suite.workspace, options);
+        }
         suite.notes.extend(selection.notes);
         suite.plan.problems.extend(selection.errors);
-        suite
-            .plan
-            .problems
-            .extend(selection.emptiness.into_iter().filter(|_| can_judge_emptiness && !options.allow_empty));
+        suite.plan.problems.extend(selection.emptiness.into_iter().map(|empty| empty.problem));
         suite.add_tests(&selection.chosen, options);
         if options.task != Task::List {
             suite.compile(&selection.chosen, &resolvers, threads);

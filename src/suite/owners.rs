@@ -59,6 +59,18 @@ pub fn all_paths(suites: &[Declaration], workspace: &Workspace) -> Vec<String> {
     paths
 }
 
+/// The real paths of the files and folders that the suites run when the arguments name none.
+pub fn declared_places(suites: &[Declaration], workspace: &Workspace) -> Vec<PathBuf> {
+    places(&all_paths(suites, workspace), workspace)
+}
+
+pub fn places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
+    let mut defaults = super::discover::DEFAULT_FOLDERS.iter().filter(|_| paths.is_empty());
+    let default = defaults.find_map(|folder| workspace.root.join(folder).canonicalize().ok());
+    let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).flat_map(|target| target.paths);
+    named.filter_map(|path| path.canonicalize().ok()).chain(default).collect()
+}
+
 /// Puts what each suite has found by itself into one list.
 fn joined(parts: impl Iterator<Item = Found>) -> Found {
     let mut all = Found::default();

@@ -1,7 +1,7 @@
 //! Which command this process belongs to.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fingerprint;
 use super::layout::Layout;
@@ -52,11 +52,21 @@ fn process_name(id: u32, started: &str) -> String {
 
 /// The process of this name that has started this one, with no other test between them.
 fn ancestor(name: &str) -> Option<String> {
+    ancestor_process(name).map(|(id, started)| process_name(id, &started))
+}
+
+/// The arguments and the current folder of the cargo or nextest that has started this process.
+pub fn command_line() -> Option<(Vec<String>, PathBuf)> {
+    let name = if std::env::var_os("NEXTEST").is_some() { "cargo-nextest" } else { "cargo" };
+    crate::platform::command_line(ancestor_process(name)?.0)
+}
+
+fn ancestor_process(name: &str) -> Option<(u32, String)> {
     let mut id = process_info(std::process::id())?.parent;
     for _ in 0..=MAX_WRAPPERS {
         let info = process_info(id)?;
         if info.program.file_stem() == Some(OsStr::new(name)) {
-            return Some(process_name(id, &info.started));
+            return Some((id, info.started));
         }
         if is_built_by_cargo(&info.program) {
             return None;

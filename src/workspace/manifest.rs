@@ -1,5 +1,6 @@
 //! What a `Cargo.toml` says.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use toml_edit::{Document, Item};
@@ -49,11 +50,19 @@ pub struct Target {
     /// Whether the manifest says `test = false`, so that `cargo test` runs it only when it is named.
     pub is_opted_out: bool,
     pub required_features: Vec<String>,
+    /// Its source file, if the manifest names one.
+    pub path: Option<String>,
 }
 
 impl Target {
     fn with_defaults(name: &str) -> Self {
-        Self { name: name.to_owned(), has_harness: true, is_opted_out: false, required_features: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            has_harness: true,
+            is_opted_out: false,
+            required_features: Vec::new(),
+            path: None,
+        }
     }
 
     fn declared(table: &Item) -> Option<Self> {
@@ -63,6 +72,7 @@ impl Target {
             has_harness: !is_false("harness"),
             is_opted_out: is_false("test"),
             required_features: strings(table.get("required-features")).map(String::from).collect(),
+            path: table.get("path").and_then(Item::as_str).map(String::from),
         })
     }
 }
@@ -115,6 +125,29 @@ impl Manifest {
         is_in("exclude") && !is_in("members")
     }
 
+    /// The folders that `members` or `default-members` stands for, if this workspace has that key.
+    pub fn listed_folders(&self, key: &str) -> Option<Vec<PathBuf>> {
+        let patterns = strings(Some(self.get(&["workspace", key])?));
+        let expand = |pattern: &str| {
+            let parts = Path::new(pattern).iter().filter(|part| *part != ".");
+            parts.fold(vec![self.folder.clone()], |folders, part| {
+                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect()
+            })
+        };
+        Some(patterns.flat_map(expand).collect())
+    }
+
+    /// Whether a feature of this package is among `roots`, or is turned on by one of them.
+    pub fn turns_on(&self, roots: &[&str], feature: &str) -> bool {
+        let (mut waiting, mut seen) = (roots.to_vec(), HashSet::new());
+        while let Some(next) = waiting.pop() {
+            if seen.insert(next) {
+                waiting.extend(strings(self.get(&["features", next])));
+            }
+        }
+        seen.contains(feature)
+    }
+
     /// The targets that the manifest lists.
     pub fn declared_targets(&self, kind: TargetKind) -> impl Iterator<Item = Target> {
         elements(self.get(&[kind.key()])).filter_map(Target::declared)
@@ -151,6 +184,14 @@ impl Manifest {
         };
         listed.filter_map(dependency).collect()
     }
+}
+
+fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
+    let Some(glob) = glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?', '['])) else {
+        return vec![folder.join(pattern)];
+    };
+    let children = folder.read_dir().into_iter().flatten().flatten();
+    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect()
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.

@@ -54,7 +54,7 @@ fn member_in(folder: &Path, workspace: &Workspace) -> Option<Member> {
 }
 
 /// Whether a package's tests depend on cwt, directly or through step libraries that are given by a path.
-fn tests_link_cwt(package: &Manifest, top: &Manifest) -> bool {
+pub fn tests_link_cwt(package: &Manifest, top: &Manifest) -> bool {
     let mut waiting = package.dependencies(DependencyKind::Normal, top);
     waiting.extend(package.dependencies(DependencyKind::Dev, top));
     let mut visited = HashSet::new();

@@ -1,6 +1,8 @@
 //! Where this program stands among cargo's packages.
 
+mod cargo_line;
 mod command;
+mod company;
 pub mod invocation;
 mod layout;
 mod manifest;
@@ -11,10 +13,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use self::command::shell_word;
+pub use self::company::{Company, TestTarget};
 pub use self::layout::{program_name, state_folder};
 use self::manifest::{Manifest, TargetKind};
 pub use self::members::{Member, Members};
-use self::spelling::{real_path, without_verbatim_prefix};
+pub use self::spelling::real_path;
+use self::spelling::without_verbatim_prefix;
 
 /// Parsing a manifest would be a good part of a short run, so each is read only when it is needed.
 pub struct Workspace {
@@ -24,7 +28,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    fn at(root: PathBuf) -> Self {
+    pub fn at(root: PathBuf) -> Self {
         Self { root, top_manifest: OnceLock::new() }
     }
 

@@ -7,6 +7,7 @@ mod new_user;
 #[expect(dead_code, reason = "the other test targets use the rest")]
 #[path = "../cli/project.rs"]
 mod project;
+mod selection;
 mod workspace;
 
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use crate::project::{Project, feature};
 use crate::{cargo, checkout, locked_project, manifest, one_at_a_time, run};
 
-const STEPS: &str = r#"
+pub const STEPS: &str = r#"
 use std::io::Write;
 
 fn note(text: String) {
@@ -29,7 +29,7 @@ fn alone() {
 cwt::main!();
 "#;
 
-fn workspace() -> Project {
+pub fn workspace() -> Project {
     let target = format!(
         "[dev-dependencies]\ncwt-bdd = {{ path = {:?} }}\n\n[[test]]\nname = \"my-bdd\"\nharness = false\n",
         checkout()
@@ -52,14 +52,14 @@ fn workspace() -> Project {
         .and("plain/src/lib.rs", "#[test]\nfn foo_in_plain() {}\n")
 }
 
-fn command(project: &Project, arguments: &str) -> std::process::Command {
+pub fn command(project: &Project, arguments: &str) -> std::process::Command {
     let mut command = cargo(project, arguments);
     command.env("JOURNAL", project.path("journal"));
     command
 }
 
 /// The scenarios that have run, sorted.
-fn who_ran(project: &Project) -> String {
+pub fn who_ran(project: &Project) -> String {
     let journal = project.journal();
     let mut names: Vec<_> = journal.split(", ").collect();
     names.sort_unstable();

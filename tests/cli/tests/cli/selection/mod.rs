@@ -1,5 +1,6 @@
 //! Which scenarios run.
 
+mod elsewhere;
 mod layouts;
 mod overlooked;
 mod words;

@@ -1,0 +1,102 @@
+//! Cargo hands a path to every target. This decides whether a file that is not among a target's own features runs there.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::discover::Found;
+use super::target_record::TargetRecord;
+use super::{Declaration, owners, peer};
+use crate::options::Options;
+use crate::workspace::{Workspace, program_name, real_path};
+
+const UNCLAIMED_HELP: &str = "\
+to run it with one target's steps, choose that target with cargo's -p and --test
+to run it always, add it to that target's features, as in cwt::main!(\"features\", \"../shared\")";
+
+/// Takes out the files that are for other targets.
+pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Workspace, options: &Options) {
+    let mut foreign = foreign_files(found, suites, workspace);
+    // A path through `..` is meant for us.
+    for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
+        request.files.iter().for_each(|file| _ = foreign.remove(file));
+    }
+    if foreign.is_empty() {
+        return;
+    }
+    let company = workspace.company();
+    if company.targets.is_empty() {
+        return;
+    }
+    let of_targets: Vec<_> = company.targets.iter().map(peer::features_of).collect();
+    // On its first run, this target has recorded only the runners so far.
+    let of_runners: Vec<_> =
+        company.own.iter().flat_map(|own| [peer::features_of(own), peer::features_in_source(own)]).flatten().collect();
+    let (mut left, mut notes) = (BTreeSet::new(), BTreeSet::new());
+    for at in foreign {
+        let file = &found.files[at];
+        let package = file.real.ancestors().find(|folder| folder.join("Cargo.toml").exists());
+        let is_in = |folder: &Path| package.is_some_and(|package| folder.canonicalize().is_ok_and(|it| it == package));
+        let claimant = company.targets.iter().zip(&of_targets).find(|(_, places)| includes(places, &file.real));
+        let host = || company.targets.iter().find(|target| is_in(&target.folder)).filter(|_| !is_in(&workspace.root));
+        if includes(&of_runners, &file.real) {
+            continue;
+        } else if let Some(target) = claimant.map(|(target, _)| target).or_else(host) {
+            let mut requests = found.requests.iter().filter(|request| request.files.contains(&at));
+            let argument = requests.next().map_or(&file.shown, |request| &request.argument);
+            let doubt = if company.is_guessed { "; to run it here, start the path with `..`" } else { "" };
+            notes.insert(format!("what `{argument}` has outside this target's features is left to {target}{doubt}"));
+        } else if is_in(&workspace.root) || company.is_guessed || !is_in_workspace(&file.real, workspace) {
+            continue;
+        } else if !options.allow_empty {
+            let message = format!("{} is among the features of no target that this command runs", file.shown);
+            found.problems.push(Diagnostic::error(message).help(UNCLAIMED_HELP));
+        }
+        left.insert(at);
+    }
+    found.notes.extend(notes);
+    found.remove_files(&left);
+}
+
+/// A test's whole name leads every runner of a `main` to its file. This takes out the files that only others list.
+pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner: &str, workspace: &Workspace) {
+    let mut foreign = foreign_files(found, suites, workspace);
+    if foreign.is_empty() {
+        return;
+    }
+    let mut others = TargetRecord::read(&program_name(), &workspace.root).runners;
+    others.remove(runner);
+    let theirs: Vec<_> =
+        others.values().flat_map(|other| owners::declared_places(&other.declarations(), workspace)).collect();
+    foreign.retain(|at| includes(&theirs, &found.files[*at].real));
+    found.remove_files(&foreign);
+}
+
+/// The positions of the files that are not among the suites' own features.
+fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> BTreeSet<usize> {
+    let own = owners::declared_places(suites, workspace);
+    (0..found.files.len()).filter(|at| !includes(&own, &found.files[*at].real)).collect()
+}
+
+fn includes(places: &[PathBuf], file: &Path) -> bool {
+    places.iter().any(|place| file.starts_with(place))
+}
+
+fn is_in_workspace(file: &Path, workspace: &Workspace) -> bool {
+    real_path(file).zip(real_path(workspace.top_folder())).is_some_and(|(file, top)| file.starts_with(top))
+}
+
+impl Found {
+    /// A request that loses all its files is another target's to judge.
+    fn remove_files(&mut self, gone: &BTreeSet<usize>) {
+        let kept: Vec<_> = (0..self.files.len()).filter(|at| !gone.contains(at)).collect();
+        self.requests.retain_mut(|request| {
+            let had_files = !request.files.is_empty();
+            request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect();
+            !had_files || !request.files.is_empty()
+        });
+        self.files = kept.iter().map(|at| self.files[*at].clone()).collect();
+        self.has_paths_elsewhere |= !gone.is_empty();
+    }
+}
