@@ -3,9 +3,13 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Waker;
+use std::time::Duration;
 
 use crate::lock;
 use crate::outcome::{Cause, Detail};
+
+/// How often a scenario that waits for a fixture looks whether it has been cut short.
+pub(super) const POLL: Duration = Duration::from_millis(10);
 
 /// Fails the action that is running: an async function at its next poll, a sync one when it returns.
 #[derive(Debug, Default)]

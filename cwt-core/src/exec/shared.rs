@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use super::interrupt::POLL;
 use crate::lock;
-use crate::outcome::Outcome;
+use crate::outcome::{Detail, Outcome};
 
 pub(super) type Shared = Arc<dyn Any + Send + Sync>;
 
@@ -24,13 +25,16 @@ pub(super) struct Key {
     pub is_handle: bool,
 }
 
-/// How building went. A thread holds the lock while it builds.
-type Attempt = Arc<Mutex<Option<Result<(), Outcome>>>>;
+enum Attempt {
+    UnderWay,
+    Ended(Result<(), Outcome>),
+}
 
 #[derive(Default)]
 pub(super) struct SharedFixtures {
     pub listener: Option<FixtureListener>,
     attempts: Mutex<HashMap<Key, Attempt>>,
+    attempt_has_ended: Condvar,
     /// Oldest first.
     built: Mutex<Vec<(Key, Shared)>>,
     /// The names of those that are being dropped, which may never end.
@@ -44,25 +48,49 @@ impl SharedFixtures {
 
     /// The first caller builds the value, and a failure is every caller's. A value that comes with
     /// a failure is kept only to be dropped with the others.
+    ///
+    /// A caller that waits for another's build gives up when `interruption` has a reason.
     pub fn get_or_build(
         &self,
         key: &Key,
+        interruption: impl Fn() -> Option<Detail>,
         build: impl FnOnce() -> (Option<Shared>, Outcome),
     ) -> Result<Shared, Outcome> {
-        let attempt = Arc::clone(lock(&self.attempts).entry(key.clone()).or_default());
-        let mut attempt = lock(&attempt);
-        let result = attempt.take().unwrap_or_else(|| {
-            let (value, outcome) = build();
-            if let Some(value) = value {
-                lock(&self.built).push((key.clone(), value));
-                self.announce();
-            }
-            if outcome.is_passed() { Ok(()) } else { Err(outcome) }
-        });
-        // Running out of time is the scenario's failure, so the next one tries again.
-        let was_cut_short = result.as_ref().is_err_and(Outcome::was_cut_short);
-        *attempt = (!was_cut_short).then(|| result.clone());
+        let result = self.wait_or_begin(key, interruption).unwrap_or_else(|| self.attempt(key, build));
         result.map(|()| self.get(key).expect("a shared fixture lives until its last scenario has ended"))
+    }
+
+    /// Gives nothing to the caller that is to build the value.
+    fn wait_or_begin(&self, key: &Key, interruption: impl Fn() -> Option<Detail>) -> Option<Result<(), Outcome>> {
+        let mut attempts = lock(&self.attempts);
+        while let Some(attempt) = attempts.get(key) {
+            if let Attempt::Ended(result) = attempt {
+                return Some(result.clone());
+            }
+            if let Some(reason) = interruption() {
+                return Some(Err(Outcome::failed(reason)));
+            }
+            attempts = self.attempt_has_ended.wait_timeout(attempts, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        attempts.insert(key.clone(), Attempt::UnderWay);
+        None
+    }
+
+    fn attempt(&self, key: &Key, build: impl FnOnce() -> (Option<Shared>, Outcome)) -> Result<(), Outcome> {
+        let (value, outcome) = build();
+        if let Some(value) = value {
+            lock(&self.built).push((key.clone(), value));
+            self.announce();
+        }
+        let result = if outcome.is_passed() { Ok(()) } else { Err(outcome) };
+        // Running out of time is the scenario's failure, so the next one tries again.
+        if result.as_ref().is_err_and(Outcome::was_cut_short) {
+            lock(&self.attempts).remove(key);
+        } else {
+            lock(&self.attempts).insert(key.clone(), Attempt::Ended(result.clone()));
+        }
+        self.attempt_has_ended.notify_all();
+        result
     }
 
     /// Takes the newest value that fits, passing over those that an abandoned thread still holds.

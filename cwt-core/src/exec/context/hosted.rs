@@ -1,18 +1,15 @@
 //! The two ends of a hosted fixture: starting it, and fetching its handle.
 
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::Duration;
 
 use super::Context;
 use crate::event::Event;
 use crate::exec::hosted::{Answer, Recipe};
+use crate::exec::interrupt::POLL;
 use crate::exec::registered::{FixtureBody, FixtureFunction, HostedBody};
 use crate::exec::shared::{Key, Shared};
 use crate::exec::state::Value;
 use crate::outcome::{Cause, Detail, Outcome, Status};
-
-/// How often a scenario that waits for a handle looks whether it has been cut short.
-const POLL: Duration = Duration::from_millis(10);
 
 impl Context<'_> {
     /// Calls a hosted fixture, and gives its serialized handle. The owner joins the state, so that
@@ -47,7 +44,7 @@ impl Context<'_> {
         }
         // No lock is held while it waits, so each scenario that asks keeps its own time limit.
         let Answer { handle, attachments } = self.wait_for(&Recipe::of(fixture, &environment.library))?;
-        environment.fixtures.get_or_build(key, || {
+        environment.fixtures.get_or_build(key, self.interruption(), || {
             attachments.into_iter().for_each(|attachment| self.emit(Event::AttachedOnce(attachment)));
             let bytes = match handle {
                 Ok(bytes) => bytes,

@@ -118,6 +118,12 @@ impl<'a> Context<'a> {
         tags.any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))))
     }
 
+    /// What a wait asks now and then, to learn whether it must end.
+    fn interruption(&self) -> impl Fn() -> Option<Detail> + use<'a> {
+        let (interrupt, is_cleanup) = (self.interrupt, self.is_cleanup);
+        move || interrupt.take(is_cleanup)
+    }
+
     /// Adds to a function's own result what it left in the inbox, and any interruption.
     fn conclude(&mut self, result: Option<Outcome>, may_ignore: bool) -> Outcome {
         let mut outcome = self.empty_inbox(|event| event);

@@ -59,7 +59,7 @@ impl Context<'_> {
             }
             _ if need.is_optional => environment.fixtures.get(&key),
             FixtureBody::Feature(body) | FixtureBody::Run(body) => {
-                Some(environment.fixtures.get_or_build(&key, || self.call_once(fixture, body))?)
+                Some(environment.fixtures.get_or_build(&key, self.interruption(), || self.call_once(fixture, body))?)
             }
             FixtureBody::Hosted(body) => Some(self.fetch_handle(&key, fixture, body)?),
         };

@@ -1,6 +1,7 @@
 //! Steps whose failures happen on other threads, or are caught.
 
 use std::panic::{catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{scope, spawn};
 
 use cwt::{check, fixture, step};
@@ -85,6 +86,38 @@ fn cache() -> Cache {
 
 #[step("a cache whose fixture fails a check")]
 fn uses_cache(_: &Cache) {}
+
+struct Index;
+
+/// Is built only when a scenario has ended, which must be one that has given up waiting for it.
+#[fixture(scope = run)]
+fn index() -> Index {
+    IS_INDEXING.store(true, Ordering::SeqCst);
+    while !IS_WITNESS_DROPPED.load(Ordering::SeqCst) {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    Index
+}
+
+static IS_INDEXING: AtomicBool = AtomicBool::new(false);
+static IS_WITNESS_DROPPED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Default)]
+struct Witness;
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        IS_WITNESS_DROPPED.store(true, Ordering::SeqCst);
+    }
+}
+
+#[step("another scenario builds the index", within = 60)]
+fn is_indexing(_: &Witness) {
+    assert!(IS_INDEXING.load(Ordering::SeqCst));
+}
+
+#[step("the index")]
+fn uses_index(_: &Index) {}
 
 struct Mock;
 

@@ -94,6 +94,14 @@ fn an_async_step_that_is_out_of_time_is_cancelled_and_cleaned_up_after() {
 }
 
 #[test]
+fn a_scenario_that_waits_for_another_s_fixture_keeps_its_limit_and_is_cleaned_up() {
+    let project =
+        Project::of(&["@timeout(60) A: the index", "@timeout(0.5) B: another scenario builds the index; the index"]);
+    let ran = project.run(&["--test-threads=2"]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    ran.says("timed out").never_says("abandoned");
+}
+
+#[test]
 fn a_blocked_thread_is_abandoned_and_the_rest_still_run() {
     let project =
         Project::of(&["@serial @retry(1) A: a step that blocks; unknown", "@timeout(60) B: a step that passes"]);
