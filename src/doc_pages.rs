@@ -12,6 +12,7 @@ pages! {
     choosing "choosing.md"
     editors "editors.md"
     engines "engines.md"
+    formatting "formatting.md"
     guarantees "guarantees.md"
     hosted_fixtures "hosted-fixtures.md"
     lints "lints.md"

@@ -8,6 +8,10 @@ pub mod crosscheck;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+#[cfg(feature = "__tool")]
+#[doc(hidden)]
+#[path = "tool/mod.rs"]
+pub mod __tool;
 
 mod command;
 mod definitions;

@@ -1,5 +1,8 @@
 //! `cargo cwt`: comfort around `cargo test`. Each subcommand has a module of its name.
 
+mod fmt;
+mod format;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -14,7 +17,10 @@ enum Cargo {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Indent features and align their tables
+    Fmt(fmt::Arguments),
+}
 
 fn main() -> ExitCode {
     let Cargo::Cwt(command) = Cargo::parse();
@@ -26,5 +32,7 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::Fmt(arguments) => fmt::run(&arguments),
+    }
 }

@@ -68,10 +68,11 @@ pub fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.width() }
 }
 
+/// The widest that a table's column is padded to. One huge cell must not pad every other row to its size.
+pub const MAX_PADDED: usize = 200;
+
 /// The rows as Gherkin table lines whose bars line up.
 pub fn aligned<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
-    // One huge cell must not pad every other row to its size.
-    const MAX_PADDED: usize = 200;
     static SPACES: &str = match str::from_utf8(&[b' '; MAX_PADDED]) {
         Ok(spaces) => spaces,
         Err(_) => unreachable!(),

@@ -1,7 +1,7 @@
 //! Reads, parses and checks one feature file.
 
 use std::io::Read;
-use std::sync::Arc;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
@@ -35,14 +35,16 @@ pub fn load(
 }
 
 pub fn parse(file: &FoundFile, steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
-    let document = gherkin::parse(&read(file).map_err(|error| vec![error])?)?;
+    let text = read(&file.real, &file.shown).map_err(|error| vec![error])?;
+    let document = gherkin::parse(&Source::new(&file.shown, text))?;
     let entries = compiler::check_size(&document, steps)
         .and_then(|()| compiler::entries(&document))
         .map_err(|error| vec![error])?;
     Ok(FeatureFile::new(document, entries))
 }
 
-fn read(FoundFile { real, shown, .. }: &FoundFile) -> Result<Arc<Source>, Diagnostic> {
+/// The text of a feature file, with its byte-order mark if it has one.
+pub fn read(real: &Path, shown: &str) -> Result<String, Diagnostic> {
     let metadata = real.metadata().map_err(|error| unreadable(shown, &error))?;
     if !metadata.is_file() {
         return Err(unreadable(shown, &"it is not a regular file"));
@@ -62,7 +64,7 @@ fn read(FoundFile { real, shown, .. }: &FoundFile) -> Result<Arc<Source>, Diagno
         return Err(Diagnostic::error(format!("the lines of {shown} end in a bare carriage return"))
             .help("save it with LF or CRLF line ends"));
     }
-    Ok(Source::new(shown, text))
+    Ok(text)
 }
 
 /// Maps the items on up to `threads` threads, keeping their order.

@@ -4,7 +4,7 @@
 //! makes the new text, and `file` writes it.
 
 mod decide;
-mod file;
+pub mod file;
 mod findings;
 mod reason;
 

@@ -1,15 +1,12 @@
 //! Writes rows in place of a table's, in the layout that its author chose.
 
 use super::Refusal;
-use super::lines::{Replacement, counterparts, indentation};
+use super::lines::{Replacement, counterparts};
 use crate::gherkin::ast::Row;
 use crate::gherkin::line::Line;
-use crate::gherkin::{escape_cell, markdown};
+use crate::gherkin::{WrittenRow, escape_cell, markdown};
 use crate::source::Source;
-use crate::text::width;
-
-/// One huge cell must not pad every other row to its size.
-const MAX_PADDED: usize = 200;
+use crate::text::{MAX_PADDED, width};
 
 pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
     check(rows, source.is_markdown())?;
@@ -71,29 +68,6 @@ fn check(rows: &[Vec<String>], is_markdown: bool) -> Result<(), Refusal> {
 fn rule_under_header<'s>(source: &'s Source, rows: &[Row]) -> Option<Line<'s>> {
     let number = rows[0].location.line + 1;
     Some(Line::new(number, source.line(number))).filter(|line| source.is_markdown() && markdown::is_separator(line))
-}
-
-/// A row's line, cut at its bars.
-struct WrittenRow<'s> {
-    indent: &'s str,
-    /// With their padding and their escapes.
-    cells: Vec<&'s str>,
-    /// What follows the last bar.
-    remark: &'s str,
-}
-
-impl<'s> WrittenRow<'s> {
-    fn of(line: &'s str) -> Self {
-        let (indent, mut is_escaped) = (indentation(line), false);
-        let is_bar = |c: char| {
-            let is_bar = c == '|' && !is_escaped;
-            is_escaped = c == '\\' && !is_escaped;
-            is_bar
-        };
-        let mut cells: Vec<_> = line[indent.len() + 1..].split(is_bar).collect();
-        let remark = cells.pop().unwrap_or_default();
-        Self { indent, cells, remark }
-    }
 }
 
 fn join(indent: &str, cells: impl Iterator<Item = String>, remark: &str) -> String {

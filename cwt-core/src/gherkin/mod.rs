@@ -10,6 +10,9 @@ pub(crate) mod syntax;
 
 mod dialect;
 mod parser;
+mod written;
+
+pub use self::written::{WrittenRow, is_space};
 
 pub use dialect::{Dialect, Heading, KeywordType};
 pub use line::escape_cell;

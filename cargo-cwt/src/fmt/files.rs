@@ -1,0 +1,93 @@
+//! Finds the feature files to format.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+use cwt::__tool::features::is_feature;
+use cwt_core::diagnostic::Diagnostic;
+use ignore::WalkBuilder;
+
+pub struct Feature {
+    pub path: PathBuf,
+    /// What messages call it.
+    pub shown: String,
+}
+
+/// The features that the paths name, or else the workspace's, each once; and what was wrong with the paths.
+pub fn find(paths: &[PathBuf]) -> anyhow::Result<(Vec<Feature>, Vec<Diagnostic>)> {
+    let paths = if paths.is_empty() { &[workspace_root()?] } else { paths };
+    let (mut found, mut problems) = (Vec::new(), Vec::new());
+    for path in paths {
+        let known = (found.len(), problems.len());
+        match path.metadata() {
+            Err(error) => problems.push(Diagnostic::error(format!("cannot read {}: {error}", show(path)))),
+            Ok(metadata) if metadata.is_dir() => walk(path, &mut found, &mut problems),
+            Ok(_) if is_feature(path) => found.push(path.clone()),
+            Ok(_) => {}
+        }
+        if (found.len(), problems.len()) == known {
+            let what = if path.is_dir() { "holds no feature file that is not ignored" } else { "is no feature file" };
+            let error = Diagnostic::error(format!("{} {what}", show(path)));
+            problems.push(error.help("the name of a feature file ends in `.feature` or `.feature.md`"));
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    Ok((found.into_iter().map(|path| Feature { shown: show(&path), path }).collect(), problems))
+}
+
+fn workspace_root() -> anyhow::Result<PathBuf> {
+    let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(["locate-project", "--workspace", "--message-format", "plain"])
+        .output()
+        .context("cannot run cargo")?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{}\nname the files or folders to format, as in `cargo cwt fmt features`",
+        complaint.trim().trim_start_matches("error: ")
+    );
+    Ok(Path::new(String::from_utf8(output.stdout)?.trim_end()).with_file_name(""))
+}
+
+fn walk(folder: &Path, found: &mut Vec<PathBuf>, problems: &mut Vec<Diagnostic>) {
+    let mut walker = WalkBuilder::new(folder);
+    walker.hidden(false).require_git(false).follow_links(true).sort_by_file_name(Ord::cmp);
+    walker.filter_entry(|entry| !entry.file_type().is_some_and(|kind| kind.is_dir()) || !is_foreign(entry.path()));
+    for entry in walker.build() {
+        match entry {
+            Ok(entry) if is_feature(entry.path()) && !entry.path().is_dir() => found.push(entry.into_path()),
+            Err(error) if may_hide_a_feature(&error) => {
+                problems.push(Diagnostic::error(format!("cannot read {error}")))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether the folder holds what a tool has made or fetched: a target folder, a vendored crate and the like.
+fn is_foreign(folder: &Path) -> bool {
+    ["CACHEDIR.TAG", ".cargo-checksum.json"].iter().any(|mark| folder.join(mark).exists())
+        || folder.ends_with(".git")
+        || folder.ends_with("node_modules")
+        || (folder.ends_with("target") && folder.with_file_name("Cargo.toml").exists())
+}
+
+/// A loop leads back to what is walked already, and a dead link matters only if it has a feature's name.
+fn may_hide_a_feature(error: &ignore::Error) -> bool {
+    match error {
+        ignore::Error::WithDepth { err, .. } => may_hide_a_feature(err),
+        ignore::Error::WithPath { path, .. } => is_feature(path) || path.is_dir(),
+        other => other.is_io(),
+    }
+}
+
+/// From the current folder if it is inside that, and with `/` on every system.
+fn show(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let short = path.strip_prefix(&here).or_else(|_| path.strip_prefix(".")).unwrap_or(path);
+    let short = if short == Path::new("") { path } else { short };
+    short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,80 @@
+//! `cargo cwt fmt`: formats feature files in place, or shows what would change.
+
+mod diff;
+mod files;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use cwt::__tool::features;
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::text::one_line;
+
+use self::files::Feature;
+use crate::format::format;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Write nothing; print a diff, and exit with 1 if there is one
+    #[arg(long)]
+    check: bool,
+    /// Feature files and folders [default: the workspace]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let (found, problems) = files::find(&arguments.paths)?;
+    features::print_problems(&problems);
+    let (mut changed, mut refused) = (0, 0);
+    for feature in &found {
+        match format_file(feature, arguments.check) {
+            Ok(is_changed) => changed += usize::from(is_changed),
+            Err(errors) => {
+                features::print_problems(&errors);
+                refused += 1;
+            }
+        }
+    }
+    if !found.is_empty() {
+        _ = writeln!(io::stderr(), "{}", summary(found.len(), changed, refused, arguments.check));
+    }
+    let has_errors = refused > 0 || !problems.is_empty();
+    Ok(ExitCode::from(if has_errors { 2 } else { u8::from(arguments.check && changed > 0) }))
+}
+
+/// Tells whether the file was in need of formatting.
+fn format_file(Feature { path, shown }: &Feature, only_checks: bool) -> Result<bool, Vec<Diagnostic>> {
+    let old = features::read(path, shown).map_err(|error| vec![Diagnostic { help: advice(&error), ..error }])?;
+    let new = format(shown, &old)?;
+    if new == old {
+        return Ok(false);
+    }
+    let said = if only_checks {
+        diff::unified(shown, &old, &new, io::stdout().is_terminal())
+    } else {
+        features::replace(path, shown, &old, &new).map_err(|error| vec![error])?;
+        format!("formatted {}\n", one_line(shown))
+    };
+    // A reader that has left, such as `head`, changes neither the work nor the exit status.
+    _ = io::stdout().write_all(said.as_bytes());
+    Ok(true)
+}
+
+/// A run's advice may name a flag that this command does not have.
+fn advice(error: &Diagnostic) -> Option<String> {
+    error.help.clone().filter(|help| !help.contains("--exclude"))
+}
+
+fn summary(found: usize, changed: usize, refused: usize, only_checks: bool) -> String {
+    let counts = [
+        (changed, if only_checks { "to format with `cargo cwt fmt`" } else { "formatted" }),
+        (found - changed - refused, "already formatted"),
+        (refused, "left with errors"),
+    ];
+    let parts: Vec<_> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, is)| format!("{count} {is}")).collect();
+    format!("{found} feature{}: {}", if found == 1 { "" } else { "s" }, parts.join(", "))
+}
