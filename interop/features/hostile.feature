@@ -2,6 +2,10 @@
 Feature: </script><img src=x onerror="window.pwned=1"> ]]> '&amp;
   A description with <script>window.pwned = 1</script> and ]]> in it.
 
+  [script](javascript:window.pwned=1), [shouted](JAVASCRIPT:window.pwned=1), [data](data:text/html,x), [file](file:///x),
+  [relative](other.html), [schemeless](//example.com/), <javascript:window.pwned=1>, `<img src=x onerror="window.pwned=1">`,
+  ![picture](https://example.com/p.png), [quote](https://example.com/"onclick="window.pwned=1), **<iframe src=x>**
+
   @hooked
   Scenario: Markup in <!-- "every" ]]> place
     Given the text </script><script>window.pwned = 1</script>

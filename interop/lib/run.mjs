@@ -14,7 +14,7 @@ export const PACKAGES = path.join(INTEROP, "node_modules");
 export const SAMPLES = path.join(PACKAGES, "@cucumber/compatibility-kit/features");
 
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: ROOT });
-const BINARY = path.join(JSON.parse(metadata).target_directory, "debug/cwt-kit");
+export const BINARY = path.join(JSON.parse(metadata).target_directory, "debug/cwt-kit");
 const INHERITED = Object.entries(process.env).filter(([name]) => !/^(CWT|GITHUB_|RUST|NEXTEST|CARGO_PKG|CARGO_MANIFEST)/.test(name));
 
 const SCRATCH = mkdtempSync(path.join(tmpdir(), "cwt-interop-"));

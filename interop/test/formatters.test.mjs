@@ -9,7 +9,7 @@ import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { CucumberHtmlStream } from "@cucumber/html-formatter";
 import { JUnitXmlPrinter } from "@cucumber/junit-xml-formatter";
-import { launchChromium } from "../html-page.mjs";
+import { launchChromium } from "../lib/browser.mjs";
 import { messagesOf, readLines, ROOT, runHostile, runSample, SAMPLES, scratchFolder } from "../lib/run.mjs";
 import { xpath } from "../lib/schema.mjs";
 

@@ -5,7 +5,6 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import cucumberJunit from "cucumber-junit";
-import { checkLargePage, checkPage } from "../html-page.mjs";
 import { messagesOf, parseLines, run, runHostile, runSample, scratchFolder } from "../lib/run.mjs";
 import { assertValidJunit, assertValidStream, xpath } from "../lib/schema.mjs";
 
@@ -23,7 +22,7 @@ function folderWith(files) {
 }
 
 // With one worker, the scenario that fails once is retried in the same process.
-const isolated = runHostile(["--isolate", "--test-threads", "1"], ["junit", "json", "html", "usage"]);
+const isolated = runHostile(["--isolate", "--test-threads", "1"], ["junit", "json", "usage"]);
 
 const MODES = ["--test-threads 4", "--isolate --test-threads 2", "--dry-run", "--fail-fast --test-threads 1", "--order reverse"];
 
@@ -117,13 +116,4 @@ test("usage names the definitions that nothing uses", () => {
   const [used, unused] = read(reports.usage).split("Unused by the selected scenarios: 1");
   assert.match(used, /"a step that is used".*\n {2}1 use,/);
   assert.match(unused, /"a step that is not used"/);
-});
-
-test("the HTML page works, and shows hostile text as text", () => checkPage(isolated.reports.html));
-
-test("the HTML page works with 10,000 scenarios", () => {
-  const scenarios = Array.from({ length: 10_000 }, (_, number) => `Scenario: Number ${number}\nGiven a step\n`);
-  const folder = folderWith({ "large.feature": `Feature: Large\n${scenarios.join("")}` });
-  const { reports } = run("catch_all", folder, ["--quiet"], ["html"]);
-  return checkLargePage(reports.html);
 });

@@ -1,6 +1,6 @@
 //! The list of undefined steps that a run ends with: for each remedy, its places and the nearest definition.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -29,6 +29,33 @@ pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
     tests.sort_by_key(|test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
     Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[suite].table)))
+}
+
+/// A line that names the definition that a step may have been meant for, unless its remedy names one.
+fn name_nearest(nearest: &Nearest<'_>, table: &StepTable, remedy: &Remedy, planned: &PlannedStep) -> Option<String> {
+    let is_new = matches!(remedy, Remedy::Define { avoided: None, .. })
+        && planned.resolution == (Resolution::Undefined { barred: None });
+    let id = is_new.then(|| nearest.find(planned.step.text(), planned.keyword))??;
+    Some(format!("nearest definition: {}", mention(table.step(id))))
+}
+
+/// The Rust to show under each undefined step of a suite's selected scenarios, by the step's text.
+pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> {
+    let (remedies, table) = (remedies_for(plan, suite), &plan.suites[suite].table);
+    let resolver = Resolver::new(Arc::clone(table));
+    let nearest = Nearest::new(&resolver, &wordings(table));
+    let cases = plan.files.iter().filter(|file| file.suite == suite).flat_map(|file| file.cases.iter());
+    let (mut by_remedy, mut by_step) = (HashMap::<usize, Arc<str>>::new(), HashMap::new());
+    for planned in cases.flat_map(|case| &case.steps).filter(|planned| planned.resolution.matches().is_empty()) {
+        let Some(number) = remedies.find(planned.step.text()) else { continue };
+        let (remedy, is_compared) = (remedies.get(number), by_remedy.len() < MAX_COMPARED);
+        let snippet = by_remedy.entry(number).or_insert_with(|| {
+            let named = is_compared.then(|| name_nearest(&nearest, table, remedy, planned)).flatten();
+            (named.map_or(String::new(), |line| comment(&line) + "\n") + &remedy.text()).into()
+        });
+        by_step.insert(planned.step.text().to_owned(), Arc::clone(snippet));
+    }
+    by_step
 }
 
 /// The undefined steps that share a remedy.
@@ -103,13 +130,7 @@ impl InSuite {
             let mut lines: Vec<_> =
                 places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect();
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
-            if position < MAX_COMPARED
-                && matches!(remedy, Remedy::Define { avoided: None, .. })
-                && first.resolution == (Resolution::Undefined { barred: None })
-                && let Some(id) = nearest.find(first.step.text(), first.keyword)
-            {
-                lines.push(format!("nearest definition: {}", mention(table.step(id))));
-            }
+            lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());
             lines.iter().for_each(|line| _ = writeln!(text, "{}", comment(line)));
             let _ = writeln!(text, "{}\n", remedy.text());
         }

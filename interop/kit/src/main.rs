@@ -3,6 +3,7 @@
 mod catch_all;
 mod hostile;
 mod samples;
+mod shop;
 
 fn main() {
     let module = std::env::var("KIT_MODULE").expect("KIT_MODULE names a module");

@@ -1,0 +1,4 @@
+Feature: Signing in
+
+  Scenario: A customer
+    Given Ada is signed in

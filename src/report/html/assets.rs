@@ -1,0 +1,30 @@
+//! The markup, styles and script that are the same in every report.
+
+use std::io::{self, Write};
+
+macro_rules! joined {
+    ($($file:literal)*) => { concat!($(include_str!(concat!("page/", $file))),*) };
+}
+
+pub const HEAD: &str = concat!(
+    joined!("head.html"),
+    "<style>\n",
+    joined!("base.css" "frame.css" "results.css" "features.css" "timing.css"),
+    "</style>\n</head>\n",
+    joined!("body.html"),
+);
+
+/// Each module comes after those that it imports.
+const MODULES: &str = joined!(
+    "format.js" "dom.js" "highlight.js" "blocks.js" "lazy.js" "markdown.js" "tags.js" "model.js" "search.js"
+    "address.js" "status.js" "attachments.js" "steps.js" "results.js" "list.js" "document.js" "contents.js"
+    "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js" "app.js"
+);
+
+/// Joins the modules into one, which has no need of their imports. So an import takes one line and renames nothing,
+/// and no two modules have the same name at their top level.
+pub fn write_script(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, r#"<script type="module">"#)?;
+    MODULES.lines().filter(|line| !line.starts_with("import ")).try_for_each(|line| writeln!(out, "{line}"))?;
+    writeln!(out, "</script>")
+}

@@ -1,0 +1,95 @@
+// Which scenarios a search finds.
+
+import { ANSI_STYLE } from "./blocks.js";
+import { allScenarios, cached, headingsOf, resultsOf, writtenOf } from "./model.js";
+
+/** @typedef {{pattern: RegExp, file?: string, line?: number}} Term */
+
+const EXCERPT_BEFORE = 30;
+const EXCERPT_LENGTH = 140;
+// Short enough that a key press does not wait for it.
+const INDEXING_SLICE_MS = 12;
+
+/** @type {(query: string) => Term[]} */
+export const termsOf = cached((query) =>
+  Array.from(query.matchAll(/"([^"]*)"?|\S+/g), ([word, phrase]) => phrase ?? word).filter((text) => text.trim()).map((text) => {
+    const source = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    const [, file, line] = text.match(/^(.+):(\d+)$/) ?? [];
+    // Line 2 is not line 23.
+    if (file) return { pattern: new RegExp(`${source}(?!\\d)`, "i"), file: file.toLowerCase().replace(/^\.\//, ""), line: Number(line) };
+    return { pattern: new RegExp(source, "i") };
+  }));
+
+/** @param {Attempt} attempt */
+function attemptText({ entries, output }) {
+  const texts = [];
+  for (const { keyword, text, definition, docString, table, details, attachments } of entries) {
+    texts.push(keyword + text, definition, docString?.text, table?.flat().join("\n"));
+    for (const { message, place } of details ?? []) texts.push(message, place);
+    for (const attachment of attachments ?? []) texts.push(attachment.fileName, attachment.text);
+  }
+  return [...texts, output].filter(Boolean).join("\n").replace(ANSI_STYLE, "");
+}
+
+/** @type {(feature: Feature) => string} */
+const featureText = cached((feature) => [feature.name, feature.address, writtenOf(feature).description].join("\n"));
+
+/** @type {(scenario: Scenario) => string} */
+const scenarioText = cached((scenario) => {
+  const { attempts, untried } = resultsOf(scenario);
+  const headings = headingsOf(scenario).slice(1).flatMap(({ name, description }) => [name, description]);
+  return [scenario.name, ...scenario.tags, ...headings, ...(untried ? [{ entries: untried }] : attempts).map(attemptText)].join("\n");
+});
+
+/**
+ * Whether `file:line` names the scenario, one of its steps, or a heading above it.
+ * @param {Scenario} scenario @param {Term} term
+ */
+function isAtLine(scenario, { file, line }) {
+  if (!file) return false;
+  const own = scenario.feature.address.toLowerCase();
+  if (!own.endsWith(file) && !file.endsWith(`/${scenario.feature.path.toLowerCase()}`)) return false;
+  const { attempts, untried } = resultsOf(scenario);
+  return [scenario, ...headingsOf(scenario), ...(untried ?? attempts[0]?.entries ?? [])].some((part) => part.line === line);
+}
+
+/** @param {Scenario[]} scenarios @param {Term[]} terms */
+export function search(scenarios, terms) {
+  return terms.reduce((found, term) => {
+    const isInFeature = cached((/** @type {Feature} */ feature) => term.pattern.test(featureText(feature)));
+    return found.filter((scenario) =>
+      isInFeature(scenario.feature) || term.pattern.test(scenarioText(scenario)) || isAtLine(scenario, term));
+  }, scenarios);
+}
+
+/**
+ * The attempt that has the most of the terms, and of those the latest.
+ * @param {Attempt[]} attempts @param {Term[]} terms
+ */
+export function bestAttempt(attempts, terms) {
+  const scores = attempts.map((attempt) => terms.filter(({ pattern }) => pattern.test(attemptText(attempt))).length);
+  return scores.lastIndexOf(Math.max(...scores));
+}
+
+/**
+ * The line in which a scenario was found, where its name does not show that.
+ * @param {Scenario} scenario @param {Term[]} terms
+ */
+export function excerptOf(scenario, terms) {
+  const term = terms.find(({ pattern }) => !pattern.test([scenario.name, ...scenario.tags].join("\n")));
+  const text = term ? scenarioText(scenario) : "";
+  const hit = term ? text.search(term.pattern) : -1;
+  if (hit === -1) return null;
+  const lineStart = text.lastIndexOf("\n", hit) + 1;
+  const start = Math.max(lineStart, hit - EXCERPT_BEFORE);
+  return (start > lineStart ? "…" : "") + text.slice(start, start + EXCERPT_LENGTH).split("\n")[0];
+}
+
+/** Reads the scenarios' texts a few at a time once the page is up, so that the first search is as quick as the rest. */
+export function prepareSearch(next = 0) {
+  setTimeout(() => {
+    const end = performance.now() + INDEXING_SLICE_MS;
+    while (next < allScenarios.length && performance.now() < end) scenarioText(allScenarios[next++]);
+    if (next < allScenarios.length) prepareSearch(next);
+  });
+}
