@@ -49,7 +49,7 @@ impl Command {
         let suites = Suites::new(self.own, self.suites);
         let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
         let options = match Options::parse(arguments, runner.is_none(), find_package) {
-            Ok(options) => options,
+            Ok(options) => options.with_tool_folder(runner.and_then(|_| crate::saved::handover::folder())),
             Err(problem) => return print_problems(&[problem], &Options::default()).into(),
         };
         report::print_notes(&options.notes());

@@ -10,6 +10,7 @@ macro_rules! pages {
 pages! {
     async_and_logs "async-and-logs.md"
     choosing "choosing.md"
+    ci "ci.md"
     command_line_programs "command-line-programs.md"
     databases "databases.md"
     editors "editors.md"

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::record::{ActionResult, Attempt};
 use crate::update::{Findings, Updates};
 
+pub const ALL_SKIPPED: &str = "every scenario was skipped or ignored";
+
 /// The process's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
@@ -122,6 +124,12 @@ impl Ledger {
     pub fn enter_run_hooks(&mut self, suite: usize, hooks: &Attempt) {
         let failed = hooks.actions.iter().filter(|result| result.outcome.status.is_failure());
         self.faults.extend(failed.cloned().map(|result| Fault::RunHook { suite, result }));
+    }
+
+    pub fn warn_if_all_skipped(&mut self) {
+        if self.scenarios.skips() == self.lines.len().max(1) {
+            self.problems.push(Diagnostic::warning(ALL_SKIPPED));
+        }
     }
 
     pub fn enter_signal(&mut self) {

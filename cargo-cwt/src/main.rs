@@ -2,7 +2,12 @@
 
 mod fmt;
 mod format;
+mod report;
+mod targets;
+mod test;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -20,6 +25,21 @@ enum Cargo {
 enum Command {
     /// Indent features and align their tables
     Fmt(fmt::Arguments),
+    /// Run the workspace's cwt targets as one run, with cargo's flags and cwt's
+    #[command(disable_help_flag = true)]
+    Test {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    #[command(name = targets::DESCRIBE, hide = true)]
+    DescribeLaunch {
+        triple: String,
+        program: PathBuf,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Merge Messages files into any report; the exit status is the merged verdict
+    Report(report::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -34,5 +54,12 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Fmt(arguments) => fmt::run(&arguments),
+        // clap drops a `--` that comes first, and here it has a meaning.
+        Command::Test { .. } => test::run(std::env::args_os().skip(3)),
+        Command::DescribeLaunch { triple, program, .. } => {
+            println!("{}", targets::describe(triple, program)?);
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Report(arguments) => Ok(report::run(arguments)),
     }
 }

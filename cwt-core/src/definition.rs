@@ -6,8 +6,10 @@ use std::any::TypeId;
 use std::fmt;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// The keyword that a definition is declared for, or that a step has or inherits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Keyword {
     /// `Given`
     Given,
@@ -57,7 +59,7 @@ impl fmt::Display for Function {
 }
 
 /// Tells functions apart. Names would not do, since a macro may make many functions of one name in one place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FunctionId {
     /// The type of a function that is linked into this program.
     Linked(TypeId),
@@ -133,7 +135,7 @@ impl fmt::Display for StepDefinition {
 }
 
 /// When a hook runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HookKind {
     /// Once, before the first scenario.
     BeforeAll,

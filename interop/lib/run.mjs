@@ -15,6 +15,7 @@ export const SAMPLES = path.join(PACKAGES, "@cucumber/compatibility-kit/features
 
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { cwd: ROOT });
 export const BINARY = path.join(JSON.parse(metadata).target_directory, "debug/cwt-kit");
+const TOOL = path.join(path.dirname(BINARY), "cargo-cwt");
 const INHERITED = Object.entries(process.env).filter(([name]) => !/^(CWT|GITHUB_|RUST|NEXTEST|CARGO_PKG|CARGO_MANIFEST)/.test(name));
 
 const SCRATCH = mkdtempSync(path.join(tmpdir(), "cwt-interop-"));
@@ -37,13 +38,19 @@ export const isFeature = /\.feature(\.md)?$/;
  * Runs the features in `folder` with the definitions of one module of the kit, and gives the exit
  * status, the output, the message stream, and the path of each report.
  */
-export function run(module, folder, flags = [], kinds = []) {
+export const run = (module, folder, flags = [], kinds = []) =>
+  runWithReports(BINARY, ["./", ...flags], kinds, folder, { KIT_MODULE: module });
+
+/** Merges Messages files with `cargo cwt report`, and gives the same. */
+export const merge = (files, kinds = []) => runWithReports(TOOL, ["cwt", "report", ...files], kinds, SCRATCH);
+
+function runWithReports(program, flags, kinds, folder, variables = {}) {
   const out = scratchFolder();
   const reports = Object.fromEntries(["message", ...kinds].map((kind) => [kind, path.join(out, `report.${kind}`)]));
   const reportFlags = Object.entries(reports).flatMap(([kind, file]) => ["--report", `${kind}:${file}`]);
-  const env = { ...Object.fromEntries(INHERITED), KIT_MODULE: module };
+  const env = { ...Object.fromEntries(INHERITED), ...variables };
   const options = { cwd: folder, env, encoding: "utf8", maxBuffer: Infinity };
-  const { error, status, stdout, stderr } = spawnSync(BINARY, ["./", ...flags, ...reportFlags], options);
+  const { error, status, stdout, stderr } = spawnSync(program, [...flags, ...reportFlags], options);
   assert.ifError(error);
   assert.ok([0, 1, 2].includes(status), `cwt crashed:\n${stderr.slice(-2000)}`);
   return { status, stdout, stderr, reports, envelopes: readLines(reports.message) };

@@ -1,8 +1,7 @@
 // Cucumber's own formatters, fed with cwt's message stream.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, createWriteStream, readFileSync } from "node:fs";
+import { createWriteStream } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import test from "node:test";
@@ -10,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { CucumberHtmlStream } from "@cucumber/html-formatter";
 import { JUnitXmlPrinter } from "@cucumber/junit-xml-formatter";
 import { launchChromium } from "../lib/browser.mjs";
-import { messagesOf, readLines, ROOT, runHostile, runSample, SAMPLES, scratchFolder } from "../lib/run.mjs";
+import { merge, messagesOf, readLines, runHostile, runSample, SAMPLES, scratchFolder } from "../lib/run.mjs";
 import { xpath } from "../lib/schema.mjs";
 
 function officialJunit(envelopes) {
@@ -38,16 +37,9 @@ async function officialPageText(envelopes) {
   }
 }
 
-/** Joins two shards of a sample with the command that docs/reports.md gives. */
 function combinedShards(sample) {
-  const folder = scratchFolder();
-  for (const shard of [1, 2]) {
-    const { reports } = runSample(sample, ["--shard", `${shard}/2`, "--allow-empty"]);
-    copyFileSync(reports.message, path.join(folder, `shard-${shard}.ndjson`));
-  }
-  const [, command] = readFileSync(path.join(ROOT, "docs/reports.md"), "utf8").match(/```sh\n(awk [^`]+)```/);
-  execFileSync("sh", ["-c", command], { cwd: folder });
-  return readLines(path.join(folder, "all.ndjson"));
+  const shards = ["1/2", "2/2"].map((shard) => runSample(sample, ["--shard", shard]).reports.message);
+  return merge(shards).envelopes;
 }
 
 const referenceOf = (sample) => readLines(path.join(SAMPLES, sample, `${sample}.ndjson`));

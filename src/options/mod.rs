@@ -38,6 +38,8 @@ pub struct Options {
     pub ignored: Ignored,
     pub only_failed: bool,
     pub shard: Option<Shard>,
+    /// Under nextest, the shard that the listing has applied.
+    pub listed_shard: Option<Shard>,
     pub allow_empty: bool,
     /// `cargo bench` passes `--bench`, and runs tests only if `--test` is given too.
     pub bench: bool,
@@ -63,6 +65,8 @@ pub struct Options {
     pub is_nextest_run: bool,
     /// Whether a step has started this run.
     pub is_nested: bool,
+    /// Where to leave the results, if `cargo cwt test` has started this program.
+    pub tool_folder: Option<std::path::PathBuf>,
     /// What is amiss with the settings, though the run can go on.
     pub warnings: Vec<Diagnostic>,
     choices: Choices,
@@ -102,6 +106,19 @@ impl Options {
         options.without_conflicts()
     }
 
+    /// What the arguments say by themselves. Each target adds the variables and its own settings.
+    #[cfg(feature = "__tool")]
+    pub fn of_arguments(arguments: Vec<OsString>) -> Result<Self, Diagnostic> {
+        let choices = Choices { in_force: arguments::read(arguments)?.choices, overruled: Vec::new() };
+        let mut options = Self::default();
+        choices.in_force.iter().try_for_each(|choice| choice.apply(&mut options))?;
+        Self { choices, ..options }.without_conflicts()
+    }
+
+    pub fn with_tool_folder(self, tool_folder: Option<std::path::PathBuf>) -> Self {
+        Self { tool_folder, ..self }
+    }
+
     fn adapt_to_nextest(&mut self) -> Result<(), Diagnostic> {
         let is_set = |variable| std::env::var_os(variable).is_some();
         let lists_ignored = self.task == Task::List && self.ignored == Ignored::Only && is_set("NEXTEST");
@@ -119,7 +136,7 @@ impl Options {
         self.is_nextest_run = self.exact && self.task != Task::List;
         if self.is_nextest_run {
             // The listing has applied these. Applied again, to one scenario, they would drop it.
-            (self.shard, self.only_failed) = (None, false);
+            (self.listed_shard, self.only_failed) = (self.shard.take(), false);
         }
         Ok(())
     }

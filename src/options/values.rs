@@ -55,7 +55,7 @@ pub enum Order {
     },
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Format {
     #[default]
     Pretty,
@@ -63,7 +63,7 @@ pub enum Format {
     Json,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum ReportKind {
     Message,
     Junit,
@@ -110,7 +110,7 @@ pub(super) fn shard(value: &str) -> Result<Shard, String> {
     shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/3".to_owned())
 }
 
-pub(super) fn report(value: &str) -> Result<(ReportKind, String), String> {
+pub fn report(value: &str) -> Result<(ReportKind, String), String> {
     use ReportKind::*;
     let (kind, file) = value
         .split_once(':')

@@ -2,6 +2,7 @@
 
 pub mod names;
 
+mod identity;
 mod policy;
 
 use std::sync::{Arc, OnceLock};
@@ -15,6 +16,7 @@ use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{Entry, Origin};
 use serde::{Deserialize, Serialize};
 
+pub use self::identity::{Identity, Part, Provenance};
 pub use self::policy::Policy;
 use crate::record::Attempt;
 
@@ -35,6 +37,8 @@ pub struct Plan {
     pub is_broken: bool,
     /// Whether steps are only matched, and none is called.
     pub is_dry_run: bool,
+    /// Whether it is no surprise if every scenario is skipped.
+    pub is_meant_to_skip: bool,
 }
 
 /// A set of definitions that some of the plan's files are run with.
@@ -48,6 +52,8 @@ pub struct PlannedSuite {
     /// Empty at the root, and in a run that has no report to ask for it.
     pub folder: String,
     pub table: Arc<StepTable>,
+    /// Only a run whose results are saved has it.
+    pub provenance: Option<Provenance>,
 }
 
 pub struct FeatureFile {
@@ -108,6 +114,10 @@ impl Plan {
 }
 
 impl PlannedSuite {
+    pub fn identity(&self) -> Option<&Identity> {
+        self.provenance.as_ref().map(|provenance| &provenance.identity)
+    }
+
     /// The path of one of its files from the workspace's root.
     pub fn path_in_workspace(&self, path: &str) -> String {
         names::joined(&self.folder, path)
@@ -126,7 +136,8 @@ impl FeatureFile {
 
     /// Gives the file to the suite that has this place and this name.
     pub fn in_suite(self, suite: usize, name: &str) -> Self {
-        Self { suite, prefix: if name.is_empty() { String::new() } else { format!("{name}::") }, ..self }
+        let prefix = if name.is_empty() { String::new() } else { format!("{name}::") };
+        Self { suite, prefix, names: OnceLock::new(), ..self }
     }
 
     /// `[SUITE::]PATH`, which no other file of the plan has.

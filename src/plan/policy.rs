@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin::policy_tag::PolicyTag;
+use serde::{Deserialize, Serialize};
 
 use crate::options::Options;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Policy {
     pub has_ignore_tag: bool,
     /// The reason in its `@expect-fail` tag, which may be empty.

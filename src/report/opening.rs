@@ -3,19 +3,23 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
 
-use super::console::Console;
+use super::console::{Console, Rerun};
 use super::destination::STDOUT;
 use super::diagnostics::LateProblems;
+use super::journal::Journal;
+use super::shared::Share;
 use super::{Annotations, Destination, Report, html, json, junit, libtest, message, usage};
 use crate::options::{Format, Options, ReportKind};
 use crate::plan::names::is_feature_name;
 use crate::platform;
+use crate::saved::journal::{self, Heading};
 use crate::suite::Loaded;
-use crate::workspace::fingerprint;
+use crate::workspace::invocation::Invocation;
 
 /// Whether an earlier run of this process has written a report to stdout that nothing can follow.
 static HAS_STDOUT_A_DOCUMENT: AtomicBool = AtomicBool::new(false);
@@ -38,12 +42,18 @@ impl Drop for TakenStdout {
 /// Opens every report's file, so that a bad path shows before anything runs.
 pub fn open(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
     let on_stdout = report_on_stdout(options)?;
-    let mut destinations = open_files(options, suite)?;
+    let mut destinations = match &options.tool_folder {
+        Some(folder) => vec![journal_for_tool(folder, options, suite)?],
+        None => open_files(options, suite)?,
+    };
     let mut stdout = None;
     if let Some(report) = on_stdout {
         let cannot_take = |error| Diagnostic::error(format!("cannot write to stdout: {error}"));
         let real = stdout.insert(TakenStdout(platform::take_stdout().map_err(cannot_take)?));
-        destinations.push(Destination::stream(STDOUT, report, Box::new(real.0.try_clone().map_err(cannot_take)?)));
+        // The tool prints one report for all targets, but libtest's JSON is each target's own.
+        if options.tool_folder.is_none() || options.format == Format::Json {
+            destinations.push(Destination::stream(STDOUT, report, Box::new(real.0.try_clone().map_err(cannot_take)?)));
+        }
     }
     if let Some(annotations) = Annotations::new(options, &suite.workspace) {
         destinations.push(Destination::stream("stderr", Box::new(annotations), Box::new(io::sink())));
@@ -52,13 +62,17 @@ pub fn open(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
         None => (io::stdout().is_terminal(), platform::unlocked(io::stdout())),
         Some(_) => (io::stderr().is_terminal(), platform::unlocked(io::stderr())),
     };
-    destinations.push(Destination::stream(STDOUT, Box::new(Console::new(options, suite, is_terminal)), stream));
+    destinations.push(Destination::stream(
+        STDOUT,
+        Box::new(Console::new(options, Rerun::new(options, Arc::clone(&suite.workspace)), is_terminal)),
+        stream,
+    ));
     let problems = LateProblems::new(options, suite.plan.problems.len());
     destinations.push(Destination::stream("stderr", Box::new(problems), Box::new(io::sink())));
     Ok(Opened { destinations, stdout })
 }
 
-fn report_of(kind: ReportKind) -> Box<dyn Report> {
+pub(super) fn report_of(kind: ReportKind) -> Box<dyn Report> {
     match kind {
         ReportKind::Message => Box::new(message::Messages::default()),
         ReportKind::Junit => Box::new(junit::Junit::default()),
@@ -74,7 +88,7 @@ fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagno
         ([], false) => Ok(None),
         ([], true) => Ok(Some(Box::new(libtest::Events::new(options)))),
         ([ReportKind::Junit | ReportKind::Json | ReportKind::Html], false)
-            if HAS_STDOUT_A_DOCUMENT.swap(true, Ordering::SeqCst) =>
+            if options.tool_folder.is_none() && HAS_STDOUT_A_DOCUMENT.swap(true, Ordering::SeqCst) =>
         {
             let problem = Diagnostic::error("an earlier runner of this program has written its whole report to stdout");
             Err(problem.help("give the report a file, which then holds the results of all runners"))
@@ -91,7 +105,7 @@ fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Dia
     };
     let mut opened: Vec<(ReportKind, &str, File, PathBuf)> = Vec::new();
     for (kind, name) in options.reports.iter().filter(|(_, name)| name != "-") {
-        let path = own_path(suite.workspace.root.join(name), options);
+        let path = suite.workspace.root.join(name);
         let real = || path.canonicalize().unwrap_or_else(|_| path.clone());
         if is_feature_name(name) || is_feature_name(&real().to_string_lossy()) || suite.paths.contains(&real()) {
             let problem = refuse(name, &"that is a feature file");
@@ -105,6 +119,11 @@ fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Dia
         }
         opened.push((*kind, name, file, real()));
     }
+    let files = opened.iter().filter(|(.., real)| real.is_file()).map(|(kind, .., real)| (*kind, real.clone()));
+    let journal = join_command(files.collect(), options, suite)?.map(|(share, file)| {
+        opened.retain(|(.., real)| !share.merges(real));
+        Destination::stream("the reports", Box::new(Journal(Some(share))), Box::new(file))
+    });
     let destination = |(kind, name, file, real): (ReportKind, &str, File, PathBuf)| {
         if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
             return Ok(Destination::stream(name, report_of(kind), Box::new(file)));
@@ -117,15 +136,36 @@ fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Dia
             }
         }
     };
-    opened.into_iter().map(destination).collect()
+    opened.into_iter().map(destination).chain(journal.map(Ok)).collect()
 }
 
-/// Under nextest each scenario has a process, and so must have a file: `run.xml` becomes `run-HASH.xml`.
-fn own_path(path: PathBuf, options: &Options) -> PathBuf {
-    if !options.is_nextest_run {
-        return path;
+fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, suite: &Loaded) -> Heading {
+    let target = suite.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
+    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
+    if options.is_nextest_run {
+        name = format!("{name} {}", options.positional.join(" "));
     }
-    let test = format!("{} {:?}", std::env::var("NEXTEST_BINARY_ID").unwrap_or_default(), options.positional);
-    let extension = path.extension().map_or(String::new(), |extension| format!(".{}", extension.display()));
-    path.with_file_name(format!("{}-{}{extension}", path.file_stem().unwrap_or_default().display(), fingerprint(&test)))
+    Heading { name, process: std::process::id(), format: options.format, fails_fast: options.fail_fast, reports }
+}
+
+/// Joins the other processes of this command that write reports, if there may be any.
+fn join_command(
+    files: Vec<(ReportKind, PathBuf)>,
+    options: &Options,
+    suite: &Loaded,
+) -> Result<Option<(Share, File)>, Diagnostic> {
+    let may_share = !files.is_empty() && !options.is_nested;
+    let Some(invocation) = may_share.then(Invocation::of_this_process).flatten() else { return Ok(None) };
+    Share::join(&invocation, heading(files, options, suite)).map(Some).map_err(|error| {
+        Diagnostic::error(format!("cannot share the reports with the other tests of this command: {error}"))
+    })
+}
+
+/// Under `cargo cwt test`, the tool writes the reports.
+fn journal_for_tool(folder: &std::path::Path, options: &Options, suite: &Loaded) -> Result<Destination, Diagnostic> {
+    let name = folder.display().to_string();
+    let reports = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
+    let file = journal::create(folder, heading(reports, options, suite))
+        .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
+    Ok(Destination::stream(&name, Box::new(Journal(None)), Box::new(file)))
 }

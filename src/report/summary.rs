@@ -10,7 +10,10 @@ use super::describe::{detail_text, result_text};
 use super::diagnostics;
 use crate::ledger::{Exit, Fault, Ledger, Tally};
 use crate::plan::Plan;
+use crate::saved::{SavedEnding, SavedProblem};
 use crate::update::Updates;
+
+const INTERRUPTED: &str = "the run was interrupted";
 
 /// A run that has failed has a failed scenario or one of these, so no report can look green.
 #[derive(Clone)]
@@ -61,7 +64,7 @@ impl Summary {
             }
             Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
             Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
-            Fault::Interrupted => fault(FaultKind::Other, "the run was interrupted".to_owned()),
+            Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
         }));
         // A thread that fails in a loop says the same each time.
         faults.dedup_by(|later, earlier| later.text == earlier.text);
@@ -96,6 +99,17 @@ impl Summary {
             updates: Updates::default(),
             started: self.started,
             ended: later.ended,
+        }
+    }
+
+    pub(super) fn saved(&self) -> SavedEnding {
+        let faults = self.faults.iter().filter(|fault| fault.kind == FaultKind::Other && fault.text != INTERRUPTED);
+        SavedEnding {
+            ended: self.ended,
+            is_success: self.is_success(),
+            is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
+            faults: faults.map(|fault| fault.text.clone()).collect(),
+            problems: SavedProblem::all(&self.problems),
         }
     }
 

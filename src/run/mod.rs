@@ -53,14 +53,16 @@ pub struct Glue {
 }
 
 pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
-    let _turn = process_lock::take_turn(&mut suite.plan, options);
     report::print_problems(&suite.plan.problems, options);
     let destinations = match report::open(options, &suite) {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_refusal(problem, options).into(),
     };
+    // The reports are open by now, so they will show it if this process is killed while it waits.
+    let _turn = process_lock::take_turn(&mut suite.plan, options);
     let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, .. } = suite;
     plan.is_dry_run = options.dry_run;
+    plan.is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
@@ -113,9 +115,8 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         ledger.notes.push(format!("--failed will not know of this run: {error}"));
     }
     ledger.notes.extend(options.narrowing_note());
-    let is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
-    if !is_meant_to_skip && ledger.scenarios.skips() == ledger.lines().len().max(1) {
-        ledger.problems.push(Diagnostic::warning("every scenario was skipped or ignored"));
+    if !plan.is_meant_to_skip {
+        ledger.warn_if_all_skipped();
     }
     if options.deny_warnings {
         ledger.problems.iter_mut().for_each(Diagnostic::deny);

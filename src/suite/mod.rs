@@ -11,6 +11,7 @@ pub mod load;
 mod owners;
 mod paths;
 mod peer;
+mod provenance;
 mod select;
 mod shared_files;
 mod target_record;
@@ -68,14 +69,10 @@ impl Loaded {
         }
         let libraries = libraries(suites, &found, options);
         let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
-        // Reading the manifests would be a good part of a short run.
-        let (package, folder) =
-            if options.reports.is_empty() { Default::default() } else { workspace.package_and_folder() };
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
             name: suite.name.clone(),
-            package: String::clone(&package),
-            folder: String::clone(&folder),
             table: Arc::clone(&library.table),
+            ..PlannedSuite::default()
         };
         let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
         let plan = Plan {
@@ -120,8 +117,16 @@ impl Loaded {
         }
         suite.notes.extend(selection.notes);
         suite.plan.problems.extend(selection.errors);
-        suite.plan.problems.extend(selection.emptiness.into_iter().map(|empty| empty.problem));
         suite.add_tests(&selection.chosen, options);
+        let mut emptiness = selection.emptiness.into_iter().map(|empty| empty.problem).collect();
+        if can_judge_emptiness {
+            suite.hand_over_selection(&mut emptiness, options);
+        }
+        suite.plan.problems.extend(emptiness);
+        // Reading the manifests would be a good part of a short run.
+        if !options.reports.is_empty() || options.tool_folder.is_some() {
+            suite.add_provenance(options, runner.unwrap_or_default());
+        }
         if options.task != Task::List {
             suite.compile(&selection.chosen, &resolvers, threads);
         }

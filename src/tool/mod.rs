@@ -1,3 +1,121 @@
 //! What `cargo cwt` uses of this library. It may change in any release.
 
 pub mod features;
+
+mod messages;
+mod run;
+mod shards;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+
+pub use self::run::{Ended, MARK, Run};
+use crate::ledger::{Exit, Fault};
+use crate::merge::{Merged, merge};
+use crate::options::{self, Format, Options, ReportKind};
+use crate::plan::names::is_feature_name;
+use crate::report::print_problems;
+
+/// The name of a report that goes to standard output.
+const STDOUT: &str = "-";
+
+/// Merges Messages files, writes the reports, each given as `KIND:FILE`, prints the summary and gives the exit status.
+pub fn report(files: &[PathBuf], reports: &[String], color: Option<bool>) -> u8 {
+    let mut options = Options::default();
+    (options.format, options.color) = (Format::Terse, color);
+    let run = || {
+        let reports = read_reports(reports)?;
+        let mut merged = merge_files(files).or_else(|problem| {
+            // An earlier command's reports must not stay to speak for this one.
+            let mut nothing = merge(&[])?;
+            nothing.ledger.problems.push(problem);
+            Ok(nothing)
+        })?;
+        print_problems(&merged.ledger.problems, &options);
+        // A mistake in the order of the arguments must not cost the user a run's results.
+        let is_input = |path: &Path| files.iter().any(|file| real(file) == real(path));
+        let reports: Vec<_> =
+            reports.into_iter().filter(|(_, path)| !merged.plan.tests.is_empty() || !is_input(path)).collect();
+        Ok(publish(&mut merged, &reports, &options, ""))
+    };
+    run().unwrap_or_else(|problem| print_problems(&[problem], &options)) as u8
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
+    let (mut seen, mut streams) = (BTreeSet::new(), Vec::new());
+    for file in files {
+        let name = file.display().to_string();
+        let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+        // A stream that is cut off may end inside a character.
+        let text = String::from_utf8_lossy(&bytes);
+        if text.is_empty() || seen.insert((text.len(), crate::workspace::fingerprint(&text))) {
+            streams.push(messages::read(name, &text)?);
+        }
+    }
+    let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
+    merged.ledger.faults.extend(shards::faults(&streams).into_iter().map(Fault::Crash));
+    // What is missing is a fault now, so the merged run is no shard.
+    merged.plan.suites.iter_mut().flat_map(|suite| &mut suite.provenance).for_each(|it| it.shard = None);
+    Ok(merged)
+}
+
+fn read_reports(values: &[String]) -> Result<Vec<(ReportKind, PathBuf)>, Diagnostic> {
+    let read = |value: &String| match options::report(value) {
+        Ok((kind, file)) => Ok((kind, file.into())),
+        Err(reason) => Err(Diagnostic::error(format!("`{value}` will not do for --report: {reason}"))),
+    };
+    let reports = values.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    check_reports(&reports).map(|()| reports)
+}
+
+fn check_reports(reports: &[(ReportKind, PathBuf)]) -> Result<(), Diagnostic> {
+    let mut taken = BTreeSet::new();
+    for (_, path) in reports {
+        let reason = match () {
+            () if [path, &real(path)].iter().any(|it| is_feature_name(&it.to_string_lossy())) => {
+                "that is a feature file"
+            }
+            () if !taken.insert(real(path)) => "another report goes there",
+            () => continue,
+        };
+        return Err(cannot_write(path, &reason));
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path, reason: &dyn std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write the report {}: {reason}", path.display()))
+}
+
+/// A report that cannot be written changes the verdict, so those before it are written again.
+fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options) {
+    let mut files: Vec<_> = reports.iter().filter(|(_, path)| path != STDOUT).collect();
+    while let Some((position, error)) = (files.iter().enumerate())
+        .find_map(|(position, (kind, path))| Some((position, merged.write_report(*kind, path).err()?)))
+    {
+        let problem = cannot_write(&files.remove(position).1, &error);
+        print_problems(std::slice::from_ref(&problem), options);
+        merged.ledger.problems.push(problem);
+    }
+}
+
+/// Writes the reports and prints the summary.
+fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options, command: &str) -> Exit {
+    write_files(merged, reports, options);
+    let on_stdout = reports.iter().find(|(_, path)| path == STDOUT);
+    let printed = (on_stdout.map_or(Ok(()), |(kind, _)| merged.print_report(*kind)))
+        .and_then(|()| merged.print_summary(options, command, on_stdout.is_some() || options.format == Format::Json));
+    match printed {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            print_problems(&[Diagnostic::error(format!("cannot write to stdout: {error}"))], options)
+        }
+        _ => merged.ledger.verdict(),
+    }
+}

@@ -77,8 +77,11 @@ impl Failures {
         if let others @ 1.. = self.causes.count() - groups.iter().map(|group| group.count).sum::<usize>() {
             let _ = writeln!(out, "And {others} more with other causes. `--report html:FILE` has them all.\n");
         }
-        if self.is_remembered && self.causes.count() > 1 {
-            let _ = writeln!(out, "To run all {} again:\n    {}\n", self.causes.count(), self.rerun.all_failed());
+        if self.is_remembered
+            && self.causes.count() > 1
+            && let Some(command) = self.rerun.all_failed()
+        {
+            let _ = writeln!(out, "To run all {} again:\n    {command}\n", self.causes.count());
         }
     }
 }

@@ -9,7 +9,6 @@ mod rerun;
 mod updates;
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cwt_core::gherkin::ast::Title;
@@ -22,7 +21,7 @@ pub use self::ending::print_refusal;
 use self::failures::Failures;
 pub use self::palette::Palette;
 pub use self::render::Renderer;
-use self::rerun::Rerun;
+pub use self::rerun::Rerun;
 use super::describe::{Label, scenario_line};
 use super::github::defused;
 use super::{Notice, Output, Report, RunEvent, Summary, Tried, UndefinedSteps};
@@ -30,7 +29,6 @@ use crate::options::{Format, Options};
 use crate::plan::{Plan, Test};
 use crate::platform;
 use crate::record::{ActionResult, Attempt};
-use crate::suite::Loaded;
 
 /// Writing each scenario as it ends would take longer than running it.
 const BUFFER_BYTES: usize = 64 << 10;
@@ -39,6 +37,8 @@ const MARKS_PER_LINE: usize = 80;
 
 pub struct Console {
     format: Format,
+    /// Whether `cargo cwt test` prints the ending, for this run and others.
+    is_part: bool,
     renderer: Renderer,
     buffer: String,
     /// The run hooks, and the scenarios whose output is asked for, for the formats that show them only at the end.
@@ -68,11 +68,11 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(options: &Options, suite: &Loaded, is_terminal: bool) -> Self {
+    pub fn new(options: &Options, rerun: Rerun, is_terminal: bool) -> Self {
         let palette = Palette { is_on: options.colors(is_terminal) };
-        let rerun = Rerun::new(options, Arc::clone(&suite.workspace));
         Self {
             format: options.format,
+            is_part: options.tool_folder.is_some(),
             renderer: Renderer::new(palette, options),
             buffer: String::new(),
             held_back: String::new(),
@@ -271,10 +271,13 @@ impl Report for Console {
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
-        if self.total.is_some() {
+        if self.is_part {
+            self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n" } else { "" });
+            self.buffer.push_str(&updates::describe(&summary.updates, self.renderer.palette));
+        } else if self.total.is_some() {
             self.ending(summary);
         }
-        if !self.is_nested {
+        if !self.is_nested && !self.is_part {
             self.test_result(summary);
         }
         self.flush(out)

@@ -33,23 +33,39 @@ impl Rerun {
         }
     }
 
-    /// The command that runs all that have failed.
-    pub fn all_failed(&self) -> String {
-        self.with_flags(["--failed"].into_iter().chain(self.ignored_flag))
+    /// For a merged run, which no one program has made. It is empty if no command would run all of it.
+    #[cfg(feature = "__tool")]
+    pub fn starting_with(self, command: &str) -> Self {
+        Self { start: command.to_owned().into(), ..self }
+    }
+
+    fn start(&self) -> &String {
+        self.start.get_or_init(|| self.workspace.rerun_command())
+    }
+
+    /// The command that runs all that have failed, if there is one.
+    pub fn all_failed(&self) -> Option<String> {
+        let start = Some(self.start()).filter(|start| !start.is_empty())?;
+        Some(self.with_flags(start, ["--failed"].into_iter().chain(self.ignored_flag)))
     }
 
     pub fn command(&self, plan: &Plan, test: &Test) -> String {
         let header = &plan.case(test).header;
+        let planned = &plan.suites[plan.files[test.id.file].suite];
+        let (start, suite) = match &planned.provenance {
+            Some(provenance) => (&provenance.command, &provenance.identity.suite),
+            None => (self.start(), &planned.name),
+        };
         let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
         let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
-        let suite = plan.suite_name(test).map(|name| shell_word(&format!("{name}::")));
+        let suite = (!suite.is_empty()).then(|| shell_word(&format!("{suite}::")));
         let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
-        self.with_flags([place.as_str()].into_iter().chain(suite.as_deref()).chain(ignored))
+        self.with_flags(start, [place.as_str()].into_iter().chain(suite.as_deref()).chain(ignored))
     }
 
-    fn with_flags<'a>(&'a self, selection: impl Iterator<Item = &'a str>) -> String {
-        let start = self.start.get_or_init(|| self.workspace.rerun_command());
+    fn with_flags<'a>(&'a self, start: &'a str, selection: impl Iterator<Item = &'a str>) -> String {
         let flags = self.flags.iter().map(String::as_str);
-        [start.as_str()].into_iter().chain(selection).chain(flags).collect::<Vec<_>>().join(" ")
+        let words = [start].into_iter().chain(selection).chain(flags);
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }

@@ -7,7 +7,7 @@ use cwt_core::source::{Location, Source};
 use cwt_vm::compiler::Origin;
 
 use super::wire::{self, Child, Envelope, Node};
-use crate::workspace::fingerprint;
+use crate::saved::source_id;
 
 /// Makes the ids of one file. A node's line is its id, since only tags share a line.
 pub struct FileIds(pub String);
@@ -21,7 +21,7 @@ pub fn source(source: &Source) -> Envelope<'_> {
 impl FileIds {
     /// The ids depend only on the file, so every shard writes the same document and one copy serves all.
     pub fn of(source: &Source) -> Self {
-        Self(fingerprint(&format!("{}\n{}", source.path, source.text)))
+        Self(source_id(source))
     }
 
     fn node(&self, location: Location) -> String {

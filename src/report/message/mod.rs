@@ -1,5 +1,7 @@
 //! `--report message`: Cucumber Messages, one JSON envelope a line.
 
+pub mod notes;
+
 mod gherkin;
 mod glue;
 mod results;
@@ -13,6 +15,7 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 
 use self::gherkin::FileIds;
+use self::notes::Note;
 use self::wire::{Envelope, Product};
 use super::snippet::Remedies;
 use super::summary::FaultKind;
@@ -34,6 +37,8 @@ pub struct Messages {
     /// The ids of the files and pickles that have been written.
     written: HashSet<String>,
     run_hooks: usize,
+    /// How many errors the notes of the plans have told of.
+    planned_errors: usize,
     /// For the current plan's undefined steps, by suite.
     remedies: Vec<OnceCell<Remedies>>,
 }
@@ -59,8 +64,11 @@ impl Messages {
         let is_first = self.run.is_empty();
         if is_first {
             self.run.clone_from(&self.prefix);
-            write(&meta(), out)?;
+            write(&meta(&Note::run(plan).text()?), out)?;
+        } else {
+            self.note(&Note::run(plan), out)?;
         }
+        self.planned_errors += plan.problems.iter().filter(|problem| problem.is_error()).count();
         parse_errors(plan, out)?;
         self.files = plan.files.iter().map(|file| FileIds::of(&file.document.source)).collect();
         let mut tests: Vec<_> = plan.tests.iter().collect();
@@ -88,14 +96,14 @@ impl Messages {
     }
 }
 
-fn meta() -> Envelope<'static> {
+fn meta(note: &str) -> Envelope<'_> {
     let product = |name| Product { name, version: None };
     Envelope::Meta(wire::Meta {
         protocol_version: PROTOCOL_VERSION,
         implementation: Product { name: "cwt", version: Some(env!("CARGO_PKG_VERSION")) },
         runtime: product("rust"),
         os: product(std::env::consts::OS),
-        cpu: product(std::env::consts::ARCH),
+        cpu: Product { name: std::env::consts::ARCH, version: Some(note) },
     })
 }
 
@@ -130,6 +138,11 @@ impl Report for Messages {
     }
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        let ending = summary.saved();
+        let errors = ending.problems.iter().filter(|problem| problem.is_error).count();
+        if ending.is_interrupted || !ending.faults.is_empty() || errors > self.planned_errors {
+            self.note(&Note::Ending(ending), out)?;
+        }
         // A failed run hook has a message of its own.
         let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::RunHook);
         let message = Some(faults.map(|fault| fault.text.as_str()).collect::<Vec<_>>().join("\n"))

@@ -6,6 +6,7 @@ use cwt_core::attachment::{Attached, Attachment, Content, LOG};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 
+use super::notes::{Note, is_plain};
 use super::wire::{self, Encoding, Envelope};
 use super::{Messages, write};
 use crate::plan::Plan;
@@ -72,6 +73,9 @@ impl Messages {
                 wire::TestRunHookFinished { test_run_hook_started_id: id, result: step_result(result), timestamp };
             write(&Envelope::TestRunHookFinished(finished), out)?;
         }
+        if !is_plain(hooks) {
+            self.note(&Note::RunHooks { suite, hooks: hooks.clone() }, out)?;
+        }
         Ok(())
     }
 
@@ -116,6 +120,9 @@ impl Messages {
                 }),
                 out,
             )?;
+            if !is_plain(attempt) {
+                self.note(&Note::attempt(attempt), out)?;
+            }
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ macro_rules! messages {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Envelope<'a> {
-    Meta(Meta),
+    Meta(Meta<'a>),
     Source(Source<'a>),
     ParseError(ParseError<'a>),
     GherkinDocument(Box<GherkinDocument<'a>>),
@@ -49,8 +49,10 @@ pub enum Envelope<'a> {
 }
 
 messages! {
-    Meta { protocol_version: &'static str, implementation: Product, runtime: Product, os: Product, cpu: Product }
-    Product { name: &'static str; [version]: &'static str }
+    Meta<'a> {
+        protocol_version: &'a str, implementation: Product<'a>, runtime: Product<'a>, os: Product<'a>, cpu: Product<'a>
+    }
+    Product<'a> { name: &'a str; [version]: &'a str }
     Time { seconds: u64, nanos: u32 }
     Location { line: u32; [column]: u32 }
     SourceReference { uri: String, location: Location }

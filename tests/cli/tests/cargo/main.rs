@@ -3,16 +3,19 @@
 mod ending;
 #[cfg(unix)]
 mod hosted;
+mod merging;
 mod new_user;
+mod one_report;
 #[expect(dead_code, reason = "the other test targets use the rest")]
 #[path = "../cli/project.rs"]
 mod project;
 mod selection;
+mod tool;
 mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use crate::project::{Project, Ran};
 
@@ -32,6 +35,14 @@ fn cargo(project: &Project, arguments: &str) -> Command {
         .env("CARGO_TERM_COLOR", "never");
     command
 }
+
+/// The tool, built from the checkout.
+static TOOL: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut build = Command::new(env!("CARGO"));
+    build.args(["build", "--package=cargo-cwt", "--message-format=json"]).current_dir(checkout());
+    let messages = run(&mut build).exits(0).json_lines();
+    messages.iter().find_map(|message| message["executable"].as_str()).unwrap().into()
+});
 
 fn run(command: &mut Command) -> Ran {
     command.output().unwrap().into()

@@ -16,6 +16,14 @@ fn am(name: &str) {
     println!("{name} speaks");
     note(format!("{name}\n"));
     assert_ne!(std::env::var("FAILING").as_deref(), Ok(name));
+    let is_named = |variable| std::env::var(variable).as_deref() == Ok(name);
+    assert!(!is_named("FLAKY") || std::env::var("NEXTEST_ATTEMPT").unwrap() != "1");
+    if is_named("CRASHING") {
+        std::process::abort();
+    }
+    while is_named("HANGING") {
+        std::thread::park();
+    }
 }
 
 #[cwt::step("nobody else is here")]
@@ -110,18 +118,9 @@ fn nextest_runs_each_scenario_as_a_test() {
     run(&mut command(&project, "nextest run --run-ignored only")).exits(0);
     assert_eq!(who_ran(&project), "b3");
 
-    run(command(&project, "nextest run -p a --no-fail-fast").env("FAILING", "a2").env("CWT_REPORT", "junit:run.xml"))
+    run(command(&project, "nextest run -p a --no-fail-fast").env("FAILING", "a2"))
         .exits(100)
         .warns("2 passed, 1 failed");
-    assert_eq!(
-        project
-            .path("a")
-            .read_dir()
-            .unwrap()
-            .filter(|entry| entry.as_ref().unwrap().path().extension() == Some("xml".as_ref()))
-            .count(),
-        3
-    );
     project.journal();
     for (variable, value, expected) in
         [("CWT_FAILED", "1", "a2"), ("CWT_TAGS", "@smoke", "a3"), ("CWT_SHARD", "2/2", "a2")]

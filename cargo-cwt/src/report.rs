@@ -1,0 +1,24 @@
+//! `cargo cwt report`: merges Messages files.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, ColorChoice};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The files that `--report message:FILE` wrote: of shards, packages or reruns
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write message, junit, json, html or usage; FILE - is stdout
+    #[arg(long = "report", value_name = "KIND:FILE")]
+    reports: Vec<String>,
+    /// Whether the summary is in colour
+    #[arg(long, value_name = "WHEN", default_value_t)]
+    color: ColorChoice,
+}
+
+pub fn run(Arguments { files, reports, color }: Arguments) -> ExitCode {
+    let color = (color != ColorChoice::Auto).then_some(color == ColorChoice::Always);
+    cwt::__tool::report(&files, &reports, color).into()
+}

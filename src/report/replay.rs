@@ -1,0 +1,45 @@
+//! Writes the reports of a merged run.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::opening::report_of;
+use super::{Report, RunEvent, Summary};
+use crate::merge::Merged;
+use crate::options::ReportKind;
+
+impl Merged {
+    fn events(&self) -> impl Iterator<Item = RunEvent> {
+        let run_hooks = |is_after| {
+            let chosen = self.run_hooks.iter().filter(move |it| it.is_after_scenarios == is_after);
+            chosen.map(|it| RunEvent::RunHooks { suite: it.suite, hooks: it.hooks.clone() })
+        };
+        let finished = |(position, attempts)| RunEvent::Finished { position, attempts: Arc::clone(attempts) };
+        ([RunEvent::Began].into_iter())
+            .chain(run_hooks(false))
+            .chain(self.has_started.then_some(RunEvent::Planned))
+            .chain(self.attempts.iter().enumerate().filter(|_| !self.plan.is_broken).map(finished))
+            .chain(run_hooks(true))
+    }
+
+    pub(super) fn replay(&self, mut report: Box<dyn Report>, stream: Box<dyn Write + Send>) -> io::Result<()> {
+        let out = &mut BufWriter::new(stream);
+        self.events().try_for_each(|event| report.handle(&self.plan, &event, out))?;
+        report.complete(&Summary::of(&self.ledger, &self.plan, self.duration), out)?;
+        out.flush()
+    }
+
+    /// A file is replaced whole, or not at all.
+    pub fn write_report(&self, kind: ReportKind, path: &Path) -> io::Result<()> {
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let write = |path: &Path| self.replay(report_of(kind), Box::new(File::create(path)?));
+        if path.exists() && !path.is_file() {
+            return write(&path);
+        }
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let draft = path.with_file_name(format!(".cwt-{}.tmp", std::process::id()));
+        write(&draft).and_then(|()| std::fs::rename(&draft, &path)).inspect_err(|_| _ = std::fs::remove_file(&draft))
+    }
+}

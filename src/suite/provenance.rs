@@ -1,0 +1,64 @@
+//! What a run that is part of a larger one says about itself.
+
+use std::fmt::Write;
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::Loaded;
+use crate::options::{Options, Shard};
+use crate::plan::{Identity, Part, Plan, Provenance};
+use crate::saved::SavedProblem;
+use crate::saved::handover::Selected;
+use crate::workspace::{fingerprint, program_name};
+
+impl Loaded {
+    /// Under `cargo cwt test`, a target that selects nothing leaves it to the tool whether that is an error.
+    pub(super) fn hand_over_selection(&mut self, emptiness: &mut Vec<Diagnostic>, options: &Options) {
+        let Some(folder) = &options.tool_folder else { return };
+        let scenarios = self.plan.tests.len();
+        // A line is asked for in one file, so no other target can make up for a wrong one.
+        let is_open =
+            |problem: &mut Diagnostic| scenarios == 0 && !problem.message.starts_with("there is no scenario at ");
+        let handed: Vec<_> = emptiness.extract_if(.., is_open).collect();
+        let may_be_empty = options.allow_empty || options.shard.is_some();
+        if let Err(error) =
+            (Selected { scenarios, may_be_empty, emptiness: SavedProblem::all(&handed) }).leave_in(folder)
+        {
+            emptiness.push(Diagnostic::error(format!("cannot write to {}: {error}", folder.display())));
+        }
+    }
+
+    pub(super) fn add_provenance(&mut self, options: &Options, runner: &str) {
+        let (package, folder) = self.workspace.package_and_folder();
+        let command = self.workspace.rerun_command();
+        let shard = options.shard.or(options.listed_shard).map(|Shard { index, count }| Part {
+            index,
+            count,
+            selection: (!options.is_nextest_run).then(|| selection(&self.plan, options)),
+        });
+        for suite in &mut self.plan.suites {
+            let identity = Identity {
+                package: package.clone(),
+                target: program_name(),
+                runner: runner.to_owned(),
+                suite: suite.name.clone(),
+                platform: format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS),
+            };
+            suite.provenance = Some(Provenance { identity, shard: shard.clone(), command: command.clone() });
+            (suite.package, suite.folder) = (package.clone(), folder.clone());
+        }
+    }
+}
+
+/// A fingerprint of all that decides which scenarios are dealt to the shards.
+fn selection(plan: &Plan, options: &Options) -> String {
+    let tags: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
+    let names: Vec<_> = options.names.iter().map(regex::Regex::as_str).collect();
+    let mut text = format!("{tags:?} {names:?} {:?} {:?} {}", options.positional, options.skip, options.exact);
+    for file in &plan.files {
+        for (name, entry) in file.names().iter().zip(&file.entries) {
+            let _ = write!(text, "\n{} {name} {}", file.suite, entry.header.tags.join(" "));
+        }
+    }
+    fingerprint(&text)
+}

@@ -1,0 +1,135 @@
+//! Reads the messages of what has run.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use cwt_core::attachment::{Attached, Content};
+use cwt_core::outcome::{Cause, Detail, Outcome, Status};
+use cwt_core::plan::Action;
+use serde_json::Value;
+
+use super::{Reader, TestCase};
+use crate::record::{ActionResult, Attempt};
+
+/// A try or a run hook that has started.
+pub struct Running {
+    attempt: Attempt,
+    /// Nothing for a run hook.
+    case: Option<Arc<TestCase>>,
+    suite: usize,
+}
+
+pub fn time(time: &Value) -> Option<Duration> {
+    let seconds = time["seconds"].as_u64().or_else(|| time["seconds"].as_str()?.parse().ok())?;
+    // No real time comes near this limit, and with it no sum of times can overflow.
+    let seconds = Some(seconds).filter(|seconds| *seconds < 1 << 36)?;
+    Some(Duration::new(seconds, u32::try_from(time["nanos"].as_u64()?).ok()?))
+}
+
+impl Reader {
+    /// Passes over the kinds of message that are no results.
+    pub(super) fn take_result(&mut self, kind: &str, message: &Value) -> Option<()> {
+        let started = self.stream.runs.last().map(|run| run.plan.started);
+        let now = || Some(time(&message["timestamp"])?.saturating_sub(started?));
+        let owner = || message["testCaseStartedId"].as_str().or(message["testRunHookStartedId"].as_str());
+        match kind {
+            "testRunHookStarted" => {
+                let (suite, hook) = self.hook(&message["hookId"])?;
+                let mut attempt = Attempt::new(now()?);
+                attempt.running = Some(ActionResult::new(Action::Hook(hook), Status::Passed, now()?));
+                self.running.insert(message["id"].as_str()?.to_owned(), Running { attempt, case: None, suite });
+            }
+            "testRunHookFinished" => {
+                let Running { mut attempt, suite, .. } = self.running.remove(owner()?)?;
+                end_action(&mut attempt, &message["result"])?;
+                self.stream.runs.last_mut()?.add_run_hooks(suite, attempt);
+            }
+            "testCaseStarted" => {
+                let case = Some(Arc::clone(self.cases.get(message["testCaseId"].as_str()?)?));
+                let worker = message["workerId"].as_str().map_or(0, |id| match &mut self.foreign {
+                    Some(foreign) => foreign.worker(id),
+                    None => id.parse().unwrap_or_default(),
+                });
+                let attempt = Attempt { worker, ..Attempt::new(now()?) };
+                self.running.insert(message["id"].as_str()?.to_owned(), Running { attempt, case, suite: 0 });
+            }
+            "testStepStarted" => {
+                let Running { attempt, case, .. } = self.running.get_mut(owner()?)?;
+                let action = *case.as_ref()?.actions.get(message["testStepId"].as_str()?)?;
+                attempt.running = Some(ActionResult::new(action, Status::Passed, now()?));
+            }
+            "attachment" | "externalAttachment" => {
+                // cwt's reports have no place for an attachment of the run as a whole.
+                let Some(Running { attempt, .. }) = owner().and_then(|id| self.running.get_mut(id)) else {
+                    return Some(());
+                };
+                if let Some(result) = attempt.running.as_mut().or(attempt.actions.last_mut()) {
+                    result.attachments.push(attachment(message)?);
+                }
+            }
+            "testStepFinished" => end_action(&mut self.running.get_mut(owner()?)?.attempt, &message["testStepResult"])?,
+            "testCaseFinished" => {
+                let Running { mut attempt, case, .. } = self.running.remove(owner()?)?;
+                let TestCase { position, actions } = &*case?;
+                (attempt.actions.len() == actions.len()).then_some(())?;
+                if !actions.values().any(|action| matches!(action, Action::Step(_))) {
+                    attempt.status = attempt.status.max(Status::Skipped);
+                }
+                let tries = self.stream.runs.last_mut()?.attempts.get_mut(*position)?;
+                tries.push(Attempt { number: tries.len() as u32, ended: now()?, ..attempt });
+                self.last_finished = Some(*position);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn end_action(attempt: &mut Attempt, result: &Value) -> Option<()> {
+    let status = match result["status"].as_str()? {
+        "PASSED" => Status::Passed,
+        "SKIPPED" => Status::Skipped,
+        "PENDING" => Status::Pending,
+        "UNDEFINED" => Status::Undefined,
+        "AMBIGUOUS" => Status::Ambiguous,
+        _ => Status::Failed,
+    };
+    let ended = attempt.running.as_ref()?.started + time(&result["duration"])?;
+    attempt.end_action(Outcome { status, details: detail(result).into_iter().collect() }, ended);
+    Some(())
+}
+
+fn detail(result: &Value) -> Option<Detail> {
+    use Cause::*;
+    let exception = &result["exception"];
+    let message = exception["message"].as_str().or(result["message"].as_str()).or(exception["type"].as_str())?;
+    let causes = [Panic, Check, Comparison, Argument, Note, Timeout, Interrupted, Crash, Mismatch];
+    let cause = causes.into_iter().find(|cause| exception["type"] == cause.as_str()).unwrap_or(Error);
+    let trace = exception["stackTrace"].as_str().unwrap_or_default();
+    // cwt writes the message, then the place and the backtrace. Another Cucumber's trace is kept as it is.
+    let (place, backtrace) = match trace.strip_prefix(message.trim_end()) {
+        Some(rest) => match rest.split_once("\nbacktrace:\n  ") {
+            Some((place, frames)) => (place.strip_prefix("\nat "), frames.replace("\n  ", "\n")),
+            None if rest.starts_with("\nat ") => (rest.strip_prefix("\nat "), String::new()),
+            None => (None, rest.trim().to_owned()),
+        },
+        None => (None, trace.to_owned()),
+    };
+    let backtrace = Some(backtrace).filter(|frames| !frames.is_empty());
+    Some(Detail { place: place.map(String::from), backtrace, ..Detail::new(cause, message) })
+}
+
+fn attachment(message: &Value) -> Option<Attached> {
+    if let (Some(url), None) = (message["url"].as_str(), message["body"].as_str()) {
+        return Some(cwt_core::attachment::Attachment::link(url).into());
+    }
+    let body = message["body"].as_str()?;
+    let content = match message["contentEncoding"].as_str()? {
+        "BASE64" => Content::Bytes(STANDARD.decode(body).ok()?),
+        _ => Content::Text(body.to_owned()),
+    };
+    let file_name = message["fileName"].as_str().map(String::from);
+    Some(Attached { content, media_type: message["mediaType"].as_str()?.to_owned(), file_name })
+}

@@ -1,0 +1,166 @@
+//! The library's side of `cargo cwt test`: gathers what the targets leave, and makes one run of it.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::{check_reports, publish, write_files};
+use crate::ledger::{Exit, Fault};
+use crate::merge::{Merged, merge};
+use crate::options::{Format, Options, ReportKind, Task};
+use crate::report::print_problems;
+use crate::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, Selected};
+use crate::saved::journal;
+
+/// A text that is in every program that can run features, and in no other.
+pub const MARK: &str = FOLDER_VARIABLE;
+
+/// How one target's program has ended.
+pub struct Ended {
+    /// What the user knows the target as.
+    pub name: String,
+    /// The folder that it was given.
+    pub folder: PathBuf,
+    /// How it has ended.
+    pub status: std::process::ExitStatus,
+}
+
+/// One run of all the targets.
+pub struct Run {
+    options: Options,
+}
+
+impl Run {
+    /// Checks cwt's arguments. If they will not do, it says why on stderr and gives the exit status.
+    pub fn new(arguments: Vec<OsString>) -> Result<Self, u8> {
+        let options = Options::of_arguments(arguments);
+        options.map(|options| Self { options }).map_err(|problem| print_problems(&[problem], &Options::default()) as u8)
+    }
+
+    /// The help for cwt's arguments, if they ask for it.
+    pub fn help(&self) -> Option<String> {
+        (self.options.task == Task::Help).then(crate::options::help)
+    }
+
+    /// The variables that make a program leave its results in a folder, which must be there and be its own.
+    pub fn variables<'a>(program: &'a Path, folder: &'a Path) -> [(&'static str, &'a OsStr); 2] {
+        [(FOLDER_VARIABLE, folder.as_os_str()), (PROGRAM_VARIABLE, program.file_name().unwrap_or_default())]
+    }
+
+    /// Whether it is a run, and not something in place of one, such as `--list`.
+    pub fn runs_scenarios(&self) -> bool {
+        self.options.task == Task::Run
+    }
+
+    /// Whether no more targets should start: this one has failed, and its flags or settings have `--fail-fast`.
+    pub fn stops_after(&self, target: &Ended) -> bool {
+        let headings = || journal::headings(&target.folder).unwrap_or_default();
+        !target.status.success() && (self.options.fail_fast || headings().iter().any(|heading| heading.fails_fast))
+    }
+
+    /// Replaces the reports that the arguments name, so that an earlier command's cannot be taken for this one's.
+    pub fn begin(&self) -> Result<(), u8> {
+        let begin = || {
+            let mut nothing = merge(&[])?;
+            nothing.ledger.faults.push(Fault::Crash("`cargo cwt test` has not finished".to_owned()));
+            write_files(&mut nothing, &self.given_reports()?, &self.options);
+            Ok(nothing.ledger.problems.is_empty())
+        };
+        match begin() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Exit::BadInput as u8),
+            Err(problem) => Err(print_problems(&[problem], &self.options) as u8),
+        }
+    }
+
+    fn given_reports(&self) -> Result<Vec<(ReportKind, PathBuf)>, Diagnostic> {
+        let given = self.options.reports.iter().filter(|_| self.options.task == Task::Run);
+        let reports: Vec<_> = given.map(|(kind, file)| (*kind, file.into())).collect();
+        check_reports(&reports).map(|()| reports)
+    }
+
+    /// Writes the reports, prints the summary and gives the exit status. `not_started` names the targets that were left.
+    /// `command` is what chooses the same targets again.
+    pub fn conclude(
+        mut self,
+        targets: &[Ended],
+        not_started: &[String],
+        is_interrupted: bool,
+        command: &[String],
+    ) -> u8 {
+        let command = command.iter().map(|word| crate::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
+        let emptiness = if not_started.is_empty() { emptiness(targets) } else { Vec::new() };
+        let of_selection = print_problems(&emptiness, &self.options);
+        if self.options.task != Task::Run {
+            let codes = targets.iter().map(|target| target.status.code().and_then(|code| code.try_into().ok()));
+            let own = if is_interrupted { Exit::Interrupted } else { of_selection };
+            return codes.map(|code| code.unwrap_or(Exit::Failure as u8)).fold(own as u8, u8::max);
+        }
+        let exit = self.gather(targets).map(|(mut merged, reports)| {
+            merged.ledger.problems.extend(emptiness);
+            merged.ledger.faults.extend(not_started.iter().map(|name| Fault::Crash(format!("{name} has not run"))));
+            if is_interrupted {
+                merged.ledger.enter_signal();
+            }
+            publish(&mut merged, &reports, &self.options, &command)
+        });
+        exit.unwrap_or_else(|problem| print_problems(&[problem], &self.options)) as u8
+    }
+
+    /// Also gives the reports that the targets' flags, variables and settings have asked for.
+    fn gather(&mut self, targets: &[Ended]) -> Result<(Merged, Vec<(ReportKind, PathBuf)>), Diagnostic> {
+        let (mut streams, mut faults, mut reports) = (Vec::new(), Vec::new(), self.given_reports()?);
+        let mut has_refusal = false;
+        for Ended { name, folder, status } in targets {
+            let journals = journal::read_all(folder).unwrap_or_else(|error| {
+                faults.push(format!("the results of {name} cannot be read: {error}"));
+                Vec::new()
+            });
+            let failures = journals.iter().filter_map(|(_, stream)| stream.ending.as_ref()).filter(|it| !it.is_success);
+            let is_explained = status.success() || (failures.count() > 0 && matches!(status.code(), Some(1 | 2 | 130)));
+            if journals.is_empty() {
+                has_refusal |= status.code() == Some(Exit::BadInput as i32);
+                faults.push(format!("{name} has left no results ({status})"));
+            } else if !is_explained {
+                faults.push(format!("{name} has ended badly ({status})"));
+            }
+            for (heading, stream) in journals {
+                if heading.format != Format::Pretty {
+                    self.options.format = heading.format;
+                }
+                for report in heading.reports {
+                    if !reports.contains(&report) {
+                        reports.push(report);
+                    }
+                }
+                streams.push(stream);
+            }
+        }
+        check_reports(&reports)?;
+        let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
+        merged.ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        merged.ledger.problems.extend(has_refusal.then(|| Diagnostic::error("a target has refused to run")));
+        Ok((merged, reports))
+    }
+}
+
+/// The errors of a selection that is empty everywhere.
+fn emptiness(targets: &[Ended]) -> Vec<Diagnostic> {
+    let paths = targets.iter().flat_map(|target| journal::paths_in(&target.folder, SELECTION_EXTENSION)).flatten();
+    let all: Vec<Selected> = paths.filter_map(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).collect();
+    if all.is_empty() || all.iter().any(|selected| selected.scenarios > 0) {
+        return Vec::new();
+    }
+    // A shard may be empty, but only of a selection that some target has no complaint about.
+    if all.iter().any(|selected| selected.may_be_empty && selected.emptiness.is_empty()) {
+        return Vec::new();
+    }
+    let problems: BTreeSet<_> = all.iter().flat_map(|selected| &selected.emptiness).collect();
+    if problems.is_empty() {
+        let problem = Diagnostic::error("no scenario is selected in any target");
+        return vec![problem.help("if that is expected, pass --allow-empty")];
+    }
+    problems.into_iter().map(|problem| problem.restore(&Default::default())).collect()
+}

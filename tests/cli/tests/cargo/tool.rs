@@ -1,0 +1,91 @@
+//! `cargo cwt test`
+
+use std::process::Command;
+
+use crate::one_report::totals;
+use crate::project::{Project, feature};
+use crate::workspace::{command, who_ran, workspace};
+use crate::{TOOL, one_at_a_time, run};
+
+/// Beside `a`'s cwt target are another harness, and a cwt target that needs a feature.
+fn mixed_workspace() -> Project {
+    let project = workspace();
+    let more = "[[test]]\nname = \"other\"\nharness = false\n\n\
+        [[test]]\nname = \"extra\"\nharness = false\nrequired-features = [\"extra\"]\n\n[features]\nextra = []\n";
+    project.write("a/Cargo.toml", project.read("a/Cargo.toml") + more);
+    project.write("a/tests/extra.rs", project.read("a/tests/my-bdd.rs"));
+    project.and("a/tests/other.rs", "fn main() { panic!(\"another harness has run\") }")
+}
+
+fn tool(project: &Project, arguments: &str) -> Command {
+    let mut command = command(project, &format!("cwt {arguments}"));
+    let path = std::env::var_os("PATH").unwrap();
+    let folders = TOOL.parent().map(Into::into).into_iter().chain(std::env::split_paths(&path));
+    command.env("PATH", std::env::join_paths(folders).unwrap());
+    command
+}
+
+#[test]
+fn the_cwt_targets_are_one_run() {
+    let (_turn, project) = (one_at_a_time(), mixed_workspace());
+    let ran = run(tool(&project, "test --report junit:junit").env("FAILING", "a2"))
+        .exits(1)
+        .says("6 Scenarios (1 failed, 1 ignored, 4 passed)")
+        .says("cargo test -p a --test my-bdd -- features/x.feature:6")
+        .never_says("another harness");
+    assert_eq!(ran.stdout.matches(" Scenarios (").count(), 1);
+    assert_eq!((who_ran(&project).as_str(), totals(&project)), ("a1 a2 a3 b1 b2", [6, 1, 0]));
+    run(&mut tool(&project, "test --failed")).exits(0);
+    assert_eq!(who_ran(&project), "a2");
+
+    run(&mut tool(&project, "test --workspace --exclude b --features a/extra --report junit:-"))
+        .exits(0)
+        .warns("6 Scenarios (6 passed)")
+        .says("extra");
+    run(tool(&project, "test --fail-fast").env("FAILING", "a1")).exits(1).says("b::my-bdd has not run");
+    run(tool(&project, "test --report junit:junit").env("CRASHING", "a1")).exits(1).says("a::my-bdd is cut off");
+    assert_ne!(totals(&project)[2], 0);
+}
+
+#[test]
+fn a_selection_must_have_something_somewhere() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    run(&mut tool(&project, "test --tags @smoke")).exits(0).says("1 Scenario (1 passed)");
+    run(&mut tool(&project, "test --tags @smoke --list")).exits(0).says("foo - bar: test").never_says("Scenario (");
+    for empty in ["--tags @smok", "--tags @smok --list", "--tags @smok --shard 1/2", "nothing", "-p b --tags @smoke"] {
+        run(&mut tool(&project, &format!("test {empty}"))).exits(2);
+    }
+    run(&mut tool(&project, "test a/features/x.feature:99 b/features")).exits(2).warns("x.feature:99");
+    run(&mut tool(&project, "test --tags @smok --allow-empty")).exits(0);
+    run(&mut tool(&project, "test -p plain")).exits(2).warns("no cwt target");
+    run(&mut tool(&project, "test --tagz @smoke")).exits(2).warns("did you mean --tags?");
+}
+
+#[test]
+fn shards_of_a_workspace_merge() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write("b/features/x.feature", feature(&["Same: I am b4"]));
+    project.write(".config/cwt.toml", "[profile.ci]\nreport = \"junit:junit\"\n");
+    for shard in [1, 2] {
+        run(tool(&project, &format!("test --shard {shard}/2 --report message:{shard}")).env("FAILING", "a1"));
+    }
+    run(&mut tool(&project, "report 1 2")).exits(1).says("7 Scenarios (1 failed, 1 ignored, 5 passed)");
+    run(&mut tool(&project, "report 2")).exits(1).says("shard 1/2 of b::my-bdd is missing");
+    run(&mut tool(&project, "test --profile ci")).exits(0);
+    assert_eq!(totals(&project), [7, 0, 0]);
+
+    project.write("b/tests/my-bdd.rs", "no Rust");
+    run(&mut tool(&project, "test --report junit:junit")).exits(101);
+    assert_eq!(totals(&project), [1, 0, 1]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_reaches_the_target_and_ends_the_run() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let child = tool(&project, "test --report junit:junit").env("HANGING", "a1").spawn().unwrap();
+    project.wait_for("a1");
+    run(Command::new("kill").args(["-TERM", &child.id().to_string()])).exits(0);
+    crate::project::Ran::from(child.wait_with_output().unwrap()).exits(130).says("b::my-bdd has not run");
+    assert!(project.read("junit").contains("the run was interrupted"));
+}
