@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lock;
 
+use super::discover::FoundFile;
 use super::peer::Peer;
 use super::select::{Condition, Emptiness, Selection};
 use super::target_record::Rerun;
@@ -35,6 +36,26 @@ pub fn announce(selection: &Selection, workspace: &Workspace, options: &Options)
         // If the state folder cannot be written, the list is not renewed either.
         let _ = Rerun::write(&workspace.root, command_id(), met.clone());
     }
+}
+
+/// Leaves a file to another runner of this program. It is an error if none takes it.
+pub fn hand_over(file: &FoundFile) {
+    let condition = asked_for(file);
+    let (met, mut put_off) = (lock(&MET), lock(&PUT_OFF));
+    if !met.contains(&condition) && put_off.iter().all(|(known, _)| *known != condition) {
+        let message = format!("{} was left to a runner that `main` has not started", file.shown);
+        put_off.push((condition, message + "; to run it in every runner, start its path with `..`"));
+    }
+}
+
+pub fn take_over(file: &FoundFile) {
+    let condition = asked_for(file);
+    lock(&PUT_OFF).retain(|(known, _)| *known != condition);
+    lock(&MET).insert(condition);
+}
+
+fn asked_for(file: &FoundFile) -> Condition {
+    Condition::File(file.real.to_string_lossy().into_owned())
 }
 
 fn command_id() -> Option<String> {

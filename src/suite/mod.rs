@@ -57,14 +57,18 @@ impl Loaded {
     /// `runner` is the run's name, unless it is nested. `own_arguments` are those that only this runner has.
     pub fn load(options: &Options, suites: &Suites, runner: Option<&str>, own_arguments: &[String]) -> Self {
         let (workspace, mut found) = discover::discover(options, &suites.list);
+        let is_for_all = !options.positional.iter().any(|word| own_arguments.contains(word));
         if let Some(runner) = runner.filter(|_| !options.is_nextest_run) {
             // With no record the other targets guess, so a state folder that cannot be written is no fault.
             let _ = TargetRecord::enter(&workspace.root, runner, &RunnerRecord::of(own_arguments, &suites.list));
-            if found.has_path_arguments && !options.positional.iter().any(|word| own_arguments.contains(word)) {
+            if found.has_path_arguments && is_for_all {
                 shared_files::leave_to_others(&mut found, &suites.list, &workspace, options);
             }
         }
-        if let Some(runner) = runner.filter(|_| options.is_nextest_run && crate::runs::may_have_later_runners()) {
+        if let Some(runner) = runner.filter(|_| crate::runs::may_have_later_runners())
+            && is_for_all
+            && (found.has_path_arguments || options.exact)
+        {
             shared_files::leave_to_other_runners(&mut found, &suites.list, runner, &workspace);
         }
         let libraries = libraries(suites, &found, options);

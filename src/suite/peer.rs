@@ -113,14 +113,18 @@ pub fn features_of(target: &TestTarget) -> Vec<PathBuf> {
     record.runners.values().flat_map(|runner| owners::declared_places(&runner.declarations(), &workspace)).collect()
 }
 
-/// The places that stand as plain strings in the calls of `main!` and `features`, or else the default folder.
+/// The places that the target's source names, or else the default folder.
 pub fn features_in_source(target: &TestTarget) -> Vec<PathBuf> {
+    owners::places(&paths_in_source(target), &Workspace::at(target.folder.clone()))
+}
+
+/// The plain strings in the calls of `main!` and `features`.
+pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
     let source = std::fs::read_to_string(&target.source).unwrap_or_default();
     let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let calls = ["main!(", ".features("].into_iter().flat_map(|opening| code.split(opening).skip(1));
     let arguments = calls.filter_map(|rest| rest.split(')').next());
-    let paths: Vec<_> = arguments.flat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect();
-    owners::places(&paths, &Workspace::at(target.folder.clone()))
+    arguments.flat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect()
 }
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.

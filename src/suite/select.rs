@@ -38,6 +38,8 @@ pub enum Condition {
     Names(Vec<String>),
     Failed,
     Word(String),
+    /// A file that was asked for, by its real path.
+    File(String),
 }
 
 fn texts(values: &[impl ToString]) -> Vec<String> {

@@ -7,7 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 
 use super::discover::Found;
 use super::target_record::TargetRecord;
-use super::{Declaration, owners, peer};
+use super::{Declaration, elsewhere, owners, peer};
 use crate::options::Options;
 use crate::workspace::{Workspace, program_name, real_path};
 
@@ -17,11 +17,7 @@ to run it always, add it to that target's features, as in cwt::main!(\"features\
 
 /// Takes out the files that are for other targets.
 pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Workspace, options: &Options) {
-    let mut foreign = foreign_files(found, suites, workspace);
-    // A path through `..` is meant for us.
-    for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
-        request.files.iter().for_each(|file| _ = foreign.remove(file));
-    }
+    let foreign = foreign_files(found, suites, workspace);
     if foreign.is_empty() {
         return;
     }
@@ -59,24 +55,39 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     found.remove_files(&left);
 }
 
-/// A test's whole name leads every runner of a `main` to its file. This takes out the files that only others list.
+/// A path or a test's whole name leads every runner of a `main` to its file. This takes out the files that are among
+/// the features of other runners only.
 pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner: &str, workspace: &Workspace) {
     let mut foreign = foreign_files(found, suites, workspace);
-    if foreign.is_empty() {
-        return;
+    if !foreign.is_empty() {
+        let theirs = places_of_other_runners(runner, workspace);
+        foreign.retain(|at| includes(&theirs, &found.files[*at].real));
     }
-    let mut others = TargetRecord::read(&program_name(), &workspace.root).runners;
-    others.remove(runner);
-    let theirs: Vec<_> =
-        others.values().flat_map(|other| owners::declared_places(&other.declarations(), workspace)).collect();
-    foreign.retain(|at| includes(&theirs, &found.files[*at].real));
+    for (at, file) in found.files.iter().enumerate() {
+        if foreign.contains(&at) { elsewhere::hand_over(file) } else { elsewhere::take_over(file) }
+    }
     found.remove_files(&foreign);
 }
 
-/// The positions of the files that are not among the suites' own features.
+fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Vec<PathBuf> {
+    let mut record = TargetRecord::read(&program_name(), &workspace.root);
+    record.runners.remove(runner);
+    let recorded = record.runners.values().flat_map(|other| owners::declared_places(&other.declarations(), workspace));
+    // Just after a build, only the runners so far are recorded.
+    let named = workspace.company().own.iter().flat_map(peer::paths_in_source).collect::<Vec<_>>();
+    let later = (!named.is_empty()).then(|| owners::places(&named, workspace));
+    recorded.chain(later.unwrap_or_default()).collect()
+}
+
+/// The positions of the files that are not among the suites' own features. A path through `..` is meant for us.
 fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> BTreeSet<usize> {
     let own = owners::declared_places(suites, workspace);
-    (0..found.files.len()).filter(|at| !includes(&own, &found.files[*at].real)).collect()
+    let mut foreign: BTreeSet<_> =
+        (0..found.files.len()).filter(|at| !includes(&own, &found.files[*at].real)).collect();
+    for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
+        request.files.iter().for_each(|file| _ = foreign.remove(file));
+    }
+    foreign
 }
 
 fn includes(places: &[PathBuf], file: &Path) -> bool {

@@ -1,5 +1,5 @@
 //! The test binary that these tests drive. `PROBE` names the module whose definitions it uses, or
-//! several for one run each.
+//! several for one run each. `MODULE:PATH` gives a run its own features.
 
 mod hosted;
 mod journal;
@@ -22,7 +22,11 @@ fn main() -> std::io::Result<()> {
         "update-twice" => update::run_twice(),
         _ => {}
     }
-    let run = |module| Runner::new().definitions(Definitions::in_module(&format!("probe::{module}"))).run();
+    let run = |word: &str| {
+        let (module, features) = word.split_once(':').map_or((word, None), |(module, path)| (module, Some(path)));
+        let runner = Runner::new().definitions(Definitions::in_module(&format!("probe::{module}")));
+        features.into_iter().fold(runner, Runner::features).run()
+    };
     let outcomes: Vec<_> = modules.split(' ').map(run).collect();
     if std::env::var_os("PROBE_DROPS_OUTCOME").is_none() {
         std::process::exit(outcomes.iter().map(cwt::Outcome::code).max().unwrap_or_default().into());

@@ -21,6 +21,23 @@ fn each_runner_has_workers_with_its_own_definitions() {
 }
 
 #[test]
+fn a_path_or_a_whole_name_runs_only_in_the_runners_whose_features_include_it() {
+    let project = Project::of(&["A: a step that passes"])
+        .and("more/m.feature", feature(&["M: a step that only one runner has"]))
+        .and("Cargo.toml", "package.name = 'app'");
+    for order in ["steps catch_all:more", "catch_all:more steps"] {
+        let run = |arguments| project.run_with(("PROBE", order), arguments);
+        run(&[]).exits(0);
+        for arguments in [&["more"][..], &["more/m.feature", "--isolate"], &["--exact", "more/m.feature::M"]] {
+            assert_eq!(run(arguments).exits(0).scenarios(), "M");
+        }
+        assert_eq!(run(&["features"]).exits(0).scenarios(), "A");
+        run(&["more/m.feature:99"]).exits(2);
+    }
+    project.run_with(("PROBE", "steps"), &["more"]).exits(2).warns("left to a runner that `main` has not started");
+}
+
+#[test]
 fn a_report_s_file_holds_every_runner_and_no_earlier_command() {
     let project = project();
     let reports = ["junit", "json", "message", "html", "usage"].map(|kind| format!("--report={kind}:out/{kind}"));
