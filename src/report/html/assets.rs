@@ -21,10 +21,10 @@ const MODULES: &str = joined!(
     "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js" "app.js"
 );
 
-/// Joins the modules into one, which has no need of their imports. So an import takes one line and renames nothing,
-/// and no two modules have the same name at their top level.
+/// Ends the data, and joins the modules into one, which has no need of their imports. So an import takes one line and
+/// renames nothing, and no two modules have the same name at their top level.
 pub fn write_script(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, r#"<script type="module">"#)?;
+    writeln!(out, "</div>\n<script type=\"module\">")?;
     MODULES.lines().filter(|line| !line.starts_with("import ")).try_for_each(|line| writeln!(out, "{line}"))?;
     writeln!(out, "</script>")
 }

@@ -5,6 +5,8 @@ import { element, fill } from "./dom.js";
 import { highlight } from "./highlight.js";
 
 const LOOK_AHEAD_PX = 600;
+// A list of more stretches than this is a list of shorter lists, so that even the empty boxes are few.
+const MAX_STRETCHES = 40;
 
 /** @type {Map<HTMLElement, () => void>} */
 const unbuilt = new Map();
@@ -15,18 +17,21 @@ const unbuilt = new Map();
  * @param {(item: Item) => Piece | Piece[]} render
  * @param {object} how
  * @param {(item: Item) => number} how.height A guess, in pixels.
- * @param {number} [how.stretch] How many items are built together.
+ * @param {number} how.stretch How many items are built together.
  * @param {(item: Item) => boolean} [how.isWanted] Whether the address leads to it, so that it is needed at once.
  * @param {"div" | "tbody"} [how.tag]
+ * @returns {HTMLElement[]}
  */
-export function lazily(items, render, { height, stretch = 20, isWanted = () => false, tag = "div" }) {
+export function lazily(items, render, { height, stretch, isWanted = () => false, tag = "div" }) {
   const boxes = [];
-  for (let start = 0; start < items.length; start += stretch) {
-    const members = items.slice(start, start + stretch);
-    const box = element(tag, {});
+  const isNested = tag === "div" && items.length > stretch * MAX_STRETCHES;
+  const size = isNested ? stretch * MAX_STRETCHES : stretch;
+  for (let start = 0; start < items.length; start += size) {
+    const members = items.slice(start, start + size);
+    const box = element(tag, { class: "stretch" });
     const build = () => {
       box.style.height = "";
-      fill(box, members.map(render));
+      fill(box, isNested ? lazily(members, render, { height, stretch, isWanted }) : members.map(render));
       highlight(box);
     };
     if (start === 0 || members.some(isWanted)) {

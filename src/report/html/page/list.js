@@ -80,6 +80,7 @@ export function renderList(scenarios) {
   }
 
   return div("list", lazily(rows, renderItem, {
+    stretch: 8,
     height: ({ group, position }) => (position < group.openCount ? OPEN_ROW_HEIGHT : ROW_HEIGHT),
     isWanted: ({ scenario }) => scenario.feature === wanted?.feature && scenario.line === wanted.line,
   }));

@@ -67,6 +67,7 @@ export function search(scenarios, terms) {
  * @param {Attempt[]} attempts @param {Term[]} terms
  */
 export function bestAttempt(attempts, terms) {
+  if (terms.length === 0 || attempts.length < 2) return attempts.length - 1;
   const scores = attempts.map((attempt) => terms.filter(({ pattern }) => pattern.test(attemptText(attempt))).length);
   return scores.lastIndexOf(Math.max(...scores));
 }

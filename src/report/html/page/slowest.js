@@ -36,7 +36,7 @@ export function renderSlowestSteps(scenarios) {
   const addressed = slowest.find(({ scenario, number }) =>
     addressOf(scenario) === address.at && [String(number + 1), ""].includes(address.attempt));
 
-  return div("list", slowest.map((step, rank) => {
+  return div("", slowest.map((step, rank) => {
     const { scenario, number, entry, ms } = step;
     const meter = span("");
     meter.style.width = percent(ms, slowest[0].ms);
