@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import axe from "axe-core";
 import { DESKTOP, FLAKY, onPage, openAll, PHONE, visit } from "./driver.mjs";
-import { dryRun, faults, green, hostile, shop } from "./reports.mjs";
+import { dryRun, faults, green, hostile, merged, shop } from "./reports.mjs";
 
 const SCREENS = [[DESKTOP, "light"], [PHONE, "light"], [PHONE, "dark"], [DESKTOP, "dark"]];
 const STATES = [
@@ -12,6 +12,7 @@ const STATES = [
   ["a green run", green, ["at=gone.feature:1"]],
   ["a dry run", dryRun, ["q=counting"]],
   ["faults of the run", faults, ["view=scenarios"]],
+  ["a merged run", merged, ["view=features"]],
   ["hostile text", hostile, ["q=markup&view=features"]],
 ];
 

@@ -1,8 +1,8 @@
 // The reports that the tests open. Each is made once, when it is first asked for.
 
-import { writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { INTEROP, run, runHostile, scratchFolder } from "../lib/run.mjs";
+import { INTEROP, merge, run, runHostile, scratchFolder } from "../lib/run.mjs";
 
 const ONE_BY_ONE = ["--test-threads", "1"];
 
@@ -21,15 +21,27 @@ export function pageOf(feature) {
 }
 
 // With one worker, the scenario that fails once is retried in the same process.
-const shopRun = once(() => runShop("shop", ["--isolate", "--retry", "1", ...ONE_BY_ONE]));
-const greenRun = once(() => runShop("green", []));
-
-export const shop = () => shopRun().html;
-export const green = () => greenRun().html;
+export const shop = once(() => runShop("shop", ["--isolate", "--retry", "1", ...ONE_BY_ONE]).html);
+export const green = once(() => runShop("green", []).html);
 export const dryRun = once(() => runShop("shop", ["--dry-run", "--tags", "not @payments"]).html);
 export const failedDryRun = once(() => runShop("shop", ["--dry-run"]).html);
 export const faults = once(() => runShop("faults", ["--fail-fast", ...ONE_BY_ONE]).html);
 export const hostile = once(() => runHostile(["--isolate", ...ONE_BY_ONE], ["html"]).reports.html);
+
+/** Two members of a workspace that have the same files, one of them in two shards, merged by `cargo cwt report`. */
+export const merged = once(() => {
+  const workspace = scratchFolder();
+  writeFileSync(path.join(workspace, "Cargo.toml"), '[workspace]\nmembers = ["depot", "till"]\n');
+  const streams = Object.entries({ depot: [["--isolate"]], till: [["--shard", "1/2"], ["--shard", "2/2"]] }).flatMap(([name, runs]) => {
+    const member = path.join(workspace, name);
+    mkdirSync(member);
+    writeFileSync(path.join(member, "Cargo.toml"), `[package]\nname = "${name}"\n`);
+    cpSync(path.join(INTEROP, "page/features/shop/features/stock"), path.join(member, "features/stock"), { recursive: true });
+    writeFileSync(path.join(member, `features/${name}.feature`), `Feature: Plans\nScenario: Moving\nWhen the ${name} moves\n`);
+    return runs.map((flags) => run("shop", member, flags).reports.message);
+  });
+  return merge(streams, ["html"]).reports.html;
+});
 
 /** 1,000 scenarios of one name, of which number N is on line 2N; then 500 examples, of which number N is on line 2005 + N. */
 export const long = once(() => {

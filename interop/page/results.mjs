@@ -27,6 +27,7 @@ test("each kind of failure says what is wrong and what to do", onPage(shop, "", 
     return page.evaluate(() => navigator.clipboard.readText());
   };
   assert.match(await copied(page.locator(".snippet")), /#\[when\("she splits the bill \{int\} ways"\)\]\nfn /);
+  assert.match(await copied(at(`${ORDERS}:32`).locator(".rerun")), new RegExp(`cwt-kit ${ORDERS}:32 --isolate$`));
   assert.deepEqual(await attributesOf('.entry[data-status="failed"] .gutter', "title", at(`${ORDERS}:32`)), [`${ORDERS}:26`]);
   assert.deepEqual(await textsOf('.output [data-colour="green"], .output b[data-colour="red"]'), [" INFO", "ERROR"]);
 }));

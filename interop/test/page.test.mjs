@@ -5,4 +5,5 @@ import "../page/features.mjs";
 import "../page/filters.mjs";
 import "../page/hostile.mjs";
 import "../page/looks.mjs";
+import "../page/merged.mjs";
 import "../page/results.mjs";

@@ -73,8 +73,19 @@ impl Options {
         (!keys.is_empty()).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
     }
 
+    /// The flags without which a scenario that is run again might end otherwise.
+    pub fn flags_for_rerun(&self) -> Vec<String> {
+        let flags = [
+            self.isolate.then(|| "--isolate".to_owned()),
+            self.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
+            self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
+            (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
+        ];
+        self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect()
+    }
+
     /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.
-    pub fn settings_for_rerun(&self) -> Vec<String> {
+    fn settings_for_rerun(&self) -> Vec<String> {
         let profile = self.choices.of("profile").and_then(|choice| choice.value.as_deref());
         let is_in_the_way = |choice: &&Choice| {
             let is_set_aside = self.choices.of(choice.flag.long).is_none();

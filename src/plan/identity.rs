@@ -30,6 +30,9 @@ pub struct Provenance {
     pub shard: Option<Part>,
     /// The command that starts its program again. Empty if that is not known.
     pub command: String,
+    /// The flags that a scenario needs in that command, to run as it did.
+    #[serde(default)]
+    pub flags: Vec<String>,
 }
 
 impl std::fmt::Display for Identity {

@@ -44,7 +44,12 @@ impl Loaded {
                 suite: suite.name.clone(),
                 platform: format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS),
             };
-            suite.provenance = Some(Provenance { identity, shard: shard.clone(), command: command.clone() });
+            suite.provenance = Some(Provenance {
+                identity,
+                shard: shard.clone(),
+                command: command.clone(),
+                flags: options.flags_for_rerun(),
+            });
             (suite.package, suite.folder) = (package.clone(), folder.clone());
         }
     }

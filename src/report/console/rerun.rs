@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use crate::options::{EngineChoice, Ignored, Options};
-use crate::plan::{Plan, Test};
+use crate::options::{Ignored, Options};
+use crate::plan::{Plan, Provenance, Test};
 use crate::workspace::{Workspace, shell_word};
 
 pub struct Rerun {
@@ -19,17 +19,11 @@ pub struct Rerun {
 
 impl Rerun {
     pub fn new(options: &Options, workspace: Arc<Workspace>) -> Self {
-        let flags = [
-            options.isolate.then(|| "--isolate".to_owned()),
-            options.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
-            options.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
-            (options.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
-        ];
         Self {
             ignored_flag: (options.ignored != Ignored::NotRun).then_some("--include-ignored"),
             workspace,
             start: OnceCell::new(),
-            flags: options.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect(),
+            flags: options.flags_for_rerun(),
         }
     }
 
@@ -46,26 +40,37 @@ impl Rerun {
     /// The command that runs all that have failed, if there is one.
     pub fn all_failed(&self) -> Option<String> {
         let start = Some(self.start()).filter(|start| !start.is_empty())?;
-        Some(self.with_flags(start, ["--failed"].into_iter().chain(self.ignored_flag)))
+        Some(joined(start, ["--failed"].into_iter().chain(self.ignored_flag), &self.flags))
     }
 
     pub fn command(&self, plan: &Plan, test: &Test) -> String {
-        let header = &plan.case(test).header;
-        let planned = &plan.suites[plan.files[test.id.file].suite];
-        let (start, suite) = match &planned.provenance {
-            Some(provenance) => (&provenance.command, &provenance.identity.suite),
-            None => (self.start(), &planned.name),
-        };
-        let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
-        let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
-        let suite = (!suite.is_empty()).then(|| shell_word(&format!("{suite}::")));
-        let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
-        self.with_flags(start, [place.as_str()].into_iter().chain(suite.as_deref()).chain(ignored))
+        let start = provenance_of(plan, test).map_or_else(|| self.start(), |provenance| &provenance.command);
+        for_scenario(start, plan, test, &self.flags)
     }
 
-    fn with_flags<'a>(&'a self, start: &'a str, selection: impl Iterator<Item = &'a str>) -> String {
-        let flags = self.flags.iter().map(String::as_str);
-        let words = [start].into_iter().chain(selection).chain(flags);
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    /// The command as the plan alone tells it, for a report's file. Another Cucumber's stream tells none.
+    pub fn recorded(plan: &Plan, test: &Test) -> Option<String> {
+        let provenance = provenance_of(plan, test).filter(|provenance| !provenance.command.is_empty())?;
+        Some(for_scenario(&provenance.command, plan, test, &provenance.flags))
     }
+}
+
+fn provenance_of<'a>(plan: &'a Plan, test: &Test) -> Option<&'a Provenance> {
+    plan.suites[plan.files[test.id.file].suite].provenance.as_ref()
+}
+
+fn for_scenario(start: &str, plan: &Plan, test: &Test, flags: &[String]) -> String {
+    let header = &plan.case(test).header;
+    let planned = &plan.suites[plan.files[test.id.file].suite];
+    let suite = planned.identity().map_or(&planned.name, |identity| &identity.suite);
+    let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
+    let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
+    let suite = (!suite.is_empty()).then(|| shell_word(&format!("{suite}::")));
+    let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
+    joined(start, [place.as_str()].into_iter().chain(suite.as_deref()).chain(ignored), flags)
+}
+
+fn joined<'a>(start: &'a str, selection: impl Iterator<Item = &'a str>, flags: &'a [String]) -> String {
+    let words = [start].into_iter().chain(selection).chain(flags.iter().map(String::as_str));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

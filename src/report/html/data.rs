@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::Serialize;
 
@@ -9,6 +10,7 @@ use super::entry::{Entries, Entry};
 use crate::plan::{FeatureFile, Plan};
 use crate::record;
 use crate::report::Tried;
+use crate::report::console::Rerun;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -68,6 +70,8 @@ pub struct Results<'a> {
     /// The steps of a scenario that was not tried.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     untried: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rerun: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -113,7 +117,9 @@ pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Resul
         output: &attempt.output,
     };
     let untried = (0..case.steps.len() as u32).filter(|_| tried.attempts.is_empty());
+    let has_gone_wrong = tried.attempts.iter().any(|attempt| attempt.status >= Status::FailedAsExpected);
     Results {
+        rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
         attempts: tried.attempts.iter().map(attempt).collect(),
         untried: untried
             .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
