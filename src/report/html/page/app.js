@@ -7,7 +7,7 @@ import { applyFilters, setUpFilters } from "./filters.js";
 import { showHeader } from "./header.js";
 import { highlight } from "./highlight.js";
 import { handleShortcut } from "./keys.js";
-import { buildNearby, setUpLazyLists } from "./lazy.js";
+import { buildEverything, buildNearby, setUpLazyLists } from "./lazy.js";
 import { renderList } from "./list.js";
 import { allFeatures, allScenarios, findPlace, isFailure, run } from "./model.js";
 import { openAddressed } from "./results.js";
@@ -15,6 +15,9 @@ import { prepareSearch } from "./search.js";
 import { renderSlowestSteps } from "./slowest.js";
 import { setUpTheme } from "./theme.js";
 import { renderTimeline } from "./timeline.js";
+
+// A run of this size is built whole, so that the browser's own search finds everything.
+const SMALL_RUN = 60;
 
 const hasFailures = allScenarios.some(isFailure);
 const VIEWS = [
@@ -82,6 +85,7 @@ function showView(isJump) {
   fill(byId("notice"), missing && `This report has nothing at ${missing}. It may have moved, or not be in this run.`);
   const contentsScroll = document.getElementById("contents")?.scrollTop ?? 0;
   fill(byId("view"), highlight(view.render(applyFilters())));
+  if (allScenarios.length <= SMALL_RUN) buildEverything();
   document.getElementById("contents")?.scrollTo(0, contentsScroll);
   if (isJump) scrollToAddress();
   buildNearby();

@@ -66,6 +66,10 @@ export function buildNearby() {
   }
 }
 
+export function buildEverything() {
+  for (const box of unbuilt.keys()) buildBox(box);
+}
+
 /** The browser would stop where the end was before it was built. */
 export function scrollToEnd() {
   const page = document.documentElement;
@@ -76,7 +80,5 @@ export function setUpLazyLists() {
   // Neither event bubbles from an element.
   for (const event of ["scroll", "toggle"]) document.addEventListener(event, buildNearby, { capture: true, passive: true });
   addEventListener("resize", buildNearby);
-  addEventListener("beforeprint", () => {
-    for (const box of unbuilt.keys()) buildBox(box);
-  });
+  addEventListener("beforeprint", buildEverything);
 }
