@@ -2,6 +2,8 @@
 
 mod ending;
 #[cfg(unix)]
+mod example;
+#[cfg(unix)]
 mod hosted;
 mod merging;
 mod new_user;
