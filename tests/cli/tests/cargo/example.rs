@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::project::{Project, eventually};
-use crate::{cargo, checkout, one_at_a_time, run};
+use crate::{TOOL, cargo, checkout, one_at_a_time, run};
 
 /// The library's four in each of two suites, the program's three and the service's four.
 const SCENARIOS: usize = 15;
@@ -84,10 +84,17 @@ fn run_each_way(project: &Project, failures: usize) {
         std::fs::rename(project.path(MESSAGES), project.path(&format!("shard-{part}.ndjson"))).unwrap();
     }
     assert_eq!(databases, SCENARIOS_WITH_A_DATABASE);
+    let merge = format!("cwt report shard-1.ndjson shard-2.ndjson --report junit:{JUNIT}");
+    run(project.command_for(&TOOL).args(merge.split(' '))).exits(i32::from(failures > 0));
+    assert_report(project, failures);
 }
 
 #[test]
 fn each_way_has_one_server_and_one_true_report() {
     let (_turn, project) = (one_at_a_time(), example());
     run_each_way(&project, 0);
+
+    // A member that passes runs after the one that fails.
+    project.write("cli/features/program.feature", project.read("cli/features/program.feature").replace("34", "35"));
+    run_each_way(&project, 1);
 }
