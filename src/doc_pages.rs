@@ -12,6 +12,7 @@ pages! {
     choosing "choosing.md"
     ci "ci.md"
     command_line_programs "command-line-programs.md"
+    cucumber_language_server "cucumber-language-server.md"
     databases "databases.md"
     editors "editors.md"
     engines "engines.md"

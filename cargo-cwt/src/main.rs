@@ -40,6 +40,12 @@ enum Command {
     },
     /// Merge Messages files into any report; the exit status is the merged verdict
     Report(report::Arguments),
+    /// Serve an editor, on standard input and output
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -61,5 +67,6 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Command::Report(arguments) => Ok(report::run(arguments)),
+        Command::Lsp { stdio: _ } => cwt_lsp::serve(format::format).map(|()| ExitCode::SUCCESS),
     }
 }

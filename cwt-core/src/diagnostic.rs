@@ -1,6 +1,7 @@
 //! Problems found before anything runs.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::source::{Location, Source};
@@ -25,12 +26,23 @@ pub struct Diagnostic {
     pub place: Option<(Arc<Source>, Location)>,
     /// What to do.
     pub help: Option<String>,
+    /// The change that does it, if a tool can make it.
+    pub fix: Option<Box<Fix>>,
+}
+
+/// A change to the file of a [`Diagnostic`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fix {
+    /// The bytes of the file's text to replace.
+    pub range: Range<usize>,
+    /// What takes their place.
+    pub text: String,
 }
 
 impl Diagnostic {
     /// A problem that fails the run.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None }
+        Self { severity: Severity::Error, message: message.into(), place: None, help: None, fix: None }
     }
 
     /// A problem that does not fail the run by default.
@@ -48,6 +60,29 @@ impl Diagnostic {
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Offers to replace the first `old` from the problem's place on. An empty `old` inserts at the place.
+    #[must_use]
+    pub fn replacing(self, old: &str, new: impl Into<String>) -> Self {
+        let start = self.place.as_ref().and_then(|(source, location)| {
+            let from = source.offset(*location);
+            Some(from + source.text[from..].find(old)?)
+        });
+        Self { fix: start.map(|start| Box::new(Fix { range: start..start + old.len(), text: new.into() })), ..self }
+    }
+
+    /// The bytes of the file's text that are at fault: the tag or the cell at the place, or else the rest of its line.
+    pub fn range(&self) -> Option<Range<usize>> {
+        let (source, location) = self.place.as_ref()?;
+        let start = source.offset(*location);
+        let rest = source.text[start..].lines().next().unwrap_or_default();
+        let end = match source.line(location.line).trim_start().chars().next() {
+            Some('@') => rest.find(char::is_whitespace),
+            Some('|') if !rest.starts_with('|') => rest.find('|'),
+            _ => None,
+        };
+        Some(start..start + rest[..end.unwrap_or(rest.len())].trim_end().len())
     }
 
     /// Makes it fail the run, as `--deny-warnings` asks.

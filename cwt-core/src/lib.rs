@@ -20,6 +20,7 @@ pub mod placeholder;
 pub mod plan;
 pub mod source;
 pub mod step_table;
+pub mod target_record;
 pub mod text;
 
 pub use cwt_syntax::tags::TagExpression;

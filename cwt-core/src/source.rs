@@ -45,11 +45,20 @@ impl Source {
 
     /// The line with this number, or nothing past the end.
     pub fn line(&self, number: u32) -> &str {
+        self.text[self.line_start(number)..].lines().next().unwrap_or_default()
+    }
+
+    /// How many bytes of the text come before a place.
+    pub fn offset(&self, Location { line, column }: Location) -> usize {
+        let before = self.line(line).chars().take(column.saturating_sub(1) as usize);
+        self.line_start(line) + before.map(char::len_utf8).sum::<usize>()
+    }
+
+    fn line_start(&self, number: u32) -> usize {
         let starts = self
             .line_starts
             .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
-        let start = starts.get(number as usize - 1).copied().unwrap_or(self.text.len());
-        self.text[start..].lines().next().unwrap_or_default()
+        starts.get(number as usize - 1).copied().unwrap_or(self.text.len())
     }
 }
 

@@ -1,10 +1,11 @@
 //! The pieces of code that all the attributes generate.
 
+pub use cwt_attributes::set_once;
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, ExprLit, ItemFn, Lit, Meta, ReturnType, Type};
+use syn::{ItemFn, ReturnType, Type};
 
 use crate::signature::{Capture, Kind, Parameter, is_primitive, spelling};
 
@@ -227,27 +228,5 @@ pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
     match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),
         None => quote!(::core::option::Option::None),
-    }
-}
-
-/// The text of an item's doc comment.
-pub fn doc_comment(attributes: &[Attribute]) -> String {
-    let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).filter_map(|attribute| {
-        let Meta::NameValue(doc) = &attribute.meta else { return None };
-        let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &doc.value else { return None };
-        let line = line.value();
-        Some(line.strip_prefix(' ').unwrap_or(&line).to_owned())
-    });
-    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
-}
-
-/// Reads the value of an option that may be given once.
-pub fn set_once<T: syn::parse::Parse>(
-    slot: &mut Option<T>,
-    option: &syn::meta::ParseNestedMeta<'_>,
-) -> syn::Result<()> {
-    match slot.replace(option.value()?.parse()?) {
-        Some(_) => Err(option.error("this option is given twice")),
-        None => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! Sorts a function's parameters by what each gets, and refuses the ones that cannot work.
 
+pub use cwt_attributes::spelling;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Type};
@@ -160,12 +161,4 @@ fn argument_of<'f>(wrapper: &str, ty: &'f Type) -> Option<&'f Type> {
     let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
     let GenericArgument::Type(inner) = arguments.args.first()? else { return None };
     Some(bare(inner))
-}
-
-/// The type as a person would write it.
-pub fn spelling(ty: &Type) -> String {
-    let spaced = ty.to_token_stream().to_string();
-    [(" <", "<"), ("< ", "<"), (" >", ">"), ("& ", "&"), (" ::", "::"), (":: ", "::"), (" ,", ",")]
-        .iter()
-        .fold(spaced, |text, (loose, tight)| text.replace(loose, tight))
 }

@@ -1,76 +1,19 @@
 //! `#[given]`, `#[when]`, `#[then]` and `#[step]`.
 
-use std::time::Duration;
-
+use cwt_attributes::{StepArguments, doc_comment, spelling};
 use cwt_syntax::PatternSummary;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::parse::{Parse, ParseStream};
-use syn::{Error, Ident, ItemFn, Lit, LitStr, Result, Token};
+use syn::{Error, Ident, ItemFn, LitStr, Result};
 
-use crate::expand::{Expander, doc_comment, optional};
-use crate::signature::{self, Kind, Parameter, spelling};
-
-struct Arguments {
-    literal: LitStr,
-    is_regex: bool,
-    within: Option<Duration>,
-}
-
-impl Parse for Arguments {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        const EXPECTED: &str = r#"expected one pattern: `"…"`, `expr = "…"` or `regex = "…"`"#;
-        let key: Option<Ident> = input.parse()?;
-        if let Some(key) = &key {
-            if key != "expr" && key != "regex" {
-                return Err(Error::new_spanned(key, EXPECTED));
-            }
-            input.parse::<Token![=]>()?;
-        }
-        let literal: LitStr = input.parse().map_err(|error| Error::new(error.span(), EXPECTED))?;
-        let mut within = None;
-        if input.parse::<Option<Token![,]>>()?.is_some() && input.peek(keyword::within) {
-            input.parse::<keyword::within>()?;
-            input.parse::<Token![=]>()?;
-            within = Some(seconds(input)?);
-            input.parse::<Option<Token![,]>>()?;
-        }
-        if !input.is_empty() {
-            return Err(input.error("a step attribute takes one pattern, and then only `within = SECONDS`: stack attributes for more patterns"));
-        }
-        let is_regex = key.map_or_else(|| literal.value().starts_with('^'), |key| key == "regex");
-        Ok(Self { literal, is_regex, within })
-    }
-}
-
-mod keyword {
-    syn::custom_keyword!(within);
-}
-
-fn seconds(input: ParseStream<'_>) -> Result<Duration> {
-    let span = input.span();
-    let number = match input.parse() {
-        Ok(Lit::Int(number)) if number.suffix().is_empty() => number.base10_parse().ok(),
-        Ok(Lit::Float(number)) if number.suffix().is_empty() => number.base10_parse().ok(),
-        _ => None,
-    };
-    let limit = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).filter(|limit| !limit.is_zero());
-    limit.ok_or_else(|| Error::new(span, "`within` takes a number of seconds above 0, such as `5` or `0.5`"))
-}
+use crate::expand::{Expander, optional};
+use crate::signature::{self, Kind, Parameter};
 
 pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
-    let Arguments { literal, is_regex, within } = syn::parse2(arguments)?;
+    let arguments: StepArguments = syn::parse2(arguments)?;
+    let PatternSummary { skeleton, parameters: parameter_types, captures } = arguments.summary()?;
+    let StepArguments { literal, is_regex, within } = arguments;
     let source = literal.value();
-    let PatternSummary { skeleton, parameters: parameter_types, captures } = if is_regex {
-        PatternSummary::of_regex(&source).map_err(|error| Error::new_spanned(&literal, error))?
-    } else {
-        PatternSummary::of_expression(&source).map_err(|error| {
-            Error::new_spanned(
-                &literal,
-                format!("not a Cucumber Expression: {error}\nFor a regex, write `regex = \"…\"`."),
-            )
-        })?
-    };
     let parameters = signature::parameters(function)?;
     check_captures(&literal, captures, &parameters)?;
 

@@ -2,8 +2,10 @@
 //!
 //! This crate is an inner part of `cwt-bdd`; only what that crate re-exports is stable.
 
+pub mod advice;
 pub mod compiler;
 pub mod crosscheck;
+pub mod names;
 
 mod bytecode;
 mod disassemble;

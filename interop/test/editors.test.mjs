@@ -16,7 +16,7 @@ delete globalThis.fetch;
 const adapter = new WasmParserAdapter(path.join(PACKAGES, "@cucumber/language-service/dist"));
 await adapter.init();
 
-const settings = JSON.parse(readFileSync(path.join(ROOT, "docs/editors.md"), "utf8").match(/```json([^`]+)```/)[1]);
+const settings = JSON.parse(readFileSync(path.join(ROOT, "docs/cucumber-language-server.md"), "utf8").match(/```json([^`]+)```/)[1]);
 
 function index(files) {
   const sources = files.map((file) => ({ languageName: "rust", ...file }));
@@ -50,7 +50,7 @@ test("go to definition leads to the attribute", () => {
   assert.match(lines[link.targetSelectionRange.start.line], /^#\[when\("I place/);
 });
 
-test("it sees what docs/editors.md says that it sees", () => {
+test("it sees what docs/cucumber-language-server.md says that it sees", () => {
   const content = `
     #[derive(Parameter)] #[param(name = "size", regex = "small|large")] struct Size;
     #[derive(Parameter)] enum Colour { Red }

@@ -10,8 +10,8 @@ use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::step_table::{DefinitionId, StepTable};
 use cwt_core::text::one_line;
+use cwt_vm::advice::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
 
-use super::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
 use crate::plan::{Plan, Test};
 use crate::record::{ActionResult, Attempt};
 

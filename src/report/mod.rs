@@ -19,17 +19,14 @@ mod junit;
 mod lane;
 mod libtest;
 mod message;
-mod nearest;
 mod opening;
 mod replay;
 mod shared;
-mod snippet;
 mod spool;
 mod summary;
 mod timestamp;
 mod undefined;
 mod usage;
-mod wordings;
 
 use std::io::{self, Write};
 

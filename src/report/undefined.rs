@@ -9,11 +9,11 @@ use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::comment;
 use cwt_vm::Resolver;
+use cwt_vm::advice::nearest::Nearest;
+use cwt_vm::advice::snippet::{Remedies, Remedy, Steps, mention};
+use cwt_vm::advice::wordings::wordings;
 
 use super::describe::step_of;
-use super::nearest::Nearest;
-use super::snippet::{Remedies, Remedy, Steps, mention};
-use super::wordings::wordings;
 use crate::plan::{Plan, Test};
 use crate::record::Attempt;
 

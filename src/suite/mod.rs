@@ -14,6 +14,7 @@ mod peer;
 mod provenance;
 mod select;
 mod shared_files;
+mod step_record;
 mod target_record;
 
 use std::collections::HashSet;

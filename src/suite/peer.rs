@@ -69,7 +69,7 @@ impl Peer {
 
     fn guessed(root: &Path, program: &str, folders: &[&Path]) -> Self {
         let features: BTreeSet<_> = folders.iter().flat_map(|folder| features_of_package(folder)).collect();
-        let suite = SuiteRecord { name: String::new(), features: features.into_iter().collect() };
+        let suite = SuiteRecord { features: features.into_iter().collect(), ..SuiteRecord::default() };
         let record = RunnerRecord { arguments: Vec::new(), suites: vec![suite] };
         Self { root: root.to_owned(), program: program.to_owned(), name: None, record }
     }

@@ -7,14 +7,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub use cwt_core::target_record::SuiteRecord;
+use cwt_core::target_record::{RUNNERS_ENDING, STEPS_ENDING, VERSION};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Declaration;
 use super::select::Condition;
+use super::{Declaration, step_record};
+use crate::definitions::Scope;
 use crate::workspace::{fingerprint, program_name, state_folder};
-
-const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TargetRecord {
@@ -37,16 +38,13 @@ pub struct RunnerRecord {
     pub suites: Vec<SuiteRecord>,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct SuiteRecord {
-    pub name: String,
-    /// Empty for the default folder.
-    pub features: Vec<String>,
-}
-
 impl RunnerRecord {
     pub fn of(arguments: &[String], suites: &[Declaration]) -> Self {
-        let record = |suite: &Declaration| SuiteRecord { name: suite.name.clone(), features: suite.paths.clone() };
+        let record = |suite: &Declaration| SuiteRecord {
+            name: suite.name.clone(),
+            features: suite.paths.clone(),
+            module: if let Scope::Module(module) = suite.scope() { Some(module) } else { None },
+        };
         Self { arguments: arguments.to_vec(), suites: suites.iter().map(record).collect() }
     }
 
@@ -63,7 +61,7 @@ impl RunnerRecord {
 impl TargetRecord {
     /// A record that is missing, damaged or of another version is empty.
     pub fn read(program: &str, root: &Path) -> Self {
-        read(&path(program, root, "target.json")).filter(|record: &Self| record.version == VERSION).unwrap_or_default()
+        read(&path(program, root, RUNNERS_ENDING)).filter(|record: &Self| record.version == VERSION).unwrap_or_default()
     }
 
     /// Enters a runner of this program. Nothing is written if it is known already, or the folder is no package.
@@ -74,13 +72,18 @@ impl TargetRecord {
             return Ok(());
         } else if record.built != built {
             record.earlier_runners.append(&mut record.runners);
+            // Definitions change only with a build, so no later run spends any time on them.
+            let (path, steps) = (path(&program, root, STEPS_ENDING), step_record::of_this_program(root));
+            if read(&path).as_ref() != Some(&steps) {
+                write(&path, &steps)?;
+            }
         } else if record.runners.get(name) == Some(runner) {
             return Ok(());
         }
         record.earlier_runners.remove(name);
         record.runners.insert(name.to_owned(), runner.clone());
         write(
-            &path(&program, root, "target.json"),
+            &path(&program, root, RUNNERS_ENDING),
             &Self { version: VERSION, root: root.into(), program, built, ..record },
         )
     }

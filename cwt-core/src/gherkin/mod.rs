@@ -16,4 +16,4 @@ pub use self::written::{WrittenRow, is_space};
 
 pub use dialect::{Dialect, Heading, KeywordType};
 pub use line::escape_cell;
-pub use parser::parse;
+pub use parser::{parse, parse_tolerantly};

@@ -1,6 +1,7 @@
 //! Reads a line as the step or heading that it nearly is.
 
 use super::{Dialect, Heading, KeywordType};
+use crate::diagnostic::Diagnostic;
 
 /// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
 const ENGLISH_WORDS: [&str; 13] =
@@ -39,6 +40,8 @@ pub struct NearHeading {
     pub has_colon: bool,
     /// Whether nothing is wrong with it but its place.
     pub is_exact: bool,
+    /// How many bytes the would-be keyword and its colon take.
+    length: usize,
 }
 
 fn is_separator(c: char) -> bool {
@@ -140,7 +143,9 @@ pub fn near_heading(dialect: &Dialect, text: &str) -> Option<NearHeading> {
         beginnings(text, keyword, usize::from(length > 1) + usize::from(length > 5)).map(move |(slips, head, rest)| {
             let has_colon = rest.trim_start().starts_with([':', '：', ';']);
             let is_exact = head == keyword && rest.starts_with(':');
-            ((!has_colon, slips, usize::MAX - length), NearHeading { keyword, heading, has_colon, is_exact })
+            let name = if has_colon { rest.trim_start().trim_start_matches([':', '：', ';']) } else { rest };
+            let near = NearHeading { keyword, heading, has_colon, is_exact, length: text.len() - name.len() };
+            ((!has_colon, slips, usize::MAX - length), near)
         })
     });
     readings.min_by_key(|(rank, _)| *rank).map(|(_, reading)| reading)
@@ -163,4 +168,21 @@ pub fn keyword_advice(dialect: &Dialect, text: &str) -> Option<String> {
     }
     let step = near_steps(dialect, text).into_iter().find(|step| step.slip != Slip::None)?;
     Some(step_advice(text, step.keyword, step.keyword))
+}
+
+/// Gives a problem the fix for a line that starts with a misspelt heading keyword, if it does.
+pub fn with_heading_fix(problem: Diagnostic, dialect: &Dialect, text: &str) -> Diagnostic {
+    match near_heading(dialect, text).filter(|heading| !heading.is_exact) {
+        Some(heading) => problem.replacing(&text[..heading.length], format!("{}:", heading.keyword)),
+        None => problem,
+    }
+}
+
+/// Gives a problem the fix for a line that starts with a misspelt step keyword, if it does.
+pub fn with_step_fix(problem: Diagnostic, dialect: &Dialect, text: &str) -> Diagnostic {
+    let step = near_steps(dialect, text).into_iter().find(|step| step.slip != Slip::None);
+    match step.and_then(|step| Some((text.trim_end().strip_suffix(step.rest)?, step.keyword))) {
+        Some((typed, keyword)) => problem.replacing(typed, keyword),
+        None => problem,
+    }
 }

@@ -38,6 +38,11 @@ pub(crate) struct Definition {
     read: fn(&str) -> Result<PolicyTag<'_>, String>,
 }
 
+/// Each policy tag, as it might be written.
+pub fn examples<'t>() -> impl Iterator<Item = &'t str> {
+    DEFINITIONS.iter().map(|definition| definition.example)
+}
+
 pub(crate) static DEFINITIONS: &[Definition] = &[
     Definition { name: "ignore", value: Value::Optional, example: "@ignore", read: |_| Ok(PolicyTag::Ignore) },
     Definition {

@@ -8,7 +8,9 @@ use super::{LOST_ROW, error_at, in_file_order, markdown};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Prose, Scenario, Title};
 use crate::gherkin::line::Line;
-use crate::gherkin::near_miss::{NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice};
+use crate::gherkin::near_miss::{
+    NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice, with_heading_fix, with_step_fix,
+};
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
 use crate::limits::MAX_ERRORS_PER_FILE;
@@ -49,7 +51,7 @@ fn unopened_row(document: &Document, examples: &Examples) -> Option<Diagnostic> 
     let mut lines = examples.title.description.iter().filter(|_| !document.source.is_markdown());
     let row = lines.find(|line| line.text.trim_end().ends_with('|'))?;
     let location = Location { line: row.line, column: indent(&row.text) + 1 };
-    Some(error_at(document, location, LOST_ROW, "start each row with `|`"))
+    Some(error_at(document, location, LOST_ROW, "start each row with `|`").replacing("", "| "))
 }
 
 /// What a run of prose belongs to.
@@ -126,7 +128,12 @@ impl Finder<'_> {
                 Some(_) if self.found.len() >= MAX_ERRORS_PER_FILE => return,
                 Some((message, advice)) => {
                     let help = format!("{advice}\nif it is prose, reword it or make it a comment");
-                    self.found.push(Diagnostic::error(message).at(&self.document.source, line.location).help(help));
+                    let error = Diagnostic::error(message).at(&self.document.source, line.location).help(help);
+                    self.found.push(match (self.document.source.is_markdown(), is_under_lost_heading) {
+                        (true, _) => error,
+                        (false, true) => with_heading_fix(error, self.document.dialect, line.text),
+                        (false, false) => with_step_fix(error, self.document.dialect, line.text),
+                    });
                 }
                 None => last_prose = Some(line),
             }

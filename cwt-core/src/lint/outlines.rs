@@ -25,7 +25,10 @@ pub fn missing_examples(document: &Document) -> Vec<Diagnostic> {
         for MeantAsExamples { heading, outline } in meant_as_examples(section) {
             explained.insert(outline.location.line);
             let message = format!("`{}:` starts a new scenario, so the rows under it never run", heading.keyword);
-            errors.push(error_at(document, heading.location, message, format!("did you mean `{examples}:`?")));
+            errors.push(
+                error_at(document, heading.location, message, format!("did you mean `{examples}:`?"))
+                    .replacing(heading.keyword, examples),
+            );
         }
         for scenario in &section.scenarios {
             if scenario.examples.is_empty()

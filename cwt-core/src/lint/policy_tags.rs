@@ -23,8 +23,13 @@ pub fn unusable_tags(document: &Document) -> Vec<Diagnostic> {
     first_of_each_heading(document, |tag| match PolicyTag::read(&tag.name) {
         Some(result) => Some(unreadable(document, tag, result.err()?)),
         None => {
-            let help = advice(&tag.name, |typed, name| typed == name)?;
-            Some(error_at(document, tag.location, no_effect(tag), help))
+            let (definition, value) = intended(&tag.name, |typed, name| typed == name)?;
+            Some(with_spelling(
+                Diagnostic::error(no_effect(tag)).at(&document.source, tag.location),
+                tag,
+                definition,
+                value,
+            ))
         }
     })
 }
@@ -32,8 +37,13 @@ pub fn unusable_tags(document: &Document) -> Vec<Diagnostic> {
 /// The warnings for tags whose name is one slip from a policy tag's.
 pub fn likely_typos(document: &Document) -> Vec<Diagnostic> {
     first_of_each_heading(document, |tag| {
-        let help = advice(&tag.name, is_typo)?;
-        Some(Diagnostic::warning(no_effect(tag)).at(&document.source, tag.location).help(help))
+        let (definition, value) = intended(&tag.name, is_typo)?;
+        Some(with_spelling(
+            Diagnostic::warning(no_effect(tag)).at(&document.source, tag.location),
+            tag,
+            definition,
+            value,
+        ))
     })
 }
 
@@ -59,8 +69,8 @@ fn no_effect(tag: &Tag) -> String {
     format!("`{}` is an ordinary tag, and does not change how a scenario runs", clip(&tag.name))
 }
 
-/// The right spelling, if the tag has the shape of a policy tag and `is_near` accepts its letters.
-fn advice(tag: &str, is_near: fn(typed: &str, name: &str) -> bool) -> Option<String> {
+/// The policy tag and its value, if the tag has the shape of a policy tag and `is_near` accepts its letters.
+fn intended(tag: &str, is_near: fn(typed: &str, name: &str) -> bool) -> Option<(&'static Definition, &str)> {
     let [b'@', first, second, third, ..] = *tag.as_bytes() else { return None };
     let (first, second, third) = (first.to_ascii_lowercase(), second.to_ascii_lowercase(), third.to_ascii_lowercase());
     for definition in DEFINITIONS {
@@ -73,7 +83,7 @@ fn advice(tag: &str, is_near: fn(typed: &str, name: &str) -> bool) -> Option<Str
             && is_near(&typed, &split_name(definition.name).0)
             && let Some(value) = intended_value(definition, rest)
         {
-            return Some(format!("{}\nif it is a tag of your own, rename it", right_spelling(definition, value)));
+            return Some((definition, value));
         }
     }
     None
@@ -116,11 +126,12 @@ fn intended_value<'t>(definition: &Definition, rest: &'t str) -> Option<&'t str>
     is_meant.then_some(value)
 }
 
-fn right_spelling(definition: &Definition, value: &str) -> String {
+fn with_spelling(problem: Diagnostic, tag: &Tag, definition: &Definition, value: &str) -> Diagnostic {
     let name = definition.name;
     let meant = if value.is_empty() { format!("@{name}") } else { format!("@{name}({value})") };
-    match PolicyTag::read(&meant) {
-        Some(Ok(_)) => format!("did you mean `{}`?", clip(&meant)),
-        _ => format!("write it as in `{}`", definition.example),
-    }
+    let (problem, advice) = match PolicyTag::read(&meant) {
+        Some(Ok(_)) => (problem.replacing(&tag.name, &meant), format!("did you mean `{}`?", clip(&meant))),
+        _ => (problem, format!("write it as in `{}`", definition.example)),
+    };
+    problem.help(format!("{advice}\nif it is a tag of your own, rename it"))
 }

@@ -53,7 +53,9 @@ impl Warnings<'_> {
             && !self.document.source.is_markdown()
         {
             let message = "the text after this row's last `|` is in no cell";
-            self.warn(row.location, message.into(), "end the row with `|`".into());
+            let warning = Diagnostic::warning(message).at(&self.document.source, row.location);
+            let written = self.document.source.line(row.location.line).trim();
+            self.list.push(warning.help("end the row with `|`").replacing(written, format!("{written} |")));
         }
     }
 
@@ -99,7 +101,9 @@ impl Warnings<'_> {
         for (name, location) in first_uses.iter().filter(|(name, _)| !columns.contains(name)).take(MAX_COMPARED) {
             if let Some(column) = header.iter().take(MAX_COMPARED).find(|cell| nearly_equal(name, &cell.value)) {
                 let message = format!("no column is named `{name}`, so `<{name}>` stays as it is");
-                self.warn(*location, message, format!("did you mean `<{}>`?", column.value));
+                let meant = format!("<{}>", column.value);
+                let warning = Diagnostic::warning(message).at(&self.document.source, *location);
+                self.list.push(warning.help(format!("did you mean `{meant}`?")).replacing(&format!("<{name}>"), meant));
                 unused.retain(|cell| cell.value != column.value);
             }
         }

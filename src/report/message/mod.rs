@@ -13,11 +13,11 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_vm::advice::snippet::Remedies;
 
 use self::gherkin::FileIds;
 use self::notes::Note;
 use self::wire::{Envelope, Product};
-use super::snippet::Remedies;
 use super::summary::FaultKind;
 use super::{Output, Report, RunEvent, Summary};
 use crate::plan::{Plan, Test};

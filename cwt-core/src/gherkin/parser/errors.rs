@@ -3,7 +3,7 @@
 use super::{Parser, Position};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::line::{Line, trim};
-use crate::gherkin::near_miss::keyword_advice;
+use crate::gherkin::near_miss::{keyword_advice, with_heading_fix, with_step_fix};
 use crate::gherkin::{Dialect, Heading};
 use crate::source::Location;
 
@@ -32,7 +32,14 @@ impl Parser<'_> {
 
     pub(super) fn report_unexpected(&mut self, line: &Line<'_>) {
         let message = format!("expected {}, but found `{}`", self.expected(), clip(trim(line.text)));
-        self.report(line.location(0), &message, self.likely_cause(line));
+        let mut error = Diagnostic::error(message).at(self.source, line.location(0));
+        error.help = self.likely_cause(line);
+        // As in the advice, a heading is the likelier reading, so its fix takes the place of a step's.
+        if error.help.is_some() && self.feature.is_some() && !self.syntax.is_markdown {
+            error =
+                with_heading_fix(with_step_fix(error, self.syntax.dialect, line.text), self.syntax.dialect, line.text);
+        }
+        self.errors.push(error);
     }
 
     fn likely_cause(&self, line: &Line<'_>) -> Option<String> {

@@ -14,6 +14,12 @@ use crate::source::Source;
 
 /// Parses a feature file, or gives all of its errors.
 pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
+    let (document, errors) = parse_tolerantly(source);
+    if errors.is_empty() { Ok(document) } else { Err(errors) }
+}
+
+/// Gives the tree of all the lines that make sense, and an error for each of the others. An editor needs both.
+pub fn parse_tolerantly(source: &Arc<Source>) -> (Document, Vec<Diagnostic>) {
     let mut parser = Parser {
         source,
         lines: without_blank_tail(&source.text).lines(),
@@ -25,13 +31,11 @@ pub fn parse(source: &Arc<Source>) -> Result<Document, Vec<Diagnostic>> {
         comments: Vec::new(),
         markdown_prose: Vec::new(),
         errors: Vec::new(),
+        ragged_table: None,
     };
     parser.read_lines();
     let Parser { syntax, feature, comments, markdown_prose, errors, .. } = parser;
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    Ok(Document { source: Arc::clone(source), dialect: syntax.dialect, feature, comments, markdown_prose })
+    (Document { source: Arc::clone(source), dialect: syntax.dialect, feature, comments, markdown_prose }, errors)
 }
 
 /// As in the reference parser, white space after the last line break is no line.
@@ -70,6 +74,8 @@ struct Parser<'s> {
     comments: Vec<Prose>,
     markdown_prose: Vec<Prose>,
     errors: Vec<Diagnostic>,
+    /// The first line of the last table that had a row of the wrong width. Each table is reported once.
+    ragged_table: Option<u32>,
 }
 
 impl<'s> Parser<'s> {
@@ -221,13 +227,11 @@ impl<'s> Parser<'s> {
         let rows: &mut Vec<Row> =
             if self.position == Position::ExamplesTable { &mut self.examples().rows } else { &mut self.step().table };
         let width = rows.first().map_or(row.cells.len(), |first| first.cells.len());
-        // A row that does not fit stays last, so that a table is reported once.
-        if rows.last().is_some_and(|last| last.cells.len() != width) {
-            return;
-        }
-        let (location, found) = (row.location, row.cells.len());
-        rows.push(row);
-        if found != width {
+        let (location, found, table) = (row.location, row.cells.len(), rows.first().map(|first| first.location.line));
+        // A row that does not fit is left out, so that the tree's tables are always rectangular.
+        if found == width {
+            rows.push(row);
+        } else if std::mem::replace(&mut self.ragged_table, table) != table {
             let message = format!("expected {width} cells, as in the table's first row, but found {found}");
             self.report(location, &message, Some(r"end every row with `|`, and write `\|` for a `|` in a cell".into()));
         }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use cwt_core::plan::Resolution;
 use cwt_syntax::expression::escape;
 use cwt_vm::Resolver;
+use cwt_vm::advice::nearest::Nearest;
+use cwt_vm::advice::wordings::wordings;
 use regex::Regex;
 
-use super::nearest::Nearest;
-use super::wordings::wordings;
 use super::{SUITES, messages, resolver, step_texts};
 
 /// Steps that differ in an unquoted argument, and so would have one definition.

@@ -1,11 +1,6 @@
 //! What is said about undefined steps, tried on the real suites.
 
 mod accuracy;
-// These two are private to the library, and need a table of definitions that no binary has.
-#[path = "../../../../../src/report/nearest.rs"]
-mod nearest;
-#[path = "../../../../../src/report/wordings.rs"]
-mod wordings;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -16,8 +16,8 @@ mod steps;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::Resolver;
 use cwt_core::step_table::DefinitionId;
-use cwt_vm::Resolver;
 
 use self::code::Coder;
 use self::mend::Unescaped;
@@ -133,6 +133,7 @@ impl Remedies {
         self.numbers.get(text).copied()
     }
 
+    /// The remedy with this number.
     pub fn get(&self, number: usize) -> &Remedy {
         &self.remedies[number]
     }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::compiler::Origin;
 use cwt_core::definition::Keyword;
 use cwt_core::gherkin::ast::{Examples, Row};
 use cwt_core::placeholder::placeholders;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::DefinitionId;
-use cwt_vm::compiler::Origin;
 
 use super::arguments::{FilledRow, OutlineStep};
 

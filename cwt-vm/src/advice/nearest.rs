@@ -6,11 +6,11 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use crate::Resolver;
 use cwt_core::definition::Keyword;
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
 use cwt_syntax::HOLE;
-use cwt_vm::Resolver;
 use regex::Regex;
 
 const MAX_WORDS: usize = 60;
@@ -73,6 +73,15 @@ impl<'r> Nearest<'r> {
 
     /// The definition that this step was meant for, if there is good reason to name one.
     pub fn find(&self, text: &str, keyword: Option<Keyword>) -> Option<DefinitionId> {
+        self.search(text, keyword).map(|(id, _)| id)
+    }
+
+    /// The step's text, repaired so that the definition which [`find`](Self::find) names answers it.
+    pub fn mended(&self, text: &str, keyword: Option<Keyword>) -> Option<String> {
+        self.search(text, keyword).map(|(_, mended)| mended)
+    }
+
+    fn search(&self, text: &str, keyword: Option<Keyword>) -> Option<(DefinitionId, String)> {
         static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*"\S*|\S+"#).expect("the regex is valid"));
         let words: Vec<_> = WORD.find_iter(text).map(|word| word.as_str()).take(MAX_WORDS + 1).collect();
         if words.len() > MAX_WORDS {
@@ -81,13 +90,14 @@ impl<'r> Nearest<'r> {
         let step = Step { plain: words.iter().map(|word| plain(word)).collect(), words, keyword };
         let repairs =
             self.candidates.iter().filter_map(|candidate| Some((self.repair(&step, candidate)?, candidate.id)));
-        let repairs: Vec<_> = repairs.collect();
-        let &(least, id) = repairs.iter().min()?;
+        let repairs: Vec<_> = repairs.map(|((repair, mended), id)| (repair, id, mended)).collect();
+        let (least, id, mended) = repairs.iter().min()?;
         let function = |id| self.resolver.table.step(id).function_id;
-        repairs.iter().all(|&(repair, other)| repair > least || function(other) == function(id)).then_some(id)
+        let is_alone = repairs.iter().all(|(repair, other, _)| repair > least || function(*other) == function(*id));
+        is_alone.then(|| (*id, mended.clone()))
     }
 
-    fn repair(&self, step: &Step<'_>, candidate: &Candidate) -> Option<Repair> {
+    fn repair(&self, step: &Step<'_>, candidate: &Candidate) -> Option<(Repair, String)> {
         let mut missing: Vec<_> = candidate.required.iter().collect();
         for word in &step.plain {
             missing.iter().position(|required| *required == word).map(|at| missing.swap_remove(at));
@@ -95,10 +105,10 @@ impl<'r> Nearest<'r> {
         if missing.len() > 2 {
             return None;
         }
-        let fits = |words: &[&str]| self.answers(candidate, &words.join(" "), step.keyword);
+        let fits = |words: &[&str]| self.answered(candidate, &words.join(" "), step.keyword);
         let respelt: Vec<_> = step.words.iter().map(|word| candidate.respell(word)).collect();
-        if fits(&respelt) || with_other_articles(&respelt).any(|words| fits(&words)) {
-            return Some(Repair::Slip);
+        if let Some(mended) = fits(&respelt).or_else(|| with_other_articles(&respelt).find_map(|words| fits(&words))) {
+            return Some((Repair::Slip, mended));
         }
         let is_shared = |word: &&&str| !is_prose(word) || candidate.words.iter().any(|own| own == **word);
         let replacements: Vec<_> = match missing[..] {
@@ -106,14 +116,13 @@ impl<'r> Nearest<'r> {
             [wanted] => candidate.words.iter().filter(|word| plain(word) == *wanted).collect(),
             _ => return None,
         };
-        let is_reworded = |at: usize| {
+        let reworded = |at: usize| {
             let shared = step.words[..at].iter().chain(&step.words[at + 1..]).filter(is_shared).count();
             let fits_with = |word: &str| fits(&[&step.words[..at], &[word], &step.words[at + 1..]].concat());
-            shared >= MIN_SHARED_WORDS
-                && is_prose(step.words[at])
-                && replacements.iter().any(|word| self.may_mean(&step.plain[at], &plain(word)) && fits_with(word))
+            let words = replacements.iter().filter(|_| shared >= MIN_SHARED_WORDS && is_prose(step.words[at]));
+            words.filter(|word| self.may_mean(&step.plain[at], &plain(word))).find_map(|word| fits_with(word))
         };
-        (0..step.words.len()).any(is_reworded).then_some(Repair::Rewording)
+        Some((Repair::Rewording, (0..step.words.len()).find_map(reworded)?))
     }
 
     /// Whether a step's word may stand for a definition's. One that some definition has means a thing of its own.
@@ -125,9 +134,12 @@ impl<'r> Nearest<'r> {
             && !is_negation(defined)
     }
 
-    fn answers(&self, candidate: &Candidate, text: &str, keyword: Option<Keyword>) -> bool {
+    /// The text, with its own ending or the definition's, if the definition answers it.
+    fn answered(&self, candidate: &Candidate, text: &str, keyword: Option<Keyword>) -> Option<String> {
         let answers = |text: &str| matches!(self.resolver.resolve(text, keyword), Resolution::Defined(found) if found.definition == candidate.id);
-        answers(text) || answers(&format!("{}{}", without_ending(text), candidate.ending))
+        [text.to_owned(), format!("{}{}", without_ending(text), candidate.ending)]
+            .into_iter()
+            .find(|text| answers(text))
     }
 }
 

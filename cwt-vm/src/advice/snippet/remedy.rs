@@ -7,20 +7,30 @@ use cwt_core::text::comment;
 pub enum Remedy {
     /// A new function.
     Define {
+        /// The function, with its attributes.
         code: String,
         /// A definition whose steps a more general pattern would have matched too.
         avoided: Option<&'static StepDefinition>,
     },
     /// Letting a definition take decimals. A new one beside it would match its whole numbers too.
     Widen {
+        /// The definition.
         definition: &'static StepDefinition,
         /// The new expression. A regex is left to its author.
         pattern: Option<String>,
     },
     /// Escaping what has a meaning in a definition's pattern.
-    Escape { definition: &'static StepDefinition, pattern: String },
+    Escape {
+        /// The definition.
+        definition: &'static StepDefinition,
+        /// The new pattern.
+        pattern: String,
+    },
     /// Adding `#[then]` to a definition. A new one with the same text would make other steps ambiguous.
-    AddThen { definition: &'static StepDefinition },
+    AddThen {
+        /// The definition.
+        definition: &'static StepDefinition,
+    },
 }
 
 /// A definition, as a line of a comment.
@@ -60,6 +70,8 @@ impl Remedy {
     }
 }
 
+/// What is wrong, where [`Remedy::Escape`] is the remedy.
 pub const UNESCAPED: &str =
     "The step has the same text as this pattern, but some characters have a meaning in a pattern:";
+/// What introduces the escaped pattern.
 pub const ESCAPE_IT: &str = "To match them as they are, escape them:";

@@ -1,0 +1,68 @@
+//! What the analysis is told about a workspace. Everything else it works out from the text of files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cargo_platform::Cfg;
+use cwt_core::target_record::{StepRecord, SuiteRecord};
+
+use crate::file::File;
+
+/// The programs that might run features, and the libraries that might have steps.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Project {
+    pub targets: Vec<Target>,
+    pub libraries: Vec<Crate>,
+}
+
+/// A test, bench, example or binary of a package that depends on cwt.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Target {
+    pub package: String,
+    /// The package's folder.
+    pub folder: PathBuf,
+    /// The name of cargo's flag for it, such as `test`.
+    pub kind: String,
+    pub name: String,
+    pub required_features: Vec<String>,
+    pub source: Crate,
+    /// The suites of its last build that has run.
+    pub recorded_suites: Vec<SuiteRecord>,
+    /// The definitions of that build.
+    pub recorded_steps: Option<Arc<StepRecord>>,
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Crate {
+    /// The first part of its modules' paths.
+    pub name: String,
+    pub root: PathBuf,
+    /// What holds for `#[cfg(…)]` when it is built with no flags.
+    pub cfg: Vec<Cfg>,
+    /// By the name that its source uses for each.
+    pub dependencies: Vec<(String, Dependency)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Dependency {
+    Cwt,
+    /// One of the project's libraries, by its root file.
+    Library(PathBuf),
+    Other,
+}
+
+/// A feature file, with the path that its target's test names have for it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FoundFeature {
+    pub path: PathBuf,
+    pub shown: String,
+}
+
+/// Where texts come from. The analysis asks after every keystroke, so answers must be quick.
+pub trait Files {
+    /// Gives the same `Arc` for as long as the file is unchanged.
+    fn read(&mut self, path: &Path) -> Option<Arc<File>>;
+
+    /// The features that a runner in this package's folder finds, given these default paths.
+    fn features(&mut self, folder: &Path, paths: &[String]) -> Arc<[FoundFeature]>;
+}

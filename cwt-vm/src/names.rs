@@ -1,0 +1,36 @@
+//! The names of feature files and of their tests, which the runner and the editor must agree on.
+
+use std::collections::{HashMap, HashSet};
+
+use cwt_core::text::one_line;
+
+use crate::compiler::Entry;
+
+/// Whether a file of this name is a feature, in any letter case.
+pub fn is_feature_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".feature") || name.ends_with(".feature.md")
+}
+
+/// The second scenario of a name gets ` #2`, unless another is really called that.
+pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
+    let plain = |entry: &Entry| {
+        let name = one_line(entry.header.name.trim());
+        format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
+    };
+    let names: Vec<_> = entries.iter().map(plain).collect();
+    let written: HashSet<_> = names.iter().collect();
+    let mut counts = HashMap::new();
+    let unique = |name| loop {
+        let count = counts.entry(name).or_insert(0);
+        *count += 1;
+        if *count == 1 {
+            return String::clone(name);
+        }
+        let numbered = format!("{name} #{count}");
+        if !written.contains(&numbered) {
+            return numbered;
+        }
+    };
+    names.iter().map(unique).collect()
+}
