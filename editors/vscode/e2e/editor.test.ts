@@ -1,0 +1,220 @@
+// One sitting in a real VS Code. Each test goes on from where the one before has left the editor.
+
+import assert from "node:assert/strict";
+import { after, before, test, type TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Setup } from "./setup";
+import { until, Workbench } from "./workbench";
+
+const setup = new Setup();
+let code: Workbench;
+let hasFailed = false;
+
+before(async () => {
+  setup.prepare();
+  code = await Workbench.open(setup);
+});
+
+after(async () => {
+  await (code as Workbench | undefined)?.close();
+  await setup.remove();
+});
+
+function step(name: string, body: (context: TestContext) => Promise<void>): void {
+  void test(name, async (context) => {
+    if (hasFailed) {
+      context.skip("an earlier test has failed");
+      return;
+    }
+    try {
+      await body(context);
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    } finally {
+      await code.screenshot(name.replace(/\W+/g, "-"));
+    }
+  });
+}
+
+const NOTIFICATION = ".notification-list-item";
+const PEEK = ".test-output-peek";
+
+async function colourOf(word: string): Promise<string | null> {
+  return code.find(".view-line span span", word).getAttribute("class");
+}
+
+step("an untrusted workspace is highlighted, and nothing runs in it", async () => {
+  await code.sees(".explorer-item", "features");
+  await code.goTo("box.feature", 1);
+  await code.sees(".statusbar-item", "Restricted Mode");
+  await until("keywords have a colour", async () => (await colourOf("Given")) !== (await colourOf("empty")));
+  // The command works only once the extension is active.
+  await code.command("cwt: Show the Log");
+  await code.sees(".output-view");
+  await code.command("View: Toggle Panel Visibility");
+  await code.command("Workspaces: Manage Workspace Trust");
+  await code.sees(".monaco-button", /^Trust/);
+  assert.equal(setup.cargoCalls(), "");
+});
+
+step("a missing tool is explained, and found once it is installed", async (context) => {
+  if (setup.hasOwnTool) setup.installTool();
+  await code.find(".monaco-button", /^Trust/).click();
+  await code.sees(".workspace-trust-editor", "You trust this folder");
+  await code.press("Escape");
+  await until("cargo is started", () => setup.cargoCalls().includes("cwt lsp"));
+  await code.goTo("box.feature", 1);
+  if (setup.hasOwnTool) {
+    context.skip("cargo-cwt is installed on this machine");
+    return;
+  }
+  await code.sees(NOTIFICATION, /not installed.*cargo install/);
+  setup.installTool();
+  await code.find(".monaco-button", "Try Again").click();
+  await code.sees(".codelens-decoration", "Run");
+});
+
+step("a step is completed", async () => {
+  await code.goTo("box.feature", 6, 99);
+  await code.press("Enter");
+  await code.page.keyboard.type("And the box con", { delay: 50 });
+  await code.sees(".suggest-widget .monaco-list-row.focused", "the box contains");
+  await code.screenshot("completion");
+  await code.press("Tab", "2", "Escape", "Control+s");
+  await until("the step is saved", () =>
+    /\n {4}And the box contains 2 items?\n/.test(setup.read("features/box.feature")),
+  );
+  await code.press("Control+Shift+k", "Control+s");
+  await until("the step is gone", () => !setup.read("features/box.feature").includes("And the box"));
+});
+
+step("a step leads to its definition, and back", async () => {
+  await code.goTo("box.feature", 5, 14);
+  await code.press("F12");
+  await code.isAt("bdd.rs", 15);
+  await code.goTo("bdd.rs", 10, 14);
+  await code.press("Shift+F12");
+  await code.sees(".ref-tree", "care.feature");
+  await code.press("Escape");
+});
+
+step("a step is renamed in Rust and in every feature", async () => {
+  await code.goTo("box.feature", 4, 14);
+  await code.press("F2");
+  await code.find(".rename-input").fill("a new box");
+  await code.press("Enter");
+  await code.sees(".view-line", /Given\sa\snew\sbox/);
+  await code.command("File: Save All Files");
+  const files = ["tests/bdd.rs", "features/box.feature", "features/care.feature"];
+  await until("all are renamed", () =>
+    files.map((it) => setup.read(it)).every((it) => it.includes("a new box") && !it.includes("empty box")),
+  );
+});
+
+step("a lens runs its scenario, and no other", async () => {
+  await code.command("Testing: Focus on Test Explorer View");
+  await code.expand("boxes", "Boxes", "A label", "Every item", "Counting", "Examples", "Care");
+  await code.clickLens("Run", 3);
+  await code.shows({ "Two apples": "Passed", "A mixed box": "Not yet run", "1 | 1": "Not yet run" });
+});
+
+step("a feature runs, with failures at their steps and a diff", async () => {
+  await code.start("Run Test", "Boxes");
+  await code.shows({
+    "Two apples": "Passed",
+    "A mixed box": "Failed",
+    "1 | 1": "Passed",
+    "3 | 4": "Failed",
+    Boxes: "Failed",
+  });
+  await code.goTo("box.feature", 1);
+  const message = code.find(".test-error-content-widget", "pear");
+  const box = await message.boundingBox();
+  assert.ok(box && Math.abs(box.y + box.height / 2 - (await code.heightOf(13))) < 9, "the message is beside its step");
+  await code.screenshot("failures");
+  await message.click();
+  await code.sees(`${PEEK} .editor.original`, "plum");
+  await code.sees(`${PEEK} .editor.modified`, "pear");
+  await code.screenshot("diff");
+  await code.press("Escape");
+});
+
+step("an unsaved scenario is listed, and runs at its new line", async () => {
+  await code.goTo("box.feature", 2);
+  await code.page.keyboard.insertText("Scenario: Unwritten\nGiven nobody wrote this\n");
+  await code.start("Run Test", "Unwritten");
+  await code.shows({ Unwritten: "Failed", "Two apples": "Passed" });
+  await code.sees(".test-error-content-widget", "This step is undefined");
+});
+
+step("a file whose name is shell code runs", async () => {
+  setup.write(
+    "features/$(touch made) 'é' [1];.feature",
+    "# language: fr\nFonctionnalité: Étrange\nScénario: Un\nSoit a new box\n",
+  );
+  await code.start("Run Test", "Étrange");
+  await code.shows({ Étrange: "Passed" });
+});
+
+step("an ignored scenario is not green", async () => {
+  await code.start("Run Test", "Some day");
+  await code.shows({ "Some day": "Skipped" });
+});
+
+step("a failed run hook takes a scenario's pass away", async () => {
+  await code.start("Run Test", "A bad ending");
+  await code.shows({ "A bad ending": "Errored" });
+  await code.goTo("care.feature", 1);
+  await code.sees(".test-error-content-widget", "The scenario passed, but its run failed");
+});
+
+step("results come during a run, and cancelling stops it", async () => {
+  await code.start("Run Test", "Care");
+  await until("the step waits", () => setup.read("waiting") !== "");
+  await code.shows({ "In a hurry": "Passed", "A long wait": "Running" });
+  await code.command("Test: Cancel Test Run");
+  await code.shows({ "A long wait": "Failed", "A bad ending": "Skipped", Care: "Errored" });
+  assert.throws(() => process.kill(Number(setup.read("waiting")), 0), /ESRCH/);
+});
+
+step("a build error is not green", async () => {
+  const source = setup.read("tests/bdd.rs");
+  setup.write("tests/bdd.rs", `${source}compile_error!("broken on purpose");\n`);
+  await code.start("Run Test", "In a hurry");
+  await code.shows({ "In a hurry": "Errored" });
+  await code.find(".test-error-content-widget", "exit status 101").click();
+  await code.sees(PEEK, /broken\son\spurpose/);
+  await code.press("Escape");
+  setup.write("tests/bdd.rs", source);
+});
+
+step("with no debugger, Debug says what to install", async () => {
+  await code.clickLens("Debug", 4);
+  await code.sees(NOTIFICATION, "install the extension CodeLLDB");
+  await code.command("Notifications: Clear All Notifications");
+});
+
+step("a breakpoint in a step hits, and waiting there is no time-out", async () => {
+  setup.installDebugger();
+  await code.page.reload();
+  await code.expand("boxes", "Care");
+  await code.goTo("bdd.rs", 12);
+  await code.press("F9");
+  await code.sees(".codicon-debug-breakpoint");
+  await code.start("Debug Test", "In a hurry");
+  await code.sees(".debug-top-stack-frame-line");
+  await code.isAt("bdd.rs", 12);
+  // The scenario has @timeout(1).
+  await sleep(2000);
+  await code.screenshot("breakpoint");
+  await code.command("Debug: Continue");
+  await code.shows({ "In a hurry": "Passed" });
+});
+
+step("a debug run that is stopped has not passed", async () => {
+  await code.start("Debug Test", "In a hurry");
+  await code.sees(".debug-top-stack-frame-line");
+  await code.press("Shift+F5");
+  await code.shows({ "In a hurry": "Skipped" });
+});

@@ -1,0 +1,123 @@
+// What a user does in VS Code, as keys and clicks in Chromium.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium, type Locator, type Page } from "playwright-core";
+import { onPath, type Setup } from "./setup";
+
+const PATIENCE_MS = 90_000;
+
+export async function until(what: string, isSo: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await isSo())) {
+    await sleep(100);
+    assert.ok(Date.now() < deadline, `it never happened that ${what}`);
+  }
+}
+
+export class Workbench {
+  private constructor(readonly page: Page) {}
+
+  static async open(setup: Setup): Promise<Workbench> {
+    const address = await setup.startServer();
+    // Chromium's sandbox refuses to start as root.
+    const browser = await chromium.launch({
+      executablePath: onPath("chromium"),
+      chromiumSandbox: process.getuid?.() !== 0,
+    });
+    const page = await browser.newPage({ viewport: { width: 1100, height: 760 }, serviceWorkers: "block" });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.route(
+      (url) => url.origin !== address,
+      (route) => route.abort(),
+    );
+    await page.request.post(`${address}/login`, { form: { password: setup.password }, maxRedirects: 0 });
+    await page.goto(`${address}/?folder=${encodeURIComponent(setup.project)}`);
+    return new Workbench(page);
+  }
+
+  async close(): Promise<void> {
+    await this.page.context().browser()?.close();
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: path.join(__dirname, "../screenshots", `${name}.png`) });
+  }
+
+  find(selector: string, text?: string | RegExp): Locator {
+    return this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
+  }
+
+  async sees(selector: string, text?: string | RegExp): Promise<void> {
+    await this.find(selector, text).waitFor();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  private async pick(typed: string, label: string): Promise<void> {
+    await this.press("F1");
+    await this.find(".quick-input-box input").fill(typed);
+    await this.sees(".quick-input-list .monaco-list-row.focused", label);
+    await this.press("Enter");
+  }
+
+  command(name: string): Promise<void> {
+    return this.pick(`>${name}`, name);
+  }
+
+  async goTo(file: string, line: number, column = 1): Promise<void> {
+    await this.pick(`${file}:${line}:${column}`, file);
+    await this.isAt(file, line);
+  }
+
+  async isAt(file: string, line: number): Promise<void> {
+    await this.sees(".tab.active", file);
+    await this.sees(".statusbar-item", `Ln ${line},`);
+  }
+
+  /** The middle of a line of the editor, from the top of the page. */
+  async heightOf(line: number): Promise<number> {
+    const box = await this.find(".editor-instance .line-numbers", new RegExp(`^${line}$`)).boundingBox();
+    assert.ok(box);
+    return box.y + box.height / 2;
+  }
+
+  async clickLens(title: string, line: number): Promise<void> {
+    await until(`line ${line} has the lens ${title}`, async () => {
+      const height = await this.heightOf(line);
+      for (const lens of await this.page
+        .locator(".codelens-decoration a", { hasText: title })
+        .filter({ visible: true })
+        .all()) {
+        const box = await lens.boundingBox();
+        if (box && box.y < height && height - box.y < 36) return lens.click().then(() => true);
+      }
+      return false;
+    });
+  }
+
+  /** The row of the Testing view that starts with this name. Only its label for screen readers has the state in words. */
+  item(name: string, state = ""): Locator {
+    const row = `.test-explorer .monaco-list-row[aria-label*="(${state}"]`;
+    return this.find(row, new RegExp(`^\\s*${name.replaceAll("|", "\\|")}`));
+  }
+
+  async shows(states: Record<string, string>): Promise<void> {
+    for (const [name, state] of Object.entries(states)) await this.item(name, state).waitFor();
+  }
+
+  async expand(...names: string[]): Promise<void> {
+    for (const name of names) {
+      if ((await this.item(name).getAttribute("aria-expanded")) === "false")
+        await this.item(name).locator(".monaco-tl-twistie").click();
+    }
+  }
+
+  async start(action: "Run Test" | "Debug Test", name: string): Promise<void> {
+    await this.item(name).hover();
+    await this.item(name).getByRole("button", { name: action }).click();
+  }
+}
