@@ -1,6 +1,8 @@
 //! Ways of ending that depend on how cargo builds or starts the test.
 
-use crate::project::{Project, eventually, feature};
+use std::process::{Command, Stdio};
+
+use crate::project::{Project, Ran, eventually, feature};
 use crate::{cargo, checkout, locked_project, manifest, one_at_a_time, run};
 
 const STEPS: &str = r#"
@@ -52,10 +54,14 @@ fn a_hung_step_does_not_outlive_timeout_around_cargo() {
     for mode in crate::project::MODES {
         let test = cargo(&project, &format!("test --test bdd -- {mode} --report junit:out.xml"));
         let mut timeout = project.command_for("timeout".as_ref());
-        timeout.arg("4").arg(test.get_program()).args(test.get_args());
+        timeout.arg("600").arg(test.get_program()).args(test.get_args());
         timeout.envs(test.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        run(&mut timeout).exits(124).says("the run was interrupted");
-        let lock = std::fs::File::open(project.path("hung")).unwrap();
+        let timeout = timeout.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let lock = eventually(|| std::fs::File::open(project.path("hung")).ok());
+        // This signal tells `timeout` that its time is up, however slowly cargo has started.
+        run(Command::new("kill").args(["-ALRM", &timeout.id().to_string()])).exits(0);
+        Ran::from(timeout.wait_with_output().unwrap()).exits(124).says("the run was interrupted");
+        std::fs::remove_file(project.path("hung")).unwrap();
         eventually(|| lock.try_lock().ok());
         assert!(project.read("out.xml").ends_with("</testsuites>\n"));
     }
