@@ -48,10 +48,10 @@ fn compare(root: &Path, packages: &[&str]) -> Findings {
         assert!(targets.iter().any(|target| target["package"] == *package), "no target of {package} is found");
     }
     for target in &targets {
-        let listing = String::from_utf8(run(target, &["--list"]).stdout).unwrap();
+        let broken = dry_run(target, &mut expected);
+        let listing = String::from_utf8(run(target, &["--list"], &broken).stdout).unwrap();
         let mut names = Vec::new();
         target["features"].as_array().unwrap().iter().for_each(|feature| add_names(feature, &mut names));
-        let broken = dry_run(target, &mut expected);
         names.retain(|name| !broken.iter().any(|path| name.contains(&format!("{path}::"))));
         let listed: BTreeSet<_> = listing.lines().filter_map(|line| line.strip_suffix(": test")).collect();
         assert_eq!(names.iter().map(String::as_str).collect::<BTreeSet<_>>(), listed);
@@ -107,16 +107,18 @@ fn servers_findings(root: &Path, target_folder: &Path, packages: &[&str]) -> (Ve
 }
 
 /// Runs a suite with the very command that the server gives for it.
-fn run(target: &Value, flags: &[&str]) -> Output {
+fn run(target: &Value, flags: &[&str], excluded: &[String]) -> Output {
     let mut command = Command::new(env!("CARGO"));
     command.args(target["runnable"]["args"].as_array().unwrap().iter().map(text)).args(flags);
+    // One file that does not parse would keep all from being run.
+    command.args(excluded.iter().flat_map(|path| ["--exclude", path]));
     command.current_dir(text(&target["runnable"]["cwd"])).env("CARGO_TARGET_DIR", target_folder());
     command.env("CARGO_TERM_COLOR", "never").env_remove("GITHUB_ACTIONS").output().unwrap()
 }
 
 /// Adds what a dry run finds, and gives the files that it cannot parse.
 fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
-    let stderr = String::from_utf8(run(target, &["--dry-run"]).stderr).unwrap();
+    let stderr = String::from_utf8(run(target, &["--dry-run"], &[]).stderr).unwrap();
     assert!(!stderr.contains("could not compile"), "{stderr}");
     let mut broken = Vec::new();
     for pair in stderr.lines().collect::<Vec<_>>().windows(2) {
@@ -127,11 +129,9 @@ fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
             broken.extend(pair[0].starts_with("error: expected").then(|| path.to_owned()));
         }
     }
-    // One file that does not parse keeps all from being run.
     let report = tempfile::NamedTempFile::new().unwrap();
     let destination = format!("message:{}", report.path().display());
-    let excluded = broken.iter().flat_map(|path| ["--exclude", path]);
-    run(target, &["--dry-run", "--report", &destination].into_iter().chain(excluded).collect::<Vec<_>>());
+    run(target, &["--dry-run", "--report", &destination], &broken);
     let messages = std::fs::read_to_string(report.path()).unwrap();
     let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(messages.iter().any(|it| it["testCase"].is_object()), "nothing has run: {stderr}");

@@ -105,5 +105,5 @@ fn a_user_mends_renames_and_runs_a_feature() {
     nvim.keys(":wall<CR>2G");
     nvim.shows("string(v:lua.vim.lsp.codelens.get())", "a.feature:2");
     nvim.keys(":lua vim.lsp.buf.code_action({ apply = true, filter = function(it) return it.title == 'Run' end })<CR>");
-    nvim.shows(MESSAGES, "1 scenario (1 passed");
+    nvim.shows(MESSAGES, "1 Scenario (1 passed");
 }

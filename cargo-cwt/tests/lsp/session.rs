@@ -121,7 +121,7 @@ fn a_lens_runs_its_scenario_and_the_run_tells_of_steps_that_macros_make() {
     // The first lens has to build cwt.
     client.patience *= 15;
     let lenses = client.ask("codeLens", "features/a.feature", json!({})).unwrap();
-    for (lens, says) in [(2, "1 scenario (1 passed"), (4, "failed; the output is in"), (3, "--no-isolate")] {
+    for (lens, says) in [(2, "1 Scenario (1 passed"), (4, "failed; the output is in"), (3, "--no-isolate")] {
         client.request("workspace/executeCommand", lenses[lens]["command"].clone()).unwrap();
         let message = client.wait_for("window/showMessage", |_| true);
         assert!(message["message"].as_str().unwrap().contains(says), "{message}");

@@ -77,7 +77,7 @@ fn run(runnable: &Runnable, log: &Path) -> io::Result<Option<String>> {
     let output = String::from_utf8_lossy(&std::fs::read(log)?).into_owned();
     // A run of scenarios that are all ignored succeeds too, so the user is given the runner's own count.
     let count =
-        output.lines().rfind(|line| line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(" scenario"));
+        output.lines().rfind(|line| line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(" Scenario"));
     Ok(status.success().then(|| format!("cwt: {}", count.unwrap_or("the run has succeeded"))))
 }
 
