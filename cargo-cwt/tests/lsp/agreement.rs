@@ -118,7 +118,10 @@ fn run(target: &Value, flags: &[&str], excluded: &[String]) -> Output {
 
 /// Adds what a dry run finds, and gives the files that it cannot parse.
 fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
-    let stderr = String::from_utf8(run(target, &["--dry-run"], &[]).stderr).unwrap();
+    // A filter, which a suite's name is, hides the warnings of files in which it selects nothing.
+    let mut whole = target.clone();
+    whole["runnable"]["args"].as_array_mut().unwrap().retain(|word| !text(word).ends_with("::"));
+    let stderr = String::from_utf8(run(&whole, &["--dry-run"], &[]).stderr).unwrap();
     assert!(!stderr.contains("could not compile"), "{stderr}");
     let mut broken = Vec::new();
     for pair in stderr.lines().collect::<Vec<_>>().windows(2) {
