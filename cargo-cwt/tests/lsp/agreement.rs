@@ -118,10 +118,28 @@ fn run(target: &Value, flags: &[&str], excluded: &[String]) -> Output {
 
 /// Adds what a dry run finds, and gives the files that it cannot parse.
 fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
+    let broken = add_printed(target, &[], found);
+    // While one file does not parse, the runner keeps quiet about the others' warnings.
+    if !broken.is_empty() {
+        let paths = target["features"].as_array().unwrap().iter().map(|feature| text(&feature["path"]));
+        add_printed(target, &paths.filter(|path| !broken.iter().any(|it| it == path)).collect::<Vec<_>>(), found);
+    }
+    let report = tempfile::NamedTempFile::new().unwrap();
+    let destination = format!("message:{}", report.path().display());
+    run(target, &["--dry-run", "--report", &destination], &broken);
+    let messages = std::fs::read_to_string(report.path()).unwrap();
+    let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(messages.iter().any(|it| it["testCase"].is_object()), "nothing has run");
+    add_unresolved(&messages, target, found);
+    broken
+}
+
+/// Adds the errors and warnings of these files, or of all, and gives those that do not parse.
+fn add_printed(target: &Value, paths: &[&str], found: &mut Findings) -> Vec<String> {
     // A filter, which a suite's name is, hides the warnings of files in which it selects nothing.
     let mut whole = target.clone();
     whole["runnable"]["args"].as_array_mut().unwrap().retain(|word| !text(word).ends_with("::"));
-    let stderr = String::from_utf8(run(&whole, &["--dry-run"], &[]).stderr).unwrap();
+    let stderr = String::from_utf8(run(&whole, &[&["--dry-run"], paths].concat(), &[]).stderr).unwrap();
     assert!(!stderr.contains("could not compile"), "{stderr}");
     let mut broken = Vec::new();
     for pair in stderr.lines().collect::<Vec<_>>().windows(2) {
@@ -132,13 +150,6 @@ fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
             broken.extend(pair[0].starts_with("error: expected").then(|| path.to_owned()));
         }
     }
-    let report = tempfile::NamedTempFile::new().unwrap();
-    let destination = format!("message:{}", report.path().display());
-    run(target, &["--dry-run", "--report", &destination], &broken);
-    let messages = std::fs::read_to_string(report.path()).unwrap();
-    let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(messages.iter().any(|it| it["testCase"].is_object()), "nothing has run: {stderr}");
-    add_unresolved(&messages, target, found);
     broken
 }
 

@@ -99,7 +99,7 @@ fn a_user_mends_renames_and_runs_a_feature() {
 
     nvim.keys("Go<C-u>And I e<C-x><C-o>");
     nvim.shows("getline('.') . string(complete_info().items)", "I eat");
-    nvim.keys("<Esc>:5,$delete<CR>:4delete<CR>:3left<CR>:lua vim.lsp.buf.format()<CR>");
+    nvim.keys("<C-e><Esc>:5,$delete<CR>:4delete<CR>:3left<CR>:lua vim.lsp.buf.format()<CR>");
     nvim.shows(TEXT, "Pears\n    Given");
 
     nvim.keys(":wall<CR>2G");

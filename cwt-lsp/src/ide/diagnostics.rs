@@ -62,7 +62,10 @@ impl Analysis {
             None => self.problems_of_definitions(path),
         };
         let mut seen = HashSet::new();
-        problems.retain(|problem| seen.insert((problem.site.span.clone(), problem.message.clone())));
+        // Two steps of one outline may fail alike on one row, and only their related places differ.
+        problems.retain(|it| {
+            seen.insert((it.site.span.clone(), it.message.clone(), it.related.first().map(|it| it.0.key())))
+        });
         problems.sort_by_key(|problem| problem.site.span.start);
         problems
     }
