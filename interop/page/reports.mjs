@@ -13,11 +13,11 @@ function once(make) {
 
 const runShop = (folder, flags) => run("shop", path.join(INTEROP, "page/features", folder), flags, ["html"]).reports;
 
-/** The page of a feature whose every step passes. */
-export function pageOf(feature) {
+/** The page of one feature. By default its every step passes. */
+export function pageOf(feature, definitions = "catch_all") {
   const folder = scratchFolder();
   writeFileSync(path.join(folder, "a.feature"), feature);
-  return run("catch_all", folder, ["--quiet"], ["html"]).reports.html;
+  return run(definitions, folder, ["--quiet"], ["html"]).reports.html;
 }
 
 // With one worker, the scenario that fails once is retried in the same process.
@@ -27,6 +27,10 @@ export const dryRun = once(() => runShop("shop", ["--dry-run", "--tags", "not @p
 export const failedDryRun = once(() => runShop("shop", ["--dry-run"]).html);
 export const faults = once(() => runShop("faults", ["--fail-fast", ...ONE_BY_ONE]).html);
 export const hostile = once(() => runHostile(["--isolate", ...ONE_BY_ONE], ["html"]).reports.html);
+export const unfinished = once(() => {
+  const steps = ["nobody knows this", "nobody knows this", "the warehouse is asked"];
+  return pageOf(`Feature: F\n${steps.map((step) => `Scenario: S\n* ${step}\n`).join("")}`, "shop");
+});
 
 /** Two members of a workspace that have the same files, one of them in two shards, merged by `cargo cwt report`. */
 export const merged = once(() => {

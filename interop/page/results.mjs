@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import test from "node:test";
 import { assertOnScreen, at, attributesOf, FLAKY, listed, onPage, ORDERS, PAYMENTS, PHONE, STOCK, textsOf, visit } from "./driver.mjs";
-import { faults, long, shop } from "./reports.mjs";
+import { faults, long, shop, unfinished } from "./reports.mjs";
 
 const RECEIPT = `${ORDERS}:49`;
 
@@ -14,6 +14,11 @@ test("failures come first, and those with one cause are together", onPage(shop, 
   assert.deepEqual(await textsOf(".cause code"), ["the warehouse refused the connection"]);
   assert.match((await textsOf(".cause"))[0], /^3 scenarios with one cause/);
   assert.deepEqual(await attributesOf(".row[open]", "data-at"), failures.toSpliced(1, 2));
+}));
+
+test("undefined steps come after a real failure, and are named", onPage(unfinished, "", async () => {
+  assert.deepEqual(await listed(), ["a.feature:6", "a.feature:2", "a.feature:4"]);
+  assert.deepEqual(await textsOf(".cause code"), ["no definition matches this step: nobody knows this"]);
 }));
 
 test("each kind of failure says what is wrong and what to do", onPage(shop, "", async (page) => {

@@ -27,7 +27,8 @@ const groupHeading = (title, count, aside) =>
 /** @param {Scenario[]} members They have one cause. */
 function causeHeading(members) {
   const failure = resultsOf(members[0]).attempts.at(-1)?.entries.find(({ status }) => status === members[0].status);
-  const message = failure?.details?.[0]?.message.replace(ANSI_STYLE, "").trim().split("\n")[0];
+  const firstLine = failure?.details?.[0]?.message.replace(ANSI_STYLE, "").trim().split("\n")[0];
+  const message = failure?.status === "undefined" ? `${firstLine}: ${failure.text}` : firstLine;
   return element("h3", { class: "cause", "data-status": members[0].status },
     `${plural(members.length, "scenario")} with one cause`,
     message && element("code", {}, message));
@@ -39,13 +40,19 @@ function failureGroups(failures) {
   const causes = [...Map.groupBy(failures, (scenario) => scenario.cause ?? scenario).values()];
   const shared = causes.filter(({ length }) => length > 1).sort((a, b) => b.length - a.length);
   const alone = causes.filter(({ length }) => length === 1).flat();
-  /** @param {Scenario[]} members */
-  const title = (members) => members === (shared[0] ?? alone) && groupHeading("Needs attention", failures.length);
+  const sections = [...shared, alone].filter(({ length }) => length > 0);
+  // Many steps that are not written yet must not bury one real failure.
+  sections.sort((a, b) => STATUSES.indexOf(a[0].status) - STATUSES.indexOf(b[0].status));
   const others = () => shared.length > 0 && element("h3", { class: "cause" }, alone.length === 1 ? "With a cause of its own" : "Each with a cause of its own");
-  return [
-    ...shared.map((members) => ({ heading: () => [title(members), causeHeading(members)], members, openCount: 1, namesFeature: true })),
-    { heading: () => [title(alone), others()], members: alone, openCount: Infinity, namesFeature: true },
-  ];
+  return sections.map((members, position) => ({
+    heading: () => [
+      position === 0 && groupHeading("Needs attention", failures.length),
+      members === alone ? others() : causeHeading(members),
+    ],
+    members,
+    openCount: members === alone ? Infinity : 1,
+    namesFeature: true,
+  }));
 }
 
 /** @param {Feature} feature @param {Scenario[]} members @returns {Group} */
