@@ -30,7 +30,7 @@ fn the_targets_of_one_cargo_test_share_a_report() {
     assert_eq!(totals(&project), [4, 0, 0]);
     for crashing in ["a1", "b4"] {
         run(reporting(&project, "test --no-fail-fast").env("CRASHING", crashing)).exits(101);
-        assert!(project.read("junit").contains(&format!("{}::my-bdd is cut off", &crashing[..1])));
+        assert!(project.read("junit").contains(&format!("{}::my_bdd is cut off", &crashing[..1])));
     }
 }
 

@@ -43,7 +43,7 @@ fn the_cwt_targets_are_one_run() {
         .warns("6 Scenarios (6 passed)")
         .says("extra");
     run(tool(&project, "test --fail-fast").env("FAILING", "a1")).exits(1).says("b::my-bdd has not run");
-    run(tool(&project, "test --report junit:junit").env("CRASHING", "a1")).exits(1).says("a::my-bdd is cut off");
+    run(tool(&project, "test --report junit:junit").env("CRASHING", "a1")).exits(1).says("a::my_bdd is cut off");
     assert_ne!(totals(&project)[2], 0);
 }
 
@@ -70,7 +70,7 @@ fn shards_of_a_workspace_merge() {
         run(tool(&project, &format!("test --shard {shard}/2 --report message:{shard}")).env("FAILING", "a1"));
     }
     run(&mut tool(&project, "report 1 2")).exits(1).says("7 Scenarios (1 failed, 1 ignored, 5 passed)");
-    run(&mut tool(&project, "report 2")).exits(1).says("shard 1/2 of b::my-bdd is missing");
+    run(&mut tool(&project, "report 2")).exits(1).says("shard 1/2 of b::my_bdd is missing");
     run(&mut tool(&project, "test --profile ci")).exits(0);
     assert_eq!(totals(&project), [7, 0, 0]);
 
