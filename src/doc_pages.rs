@@ -31,4 +31,5 @@ pages! {
     two_implementations "two-implementations.md"
     updating "updating.md"
     undefined_steps "undefined-steps.md"
+    watch "watch.md"
 }

@@ -42,6 +42,7 @@ mod swap;
 #[cfg(feature = "tracing")]
 mod traces;
 mod update;
+mod watched;
 mod workspace;
 
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};

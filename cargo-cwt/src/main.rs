@@ -5,6 +5,8 @@ mod format;
 mod report;
 mod targets;
 mod test;
+mod walk;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -28,6 +30,12 @@ enum Command {
     /// Run the workspace's cwt targets as one run, with cargo's flags and cwt's
     #[command(disable_help_flag = true)]
     Test {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// The same, again on each save
+    #[command(disable_help_flag = true)]
+    Watch {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
@@ -62,6 +70,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Fmt(arguments) => fmt::run(&arguments),
         // clap drops a `--` that comes first, and here it has a meaning.
         Command::Test { .. } => test::run(std::env::args_os().skip(3)),
+        Command::Watch { .. } => watch::run(std::env::args_os().skip(3)),
         Command::DescribeLaunch { triple, program, .. } => {
             println!("{}", targets::describe(triple, program)?);
             Ok(ExitCode::SUCCESS)

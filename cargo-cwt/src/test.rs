@@ -12,6 +12,10 @@ use crate::targets::{self, CargoFlags, Signals, Target, Workspace};
 /// As for `cargo test`.
 const BUILD_FAILED: u8 = 101;
 
+pub const NO_TARGET: &str = "\
+these packages have no cwt target, which is a `[[test]]` with `harness = false` that runs features
+to look in all the packages, pass --workspace";
+
 const HELP: &str = "\
 Builds the workspace's cwt targets, and runs them as one run.
 
@@ -42,14 +46,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<Exit
     }
     let workspace = Workspace::read(&flags)?;
     arguments.splice(..0, flags.take_cwt_exclusions(|name| workspace.has_package(name)));
-    let Some(targets) = targets::build(&workspace.candidates(&flags)?, &flags)? else {
+    let Some(targets) = targets::build(&workspace.candidates(&flags)?, &flags, None)? else {
         return Ok(BUILD_FAILED.into());
     };
-    ensure!(
-        !targets.is_empty(),
-        "these packages have no cwt target, which is a `[[test]]` with `harness = false` that runs features\n\
-         to look in all the packages, pass --workspace"
-    );
+    ensure!(!targets.is_empty(), NO_TARGET);
     let command: Vec<_> = ["cargo", "cwt", "test"].into_iter().chain(flags.as_given()).map(String::from).collect();
     run_all(run, &targets, &arguments, &command).map(ExitCode::from)
 }

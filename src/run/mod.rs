@@ -54,13 +54,17 @@ pub struct Glue {
 
 pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     report::print_problems(&suite.plan.problems, options);
+    if suite.watched.as_ref().is_some_and(|watched| watched.answer_if_idle(&suite.plan, &suite.paths, &suite.workspace))
+    {
+        return crate::ledger::Exit::Success.into();
+    }
     let destinations = match report::open(options, &suite) {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_refusal(problem, options).into(),
     };
     // The reports are open by now, so they will show it if this process is killed while it waits.
     let _turn = process_lock::take_turn(&mut suite.plan, options);
-    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, .. } = suite;
+    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, watched, .. } = suite;
     plan.is_dry_run = options.dry_run;
     plan.is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -122,6 +126,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         ledger.problems.iter_mut().for_each(Diagnostic::deny);
     }
     ending::complete_reports(reports, &mut ledger, &plan, clock.now());
+    watched.inspect(|watched| watched.answer(&plan, &paths, &ledger, &workspace));
     // Freeing a large suite takes as long as parsing it, and most programs are about to exit.
     std::thread::spawn(move || drop((plan, compiled)));
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }

@@ -16,6 +16,7 @@ mod select;
 mod shared_files;
 mod step_record;
 mod target_record;
+mod watching;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -34,6 +35,7 @@ use self::failed::FailedList;
 use self::target_record::{RunnerRecord, TargetRecord};
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
+use crate::watched::Watched;
 use crate::workspace::Workspace;
 
 /// Everything that is known before the first step runs.
@@ -52,6 +54,8 @@ pub struct Loaded {
     pub is_whole: bool,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
+    /// What `cargo cwt watch` asks of this run, if it has started it.
+    pub watched: Option<Watched>,
 }
 
 impl Loaded {
@@ -72,6 +76,8 @@ impl Loaded {
         {
             shared_files::leave_to_other_runners(&mut found, &suites.list, runner, &workspace);
         }
+        let watched = watching::read_request(&mut found, options);
+        let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
         let libraries = libraries(suites, &found, options);
         let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
@@ -93,8 +99,9 @@ impl Loaded {
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             workspace: Arc::new(workspace),
-            is_whole: options.is_unfiltered() && options.positional.is_empty(),
+            is_whole: options.is_unfiltered() && options.positional.is_empty() && !is_partial,
             notes: std::mem::take(&mut found.notes),
+            watched,
         };
         let mut lints = Vec::new();
         let (threads, steps) = (options.thread_count(), AtomicUsize::new(0));
@@ -113,7 +120,10 @@ impl Loaded {
         }
         let can_judge_emptiness = !suite.plan.problems.iter().any(Diagnostic::is_error);
         let mut selection = select::select(&suite.plan.files, suite.failed_list.as_ref(), &found, options);
-        if !can_judge_emptiness || options.allow_empty {
+        if let Some(watched) = &mut suite.watched {
+            watched.narrow(&suite.plan.files, &suite.paths, &mut selection.chosen, runner.unwrap_or_default());
+        }
+        if !can_judge_emptiness || options.allow_empty || is_partial {
             selection.emptiness.clear();
         }
         if let Some(runner) = runner {
@@ -145,7 +155,7 @@ impl Loaded {
             tests.retain(|test| test.id.case < files[test.id.file].cases.len());
         }
         match options.order {
-            Order::Defined => {}
+            Order::Defined => suite.order_for_watch(),
             Order::Reverse => suite.plan.tests.reverse(),
             Order::Random { seed } => {
                 fastrand::Rng::with_seed(seed).shuffle(&mut suite.plan.tests);

@@ -100,7 +100,7 @@ fn is_in_workspace(file: &Path, workspace: &Workspace) -> bool {
 
 impl Found {
     /// A request that loses all its files is another target's to judge.
-    fn remove_files(&mut self, gone: &BTreeSet<usize>) {
+    pub(super) fn remove_files(&mut self, gone: &BTreeSet<usize>) {
         let kept: Vec<_> = (0..self.files.len()).filter(|at| !gone.contains(at)).collect();
         self.requests.retain_mut(|request| {
             let had_files = !request.files.is_empty();

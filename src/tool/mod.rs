@@ -18,6 +18,7 @@ use crate::merge::{Merged, merge};
 use crate::options::{self, Format, Options, ReportKind};
 use crate::plan::names::is_feature_name;
 use crate::report::print_problems;
+pub use crate::watched::exchange as watch;
 
 /// The name of a report that goes to standard output.
 const STDOUT: &str = "-";

@@ -54,6 +54,16 @@ impl Run {
         self.options.task == Task::Run
     }
 
+    /// Whether the arguments have `--update`.
+    pub fn updates(&self) -> bool {
+        self.options.execution.update
+    }
+
+    /// Whether what the tool itself says on stderr should be in colour.
+    pub fn colours_stderr(&self) -> bool {
+        self.options.colors(std::io::IsTerminal::is_terminal(&std::io::stderr()))
+    }
+
     /// Whether no more targets should start: this one has failed, and its flags or settings have `--fail-fast`.
     pub fn stops_after(&self, target: &Ended) -> bool {
         let headings = || journal::headings(&target.folder).unwrap_or_default();

@@ -16,6 +16,7 @@ mod rows;
 mod side;
 mod steps;
 mod summary;
+mod watch;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -39,7 +40,7 @@ fn main() -> Result<ExitCode> {
     let machine = machine::describe()?;
     let packages =
         options.sides.iter().map(|&side| Package::create(side, &options.work, repo)).collect::<Result<_>>()?;
-    let mut bench = Bench::new(packages, repo.with_file_name("shared").join("suites"));
+    let mut bench = Bench::new(packages, repo);
 
     let mut results = Vec::new();
     let mut status = ExitCode::SUCCESS;

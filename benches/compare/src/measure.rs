@@ -38,27 +38,30 @@ pub enum Unit {
 
 pub struct Bench {
     packages: Vec<Package>,
+    repo: PathBuf,
     real_suites: PathBuf,
     /// Time and memory are read off the same runs.
     finished: HashMap<(Workload, usize), Vec<(Side, Run)>>,
 }
 
 impl Bench {
-    pub fn new(packages: Vec<Package>, real_suites: PathBuf) -> Self {
-        Self { packages, real_suites, finished: HashMap::new() }
+    pub fn new(packages: Vec<Package>, repo: &Path) -> Self {
+        let real_suites = repo.with_file_name("shared").join("suites");
+        Self { packages, repo: repo.to_owned(), real_suites, finished: HashMap::new() }
     }
 
     pub fn measure(&mut self, work: Work, runs: usize) -> Result<Outcome> {
         let medians = match work {
             Work::Time(workload) => run_medians(self.run(workload, runs)?, Unit::Seconds),
             Work::PeakMemory(workload) => run_medians(self.run(workload, runs)?, Unit::Bytes),
-            Work::Scale(workload, larger) => {
-                let cwt = self.packages.iter().find(|it| it.side == Side::Cwt);
-                let Some(cwt) = cwt else {
-                    return Ok(Outcome::Absent("skipped: it measures only cwt".into()));
-                };
-                scale(cwt, workload, larger, runs)?
+            Work::Scale(workload, larger) if let Some(cwt) = self.cwt() => scale(cwt, workload, larger, runs)?,
+            Work::Watch(workload) if let Some(cwt) = self.cwt() => {
+                let times = crate::watch::time_saves(cwt, &self.repo, workload, runs)?;
+                let slowest = times.iter().copied().fold(0.0, f64::max);
+                let samples: Vec<_> = times.into_iter().map(|time| (Side::Cwt, time)).collect();
+                Medians { note: Some(format!("the slowest took {slowest:.3} s")), ..medians(&samples, Unit::Seconds) }
             }
+            Work::Scale(..) | Work::Watch(_) => return Ok(Outcome::Absent("skipped: it measures only cwt".into())),
             Work::ColdBuild => self.time_builds(Package::discard_editable_build, runs)?,
             Work::Rebuild => {
                 build_all(&self.packages, Steps::Editable, Profile::Debug)?;
@@ -77,6 +80,10 @@ impl Bench {
             }
         };
         Ok(Outcome::Measured(medians))
+    }
+
+    fn cwt(&self) -> Option<&Package> {
+        self.packages.iter().find(|it| it.side == Side::Cwt)
     }
 
     fn run(&mut self, workload: Workload, runs: usize) -> Result<&[(Side, Run)]> {

@@ -41,13 +41,15 @@ fn cells(medians: &Medians, target: Option<Target>) -> [Option<String>; 6] {
         target.map(|target| match target {
             Target::TimesFaster(factor) => format!("{factor}× faster"),
             Target::AtMost(limit) => format!("at most {limit}×"),
+            Target::Within(limit) => figure(limit, Unit::Seconds),
         }),
-        share.zip(target).map(|(share, target)| {
+        target.and_then(|target| {
             let met = match target {
-                Target::TimesFaster(factor) => share.recip() >= factor,
-                Target::AtMost(limit) => share <= limit,
+                Target::TimesFaster(factor) => share?.recip() >= factor,
+                Target::AtMost(limit) => share? <= limit,
+                Target::Within(limit) => medians.cwt? <= limit,
             };
-            if met { "met" } else { "**missed**" }.to_owned()
+            Some(if met { "met" } else { "**missed**" }.to_owned())
         }),
     ]
 }

@@ -19,6 +19,8 @@ pub enum Work {
     PeakMemory(Workload),
     /// cwt alone: its time on a larger suite, against its time on the workload's own.
     Scale(Workload, Suite),
+    /// cwt alone: from a save under `cargo cwt watch` to its first result.
+    Watch(Workload),
     ColdBuild,
     Rebuild,
     /// A public suite, by the name of its folder.
@@ -39,6 +41,8 @@ pub enum Target {
     TimesFaster(f64),
     /// cwt's figure over the baseline is at most this.
     AtMost(f64),
+    /// cwt takes at most this many seconds.
+    Within(f64),
 }
 
 const TEN_THOUSAND: Workload =
@@ -115,6 +119,13 @@ pub const ROWS: &[Row] = &[
         work: Work::Scale(TEN_THOUSAND, Suite::Mixed(100_000)),
         runs: 3,
         target: Some(Target::AtMost(12.0)),
+    },
+    Row {
+        name: "watch",
+        title: "from a saved feature to its first result, among 10,000 scenarios, debug",
+        work: Work::Watch(TEN_THOUSAND),
+        runs: 21,
+        target: Some(Target::Within(0.2)),
     },
     real("opencypher", "the openCypher suite, debug"),
     real("osrm", "the OSRM suite, debug"),

@@ -7,7 +7,8 @@ use std::process::Command;
 use anyhow::{Context, ensure};
 use cwt::__tool::features::is_feature;
 use cwt_core::diagnostic::Diagnostic;
-use ignore::WalkBuilder;
+
+use crate::walk::{show, walker};
 
 pub struct Feature {
     pub path: PathBuf,
@@ -53,10 +54,7 @@ fn workspace_root() -> anyhow::Result<PathBuf> {
 }
 
 fn walk(folder: &Path, found: &mut Vec<PathBuf>, problems: &mut Vec<Diagnostic>) {
-    let mut walker = WalkBuilder::new(folder);
-    walker.hidden(false).require_git(false).follow_links(true).sort_by_file_name(Ord::cmp);
-    walker.filter_entry(|entry| !entry.file_type().is_some_and(|kind| kind.is_dir()) || !is_foreign(entry.path()));
-    for entry in walker.build() {
+    for entry in walker(folder).build() {
         match entry {
             Ok(entry) if is_feature(entry.path()) && !entry.path().is_dir() => found.push(entry.into_path()),
             Err(error) if may_hide_a_feature(&error) => {
@@ -67,14 +65,6 @@ fn walk(folder: &Path, found: &mut Vec<PathBuf>, problems: &mut Vec<Diagnostic>)
     }
 }
 
-/// Whether the folder holds what a tool has made or fetched: a target folder, a vendored crate and the like.
-fn is_foreign(folder: &Path) -> bool {
-    ["CACHEDIR.TAG", ".cargo-checksum.json"].iter().any(|mark| folder.join(mark).exists())
-        || folder.ends_with(".git")
-        || folder.ends_with("node_modules")
-        || (folder.ends_with("target") && folder.with_file_name("Cargo.toml").exists())
-}
-
 /// A loop leads back to what is walked already, and a dead link matters only if it has a feature's name.
 fn may_hide_a_feature(error: &ignore::Error) -> bool {
     match error {
@@ -82,12 +72,4 @@ fn may_hide_a_feature(error: &ignore::Error) -> bool {
         ignore::Error::WithPath { path, .. } => is_feature(path) || path.is_dir(),
         other => other.is_io(),
     }
-}
-
-/// From the current folder if it is inside that, and with `/` on every system.
-fn show(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let short = path.strip_prefix(&here).or_else(|_| path.strip_prefix(".")).unwrap_or(path);
-    let short = if short == Path::new("") { path } else { short };
-    short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -11,6 +11,7 @@ use cargo_metadata::Message;
 use super::CargoFlags;
 use super::finding::Candidate;
 use super::launch::{DESCRIBE, Launch, runner_variable};
+use super::running::{Signals, status_of};
 
 /// A cwt target that is ready to run.
 pub struct Target {
@@ -20,14 +21,18 @@ pub struct Target {
     pub(super) runner: Option<PathAndArgs>,
 }
 
-/// Gives nothing if the build has failed. Cargo has then said why.
-pub fn build(candidates: &[Candidate<'_>], flags: &CargoFlags) -> anyhow::Result<Option<Vec<Target>>> {
+/// Gives nothing if the build has failed. Cargo has then said why. `signals` are passed on to it.
+pub fn build(
+    candidates: &[Candidate<'_>],
+    flags: &CargoFlags,
+    signals: Option<&Signals>,
+) -> anyhow::Result<Option<Vec<Target>>> {
     if candidates.is_empty() {
         return Ok(Some(Vec::new()));
     }
     let mut building = cargo_test(candidates, flags);
     building.args(["--no-run", "--message-format=json-render-diagnostics"]).stdout(Stdio::null());
-    if !building.status().context("cannot run cargo")?.success() {
+    if !status_of(&mut building, signals).context("cannot run cargo")?.success() {
         return Ok(None);
     }
     let runners = runners(flags).context("cannot read cargo's configuration")?;

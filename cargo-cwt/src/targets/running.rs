@@ -40,6 +40,17 @@ impl Signals {
     pub fn has_come(&self) -> bool {
         self.has_come.load(Ordering::SeqCst)
     }
+
+    /// Takes the one that is yet to be passed on.
+    pub fn take(&self) -> Option<i32> {
+        Some(self.pending.swap(0, Ordering::SeqCst) as i32).filter(|signal| *signal != 0)
+    }
+
+    /// Acts as if this one had come.
+    pub fn raise(&self, signal: i32) {
+        self.has_come.store(true, Ordering::SeqCst);
+        self.pending.store(signal as usize, Ordering::SeqCst);
+    }
 }
 
 /// Runs a target to its end. It leaves its results in `folder`, which is made. Without `signals` it keeps the terminal.
@@ -49,15 +60,18 @@ pub fn run(
     folder: PathBuf,
     signals: Option<&Signals>,
 ) -> anyhow::Result<Ended> {
-    std::fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut command = target.launch.command(target.runner.as_ref());
     command.args(arguments).envs(Run::variables(&target.launch.program, &folder));
-    let status = match signals {
-        Some(signals) => spawn_apart(&mut command).and_then(|child| wait(child, signals)),
-        None => command.status(),
-    };
-    let status = status.with_context(|| format!("cannot run {}", target.name))?;
+    let status = status_of(&mut command, signals).with_context(|| format!("cannot run {}", target.name))?;
     Ok(Ended { name: target.name.clone(), folder, status })
+}
+
+pub(super) fn status_of(command: &mut Command, signals: Option<&Signals>) -> io::Result<std::process::ExitStatus> {
+    match signals {
+        Some(signals) => spawn_apart(command).and_then(|child| wait(child, signals)),
+        None => command.status(),
+    }
 }
 
 fn wait(mut child: Child, signals: &Signals) -> io::Result<std::process::ExitStatus> {
@@ -65,9 +79,9 @@ fn wait(mut child: Child, signals: &Signals) -> io::Result<std::process::ExitSta
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
-        match signals.pending.swap(0, Ordering::SeqCst) {
-            0 => std::thread::sleep(POLL),
-            signal => pass_on(signal as i32, &child),
+        match signals.take() {
+            None => std::thread::sleep(POLL),
+            Some(signal) => pass_on(signal, &child),
         }
     }
 }
