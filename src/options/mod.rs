@@ -135,6 +135,9 @@ impl Options {
         }
         self.is_nextest_run = self.exact && self.task != Task::List;
         if self.is_nextest_run {
+            if self.only_failed {
+                self.lift_narrowing_settings();
+            }
             // The listing has applied these. Applied again, to one scenario, they would drop it.
             (self.listed_shard, self.only_failed) = (self.shard.take(), false);
         }

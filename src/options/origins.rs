@@ -21,6 +21,28 @@ impl Options {
         self.choices.of(flag).map_or_else(|| format!("--{flag}"), Choice::to_string)
     }
 
+    pub fn is_from_settings(&self, flag: &str) -> bool {
+        self.choices.of(flag).is_some_and(Choice::is_from_file)
+    }
+
+    /// Whether no flag and no variable leaves scenarios out.
+    pub fn is_narrowed_only_by_settings(&self) -> bool {
+        self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).all(Choice::is_from_file)
+    }
+
+    /// Lets through what `--failed` has listed for nextest in spite of the settings.
+    pub(super) fn lift_narrowing_settings(&mut self) {
+        let [tags, name, exclude, skip, ignored] =
+            ["tags", "name", "exclude", "skip", "ignored"].map(|flag| self.is_from_settings(flag));
+        self.tags.retain(|_| !tags);
+        self.names.retain(|_| !name);
+        self.exclude.retain(|_| !exclude);
+        self.skip.retain(|_| !skip);
+        if ignored {
+            self.ignored = super::Ignored::Included;
+        }
+    }
+
     /// Such as `the tags @web (from CWT_TAGS)`.
     pub fn tag_condition(&self) -> String {
         let expressions: Vec<_> = self.tags.iter().map(ToString::to_string).collect();
@@ -70,7 +92,9 @@ impl Options {
         };
         let keys: Vec<_> =
             self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
-        (!keys.is_empty()).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
+        // They hide no failure from --failed.
+        let is_moot = self.only_failed && !self.is_from_settings("failed");
+        (!keys.is_empty() && !is_moot).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
     }
 
     /// The flags without which a scenario that is run again might end otherwise.

@@ -64,7 +64,9 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     };
     // The reports are open by now, so they will show it if this process is killed while it waits.
     let _turn = process_lock::take_turn(&mut suite.plan, options);
-    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, is_whole, watched, .. } = suite;
+    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, reach, watched, .. } = suite;
+    let failed_list = failed_list.filter(|_| !options.dry_run && !plan.is_broken);
+    let begun = failed_list.as_ref().and_then(|list| list.begin(&plan, reach, options));
     plan.is_dry_run = options.dry_run;
     plan.is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -113,10 +115,13 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     }
     crate::update::conclude(&mut ledger, &plan, &paths, options);
     // The target folder may be read-only, and that says nothing about the scenarios.
-    if let Some(list) = failed_list.filter(|_| !options.dry_run && !plan.is_broken)
-        && let Err(error) = list.renew(&plan, ledger.lines(), is_whole)
+    if let Some(list) = failed_list
+        && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)
     {
         ledger.notes.push(format!("--failed will not know of this run: {error}"));
+    }
+    if let Some(begun) = begun {
+        begun.end();
     }
     ledger.notes.extend(options.narrowing_note());
     if !plan.is_meant_to_skip {

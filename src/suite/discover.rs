@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use cwt_core::diagnostic::Diagnostic;
 
 use super::declared::Declaration;
+use super::failed::{FailedList, Listed};
 use super::paths::{self, Misnamed, Walked};
 use super::{owners, peer};
 use crate::options::Options;
 use crate::plan::names::{file_of_test, is_feature_name};
-use crate::workspace::{Member, Members, TestTarget, Workspace, way_down};
+use crate::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
@@ -55,6 +56,8 @@ pub struct Found {
     pub has_paths_elsewhere: bool,
     /// Whether `--exclude` has left a file out.
     pub has_exclusions: bool,
+    /// The files, as they are shown, that a setting excludes and that `--failed` needs all the same.
+    pub excluded_but_failed: BTreeSet<String>,
     pub problems: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
@@ -90,7 +93,11 @@ fn has_features(options: &Options, suites: &[Declaration], workspace: &Workspace
 }
 
 pub fn search_from(options: &Options, positional: &[String], default_paths: &[String], workspace: &Workspace) -> Found {
+    let list = (options.only_failed && options.is_from_settings("exclude"))
+        .then(|| FailedList::of_program(&program_name(), &workspace.root, None));
     let mut search = Search {
+        // A damaged list is reported when the scenarios are chosen.
+        spared: list.and_then(|list| list.read().ok()).unwrap_or_default(),
         options,
         workspace,
         default_paths,
@@ -139,6 +146,8 @@ struct Search<'a> {
     default_paths: &'a [String],
     members: Members<'a>,
     found: Found,
+    /// The failures whose files are found even if they are excluded.
+    spared: Listed,
     numbers: HashMap<PathBuf, usize>,
     /// The misnamed files so far, since two arguments may lead to the same one.
     warned_of: HashSet<PathBuf>,
@@ -288,7 +297,10 @@ impl Search<'_> {
     fn add_file(&mut self, path: &Path, shown: Option<&str>, lines: &[u32]) -> Option<usize> {
         let shown = shown.map_or_else(|| self.workspace.show(path), String::from);
         if self.is_excluded(&shown) {
-            return None;
+            if !self.spared.may_be_in(&shown) {
+                return None;
+            }
+            self.found.excluded_but_failed.insert(shown.clone());
         }
         let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;

@@ -10,6 +10,8 @@ use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
 use super::target_record;
+use super::unended::{Begun, Intent, Sweep, Unended};
+use crate::options::{Ignored, Options};
 use crate::plan::{FeatureFile, Plan};
 use crate::workspace::{Workspace, fingerprint, program_name, state_folder};
 
@@ -28,6 +30,9 @@ struct Stored {
     /// A list of version 1. The first runner that has none of its own takes it over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failed: Option<BTreeSet<Failure>>,
+    /// By runner, what is left of runs that never ended, until a run has read all the features.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sweeps: BTreeMap<String, Vec<Sweep>>,
 }
 
 /// A scenario, known by what it is and not by where: rows and scenarios of one name come and go.
@@ -51,9 +56,70 @@ impl Failure {
     }
 }
 
-/// Gives the entries of a file that are on the list, and takes their failures off it. A failure
-/// whose scenario has been edited stands for all of that name; one whose name is gone stays.
-pub fn take_entries(list: &mut BTreeSet<Failure>, file: &FeatureFile) -> BTreeSet<usize> {
+/// What counts as failed for one runner.
+#[derive(Default)]
+pub struct Listed {
+    pub failures: BTreeSet<Failure>,
+    sweeps: Vec<Sweep>,
+    /// Whether some of it is only presumed to have failed, since its run never ended.
+    pub has_unended_run: bool,
+}
+
+impl Listed {
+    /// Gives the entries of a file that count as failed, and takes them off the list.
+    pub fn take_entries(&mut self, file: &FeatureFile) -> BTreeSet<usize> {
+        let mut entries = take_entries(&mut self.failures, file);
+        for sweep in &mut self.sweeps {
+            entries.extend(sweep.entries_of(file));
+            sweep.entered.insert(file.label());
+        }
+        entries
+    }
+
+    /// Whether the file that is shown so may have a scenario that counts as failed, in any suite.
+    pub fn may_be_in(&self, shown: &str) -> bool {
+        let is_it = |label: &String| paths_in(label).any(|path| path == shown);
+        self.failures.iter().any(|failure| is_it(&failure.path))
+            || self.sweeps.iter().any(|sweep| !sweep.entered.iter().any(is_it))
+    }
+}
+
+/// The path in a file's label, which may or may not start with a suite's name.
+fn paths_in(label: &str) -> impl Iterator<Item = &str> {
+    [label].into_iter().chain(label.split_once("::").map(|(_, path)| path))
+}
+
+/// How much of the runner's features a run has looked at, which decides what it may take off the list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Paths, words or `cargo cwt watch` have chosen some.
+    Part,
+    AllButExcluded,
+    AllFeatures,
+    /// All features, with no condition but those of the settings.
+    Usual,
+    /// All features, with no condition at all.
+    Whole,
+}
+
+impl Reach {
+    pub fn of(options: &Options, has_exclusions: bool) -> Self {
+        if !options.positional.is_empty() {
+            Self::Part
+        } else if has_exclusions {
+            Self::AllButExcluded
+        } else if options.is_unfiltered() {
+            Self::Whole
+        } else if options.is_narrowed_only_by_settings() {
+            Self::Usual
+        } else {
+            Self::AllFeatures
+        }
+    }
+}
+
+/// A failure whose scenario has been edited stands for all of that name; one whose name is gone stays.
+fn take_entries(list: &mut BTreeSet<Failure>, file: &FeatureFile) -> BTreeSet<usize> {
     let path = file.label();
     let first = Failure { path: path.clone(), name: String::new(), content: String::new() };
     let listed: Vec<_> = list.range(first..).take_while(|failure| failure.path == path).cloned().collect();
@@ -93,30 +159,71 @@ impl FailedList {
         }
     }
 
-    pub fn read(&self) -> Result<BTreeSet<Failure>, Diagnostic> {
-        self.load().map(|mut stored| self.take_from(&mut stored)).map_err(|error| {
+    pub fn read(&self) -> Result<Listed, Diagnostic> {
+        // In this order nothing is missed if another process moves a record into the list meanwhile.
+        let unended = self.unended();
+        self.load().map(|mut stored| self.take_from(&mut stored, &unended)).map_err(|error| {
             let problem = Diagnostic::error(format!("cannot read {}: {error}", self.path.display()));
             problem.help("run everything once without --failed, or delete the file")
         })
     }
 
-    /// Enters the status of each of a plan's tests. A scenario leaves the list only by passing, or
-    /// when a run of everything has not met it, so a partial run forgets no failure.
-    pub fn renew(&self, plan: &Plan, statuses: &[Option<Status>], is_whole: bool) -> io::Result<()> {
-        if !self.path.exists() && !statuses.iter().flatten().any(|status| status.is_failure()) {
+    /// Records what the run is about to do, in case it never ends. Gives nothing if no scenario will run, or if the
+    /// state folder cannot be written.
+    pub fn begin(&self, plan: &Plan, reach: Reach, options: &Options) -> Option<Begun> {
+        let mut runnable = plan.tests.iter().filter(|test| !test.is_ignored).peekable();
+        runnable.peek()?;
+        let intent = if reach > Reach::Part && options.is_unfiltered_but_for_tags() {
+            Intent::Sweep(Sweep {
+                tags: options.tags.iter().map(ToString::to_string).collect(),
+                includes_ignored: options.ignored != Ignored::NotRun,
+                entered: BTreeSet::new(),
+            })
+        } else {
+            Intent::Scenarios(runnable.map(|test| Failure::of(&plan.files[test.id.file], test.id.entry)).collect())
+        };
+        Begun::record(&self.path, &self.runner, intent).ok()
+    }
+
+    /// Enters the status of each of a plan's tests, and takes over the records of runs that never ended. A scenario
+    /// leaves the list only by passing or by being gone, so a partial run forgets no failure.
+    pub fn renew(
+        &self,
+        plan: &Plan,
+        statuses: &[Option<Status>],
+        reach: Reach,
+        workspace: &Workspace,
+    ) -> io::Result<()> {
+        if !statuses.iter().flatten().any(|status| status.is_failure())
+            && self.unended().is_empty()
+            && !self.path.exists()
+        {
             return Ok(());
         }
         std::fs::create_dir_all(state_folder())?;
         // nextest runs many processes at once. The list itself cannot hold the lock, since it is replaced.
         let turn = File::create(self.path.with_extension("lock"))?;
         turn.lock()?;
-        let has_seen_all = is_whole && statuses.iter().all(Option::is_some);
+        let has_seen_all = reach == Reach::Whole && statuses.iter().all(Option::is_some);
         let mut stored = if has_seen_all { self.load().unwrap_or_default() } else { self.load()? };
-        let mut list = self.take_from(&mut stored);
+        let unended = self.unended();
+        let mut listed = self.take_from(&mut stored, &unended);
         if has_seen_all {
-            list.clear();
+            listed = Listed::default();
         }
-        let mut failing: Vec<_> = plan.files.iter().map(|file| take_entries(&mut list, file)).collect();
+        let mut failing: Vec<_> = plan.files.iter().map(|file| listed.take_entries(file)).collect();
+        // What is left on the list is in none of this run's files.
+        let Listed { failures: mut list, sweeps, .. } = listed;
+        if reach >= Reach::Usual {
+            list.clear();
+        } else if reach > Reach::Part && !list.is_empty() {
+            let loaded: BTreeSet<_> = plan.files.iter().map(FeatureFile::label).collect();
+            let exists = |label| paths_in(label).any(|path| workspace.path_of_shown(path).exists());
+            list = list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).cloned().collect();
+        }
+        if reach < Reach::AllFeatures && !sweeps.is_empty() {
+            stored.sweeps.insert(self.runner.clone(), sweeps);
+        }
         for (test, status) in plan.tests.iter().zip(statuses) {
             match status {
                 Some(Status::Passed | Status::FailedAsExpected) => _ = failing[test.id.file].remove(&test.id.entry),
@@ -131,7 +238,14 @@ impl FailedList {
         stored.runners.insert(self.runner.clone(), list);
         let unfinished = self.path.with_extension("new");
         std::fs::write(&unfinished, serde_json::to_vec(&stored)?)?;
-        std::fs::rename(unfinished, &self.path)
+        std::fs::rename(unfinished, &self.path)?;
+        unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
+    }
+
+    fn unended(&self) -> Vec<Unended> {
+        let mut runs = Unended::all_of(&self.path);
+        runs.retain(|run| self.runner == ALL_RUNNERS || run.runner == self.runner);
+        runs
     }
 
     fn load(&self) -> io::Result<Stored> {
@@ -145,10 +259,20 @@ impl FailedList {
         }
     }
 
-    fn take_from(&self, stored: &mut Stored) -> BTreeSet<Failure> {
-        if self.runner == ALL_RUNNERS {
-            return stored.runners.values().chain(&stored.failed).flatten().cloned().collect();
+    fn take_from(&self, stored: &mut Stored, unended: &[Unended]) -> Listed {
+        let (mut failures, mut sweeps): (BTreeSet<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
+            let failures = stored.runners.values().chain(&stored.failed).flatten().cloned().collect();
+            (failures, stored.sweeps.values().flatten().cloned().collect())
+        } else {
+            let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();
+            (failures, stored.sweeps.remove(&self.runner).unwrap_or_default())
+        };
+        for run in unended {
+            match &run.intent {
+                Intent::Sweep(sweep) => sweeps.push(sweep.clone()),
+                Intent::Scenarios(scenarios) => failures.extend(scenarios.iter().cloned()),
+            }
         }
-        stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default()
+        Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures, sweeps }
     }
 }

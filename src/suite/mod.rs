@@ -6,6 +6,7 @@ mod elsewhere;
 mod failed;
 pub mod file_names;
 mod filters;
+mod last_failures;
 mod lines;
 pub mod load;
 mod owners;
@@ -16,6 +17,7 @@ mod select;
 mod shared_files;
 mod step_record;
 mod target_record;
+mod unended;
 mod watching;
 
 use std::collections::HashSet;
@@ -31,7 +33,7 @@ pub use self::declared::{Declaration, Suites};
 pub use self::discover::find_package;
 use self::discover::{Found, FoundFile};
 pub use self::elsewhere::errors_put_off;
-use self::failed::FailedList;
+use self::failed::{FailedList, Reach};
 use self::target_record::{RunnerRecord, TargetRecord};
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
@@ -50,8 +52,7 @@ pub struct Loaded {
     pub paths: Vec<PathBuf>,
     /// A nested run has none.
     pub failed_list: Option<FailedList>,
-    /// Whether nothing has narrowed the selection.
-    pub is_whole: bool,
+    pub reach: Reach,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
     /// What `cargo cwt watch` asks of this run, if it has started it.
@@ -99,7 +100,7 @@ impl Loaded {
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             workspace: Arc::new(workspace),
-            is_whole: options.is_unfiltered() && options.positional.is_empty() && !is_partial,
+            reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
             notes: std::mem::take(&mut found.notes),
             watched,
         };

@@ -82,6 +82,7 @@ fn joined(parts: impl Iterator<Item = Found>) -> Found {
             files: files.into_iter().map(|file| file + offset).collect(),
         }));
         all.has_exclusions |= part.has_exclusions;
+        all.excluded_but_failed.extend(part.excluded_but_failed);
         all.problems.extend(part.problems);
         all.notes.extend(part.notes);
     }

@@ -6,11 +6,14 @@ use cwt_core::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 use super::discover::Found;
-use super::failed::{self, FailedList};
+use super::failed::FailedList;
 use super::filters::{NameFilter, stray_word};
+use super::last_failures::LastFailures;
 use super::lines::select_lines;
 use crate::options::{Ignored, Options};
 use crate::plan::{FeatureFile, Policy};
+
+const ALLOW_EMPTY: &str = "if that is expected, pass --allow-empty";
 
 pub struct Selection {
     /// For each file, the positions of its chosen entries.
@@ -22,6 +25,8 @@ pub struct Selection {
     /// What `--allow-empty` does not excuse.
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<String>,
+    /// The failures, by file and entry, that `--failed` has kept though a setting leaves them out.
+    spared: BTreeSet<(usize, usize)>,
 }
 
 pub struct Emptiness {
@@ -60,14 +65,23 @@ impl Options {
 
     /// Whether no flag narrows the selection.
     pub(super) fn is_unfiltered(&self) -> bool {
-        let has_lists =
-            !(self.tags.is_empty() && self.names.is_empty() && self.skip.is_empty() && self.exclude.is_empty());
+        self.tags.is_empty() && self.is_unfiltered_but_for_tags()
+    }
+
+    pub(super) fn is_unfiltered_but_for_tags(&self) -> bool {
+        let has_lists = !(self.names.is_empty() && self.skip.is_empty() && self.exclude.is_empty());
         !has_lists && !self.only_failed && self.shard.is_none() && self.ignored != Ignored::Only
     }
 }
 
-/// For each file, the positions of the entries that failed when they last ran.
-type Failures = Vec<BTreeSet<usize>>;
+/// What to do about a flag that has left nothing. Whoever names a path means it to run.
+fn way_out(flag: &str, found: &Found, options: &Options) -> String {
+    match (options.is_from_settings(flag), found.has_path_arguments) {
+        (false, _) => ALLOW_EMPTY.to_owned(),
+        (true, true) => format!("to set that setting aside, pass --no-{flag}"),
+        (true, false) => format!("to set that setting aside, pass --no-{flag}\n{ALLOW_EMPTY}"),
+    }
+}
 
 pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, options: &Options) -> Selection {
     let mut selection = Selection {
@@ -76,6 +90,7 @@ pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, o
         met: BTreeSet::new(),
         errors: Vec::new(),
         notes: Vec::new(),
+        spared: BTreeSet::new(),
     };
     // With a file unread nothing will run, so nothing is worth compiling.
     if files.len() < found.files.len() {
@@ -83,15 +98,24 @@ pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, o
         return selection;
     }
     selection.by_place(files, found, options);
+    let failures = options.only_failed.then(|| LastFailures::read(files, list, options, &mut selection));
+    // A setting hides no failure from --failed.
+    let immune_to = |flag| failures.as_ref().filter(|_| options.is_from_settings(flag));
+    if !found.excluded_but_failed.is_empty() {
+        let is_included = |file: usize, _| !found.excluded_but_failed.contains(&found.files[file].shown);
+        selection.keep_or_spare(immune_to("exclude"), is_included);
+    }
     let header = |file: usize, entry: usize| &files[file].entries[entry].header;
     if !options.tags.is_empty() {
-        let left =
-            selection.keep(|file, entry| options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags)));
+        let left = selection.keep_or_spare(immune_to("tags"), |file, entry| {
+            options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
+        });
         let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
         selection.must_leave_some(
             left,
             Condition::Tags(texts(&options.tags)),
             format!("no scenario has {}{}", options.tag_condition(), options.among(&["exclude"])),
+            way_out("tags", found, options),
         );
         if options.verbose {
             selection.notes.push(format!(
@@ -103,29 +127,38 @@ pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, o
         }
     }
     if !options.names.is_empty() {
-        let left =
-            selection.keep(|file, entry| options.names.iter().any(|name| name.is_match(&header(file, entry).name)));
+        let left = selection.keep_or_spare(immune_to("name"), |file, entry| {
+            options.names.iter().any(|name| name.is_match(&header(file, entry).name))
+        });
         selection.must_leave_some(
             left,
             Condition::Names(texts(&options.names)),
             format!("no scenario's name matches {}{}", options.name_condition(), options.among(&["exclude", "tags"])),
+            way_out("name", found, options),
         );
     }
-    let failures = options.only_failed.then(|| selection.last_failures(files, list, options));
-    let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures[file].contains(&entry));
+    let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures.has(file, entry));
     let mut chosen = selection.chosen.iter().enumerate();
     if chosen.any(|(file, entries)| entries.iter().any(|entry| fits_failed(file, *entry))) {
         selection.met.extend(options.conditions());
+    } else if selection.emptiness.is_empty() && failures.as_ref().is_some_and(|failures| failures.is_sound) {
+        let flags: Vec<_> = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect();
+        let (origin, among) = (options.origin("failed"), options.among(&flags));
+        let message = format!("{origin} selects nothing: no scenario failed when it last ran{among}");
+        selection.empty(Some(Condition::Failed), message, way_out("failed", found, options));
     }
     selection.by_test_name(files, found, options, fits_failed);
     if !options.skip.is_empty() {
         let mut skipped = NameFilter::new(&options.skip, options.exact, &found.suite_prefixes);
-        selection.keep(|file, entry| !skipped.matches(&files[file].names()[entry], true));
+        selection.keep_or_spare(immune_to("skip"), |file, entry| !skipped.matches(&files[file].names()[entry], true));
     }
     if let Some(shard) = options.shard {
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
         let mut turns = (1..=shard.count).cycle();
-        selection.keep(|_, _| turns.next() == Some(shard.index));
+        // What was spared takes no turn, or it would move the others. Any shard that has it on its list runs it.
+        let spared = std::mem::take(&mut selection.spared);
+        let is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
+        selection.keep_or_spare(immune_to("shard"), is_dealt);
     }
     // These two come after the dealing, so that a scenario stays in its shard. The list of failures changes as each
     // shard runs, and nextest lists the tests both with and without --ignored.
@@ -133,8 +166,11 @@ pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, o
         selection.keep(fits_failed);
     }
     if options.ignored == Ignored::Only {
-        selection.keep(|file, entry| Policy::of(&header(file, entry).tags, options).has_ignore_tag);
+        selection.keep_or_spare(immune_to("ignored"), |file, entry| {
+            Policy::of(&header(file, entry).tags, options).has_ignore_tag
+        });
     }
+    selection.notes.extend(failures.and_then(|failures| failures.note_on_left_out(&selection.chosen)));
     selection
 }
 
@@ -150,27 +186,53 @@ impl Selection {
         (before, after)
     }
 
-    fn must_leave_some(&mut self, (before, after): (usize, usize), condition: Condition, message: String) {
+    /// Like `keep`, but these failures stay even if they are not wanted.
+    fn keep_or_spare(
+        &mut self,
+        failures: Option<&LastFailures>,
+        mut wanted: impl FnMut(usize, usize) -> bool,
+    ) -> (usize, usize) {
+        let mut spared = std::mem::take(&mut self.spared);
+        let sizes = self.keep(|file, entry| {
+            let is_wanted = wanted(file, entry);
+            let is_spared = !is_wanted && failures.is_some_and(|failures| failures.has(file, entry));
+            if is_spared {
+                spared.insert((file, entry));
+            }
+            is_wanted || is_spared
+        });
+        self.spared = spared;
+        sizes
+    }
+
+    fn must_leave_some(
+        &mut self,
+        (before, after): (usize, usize),
+        condition: Condition,
+        message: String,
+        help: String,
+    ) {
         if before > 0 && after == 0 {
-            self.empty(Some(condition), message);
+            self.empty(Some(condition), message, help);
         }
     }
 
-    fn empty(&mut self, condition: Option<Condition>, message: String) {
-        let problem = Diagnostic::error(message).help("if that is expected, pass --allow-empty");
+    fn empty(&mut self, condition: Option<Condition>, message: String, help: String) {
+        let problem = Diagnostic::error(message).help(help);
         self.emptiness.push(Emptiness { condition, problem });
     }
 
     fn by_place(&mut self, files: &[FeatureFile], found: &Found, options: &Options) {
         for request in &found.requests {
             if request.files.iter().all(|file| files[*file].entries.is_empty()) {
-                self.empty(None, format!("there is no scenario in {}", request.argument));
+                self.empty(None, format!("there is no scenario in {}", request.argument), ALLOW_EMPTY.into());
             }
         }
         if found.has_exclusions && files.iter().all(|file| file.entries.is_empty()) {
             self.empty(
                 Some(Condition::Exclude(texts(&options.exclude))),
                 format!("{} leaves no scenario", options.origin("exclude")),
+                way_out("exclude", found, options),
             );
         }
         for (number, (file, asked)) in files.iter().zip(&found.files).enumerate() {
@@ -178,9 +240,9 @@ impl Selection {
                 continue;
             }
             let (entries, unused_lines) = select_lines(file, &asked.lines);
-            unused_lines
-                .iter()
-                .for_each(|line| self.empty(None, format!("there is no scenario at {}:{line}", asked.shown)));
+            unused_lines.iter().for_each(|line| {
+                self.empty(None, format!("there is no scenario at {}:{line}", asked.shown), ALLOW_EMPTY.into())
+            });
             if !asked.is_whole {
                 self.chosen[number] = entries;
             }
@@ -212,38 +274,5 @@ impl Selection {
                 None => {}
             }
         }
-    }
-
-    /// Reads the list for `--failed`, and checks it against what is chosen so far, in all shards together.
-    fn last_failures(&mut self, files: &[FeatureFile], list: Option<&FailedList>, options: &Options) -> Failures {
-        let mut list = match list.map_or(Ok(BTreeSet::new()), FailedList::read) {
-            Ok(list) => list,
-            Err(problem) => {
-                self.errors.push(problem);
-                return vec![BTreeSet::new(); files.len()];
-            }
-        };
-        let failures: Failures = files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
-        // A failure outside the paths that were asked for is not stale, only not wanted now.
-        let wants_all = options.positional.is_empty() && options.exclude.is_empty();
-        let loaded: BTreeSet<_> = files.iter().map(FeatureFile::label).collect();
-        for stale in list.iter().filter(|failure| wants_all || loaded.contains(&failure.path)) {
-            let problem = Diagnostic::error(format!(
-                "`{}::{}` failed last time, and is not among these features now",
-                stale.path, stale.name
-            ));
-            let problem = problem.help("pass the path that it was run with, or run everything once to renew the list");
-            self.emptiness.push(Emptiness { condition: None, problem });
-        }
-        let mut pairs = self.chosen.iter().zip(&failures);
-        if self.emptiness.is_empty() && !pairs.any(|(chosen, failed)| chosen.iter().any(|entry| failed.contains(entry)))
-        {
-            let (origin, among) = (options.origin("failed"), options.among(&["exclude", "tags", "name"]));
-            self.empty(
-                Some(Condition::Failed),
-                format!("{origin} selects nothing: no scenario failed when it last ran{among}"),
-            );
-        }
-        failures
     }
 }

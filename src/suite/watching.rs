@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::Loaded;
 use super::discover::Found;
-use super::{Loaded, failed};
 use crate::options::Options;
 use crate::watched::Watched;
 
@@ -24,7 +24,7 @@ impl Loaded {
         let Some(watched) = &self.watched else { return };
         // A list that cannot be read only costs the order.
         let mut list = self.failed_list.as_ref().and_then(|list| list.read().ok()).unwrap_or_default();
-        let failed: Vec<_> = self.plan.files.iter().map(|file| failed::take_entries(&mut list, file)).collect();
+        let failed: Vec<_> = self.plan.files.iter().map(|file| list.take_entries(file)).collect();
         watched.order(&mut self.plan, &failed, &self.workspace);
     }
 }

@@ -44,8 +44,11 @@ impl Rerun {
     }
 
     pub fn command(&self, plan: &Plan, test: &Test) -> String {
-        let start = provenance_of(plan, test).map_or_else(|| self.start(), |provenance| &provenance.command);
-        for_scenario(start, plan, test, &self.flags)
+        let provenance = provenance_of(plan, test);
+        let start = provenance.map_or_else(|| self.start(), |provenance| &provenance.command);
+        // Only the program that ran it knew its settings. Older saved runs have no flags.
+        let flags = provenance.map(|provenance| &provenance.flags).filter(|flags| !flags.is_empty());
+        for_scenario(start, plan, test, flags.unwrap_or(&self.flags))
     }
 
     /// The command as the plan alone tells it, for a report's file. Another Cucumber's stream tells none.

@@ -115,3 +115,11 @@ fn streams_of_earlier_versions_are_read() {
     merge(&project, "unversioned").exits(1).says("4 Scenarios (1 failed, 1 ignored, 2 passed, 1 flaky)");
     merge(&project, "1").exits(1).says("4 Scenarios (1 failed, 1 ignored, 2 passed, 1 flaky)");
 }
+
+#[test]
+fn a_rerun_command_lifts_the_settings_that_the_run_had_overruled() {
+    let project = Project::of(&["@slow A: a step that fails"]);
+    project.write(".config/cwt.toml", "[profile.default]\ntags = 'not @slow'");
+    save(&project, "run", &["-t", "@slow"]).exits(1);
+    merge(&project, "run").exits(1).says("features/a.feature:3 --no-tags");
+}

@@ -201,6 +201,6 @@ fn a_scenario_stays_in_its_shard_under_failed_and_ignored() {
     project.write("fixed", "");
     // B leaves the list first, which must not move D to a shard that has already run.
     assert_eq!(shard("--failed", "2/3").exits(0).scenarios(), "B");
-    assert_eq!(shard("--failed", "3/3").exits(0).never_warns().scenarios(), "");
+    assert_eq!(shard("--failed", "3/3").exits(0).warns("leaves out 1 of the 1").scenarios(), "");
     assert_eq!(shard("--failed", "1/3").exits(1).scenarios(), "D");
 }
