@@ -13,6 +13,7 @@ use crate::report::{self, print_problems};
 use crate::run::{self, Glue};
 use crate::runs::{self, Ending, Role};
 use crate::suite::{Declaration, Loaded, Suites, without_repeats};
+use crate::workspace::Workspace;
 
 /// What a `Runner` has been told.
 #[derive(Debug, Default)]
@@ -48,9 +49,16 @@ impl Command {
         let arguments = self.arguments.unwrap_or_else(runs::arguments);
         let suites = Suites::new(self.own, self.suites);
         let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
-        let options = match Options::parse(arguments, runner.is_none(), find_package) {
+        let options = match Options::parse(arguments.clone(), runner.is_none(), find_package) {
             Ok(options) => options.with_tool_folder(runner.and_then(|_| crate::saved::handover::folder())),
-            Err(problem) => return print_problems(&[problem], &Options::default()).into(),
+            Err(problem) => {
+                let problems = [problem];
+                let exit = print_problems(&problems, &Options::default());
+                if runner.is_some() {
+                    refuse(&problems, &arguments, &find_package(&Options::default()));
+                }
+                return exit.into();
+            }
         };
         report::print_notes(&options.notes());
         let load = || {
@@ -76,6 +84,13 @@ impl Command {
     }
 }
 
+/// Tells the command's reports that the flags, variables or settings will not do.
+fn refuse(problems: &[Diagnostic], arguments: &[OsString], workspace: &Workspace) {
+    let reports = &options::wanted_reports(arguments, workspace);
+    let is_no_run = options::asks_for_no_run(arguments);
+    report::Refusal { problems, workspace, reports, features: &[], is_no_run }.enter();
+}
+
 fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loaded) -> Exit {
     let load = || {
         let suite = load();
@@ -85,6 +100,10 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
     let (exit, text) = match options.task {
         Task::List => {
             let (exit, suite) = load();
+            if exit != Exit::Success {
+                // nextest runs nothing if a listing fails.
+                report::refuse_run(&suite.plan.problems, options, &suite);
+            }
             (exit, report::listing(&suite.plan, options))
         }
         Task::Disassemble => {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
@@ -44,14 +45,29 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<Exit
     if let Err(status) = run.begin() {
         return Ok(status.into());
     }
-    let workspace = Workspace::read(&flags)?;
-    arguments.splice(..0, flags.take_cwt_exclusions(|name| workspace.has_package(name)));
-    let Some(targets) = targets::build(&workspace.candidates(&flags)?, &flags, None)? else {
+    let mut packages = Vec::new();
+    let built = build(&mut flags, &mut arguments, &mut packages);
+    let Some(targets) = built.inspect_err(|error| run.give_up(&format!("{error:#}"), &packages))? else {
+        run.give_up("the build has failed, so nothing has run; cargo's output says why", &packages);
         return Ok(BUILD_FAILED.into());
     };
-    ensure!(!targets.is_empty(), NO_TARGET);
     let command: Vec<_> = ["cargo", "cwt", "test"].into_iter().chain(flags.as_given()).map(String::from).collect();
     run_all(run, &targets, &arguments, &command).map(ExitCode::from)
+}
+
+/// Gives nothing if the build has failed. `packages` gains the folders of the chosen packages, once they are known.
+fn build(
+    flags: &mut CargoFlags,
+    arguments: &mut Vec<OsString>,
+    packages: &mut Vec<PathBuf>,
+) -> anyhow::Result<Option<Vec<Target>>> {
+    let workspace = Workspace::read(flags)?;
+    arguments.splice(..0, flags.take_cwt_exclusions(|name| workspace.has_package(name)));
+    let candidates = workspace.candidates(flags)?;
+    packages.extend(candidates.iter().filter_map(|it| it.package.manifest_path.parent()).map(PathBuf::from));
+    let targets = targets::build(&candidates, flags, None)?;
+    ensure!(!targets.as_ref().is_some_and(Vec::is_empty), NO_TARGET);
+    Ok(targets)
 }
 
 fn run_all(run: Run, targets: &[Target], arguments: &[OsString], command: &[String]) -> anyhow::Result<u8> {

@@ -2,6 +2,7 @@
 
 mod gathering;
 mod lanes;
+mod owners;
 mod retries;
 
 use std::collections::BTreeSet;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 
 use self::gathering::Gathering;
+use self::owners::Owners;
 use crate::ledger::{ALL_SKIPPED, Fault, Ledger};
 use crate::plan::Plan;
 use crate::record::Attempt;
@@ -24,6 +26,7 @@ pub struct Merged {
     /// The tries of each of the plan's tests.
     pub attempts: Vec<Arc<Vec<Attempt>>>,
     pub ledger: Ledger,
+    pub owners: Owners,
     pub duration: Duration,
 }
 
@@ -52,7 +55,15 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
         test.status_after(attempts).inspect(|status| ledger.enter(position, *status, attempts.last()));
     }
     run_hooks.iter().for_each(|RunHooks { suite, hooks, .. }| ledger.enter_run_hooks(*suite, hooks));
-    streams.iter().for_each(|stream| enter_ending(stream, &mut ledger));
+    let mut owners = Owners::default();
+    for stream in streams {
+        let faults = faults(stream);
+        owners.enter(stream, &faults);
+        ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
+            ledger.enter_signal();
+        }
+    }
     if !plan.is_meant_to_skip && !plan.problems.iter().any(|problem| problem.message == ALL_SKIPPED) {
         ledger.warn_if_all_skipped();
     }
@@ -61,7 +72,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     let endings = streams.iter().filter_map(|stream| Some(stream.ending.as_ref()?.ended.saturating_sub(plan.started)));
     let duration = endings.chain(last_try).max().unwrap_or_default();
     let has_started = runs.iter().any(|(_, run)| run.has_started);
-    Ok(Merged { plan, has_started, run_hooks, attempts, ledger, duration })
+    Ok(Merged { plan, has_started, run_hooks, attempts, ledger, owners, duration })
 }
 
 pub fn damaged(name: &str) -> Diagnostic {
@@ -73,9 +84,8 @@ pub fn damaged(name: &str) -> Diagnostic {
 fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
     let (mut seen, mut problems) = (BTreeSet::new(), Vec::new());
     for stream in streams {
-        let planned = stream.runs.iter().flat_map(|run| &run.plan.problems);
-        let all = planned.chain(stream.ending.iter().flat_map(|ending| &ending.problems));
-        problems.extend(all.filter(|problem| seen.insert(*problem)).map(|problem| problem.restore(&stream.sources)));
+        let new = stream.problems().filter(|problem| seen.insert(*problem));
+        problems.extend(new.map(|problem| problem.restore(&stream.sources)));
     }
     // That one shard has skipped all its scenarios says nothing about the whole.
     problems.retain(|problem| problem.is_error() || problem.message != ALL_SKIPPED);
@@ -83,25 +93,22 @@ fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
 }
 
 /// No later run undoes these.
-fn enter_ending(stream: &Stream, ledger: &mut Ledger) {
+fn faults(stream: &Stream) -> Vec<String> {
     let name = &stream.name;
     let Some(ending) = &stream.ending else {
-        return ledger.faults.push(Fault::Crash(format!("{name} is cut off: its run has not finished")));
+        return vec![format!("{name} is cut off: its run has not finished")];
     };
-    ledger.faults.extend(ending.faults.iter().cloned().map(Fault::Crash));
-    if ending.is_interrupted {
-        ledger.enter_signal();
-    }
     let is_explained = ending.is_interrupted
         || !ending.faults.is_empty()
         || ending.problems.iter().any(|problem| problem.is_error)
         || stream.runs.iter().any(shows_failure);
     if !ending.is_success && !is_explained {
-        ledger.faults.push(Fault::Crash(format!("{name} says that its run has failed, and does not say why")));
+        return vec![format!("{name} says that its run has failed, and does not say why")];
     }
+    ending.faults.clone()
 }
 
-fn shows_failure(run: &SavedRun) -> bool {
+pub fn shows_failure(run: &SavedRun) -> bool {
     let mut tests = run.plan.tests.iter().zip(&run.attempts);
     tests.any(|(test, attempts)| attempts.last().map_or(!test.is_ignored, |last| last.status.is_failure()))
         || run.run_hooks.iter().flat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())

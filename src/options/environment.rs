@@ -7,9 +7,13 @@ use super::flags::{Flag, Twin, all_flags};
 
 /// Adds two layers: the `CWT_*` variables, and below them libtest's, which may be set for other tests.
 pub fn add_to(choices: &mut Choices) -> Result<(), Diagnostic> {
+    add_some_to(choices, |_| true)
+}
+
+pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> Result<(), Diagnostic> {
     let (mut own, mut libtest) = (Vec::new(), Vec::new());
     for flag in all_flags().filter(|flag| choices.in_force.iter().all(|given| given.flag.long != flag.long)) {
-        let Some(name) = flag.twin_name() else { continue };
+        let Some(name) = flag.twin_name().filter(|_| is_wanted(flag)) else { continue };
         let Some(text) = std::env::var_os(&name) else { continue };
         let layer = if matches!(flag.twin, Twin::Named(_)) { &mut libtest } else { &mut own };
         let values = values(flag, &name, &text.to_string_lossy())?;

@@ -6,6 +6,7 @@ mod environment;
 mod flags;
 mod help;
 mod origins;
+mod salvage;
 mod settings;
 mod values;
 
@@ -18,6 +19,7 @@ use regex::Regex;
 
 use self::choice::Choices;
 pub use self::help::{help, version};
+pub use self::salvage::{asks_for_no_run, wanted_reports};
 use self::settings::Settings;
 pub use self::values::*;
 use crate::workspace::Workspace;

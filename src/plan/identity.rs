@@ -23,6 +23,15 @@ pub struct Part {
     pub selection: Option<String>,
 }
 
+/// What a command that stops at a failure may leave out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    /// The same in all the runs of the command.
+    pub command_id: String,
+    /// Its other targets, each as a package and a program. Under nextest any scenario may be left out, so it is nothing.
+    pub others: Option<Vec<(String, String)>>,
+}
+
 /// What a saved run says about a suite, besides its definitions.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
@@ -33,6 +42,9 @@ pub struct Provenance {
     /// The flags that a scenario needs in that command, to run as it did.
     #[serde(default)]
     pub flags: Vec<String>,
+    /// Nothing if its command goes on after a failure.
+    #[serde(default)]
+    pub stop: Option<Stop>,
 }
 
 impl std::fmt::Display for Identity {

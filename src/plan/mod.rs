@@ -16,7 +16,7 @@ use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{Entry, Origin};
 use serde::{Deserialize, Serialize};
 
-pub use self::identity::{Identity, Part, Provenance};
+pub use self::identity::{Identity, Part, Provenance, Stop};
 pub use self::policy::Policy;
 use crate::record::Attempt;
 

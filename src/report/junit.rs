@@ -92,15 +92,26 @@ impl Junit {
         });
     }
 
-    fn faults(&self, summary: &Summary) -> Testsuite {
-        let cases = summary.faults.iter().enumerate().map(|(number, fault)| Testcase {
-            name: format!("fault {}", number + 1),
-            line: None,
-            duration: Duration::ZERO,
-            findings: vec![Finding { element: Element::Error, kind: "error", text: fault.text.clone() }],
-            log: Held::InMemory { value: String::new(), weight: 0 },
-        });
-        Testsuite { identity: Identity::of_faults(&self.package), title: None, started: None, cases: cases.collect() }
+    /// A suite for each package that has any.
+    fn faults(&self, summary: &Summary) -> Vec<Testsuite> {
+        let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for fault in &summary.faults {
+            let cases = by_package.entry(fault.package.as_ref().unwrap_or(&self.package)).or_default();
+            cases.push(Testcase {
+                name: format!("fault {}", cases.len() + 1),
+                line: None,
+                duration: Duration::ZERO,
+                findings: vec![Finding { element: Element::Error, kind: "error", text: fault.text.clone() }],
+                log: Held::InMemory { value: String::new(), weight: 0 },
+            });
+        }
+        let suite = |(package, cases): (&String, _)| Testsuite {
+            identity: Identity::of_faults(package),
+            title: None,
+            started: None,
+            cases,
+        };
+        by_package.into_iter().map(suite).collect()
     }
 
     fn write_suite(&self, xml: &mut Xml<'_>, suite: &Testsuite, summary: &Summary) -> io::Result<()> {
@@ -133,7 +144,7 @@ impl Report for Junit {
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         let faults = self.faults(summary);
-        let mut suites = self.suites.values().chain([&faults]).filter(|suite| !suite.cases.is_empty());
+        let mut suites = self.suites.values().chain(&faults).filter(|suite| !suite.cases.is_empty());
         let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         let totals = counts(suites.clone().flat_map(|suite| &suite.cases), summary.duration());

@@ -20,6 +20,7 @@ mod lane;
 mod libtest;
 mod message;
 mod opening;
+mod refusal;
 mod replay;
 mod shared;
 mod spool;
@@ -40,7 +41,8 @@ pub use self::lane::{Feed, News, Reports};
 pub use self::libtest::listing;
 #[cfg(feature = "__tool")]
 pub use self::message::notes;
-pub use self::opening::open;
+pub use self::opening::{open, refuse_run};
+pub use self::refusal::Refusal;
 pub use self::summary::Summary;
 pub use self::undefined::UndefinedSteps;
 use crate::plan::Plan;

@@ -13,8 +13,8 @@ use super::destination::STDOUT;
 use super::diagnostics::LateProblems;
 use super::journal::Journal;
 use super::shared::Share;
-use super::{Annotations, Destination, Report, html, json, junit, libtest, message, usage};
-use crate::options::{Format, Options, ReportKind};
+use super::{Annotations, Destination, Refusal, Report, html, json, junit, libtest, message, usage};
+use crate::options::{Format, Options, ReportKind, Task};
 use crate::plan::names::is_feature_name;
 use crate::platform;
 use crate::saved::journal::{self, Heading};
@@ -41,6 +41,18 @@ impl Drop for TakenStdout {
 
 /// Opens every report's file, so that a bad path shows before anything runs.
 pub fn open(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
+    open_all(options, suite).inspect_err(|problem| refuse_run(std::slice::from_ref(problem), options, suite))
+}
+
+/// Tells the command's reports that these problems keep the suite from running.
+pub fn refuse_run(problems: &[Diagnostic], options: &Options, suite: &Loaded) {
+    if !options.is_nested {
+        let (workspace, is_no_run) = (&*suite.workspace, options.task != Task::Run);
+        Refusal { problems, workspace, reports: &options.reports, features: &suite.paths, is_no_run }.enter();
+    }
+}
+
+fn open_all(options: &Options, suite: &Loaded) -> Result<Opened, Diagnostic> {
     let on_stdout = report_on_stdout(options)?;
     let mut destinations = match &options.tool_folder {
         Some(folder) => vec![journal_for_tool(folder, options, suite)?],
@@ -145,7 +157,9 @@ fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, suite: &Loade
     if options.is_nextest_run {
         name = format!("{name} {}", options.positional.join(" "));
     }
-    Heading { name, process: std::process::id(), format: options.format, fails_fast: options.fail_fast, reports }
+    let package = suite.plan.suites.first().map(|suite| suite.package.clone()).unwrap_or_default();
+    let (format, fails_fast) = (options.format, options.fail_fast);
+    Heading { name, process: std::process::id(), format, fails_fast, reports, package, is_refusal: false }
 }
 
 /// Joins the other processes of this command that write reports, if there may be any.

@@ -1,12 +1,13 @@
 //! Writes the reports of a merged run.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::opening::report_of;
-use super::{Report, RunEvent, Summary};
+use super::{Report, RunEvent, Summary, diagnostics};
 use crate::merge::Merged;
 use crate::options::ReportKind;
 
@@ -24,10 +25,25 @@ impl Merged {
             .chain(run_hooks(true))
     }
 
+    fn summary(&self) -> Summary {
+        let errors = self.owners.errors.iter().map(|(error, package)| (diagnostics::render(error, false), package));
+        let mut owners = BTreeMap::new();
+        for (text, package) in errors.chain(self.owners.faults.iter().map(|(text, package)| (text.clone(), package))) {
+            // What several packages say is none's own.
+            let owner = owners.entry(text).or_insert(package.as_str());
+            *owner = if *owner == package.as_str() { package } else { "" };
+        }
+        let mut summary = Summary::of(&self.ledger, &self.plan, self.duration);
+        for fault in summary.faults.iter_mut().filter(|fault| fault.package.is_none()) {
+            fault.package = owners.get(&fault.text).map(|package| (*package).to_owned());
+        }
+        summary
+    }
+
     pub(super) fn replay(&self, mut report: Box<dyn Report>, stream: Box<dyn Write + Send>) -> io::Result<()> {
         let out = &mut BufWriter::new(stream);
         self.events().try_for_each(|event| report.handle(&self.plan, &event, out))?;
-        report.complete(&Summary::of(&self.ledger, &self.plan, self.duration), out)?;
+        report.complete(&self.summary(), out)?;
         out.flush()
     }
 

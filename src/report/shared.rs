@@ -52,10 +52,12 @@ impl Share {
         running.lock_shared()?;
         (&turn).write_all(b".")?;
         let mut merged: Vec<_> = heading.reports.iter().map(|(_, path)| path.clone()).collect();
-        if !invocation.is_nextest {
-            let others: Vec<_> =
-                journal::headings(&folder)?.into_iter().filter(|it| it.process != heading.process).collect();
-            merged.retain(|path| others.iter().flat_map(|other| &other.reports).any(|(_, taken)| taken == path));
+        if heading.is_refusal {
+            merged.extend(journal::headings(&folder)?.into_iter().flat_map(|it| it.reports).map(|(_, path)| path));
+        } else if !invocation.is_nextest {
+            let mut others = journal::headings(&folder)?;
+            others.retain(|other| other.is_refusal || other.process != heading.process);
+            merged.retain(|path| others.iter().any(|other| other.belongs_in(path)));
         }
         let share = Self { folder, turn, running, merged, is_nextest: invocation.is_nextest };
         if share.runs()? == 1 {
@@ -137,7 +139,7 @@ impl Share {
         let files: std::collections::BTreeMap<_, _> =
             wanted.filter(|(_, path)| self.is_nextest || self.merges(path)).map(|(kind, path)| (path, *kind)).collect();
         for (path, kind) in files {
-            let theirs = journals.iter().filter(|(heading, _)| heading.reports.iter().any(|(_, own)| own == path));
+            let theirs = journals.iter().filter(|(heading, _)| heading.belongs_in(path));
             write_report(kind, path, &theirs.map(|(_, stream)| stream).collect::<Vec<_>>())?;
         }
         match std::fs::remove_dir_all(self.folder.join(UNFINISHED)) {

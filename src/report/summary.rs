@@ -20,6 +20,8 @@ const INTERRUPTED: &str = "the run was interrupted";
 pub struct RunFault {
     pub kind: FaultKind,
     pub text: String,
+    /// The package that it has come from, where a run has several.
+    pub package: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +53,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
-        let fault = |kind, text| RunFault { kind, text };
+        let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
         let mut faults: Vec<_> =
             errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect();
@@ -60,7 +62,8 @@ impl Summary {
                 let kind =
                     if matches!(result.action, Action::Hook(_)) { FaultKind::RunHook } else { FaultKind::RunFixture };
                 let (name, text) = (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
-                fault(kind, if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") })
+                let text = if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") };
+                RunFault { kind, text, package: Some(plan.suites[*suite].package.clone()) }
             }
             Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
             Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
@@ -110,6 +113,7 @@ impl Summary {
             is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
             faults: faults.map(|fault| fault.text.clone()).collect(),
             problems: SavedProblem::all(&self.problems),
+            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
         }
     }
 

@@ -10,6 +10,8 @@ use super::SavedProblem;
 pub const FOLDER_VARIABLE: &str = "CARGO_CWT_HANDOVER_FOLDER";
 /// The file name of that program. Whatever its steps start inherits the variables, and must not heed them.
 pub const PROGRAM_VARIABLE: &str = "CARGO_CWT_HANDOVER_PROGRAM";
+/// The folder in which the user has started the tool.
+pub const START_VARIABLE: &str = "CARGO_CWT_HANDOVER_START";
 
 pub const SELECTION_EXTENSION: &str = "selection";
 
@@ -21,6 +23,9 @@ pub struct Selected {
     pub may_be_empty: bool,
     /// The errors that it would have given by itself.
     pub emptiness: Vec<SavedProblem>,
+    /// The tool's path arguments at which it has found nothing.
+    #[serde(default)]
+    pub missing: Vec<String>,
 }
 
 /// The folder, if the tool has started this very program.
@@ -29,6 +34,16 @@ pub fn folder() -> Option<PathBuf> {
     let folder = std::env::var_os(std::hint::black_box(FOLDER_VARIABLE))?;
     let is_meant = std::env::current_exe().ok()?.file_name()? == std::env::var_os(PROGRAM_VARIABLE)?;
     is_meant.then(|| folder.into())
+}
+
+/// Whether the tool has given this argument to every target.
+pub fn is_from_tool(argument: &str) -> bool {
+    folder().is_some() && std::env::args_os().skip(1).any(|given| given == argument)
+}
+
+/// The folder in which the user has typed this argument, if the tool has passed it on.
+pub fn start_of(argument: &str) -> Option<PathBuf> {
+    std::env::var_os(START_VARIABLE).filter(|_| is_from_tool(argument)).map(PathBuf::from)
 }
 
 impl Selected {

@@ -19,7 +19,7 @@ use crate::record::Attempt;
 const EXTENSION: &str = "journal";
 
 /// What a journal starts with. It is written before anything runs.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Heading {
     /// The target, and under nextest the scenario.
     pub name: String,
@@ -28,6 +28,15 @@ pub struct Heading {
     pub fails_fast: bool,
     /// The reports that its results belong in.
     pub reports: Vec<(ReportKind, PathBuf)>,
+    pub package: String,
+    /// Whether the process could not start its run. It may not know its reports, so it belongs in all.
+    pub is_refusal: bool,
+}
+
+impl Heading {
+    pub fn belongs_in(&self, report: &Path) -> bool {
+        self.is_refusal || self.reports.iter().any(|(_, own)| own == report)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,7 +135,10 @@ impl Reader {
         });
         let decode = |bytes| rmp_serde::from_slice::<Entry<'_>>(bytes).ok();
         let Entry::Heading(heading) = decode(entries.next()?)? else { return None };
-        let (mut stream, mut definitions) = (Stream { name: heading.name.clone(), ..Stream::default() }, Vec::new());
+        let (mut stream, mut definitions) = (
+            Stream { name: heading.name.clone(), package: Some(heading.package.clone()), ..Stream::default() },
+            Vec::new(),
+        );
         for bytes in entries {
             if !self.definitions.contains_key(bytes) && !self.sources.contains_key(bytes) {
                 match decode(bytes)? {

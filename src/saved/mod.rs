@@ -29,6 +29,8 @@ pub const VERSION: u32 = 1;
 pub struct Stream {
     /// What the user knows it as.
     pub name: String,
+    /// That of the process that has written it, if it is a journal.
+    pub package: Option<String>,
     pub runs: Vec<SavedRun>,
     /// The feature files, by their [`source_id`].
     pub sources: BTreeMap<String, Arc<Source>>,
@@ -60,6 +62,14 @@ pub struct Glue {
     pub before: Vec<HookId>,
     pub steps: Vec<Vec<Match>>,
     pub after: Vec<HookId>,
+}
+
+impl Stream {
+    /// One may come more than once.
+    pub fn problems(&self) -> impl Iterator<Item = &SavedProblem> {
+        let planned = self.runs.iter().flat_map(|run| &run.plan.problems);
+        planned.chain(self.ending.iter().flat_map(|ending| &ending.problems))
+    }
 }
 
 impl SavedRun {

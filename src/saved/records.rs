@@ -60,6 +60,9 @@ pub struct SavedEnding {
     pub faults: Vec<String>,
     /// Those of the plans may be among them.
     pub problems: Vec<SavedProblem>,
+    /// The paths and lines that `--update` has changed.
+    #[serde(default)]
+    pub updated: Vec<(String, u32)>,
 }
 
 impl SavedPlan {

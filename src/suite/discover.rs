@@ -12,6 +12,7 @@ use super::paths::{self, Misnamed, Walked};
 use super::{owners, peer};
 use crate::options::Options;
 use crate::plan::names::{file_of_test, is_feature_name};
+use crate::saved::handover::is_from_tool;
 use crate::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
@@ -162,6 +163,10 @@ impl Search<'_> {
             Err(problem) => return self.found.problems.push(problem),
         };
         target.misnamed.drain(..).for_each(|file| self.warn_of_misnamed(file));
+        // The tool checks that some target has found it.
+        if target.paths.is_empty() && is_from_cargo && self.options.tool_folder.is_some() && is_from_tool(argument) {
+            return self.found.has_paths_elsewhere = true;
+        }
         if target.paths.is_empty() && !self.options.allow_empty {
             let help =
                 format!("paths are looked up from {}; to filter by name, use --name", self.workspace.root.display());

@@ -81,7 +81,11 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
     let doubt = if company.is_guessed { "; cwt cannot see whether cargo runs that target" } else { "" };
     for target in &company.targets {
         if is_open(selection) {
-            selection.excuse(&met_by(target), &format!("{target}{doubt}"));
+            let who = match options.tool_folder {
+                Some(_) => "any other target that `cargo cwt test` runs".to_owned(),
+                None => format!("{target}{doubt}"),
+            };
+            selection.excuse(&met_by(target), &who);
         }
     }
     if is_open(selection) && runs::may_have_later_runners() {

@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::file_names::{intended_name, is_companion};
 use crate::plan::names::is_feature_name;
+use crate::saved::handover;
 use crate::workspace::Workspace;
 
 /// The text before the last `:LINE`, and the line.
@@ -24,11 +25,18 @@ pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
         // A folder that cannot be read may hold some, and must not pass for a filter that matches nothing.
         folder.is_dir() && workspace.is_base(base) && features_in(&folder).next().is_some()
     };
+    let is_folder_at_start = || {
+        let folder = handover::start_of(argument).map(|start| start.join(argument));
+        folder.is_some_and(|folder| folder.is_dir() && features_in(&folder).next().is_some())
+    };
     // The whole name of another binary's test, such as a doctest, may have a `/` in it.
     let is_path_like = argument.contains(std::path::is_separator) && (!is_exact || argument.contains('*'));
     !argument.is_empty()
         && !argument.contains("::")
-        && (is_path_like || is_feature_name(file) || workspace.root.ancestors().any(holds_features))
+        && (is_path_like
+            || is_feature_name(file)
+            || workspace.root.ancestors().any(holds_features)
+            || is_folder_at_start())
 }
 
 /// What an argument names.
@@ -53,14 +61,15 @@ pub struct Misnamed {
     pub intended_name: String,
 }
 
-/// Looks an argument up from the package's root, and then from the folders above it. A name that
-/// exists is taken as it is, whatever colons or stars it has.
+/// Looks an argument up from the package's root, and then from the folders above it, and last from where
+/// `cargo cwt test` was started. A name that exists is taken as it is, whatever colons or stars it has.
 pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
+    let start = handover::start_of(argument);
     // The `?` that starts a canonical path on Windows is no wildcard.
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
     let mut misnamed = Vec::new();
-    for base in workspace.bases() {
+    for base in workspace.bases().chain(start.as_deref()) {
         let (mut text, mut lines) = (argument, Vec::new());
         loop {
             let path = base.join(text);

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use cwt_core::diagnostic::Diagnostic;
 
-use super::Loaded;
+use super::{Loaded, paths};
 use crate::options::{Options, Shard};
-use crate::plan::{Identity, Part, Plan, Provenance};
+use crate::plan::{Identity, Part, Plan, Provenance, Stop};
 use crate::saved::SavedProblem;
-use crate::saved::handover::Selected;
+use crate::saved::handover::{self, Selected};
+use crate::workspace::invocation::{self, Invocation};
 use crate::workspace::{fingerprint, program_name};
 
 impl Loaded {
@@ -21,11 +22,23 @@ impl Loaded {
             |problem: &mut Diagnostic| scenarios == 0 && !problem.message.starts_with("there is no scenario at ");
         let handed: Vec<_> = emptiness.extract_if(.., is_open).collect();
         let may_be_empty = options.allow_empty || options.shard.is_some();
-        if let Err(error) =
-            (Selected { scenarios, may_be_empty, emptiness: SavedProblem::all(&handed) }).leave_in(folder)
-        {
+        let is_missing = |argument: &&String| {
+            handover::is_from_tool(argument)
+                && paths::is_path(argument, options.exact, &self.workspace)
+                && paths::resolve(argument, &self.workspace).is_ok_and(|target| target.paths.is_empty())
+        };
+        let missing = options.positional.iter().filter(|_| !options.allow_empty).filter(is_missing).cloned().collect();
+        let selected = Selected { scenarios, may_be_empty, emptiness: SavedProblem::all(&handed), missing };
+        if let Err(error) = selected.leave_in(folder) {
             emptiness.push(Diagnostic::error(format!("cannot write to {}: {error}", folder.display())));
         }
+    }
+
+    fn stop(&self, options: &Options) -> Option<Stop> {
+        let is_own_run = !options.is_nested && options.tool_folder.is_none();
+        let command = is_own_run.then(Invocation::of_this_process)?.filter(|_| !invocation::goes_on_after_failure())?;
+        let targets = || self.workspace.company().targets.into_iter().map(|it| (it.package.clone(), it.program_name()));
+        Some(Stop { others: (!command.is_nextest).then(|| targets().collect()), command_id: command.id })
     }
 
     pub(super) fn add_provenance(&mut self, options: &Options, runner: &str) {
@@ -36,6 +49,7 @@ impl Loaded {
             count,
             selection: (!options.is_nextest_run).then(|| selection(&self.plan, options)),
         });
+        let stop = self.stop(options);
         for suite in &mut self.plan.suites {
             let identity = Identity {
                 package: package.clone(),
@@ -47,6 +61,7 @@ impl Loaded {
             suite.provenance = Some(Provenance {
                 identity,
                 shard: shard.clone(),
+                stop: stop.clone(),
                 command: command.clone(),
                 flags: options.flags_for_rerun(),
             });
@@ -60,6 +75,7 @@ fn selection(plan: &Plan, options: &Options) -> String {
     let tags: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
     let names: Vec<_> = options.names.iter().map(regex::Regex::as_str).collect();
     let mut text = format!("{tags:?} {names:?} {:?} {:?} {}", options.positional, options.skip, options.exact);
+    text.extend(options.dry_run.then_some(" dry"));
     for file in &plan.files {
         for (name, entry) in file.names().iter().zip(&file.entries) {
             let _ = write!(text, "\n{} {name} {}", file.suite, entry.header.tags.join(" "));

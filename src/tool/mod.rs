@@ -2,6 +2,7 @@
 
 pub mod features;
 
+mod gaps;
 mod messages;
 mod run;
 mod shards;
@@ -60,10 +61,18 @@ fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
             streams.push(messages::read(name, &text)?);
         }
     }
+    let mut faults = gaps::remove_dry_runs(&mut streams);
+    faults.extend(shards::faults(&streams));
+    faults.extend(gaps::of_stopped_commands(&streams));
     let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
-    merged.ledger.faults.extend(shards::faults(&streams).into_iter().map(Fault::Crash));
-    // What is missing is a fault now, so the merged run is no shard.
-    merged.plan.suites.iter_mut().flat_map(|suite| &mut suite.provenance).for_each(|it| it.shard = None);
+    merged.ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+    // What is missing is a fault now, so the merged run is no part of anything.
+    merged
+        .plan
+        .suites
+        .iter_mut()
+        .flat_map(|suite| &mut suite.provenance)
+        .for_each(|it| (it.shard, it.stop) = (None, None));
     Ok(merged)
 }
 

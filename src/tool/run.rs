@@ -1,7 +1,7 @@
 //! The library's side of `cargo cwt test`: gathers what the targets leave, and makes one run of it.
 
 use std::collections::BTreeSet;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
@@ -11,8 +11,10 @@ use crate::ledger::{Exit, Fault};
 use crate::merge::{Merged, merge};
 use crate::options::{Format, Options, ReportKind, Task};
 use crate::report::print_problems;
-use crate::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, Selected};
-use crate::saved::journal;
+use crate::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, START_VARIABLE, Selected};
+use crate::saved::{Stream, journal};
+use crate::update::Place;
+use crate::workspace::Workspace;
 
 /// A text that is in every program that can run features, and in no other.
 pub const MARK: &str = FOLDER_VARIABLE;
@@ -30,13 +32,16 @@ pub struct Ended {
 /// One run of all the targets.
 pub struct Run {
     options: Options,
+    arguments: Vec<OsString>,
 }
 
 impl Run {
     /// Checks cwt's arguments. If they will not do, it says why on stderr and gives the exit status.
     pub fn new(arguments: Vec<OsString>) -> Result<Self, u8> {
-        let options = Options::of_arguments(arguments);
-        options.map(|options| Self { options }).map_err(|problem| print_problems(&[problem], &Options::default()) as u8)
+        let options = Options::of_arguments(arguments.clone());
+        options
+            .map(|options| Self { options, arguments })
+            .map_err(|problem| print_problems(&[problem], &Options::default()) as u8)
     }
 
     /// The help for cwt's arguments, if they ask for it.
@@ -45,8 +50,12 @@ impl Run {
     }
 
     /// The variables that make a program leave its results in a folder, which must be there and be its own.
-    pub fn variables<'a>(program: &'a Path, folder: &'a Path) -> [(&'static str, &'a OsStr); 2] {
-        [(FOLDER_VARIABLE, folder.as_os_str()), (PROGRAM_VARIABLE, program.file_name().unwrap_or_default())]
+    pub fn variables(program: &Path, folder: &Path) -> [(&'static str, OsString); 3] {
+        [
+            (FOLDER_VARIABLE, folder.into()),
+            (PROGRAM_VARIABLE, program.file_name().unwrap_or_default().into()),
+            (START_VARIABLE, Workspace::of_current_folder().root.into()),
+        ]
     }
 
     /// Whether it is a run, and not something in place of one, such as `--list`.
@@ -85,6 +94,24 @@ impl Run {
         }
     }
 
+    /// Replaces the reports with ones that say why nothing can run. The settings of `packages` may name some; with
+    /// no packages, those of the package around the current folder count.
+    pub fn give_up(&self, cause: &str, packages: &[PathBuf]) {
+        let (true, Ok(mut nothing)) = (self.runs_scenarios(), merge(&[])) else { return };
+        nothing.ledger.faults.push(Fault::Crash(cause.to_owned()));
+        let here = Workspace::of_current_folder().root;
+        let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
+        let folders = packages.iter().cloned().chain(packages.is_empty().then(|| nearest.to_owned()));
+        let mut reports = Vec::new();
+        for (kind, file) in folders.flat_map(|it| crate::options::wanted_reports(&self.arguments, &Workspace::at(it))) {
+            reports.push((kind, file.into()));
+            if check_reports(&reports).is_err() {
+                reports.pop();
+            }
+        }
+        write_files(&mut nothing, &reports, &self.options);
+    }
+
     fn given_reports(&self) -> Result<Vec<(ReportKind, PathBuf)>, Diagnostic> {
         let given = self.options.reports.iter().filter(|_| self.options.task == Task::Run);
         let reports: Vec<_> = given.map(|(kind, file)| (*kind, file.into())).collect();
@@ -110,7 +137,7 @@ impl Run {
         }
         let exit = self.gather(targets).map(|(mut merged, reports)| {
             merged.ledger.problems.extend(emptiness);
-            merged.ledger.faults.extend(not_started.iter().map(|name| Fault::Crash(format!("{name} has not run"))));
+            not_started.iter().for_each(|name| blame(&mut merged, name, "has not run"));
             if is_interrupted {
                 merged.ledger.enter_signal();
             }
@@ -125,16 +152,19 @@ impl Run {
         let mut has_refusal = false;
         for Ended { name, folder, status } in targets {
             let journals = journal::read_all(folder).unwrap_or_else(|error| {
-                faults.push(format!("the results of {name} cannot be read: {error}"));
+                faults.push((name, format!("has left results that cannot be read: {error}")));
                 Vec::new()
             });
             let failures = journals.iter().filter_map(|(_, stream)| stream.ending.as_ref()).filter(|it| !it.is_success);
             let is_explained = status.success() || (failures.count() > 0 && matches!(status.code(), Some(1 | 2 | 130)));
             if journals.is_empty() {
                 has_refusal |= status.code() == Some(Exit::BadInput as i32);
-                faults.push(format!("{name} has left no results ({status})"));
+                faults.push((name, format!("has left no results ({status})")));
             } else if !is_explained {
-                faults.push(format!("{name} has ended badly ({status})"));
+                let has_crashed = !self.options.isolate && journals.iter().any(|(_, stream)| stream.ending.is_none());
+                let help =
+                    if has_crashed { "\nwith --isolate, a scenario that ends its process fails alone" } else { "" };
+                faults.push((name, format!("has ended badly ({status}){help}")));
             }
             for (heading, stream) in journals {
                 if heading.format != Format::Pretty {
@@ -150,16 +180,42 @@ impl Run {
         }
         check_reports(&reports)?;
         let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
-        merged.ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        faults.iter().for_each(|(name, fault)| blame(&mut merged, name, fault));
+        merged.ledger.updates.updated = streams.iter().flat_map(updated).collect();
         merged.ledger.problems.extend(has_refusal.then(|| Diagnostic::error("a target has refused to run")));
         Ok((merged, reports))
     }
+}
+
+/// Enters what is wrong with a target, which is `PACKAGE::TARGET`.
+fn blame(merged: &mut Merged, target: &str, fault: &str) {
+    let (text, package) = (format!("{target} {fault}"), target.split("::").next().unwrap_or(target));
+    merged.owners.faults.push((text.clone(), package.to_owned()));
+    merged.ledger.faults.push(Fault::Crash(text));
+}
+
+/// What `--update` has changed, with paths from the workspace's root.
+fn updated(stream: &Stream) -> impl Iterator<Item = Place> {
+    let folder = stream.runs.iter().flat_map(|run| &run.plan.suites).next().map_or("", |suite| &suite.folder);
+    let suite = crate::plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
+    let places = stream.ending.iter().flat_map(|ending| &ending.updated);
+    places.map(move |(path, line)| Place { path: suite.path_in_workspace(path).into(), line: *line })
 }
 
 /// The errors of a selection that is empty everywhere.
 fn emptiness(targets: &[Ended]) -> Vec<Diagnostic> {
     let paths = targets.iter().flat_map(|target| journal::paths_in(&target.folder, SELECTION_EXTENSION)).flatten();
     let all: Vec<Selected> = paths.filter_map(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).collect();
+    let is_nowhere = |path: &&String| all.iter().all(|selected| selected.missing.contains(path));
+    let not_found = |path| {
+        Diagnostic::error(format!("nothing is found at `{path}`"))
+            .help("paths are looked up from each package, and from the current folder; to filter by name, use --name")
+    };
+    let missing: Vec<_> =
+        all.iter().take(1).flat_map(|first| &first.missing).filter(is_nowhere).map(not_found).collect();
+    if !missing.is_empty() {
+        return missing;
+    }
     if all.is_empty() || all.iter().any(|selected| selected.scenarios > 0) {
         return Vec::new();
     }

@@ -34,6 +34,15 @@ impl Invocation {
         ancestor("cargo").map(|id| Self { id, is_nextest: false })
     }
 
+    /// The `cargo nextest run` that has started this process to list its tests.
+    pub fn of_listing() -> Option<Self> {
+        std::env::var_os("NEXTEST")?;
+        let (words, _) = command_line()?;
+        let verb = words.iter().find(|word| ["run", "r", "list", "archive"].contains(&word.as_str()))?;
+        let owner = ancestor("cargo-nextest").filter(|_| verb.starts_with('r'))?;
+        Some(Self { id: format!("{owner}-listing"), is_nextest: true })
+    }
+
     /// Whether its process is known, so that [`has_ended`](Self::has_ended) will tell of its end.
     pub fn can_be_watched(&self) -> bool {
         self.id.starts_with(|first: char| first.is_ascii_digit())
@@ -59,6 +68,13 @@ fn ancestor(name: &str) -> Option<String> {
 pub fn command_line() -> Option<(Vec<String>, PathBuf)> {
     let name = if std::env::var_os("NEXTEST").is_some() { "cargo-nextest" } else { "cargo" };
     crate::platform::command_line(ancestor_process(name)?.0)
+}
+
+/// Whether the command line of cargo or nextest says that a failure does not stop it.
+pub fn goes_on_after_failure() -> bool {
+    let words = command_line().map(|(words, _)| words).unwrap_or_default();
+    words.iter().any(|word| ["--no-fail-fast", "--nff", "--max-fail=all"].contains(&word.as_str()))
+        || words.windows(2).any(|pair| pair == ["--max-fail", "all"])
 }
 
 fn ancestor_process(name: &str) -> Option<(u32, String)> {

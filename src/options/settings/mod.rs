@@ -28,7 +28,17 @@ pub struct Settings {
 impl Settings {
     /// No manifest is parsed unless a file is found above the package.
     pub fn find(workspace: &Workspace) -> Result<Self, Diagnostic> {
-        let mut settings = Self::default();
+        let (settings, errors) = Self::read_all(workspace);
+        errors.into_iter().next().map_or(Ok(settings), Err)
+    }
+
+    /// Leaves out the files that have an error.
+    pub fn find_readable(workspace: &Workspace) -> Self {
+        Self::read_all(workspace).0
+    }
+
+    fn read_all(workspace: &Workspace) -> (Self, Vec<Diagnostic>) {
+        let (mut settings, mut errors) = (Self::default(), Vec::new());
         let is_there = |path: &Path| path.symlink_metadata().is_ok();
         let above = workspace.root.ancestors().skip(1).filter(|folder| is_there(&folder.join("Cargo.toml")));
         for folder in [&*workspace.root].into_iter().chain(above) {
@@ -40,7 +50,9 @@ impl Settings {
                 }
                 let shown = workspace.show(&path);
                 if name == PATH && is_read() {
-                    settings.files.push(SettingsFile::read(&path, &shown, folder)?);
+                    settings
+                        .files
+                        .extend(SettingsFile::read(&path, &shown, folder).map_err(|error| errors.push(error)));
                 } else if name != PATH {
                     let right = workspace.show(&folder.join(PATH));
                     let warning = Diagnostic::warning(format!("{shown} is not read, because settings are in {right}"));
@@ -48,7 +60,7 @@ impl Settings {
                 }
             }
         }
-        Ok(settings)
+        (settings, errors)
     }
 
     /// Adds the chosen profile of each file, and below those the default profile of each.

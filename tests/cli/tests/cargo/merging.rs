@@ -72,7 +72,10 @@ fn a_later_run_is_a_retry() {
     let project = Project::of(&["A: the file ready exists", "B: a step that passes"]);
     save(&project, "failed", &[]).exits(1);
     merge(&project, "failed failed").exits(1).says("2 Scenarios (1 failed, 1 passed)");
-    save(&project, "skipped", &["--dry-run"]).exits(0);
+    let original = project.read("features/a.feature");
+    project.write("features/a.feature", feature(&["A: a step that skips", "B: a step that passes"]));
+    save(&project, "skipped", &[]).exits(0);
+    project.write("features/a.feature", original);
     merge(&project, "failed skipped").exits(1).says("2 Scenarios (1 failed, 1 passed)").says("only a pass undoes");
     project.write("ready", "");
     save(&project, "passed", &[]).exits(0);
@@ -82,6 +85,26 @@ fn a_later_run_is_a_retry() {
     project.write("features/a.feature", feature(&["A: a step that passes; a step that passes"]));
     save(&project, "mended", &[]).exits(0);
     merge(&project, "failed mended --report junit:- --report html:x.html").exits(0).warns("(2 passed, 1 flaky)");
+}
+
+#[test]
+fn a_dry_run_is_no_shard_and_no_retry() {
+    let project = Project::of(&["A: a step that passes", "B: a step that fails"]);
+    save(&project, "1", &["--shard", "1/2"]).exits(0);
+    save(&project, "2", &["--shard", "2/2", "--dry-run"]).exits(0);
+    merge(&project, "1 2").exits(1).says("the shards do not fit: 2 is a dry run, and 1 is not");
+    save(&project, "real", &["::A"]).exits(0);
+    save(&project, "dry", &["--dry-run"]).exits(0);
+    merge(&project, "real dry --report message:both").exits(1).says("dry is a dry run").says("1 Scenario (1 passed)");
+    merge(&project, "both").exits(1);
+}
+
+#[test]
+fn a_rerun_of_a_green_run_merges() {
+    let project = Project::of(&["A: a step that passes"]);
+    save(&project, "first", &[]).exits(0);
+    save(&project, "second", &["--failed", "--allow-empty"]).exits(0);
+    merge(&project, "first second").exits(0).says("1 Scenario (1 passed)");
 }
 
 #[test]

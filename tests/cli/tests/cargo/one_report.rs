@@ -65,3 +65,50 @@ fn the_processes_of_one_nextest_run_share_a_report() {
     run(reporting(&project, "nextest run -p a").env("CWT_SHARD", "1/2")).exits(0);
     summary().exits(1).says("shard 2/2 is missing");
 }
+
+#[test]
+fn no_retry_makes_up_for_a_command_that_has_stopped() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let keep = |name| project.write(name, project.read("message"));
+    let merged_with_rerun = |first: &str, failing: &str| {
+        run(reporting(&project, first).env("FAILING", failing));
+        keep("first");
+        run(&mut reporting(&project, "test -p a -p b --test my-bdd -- --failed --allow-empty")).exits(0);
+        run(project.command_for(&TOOL).args(["cwt", "report", "first", "message"]))
+    };
+    merged_with_rerun("test", "a1").exits(1).says("has not run b::my_bdd").says("--no-fail-fast");
+    merged_with_rerun("test", "b1").exits(0);
+    merged_with_rerun("test --no-fail-fast", "a1").exits(0);
+    merged_with_rerun("nextest run -j 1", "a1").exits(1).says("nextest may have stopped");
+    merged_with_rerun("nextest run --no-fail-fast", "a1").exits(0);
+    run(reporting(&project, "nextest run --retries 1").env("FLAKY", "a1")).exits(0);
+    run(project.command_for(&TOOL).args(["cwt", "report", "message"])).exits(0).says("1 flaky");
+}
+
+#[test]
+fn a_member_that_is_refused_fails_the_report() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write(".config/cwt.toml", "[profile.default]\nreport = \"junit:junit\"\n");
+    for member in ["a", "b"] {
+        let settings = format!("{member}/.config/cwt.toml");
+        project.write(&settings, "[profile.default]\nretrys = 1\n");
+        for arguments in ["test", "test --no-fail-fast", "nextest run"] {
+            project.write("junit", "earlier");
+            assert_ne!(run(&mut command(&project, arguments)).code, Some(0));
+            let junit = project.read("junit");
+            assert!(junit.contains("retrys") && junit.contains(&format!("\"{member}::cwt\"")), "{arguments}: {junit}");
+        }
+        project.write(&settings, "");
+    }
+}
+
+#[test]
+fn a_listing_that_fails_replaces_the_report_of_a_nextest_run() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write("b/features/z.feature", "no Gherkin\n");
+    project.write("junit", "earlier");
+    run(&mut reporting(&project, "nextest list")).exits(104);
+    assert_eq!(project.read("junit"), "earlier");
+    run(&mut reporting(&project, "nextest run")).exits(104);
+    assert!(project.read("junit").contains("z.feature") && totals(&project)[2] > 0);
+}

@@ -43,8 +43,12 @@ fn the_cwt_targets_are_one_run() {
         .warns("6 Scenarios (6 passed)")
         .says("extra");
     run(tool(&project, "test --fail-fast").env("FAILING", "a1")).exits(1).says("b::my-bdd has not run");
-    run(tool(&project, "test --report junit:junit").env("CRASHING", "a1")).exits(1).says("a::my_bdd is cut off");
+    run(tool(&project, "test --report junit:junit").env("CRASHING", "a1"))
+        .exits(1)
+        .says("a::my_bdd is cut off")
+        .says("--isolate");
     assert_ne!(totals(&project)[2], 0);
+    assert!(project.read("junit").contains("\"a::cwt\"") && !project.read("junit").contains("name=\"cwt\""));
 }
 
 #[test]
@@ -56,6 +60,12 @@ fn a_selection_must_have_something_somewhere() {
         run(&mut tool(&project, &format!("test {empty}"))).exits(2);
     }
     run(&mut tool(&project, "test a/features/x.feature:99 b/features")).exits(2).warns("x.feature:99");
+    run(&mut tool(&project, "test features/x.feature")).exits(0).says("3 Scenarios (3 passed)");
+    run(&mut tool(&project, "test features/x.feature features/z.feature")).exits(2).warns("at `features/z.feature`");
+    run(tool(&project, "test --workspace x.feature").current_dir(project.path("a/features")))
+        .exits(0)
+        .says("(3 passed)");
+    assert!(!run(&mut tool(&project, "test --tags @smoke")).stderr.contains("cannot see"));
     run(&mut tool(&project, "test --tags @smok --allow-empty")).exits(0);
     run(&mut tool(&project, "test -p plain")).exits(2).warns("no cwt target");
     run(&mut tool(&project, "test --tagz @smoke")).exits(2).warns("did you mean --tags?");
@@ -77,6 +87,11 @@ fn shards_of_a_workspace_merge() {
     project.write("b/tests/my-bdd.rs", "no Rust");
     run(&mut tool(&project, "test --report junit:junit")).exits(101);
     assert_eq!(totals(&project), [1, 0, 1]);
+    for (arguments, status, cause) in [("", 101, "the build has failed"), (" -p plain", 2, "no cwt target")] {
+        project.write("junit", "earlier");
+        run(&mut tool(&project, &format!("test --profile ci{arguments}"))).exits(status);
+        assert!(project.read("junit").contains(cause));
+    }
 }
 
 #[cfg(unix)]

@@ -1,0 +1,44 @@
+//! What can still be told from flags, variables and settings that have an error among them.
+
+use std::ffi::OsString;
+
+use super::choice::Choices;
+use super::settings::Settings;
+use super::{Options, ReportKind, Task, arguments, environment};
+use crate::workspace::Workspace;
+
+/// The flags that decide on the reports.
+const DECIDING: [&str; 2] = ["report", "profile"];
+
+/// The reports that are asked for, leaving out each flag, variable and file that cannot be read.
+pub fn wanted_reports(words: &[OsString], workspace: &Workspace) -> Vec<(ReportKind, String)> {
+    let mut choices = readable_flags(words);
+    let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
+    let _ = Settings::find_readable(workspace).add_to(&mut choices);
+    applied(&choices).reports
+}
+
+/// Whether the arguments ask for something in place of a run, such as `--list`.
+pub fn asks_for_no_run(words: &[OsString]) -> bool {
+    applied(&readable_flags(words)).task != Task::Run
+}
+
+fn readable_flags(words: &[OsString]) -> Choices {
+    let (mut choices, mut rest) = (Choices::default(), words);
+    while rest.first().is_some_and(|word| word != "--") {
+        // A flag is one word, or two with its value.
+        let read = |length| Some((length, arguments::read(rest.get(..length)?.to_vec()).ok()?.choices));
+        let (length, given) = (1..=2).find_map(read).unwrap_or((1, Vec::new()));
+        choices.in_force.extend(given);
+        rest = &rest[length..];
+    }
+    choices
+}
+
+fn applied(choices: &Choices) -> Options {
+    let mut options = Options::default();
+    for choice in &choices.in_force {
+        let _ = choice.apply(&mut options);
+    }
+    options
+}
