@@ -32,4 +32,5 @@ pages! {
     updating "updating.md"
     undefined_steps "undefined-steps.md"
     watch "watch.md"
+    vs_code "vs-code.md"
 }

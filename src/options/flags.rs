@@ -41,8 +41,8 @@ pub const STAND_INS: [&str; 6] = ["list", "steps", "disassemble", "repl", "help"
 impl Flag {
     /// Whether a profile can hold it.
     pub fn is_key(&self) -> bool {
-        let is_for_one_command =
-            STAND_INS.contains(&self.long) || matches!(self.long, "dry-run" | "update" | "exact" | "profile");
+        let is_for_one_command = STAND_INS.contains(&self.long)
+            || matches!(self.long, "dry-run" | "debugger" | "update" | "exact" | "profile");
         !is_for_one_command && !self.help.is_empty()
     }
 
@@ -125,6 +125,8 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "timeout", "SECONDS", Own, "Fail a scenario that takes longer", |o, v| o.timeout = Some(seconds(v)?);
             "slow", "SECONDS", Own, "Name a step that has run this long [default: 60]", |o, v| o.slow = Some(seconds(v)?);
             "retry", "N", Own, "Try a failed scenario up to N more times", |o, v| o.retries = whole_number(v)?;
+            "debugger", "", Own, "No time limits or retries, whatever tags say, so that breakpoints can wait",
+                |o, _| o.is_in_debugger = true;
             "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;
             "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
             "update", "", Never, "Write actual values into the tables and doc strings that differ", |o, _| o.execution.update = true;

@@ -54,6 +54,7 @@ pub struct Options {
     pub timeout: Option<Duration>,
     pub slow: Option<Duration>,
     pub retries: u32,
+    pub is_in_debugger: bool,
     pub fail_fast: bool,
     pub order: Order,
     pub deny_warnings: bool,

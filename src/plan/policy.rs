@@ -41,6 +41,9 @@ impl Policy {
             // A second try could only hide that the first has passed.
             policy.retries = 0;
         }
+        if options.is_in_debugger {
+            (policy.timeout, policy.retries) = (None, 0);
+        }
         policy
     }
 }

@@ -12,7 +12,7 @@ use crate::file::Span;
 use crate::project::Target;
 
 /// A debugger follows one process, and a breakpoint must not look like a hang or be hit again by a retry.
-const DEBUG_FLAGS: [&str; 6] = ["--no-isolate", "--test-threads", "1", "--retry", "0", "--no-timeout"];
+const DEBUG_FLAGS: [&str; 4] = ["--no-isolate", "--test-threads", "1", "--debugger"];
 
 /// One command. It is sent to editors as it is.
 #[derive(Debug, Clone, PartialEq, Serialize)]

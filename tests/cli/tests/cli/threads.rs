@@ -102,6 +102,14 @@ fn a_scenario_that_waits_for_another_s_fixture_keeps_its_limit_and_is_cleaned_up
 }
 
 #[test]
+fn under_a_debugger_neither_tags_nor_flags_give_a_time_limit_or_a_retry() {
+    let project =
+        Project::of(&["@timeout(0.01) A: I nap for 100 ms", "B: I nap for 100 ms", "@retry(1) C: a step that fails"]);
+    let ran = project.run(&["--debugger", "--timeout=0.01", "--retry=1"]).exits(1);
+    ran.says("3 Scenarios (1 failed, 2 passed)").never_says("try 2");
+}
+
+#[test]
 fn a_blocked_thread_is_abandoned_and_the_rest_still_run() {
     let project =
         Project::of(&["@serial @retry(1) A: a step that blocks; unknown", "@timeout(60) B: a step that passes"]);
