@@ -198,6 +198,8 @@ step("with no debugger, Debug says what to install", async () => {
 step("a breakpoint in a step hits, and waiting there is no time-out", async () => {
   setup.installDebugger();
   await code.page.reload();
+  await code.sees(".codelens-decoration", "Debug");
+  await code.command("Testing: Focus on Test Explorer View");
   await code.expand("boxes", "Care");
   await code.goTo("bdd.rs", 12);
   await code.press("F9");
@@ -209,7 +211,8 @@ step("a breakpoint in a step hits, and waiting there is no time-out", async () =
   await sleep(2000);
   await code.screenshot("breakpoint");
   await code.command("Debug: Continue");
-  await code.shows({ "In a hurry": "Passed" });
+  // The suite is no longer errored by the build that failed earlier.
+  await code.shows({ "In a hurry": "Passed", boxes: "Failed" });
 });
 
 step("a debug run that is stopped has not passed", async () => {
@@ -217,4 +220,13 @@ step("a debug run that is stopped has not passed", async () => {
   await code.sees(".debug-top-stack-frame-line");
   await code.press("Shift+F5");
   await code.shows({ "In a hurry": "Skipped" });
+});
+
+step("each named suite has results of its own", async () => {
+  const suites = ["lib", "http"].map((name) => `.suite(cwt::Suite::new("${name}").features("features"))`);
+  const main = `fn main() -> cwt::Outcome { cwt::Runner::new()${suites.join("")}.run() }`;
+  setup.write("tests/bdd.rs", setup.read("tests/bdd.rs").replace("cwt::main!();", main));
+  await code.goTo("care.feature", 1);
+  await code.clickLens("Run (bdd::http)", 4);
+  await code.shows({ "boxes.*bdd::http": "Passed", "boxes.*bdd::lib": "Not yet run" });
 });

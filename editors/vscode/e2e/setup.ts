@@ -69,7 +69,7 @@ export class Setup {
         '[[test]]\nname = "bdd"\nharness = false\n',
       ].join("\n"),
     );
-    // A debug run must override both.
+    // A debug run must stay in one process despite this. With one thread, scenarios start in their order.
     this.write(".config/cwt.toml", "[profile.default]\nisolate = true\ntest-threads = 1\n");
     execFileSync("cargo", ["test", "--no-run"], { cwd: this.project, env: this.environment, stdio: "inherit" });
     this.write("../bin/cargo", `#!/bin/sh\necho "$*" >> "$0.log"\nexec '${findCargo()}' "$@"\n`, 0o755);

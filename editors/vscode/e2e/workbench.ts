@@ -105,6 +105,7 @@ export class Workbench {
     return this.find(row, new RegExp(`^\\s*${name.replaceAll("|", "\\|")}`));
   }
 
+  /** In a name, `.*` stands for any text. */
   async shows(states: Record<string, string>): Promise<void> {
     for (const [name, state] of Object.entries(states)) await this.item(name, state).waitFor();
   }
