@@ -1,5 +1,6 @@
 // The Testing view: lists scenarios, and runs or debugs them, one suite after another.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { buildCommand, launchOf, runCommand } from "../run/commands";
 import type { DebuggerType } from "../run/debuggers";
@@ -16,9 +17,20 @@ import { type Part, Tree } from "./tree";
 
 /** The server tells of a change at each keystroke, and a list of all scenarios can be large. */
 const REFRESH_AFTER_MS = 400;
+const SAVE_WITHIN_MS = 10_000;
 
 const isSource = (document: vscode.TextDocument) =>
   vscode.languages.match([...FEATURES, { scheme: "file", language: "rust" }], document) > 0;
+
+/** VS Code may begin a save of its own as a run starts. Ours then gives up, and that one must be waited for. */
+async function save(document: vscode.TextDocument): Promise<void> {
+  if (await document.save()) return;
+  const deadline = Date.now() + SAVE_WITHIN_MS;
+  while (document.isDirty) {
+    if (Date.now() > deadline) throw new Error("No scenario was run, because a file could not be saved.");
+    await sleep(50);
+  }
+}
 
 export class Testing {
   private readonly controller = vscode.tests.createTestController("cwt", "cwt");
@@ -81,9 +93,7 @@ export class Testing {
     if (isDebug && !debuggerType) return;
     // The server lists what is in the editor, and the runner reads what is on disk.
     for (const document of vscode.workspace.textDocuments.filter((it) => it.isDirty && isSource(it))) {
-      // VS Code may be saving it too, and `save` then gives false although all is well.
-      await document.save();
-      if (document.isDirty) throw new Error("No scenario was run, because a file could not be saved.");
+      await save(document);
     }
     await this.refresh();
     const parts = this.tree.partsOf(request);
