@@ -20,6 +20,8 @@ pub struct Results {
     pub held_up: BTreeSet<PathBuf>,
     /// Whether an error has kept the last run of everything from starting.
     pub is_broken: bool,
+    /// Whether the target has passed without a word to the watch, as one with an older cwt does.
+    pub is_silent: bool,
     /// Whether something other than a scenario has failed. Only a run of everything can show that it is mended.
     pub has_fault: bool,
 }
@@ -88,7 +90,7 @@ impl Results {
         let has_fault =
             answers.is_empty() || answers.iter().any(|answer| answer.has_fault) || !(has_succeeded || is_explained);
         let ran = seen().flat_map(|it| &it.scenarios).filter(|scenario| scenario.status.is_some()).count();
-        self.has_run = true;
+        (self.has_run, self.is_silent) = (true, has_succeeded && answers.is_empty());
         match request {
             Request::All { .. } => {
                 (self.is_broken, self.has_fault) = (is_broken || answers.is_empty(), has_fault);
@@ -119,7 +121,7 @@ impl Results {
             let features = answers.iter_mut().flat_map(|answer| &mut answer.features);
             features.flat_map(|feature| &mut feature.scenarios).for_each(|scenario| scenario.status = None);
             self.enter(request, answers, true);
-            (self.is_broken, self.has_fault) = (false, false);
+            (self.is_broken, self.is_silent, self.has_fault) = (false, false, false);
         }
     }
 

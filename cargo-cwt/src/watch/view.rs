@@ -77,7 +77,9 @@ impl View {
             if !results.held_up.is_empty() {
                 troubles.push(format!("An error keeps {} from running{owner}.", names(results.held_up.iter())));
             }
-            if results.is_broken {
+            if results.is_silent {
+                troubles.push(format!("{target} has told the watch nothing; its cwt-bdd may be older than this tool."));
+            } else if results.is_broken {
                 troubles.push(format!("An error keeps {target} from running."));
             } else if results.has_fault {
                 troubles.push(format!("{target} has failed outside its scenarios; run everything to check it again."));

@@ -16,10 +16,10 @@ use cwt_core::text::string_literal;
 use cwt_vm::Resolver;
 
 use super::navigation::identity;
-use super::wording::{Part, parts, spellings};
+use super::wording::{Part, choose, parts, spellings};
 use super::{Analysis, Member, Suite};
 use crate::feature::{Feature, Use};
-use crate::file::{Edit, File, Span, difference, edited};
+use crate::file::{Edit, File, Site, Span, difference, edited};
 use crate::intern;
 use crate::link::Definition;
 
@@ -41,9 +41,14 @@ impl Analysis {
         let Some(definitions) = self.renamed_together(path, offset)? else { return Ok(Vec::new()) };
         let old = definitions[0].step.pattern;
         let pattern = new_pattern(&old, new)?;
-        let literals = definitions.iter().filter_map(|definition| definition.written.as_ref());
+        let mut literals: Vec<_> =
+            definitions.iter().filter_map(|it| Some(it.written.as_ref()?.literal.clone())).collect();
+        literals.extend(self.literals_of_other_builds(old.source, &literals));
+        // Two modules may include one file.
+        literals.sort_by_key(Site::key);
+        literals.dedup_by_key(|site| site.key());
         let mut edits: Vec<_> =
-            literals.map(|it| Edit { site: it.literal.clone(), text: literal_like(it.literal.text(), new) }).collect();
+            literals.into_iter().map(|site| Edit { text: literal_like(site.text(), new), site }).collect();
         let mut done = HashSet::new();
         for (suite, member, it, id) in self.uses_of(&definitions) {
             if done.insert((&member.feature.file.path, it.span.start)) {
@@ -56,6 +61,21 @@ impl Analysis {
             verify(suite, &|definition| renamed.contains(&identity(definition)), &pattern, &edits)?;
         }
         Ok(edits)
+    }
+
+    /// The same pattern where `#[cfg]` has switched it off, in or below the folders of these. It stands in for them.
+    fn literals_of_other_builds(&self, source: &str, renamed: &[Site]) -> Vec<Site> {
+        let linked = self.suites.iter().flat_map(|suite| &suite.definitions.steps);
+        let linked: HashSet<_> = linked.filter_map(|it| Some(it.written.as_ref()?.literal.key())).collect();
+        let is_near =
+            |path: &Path| renamed.iter().filter_map(|it| it.file.path.parent()).any(|it| path.starts_with(it));
+        let mut sites = Vec::new();
+        for rust in self.rust_files.values().filter(|rust| is_near(&rust.file.path)) {
+            let same = rust.items.steps.iter().filter(|step| step.pattern.source == source);
+            sites.extend(same.map(|step| Site::new(&rust.file, step.literal.clone())));
+        }
+        sites.retain(|site| !linked.contains(&site.key()));
+        sites
     }
 
     /// The definition at the cursor, and those with the same pattern that must change with it: the function's other
@@ -105,7 +125,7 @@ fn same_file(a: &Definition, b: &Definition) -> bool {
 }
 
 fn place(member: &Member, it: &Use) -> String {
-    format!("{}:{}", member.shown, it.planned.step.line())
+    format!("{}:{}", member.feature.file.path.display(), it.planned.step.line())
 }
 
 fn new_pattern(old: &Pattern, new: &str) -> Result<Pattern, String> {
@@ -159,7 +179,7 @@ fn reword(suite: &Suite, member: &Member, it: &Use, id: DefinitionId, new: &Patt
     let mut edits = Vec::new();
     for ((old, new), gap) in old.iter().zip(&new).zip(bounds.chunks(2)).filter(|((old, new), _)| old != new) {
         let written = text.get(gap[0]..gap[1]).ok_or(TOO_OPEN)?;
-        let wording = choose(written, &spellings(old).unwrap_or_default(), spellings(new).ok_or(TOO_OPEN)?);
+        let wording = choose(written, old, spellings(new).ok_or(TOO_OPEN)?)?;
         let (changed, text) = difference(written, &wording);
         if written != wording {
             let span = in_template(&member.feature, it, gap[0] + changed.start..gap[0] + changed.end)
@@ -168,14 +188,6 @@ fn reword(suite: &Suite, member: &Member, it: &Use, id: DefinitionId, new: &Patt
         }
     }
     Ok(edits)
-}
-
-/// The new wording that makes the same choices as the step, as `things` does for `items`.
-fn choose(written: &str, old: &[String], mut new: Vec<String>) -> String {
-    let counterpart = old.iter().position(|it| it == written).filter(|_| old.len() == new.len());
-    let nearest = (0..new.len()).min_by_key(|at| strsim::levenshtein(written, &new[*at]));
-    let exact = new.iter().position(|it| it == written);
-    exact.or(counterpart).or(nearest).map(|at| new.swap_remove(at)).unwrap_or_default()
 }
 
 /// From bytes of a step's filled-in text to bytes of the file. Gives nothing for what a placeholder has put there.
@@ -229,7 +241,7 @@ fn verify(
         let after = Feature::parse(&Arc::new(File { path: Arc::clone(&file.path), text })).check(&resolver);
         let before = &member.checked().uses;
         if before.len() != after.uses.len() {
-            return Err(format!("the new wording would change which steps {} has", member.shown));
+            return Err(format!("the new wording would change which steps {} has", file.path.display()));
         }
         if let Some((old, new)) = before.iter().zip(&after.uses).find(|(old, new)| meaning(old) != meaning(new)) {
             let effect = match (&new.planned.resolution, &meaning(old)[..]) {
@@ -255,7 +267,8 @@ fn refuse_hidden_steps(suite: &Suite, member: &Member, is_renamed: &dyn Fn(&Defi
         let resolution = suite.resolver.resolve(line[keyword.len()..].trim(), None);
         if line.contains('<') || resolution.matches().iter().any(|found| is_renamed(suite.definition(found.definition)))
         {
-            return Err(format!("{}:{number}: a syntax error hides this step, so mend that first", member.shown));
+            let path = feature.file.path.display();
+            return Err(format!("{path}:{number}: a syntax error hides this step, so mend that first"));
         }
     }
     Ok(())

@@ -50,6 +50,48 @@ pub fn spellings(parts: &[Part]) -> Option<Vec<String>> {
     product(parts.iter().map(|part| if let Part::Words(words) = part { Some(words.clone()) } else { None }))
 }
 
+/// The new wording that makes the same choices as `written` makes among the old parts, as `things` does for `items`.
+///
+/// A function may read which alternative its step has, so one is kept if it can be, and never becomes another.
+pub fn choose(written: &str, old: &[Part], new: Vec<String>) -> Result<String, String> {
+    let all_old = spellings(old).unwrap_or_default();
+    let position = all_old.iter().position(|it| it == written);
+    let counterpart = position.filter(|_| all_old.len() == new.len());
+    let mut candidates: Vec<_> = new.into_iter().enumerate().collect();
+    for (word, alternatives) in position.map(|position| alternatives_at(old, position)).unwrap_or_default() {
+        if candidates.iter().any(|(_, text)| has_word(text, word)) {
+            candidates.retain(|(_, text)| has_word(text, word));
+        } else {
+            candidates.retain(|(_, text)| counterpart.is_some() && !alternatives.iter().any(|it| has_word(text, it)));
+        }
+        if candidates.is_empty() {
+            return Err(format!("the new pattern has no alternative of its own for `{word}`"));
+        }
+    }
+    let distance =
+        |(at, text): &(usize, String)| (text != written, Some(*at) != counterpart, strsim::levenshtein(written, text));
+    Ok(candidates.into_iter().min_by_key(distance).map(|(_, text)| text).unwrap_or_default())
+}
+
+/// For each alternation, the word that the spelling at this position has, and all its words. Optional text is none.
+fn alternatives_at(parts: &[Part], mut position: usize) -> Vec<(&str, &[String])> {
+    let mut chosen = Vec::new();
+    for part in parts.iter().rev() {
+        let Part::Words(words) = part else { continue };
+        if words.len() > 1 && !words.iter().any(String::is_empty) {
+            chosen.push((&*words[position % words.len()], &words[..]));
+        }
+        position /= words.len();
+    }
+    chosen
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(char::is_alphanumeric) && !text[at + word.len()..].starts_with(char::is_alphanumeric)
+    })
+}
+
 fn piece_texts(piece: &Piece) -> Vec<String> {
     match piece {
         Piece::Text(text) | Piece::Parameter(text) => vec![text.clone()],

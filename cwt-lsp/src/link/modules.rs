@@ -1,4 +1,4 @@
-//! The files of a crate, found by following its `mod` items, and what the names in them stand for.
+//! The files of a crate, found by following its `mod` and `include!` items, and what the names in them stand for.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -76,6 +76,14 @@ impl<'p> CrateSource<'p> {
                         path,
                     })
                 }));
+            }
+            for (scope, path) in &parent.rust.items.includes {
+                let (path, module) = (beside(&parent.path).join(path), scope.module_in(&parent.module));
+                let Some(rust) = sources.read(&path) else { continue };
+                if !files.iter().any(|known| Arc::ptr_eq(&known.rust, &rust) && known.module == module) {
+                    let is_enabled = parent.is_enabled && scope.is_enabled(&described.cfg);
+                    children.push(ModuleFile { rust, module, is_enabled, folder: beside(&path), path });
+                }
             }
             files.extend(children);
         }

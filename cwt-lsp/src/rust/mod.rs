@@ -26,6 +26,8 @@ pub struct Items {
     pub parameters: Vec<Parameter>,
     /// Each `mod name;`.
     pub submodules: Vec<Submodule>,
+    /// Each `include!` of a plain path among items.
+    pub includes: Vec<(Scope, String)>,
     /// The file's own scope, and that of each `mod name { … }`.
     pub modules: Vec<Scope>,
     /// The path that each name is imported from.

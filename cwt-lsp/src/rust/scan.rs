@@ -185,6 +185,9 @@ impl Items {
         if name == "main" {
             self.has_main = true;
             self.runners.push(Runner::of_main_macro(arguments, scope));
+        } else if name == "include" {
+            let path = syn::parse2::<syn::LitStr>(bounded(arguments.stream()));
+            self.includes.extend(path.map(|path| (scope.clone(), path.value())));
         } else if let Ok(declared) = DeclaredParameter::foreign(bounded(arguments.stream())) {
             self.add_parameter(&declared, vec![path], declared.name.span().byte_range(), scope.clone());
         }

@@ -40,6 +40,50 @@ fn each_step_keeps_its_choices() {
 }
 
 #[test]
+fn an_alternative_never_becomes_another() {
+    let (door, steps) = (r#""door open/closed""#, "* door open$0\n* door closed");
+    check(door, steps, "gate closed/open", "* gate open\n* gate closed");
+    check(door, steps, "gate closed/ajar", "* gate ajar\n* gate closed");
+    check(door, steps, "gate ajar/open/closed", "* gate open\n* gate closed");
+    for (new, word) in [("door closed", "open"), ("gate open", "closed"), ("gate shut", "open")] {
+        check_refused(&format!("#[given({door})] fn a() {{}}"), steps, new, &format!("of its own for `{word}`"));
+    }
+}
+
+#[test]
+fn the_definition_of_another_build_changes_too() {
+    let rust = r#"#[cfg(test)] #[given("old")] fn a() {} #[cfg(not(test))] #[given("old")] fn a() {}"#;
+    assert_eq!(renamed(Fixture::with(rust, "* old$0"), "new").text("main.rs").matches("\"new\"").count(), 2);
+}
+
+#[test]
+fn a_file_that_two_suites_include_changes_once() {
+    let fixture = Fixture::new(
+        r#"
+//- main.rs
+mod x { include!("shared.rs"); }
+mod y { include!("shared.rs"); }
+fn main() {
+    cwt::Runner::new()
+        .suite(Suite::new("x").definitions(Definitions::in_module("bdd::x")))
+        .suite(Suite::new("y").definitions(Definitions::in_module("bdd::y")))
+        .run()
+}
+//- shared.rs
+#[cwt::given("old")] fn a() {}
+//- a.feature
+Feature: A
+Scenario: B
+Given old$0
+"#,
+    );
+    fixture.assert_clean();
+    let fixture = renamed(fixture, "newer");
+    assert_eq!(fixture.text("shared.rs"), "#[cwt::given(\"newer\")] fn a() {}\n");
+    fixture.assert_clean();
+}
+
+#[test]
 fn a_regex_is_renamed_too() {
     check(
         r#"r"^I have (\d+) cats?$""#,

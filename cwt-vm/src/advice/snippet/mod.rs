@@ -1,8 +1,8 @@
 //! Works out what would define the undefined steps of a suite. Nothing here knows where the result is shown.
 //!
-//! A step that nearly matches a definition gets a change to that one ([`mend`]). For the others, patterns are drawn
-//! from their texts and outlines ([`arguments`]), chosen so that no step becomes ambiguous ([`grouping`]), and written
-//! as functions ([`code`]).
+//! A step that nearly matches a definition gets a change to that one (`mend`). For the others, patterns are drawn
+//! from their texts and outlines (`arguments`), chosen so that no step becomes ambiguous (`grouping`), and written
+//! as functions (`code`).
 
 mod arguments;
 mod code;
