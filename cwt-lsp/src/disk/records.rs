@@ -62,10 +62,19 @@ impl Records {
         if let Some((_, steps)) = self.0.get(path).filter(|(known, _)| *known == now) {
             return steps.clone();
         }
-        let steps = read::<StepRecord>(path).filter(|steps| steps.version == VERSION).map(Arc::new);
+        let steps = read::<StepRecord>(path).filter(|steps| steps.version == VERSION).map(unraw).map(Arc::new);
         self.0.insert(path.to_owned(), (now, steps.clone()));
         steps
     }
+}
+
+/// `module_path!` writes a name that is a keyword as `r#box`. Modules that are read from source have plain names.
+fn unraw(mut record: StepRecord) -> StepRecord {
+    let of_steps = record.steps.iter_mut().map(|step| &mut step.place);
+    for place in of_steps.chain(record.parameter_types.iter_mut().map(|kind| &mut kind.place)) {
+        place.module = place.module.replace("r#", "");
+    }
+    record
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {

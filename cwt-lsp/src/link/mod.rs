@@ -168,6 +168,7 @@ impl Program {
 impl Definitions {
     /// What `Definitions::in_module` chooses.
     pub fn in_module(&self, module: &str) -> Self {
+        let module = &module.replace("r#", "");
         let Self { mut steps, mut parameters } = self.clone();
         steps.retain(|definition| definition.step.function.place.is_in(module));
         parameters.retain(|Parameter { kind, .. }| {
