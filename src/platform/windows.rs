@@ -21,7 +21,9 @@ use windows_sys::Win32::System::JobObjects::{
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation, SetInformationJobObject,
     TerminateJobObject,
 };
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, TerminateProcess};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, FlsAlloc, FlsSetValue, GetCurrentProcess, TerminateProcess,
+};
 
 /// `ExitProcess` ends all other threads before it calls anything.
 pub const THREADS_OUTLIVE_EXIT: bool = false;
@@ -98,9 +100,34 @@ static EXIT_HANDLER: OnceLock<extern "C" fn()> = OnceLock::new();
 #[unsafe(link_section = ".CRT$XLC")]
 static LOADER_CALLBACK: extern "system" fn(*mut c_void, u32, *mut c_void) = on_loader_event;
 
+/// Wine leaves out that call at the exit. It does clean up the exiting thread's fiber-local values, so each thread has one.
+static FIBER_SLOT: OnceLock<u32> = OnceLock::new();
+
+#[cfg_attr(target_arch = "x86", link(name = "ntdll", kind = "raw-dylib", import_name_type = "undecorated"))]
+#[cfg_attr(not(target_arch = "x86"), link(name = "ntdll", kind = "raw-dylib"))]
+unsafe extern "system" {
+    safe fn RtlDllShutdownInProgress() -> u8;
+}
+
 extern "system" fn on_loader_event(_: *mut c_void, event: u32, _: *mut c_void) {
     const PROCESS_DETACH: u32 = 0;
-    if let (PROCESS_DETACH, Some(handler)) = (event, EXIT_HANDLER.get()) {
+    const THREAD_ATTACH: u32 = 2;
+    match (event, EXIT_HANDLER.get()) {
+        (PROCESS_DETACH, Some(handler)) => handler(),
+        (THREAD_ATTACH, _) => fill_fiber_slot(),
+        _ => {}
+    }
+}
+
+fn fill_fiber_slot() {
+    if let Some(slot) = FIBER_SLOT.get() {
+        // SAFETY: the slot is ours, and its value is never read. It only must not be null.
+        unsafe { FlsSetValue(*slot, std::ptr::dangling::<u8>().cast()) };
+    }
+}
+
+extern "system" fn on_fiber_end(_: *const c_void) {
+    if let Some(handler) = EXIT_HANDLER.get().filter(|_| RtlDllShutdownInProgress() != 0) {
         handler();
     }
 }
@@ -109,6 +136,9 @@ pub fn at_exit(handler: extern "C" fn()) {
     // The linker keeps only what is used.
     std::hint::black_box(&LOADER_CALLBACK);
     EXIT_HANDLER.get_or_init(|| handler);
+    // SAFETY: the callback lives as long as the program.
+    FIBER_SLOT.get_or_init(|| unsafe { FlsAlloc(Some(on_fiber_end)) });
+    fill_fiber_slot();
 }
 
 /// It takes no lock, since a thread that has been ended may have held any.

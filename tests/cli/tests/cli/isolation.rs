@@ -36,7 +36,8 @@ fn a_crash_fails_one_scenario_and_its_worker_is_replaced() {
     (project.run(&["--isolate", "--test-threads=1"]).exits(1).says("4 Scenarios (3 failed, 1 passed)"))
         .says("[   FAILED    ] * the process aborts  features/a.feature:5\n                the worker process died (")
         .says("out: last words")
-        .says("has overflowed its stack")
+        // Under Wine the thread sometimes dies before it has printed why.
+        .says(if cfg!(unix) { "has overflowed its stack" } else { "[   FAILED    ] * the stack overflows" })
         .says("[   FAILED    ] * the process exits with 0");
 }
 
