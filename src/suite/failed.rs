@@ -80,7 +80,7 @@ impl Listed {
     pub fn may_be_in(&self, shown: &str) -> bool {
         let is_it = |label: &String| paths_in(label).any(|path| path == shown);
         self.failures.iter().any(|failure| is_it(&failure.path))
-            || self.sweeps.iter().any(|sweep| !sweep.entered.iter().any(is_it))
+            || self.sweeps.iter().any(|sweep| sweep.is_open_for(is_it))
     }
 }
 
@@ -173,10 +173,13 @@ impl FailedList {
     pub fn begin(&self, plan: &Plan, reach: Reach, options: &Options) -> Option<Begun> {
         let mut runnable = plan.tests.iter().filter(|test| !test.is_ignored).peekable();
         runnable.peek()?;
-        let intent = if reach > Reach::Part && options.is_unfiltered_but_for_tags() {
+        // Listing the scenarios of whole files one by one would be a good part of a large run's time.
+        let has_whole_files = reach == Reach::Part && plan.filtered_out == 0;
+        let intent = if has_whole_files || (reach > Reach::Part && options.is_unfiltered_but_for_tags()) {
             Intent::Sweep(Sweep {
                 tags: options.tags.iter().map(ToString::to_string).collect(),
                 includes_ignored: options.ignored != Ignored::NotRun,
+                files: has_whole_files.then(|| plan.files.iter().map(FeatureFile::label).collect()),
                 entered: BTreeSet::new(),
             })
         } else {
@@ -213,7 +216,8 @@ impl FailedList {
         }
         let mut failing: Vec<_> = plan.files.iter().map(|file| listed.take_entries(file)).collect();
         // What is left on the list is in none of this run's files.
-        let Listed { failures: mut list, sweeps, .. } = listed;
+        let Listed { failures: mut list, mut sweeps, .. } = listed;
+        sweeps.retain(|sweep| sweep.files.is_none() || sweep.is_open_for(|_| true));
         if reach >= Reach::Usual {
             list.clear();
         } else if reach > Reach::Part && !list.is_empty() {

@@ -38,13 +38,24 @@ pub enum Intent {
 pub struct Sweep {
     pub tags: Vec<String>,
     pub includes_ignored: bool,
+    /// The labels of the files that it is confined to, if paths have chosen them.
+    pub files: Option<BTreeSet<String>>,
     /// The labels of the files whose scenarios have since been put on the list one by one.
     pub entered: BTreeSet<String>,
 }
 
 impl Sweep {
+    /// Whether a file that fits may still have scenarios that only this stands for.
+    pub fn is_open_for(&self, fits: impl Fn(&String) -> bool) -> bool {
+        match &self.files {
+            Some(files) => files.difference(&self.entered).any(fits),
+            None => !self.entered.iter().any(fits),
+        }
+    }
+
     pub fn entries_of(&self, file: &FeatureFile) -> Vec<usize> {
-        if self.entered.contains(&file.label()) {
+        let label = file.label();
+        if !self.is_open_for(|other| *other == label) {
             return Vec::new();
         }
         // An expression that cannot be read leaves nothing out.
