@@ -78,6 +78,17 @@ fn all_that_a_crashed_run_had_selected_counts_as_failed_until_it_passes() {
 }
 
 #[test]
+fn a_crash_in_a_run_of_one_file_counts_for_that_file_alone() {
+    let project = Project::of(&["A: the process aborts", "B: the file b exists"])
+        .and("features/c.feature", feature(&["C: a step that passes"]));
+    project.run(&["features/a.feature", "--test-threads=1"]).never_says("Scenarios (");
+    project.write("features/a.feature", feature(&["A: a step that passes", "B: the file b exists"]));
+    project.run(&["features/c.feature"]).exits(0);
+    assert_eq!(project.run(&["--failed", "features"]).exits(1).warns("never ended").scenarios(), "A B");
+    assert_eq!(project.run(&["--failed"]).exits(1).never_says("never ended").scenarios(), "B");
+}
+
+#[test]
 fn a_crash_under_nextest_counts_for_its_one_scenario() {
     let project = Project::of(&["A: the process aborts", "B: a step that passes"]);
     for name in ["features/a.feature::A", "features/a.feature::B"] {
