@@ -19,6 +19,7 @@ pages! {
     formatting "formatting.md"
     guarantees "guarantees.md"
     hosted_fixtures "hosted-fixtures.md"
+    html_report "html-report.md"
     lints "lints.md"
     porting_cucumber_rs "porting-cucumber-rs.md"
     porting_cwt_cucumber "porting-cwt-cucumber.md"
@@ -33,4 +34,5 @@ pages! {
     undefined_steps "undefined-steps.md"
     watch "watch.md"
     vs_code "vs-code.md"
+    workspaces "workspaces.md"
 }
