@@ -43,6 +43,7 @@ mod swap;
 mod traces;
 mod update;
 mod watched;
+mod whole_file;
 mod workspace;
 
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};

@@ -50,12 +50,10 @@ impl Merged {
     /// A file is replaced whole, or not at all.
     pub fn write_report(&self, kind: ReportKind, path: &Path) -> io::Result<()> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let write = |path: &Path| self.replay(report_of(kind), Box::new(File::create(path)?));
         if path.exists() && !path.is_file() {
-            return write(&path);
+            return self.replay(report_of(kind), Box::new(File::create(&path)?));
         }
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let draft = path.with_file_name(format!(".cwt-{}.tmp", std::process::id()));
-        write(&draft).and_then(|()| std::fs::rename(&draft, &path)).inspect_err(|_| _ = std::fs::remove_file(&draft))
+        crate::whole_file::write_with(&path, &mut |file| self.replay(report_of(kind), Box::new(file.try_clone()?)))
     }
 }

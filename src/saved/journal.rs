@@ -80,10 +80,8 @@ pub fn new_path(folder: &Path, extension: &str) -> PathBuf {
 
 /// Starts a journal. It is never seen without its heading.
 pub fn create(folder: &Path, heading: Heading) -> io::Result<File> {
-    let draft = new_path(folder, "draft");
-    let mut file = crate::platform::private(File::options().write(true).create_new(true)).open(&draft)?;
-    Entry::Heading(heading).write(&mut file)?;
-    std::fs::rename(&draft, draft.with_extension(EXTENSION)).map(|()| file)
+    let heading = Entry::Heading(heading);
+    crate::whole_file::write_private(&new_path(folder, EXTENSION), &mut |mut file| heading.write(&mut file))
 }
 
 /// The files of one kind in a folder, oldest first.

@@ -240,9 +240,7 @@ impl FailedList {
         }
         stored.version = VERSION;
         stored.runners.insert(self.runner.clone(), list);
-        let unfinished = self.path.with_extension("new");
-        std::fs::write(&unfinished, serde_json::to_vec(&stored)?)?;
-        std::fs::rename(unfinished, &self.path)?;
+        crate::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
         unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
     }
 

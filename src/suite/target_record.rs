@@ -119,10 +119,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&std::fs::read(path).ok()?).ok()
 }
 
-/// nextest starts several copies of a program at once, so each writes a file of its own and then moves it.
 fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
     std::fs::create_dir_all(state_folder())?;
-    let unfinished = path.with_extension(format!("{}.new", std::process::id()));
-    std::fs::write(&unfinished, serde_json::to_vec(content)?)?;
-    std::fs::rename(unfinished, path)
+    crate::whole_file::write(path, &serde_json::to_vec(content)?)
 }

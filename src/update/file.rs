@@ -43,12 +43,9 @@ fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if permissions.readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let unfinished = path.with_file_name(format!(".cwt-{:x}.tmp", fastrand::u64(..)));
-    let fill = |mut file: File| {
-        file.set_permissions(permissions)?;
+    crate::whole_file::write_with(path, &mut |mut file| {
+        file.set_permissions(permissions.clone())?;
         file.write_all(bytes)?;
         file.sync_all()
-    };
-    let written = fill(File::create_new(&unfinished)?).and_then(|()| fs::rename(&unfinished, path));
-    written.inspect_err(|_| _ = fs::remove_file(&unfinished))
+    })
 }

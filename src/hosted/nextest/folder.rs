@@ -147,7 +147,5 @@ impl Folder {
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension(format!("{:x}", fastrand::u64(..)));
-    platform::private(File::options().write(true).create_new(true)).open(&draft)?.write_all(bytes)?;
-    fs::rename(draft, path)
+    crate::whole_file::write_private(path, &mut |mut file| file.write_all(bytes)).map(drop)
 }
