@@ -1,7 +1,10 @@
 //! `cargo cwt`: comfort around `cargo test`. Each subcommand has a module of its name.
 
+mod dependency;
 mod fmt;
 mod format;
+mod init;
+mod manifest;
 mod report;
 mod targets;
 mod test;
@@ -25,6 +28,8 @@ enum Cargo {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Give a package cwt, a test target, a feature and its steps
+    Init(init::Arguments),
     /// Indent features and align their tables
     Fmt(fmt::Arguments),
     /// Run the workspace's cwt targets as one run, with cargo's flags and cwt's
@@ -67,6 +72,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Init(arguments) => init::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         // clap drops a `--` that comes first, and here it has a meaning.
         Command::Test { .. } => test::run(std::env::args_os().skip(3)),

@@ -1,0 +1,80 @@
+//! What `init` adds to a package. All of it is written, or none.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use toml_edit::{ArrayOfTables, InlineTable, Item, Value};
+
+use crate::dependency::PACKAGE;
+use crate::manifest::Manifest;
+use crate::walk::show;
+
+pub struct Additions {
+    manifest: Manifest,
+    files: Vec<(PathBuf, &'static str)>,
+    /// One line for the user about each addition.
+    lines: Vec<String>,
+}
+
+impl Additions {
+    pub fn to(manifest: Manifest) -> Self {
+        Self { manifest, files: Vec::new(), lines: Vec::new() }
+    }
+
+    pub fn dependency(&mut self, dependency: InlineTable) -> anyhow::Result<()> {
+        let shown = show(&self.manifest.path);
+        self.lines.push(format!("added `{PACKAGE} = {dependency}` to the dev-dependencies in {shown}"));
+        let document = &mut self.manifest.document;
+        // Cargo would ignore the old spelling if the new one stood beside it.
+        let key = if document.contains_key("dev_dependencies") { "dev_dependencies" } else { "dev-dependencies" };
+        let item = document.entry(key).or_insert_with(toml_edit::table);
+        let table = item.as_table_like_mut().with_context(|| format!("{shown}: `{key}` is not a table"))?;
+        table.insert(PACKAGE, toml_edit::value(dependency));
+        Ok(())
+    }
+
+    pub fn test_target(&mut self, name: &str) -> anyhow::Result<()> {
+        let shown = show(&self.manifest.path);
+        let target = InlineTable::from_iter([("name", Value::from(name)), ("harness", false.into())]);
+        match self.manifest.document.entry("test").or_insert(ArrayOfTables::new().into()) {
+            Item::ArrayOfTables(tests) => tests.push(target.into_table()),
+            Item::Value(Value::Array(tests)) => tests.push(target),
+            _ => bail!("{shown}: `test` is not a list of targets"),
+        }
+        self.lines.push(format!("added the test target `{name}` to {shown}"));
+        Ok(())
+    }
+
+    pub fn file(&mut self, path: PathBuf, text: &'static str) {
+        self.lines.push(format!("created {}", show(&path)));
+        self.files.push((path, text));
+    }
+
+    /// Gives the lines that say what was added.
+    pub fn write(self) -> anyhow::Result<Vec<String>> {
+        let mut created = Vec::new();
+        if let Err(error) = self.create_files(&mut created).and_then(|()| self.manifest.save()) {
+            for path in created.iter().rev() {
+                _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
+            }
+            return Err(error.context("nothing was changed"));
+        }
+        Ok(self.lines)
+    }
+
+    fn create_files(&self, created: &mut Vec<PathBuf>) -> anyhow::Result<()> {
+        for (path, text) in &self.files {
+            let cannot_create = || format!("cannot create {}", show(path));
+            if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
+                fs::create_dir(folder).with_context(cannot_create)?;
+                created.push(folder.to_owned());
+            }
+            let mut file = File::create_new(path).with_context(cannot_create)?;
+            created.push(path.clone());
+            file.write_all(text.as_bytes()).with_context(cannot_create)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Runs `cargo cwt init` on new packages. The tutorial's test builds and runs what it writes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const TOOL: &str = env!("CARGO_BIN_EXE_cargo-cwt");
+const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
+const MANIFEST: &str = "[package]\nname = \"shop\" # as on the sign\nedition = \"2021\"\n";
+const DEPENDENCY: &str = "\n[dev-dependencies]\ncwt-bdd = { git = \"https://example.org/cwt\" }\n";
+const TARGET: &str = "\n[[test]]\nname = \"bdd\"\nharness = false\n";
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn package(manifest: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("Cargo.toml", manifest).write("src/lib.rs", "");
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Each file's text, and `None` for each folder.
+    fn contents(&self) -> BTreeMap<PathBuf, Option<String>> {
+        let paths = ignore::Walk::new(self.0.path()).map(|entry| entry.unwrap().into_path());
+        paths.map(|path| (path.clone(), std::fs::read_to_string(path).ok())).collect()
+    }
+
+    fn run(&self, tool: &Path, folder: &str, arguments: &[&str]) -> (Option<i32>, String) {
+        let output = Command::new(tool).args(["cwt", "init"]).args(arguments).current_dir(self.path(folder)).output();
+        let output = output.unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    #[track_caller]
+    fn init(&self, folder: &str, arguments: &[&str]) -> String {
+        let (code, said) = self.run(TOOL.as_ref(), folder, arguments);
+        assert_eq!(code, Some(0), "{said}");
+        said
+    }
+
+    #[track_caller]
+    fn refuses(&self, arguments: &[&str], reason: &str) {
+        let before = self.contents();
+        let (code, said) = self.run(TOOL.as_ref(), "", arguments);
+        assert!(code == Some(2) && said.contains(reason), "{code:?}: {said}");
+        assert_eq!(self.contents(), before);
+    }
+}
+
+#[test]
+fn adds_the_four_parts_once() {
+    let package = Folder::package(MANIFEST);
+    package.init("src", &GIT);
+    assert_eq!(package.read("Cargo.toml"), [MANIFEST, DEPENDENCY, TARGET].concat());
+    assert!(package.read("tests/bdd.rs").ends_with("cwt::main!();\n"));
+    assert!(package.read("features/box.feature").starts_with("Feature: Boxes"));
+
+    let before = package.contents();
+    assert!(package.init("", &GIT).contains("has cwt already"));
+    assert_eq!(package.contents(), before);
+}
+
+#[test]
+fn keeps_a_manifest_as_windows_saves_it() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let package = Folder::package(&windows(MANIFEST));
+    package.init("", &GIT);
+    assert_eq!(package.read("Cargo.toml"), windows(&[MANIFEST, DEPENDENCY, TARGET].concat()));
+}
+
+#[test]
+fn adds_to_inline_tables() {
+    let package = Folder::package(&format!("test = []\ndev-dependencies = {{}}\n{MANIFEST}"));
+    package.init("", &GIT);
+    let start = "test = [{ name = \"bdd\", harness = false }]\n\
+                 dev-dependencies = { cwt-bdd = { git = \"https://example.org/cwt\" } }\n";
+    assert_eq!(package.read("Cargo.toml"), [start, MANIFEST].concat());
+}
+
+#[test]
+fn overwrites_nothing() {
+    let package = Folder::package(MANIFEST);
+    package.write("tests/bdd.rs", "#[test]\nfn mine() {}\n").write("features/box.feature", "Feature: Mine\n");
+    package.refuses(&GIT, "choose another name with --name");
+
+    assert!(package.init("", &[GIT[0], GIT[1], "--name", "specs"]).contains("will fail until"));
+    assert!(package.read("tests/specs.rs").contains("cwt::main!"));
+    assert_eq!(package.read("tests/bdd.rs"), "#[test]\nfn mine() {}\n");
+    assert_eq!(package.read("features/box.feature"), "Feature: Mine\n");
+}
+
+#[test]
+fn does_not_hide_the_features_in_tests() {
+    let package = Folder::package(MANIFEST);
+    package.write("tests/features/mine.feature", "Feature: Mine\n").init("", &GIT);
+    assert!(package.path("tests/features/box.feature").exists() && !package.path("features").exists());
+}
+
+#[test]
+fn takes_back_what_it_wrote_when_a_later_part_fails() {
+    Folder::package(MANIFEST)
+        .write("features", "a file, where the folder should go")
+        .refuses(&GIT, "nothing was changed");
+}
+
+#[test]
+fn refuses_what_would_not_work() {
+    let package = Folder::package(MANIFEST);
+    package.refuses(&[], "say where cwt comes from");
+    package.refuses(&["--git", "git@example.org:cwt"], "starts with `https://`");
+    package.refuses(&["--git", "src"], "write `--git file://");
+    package.refuses(&["--path", "."], "the folder of the package `cwt-bdd`");
+    package.refuses(&["--name", "../bdd"], "a name starts with a letter");
+    Folder::package("[package]\nname = \"old\"\n").refuses(&GIT, "2015 edition");
+    Folder::package(&format!("{MANIFEST}[dev-dependencies]\ncucumber = \"0.21\"\n")).refuses(&GIT, "cargo cwt migrate");
+}
+
+#[test]
+fn finds_the_member_and_its_way_to_cwt() {
+    let root = "[workspace]\nmembers = [\"crates/*\"]\nexclude = [\"cwt\"]\n\
+                [workspace.dependencies]\ncwt-bdd = { path = \"cwt\" }\n";
+    let workspace = Folder::package(root);
+    for (folder, name) in [("crates/shop", "shop"), ("crates/till", "till"), ("cwt", "cwt-bdd")] {
+        workspace.write(&format!("{folder}/Cargo.toml"), &MANIFEST.replace("shop", name));
+        workspace.write(&format!("{folder}/src/lib.rs"), "");
+    }
+    workspace.refuses(&[], "with -p: shop, till");
+    workspace.refuses(&["-p", "shpo"], "no package `shpo`");
+
+    assert!(workspace.init("crates/shop/src", &[]).contains("`cargo test -p shop`"));
+    assert!(workspace.read("crates/shop/Cargo.toml").contains("cwt-bdd = { workspace = true }"));
+    workspace.init("", &["-p", "till", "--path", "cwt"]);
+    assert!(workspace.read("crates/till/Cargo.toml").contains("cwt-bdd = { path = \"../../cwt\" }"));
+}
+
+#[test]
+fn takes_cwt_from_where_the_tool_was_installed() {
+    // In the target folder, since a hard link cannot cross file systems and a fresh copy may be too busy to run.
+    let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let tool = home.path().join("bin").join(Path::new(TOOL).file_name().unwrap());
+    std::fs::create_dir(tool.parent().unwrap()).unwrap();
+    std::fs::hard_link(TOOL, &tool).unwrap();
+    let version = env!("CARGO_PKG_VERSION");
+    for (source, dependency) in [
+        ("git+https://example.org/cwt?tag=v1#0123abc", "git = \"https://example.org/cwt\", tag = \"v1\"".to_owned()),
+        ("registry+https://example.org/index", format!("version = \"{version}\"")),
+    ] {
+        let record = format!("[v1]\n\"cargo-cwt {version} ({source})\" = [\"cargo-cwt\"]\n");
+        std::fs::write(home.path().join(".crates.toml"), record).unwrap();
+        let package = Folder::package(MANIFEST);
+        let (_, said) = package.run(&tool, "", &[]);
+        assert!(package.read("Cargo.toml").contains(&format!("cwt-bdd = {{ {dependency} }}")), "{said}");
+    }
+}
