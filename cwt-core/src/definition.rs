@@ -2,11 +2,12 @@
 //!
 //! This is plain data with no function bodies, so a tool that links no steps can make it too.
 
-use std::any::TypeId;
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+use crate::type_key::TypeKey;
 
 /// The keyword that a definition is declared for, or that a step has or inherits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl fmt::Display for Function {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FunctionId {
     /// The type of a function that is linked into this program.
-    Linked(TypeId),
+    Linked(TypeKey),
     /// A number given to a function that is only described.
     Described(usize),
 }

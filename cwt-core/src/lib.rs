@@ -22,6 +22,7 @@ pub mod source;
 pub mod step_table;
 pub mod target_record;
 pub mod text;
+pub mod type_key;
 
 pub use cwt_syntax::tags::TagExpression;
 

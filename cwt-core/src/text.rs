@@ -16,6 +16,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     spell_out(text, |c| c.is_control() && c != '\t')
 }
 
+/// The longest start of the text that has whole characters and at most `max_bytes`.
+pub fn start_within(text: &str, max_bytes: usize) -> &str {
+    (0..=max_bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
+}
+
 /// The text as a Rust string literal. Unlike `{:?}`, it leaves the marks of scripts such as Hindi and Thai as they are.
 pub fn string_literal(text: &str) -> String {
     format!("\"{}\"", in_source(&text.replace('\\', r"\\").replace('"', "\\\"")).replace('\t', r"\t"))

@@ -88,7 +88,7 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
         return Ok(expander.submit(&quote!(hosted::fixture(#returned, #record, const { #needs }, #body))));
     }
     Ok(expander.submit(&quote!(FixtureFunction {
-        id: { use #private::Infallibly as _; <#private::Built<#product>>::PRODUCT },
+        key: { use #private::Infallibly as _; <#private::Built<#product>>::PRODUCT },
         function: #record,
         needs: #needs,
         body: { use #private::Infallibly as _; #private::FixtureBody::#variant(#body) },

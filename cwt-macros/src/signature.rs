@@ -118,8 +118,10 @@ fn classify(written: &Type) -> Result<Kind<'_>> {
         }
         _ if last_name(target).is_some_and(|name| name == "String" || name == "str") => "`&str` or `String`".to_owned(),
         _ if is_primitive(target) => format!("`{}`", spelling(target)),
-        _ if let Some(item) = argument_of("Vec", target) => format!("`&[{}]`", spelling(item)),
-        _ => return Ok(Kind::Reference { target, is_mutable, is_optional }),
+        _ => match argument_of("Vec", target) {
+            Some(item) => format!("`&[{}]`", spelling(item)),
+            None => return Ok(Kind::Reference { target, is_mutable, is_optional }),
+        },
     };
     refuse(format!(
         "`{}` would be state, and arrive empty: for captures write {meant}; for state use a type of your own",

@@ -1,11 +1,12 @@
 //! What `#[fixture(scope = run, hosted)]` names.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cwt_core::definition::Function;
 use cwt_core::exec::registered::{Body, FixtureBody, FixtureFunction, HostedBody, Need};
+use cwt_core::type_key::TypeKey;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,7 +17,7 @@ use serde::de::DeserializeOwned;
     note = "the owner is any value whose drop stops what the fixture has started"
 )]
 pub trait Hostable {
-    const HANDLE: TypeId;
+    const HANDLE: TypeKey;
 
     fn write_handle(pair: &dyn Any) -> Result<Vec<u8>, String>;
 
@@ -25,7 +26,7 @@ pub trait Hostable {
 
 #[diagnostic::do_not_recommend]
 impl<H: Serialize + DeserializeOwned + Send + Sync + 'static, O: 'static> Hostable for (H, O) {
-    const HANDLE: TypeId = TypeId::of::<H>();
+    const HANDLE: TypeKey = TypeKey::of::<H>();
 
     fn write_handle(pair: &dyn Any) -> Result<Vec<u8>, String> {
         let (handle, _) = pair.downcast_ref::<Self>().expect("the fixture has returned its own type");
@@ -46,5 +47,5 @@ pub const fn fixture<T: Hostable>(
     start: Body<Box<dyn Any>>,
 ) -> FixtureFunction {
     let body = HostedBody { start, write_handle: T::write_handle, read_handle: T::read_handle };
-    FixtureFunction { id: T::HANDLE, function, needs, body: FixtureBody::Hosted(body) }
+    FixtureFunction { key: T::HANDLE, function, needs, body: FixtureBody::Hosted(body) }
 }

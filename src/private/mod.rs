@@ -5,7 +5,7 @@ pub mod check;
 pub mod direct;
 pub mod hosted;
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::cell::Cell;
 use std::convert::Infallible;
 use std::error::Error;
@@ -20,13 +20,14 @@ pub use cwt_core::exec::registered::*;
 pub use cwt_core::exec::stop;
 use cwt_core::exec::{Call, Notes};
 use cwt_core::outcome::{Cause, Detail};
+use cwt_core::type_key::TypeKey;
 pub use inventory::submit;
 pub use std::result::Result::{Err, Ok};
 
 pub use crate::runs::expect_one_runner;
 
 pub const fn id_of<T: 'static>(_function: &T) -> FunctionId {
-    FunctionId::Linked(TypeId::of::<T>())
+    FunctionId::Linked(TypeKey::of::<T>())
 }
 
 /// `FromStr`, with a message for a type that lacks it. rustc would not show the message if `E` were
@@ -56,7 +57,7 @@ impl<T: FromStr<Err = E> + 'static, E> Parsable<E> for T {
 type MakeDefault = Option<fn() -> Box<dyn Any>>;
 
 pub const fn need<T: 'static>(name: &'static str, is_mutable: bool, is_optional: bool, default: MakeDefault) -> Need {
-    Need { id: TypeId::of::<T>(), name, is_mutable, is_optional, default }
+    Need { key: TypeKey::of::<T>(), name, is_mutable, is_optional, default }
 }
 
 /// Finds out whether `T: Default`: where it is, the inherent constant hides the trait's.
@@ -76,7 +77,7 @@ impl<T> NoDefault for Probe<T> {}
 pub struct Built<T>(pub T);
 
 impl<T: 'static, E> Built<Result<T, E>> {
-    pub const PRODUCT: TypeId = TypeId::of::<T>();
+    pub const PRODUCT: TypeKey = TypeKey::of::<T>();
     pub const TYPE: PhantomData<T> = PhantomData;
 
     pub fn into_result(self) -> Result<T, E> {
@@ -85,7 +86,7 @@ impl<T: 'static, E> Built<Result<T, E>> {
 }
 
 pub trait Infallibly<T: 'static> {
-    const PRODUCT: TypeId = TypeId::of::<T>();
+    const PRODUCT: TypeKey = TypeKey::of::<T>();
     const TYPE: PhantomData<T> = PhantomData;
 
     fn into_result(self) -> Result<T, Infallible>;

@@ -32,7 +32,7 @@ pub fn select_lines(file: &FeatureFile, lines: &BTreeSet<u32>) -> (Vec<usize>, B
         let mut is_selected = false;
         for span in spans(&entry.origin(&file.document)).filter(|span| lines.range(span.clone()).next().is_some()) {
             is_selected = true;
-            unused.extract_if(span, |_| true).for_each(drop);
+            lines.range(span).for_each(|line| _ = unused.remove(line));
         }
         entries.extend(is_selected.then_some(number));
     }

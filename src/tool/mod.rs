@@ -106,7 +106,7 @@ fn cannot_write(path: &Path, reason: &dyn std::fmt::Display) -> Diagnostic {
 
 /// A report that cannot be written changes the verdict, so those before it are written again.
 fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options) {
-    let mut files: Vec<_> = reports.iter().filter(|(_, path)| path != STDOUT).collect();
+    let mut files: Vec<_> = reports.iter().filter(|(_, path)| path.as_os_str() != STDOUT).collect();
     while let Some((position, error)) = (files.iter().enumerate())
         .find_map(|(position, (kind, path))| Some((position, merged.write_report(*kind, path).err()?)))
     {
@@ -119,7 +119,7 @@ fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: 
 /// Writes the reports and prints the summary.
 fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options, command: &str) -> Exit {
     write_files(merged, reports, options);
-    let on_stdout = reports.iter().find(|(_, path)| path == STDOUT);
+    let on_stdout = reports.iter().find(|(_, path)| path.as_os_str() == STDOUT);
     let printed = (on_stdout.map_or(Ok(()), |(kind, _)| merged.print_report(*kind)))
         .and_then(|()| merged.print_summary(options, command, on_stdout.is_some() || options.format == Format::Json));
     match printed {

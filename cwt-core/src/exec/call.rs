@@ -27,14 +27,14 @@ pub(super) enum Supplied {
 
 impl Supplied {
     pub fn of(id: TypeId) -> Option<Self> {
-        const TYPES: [(TypeId, Supplied); 5] = [
+        let types = [
             (TypeId::of::<Feature>(), Supplied::Feature),
             (TypeId::of::<Scenario>(), Supplied::Scenario),
             (TypeId::of::<Step>(), Supplied::Step),
             (TypeId::of::<Table>(), Supplied::Table),
             (TypeId::of::<DocString>(), Supplied::DocString),
         ];
-        TYPES.iter().find(|(known, _)| *known == id).map(|(_, supplied)| *supplied)
+        types.iter().find(|(known, _)| *known == id).map(|(_, supplied)| *supplied)
     }
 }
 

@@ -25,8 +25,8 @@ impl Recipe {
     pub(super) fn of(fixture: &'static FixtureFunction, library: &Library) -> Self {
         let (mut fixtures, mut next) = (vec![fixture], 0);
         while let Some(&taker) = fixtures.get(next) {
-            for (_, input) in taker.needs.iter().filter_map(|need| library.fixture_for(need.id)) {
-                if fixtures.iter().all(|known| known.id != input.id) {
+            for (_, input) in taker.needs.iter().filter_map(|need| library.fixture_for(need.key)) {
+                if fixtures.iter().all(|known| known.key != input.key) {
                     fixtures.push(input);
                 }
             }

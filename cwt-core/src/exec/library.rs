@@ -1,11 +1,11 @@
 //! The functions of a run, numbered as its step table numbers their definitions.
 
-use std::any::TypeId;
 use std::sync::Arc;
 
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
 use crate::step_table::StepTable;
+use crate::type_key::TypeKey;
 
 /// A step table, and the functions that its definitions stand for.
 #[derive(Debug)]
@@ -51,7 +51,7 @@ impl Library {
         self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_)))
     }
 
-    pub(super) fn fixture_for(&self, id: TypeId) -> Option<(usize, &'static FixtureFunction)> {
-        self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.id == id)
+    pub(super) fn fixture_for(&self, key: TypeKey) -> Option<(usize, &'static FixtureFunction)> {
+        self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.key == key)
     }
 }

@@ -1,18 +1,19 @@
 //! The constant records that the attributes register: a definition, and the means to call its function.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::sync::Arc;
 
 use super::Call;
 use super::shared::Shared;
 use crate::definition::{Function, HookDefinition, StepDefinition};
 use crate::outcome::Detail;
+use crate::type_key::TypeKey;
 
 /// A `&T` or `&mut T` parameter.
 #[derive(Debug, Clone, Copy)]
 pub struct Need {
     /// `T`
-    pub id: TypeId,
+    pub key: TypeKey,
     /// `T` as it is written.
     pub name: &'static str,
     /// Whether it is `&mut T`.
@@ -56,7 +57,7 @@ pub struct HookFunction {
 #[derive(Debug, Clone, Copy)]
 pub struct FixtureFunction {
     /// The type that it builds.
-    pub id: TypeId,
+    pub key: TypeKey,
     /// The function.
     pub function: Function,
     /// Its parameters that are references.

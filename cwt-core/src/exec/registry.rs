@@ -50,8 +50,8 @@ impl Registry {
         let needs = steps.iter().map(|step| step.needs).chain(hooks.iter().map(|hook| hook.needs));
         let mut wanted: Vec<&Need> = needs.chain(fixtures.iter().map(|fixture| fixture.needs)).flatten().collect();
         while let Some(need) = wanted.pop() {
-            if fixtures.iter().all(|fixture| fixture.id != need.id) {
-                for fixture in outer.iter().filter(|fixture| fixture.id == need.id) {
+            if fixtures.iter().all(|fixture| fixture.key != need.key) {
+                for fixture in outer.iter().filter(|fixture| fixture.key == need.key) {
                     wanted.extend(fixture.needs);
                     fixtures.push(fixture);
                 }

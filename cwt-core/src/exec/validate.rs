@@ -52,7 +52,7 @@ fn scope_of(fixture: &FixtureFunction) -> Scope {
 fn check_fixtures(library: &Library, found: &mut Vec<Diagnostic>) {
     let mut cleared = Vec::new();
     for (index, fixture) in library.fixtures.iter().enumerate() {
-        if let Some(earlier) = library.fixtures[..index].iter().find(|earlier| earlier.id == fixture.id) {
+        if let Some(earlier) = library.fixtures[..index].iter().find(|earlier| earlier.key == fixture.key) {
             let message = format!("two fixtures build the same type: {} and {}", earlier.function, fixture.function);
             found.push(Diagnostic::error(message).help("remove one, or wrap its value in a type of its own"));
         }
@@ -67,32 +67,32 @@ fn find_cycles(
     cleared: &mut Vec<TypeId>,
     found: &mut Vec<Diagnostic>,
 ) {
-    if let Some(start) = path.iter().position(|earlier| earlier.id == fixture.id) {
+    if let Some(start) = path.iter().position(|earlier| earlier.key == fixture.key) {
         let cycle: Vec<_> = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect();
         let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
         return found.push(Diagnostic::error(message).help("remove one of these parameters"));
     }
-    if cleared.contains(&fixture.id) {
+    if cleared.contains(&fixture.key.id()) {
         return;
     }
     path.push(fixture);
     for need in fixture.needs.iter().filter(|need| !need.is_optional) {
-        if let Some((_, next)) = library.fixture_for(need.id) {
+        if let Some((_, next)) = library.fixture_for(need.key) {
             find_cycles(library, next, path, cleared, found);
         }
     }
     path.pop();
-    cleared.push(fixture.id);
+    cleared.push(fixture.key.id());
 }
 
 fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope: Scope) -> Option<Diagnostic> {
-    let (&Need { id, name, is_mutable, is_optional, default }, earlier_needs) = needs.split_last()?;
+    let (&Need { key, name, is_mutable, is_optional, default }, earlier_needs) = needs.split_last()?;
     let fail =
         |problem: &str, help: &str| Some(Diagnostic::error(format!("{function} takes `{name}`, {problem}")).help(help));
     const SHARED: &str = "scenarios share it: take it as `&`, with a `Mutex` inside if it must change";
     const FOR_THE_RUN: &str = "build it with `#[fixture(scope = run)]`";
     let by_reference = "take it as `&`";
-    if let Some(supplied) = Supplied::of(id) {
+    if let Some(supplied) = Supplied::of(key.id()) {
         return match supplied {
             _ if is_mutable => fail("which cannot be changed", by_reference),
             Supplied::Feature if scope <= Scope::Run => fail("but runs outside any feature", "remove the parameter"),
@@ -105,13 +105,13 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
             _ => None,
         };
     }
-    if earlier_needs.iter().any(|earlier| earlier.id == id) {
+    if earlier_needs.iter().any(|earlier| earlier.key == key) {
         return fail(
             "which another of its parameters takes too",
             "a scenario has one value of each type: take it once",
         );
     }
-    match library.fixture_for(id).map(|(_, fixture)| scope_of(fixture)) {
+    match library.fixture_for(key).map(|(_, fixture)| scope_of(fixture)) {
         Some(Scope::Hosted) if is_mutable => fail("the handle of a hosted fixture, as `&mut`", by_reference),
         Some(Scope::Hosted) if scope == Scope::Hosted && is_optional => {
             fail("as an `Option`, which a hosted fixture would always find empty", by_reference)
@@ -132,7 +132,7 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
             "which belongs to a scenario, but serves a whole feature",
             "build it with `#[fixture(scope = feature)]`",
         ),
-        None if is_plain_value(id) => fail(
+        None if is_plain_value(key.id()) => fail(
             "a plain value, as state: it would arrive empty",
             "take a capture by value, or wrap state in a type of your own",
         ),
@@ -149,6 +149,5 @@ fn is_plain_value(id: TypeId) -> bool {
     macro_rules! ids {
         ($($plain:ty)*) => { [$(TypeId::of::<$plain>(), TypeId::of::<Vec<$plain>>()),*] };
     }
-    const PLAIN: &[TypeId] = &ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
-    PLAIN.contains(&id)
+    ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize).contains(&id)
 }

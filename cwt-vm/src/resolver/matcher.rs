@@ -164,12 +164,10 @@ impl Search<'_> {
             }
             match bytes[at] {
                 byte @ 0..128 if class.ascii[byte as usize] => at += 1,
-                128..
-                    if let Some(c) = self.text[at..].chars().next()
-                        && class.has(c) =>
-                {
-                    at += c.len_utf8()
-                }
+                128.. => match self.text[at..].chars().next() {
+                    Some(c) if class.has(c) => at += c.len_utf8(),
+                    _ => break,
+                },
                 _ => break,
             }
             count += 1;

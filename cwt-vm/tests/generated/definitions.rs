@@ -1,6 +1,5 @@
 //! Steps and hooks whose every call leaves a mark, and whose outcome the feature decides.
 
-use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use cwt_core::exec::registered::{Body, FixtureBody, FixtureFunction, HookFunctio
 use cwt_core::exec::{Call, Notes, Scenario, stop};
 use cwt_core::feature::Feature;
 use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_core::type_key::TypeKey;
 use cwt_syntax::PatternSummary;
 use fastrand::Rng;
 
@@ -24,22 +24,22 @@ struct Calls(u32);
 struct Stamp(String);
 
 static STAMP: FixtureFunction = FixtureFunction {
-    id: TypeId::of::<Stamp>(),
+    key: TypeKey::of::<Stamp>(),
     function: at(0),
     needs: &[],
     body: FixtureBody::Feature(|call| Ok(Arc::new(Stamp(format!("{:?}", *call.get_ref::<Feature>()?))))),
 };
 
 const NEEDS: &[Need] = &[
-    Need { id: TypeId::of::<Stamp>(), name: "Stamp", is_mutable: false, is_optional: false, default: None },
+    Need { key: TypeKey::of::<Stamp>(), name: "Stamp", is_mutable: false, is_optional: false, default: None },
     Need {
-        id: TypeId::of::<Calls>(),
+        key: TypeKey::of::<Calls>(),
         name: "Calls",
         is_mutable: true,
         is_optional: false,
         default: Some(|| Box::new(Calls::default())),
     },
-    Need { id: TypeId::of::<Scenario>(), name: "Scenario", is_mutable: false, is_optional: false, default: None },
+    Need { key: TypeKey::of::<Scenario>(), name: "Scenario", is_mutable: false, is_optional: false, default: None },
 ];
 
 /// Logs all that function `N` can see, and ends as the step's text or a tag such as `@3fails` says.

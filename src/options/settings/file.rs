@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::source::{Location, Source};
+use cwt_core::text::start_within;
 use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::keys;
@@ -115,8 +116,7 @@ impl SettingsFile {
     }
 
     fn location(&self, span: Span) -> Location {
-        let text = &self.source.text;
-        let before = &text[..text.floor_char_boundary(span.map_or(0, |span| span.start))];
+        let before = start_within(&self.source.text, span.map_or(0, |span| span.start));
         let in_line = before.rsplit('\n').next().unwrap_or_default();
         Location { line: before.matches('\n').count() as u32 + 1, column: in_line.chars().count() as u32 + 1 }
     }

@@ -5,7 +5,7 @@ use cwt_core::diff;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::StepTable;
-use cwt_core::text::{one_line, visible};
+use cwt_core::text::{one_line, start_within, visible};
 
 use super::Palette;
 use crate::options::Options;
@@ -184,7 +184,7 @@ impl Renderer {
                     continue;
                 }
                 room -= 1;
-                let kept = &line[..line.floor_char_boundary(RECAP_LINE_BYTES)];
+                let kept = start_within(line, RECAP_LINE_BYTES);
                 let line = if kept.len() < line.len() { &format!("{kept}…") } else { line };
                 indented(out, "", &self.palette.paint(Palette::style_of_line(kind, status), line));
             }

@@ -70,20 +70,21 @@ impl<'t> Search<'_, 't> {
             }
         }
         let culprit = culprit.filter(|&column| self.is_failure_of(column, &state));
-        match (state, culprit) {
-            (Ok(()), _) => {
+        let missing_field = state.as_ref().err().and_then(Error::missing_field_name);
+        match (&state, culprit, missing_field) {
+            (Ok(()), ..) => {
                 self.check_all_are_known(is_last_row)?;
                 self.check_all_are_read()?;
             }
-            (Err(error), _) if let Some(field) = error.missing_field_name() => self.check_for_misspelt(field)?,
-            (Err(Error { problem: Problem::Custom(message), .. }), None) if message.contains("untagged enum") => {
+            (Err(_), _, Some(field)) => self.check_for_misspelt(field)?,
+            (Err(Error { problem: Problem::Custom(message), .. }), None, _) if message.contains("untagged enum") => {
                 return Err(self.reader.table.error(0, 0, UNTAGGED));
             }
-            (Err(_), Some(column)) if self.source == Source::MadeUp => return self.check_without_value_for(column),
+            (Err(_), Some(column), _) if self.source == Source::MadeUp => return self.check_without_value_for(column),
             // The record has refused itself as a whole, perhaps for want of a misspelt column.
-            (Err(_), None) if self.source == Source::MadeUp => return self.check_all_are_known(is_last_row),
-            (Err(_), None) => self.check_all_are_known(is_last_row)?,
-            (Err(_), Some(_)) => {}
+            (Err(_), None, _) if self.source == Source::MadeUp => return self.check_all_are_known(is_last_row),
+            (Err(_), None, _) => self.check_all_are_known(is_last_row)?,
+            (Err(_), Some(_), _) => {}
         }
         self.reader.keep(self.source, &entries(&self.given)).map_err(|error| match (error.place, culprit) {
             (Place::Row, Some(column)) => self.reader.report(self.source, error.at(Place::Cell(column))),

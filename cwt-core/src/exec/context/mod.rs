@@ -197,7 +197,7 @@ fn untaken_argument(callee: &StepFunction, step: &Step) -> Option<Detail> {
         callee
             .needs
             .iter()
-            .filter_map(|need| Supplied::of(need.id))
+            .filter_map(|need| Supplied::of(need.key.id()))
             .any(|supplied| supplied == wanted || supplied == Supplied::Step)
     };
     let (what, type_name) = if step.table.is_some() && !callee.takes_table && !borrows(Supplied::Table) {

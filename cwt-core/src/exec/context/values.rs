@@ -25,12 +25,13 @@ impl Context<'_> {
     /// Builds what is missing of the values that a function takes.
     pub(super) fn build_all(&mut self, needs: &[Need]) -> Result<(), Outcome> {
         for need in needs {
-            if !self.state.has(need.id) {
+            let id = need.key.id();
+            if !self.state.has(id) {
                 let built = self
                     .build(need)
                     .map_err(|failure| during(failure, || format!("while building `{}`", need.name)).of_set_up());
                 if let Some(value) = built? {
-                    self.state.insert(need.id, need.name, value);
+                    self.state.insert(id, need.name, value);
                 }
             }
         }
@@ -39,7 +40,7 @@ impl Context<'_> {
 
     fn build(&mut self, need: &Need) -> Result<Option<Value>, Outcome> {
         let environment = self.environment;
-        let Some((number, fixture)) = environment.library.fixture_for(need.id) else {
+        let Some((number, fixture)) = environment.library.fixture_for(need.key) else {
             let (Some(default), false) = (need.default, need.is_optional) else { return Ok(None) };
             let mut value = None;
             let outcome = self.guarded(&mut || value = Some(Value::Own(default())));

@@ -111,17 +111,19 @@ impl<'s> Parser<'s> {
                 self.position = Position::ExamplesTable;
                 self.add_row(line);
             }
-            Position::Step { takes_doc_string: true, .. } if let Some(fence) = self.syntax.fence(line) => {
-                let doc_string = self.read_doc_string(line, fence);
-                let step = self.step();
-                step.doc_string = Some(Box::new(doc_string));
-                self.position = Position::Step { takes_rows: step.table.is_empty(), takes_doc_string: false };
-            }
-            Position::Step { .. } | Position::Title { heading: Background | Scenario, .. }
-                if let Some(step) = self.syntax.step(line) =>
-            {
-                self.scenario().steps.push(step);
-                self.position = Position::Step { takes_rows: true, takes_doc_string: true };
+            Position::Step { .. } | Position::Title { heading: Background | Scenario, .. } => {
+                if matches!(self.position, Position::Step { takes_doc_string: true, .. })
+                    && let Some(fence) = self.syntax.fence(line)
+                {
+                    let doc_string = self.read_doc_string(line, fence);
+                    let step = self.step();
+                    step.doc_string = Some(Box::new(doc_string));
+                    self.position = Position::Step { takes_rows: step.table.is_empty(), takes_doc_string: false };
+                } else {
+                    let Some(step) = self.syntax.step(line) else { return false };
+                    self.scenario().steps.push(step);
+                    self.position = Position::Step { takes_rows: true, takes_doc_string: true };
+                }
             }
             _ => return false,
         }

@@ -65,7 +65,7 @@ fn tokens(mut source: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let end = match source.chars().next()? {
             '{' => source.find('}').map_or(source.len(), |at| at + 1),
-            '\\' => source.ceil_char_boundary(2),
+            '\\' => source.chars().take(2).map(char::len_utf8).sum(),
             first => first.len_utf8(),
         };
         let (token, rest) = source.split_at(end);

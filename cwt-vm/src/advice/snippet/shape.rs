@@ -1,5 +1,6 @@
 //! The pattern of a new definition.
 
+use cwt_core::text::start_within;
 use cwt_syntax::expression::{MAX_BYTES, escape};
 
 pub const INT: &str = "int";
@@ -49,7 +50,7 @@ impl Shape {
             };
             if length > room {
                 if let Part::Text(text) = part {
-                    kept.push(Part::Text(text[..text.floor_char_boundary(room)].to_owned()));
+                    kept.push(Part::Text(start_within(&text, room).to_owned()));
                 }
                 kept.push(Part::Parameter(ANYTHING));
                 break;

@@ -121,7 +121,7 @@ impl From<Output> for Ran {
 impl Ran {
     #[track_caller]
     fn check(self, holds: bool, expectation: String) -> Self {
-        let end = |text: &str| text[text.ceil_char_boundary(text.len().saturating_sub(4000))..].to_owned();
+        let end = |text: &str| (text.len().saturating_sub(4000)..).find_map(|at| text.get(at..)).unwrap().to_owned();
         assert!(
             holds,
             "expected {expectation}\n-- status {:?}\n-- stdout\n{}\n-- stderr\n{}",
