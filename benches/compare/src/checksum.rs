@@ -1,6 +1,6 @@
 //! What each generated scenario asserts on.
 //!
-//! This file is also copied into both test crates, so a scenario passes only if the definitions
+//! This file is also copied into each test crate, so a scenario passes only if the definitions
 //! that ran, and every argument they got, are the ones the generator meant.
 
 #[derive(Debug, Default)]

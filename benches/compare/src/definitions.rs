@@ -71,6 +71,16 @@ impl Keyword {
 pub enum Syntax {
     Expression,
     Regex,
+    /// A regex as people write one to be lenient: in any case, with alternatives, any spacing and any ending.
+    LooseRegex,
+    /// rstest-bdd's patterns, such as `{name:i64}`.
+    Placeholders,
+}
+
+#[derive(Clone, Copy)]
+pub enum Signature {
+    Plain,
+    AsyncResult,
 }
 
 pub struct Definition {
@@ -120,8 +130,8 @@ impl Definitions {
 }
 
 impl Definition {
-    /// The step function, which is the same Rust for both sides.
-    pub fn source(&self, syntax: Syntax) -> String {
+    /// The step function, which is the same Rust for every side.
+    pub fn source(&self, syntax: Syntax, signature: Signature) -> String {
         let id = self.id;
         let mut parameters = String::from("world: &mut World");
         let mut body = format!("    world.checksum.add_int({id});\n");
@@ -130,6 +140,10 @@ impl Definition {
                 Int => ("i64", format!("add_int(arg{index})")),
                 Float => ("f64", format!("add_float(arg{index})")),
                 Word | Quoted => ("String", format!("add_text(&arg{index})")),
+                Plural if matches!(syntax, Syntax::Placeholders) => {
+                    parameters += &format!(", arg{index}: String");
+                    continue;
+                }
                 Text(_) | Noun | Plural => continue,
             };
             parameters += &format!(", arg{index}: {rust_type}");
@@ -137,7 +151,13 @@ impl Definition {
         }
         let attribute = self.keyword.attribute();
         let pattern = self.pattern(syntax);
-        format!("#[{attribute}({pattern})]\nfn step_{id}({parameters}) {{\n{body}}}\n\n")
+        let function = match signature {
+            Signature::Plain => format!("fn step_{id}({parameters}) {{\n{body}}}"),
+            Signature::AsyncResult => {
+                format!("async fn step_{id}({parameters}) -> Result<(), std::io::Error> {{\n{body}    Ok(())\n}}")
+            }
+        };
+        format!("#[{attribute}({pattern})]\n{function}\n\n")
     }
 
     fn pattern(&self, syntax: Syntax) -> String {
@@ -158,7 +178,33 @@ impl Definition {
         match syntax {
             Syntax::Expression => format!("expr = {expression:?}"),
             Syntax::Regex => format!("regex = r#\"^{regex}$\"#"),
+            Syntax::LooseRegex => {
+                let (_article, rest) = regex.split_once(' ').expect("each subject has two words");
+                // A word cannot end after a quotation mark.
+                let end = if rest.ends_with('"') { "" } else { r"\b" };
+                format!("regex = r#\"(?i)^(?:a|the) {}{end}.*$\"#", rest.replacen(' ', r"\s+", 1))
+            }
+            Syntax::Placeholders => format!("{:?}", self.placeholders()),
         }
+    }
+
+    fn placeholders(&self) -> String {
+        let mut pattern = self.opening.clone();
+        for (index, part) in self.shape.iter().enumerate() {
+            // It has no optional text, so a placeholder takes the word's last letter along with the `s`.
+            if matches!(part, Plural) {
+                pattern.pop();
+            }
+            pattern += &match *part {
+                Text(text) => text.to_owned(),
+                Noun => self.noun.to_owned(),
+                Word | Plural => format!("{{arg{index}}}"),
+                Int => format!("{{arg{index}:i64}}"),
+                Float => format!("{{arg{index}:f64}}"),
+                Quoted => format!("{{arg{index}:string}}"),
+            };
+        }
+        pattern
     }
 
     /// A matching text with random arguments. Adds to `checksum` what the step function will.

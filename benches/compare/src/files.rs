@@ -18,6 +18,13 @@ pub fn write_if_changed(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(())
+}
+
 /// Leaves exactly these feature files in `folder`; their paths are relative to it.
 pub fn fill_folder(folder: &Path, features: impl Iterator<Item = Result<(PathBuf, Vec<u8>)>>) -> Result<()> {
     let mut wanted = HashSet::new();

@@ -1,9 +1,11 @@
-//! Times cwt and cucumber-rs side by side and prints a Markdown table.
+//! Times cwt, cucumber-rs and rstest-bdd side by side and prints Markdown tables.
 //!
 //! `cargo run --release --manifest-path benches/compare/Cargo.toml -- --help`
 
+mod alone;
 mod checksum;
 mod definitions;
+mod figures;
 mod files;
 mod generated;
 mod machine;
@@ -23,7 +25,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::measure::{Bench, Outcome};
+use crate::figures::Outcome;
+use crate::measure::Bench;
 use crate::options::Options;
 use crate::package::Package;
 
@@ -47,7 +50,7 @@ fn main() -> Result<ExitCode> {
     for row in options.rows {
         eprintln!("{}: {}", row.name, row.title);
         // One broken row should not cost the minutes spent on the others.
-        let outcome = bench.measure(row.work, options.runs.unwrap_or(row.runs)).unwrap_or_else(|error| {
+        let outcome = bench.measure(row, options.runs.unwrap_or(row.runs)).unwrap_or_else(|error| {
             eprintln!("  error: {error:#}");
             status = ExitCode::FAILURE;
             Outcome::Absent(format!("FAILED: {error:#}"))

@@ -10,13 +10,13 @@ use crate::rows::{ROWS, Row};
 use crate::side::Side;
 
 const USAGE: &str = "\
-Times cwt and cucumber-rs side by side and prints a Markdown table.
-Exits with 1 if a build or a scenario fails; a missed target is only reported.
+Times cwt, cucumber-rs and rstest-bdd side by side and prints Markdown tables.
+Exits with 1 if a build or a scenario fails.
 
 Options:
   --only NAME[,NAME]  Measure these rows only
   --runs N            Take every median over N runs
-  --side SIDE         Build and time only `cwt` or only `cucumber-rs`
+  --side SIDE         Build and time only `cwt`, `cucumber-rs` or `rstest-bdd`
   --work DIR          Generate and build here [default: target/compare]
 
 Rows:
@@ -35,7 +35,7 @@ impl Options {
         let mut options = Self {
             rows: ROWS.iter().collect(),
             runs: None,
-            sides: Side::BOTH.to_vec(),
+            sides: Side::ALL.to_vec(),
             work: repo.join("target").join("compare"),
         };
         let mut parser = lexopt::Parser::from_env();
@@ -69,8 +69,8 @@ fn row_named(name: &str) -> Result<&'static Row> {
 }
 
 fn side_named(name: &str) -> Result<Side> {
-    Side::BOTH
+    Side::ALL
         .into_iter()
         .find(|side| side.name() == name)
-        .with_context(|| format!("--side takes `cwt` or `cucumber-rs`, not `{name}`"))
+        .with_context(|| format!("--side takes `cwt`, `cucumber-rs` or `rstest-bdd`, not `{name}`"))
 }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
 use crate::files;
+use crate::generated::Suite;
 use crate::side::Side;
 use crate::steps::{self, Steps};
 use crate::summary::Counts;
@@ -50,7 +51,9 @@ pub struct Binary<'a> {
 }
 
 pub struct Run {
-    pub time: Duration,
+    pub seconds: f64,
+    /// With the time of the processes that it has waited for.
+    pub cpu_seconds: f64,
     pub peak_bytes: u64,
     /// `None` unless the process succeeded and says that everything passed.
     pub passed: Option<Counts>,
@@ -65,18 +68,19 @@ impl Package {
             side.name(),
             side.dependencies(repo),
         );
-        for steps in Steps::ALL {
+        for steps in Steps::ALL.into_iter().filter(|&steps| side.has(steps)) {
             let name = steps.test_name();
-            manifest += &format!("\n[[test]]\nname = \"{name}\"\nharness = false\n");
+            manifest += &format!("\n[[test]]\nname = \"{name}\"\nharness = {}\n", side.uses_libtest());
             let source = steps.source(side);
             // Undoing an earlier invocation's edit would cost a build.
-            let stays_edited = steps == Steps::Editable && package.source_is(steps, &steps::edited(&source));
+            let stays_edited = steps.is_editable() && package.source_is(steps, &steps::edited(&source));
             if !stays_edited {
                 files::write_if_changed(&package.source_path(steps), source)?;
             }
         }
         files::write_if_changed(&package.root.join("Cargo.toml"), manifest)?;
         files::write_if_changed(&package.root.join("tests/checksum/mod.rs"), include_str!("checksum.rs"))?;
+        Suite::THOUSAND.write(&package.root)?;
         let fetch = package.cargo().args(["fetch", "--quiet"]).status()?;
         ensure!(fetch.success(), "`cargo fetch` failed for {}", side.name());
         Ok(package)
@@ -94,7 +98,7 @@ impl Package {
         if profile == Profile::Release {
             cargo.arg("--release");
         }
-        if steps.is_async() {
+        if steps.needs_tokio() {
             cargo.arg("--features=tokio");
         }
 
@@ -112,22 +116,18 @@ impl Package {
         Ok(Binary { package: self, build_time, steps, path })
     }
 
-    /// Makes the next build of [`Steps::Editable`] a cold one.
-    pub fn discard_editable_build(&self) -> Result<()> {
-        let target = self.target_dir(Steps::Editable);
-        if target.exists() {
-            fs::remove_dir_all(target)?;
-        }
-        Ok(())
+    /// Makes the next build of these steps a cold one.
+    pub fn discard_build(&self, steps: Steps) -> Result<()> {
+        files::remove_folder(&self.target_dir(steps))
     }
 
-    /// Adds a statement to one step of [`Steps::Editable`], or takes it out again.
-    pub fn edit_one_step(&self) -> Result<()> {
-        let mut source = Steps::Editable.source(self.side);
-        if self.source_is(Steps::Editable, &source) {
+    /// Adds a statement to one of these steps, or takes it out again.
+    pub fn edit_one_step(&self, steps: Steps) -> Result<()> {
+        let mut source = steps.source(self.side);
+        if self.source_is(steps, &source) {
             source = steps::edited(&source);
         }
-        files::write_if_changed(&self.source_path(Steps::Editable), source)
+        files::write_if_changed(&self.source_path(steps), source)
     }
 
     fn source_is(&self, steps: Steps, source: &str) -> bool {
@@ -139,10 +139,7 @@ impl Package {
     }
 
     fn target_dir(&self, steps: Steps) -> PathBuf {
-        self.root.join(match steps {
-            Steps::Editable => "target-editable",
-            _ => "target",
-        })
+        self.root.join(if steps.is_editable() { "target-editable" } else { "target" })
     }
 
     fn cargo(&self) -> Command {
@@ -164,7 +161,7 @@ impl Package {
 
 impl Binary<'_> {
     /// Runs `features`, a path relative to the package, as a whole process.
-    pub fn run(&self, features: &Path) -> Result<Run> {
+    pub fn run(&self, features: &Path, flags: &[&str]) -> Result<Run> {
         let mut command = self.package.command(&self.path);
         command
             // As `cargo test` sets it. The inherited value names this harness.
@@ -172,22 +169,25 @@ impl Binary<'_> {
             .stdout(File::create(self.log("stdout"))?)
             .stderr(File::create(self.log("stderr"))?);
         self.package.side.configure(&mut command, self.steps, features);
+        command.args(flags);
 
         let start = Instant::now();
         let exit = command.spawn()?.wait4()?;
-        let time = start.elapsed();
+        let seconds = start.elapsed().as_secs_f64();
 
         let tail = files::read_tail(&self.log("stdout"), SUMMARY_BYTES)?;
         Ok(Run {
-            time,
+            seconds,
+            cpu_seconds: (exit.rusage.utime + exit.rusage.stime).as_secs_f64(),
             peak_bytes: exit.rusage.maxrss,
-            passed: Counts::all_passed(&tail).filter(|_| exit.status.success()),
+            passed: self.package.side.passed(&tail).filter(|_| exit.status.success()),
         })
     }
 
     /// Like [`Self::run`], but anything other than `expected` passing is an error.
-    pub fn run_checked(&self, features: &Path, expected: Counts) -> Result<Run> {
-        let run = self.run(features)?;
+    pub fn run_checked(&self, features: &Path, flags: &[&str], expected: Counts) -> Result<Run> {
+        let run = self.run(features, flags)?;
+        let expected = if self.package.side.uses_libtest() { Counts { steps: 0, ..expected } } else { expected };
         let side = self.package.side.name();
         ensure!(
             run.passed == Some(expected),
@@ -195,8 +195,13 @@ impl Binary<'_> {
             self.log("stdout").display(),
             self.log("stderr").display(),
         );
-        eprintln!("  {side}: ran {} in {:.2?}", features.display(), run.time);
+        eprintln!("  {side}: ran {} in {:.3} s", features.display(), run.seconds);
         Ok(run)
+    }
+
+    /// Removes what cwt remembers of a debug build's runs, such as each scenario's duration.
+    pub fn forget_earlier_runs(&self) -> Result<()> {
+        files::remove_folder(&self.package.target_dir(self.steps).join("debug").join("cwt"))
     }
 
     fn log(&self, stream: &str) -> PathBuf {

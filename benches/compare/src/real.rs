@@ -30,7 +30,7 @@ pub fn install_common_files(suite: &Path, name: &str, binaries: &[Binary]) -> Re
     for file in &all {
         let mut verdicts = Vec::new();
         for (binary, accepted) in binaries.iter().zip(&mut accepted_by) {
-            let passed = binary.run(&candidates.join(file))?.passed;
+            let passed = binary.run(&candidates.join(file), &[])?.passed;
             *accepted += usize::from(passed.is_some());
             verdicts.push(passed);
         }

@@ -1,57 +1,53 @@
-//! The Markdown table.
+//! The Markdown tables.
 
-use crate::measure::{Medians, Outcome, Unit};
-use crate::rows::{Row, Target};
+use crate::figures::{Figures, Outcome, Unit};
+use crate::rows::{Row, Work};
+use crate::side::Side;
 
-const BLANK: &str = "–";
+type Cells = [Option<String>; 2];
 
 pub fn print(results: &[(&Row, Outcome)]) {
-    println!("| Row | Work | Runs | cucumber-rs | cwt | Ratio | Target | Result |");
-    println!("|---|---|--:|--:|--:|--:|---|---|");
-    let mut notes = String::new();
+    let (alone, compared) = results.iter().partition(|(row, _)| matches!(row.work, Work::Alone(_)));
+    print_table("cucumber-rs | rstest-bdd", compared, peers);
+    print_table("Held against | Ratio", alone, baseline);
+    println!("Each figure is the median of that many runs. In brackets is how many times cwt's figure a peer's is.\n");
     for (row, outcome) in results {
-        let (cells, note) = match outcome {
-            Outcome::Measured(medians) => (cells(medians, row.target), medians.note.as_ref()),
-            Outcome::Absent(reason) => (Default::default(), Some(reason)),
-        };
-        let cells = cells.map(|cell| cell.unwrap_or_else(|| BLANK.to_owned()));
-        println!("| `{}` | {} | {} |", row.name, row.title, cells.join(" | "));
-        if let Some(note) = note {
-            notes += &format!("- `{}`: {note}.\n", row.name);
+        if let Outcome::Measured(Figures { note: Some(note), .. }) | Outcome::Absent(note) = outcome {
+            println!("- `{}`: {note}.", row.name);
         }
-    }
-    println!("\nEach figure is the median of that many runs.");
-    if !notes.is_empty() {
-        print!("\n{notes}");
     }
 }
 
-/// The columns from Runs on.
-fn cells(medians: &Medians, target: Option<Target>) -> [Option<String>; 6] {
-    let baseline = medians.own_baseline.or(medians.cucumber);
-    let share = medians.cwt.zip(baseline).map(|(cwt, base)| cwt / base);
-    [
-        Some(medians.runs.to_string()),
-        medians.cucumber.map(|value| figure(value, medians.unit)),
-        medians.cwt.map(|value| figure(value, medians.unit)),
-        share.map(|share| match target {
-            Some(Target::AtMost(_)) => format!("{}×", three_digits(share)),
-            _ => format!("{}× faster", three_digits(share.recip())),
-        }),
-        target.map(|target| match target {
-            Target::TimesFaster(factor) => format!("{factor}× faster"),
-            Target::AtMost(limit) => format!("at most {limit}×"),
-            Target::Within(limit) => figure(limit, Unit::Seconds),
-        }),
-        target.and_then(|target| {
-            let met = match target {
-                Target::TimesFaster(factor) => share?.recip() >= factor,
-                Target::AtMost(limit) => share? <= limit,
-                Target::Within(limit) => medians.cwt? <= limit,
-            };
-            Some(if met { "met" } else { "**missed**" }.to_owned())
-        }),
-    ]
+fn print_table(last_headings: &str, results: Vec<&(&Row, Outcome)>, last_cells: fn(&Figures) -> Cells) {
+    if results.is_empty() {
+        return;
+    }
+    println!("| Row | Work | Runs | cwt | {last_headings} |\n|---|---|--:|--:|--:|--:|");
+    for (row, outcome) in results {
+        let cells = match outcome {
+            Outcome::Measured(figures) => {
+                let cwt = figures.median_of(Side::Cwt).map(|value| figure(value, figures.unit));
+                [[Some(figures.runs().to_string()), cwt], last_cells(figures)]
+            }
+            Outcome::Absent(_) => Default::default(),
+        };
+        let cells: Vec<_> = cells.into_iter().flatten().map(Option::unwrap_or_default).collect();
+        println!("| `{}` | {} | {} |", row.name, row.title, cells.join(" | "));
+    }
+    println!();
+}
+
+fn peers(figures: &Figures) -> Cells {
+    [Side::CucumberRs, Side::RstestBdd].map(|peer| {
+        let value = figures.median_of(peer)?;
+        let ratio = figures.median_of(Side::Cwt).map(|cwt| format!(" ({}×)", three_digits(value / cwt)));
+        Some(figure(value, figures.unit) + &ratio.unwrap_or_default())
+    })
+}
+
+fn baseline(figures: &Figures) -> Cells {
+    let Some(((name, value), cwt)) = figures.baseline.zip(figures.median_of(Side::Cwt)) else { return [None, None] };
+    [Some(format!("{name}, {}", figure(value, figures.unit))), Some(three_digits(cwt / value))]
 }
 
 fn figure(value: f64, unit: Unit) -> String {
@@ -76,20 +72,20 @@ fn three_digits(value: f64) -> String {
 mod tests {
     use super::*;
 
-    fn row(cucumber: Option<f64>, own_baseline: Option<f64>, target: Target) -> String {
-        let medians = Medians { unit: Unit::Seconds, runs: 3, cucumber, cwt: Some(0.5), own_baseline, note: None };
-        cells(&medians, Some(target)).map(Option::unwrap_or_default).join("|")
+    fn shown(cells: Cells) -> String {
+        cells.map(Option::unwrap_or_default).join("|")
     }
 
     #[test]
-    fn judges_each_kind_of_target() {
-        assert_eq!(row(Some(20.0), None, Target::TimesFaster(30.0)), "3|20.0 s|500 ms|40.0× faster|30× faster|met");
-        assert_eq!(row(Some(2.0), None, Target::AtMost(0.1)), "3|2.00 s|500 ms|0.250×|at most 0.1×|**missed**");
-        assert_eq!(row(None, Some(0.05), Target::AtMost(12.0)), "3||500 ms|10.0×|at most 12×|met");
+    fn holds_cwt_against_a_peer_or_a_baseline() {
+        let figures = Figures::new(Unit::Seconds, [(Side::Cwt, 0.5), (Side::RstestBdd, 20.0)]);
+        assert_eq!(shown(peers(&figures)), "|20.0 s (40.0×)");
+        assert_eq!(shown(baseline(&figures)), "|");
+        assert_eq!(shown(baseline(&Figures { baseline: Some(("threads", 0.2)), ..figures })), "threads, 200 ms|2.50");
     }
 
     #[test]
-    fn one_side_alone_gets_no_verdict() {
-        assert_eq!(row(None, None, Target::TimesFaster(30.0)), "3||500 ms||30× faster|");
+    fn a_peer_alone_gets_no_ratio() {
+        assert_eq!(shown(peers(&Figures::new(Unit::Bytes, [(Side::CucumberRs, 2e6)]))), "2.00 MB|");
     }
 }

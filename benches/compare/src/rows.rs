@@ -1,30 +1,63 @@
-//! What is measured, and what cwt aims for.
+//! What is measured.
+
+use anyhow::Result;
 
 use crate::generated::Suite;
-use crate::package::Profile;
+use crate::package::{Binary, Package, Profile};
+use crate::side::Side;
 use crate::steps::Steps;
 
 pub struct Row {
     pub name: &'static str,
     pub title: &'static str,
     pub work: Work,
-    /// Few where one run takes cucumber-rs half a minute or more.
+    /// Few where one run takes a peer half a minute or more.
     pub runs: usize,
-    pub target: Option<Target>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Work {
     Time(Workload),
     PeakMemory(Workload),
-    /// cwt alone: its time on a larger suite, against its time on the workload's own.
-    Scale(Workload, Suite),
-    /// cwt alone: from a save under `cargo cwt watch` to its first result.
-    Watch(Workload),
     ColdBuild,
-    Rebuild,
+    Rebuild(Steps),
     /// A public suite, by the name of its folder.
     Real(&'static str),
+    Alone(Alone),
+}
+
+/// Work that only cwt is asked to do.
+#[derive(Clone, Copy)]
+pub enum Alone {
+    /// Its time with these flags, against its time on another workload with none.
+    Against {
+        workload: Workload,
+        flags: &'static [&'static str],
+        baseline: Workload,
+        called: &'static str,
+    },
+    /// The CPU time of all its processes, with these flags.
+    CpuTime(Workload, &'static [&'static str]),
+    PeakMemory(Workload),
+    /// A run that knows from the one before how long each scenario takes.
+    SecondRun(Workload),
+    /// The longest shard, when they are dealt by an earlier report's times.
+    Shards(Workload),
+    /// From a save under `cargo cwt watch` to its first result.
+    Watch(Workload),
+}
+
+impl Work {
+    pub fn takes(self, side: Side) -> bool {
+        match self {
+            Self::Time(Workload { steps, .. }) | Self::PeakMemory(Workload { steps, .. }) | Self::Rebuild(steps) => {
+                side.has(steps)
+            }
+            Self::ColdBuild => side.has(Steps::Editable),
+            Self::Real(_) => side.has(Steps::CatchAll),
+            Self::Alone(_) => side == Side::Cwt,
+        }
+    }
 }
 
 /// One test binary running one generated suite.
@@ -35,103 +68,91 @@ pub struct Workload {
     pub suite: Suite,
 }
 
-#[derive(Clone, Copy)]
-pub enum Target {
-    /// The baseline over cwt's figure is at least this.
-    TimesFaster(f64),
-    /// cwt's figure over the baseline is at most this.
-    AtMost(f64),
-    /// cwt takes at most this many seconds.
-    Within(f64),
+impl Workload {
+    pub fn prepare(self, package: &Package) -> Result<Binary<'_>> {
+        self.suite.write(&package.root)?;
+        package.build(self.steps, self.profile)
+    }
 }
 
-const TEN_THOUSAND: Workload =
-    Workload { steps: Steps::Expressions, profile: Profile::Debug, suite: Suite::Mixed(10_000) };
+const fn debug(steps: Steps, suite: Suite) -> Workload {
+    Workload { steps, profile: Profile::Debug, suite }
+}
+
+const fn row(name: &'static str, title: &'static str, runs: usize, work: Work) -> Row {
+    Row { name, title, work, runs }
+}
+
+const fn against(workload: Workload, flags: &'static [&str], called: &'static str, baseline: Workload) -> Work {
+    Work::Alone(Alone::Against { workload, flags, baseline, called })
+}
+
+const ONE: Workload = debug(Steps::Expressions, Suite::Mixed(1));
+const TEN_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(10_000));
+const HUNDRED_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(100_000));
 
 pub const ROWS: &[Row] = &[
-    Row {
-        name: "debug",
-        title: "10,000 scenarios, debug",
-        work: Work::Time(TEN_THOUSAND),
-        runs: 3,
-        target: Some(Target::TimesFaster(30.0)),
-    },
-    Row {
-        name: "release",
-        title: "10,000 scenarios, release",
-        work: Work::Time(Workload { profile: Profile::Release, ..TEN_THOUSAND }),
-        runs: 5,
-        target: Some(Target::TimesFaster(50.0)),
-    },
-    Row {
-        name: "regex",
-        title: "10,000 scenarios, regex definitions, debug",
-        work: Work::Time(Workload { steps: Steps::Regexes, ..TEN_THOUSAND }),
-        runs: 2,
-        target: Some(Target::TimesFaster(10.0)),
-    },
-    Row {
-        name: "one",
-        title: "one scenario, 500 definitions, debug",
-        work: Work::Time(Workload { suite: Suite::Mixed(1), ..TEN_THOUSAND }),
-        runs: 11,
-        target: Some(Target::TimesFaster(20.0)),
-    },
-    Row {
-        name: "cpu",
-        title: "200 CPU-bound scenarios, debug",
-        work: Work::Time(Workload { steps: Steps::CpuBound, profile: Profile::Debug, suite: Suite::CpuBound(200) }),
-        runs: 5,
-        target: Some(Target::TimesFaster(1.7)),
-    },
-    Row {
-        name: "sleep",
-        title: "640 async scenarios that sleep, 64 at a time, debug",
-        work: Work::Time(Workload { steps: Steps::Sleeping, profile: Profile::Debug, suite: Suite::Sleeping(640) }),
-        runs: 3,
-        target: Some(Target::AtMost(1.05)),
-    },
-    // Before `rebuild`, which then finds its first build done.
-    Row {
-        name: "cold-build",
-        title: "cold build of the test crate, default features",
-        work: Work::ColdBuild,
-        runs: 1,
-        target: Some(Target::AtMost(0.6)),
-    },
-    Row {
-        name: "rebuild",
-        title: "rebuild after editing one of 500 steps",
-        work: Work::Rebuild,
-        runs: 3,
-        target: Some(Target::AtMost(0.1)),
-    },
-    Row {
-        name: "memory",
-        title: "peak memory, 10,000 scenarios, debug",
-        work: Work::PeakMemory(TEN_THOUSAND),
-        runs: 3,
-        target: Some(Target::AtMost(0.5)),
-    },
-    Row {
-        name: "scale",
-        title: "100,000 scenarios, debug",
-        work: Work::Scale(TEN_THOUSAND, Suite::Mixed(100_000)),
-        runs: 3,
-        target: Some(Target::AtMost(12.0)),
-    },
-    Row {
-        name: "watch",
-        title: "from a saved feature to its first result, among 10,000 scenarios, debug",
-        work: Work::Watch(TEN_THOUSAND),
-        runs: 21,
-        target: Some(Target::Within(0.2)),
-    },
-    real("opencypher", "the openCypher suite, debug"),
-    real("osrm", "the OSRM suite, debug"),
-    real("pt-training", "a training suite in Portuguese, debug"),
+    row("debug", "10,000 scenarios", 3, Work::Time(TEN_THOUSAND)),
+    row("release", "10,000 scenarios, release", 9, Work::Time(Workload { profile: Profile::Release, ..TEN_THOUSAND })),
+    row(
+        "regex",
+        "10,000 scenarios, regex definitions",
+        1,
+        Work::Time(Workload { steps: Steps::Regexes, ..TEN_THOUSAND }),
+    ),
+    row("one", "one scenario, 500 definitions", 11, Work::Time(ONE)),
+    row("cpu", "200 CPU-bound scenarios", 5, Work::Time(debug(Steps::CpuBound, Suite::CpuBound(200)))),
+    row("wait", "256 async scenarios that wait 200 ms", 5, Work::Time(debug(Steps::Sleeping, Suite::Sleeping(256)))),
+    // Before the next two, which then find their first build done.
+    row("cold-build", "cold build of the test crate, default features", 1, Work::ColdBuild),
+    row("thousand", "1,000 scenarios", 3, Work::Time(debug(Steps::Editable, Suite::THOUSAND))),
+    row("rebuild", "rebuild after editing one of 500 steps", 3, Work::Rebuild(Steps::Editable)),
+    row(
+        "rebuild-async",
+        "the same, with steps that are async and return `Result`",
+        3,
+        Work::Rebuild(Steps::EditableAsync),
+    ),
+    row("memory", "peak memory, 10,000 scenarios", 3, Work::PeakMemory(TEN_THOUSAND)),
+    row("opencypher", "the openCypher suite", 3, Work::Real("opencypher")),
+    row("osrm", "the OSRM suite", 3, Work::Real("osrm")),
+    row("pt-training", "a training suite in Portuguese", 3, Work::Real("pt-training")),
+    row(
+        "longest-first",
+        "40 scenarios of 50 ms, then one of 2 s, second run",
+        3,
+        Work::Alone(Alone::SecondRun(debug(Steps::Blocking, Suite::SlowLast))),
+    ),
+    row(
+        "shards",
+        "the longest of four shards with `--durations`, uneven times",
+        1,
+        Work::Alone(Alone::Shards(debug(Steps::Blocking, Suite::Uneven))),
+    ),
+    row(
+        "isolate",
+        "10,000 scenarios under `--isolate`",
+        5,
+        against(TEN_THOUSAND, &["--isolate"], "threads", TEN_THOUSAND),
+    ),
+    row(
+        "attach",
+        "CPU time for 100 MB attached under `--isolate`",
+        3,
+        Work::Alone(Alone::CpuTime(debug(Steps::Attaching, Suite::Attaching(10)), &["--isolate"])),
+    ),
+    row(
+        "loose-regex",
+        r"one scenario, 500 regexes with `(?i)`, alternatives, `\s+` and `\b`",
+        11,
+        against(Workload { steps: Steps::LooseRegexes, ..ONE }, &[], "plain patterns", ONE),
+    ),
+    row("scale", "100,000 scenarios", 3, against(HUNDRED_THOUSAND, &[], "10,000 scenarios", TEN_THOUSAND)),
+    row("scale-memory", "peak memory, 100,000 scenarios", 3, Work::Alone(Alone::PeakMemory(HUNDRED_THOUSAND))),
+    row(
+        "watch",
+        "watch: from a saved feature to its first result, among 10,000 scenarios",
+        21,
+        Work::Alone(Alone::Watch(TEN_THOUSAND)),
+    ),
 ];
-
-const fn real(name: &'static str, title: &'static str) -> Row {
-    Row { name, title, work: Work::Real(name), runs: 3, target: None }
-}

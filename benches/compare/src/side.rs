@@ -1,13 +1,12 @@
-//! Everything that differs between the two frameworks.
+//! Everything that differs between the frameworks.
 
 use std::path::Path;
 use std::process::Command;
 
 use crate::steps::Steps;
+use crate::summary::Counts;
 
-const ASYNC_CONCURRENCY: &str = "64";
-
-// The two set-ups that the cucumber-rs book shows. As with cwt, only async steps pay for tokio.
+// The two set-ups that the cucumber-rs book shows. As with cwt, only steps that sleep pay for tokio.
 const CUCUMBER_FUTURES_MAIN: &str = r#"fn main() {
     futures::executor::block_on(World::run(std::env::var("FEATURE_PATH").unwrap()));
 }"#;
@@ -25,26 +24,62 @@ futures = "0.3"
 tokio = { version = "1", features = ["macros", "rt-multi-thread", "time"], optional = true }
 "#;
 
+const RSTEST_DEPENDENCIES: &str = r#"[dependencies]
+rstest = "0.26"
+rstest-bdd = "0.6"
+rstest-bdd-harness = "0.6"
+rstest-bdd-macros = "0.6"
+"#;
+
+// rstest-bdd compiles each scenario into a test, so its binary runs one suite only.
+const RSTEST_MAIN: &str = r#"#[rstest::fixture]
+fn world() -> World {
+    World::default()
+}
+
+rstest_bdd_macros::scenarios!("features/mixed-1000", fixtures = [world: World]);"#;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     CucumberRs,
+    RstestBdd,
     Cwt,
 }
 
 impl Side {
-    pub const BOTH: [Self; 2] = [Self::CucumberRs, Self::Cwt];
+    pub const ALL: [Self; 3] = [Self::CucumberRs, Self::RstestBdd, Self::Cwt];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::CucumberRs => "cucumber-rs",
+            Self::RstestBdd => "rstest-bdd",
             Self::Cwt => "cwt",
         }
+    }
+
+    /// Whether this side's package has a test binary with these steps.
+    pub fn has(self, steps: Steps) -> bool {
+        match self {
+            Self::CucumberRs => !matches!(steps, Steps::LooseRegexes | Steps::Blocking | Steps::Attaching),
+            Self::RstestBdd => steps == Steps::Editable,
+            Self::Cwt => true,
+        }
+    }
+
+    pub fn uses_libtest(self) -> bool {
+        self == Self::RstestBdd
+    }
+
+    /// What a run that passed everything says of itself, given the end of its output.
+    pub fn passed(self, output: &str) -> Option<Counts> {
+        if self.uses_libtest() { Counts::all_tests_passed(output) } else { Counts::all_passed(output) }
     }
 
     /// The manifest's `[features]` and `[dependencies]`.
     pub fn dependencies(self, repo: &Path) -> String {
         match self {
             Self::CucumberRs => CUCUMBER_DEPENDENCIES.to_owned(),
+            Self::RstestBdd => RSTEST_DEPENDENCIES.to_owned(),
             Self::Cwt => format!(
                 r#"[features]
 tokio = ["dep:tokio", "cwt-bdd/tokio"]
@@ -66,14 +101,16 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
                 "use cucumber::{World as _, gherkin::Step, given, then, when};\n\n\
                  #[derive(Debug, Default, cucumber::World)]"
             }
+            Self::RstestBdd => "use rstest_bdd_macros::{given, then, when};\n\n#[derive(Default)]",
             Self::Cwt => "use cwt::{Step, given, then, when};\n\n#[derive(Default)]",
         }
     }
 
     pub fn main(self, steps: Steps) -> &'static str {
         match self {
-            Self::CucumberRs if steps.is_async() => CUCUMBER_TOKIO_MAIN,
+            Self::CucumberRs if steps.needs_tokio() => CUCUMBER_TOKIO_MAIN,
             Self::CucumberRs => CUCUMBER_FUTURES_MAIN,
+            Self::RstestBdd => RSTEST_MAIN,
             Self::Cwt => "cwt::main!();",
         }
     }
@@ -82,20 +119,10 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
     pub fn configure(self, command: &mut Command, steps: Steps, features: &Path) {
         match self {
             Self::CucumberRs => command.env("FEATURE_PATH", features),
+            Self::RstestBdd => command,
+            // The real suites have scenarios tagged `@ignore`, which cucumber-rs runs.
+            Self::Cwt if steps == Steps::CatchAll => command.arg(features).arg("--include-ignored"),
             Self::Cwt => command.arg(features),
         };
-        match (self, steps) {
-            (Self::CucumberRs, Steps::Sleeping) => {
-                command.args(["--concurrency", ASYNC_CONCURRENCY]);
-            }
-            (Self::Cwt, Steps::Sleeping) => {
-                command.args(["--test-threads", ASYNC_CONCURRENCY]);
-            }
-            // The real suites have scenarios tagged `@ignore`, which cucumber-rs runs.
-            (Self::Cwt, Steps::CatchAll) => {
-                command.arg("--include-ignored");
-            }
-            _ => {}
-        }
     }
 }

@@ -1,21 +1,27 @@
 //! The test binaries of each package, and their Rust source.
 
-use crate::definitions::{Definitions, Syntax};
+use crate::definitions::{Definitions, Signature, Syntax};
 use crate::side::Side;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Steps {
     Expressions,
     Regexes,
+    LooseRegexes,
     CpuBound,
     Sleeping,
+    Blocking,
+    Attaching,
     CatchAll,
     /// A copy of `Expressions` for timing builds, so that editing it spoils no other row's build.
     Editable,
+    /// The same, with steps that are async and return a `Result`.
+    EditableAsync,
 }
 
 const CHECK_EXPRESSION: &str = r#"#[then(expr = "the checksum is {int}")]"#;
 const CHECK_REGEX: &str = r#"#[then(regex = r"^the checksum is (\d+)$")]"#;
+const CHECK_PLACEHOLDER: &str = r#"#[then("the checksum is {expected:u32}")]"#;
 const CHECK: &str = "
 fn check(world: &mut World, expected: u32) {
     assert_eq!(world.checksum.value(), expected);
@@ -37,6 +43,22 @@ async fn sleep(world: &mut World, milliseconds: u32) {
 
 "#;
 
+const BLOCKING: &str = r#"#[when(expr = "I block for {int} ms")]
+fn block(world: &mut World, milliseconds: u32) {
+    std::thread::sleep(std::time::Duration::from_millis(milliseconds.into()));
+    world.checksum.add_int(milliseconds.into());
+}
+
+"#;
+
+const ATTACHING: &str = r#"#[when(expr = "I attach {int} bytes")]
+fn attach(world: &mut World, bytes: u32) {
+    cwt::attach(cwt::Attachment::bytes(vec![0xa5_u8; bytes as usize], "application/octet-stream"));
+    world.checksum.add_int(bytes.into());
+}
+
+"#;
+
 const CATCH_ALL: &str = r#"#[given(regex = r"^((?s).*)$")]
 #[when(regex = r"^((?s).*)$")]
 #[then(regex = r"^((?s).*)$")]
@@ -49,34 +71,58 @@ fn any(world: &mut World, text: String, step: &Step) {
 const EDITED_LINE: &str = "    world.checksum.add_int(250);\n";
 
 impl Steps {
-    pub const ALL: [Self; 6] =
-        [Self::Expressions, Self::Regexes, Self::CpuBound, Self::Sleeping, Self::CatchAll, Self::Editable];
+    pub const ALL: [Self; 10] = [
+        Self::Expressions,
+        Self::Regexes,
+        Self::LooseRegexes,
+        Self::CpuBound,
+        Self::Sleeping,
+        Self::Blocking,
+        Self::Attaching,
+        Self::CatchAll,
+        Self::Editable,
+        Self::EditableAsync,
+    ];
 
     pub fn test_name(self) -> &'static str {
         match self {
             Self::Expressions => "bdd",
             Self::Regexes => "regexes",
+            Self::LooseRegexes => "loose_regexes",
             Self::CpuBound => "cpu_bound",
             Self::Sleeping => "sleeping",
+            Self::Blocking => "blocking",
+            Self::Attaching => "attaching",
             Self::CatchAll => "catch_all",
             Self::Editable => "editable",
+            Self::EditableAsync => "editable_async",
         }
     }
 
-    pub fn is_async(self) -> bool {
+    pub fn is_editable(self) -> bool {
+        matches!(self, Self::Editable | Self::EditableAsync)
+    }
+
+    pub fn needs_tokio(self) -> bool {
         self == Self::Sleeping
     }
 
     pub fn source(self, side: Side) -> String {
+        let plain = |syntax| large_set(syntax, Signature::Plain);
         let functions = match self {
-            Self::Expressions | Self::Editable => large_set(Syntax::Expression) + CHECK_EXPRESSION + CHECK,
-            Self::Regexes => large_set(Syntax::Regex) + CHECK_REGEX + CHECK,
+            Self::Editable if side == Side::RstestBdd => plain(Syntax::Placeholders) + CHECK_PLACEHOLDER + CHECK,
+            Self::Expressions | Self::Editable => plain(Syntax::Expression) + CHECK_EXPRESSION + CHECK,
+            Self::EditableAsync => large_set(Syntax::Expression, Signature::AsyncResult) + CHECK_EXPRESSION + CHECK,
+            Self::Regexes => plain(Syntax::Regex) + CHECK_REGEX + CHECK,
+            Self::LooseRegexes => plain(Syntax::LooseRegex) + CHECK_REGEX + CHECK,
+            Self::Blocking => [BLOCKING, CHECK_EXPRESSION, CHECK].concat(),
+            Self::Attaching => [ATTACHING, CHECK_EXPRESSION, CHECK].concat(),
             Self::CpuBound => [CPU_BOUND, CHECK_EXPRESSION, CHECK].concat(),
             Self::Sleeping => [SLEEPING, CHECK_EXPRESSION, CHECK].concat(),
             Self::CatchAll => CATCH_ALL.to_owned(),
         };
         format!(
-            "#![allow(dead_code, unused_imports)]\n\nmod checksum;\n\n{}\n\
+            "#![allow(dead_code, unused_imports, unused_variables)]\n\nmod checksum;\n\n{}\n\
              struct World {{\n    checksum: checksum::Checksum,\n}}\n\n{functions}\n{}\n",
             side.imports_and_derive(),
             side.main(self),
@@ -90,6 +136,6 @@ pub fn edited(source: &str) -> String {
     source.replace(EDITED_LINE, &format!("{EDITED_LINE}    std::hint::black_box(&world);\n"))
 }
 
-fn large_set(syntax: Syntax) -> String {
-    Definitions::generate().iter().map(|definition| definition.source(syntax)).collect()
+fn large_set(syntax: Syntax, signature: Signature) -> String {
+    Definitions::generate().iter().map(|definition| definition.source(syntax, signature)).collect()
 }

@@ -1,4 +1,4 @@
-//! Reads the totals that both frameworks print last.
+//! Reads the totals that the frameworks print last.
 
 use std::fmt;
 
@@ -12,6 +12,12 @@ impl Counts {
     /// The totals at the end of `output`, provided that everything passed.
     pub fn all_passed(output: &str) -> Option<Self> {
         Some(Self { scenarios: total_if_all_passed(output, "scenario")?, steps: total_if_all_passed(output, "step")? })
+    }
+
+    /// The same for libtest, which counts no steps.
+    pub fn all_tests_passed(output: &str) -> Option<Self> {
+        let (passed, _) = output.rsplit_once("test result: ok. ")?.1.split_once(" passed; 0 failed; 0 ignored")?;
+        Some(Self { scenarios: passed.parse().ok()?, steps: 0 })
     }
 }
 
@@ -37,12 +43,14 @@ mod tests {
     use super::Counts;
 
     #[test]
-    fn reads_both_frameworks() {
+    fn reads_each_framework() {
         let counts = |scenarios, steps| Some(Counts { scenarios, steps });
         let cwt = "\n1 Scenario (1 passed)\n8 Steps (8 passed)\n\ntest result: ok. 1 passed; 0 failed; 0 ignored\n";
         let cucumber = "[Summary]\n1 feature\n2 scenarios (2 passed)\n16 steps (16 passed)\n";
         assert_eq!(Counts::all_passed(cwt), counts(1, 8));
         assert_eq!(Counts::all_passed(cucumber), counts(2, 16));
+        assert_eq!(Counts::all_tests_passed(cwt), counts(1, 0));
+        assert_eq!(Counts::all_tests_passed("test result: ok. 1 passed; 0 failed; 2 ignored;"), None);
     }
 
     #[test]

@@ -17,8 +17,7 @@ pub fn time_saves(cwt: &Package, repo: &Path, workload: Workload, runs: usize) -
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--quiet", "--package", "cargo-cwt", "--target-dir"]).arg(&target).current_dir(repo);
     ensure!(cargo.status()?.success(), "cargo-cwt does not build");
-    workload.suite.write(&cwt.root)?;
-    cwt.build(workload.steps, workload.profile)?;
+    workload.prepare(cwt)?;
 
     let (reader, writer) = io::pipe()?;
     let mut watch = cwt

@@ -1,0 +1,63 @@
+//! What a row's measurements come to.
+
+use crate::side::Side;
+
+pub enum Outcome {
+    Measured(Figures),
+    /// Why there is no figure.
+    Absent(String),
+}
+
+pub struct Figures {
+    pub unit: Unit,
+    pub samples: Vec<(Side, f64)>,
+    /// What cwt's figure is held against, where that is not a peer: its name and its value.
+    pub baseline: Option<(&'static str, f64)>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Seconds,
+    Bytes,
+}
+
+impl Figures {
+    pub fn new(unit: Unit, samples: impl IntoIterator<Item = (Side, f64)>) -> Self {
+        Self { unit, samples: samples.into_iter().collect(), baseline: None, note: None }
+    }
+
+    pub fn of_cwt(unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
+        Self::new(unit, values.into_iter().map(|value| (Side::Cwt, value)))
+    }
+
+    pub fn runs(&self) -> usize {
+        Side::ALL.iter().map(|&side| self.values_of(side).len()).max().unwrap_or_default()
+    }
+
+    pub fn median_of(&self, side: Side) -> Option<f64> {
+        median(self.values_of(side))
+    }
+
+    fn values_of(&self, wanted: Side) -> Vec<f64> {
+        self.samples.iter().filter(|(side, _)| *side == wanted).map(|&(_, value)| value).collect()
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    let upper = *values.get(values.len() / 2)?;
+    Some(upper.midpoint(values[(values.len() - 1) / 2]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::median;
+
+    #[test]
+    fn median_of_odd_even_and_no_samples() {
+        assert_eq!(median(vec![9.0, 1.0, 2.0]), Some(2.0));
+        assert_eq!(median(vec![4.0, 1.0, 9.0, 2.0]), Some(3.0));
+        assert_eq!(median(Vec::new()), None);
+    }
+}
