@@ -25,6 +25,7 @@ mod ledger;
 mod macros;
 mod merge;
 mod options;
+mod packed;
 mod plan;
 mod platform;
 mod record;

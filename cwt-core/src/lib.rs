@@ -18,6 +18,7 @@ pub mod lint;
 pub mod outcome;
 pub mod placeholder;
 pub mod plan;
+pub mod sort;
 pub mod source;
 pub mod step_table;
 pub mod target_record;

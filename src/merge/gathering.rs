@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use cwt_core::gherkin;
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
+use cwt_core::sort;
 use cwt_core::step_table::StepTable;
 use cwt_vm::{Hooks, Resolver, compiler};
 
@@ -137,7 +138,7 @@ impl Gathering {
     pub fn finish(mut self, is_sorted: bool) -> (Plan, Vec<Arc<Vec<Attempt>>>, Vec<RunHooks>) {
         let mut scenarios = std::mem::take(&mut self.scenarios);
         let mut in_file_order: Vec<_> = scenarios.iter_mut().collect();
-        in_file_order.sort_by_key(|scenario| scenario.test.id.entry);
+        sort::by_key(&mut in_file_order, |scenario| scenario.test.id.entry);
         for Scenario { test, case, .. } in in_file_order {
             let cases = Arc::make_mut(&mut self.plan.files[test.id.file].cases);
             test.id.case = cases.len();

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::sort;
 
 use self::gathering::Gathering;
 use self::owners::Owners;
@@ -35,7 +36,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     let mut runs: Vec<_> =
         streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect();
     // Which try is the later one must not depend on how a shell sorts the names of files.
-    runs.sort_by_key(|(_, run)| run.plan.started);
+    sort::by_key(&mut runs, |(_, run)| run.plan.started);
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let mut gathering = Gathering::new(runs.first().map_or_else(now, |(_, run)| run.plan.started));
     for (stream, run) in &runs {

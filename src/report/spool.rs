@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::packed;
 
 const MEMORY_BYTES: usize = 32 << 20;
 
@@ -40,7 +42,7 @@ impl Spool {
             none => none.insert(crate::scratch::file()?),
         };
         let offset = writer.seek(SeekFrom::End(0))?;
-        writer.write_all(&rmp_serde::to_vec(value).map_err(io::Error::other)?)?;
+        packed::write(writer, value)?;
         Ok(offset)
     }
 
@@ -51,7 +53,7 @@ impl Spool {
         };
         let mut reader = &self.file.as_ref().ok_or(io::ErrorKind::NotFound)?.1;
         reader.seek(SeekFrom::Start(offset))?;
-        rmp_serde::from_read(BufReader::new(reader)).map(Cow::Owned).map_err(io::Error::other)
+        packed::read(&mut reader).map(Cow::Owned)
     }
 
     pub fn release<T: Clone + DeserializeOwned>(&mut self, held: Held<T>) -> io::Result<T> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
+use cwt_core::sort;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::comment;
 use cwt_vm::Resolver;
@@ -26,7 +27,7 @@ pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
     let mut steps = Steps::default();
     let mut tests: Vec<_> = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect();
     // A shuffled run gets the same snippets.
-    tests.sort_by_key(|test| (test.id.file, test.id.case));
+    sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
     Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[suite].table)))
 }

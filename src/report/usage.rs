@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::definition::{Place, StepDefinition};
+use cwt_core::sort;
 use cwt_core::text::one_line;
 
 use super::describe::step_of;
@@ -82,7 +83,7 @@ impl Report for Usage {
             let plural = if count == 1 { "" } else { "s" };
             writeln!(out, "{}\n  {count} use{plural}, {}", heading(uses), millis(time(uses)))?;
             let mut lines: Vec<_> = uses.lines.iter().collect();
-            lines.sort_by_key(|((path, line, _), first)| (path, line, first.first_in));
+            sort::by_key(&mut lines, |&((path, line, _), first)| (path, line, first.first_in));
             for ((path, line, text), Use { count, time, .. }) in lines {
                 writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;
             }

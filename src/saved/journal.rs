@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, VERSION, source_id};
 use crate::options::{Format, ReportKind};
+use crate::packed;
 use crate::record::Attempt;
 
 const EXTENSION: &str = "journal";
@@ -66,9 +67,7 @@ impl Entry<'_> {
         if let Self::Heading(_) = self {
             out.write_all(&VERSION.to_le_bytes())?;
         }
-        let bytes = rmp_serde::to_vec(self).map_err(io::Error::other)?;
-        out.write_all(&(bytes.len() as u64).to_le_bytes())?;
-        out.write_all(&bytes)
+        packed::write(out, self)
     }
 }
 
@@ -102,8 +101,8 @@ pub fn read_all(folder: &Path) -> io::Result<Vec<(Heading, Stream)>> {
 pub fn headings(folder: &Path) -> io::Result<Vec<Heading>> {
     let read = |path: &PathBuf| {
         let mut file = io::BufReader::new(File::open(path)?);
-        file.seek_relative((size_of_val(&VERSION) + size_of::<u64>()) as i64)?;
-        match rmp_serde::from_read(file) {
+        file.seek_relative(size_of_val(&VERSION) as i64)?;
+        match packed::read(&mut file) {
             Ok(Entry::Heading(heading)) => Ok(heading),
             _ => Err(unreadable(path)),
         }
@@ -131,7 +130,7 @@ impl Reader {
             (entry, rest) = after.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
             Some(entry)
         });
-        let decode = |bytes| rmp_serde::from_slice::<Entry<'_>>(bytes).ok();
+        let decode = |bytes| packed::decode::<Entry<'_>>(bytes).ok();
         let Entry::Heading(heading) = decode(entries.next()?)? else { return None };
         let (mut stream, mut definitions) = (
             Stream { name: heading.name.clone(), package: Some(heading.package.clone()), ..Stream::default() },

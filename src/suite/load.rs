@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::limits::MAX_FILE_BYTES;
+use cwt_core::sort;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint};
 use cwt_vm::Resolver;
@@ -30,7 +31,7 @@ pub fn load(
     }
     let mut lints = lint::errors(&file.document, &|text| resolver.matches_closely(text));
     lints.extend(lint::warnings(&file.document));
-    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
+    sort::by_key(&mut lints, |lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok((file, lints))
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
+use cwt_core::sort;
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
 
 use crate::workspace::Workspace;
@@ -17,10 +18,10 @@ pub fn of_this_program(package: &Path) -> StepRecord {
     let top = workspace.top_folder();
     let Registry { mut steps, mut parameter_types, .. } = Registry::all();
     // Link order is not stable, and must not look like a change.
-    steps.sort_by_key(|step| {
+    sort::by_key(&mut steps, |step| {
         (step.definition.function.place, step.definition.pattern.source, step.definition.attribute())
     });
-    parameter_types.sort_by_key(|kind| (kind.place, kind.name));
+    sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
     let mut files = HashMap::<_, (PathBuf, Vec<String>)>::new();
     let mut recorded = |Place { file, line, module }| {
         let (path, lines) = files.entry(file).or_insert_with(|| {

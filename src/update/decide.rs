@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cwt_core::edit::{Editor, Value, argument_lines};
+use cwt_core::sort;
 use cwt_core::text::one_line;
 
 use super::Reason;
@@ -60,7 +61,7 @@ impl<'a> Judge<'a> {
             }
         }
         // Scenarios end in any order, and a reason should name the same ones each time.
-        values.sort_by_key(|(entry, _)| *entry);
+        sort::by_key(&mut values, |(entry, _)| *entry);
         let Some(&(first, value)) = values.first() else { return Ok(None) };
         if !self.is_one_text {
             return Err(Reason::FileChanged);

@@ -8,6 +8,7 @@ use cwt_core::outcome::Status;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::packed;
 use crate::saved::journal::new_path;
 
 /// Each file starts with it. The tool and the library may be of different releases.
@@ -101,13 +102,13 @@ impl Answer {
 }
 
 fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
-    let bytes = rmp_serde::to_vec(content).map_err(io::Error::other)?;
+    let bytes = packed::encode(content)?;
     std::fs::write(path, [&VERSION.to_le_bytes()[..], &bytes].concat())
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
     match std::fs::read(path)?.strip_prefix(&VERSION.to_le_bytes()) {
-        Some(bytes) => rmp_serde::from_slice(bytes).map_err(io::Error::other),
+        Some(bytes) => packed::decode(bytes),
         None => Err(io::Error::other("cargo-cwt and cwt-bdd are of different releases")),
     }
 }

@@ -12,6 +12,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::sort;
 use cwt_core::step_table::StepTable;
 
 use self::exchange::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
@@ -84,7 +85,7 @@ impl Watched {
         };
         let ranks: Vec<_> = plan.tests.iter().map(rank).collect();
         let mut ranked: Vec<_> = ranks.into_iter().zip(plan.tests.drain(..)).collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
+        sort::by_key(&mut ranked, |(rank, _)| *rank);
         plan.tests.extend(ranked.into_iter().map(|(_, test)| test));
     }
 

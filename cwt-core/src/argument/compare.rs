@@ -12,6 +12,7 @@ use super::updating::{Place, Recorder};
 use super::{DocString, Table};
 use crate::diff::{self, EXPECTED_ACTUAL};
 use crate::edit::Value;
+use crate::sort;
 
 type Rows = Vec<Vec<String>>;
 
@@ -173,7 +174,7 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
             None => differing.push(row),
         }
     }
-    differing.sort();
+    sort::by(&mut differing, Ord::cmp);
     let mut missing: BTreeSet<_> = positions.into_values().flatten().collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
@@ -181,7 +182,7 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
         missing.take(&position)
     };
     placed.extend(differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)));
-    placed.sort_by_key(|(position, _)| *position);
+    sort::by_key(&mut placed, |(position, _)| *position);
     placed.into_iter().map(|(_, row)| row).collect()
 }
 

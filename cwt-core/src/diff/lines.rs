@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 use crate::text::width;
 
@@ -40,7 +40,7 @@ impl Diff {
         let mut diff = Self { lines: Vec::new(), extent, is_shortened: false };
         // The search for the shortest diff is quadratic, so huge values settle for a longer one.
         let deadline = Instant::now().checked_add(Duration::from_secs(2));
-        let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        let changes = super::changes(old, new, deadline);
         for (at, change) in changes.iter().enumerate() {
             match change.as_tag_tuple() {
                 (DiffTag::Equal, old, _) => diff.equal(&old_shown[old], at > 0, at + 1 < changes.len()),

@@ -4,11 +4,13 @@
 //! `(- left, + right)`, and then lines that start with `- `, `+ ` or two spaces. The first other line ends it.
 
 mod assertion;
+mod changes;
 mod debug;
 mod kinds;
 mod lines;
 
 pub use assertion::{explain_assert_eq, unequal};
+pub(crate) use changes::changes;
 pub(crate) use kinds::{of_json, of_rows, of_texts};
 
 pub(crate) const EXPECTED_ACTUAL: &str = "(- expected, + actual)";

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 
 /// In a larger run of changed lines, each simply takes the place of the old line at its position.
 const MAX_PAIRS_WEIGHED: usize = 250_000;
@@ -36,7 +36,7 @@ pub fn replace(text: &str, replacements: &[Replacement]) -> String {
 /// For each new item, the position of the old one that it equals or takes the place of. The positions only rise.
 pub fn counterparts<T: Ord + Hash>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Vec<Option<usize>> {
     let mut found = vec![None; new.len()];
-    for change in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+    for change in crate::diff::changes(old, new, None) {
         let (tag, olds, news) = change.as_tag_tuple();
         let pairs = if tag == DiffTag::Replace && olds.len().saturating_mul(news.len()) <= MAX_PAIRS_WEIGHED {
             most_alike(&old[olds.clone()], &new[news.clone()], &likeness)

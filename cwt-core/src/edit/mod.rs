@@ -17,6 +17,7 @@ use self::lines::Replacement;
 pub use self::refusal::Refusal;
 use self::verify::Verifier;
 use crate::gherkin::ast::{Document, Scenario, Step};
+use crate::sort;
 
 /// What a table or a doc string holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,7 +108,7 @@ impl<'d> Editor<'d> {
         while let Some(batch) = batches.pop() {
             let tried = || accepted.iter().copied().chain(batch);
             let mut replacements: Vec<_> = tried().flat_map(|change| change.replacements.iter().cloned()).collect();
-            replacements.sort_by_key(|replacement| replacement.line);
+            sort::by_key(&mut replacements, |replacement| replacement.line);
             let text = lines::replace(&self.document.source.text, &replacements);
             match (verifier.verify(&text, &tried().map(|change| (change.line, change.value)).collect()), batch) {
                 (Ok(()), _) => {

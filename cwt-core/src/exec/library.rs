@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
+use crate::sort;
 use crate::step_table::StepTable;
 use crate::type_key::TypeKey;
 
@@ -21,13 +22,14 @@ impl Library {
     /// Sorts and checks what is registered. Link order is not stable, so it must decide nothing.
     pub fn new(registry: Registry) -> Self {
         let Registry { mut steps, mut hooks, mut fixtures, mut parameter_types } = registry;
-        steps.sort_by_key(|StepFunction { definition: step, .. }| {
+        sort::by_key(&mut steps, |StepFunction { definition: step, .. }| {
             (step.function.place, step.pattern.source, step.attribute())
         });
-        hooks
-            .sort_by_key(|HookFunction { definition: hook, .. }| (hook.order, hook.function.place, hook.function.name));
-        fixtures.sort_by_key(|fixture| fixture.function.place);
-        parameter_types.sort_by_key(|kind| (kind.place, kind.name));
+        sort::by_key(&mut hooks, |HookFunction { definition: hook, .. }| {
+            (hook.order, hook.function.place, hook.function.name)
+        });
+        sort::by_key(&mut fixtures, |fixture| fixture.function.place);
+        sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
         let mut table = StepTable::new(
             steps.iter().map(|step| &step.definition),
             hooks.iter().map(|hook| &hook.definition),

@@ -2,6 +2,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use crate::sort;
+
 /// A kind of heading line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
@@ -91,7 +93,7 @@ impl Dialect {
                 }
             }
         }
-        steps.sort_by_key(|(keyword, _)| std::cmp::Reverse(keyword.len()));
+        sort::by_key(&mut steps, |(keyword, _)| std::cmp::Reverse(keyword.len()));
         Self { code, headings, outlines, steps }
     }
 

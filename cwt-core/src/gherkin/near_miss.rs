@@ -2,6 +2,7 @@
 
 use super::{Dialect, Heading, KeywordType};
 use crate::diagnostic::Diagnostic;
+use crate::sort;
 
 /// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
 const ENGLISH_WORDS: [&str; 13] =
@@ -92,7 +93,7 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
             readings.push((1, NearStep { keyword, meaning, slip: Slip::Plausible, rest: rest.trim() }));
         }
     }
-    readings.sort_by_key(|(slips, _)| *slips);
+    sort::by_key(&mut readings, |(slips, _)| *slips);
     readings.into_iter().map(|(_, reading)| reading).collect()
 }
 

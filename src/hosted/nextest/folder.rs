@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use cwt_core::exec::Answer;
 
 use super::Order;
+use crate::packed;
 use crate::platform;
 use crate::workspace::{fingerprint, state_folder};
 
@@ -74,7 +75,7 @@ impl Folder {
 
     /// Gives the file, open for reading.
     pub fn write_order(&self, order: &Order) -> io::Result<File> {
-        write_whole(&self.0.join("order"), &rmp_serde::to_vec(order).map_err(io::Error::other)?)?;
+        write_whole(&self.0.join("order"), &packed::encode(order)?)?;
         File::open(self.0.join("order"))
     }
 
@@ -84,14 +85,14 @@ impl Folder {
         if let Some(detail) = failure.and_then(|outcome| outcome.details.last_mut()) {
             detail.message.push_str(&self.printed());
         }
-        write_whole(&self.0.join("answer"), &rmp_serde::to_vec(&answer).map_err(io::Error::other)?)?;
+        write_whole(&self.0.join("answer"), &packed::encode(&answer)?)?;
         Ok(answer)
     }
 
     pub fn read_answer(&self) -> io::Result<Option<Answer>> {
         match fs::read(self.0.join("answer")) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            bytes => rmp_serde::from_slice(&bytes?).map(Some).map_err(io::Error::other),
+            bytes => packed::decode(&bytes?).map(Some),
         }
     }
 
@@ -138,7 +139,7 @@ impl Folder {
     }
 
     fn is_stale(&self) -> bool {
-        let order = || rmp_serde::from_slice::<Order>(&fs::read(self.0.join("order")).ok()?).ok();
+        let order = || packed::decode::<Order>(&fs::read(self.0.join("order")).ok()?).ok();
         platform::is_private_folder(&self.0)
             && self.has_had_a_keeper()
             && order().is_some_and(|order| order.run.has_ended())

@@ -1,6 +1,6 @@
 //! The keeper's process.
 
-use std::io::{self, BufReader};
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use cwt_core::outcome::Cause;
 use super::folder::{Folder, Lock};
 use super::{Keepers, Order};
 use crate::hosted::{Owners, Stopped};
+use crate::packed;
 use crate::platform;
 use crate::record::Clock;
 
@@ -34,7 +35,9 @@ fn host() -> io::Result<()> {
     for signal in platform::termination_signals().into_iter().chain([signal_hook::consts::SIGINT]) {
         signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
     }
-    let order: Order = rmp_serde::from_read(BufReader::new(platform::take_stdin()?)).map_err(io::Error::other)?;
+    let mut order = Vec::new();
+    platform::take_stdin()?.read_to_end(&mut order)?;
+    let order: Order = packed::decode(&order)?;
     let folder = Folder::open(&order)?;
     let _alive = match folder.claim() {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::sort;
 
 pub use self::commands::defused;
 use self::commands::{command, is_on_github};
@@ -82,7 +83,7 @@ impl Annotations {
                 ranked.push((rank, command("error", &properties, &(others.unwrap_or_default() + message))));
             }
         }
-        ranked.sort_by_key(|(rank, _)| *rank);
+        sort::by_key(&mut ranked, |(rank, _)| *rank);
         ranked.into_iter().map(|(_, line)| line).collect()
     }
 

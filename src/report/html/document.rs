@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use cwt_core::gherkin::ast::{self, Document, Row, Title};
+use cwt_core::sort;
 use serde::Serialize;
 
 /// A heading and all under it: a feature, a rule, a background, a scenario or its examples.
@@ -121,7 +122,7 @@ impl Descriptions {
 
 /// Joins lines in the order of the file, with an empty line wherever some are missing.
 fn paragraphs(mut lines: Vec<&ast::Prose>) -> String {
-    lines.sort_by_key(|prose| prose.line);
+    sort::by_key(&mut lines, |prose| prose.line);
     let paragraph = |run: &[&ast::Prose]| run.iter().map(|prose| &*prose.text).collect::<Vec<_>>().join("\n");
     let runs = lines.chunk_by(|above, below| above.line + 1 == below.line);
     runs.map(paragraph).collect::<Vec<_>>().join("\n\n").trim_end().to_owned()

@@ -3,6 +3,7 @@
 use std::io;
 
 use cwt_core::plan::{Action, Match};
+use cwt_core::sort;
 use cwt_core::step_table::{DefinitionId, HookId, StepTable};
 use cwt_syntax::regex::Group;
 
@@ -59,7 +60,7 @@ impl Messages {
             (place, Envelope::Hook(message))
         });
         let mut all: Vec<_> = steps.chain(dropped).chain(hooks).collect();
-        all.sort_by_key(|(place, _)| *place);
+        sort::by_key(&mut all, |(place, _)| *place);
         all.iter().try_for_each(|(_, envelope)| write(envelope, out))
     }
 

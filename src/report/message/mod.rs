@@ -13,6 +13,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::sort;
 use cwt_vm::advice::snippet::Remedies;
 
 use self::gherkin::FileIds;
@@ -72,7 +73,7 @@ impl Messages {
         parse_errors(plan, out)?;
         self.files = plan.files.iter().map(|file| FileIds::of(&file.document.source)).collect();
         let mut tests: Vec<_> = plan.tests.iter().collect();
-        tests.sort_by_key(|test| (test.id.file, test.id.case));
+        sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
         let mut tests = tests.into_iter().peekable();
         for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
             if self.written.insert(ids.0.clone()) {

@@ -14,6 +14,7 @@ use cwt_vm::{Hooks, Resolver};
 
 use super::{GREETING, Letter, Response, write};
 use crate::engines::Script;
+use crate::packed;
 use crate::plan::ScenarioId;
 use crate::platform;
 use crate::run::protocol::{Host, Reply, Request, TaskState};
@@ -38,7 +39,7 @@ fn listen(exit: &dyn Fn()) -> io::Result<()> {
     let mut replies = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
     writeln!(replies, "{GREETING}").and_then(|()| replies.flush())?;
-    let mut next = || rmp_serde::from_read(&mut input).map_err(io::Error::other);
+    let mut next = || packed::read(&mut input);
     let Letter::Setup(setup) = next()? else { return Err(io::ErrorKind::InvalidData.into()) };
     let library = Arc::new(Library::new(setup.definitions.registry()));
     let sources = Arc::new(Sources { resolver: Resolver::new(Arc::clone(&library.table)), files: Mutex::default() });

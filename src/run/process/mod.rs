@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use self::child::serve;
 pub use self::parent::{Launch, Process};
 use super::protocol::{Reply, Request, Setup};
+use crate::packed;
 
 /// Ends the worker's first line. Anything before it was printed by the program's own `main`.
 const GREETING: &str = "cwt worker ready";
@@ -42,6 +43,6 @@ enum Response {
 }
 
 fn write(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    rmp_serde::encode::write(stream, message).map_err(io::Error::other)?;
+    packed::write(stream, message)?;
     stream.flush()
 }

@@ -15,6 +15,7 @@ use cwt_core::exec::{Answer, Hosting, Recipe};
 use cwt_core::lock;
 
 use super::{GREETING, Letter, Response, write};
+use crate::packed;
 use crate::plan::Plan;
 use crate::platform::{self, ProcessGroup};
 use crate::run::protocol::{Death, Host, Reply, Request, Setup, Task, TaskState};
@@ -181,7 +182,7 @@ impl Replies {
             return;
         }
         self.has_greeted.store(true, Ordering::SeqCst);
-        while let Ok(mut next) = rmp_serde::from_read(&mut stream) {
+        while let Ok(mut next) = packed::read(&mut stream) {
             if let Response::Reply(Reply::Progress { news, state: TaskState::Done, .. }) = &mut next {
                 news.output.insert_str(0, &self.take_output());
             }

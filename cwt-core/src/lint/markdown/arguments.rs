@@ -9,6 +9,7 @@ use crate::gherkin::markdown::{self, after_hashes};
 use crate::gherkin::near_miss::near_heading;
 use crate::lint::prose::{Marker, split_marker};
 use crate::lint::{LOST_ROW, error_at};
+use crate::sort;
 
 /// Lines of a scenario that the grammar has read.
 #[derive(Clone, Copy)]
@@ -76,7 +77,7 @@ fn parts_of(scenario: &Scenario) -> Vec<Part> {
         parts.push(one_line(Kind::ExamplesHeading, examples.title.location.line));
         parts.extend(examples.rows.iter().enumerate().map(row));
     }
-    parts.sort_by_key(|part| part.first_line);
+    sort::by_key(&mut parts, |part| part.first_line);
     parts
 }
 

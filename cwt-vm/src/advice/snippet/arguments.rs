@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use cwt_core::placeholder::placeholders;
+use cwt_core::sort;
 use cwt_syntax::parameter::STRING;
 use regex::Regex;
 
@@ -53,7 +54,7 @@ fn arguments(text: &str, parameters: &Parameters) -> Vec<Argument> {
 
 /// Of arguments that overlap, the one that starts first wins, then the longest, then the first in the list.
 fn assemble(text: &str, mut arguments: Vec<Argument>) -> Shape {
-    arguments.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+    sort::by_key(&mut arguments, |(range, _)| (range.start, Reverse(range.end)));
     let (mut parts, mut end) = (Vec::new(), 0);
     for (range, part) in arguments {
         if range.start >= end {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use cwt_core::definition::Keyword;
+use cwt_core::sort;
 use cwt_core::step_table::{DefinitionId, StepTable};
 
 use super::arguments::shape_of_text;
@@ -57,7 +58,7 @@ pub fn groups<'a>(
 
     // The pattern that serves the most steps goes first. The sort is stable, so among equals the most general does.
     let mut ranked: Vec<_> = shapes.into_iter().zip(reaches).filter(|(_, reach)| !reach.undefined.is_empty()).collect();
-    ranked.sort_by_key(|(_, reach)| Reverse(reach.undefined.len()));
+    sort::by_key(&mut ranked, |(_, reach)| Reverse(reach.undefined.len()));
     let (mut is_served, mut avoided) = (vec![false; steps.undefined.len()], HashMap::new());
     let mut groups = Vec::new();
     for (shape, Reach { undefined: members, defined }) in ranked {
@@ -73,7 +74,7 @@ pub fn groups<'a>(
             groups.push(Group { shape, avoided: avoided.get(&members[0]).copied(), members, needs });
         }
     }
-    groups.sort_by_key(|group| group.members[0]);
+    sort::by_key(&mut groups, |group| group.members[0]);
     groups
 }
 

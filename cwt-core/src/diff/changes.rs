@@ -1,0 +1,24 @@
+//! Finds what differs between two lists.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::time::Instant;
+
+use similar::DiffOp;
+use similar::algorithms::{Capture, Compact, Replace, myers};
+
+/// The runs of equal and of changed items. After the deadline it settles for more changes than the fewest.
+pub fn changes<T: Eq + Hash>(old: &[T], new: &[T], deadline: Option<Instant>) -> Vec<DiffOp> {
+    // Equal items get equal numbers, so that the algorithm, which is large, is compiled for one type only.
+    let mut known = HashMap::new();
+    let mut numbers = Vec::new();
+    for item in old.iter().chain(new) {
+        let next = known.len();
+        numbers.push(*known.entry(item).or_insert(next));
+    }
+    let (old, new) = numbers.split_at(old.len());
+    // `similar::capture_diff` does the same, but has all its other algorithms compiled too.
+    let mut found = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff_deadline(&mut found, old, 0..old.len(), new, 0..new.len(), deadline);
+    found.into_inner().into_inner().into_ops()
+}

@@ -1,0 +1,53 @@
+//! A stable sort that is compiled once.
+//!
+//! The standard library's is compiled anew for each call, about forty functions at a time, and every user's build waits
+//! for that. Code that runs for each scenario or step should still use the standard one, which is faster.
+
+use std::cmp::Ordering;
+
+/// As `slice::sort_by_key`.
+pub fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    by(items, |a, b| key(a).cmp(&key(b)));
+}
+
+/// As `slice::sort_by`.
+pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    for (a, b) in sorting_swaps(items.len(), &|a, b| compare(&items[a], &items[b])) {
+        items.swap(a, b);
+    }
+}
+
+/// The pairs of positions to swap, in turn.
+fn sorting_swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
+    let mut sources: Vec<_> = (0..length).collect();
+    sources.sort_by(|a, b| compare(*a, *b));
+    let mut swaps = Vec::new();
+    for start in 0..length {
+        // The item from `start` is handed along a cycle, and each position that it leaves has its own item.
+        let mut at = start;
+        while sources[at] != start {
+            let source = std::mem::replace(&mut sources[at], at);
+            swaps.push((at, source));
+            at = source;
+        }
+        sources[at] = at;
+    }
+    swaps
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn sorts_every_short_list_as_the_standard_library_does() {
+        for length in 0..=6 {
+            for digits in 0..5_usize.pow(length) {
+                // The second field shows whether equal keys have kept their order.
+                let mut items: Vec<_> = (0..length).map(|at| (digits / 5_usize.pow(at) % 5, at)).collect();
+                let mut expected = items.clone();
+                expected.sort_by_key(|(key, _)| *key);
+                super::by_key(&mut items, |(key, _)| *key);
+                assert_eq!(items, expected);
+            }
+        }
+    }
+}
