@@ -8,7 +8,7 @@ import { normalize } from "../lib/normalize.mjs";
 import { readLines, run, runSample, SAMPLES } from "../lib/run.mjs";
 import { assertValidJunit, assertValidStream, xpath } from "../lib/schema.mjs";
 
-/** Fields that must be there, but whose values differ between runs or languages. docs/reports.md lists them. */
+/** Fields that must be there, but whose values differ between runs or languages. docs/report-formats.md lists them. */
 const VARYING = ["meta", "timestamp", "duration", "sourceReference", "message", "stackTrace", "snippets"];
 
 function withoutWhatVaries(key, value) {
