@@ -42,6 +42,15 @@ use crate::session;
 
 /// Runs the source on both engines, and gives the [`Session`]. Fails the test unless they agree
 /// and every scenario passes.
+///
+/// ```
+/// #[cwt::then("{int} is even")]
+/// fn is_even(number: u32) {
+///     assert_eq!(number % 2, 0);
+/// }
+///
+/// cwt::crosscheck_eval!(in self, "Then 2 is even\nAnd 4 is even");
+/// ```
 #[macro_export]
 macro_rules! crosscheck_eval {
     (in $($module:ident)::+, $source:expr $(,)?) => { $crate::__crosscheck!([$($module)+] $source).passed() };
@@ -50,6 +59,11 @@ macro_rules! crosscheck_eval {
 
 /// Runs the source on both engines, and gives the [`Failure`]. Fails the test unless they agree
 /// and something goes wrong: the source does not parse, or a scenario fails the run.
+///
+/// ```
+/// let failure = cwt::crosscheck_expect_error!("Given a step that has no definition");
+/// assert_eq!(failure.status(), cwt::Status::Undefined);
+/// ```
 #[macro_export]
 macro_rules! crosscheck_expect_error {
     (in $($module:ident)::+, $source:expr $(,)?) => { $crate::__crosscheck!([$($module)+] $source).failure() };
@@ -57,6 +71,10 @@ macro_rules! crosscheck_expect_error {
 }
 
 /// Asserts that both engines agree on the source, and that its worst [`Status`] is this one.
+///
+/// ```
+/// cwt::assert_crosscheck_return!("Given a step that has no definition", cwt::Status::Undefined);
+/// ```
 #[macro_export]
 macro_rules! assert_crosscheck_return {
     (in $($module:ident)::+, $source:expr, $status:expr $(,)?) => { $crate::__crosscheck!([$($module)+] $source).returns($status) };
@@ -64,6 +82,19 @@ macro_rules! assert_crosscheck_return {
 }
 
 /// Asserts that a closure reads the same from both engines' state, and that it is this value.
+///
+/// ```
+/// #[derive(Default)]
+/// struct Bell(u32);
+///
+/// #[cwt::when("the bell rings")]
+/// fn ring(bell: &mut Bell) {
+///     bell.0 += 1;
+/// }
+///
+/// let session = cwt::crosscheck_eval!(in self, "When the bell rings\nAnd the bell rings");
+/// cwt::assert_crosscheck_eq!(session, |bell: &Bell| bell.0, 2);
+/// ```
 #[macro_export]
 macro_rules! assert_crosscheck_eq {
     ($session:expr, $read:expr, $expected:expr $(,)?) => {

@@ -1,4 +1,4 @@
-//! Makes doctests of the examples in docs/.
+//! Makes doctests of the examples in docs/ and the README. The tutorial has a test of its own, in cargo-cwt.
 
 macro_rules! pages {
     ($($name:ident $file:literal)*) => {$(
@@ -24,6 +24,7 @@ pages! {
     lints "lints.md"
     porting_cucumber_rs "porting-cucumber-rs.md"
     porting_cwt_cucumber "porting-cwt-cucumber.md"
+    readme "../README.md"
     repl "repl.md"
     report_formats "report-formats.md"
     reports "reports.md"

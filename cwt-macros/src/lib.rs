@@ -45,35 +45,47 @@ macro_rules! attributes {
 }
 
 attributes! {
-    /// Defines a step that sets the scene. It answers any keyword but `Then`.
+    /// The function answers each step that matches the pattern, unless the step is a `Then`.
     ///
-    /// The argument is a Cucumber Expression, as `"…"` or `expr = "…"`, or a regex, as `"^…"` or `regex = "…"`.
+    /// The pattern is a Cucumber Expression, as `"…"` or `expr = "…"`, or a regex, as `"^…"` or `regex = "…"`.
     /// With `within = SECONDS` after it, a step that fails is called again until it passes or the time is up.
     given => step::register(Some("Given"));
-    /// Defines a step that acts. It answers any keyword but `Then`. The argument is as for `given`.
+    /// The function answers each step that matches the pattern, unless the step is a `Then`.
+    /// The arguments are the same as for `#[given]`.
     when => step::register(Some("When"));
-    /// Defines a step that checks. It answers any keyword. The argument is as for `given`.
+    /// The function answers each step that matches the pattern, whatever the step's keyword.
+    /// The arguments are the same as for `#[given]`.
     then => step::register(Some("Then"));
-    /// Defines a step for no keyword in particular. The argument is as for `given`.
+    /// The function answers each step that matches the pattern, unless a definition with the step's own keyword
+    /// matches too. The arguments are the same as for `#[given]`.
     step => step::register(None);
-    /// Runs before each scenario. Every hook takes the options `tags = "…"`, `name = "…"` and `order = N`.
+    /// If this hook does not pass, the scenario's steps are skipped. It may take state and `&Scenario`.
+    ///
+    /// Every hook takes three options. `tags = "…"` limits it to some scenarios, and `name = "…"` names it in reports.
+    /// Before-hooks run from the lowest `order = N` to the highest, and after-hooks in the reverse order.
     before => hook::register("Before");
-    /// Runs after each scenario, whatever its status. After-hooks run in reverse order.
+    /// This hook runs whatever the scenario's status. It may take state and `&Scenario`.
+    /// The options are the same as for `#[before]`.
     after => hook::register("After");
-    /// Runs before each step that is about to be called. If it does not pass, the step is not called.
+    /// If this hook does not pass, its step is not called. It may take state, `&Scenario` and `&Step`.
+    /// The options are the same as for `#[before]`.
     before_step => hook::register("BeforeStep");
-    /// Runs after each step whose turn came, whatever its status.
+    /// This hook runs after each step whose turn came, whatever its status. It may take state, `&Scenario` and `&Step`.
+    /// The options are the same as for `#[before]`.
     after_step => hook::register("AfterStep");
-    /// Runs once in a process, before its first scenario. If it does not pass, no scenario runs.
+    /// This hook runs once in each process, and may take run fixtures. If it fails, no scenario runs. If it skips,
+    /// so do the scenarios that its tags fit. The options are the same as for `#[before]`.
     before_all => hook::register("BeforeAll");
-    /// Runs once in a process, after its last scenario.
+    /// This hook runs once in each process, and may take run fixtures. If it fails, so does the run.
+    /// The options are the same as for `#[before]`.
     after_all => hook::register("AfterAll");
 }
 
-/// Builds the state of the function's return type, when a scenario first asks for it.
+/// The function is called when a scenario first asks for its return type. It may take other state, and may return a
+/// `Result`. To tear the value down, implement `Drop` for its type.
 ///
-/// With `scope = feature` it is built once for a feature file, and with `scope = run` once in a process. Such a
-/// value is shared as `&T`.
+/// By default each scenario gets its own value. With `scope = feature` there is one for each feature file, and with
+/// `scope = run` one in each process. Steps take such a shared value as `&T`.
 ///
 /// With `scope = run, hosted` it runs once for all the processes of a run, and returns `(Handle, Owner)`. Steps take
 /// `&Handle`, which is serialized to reach them. The one owner is dropped when the run has ended.
@@ -82,10 +94,8 @@ pub fn fixture(arguments: TokenStream, item: TokenStream) -> TokenStream {
     beside_function(item, |function| fixture::register(arguments.into(), function))
 }
 
-/// Makes a type a `{parameter}` of Cucumber Expressions.
-///
-/// `#[param(name = "…", regex = "…", description = "…")]` says how; the type's `FromStr` gets the
-/// whole match. An enum of plain variants needs neither a regex nor `FromStr`.
+/// `#[param(name = "…", regex = "…", description = "…")]` describes the parameter type, and the type's `FromStr` gets
+/// the whole match. An enum of plain variants needs neither a regex nor `FromStr`.
 ///
 /// `#[param(cell)]` also gives the type a `Deserialize` that reads it in the same way, for the cells of a table.
 #[proc_macro_derive(Parameter, attributes(param))]
@@ -93,7 +103,7 @@ pub fn derive_parameter(item: TokenStream) -> TokenStream {
     syn::parse(item).and_then(|input| parameter::derive(&input)).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Makes a type from another crate a `{parameter}`: `parameter!(Ipv4Addr, name = "ip", regex = "…");`
+/// The arguments are the type, `name = "…"` and `regex = "…"`. The type's `FromStr` gets the whole match.
 #[proc_macro]
 pub fn parameter(input: TokenStream) -> TokenStream {
     parameter::foreign(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()

@@ -20,6 +20,8 @@ use super::spans;
 ///
 /// cwt installs it, for what `RUST_LOG` names or else `DEBUG` and above, unless the program sets a global subscriber
 /// in `main` or in a `#[before_all]` hook. Add it to that subscriber to keep the effect.
+///
+/// It needs the cargo feature `tracing`.
 #[must_use]
 pub fn tracing_layer<S: Subscriber + for<'a> LookupSpan<'a>>() -> impl Layer<S> {
     ScenarioLayer
