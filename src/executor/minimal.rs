@@ -1,6 +1,12 @@
 //! The runtime without the `tokio` feature. It has no timers, I/O or tasks.
 
-pub use pollster::block_on;
+use std::pin::Pin;
+
+pub use super::sleep::pause as sleep;
+
+pub fn block_on(future: Pin<&mut dyn Future<Output = ()>>) {
+    pollster::block_on(super::sleep::noticed(future));
+}
 
 pub fn is_in_task() -> bool {
     false

@@ -3,6 +3,7 @@
 #[cfg_attr(not(feature = "tokio"), path = "minimal.rs")]
 #[cfg_attr(feature = "tokio", path = "tokio.rs")]
 mod runtime;
+pub mod sleep;
 
 use std::pin::Pin;
 
@@ -38,7 +39,6 @@ impl Executor for ProcessExecutor {
         work();
     }
 
-    #[cfg(feature = "tokio")]
     fn sleep(&self, time: std::time::Duration) {
         runtime::sleep(time);
     }

@@ -11,6 +11,7 @@ use cwt_core::exec::State;
 use tokio::runtime::{Handle, Runtime};
 use tokio::task::LocalSet;
 
+use super::sleep::{noticed, pause};
 use crate::swap::Swap;
 
 /// It is never shut down, so tasks outlive steps, and drops can reach it until the process ends.
@@ -43,19 +44,19 @@ pub fn enter() -> impl Sized {
 }
 
 pub fn block_on(mut future: Pin<&mut dyn Future<Output = ()>>) {
-    let Some(tasks) = LOCAL_TASKS.with_borrow(Weak::upgrade) else { return RUNTIME.block_on(future) };
+    let Some(tasks) = LOCAL_TASKS.with_borrow(Weak::upgrade) else { return RUNTIME.block_on(noticed(future)) };
     // The future is polled beside `run_until`, since inside it tokio would forbid `block_in_place`.
     let mut tasks = pin!(tasks.run_until(pending::<()>()));
-    RUNTIME.block_on(poll_fn(|context| {
+    RUNTIME.block_on(noticed(pin!(poll_fn(|context| {
         let progress = future.as_mut().poll(context);
         if progress.is_pending() { tasks.as_mut().poll(context) } else { progress }
-    }));
+    }))));
 }
 
 pub fn sleep(time: Duration) {
     // tokio refuses to block inside another runtime, as that of a `#[tokio::test]` around a crosscheck.
     if Handle::try_current().is_ok() {
-        return std::thread::sleep(time);
+        return pause(time);
     }
     block_on(pin!(async { tokio::time::sleep(time).await }));
 }

@@ -119,7 +119,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
         flags! {
             "profile", "NAME", Own, "Use the settings under [profile.NAME] in .config/cwt.toml", |_, _| {};
             "dry-run" / 'd', "", Own, "Match every step, and call nothing", |o, _| o.dry_run = true;
-            "test-threads", "N", Named("RUST_TEST_THREADS"), "Scenarios at a time [default: one a core]",
+            "test-threads", "N", Named("RUST_TEST_THREADS"), "Most scenarios at a time [default: one a core; 64 if they await]",
                 |o, v| o.threads = Some(positive(v)?);
             "isolate", "", Own, "Run in worker processes: captures output, survives crashes", |o, _| o.isolate = true;
             "timeout", "SECONDS", Own, "Fail a scenario that takes longer", |o, v| o.timeout = Some(seconds(v)?);

@@ -167,7 +167,7 @@ impl Options {
         Ok(self)
     }
 
-    /// How many scenarios run at a time, at most.
+    /// How many threads may be busy at a time.
     pub fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }

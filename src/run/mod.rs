@@ -44,6 +44,9 @@ use crate::suite::Loaded;
 
 const SLOW: Duration = Duration::from_secs(60);
 
+/// How many scenarios may be in flight while some of them sleep, unless the user has given a number of threads.
+const MOST_IN_FLIGHT: usize = 64;
+
 /// The definitions of a run, and where they were asked for.
 pub struct Glue {
     /// By suite.
@@ -84,16 +87,19 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         let table = &plan.suites[suite].table;
         table.hooks_where(kind, |hook| wanted.clone().any(|test| hook.applies_to(&plan.case(test).header.tags)))
     };
+    let has_run_hooks =
+        |suite| [HookKind::BeforeAll, HookKind::AfterAll].into_iter().any(|kind| !run_hooks(suite, kind).is_empty());
+    let settings = settings(&plan, &libraries, (0..plan.suites.len()).any(has_run_hooks), options);
     let setup = |(suite, definitions)| Setup {
         definitions,
         execution: options.execution,
         before_all: run_hooks(suite, HookKind::BeforeAll),
         after_all: run_hooks(suite, HookKind::AfterAll),
+        tells_of_sleep: settings.most_in_flight > settings.most_awake,
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
     let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
-    let settings = settings(&plan, &libraries, options);
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
@@ -137,13 +143,19 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 
-fn settings(plan: &Plan, libraries: &[Arc<Library>], options: &Options) -> Settings {
-    let runnable = plan.tests.iter().filter(|test| !test.is_ignored);
-    let workers = runnable.take(options.thread_count()).count().max(1);
+fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, options: &Options) -> Settings {
+    // Under --isolate, one more scenario in flight is one more process. That would build its own shared fixtures, and
+    // run its `#[before_all]` hooks beside scenarios that use what the hooks reset.
+    let has_set_up_per_worker =
+        options.isolate && (has_run_hooks || libraries.iter().any(|library| library.has_per_process_fixtures()));
+    let threads = options.thread_count();
+    let limit = if options.threads.is_some() || has_set_up_per_worker { threads } else { threads.max(MOST_IN_FLIGHT) };
+    let most_in_flight = plan.tests.iter().filter(|test| !test.is_ignored).take(limit).count().max(1);
     Settings {
-        workers,
+        most_awake: threads.min(most_in_flight),
+        most_in_flight,
         is_isolated: options.isolate,
-        is_in_lockstep: workers == 1 && !options.isolate && options.format == Format::Pretty,
+        is_in_lockstep: most_in_flight == 1 && !options.isolate && options.format == Format::Pretty,
         has_feature_fixtures: libraries.iter().any(|library| library.has_feature_fixtures()),
         is_dry_run: options.dry_run,
         fail_fast: options.fail_fast,

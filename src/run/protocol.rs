@@ -14,6 +14,7 @@ use cwt_core::step_table::HookId;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Scope;
+use crate::executor::sleep::Activity;
 use crate::options::Execution;
 use crate::plan::ScenarioId;
 use crate::record::Attempt;
@@ -38,6 +39,8 @@ pub struct Setup {
     pub execution: Execution,
     pub before_all: Vec<HookId>,
     pub after_all: Vec<HookId>,
+    /// Whether workers reply with [`Reply::Activity`]. It is of no use if a sleep lets no other scenario start.
+    pub tells_of_sleep: bool,
     /// The package's folder.
     pub root: PathBuf,
     /// The source file that has started the run.
@@ -86,6 +89,8 @@ pub enum Reply {
         news: Attempt,
         state: TaskState,
     },
+    /// A worker has begun to wait in an async function, or has ended that.
+    Activity(WorkerId, Activity),
     /// A worker's thread has died, or could not be started.
     Broken(WorkerId, String),
     /// The shared fixtures that the host has built and not dropped.

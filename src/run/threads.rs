@@ -13,8 +13,12 @@ use cwt_core::lock;
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
 use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
+use crate::executor::sleep;
 use crate::plan::ScenarioId;
 use crate::record::{Attempt, Clock};
+
+/// A worker process tells of no shorter sleep, since another process would take longer than that to start.
+const SHORTEST_ISOLATED_SLEEP: Duration = Duration::from_millis(2);
 
 /// Where a host finds the scenarios that it is asked to run.
 pub trait Scripts: Send + Sync {
@@ -180,6 +184,9 @@ struct Worker {
 impl Worker {
     fn work(&self) {
         let (Shared { engines, setup, scripts, .. }, interrupt) = (&*self.shared, &self.state.interrupt);
+        if setup.tells_of_sleep {
+            self.tell_of_sleep();
+        }
         while let Ok(Order::Start(task, now)) = self.orders.recv() {
             match task {
                 Task::Open => self.perform(now, 0, false, |sink| engines.open(&setup.before_all, interrupt, sink)),
@@ -197,6 +204,12 @@ impl Worker {
                 }),
             }
         }
+    }
+
+    fn tell_of_sleep(&self) {
+        let (id, reply) = (self.id, Arc::clone(&self.shared.reply));
+        let shortest = if self.shared.telling == Telling::WhenAsked { Duration::ZERO } else { SHORTEST_ISOLATED_SLEEP };
+        sleep::listen(sleep::Listener { shortest, tell: Box::new(move |now| reply(Reply::Activity(id, now))) });
     }
 
     /// Records a task that is expected to have this many actions, and replies.

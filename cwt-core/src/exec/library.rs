@@ -53,6 +53,11 @@ impl Library {
         self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_)))
     }
 
+    /// Whether any fixture is shared within a process, and so is built again in each.
+    pub fn has_per_process_fixtures(&self) -> bool {
+        self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_) | FixtureBody::Run(_)))
+    }
+
     pub(super) fn fixture_for(&self, key: TypeKey) -> Option<(usize, &'static FixtureFunction)> {
         self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.key == key)
     }

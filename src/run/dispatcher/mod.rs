@@ -34,8 +34,10 @@ use crate::report::RunEvent;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// How many scenarios may run at a time. Workers are started only as they are needed.
-    pub workers: usize,
+    /// No scenario starts while this many are awake. One that waits in an async function is asleep, and needs no core.
+    pub most_awake: usize,
+    /// How many scenarios may run at a time, awake or asleep. Workers are started only as they are needed.
+    pub most_in_flight: usize,
     /// Whether each worker has a process of its own.
     pub is_isolated: bool,
     /// Whether each step is shown before the next starts, so that what steps print falls in place.
@@ -106,6 +108,8 @@ pub struct Dispatcher {
     waiting: suites::Waiting,
     /// Jobs that wait only for a worker.
     ready: VecDeque<Job>,
+    /// How many of the running scenarios are asleep.
+    asleep: usize,
     pool: Pool,
     features: Features,
     signals: deadlines::Signals,
@@ -132,6 +136,7 @@ impl Dispatcher {
             schedule: Schedule::new(Arc::clone(&plan), Vec::new()),
             waiting: suites::Waiting::of(&plan, order),
             ready: VecDeque::new(),
+            asleep: 0,
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
             outbox: Outbox::default(),
@@ -182,6 +187,7 @@ impl Dispatcher {
         let process = if self.settings.is_isolated { host.0 } else { 0 };
         match reply {
             Reply::Progress { worker, news, state } => self.on_progress(worker, news, state),
+            Reply::Activity(worker, activity) => self.on_activity(worker, activity),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
             Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((process, id), detail),

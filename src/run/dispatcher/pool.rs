@@ -37,6 +37,8 @@ pub struct Cancellation {
 pub struct Assignment {
     pub work: Work,
     pub attempt: Attempt,
+    /// Whether it is a scenario that waits in an async function.
+    pub is_asleep: bool,
     /// Since when the worker has been waiting for the reports to catch up.
     pub waiting_since: Option<Duration>,
     /// How long it has waited so before. None of that counts against a time limit.
@@ -56,6 +58,7 @@ impl Assignment {
         Self {
             work,
             attempt,
+            is_asleep: false,
             waiting_since: None,
             waited: Duration::ZERO,
             timed_out: None,

@@ -39,7 +39,7 @@ impl Dispatcher {
     pub(super) fn start_next_suite(&mut self) -> bool {
         let next = if self.is_stopping { None } else { self.waiting.0.pop_front() };
         let Some((suite, order)) = next else { return false };
-        let most = if self.settings.is_isolated { self.settings.workers } else { 1 };
+        let most = if self.settings.is_isolated { self.settings.most_awake } else { 1 };
         let hosts = order.iter().filter(|position| !self.plan.tests[**position].is_ignored).take(most).count();
         (self.suite, self.pace) = (suite, Pace::Everything);
         self.schedule = Schedule::new(Arc::clone(&self.plan), order);

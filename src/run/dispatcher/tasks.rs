@@ -8,6 +8,7 @@ use cwt_core::plan::Action;
 
 use super::pool::{Assignment, HostState, Job, Work};
 use super::{Dispatcher, Pace};
+use crate::executor::sleep::Activity;
 use crate::ledger::Fault;
 use crate::record::Attempt;
 use crate::report::RunEvent;
@@ -17,7 +18,7 @@ impl Dispatcher {
     pub(super) fn start_scenarios(&mut self) {
         self.close_due_features();
         while matches!(self.pace, Pace::Everything)
-            && self.schedule.running() < self.settings.workers
+            && self.schedule.running() < self.settings.most_in_flight.min(self.settings.most_awake + self.asleep)
             && !self.outbox.is_full()
             && let Some(position) = self.schedule.take()
         {
@@ -45,7 +46,7 @@ impl Dispatcher {
         }
         if !self.ready.is_empty() {
             let opening = self.pool.hosts_in(HostState::Opening).len();
-            let room = self.settings.workers.saturating_sub(opening + self.pool.hosts_in(HostState::Open).len());
+            let room = self.settings.most_in_flight.saturating_sub(opening + self.pool.hosts_in(HostState::Open).len());
             (opening..self.ready.len()).take(room).for_each(|_| self.open_host());
         }
     }
@@ -67,7 +68,7 @@ impl Dispatcher {
                 }
                 let (test, settings) = (&self.plan.tests[*position], &self.settings);
                 self.features.enter(test.id.file, worker.host);
-                let is_alone = settings.is_isolated || settings.workers == 1 || test.policy.is_serial;
+                let is_alone = settings.is_isolated || settings.most_in_flight == 1 || test.policy.is_serial;
                 Task::Scenario { id: test.id, is_in_lockstep: settings.is_in_lockstep, is_alone }
             }
         };
@@ -100,6 +101,17 @@ impl Dispatcher {
         }
     }
 
+    /// A scenario that wakes goes on even if no core is free, since those that are awake may be blocked by a lock of its.
+    pub(super) fn on_activity(&mut self, id: WorkerId, activity: Activity) {
+        if let Some(assignment) = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut())
+            && matches!(assignment.work, Work::Scenario(_))
+        {
+            self.asleep -= usize::from(assignment.is_asleep);
+            assignment.is_asleep = activity == Activity::Asleep;
+            self.asleep += usize::from(assignment.is_asleep);
+        }
+    }
+
     /// Lets the workers in lockstep go on, if all that came before has been shown or there is no time for that.
     pub(super) fn release_waiting(&mut self) {
         if !self.settings.is_in_lockstep || !(self.outbox.catch_up() || self.signals.has_come()) {
@@ -128,7 +140,8 @@ impl Dispatcher {
         self.end_task(worker.host, assignment);
     }
 
-    fn end_task(&mut self, host: HostId, Assignment { work, attempt, .. }: Assignment) {
+    fn end_task(&mut self, host: HostId, Assignment { work, attempt, is_asleep, .. }: Assignment) {
+        self.asleep -= usize::from(is_asleep);
         let (state, is_opening) = (&mut self.pool.hosts[host.0].state, matches!(work, Work::Open));
         match (work, *state) {
             (Work::Scenario(job), _) => return self.end_try(job, attempt),

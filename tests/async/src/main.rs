@@ -1,6 +1,7 @@
 //! The test binary that these tests drive.
 
 mod logs;
+mod sleeping;
 mod subscribers;
 mod tasks;
 

@@ -7,6 +7,7 @@ mod market;
 mod mixed;
 mod opencypher;
 mod pitfalls;
+mod sleeping;
 mod steps;
 mod suites;
 mod update;

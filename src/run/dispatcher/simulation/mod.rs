@@ -1,4 +1,4 @@
-//! Takes the dispatcher through seeded schedules of crashes, hangs, signals, retries, locks, suites and stalled readers.
+//! Takes the dispatcher through seeded schedules of crashes, hangs, sleeps, signals, retries, locks, suites and slow readers.
 //!
 //! `world` plays the workers and the readers, and writes down in a `Truth` what has really happened.
 //! The truth checks each command as it is given, and the ledger at the end.

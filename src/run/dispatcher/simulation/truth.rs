@@ -8,6 +8,7 @@ use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 
+use crate::executor::sleep::Activity;
 use crate::ledger::{Exit, Ledger};
 use crate::plan::{Plan, ScenarioId, Test};
 use crate::report::RunEvent;
@@ -30,6 +31,7 @@ struct Running {
     waited: Duration,
     waiting_since: Option<Duration>,
     status: Status,
+    is_asleep: bool,
 }
 
 #[derive(Default)]
@@ -67,6 +69,7 @@ pub struct Truth {
     has_stopped: bool,
     is_winding_down: bool,
     is_planned: bool,
+    has_slept: bool,
     interrupts: usize,
     terminated_at: Option<Duration>,
     must_end_now: bool,
@@ -94,6 +97,7 @@ impl Truth {
             has_stopped: false,
             is_winding_down: false,
             is_planned: false,
+            has_slept: false,
             interrupts: 0,
             terminated_at: None,
             must_end_now: false,
@@ -133,6 +137,34 @@ impl Truth {
             let longest = test.policy.timeout.map_or(Duration::MAX, |limit| limit + GRACE + CLEANUP + 4 * TICK);
             assert!(self.own_time(running) <= longest, "a scenario has outlived its time limit");
         }
+    }
+
+    /// A scenario that nothing holds back must have started, at once, if there is room for it.
+    pub fn check_that_no_core_is_wasted(&self) {
+        let Some((running, _)) = self.running_tests().next() else { return };
+        let suite = self.hosts[running.host.0].suite;
+        let has_room = self.running.len() < self.settings.most_in_flight
+            && self.running.values().filter(|running| !running.is_asleep).count() < self.settings.most_awake;
+        let is_held_back = self.has_stopped
+            || self.is_winding_down
+            || self.settings.fail_fast
+            || self.stopped_suites.contains(&suite)
+            || self.unread_batches.iter().sum::<usize>() > 1 << 20
+            || self.running.values().any(|running| running.task == Task::Open);
+        if !has_room || is_held_back {
+            return;
+        }
+        let unended = (self.plan.tests.iter().zip(&self.tries)).filter(|(test, tries)| {
+            tries.is_empty() && !test.is_ignored && self.plan.files[test.id.file].suite == suite
+        });
+        let unstarted: Vec<_> =
+            unended.map(|(test, _)| test).filter(|test| self.running_tests().all(|(_, it)| it.id != test.id)).collect();
+        let is_serial_near = unstarted.iter().any(|test| test.policy.is_serial)
+            || self.running_tests().any(|(_, test)| test.policy.is_serial);
+        assert!(
+            is_serial_near || unstarted.iter().all(|test| !test.policy.locks.is_empty()),
+            "a core is free while a scenario could start"
+        );
     }
 
     pub fn note_message(&mut self, message: &Message, now: Duration) {
@@ -187,6 +219,12 @@ impl Truth {
                     }
                 }
             }
+            Reply::Activity(worker, activity) => {
+                if let Some(running) = self.running.get_mut(&worker.0) {
+                    running.is_asleep = *activity == Activity::Asleep && matches!(running.task, Task::Scenario { .. });
+                    self.has_slept |= running.is_asleep;
+                }
+            }
             Reply::Broken(worker, _) => {
                 (self.has_fault, self.has_stopped) = (true, true);
                 self.end_task(*worker, Status::Failed);
@@ -225,14 +263,22 @@ impl Truth {
                 assert!(!self.has_stopped && !self.settings.is_dry_run, "a host starts for nothing");
                 let alive =
                     self.hosts.iter().filter(|host| host.suite == *suite && !host.is_dead && !host.is_killed).count();
-                assert!(alive < if self.settings.is_isolated { self.settings.workers } else { 1 }, "too many hosts");
+                let most = if self.has_slept { self.settings.most_in_flight } else { self.settings.most_awake };
+                assert!(alive < if self.settings.is_isolated { most } else { 1 }, "too many hosts");
                 self.hosts.push(Host { suite: *suite, ..Host::default() });
             }
             Command::Send(host, Request::Start { worker, task, now }) => {
                 self.check_start(*host, task);
                 let (task, status) = (task.clone(), Status::Passed);
-                let running =
-                    Running { host: *host, task, started: *now, waited: Duration::ZERO, waiting_since: None, status };
+                let running = Running {
+                    host: *host,
+                    task,
+                    started: *now,
+                    waited: Duration::ZERO,
+                    waiting_since: None,
+                    status,
+                    is_asleep: false,
+                };
                 assert!(self.running.insert(worker.0, running).is_none(), "a busy worker is given a task");
             }
             Command::Send(_, Request::Proceed(worker)) => {
@@ -333,7 +379,12 @@ impl Truth {
         // One that waits for a worker process was taken when the lag was less.
         let is_on_time = self.unread_batches.iter().sum::<usize>() <= MAX_LAG_BYTES;
         assert!(is_on_time || !tries.is_empty() || self.settings.is_isolated, "the reports lag too far");
-        assert!(self.running_tests().count() < self.settings.workers, "too many scenarios run at once");
+        assert!(self.running_tests().count() < self.settings.most_in_flight, "too many scenarios run at once");
+        // A retry keeps its place, and one that waits for a worker process was taken when a core was free.
+        let has_core =
+            self.running_tests().filter(|(running, _)| !running.is_asleep).count() < self.settings.most_awake;
+        let was_taken_before = self.has_slept && (!tries.is_empty() || self.settings.is_isolated);
+        assert!(has_core || was_taken_before, "a scenario starts while every core is busy");
         for (_, other) in self.running_tests() {
             assert!(!test.policy.is_serial && !other.policy.is_serial, "a serial scenario does not run alone");
             assert!(

@@ -12,6 +12,7 @@ use cwt_core::step_table::HookId;
 use fastrand::Rng;
 
 use super::truth::{TICK, Truth};
+use crate::executor::sleep::Activity;
 use crate::ledger::Exit;
 use crate::plan::Plan;
 use crate::record::{ActionResult, Attempt};
@@ -25,6 +26,8 @@ enum Happening {
     Hear(HostId, Request),
     /// A worker's action with this serial number ends by itself.
     End(WorkerId, u64, Status),
+    /// A worker in the action with this serial number falls asleep or wakes.
+    Become(WorkerId, u64, Activity),
     Die {
         host: HostId,
         is_success: bool,
@@ -41,6 +44,7 @@ struct Worker {
     has_halted: bool,
     /// Whether its action gives way when it is cancelled.
     is_async: bool,
+    activity: Activity,
     cancellation: Option<Detail>,
 }
 
@@ -75,11 +79,13 @@ fn millis(count: u64) -> Duration {
 
 impl World {
     pub fn new(plan: &Arc<Plan>, mut rng: Rng) -> Self {
-        let (workers, is_isolated) = (rng.usize(1..5), rng.bool());
+        let (most_awake, is_isolated) = (rng.usize(1..5), rng.bool());
+        let most_in_flight = most_awake + [0, 0, 1, 3][rng.usize(..4)];
         let settings = Settings {
-            workers,
+            most_awake,
+            most_in_flight,
             is_isolated,
-            is_in_lockstep: workers == 1 && !is_isolated && rng.bool(),
+            is_in_lockstep: most_in_flight == 1 && !is_isolated && rng.bool(),
             has_feature_fixtures: rng.u8(..3) == 0,
             is_dry_run: rng.u8(..40) == 0,
             fail_fast: rng.u8(..5) == 0,
@@ -123,6 +129,11 @@ impl World {
                 Happening::Hear(host, request) if !self.hosts[host.0].is_dead => self.hear(host, request),
                 Happening::End(id, serial, status) if self.workers.get(&id.0).is_some_and(|it| it.serial == serial) => {
                     self.end_action(id, status);
+                }
+                Happening::Become(id, serial, activity)
+                    if self.workers.get(&id.0).is_some_and(|it| it.serial == serial) =>
+                {
+                    self.set_activity(id, activity);
                 }
                 Happening::Die { host, is_success } if !self.hosts[host.0].is_dead => self.die(host, is_success),
                 _ => {}
@@ -182,6 +193,7 @@ impl World {
                 Command::Report(_) => self.read_batch(),
             }
         }
+        self.truth.check_that_no_core_is_wasted();
     }
 
     fn after_pipe(&mut self, last: Duration) -> Duration {
@@ -215,6 +227,14 @@ impl World {
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let (host, news) = (worker.host, worker.news.take_news());
         self.reply(host, Reply::Progress { worker: id, news, state });
+    }
+
+    fn set_activity(&mut self, id: WorkerId, activity: Activity) {
+        let worker = self.workers.get_mut(&id.0).expect("it is at work");
+        if std::mem::replace(&mut worker.activity, activity) != activity {
+            let host = worker.host;
+            self.reply(host, Reply::Activity(id, activity));
+        }
     }
 
     fn die(&mut self, host: HostId, is_success: bool) {
@@ -258,8 +278,17 @@ impl World {
             Task::Close => [Action::Hook(HookId(1)), Action::Teardown].into(),
         };
         let news = Attempt::new(now);
-        let worker =
-            Worker { host, task, actions, news, serial: 0, has_halted: false, is_async: false, cancellation: None };
+        let worker = Worker {
+            host,
+            task,
+            actions,
+            news,
+            serial: 0,
+            has_halted: false,
+            is_async: false,
+            activity: Activity::Awake,
+            cancellation: None,
+        };
         self.workers.insert(id.0, worker);
         self.next_action(id);
     }
@@ -288,8 +317,12 @@ impl World {
     fn call_action(&mut self, id: WorkerId) {
         let (misbehaves, roll) = (self.misbehaves(), self.rng.u8(..20));
         self.serial += 1;
+        let serial = self.serial;
+        for activity in [Activity::Asleep, Activity::Awake, Activity::Asleep].into_iter().take(self.rng.usize(..4)) {
+            self.plan_within(4, Happening::Become(id, serial, activity));
+        }
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
-        let (host, serial) = (worker.host, self.serial);
+        let host = worker.host;
         worker.serial = serial;
         let end = |status| Happening::End(id, serial, status);
         if worker.has_halted && matches!(worker.news.running, Some(ActionResult { action: Action::Step(_), .. })) {
@@ -345,6 +378,7 @@ impl World {
     }
 
     fn end_action(&mut self, id: WorkerId, status: Status) {
+        self.set_activity(id, Activity::Awake);
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let mut outcome = Outcome::of(status);
         worker.cancellation.take().into_iter().for_each(|reason| outcome.merge(Outcome::failed(reason)));

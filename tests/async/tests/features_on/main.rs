@@ -4,6 +4,7 @@ mod logs;
 #[expect(dead_code, reason = "the tests in tests/cli use the rest")]
 #[path = "../../../cli/tests/cli/project.rs"]
 mod project;
+mod sleeping;
 mod tasks;
 
 /// The binary that a `Project` runs.

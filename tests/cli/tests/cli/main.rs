@@ -24,6 +24,7 @@ mod selection;
 mod settings;
 #[cfg(unix)]
 mod signals;
+mod sleeping;
 mod strays;
 mod suites;
 mod threads;
