@@ -77,6 +77,8 @@ pub struct Pattern {
     pub is_regex: bool,
     /// See [`cwt_syntax::PatternSummary::skeleton`].
     pub skeleton: &'static str,
+    /// See [`cwt_syntax::PatternSummary::variants`].
+    pub variants: &'static [&'static str],
     /// The parameter types that an expression names.
     pub parameters: &'static [&'static str],
 }

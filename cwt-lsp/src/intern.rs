@@ -35,8 +35,14 @@ pub fn pattern(source: &str, is_regex: bool) -> Result<Pattern, String> {
         return Ok(**known);
     }
     let summary = if is_regex { PatternSummary::of_regex(source) } else { PatternSummary::of_expression(source) };
-    let PatternSummary { skeleton, parameters, .. } = summary.map_err(|error| error.to_string())?;
-    let pattern = Pattern { source: text(source), is_regex, skeleton: text(&skeleton), parameters: texts(&parameters) };
+    let PatternSummary { skeleton, variants, parameters, .. } = summary.map_err(|error| error.to_string())?;
+    let pattern = Pattern {
+        source: text(source),
+        is_regex,
+        skeleton: text(&skeleton),
+        variants: texts(&variants),
+        parameters: texts(&parameters),
+    };
     Ok(*kept(&PATTERNS, key, pattern))
 }
 

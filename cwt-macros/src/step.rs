@@ -11,7 +11,7 @@ use crate::signature::{self, Kind, Parameter};
 
 pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     let arguments: StepArguments = syn::parse2(arguments)?;
-    let PatternSummary { skeleton, parameters: parameter_types, captures } = arguments.summary()?;
+    let PatternSummary { skeleton, variants, parameters: parameter_types, captures } = arguments.summary()?;
     let StepArguments { literal, is_regex, within } = arguments;
     let source = literal.value();
     let parameters = signature::parameters(function)?;
@@ -35,7 +35,7 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
     Ok(expander.submit(&quote!(StepFunction {
         definition: #private::StepDefinition {
             keyword: #keyword,
-            pattern: #private::Pattern { source: #source, is_regex: #is_regex, skeleton: #skeleton, parameters: &[#(#parameter_types),*] },
+            pattern: #private::Pattern { source: #source, is_regex: #is_regex, skeleton: #skeleton, variants: &[#(#variants),*], parameters: &[#(#parameter_types),*] },
             function: #record,
             function_id: #private::id_of(&#name),
             within: #within,

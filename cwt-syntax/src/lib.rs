@@ -8,9 +8,11 @@ pub mod parameter;
 pub mod regex;
 pub mod tags;
 
+mod skeleton;
 mod summary;
 
-pub use summary::{HOLE, PatternSummary};
+pub use skeleton::{HOLE, fold};
+pub use summary::PatternSummary;
 
 /// Why a pattern or a tag expression cannot be read.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -127,11 +127,16 @@ impl SavedStep {
                 source: text(&self.pattern),
                 is_regex: self.is_regex,
                 skeleton: text(&summary.skeleton),
+                variants: texts(&summary.variants),
                 parameters: texts(&summary.parameters),
             },
-            Err(_) => {
-                Pattern { source: text(&regex::escape(&self.pattern)), is_regex: true, skeleton: "\0", parameters: &[] }
-            }
+            Err(_) => Pattern {
+                source: text(&regex::escape(&self.pattern)),
+                is_regex: true,
+                skeleton: "\0",
+                variants: &[],
+                parameters: &[],
+            },
         };
         StepDefinition {
             keyword: self.keyword,

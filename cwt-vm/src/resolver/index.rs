@@ -1,25 +1,21 @@
-//! Narrows the definitions that may match a text, by the whole words that each requires.
+//! Narrows the definitions that may match a text, by the fixed text that each requires.
 //!
-//! A text's *keys* are its words, and each run of words from its start. A definition is filed
-//! under its rarest key, and carries a Bloom filter of its words. Keys are known only by their
-//! hashes: a collision adds a candidate, and never loses one.
+//! Each skeleton is filed under its rarest [key](super::keys), and carries a Bloom filter of the others. Whole words
+//! are the cheapest keys. The skeletons that those cannot tell apart are filed by fragments of words.
 
 use cwt_core::step_table::{DefinitionId, StepTable};
-use cwt_syntax::HOLE;
 
-const BUCKETS: usize = 1 << 14;
+use super::keys::{self, BUCKETS, Filter, Keys};
 
-#[derive(Clone, Copy)]
-struct Filed {
-    id: DefinitionId,
-    words: u64,
-}
+/// If more skeletons than this have the same whole words, it is quicker to look at fragments than to try them all.
+const MAX_ALIKE: u32 = 5;
+
+type Skeleton = (DefinitionId, &'static str);
 
 pub struct Index {
-    /// For each bucket, the number of its list. List 0 stays empty.
-    buckets: Vec<u16>,
-    lists: Vec<Vec<Filed>>,
-    /// The definitions that require no whole word.
+    by_words: Shelf,
+    by_fragments: Option<Shelf>,
+    /// The definitions that have no key.
     always: Vec<DefinitionId>,
 }
 
@@ -30,57 +26,78 @@ pub struct Scratch {
     candidates: Vec<DefinitionId>,
 }
 
-/// Calls `visit` with the bucket of each key, and gives the Bloom filter of the words. In a
-/// skeleton, a word with a hole in it is no key, and ends the run from the start.
-// This runs over every byte of every step, unoptimized: slice patterns and operators that cannot
-// overflow compile to plain instructions there, where iterators and methods are calls.
-fn keys(text: &str, is_skeleton: bool, mut visit: impl FnMut(usize)) -> u64 {
-    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let (mut rest, mut words, mut run) = (text.as_bytes(), 0, Some(1_u64));
-    while !rest.is_empty() {
-        let (word, mut hash) = (rest, 0_u64);
-        while let [byte, after @ ..] = rest {
-            rest = after;
-            match *byte {
-                b' ' => break,
-                byte => hash = (hash << 5) ^ byte as u64,
-            }
-        }
-        if is_skeleton && word[..word.len() - rest.len()].contains(&(HOLE as u8)) {
-            run = None;
-            continue;
-        }
-        let hash = hash.wrapping_mul(SPREAD);
-        words |= 1 << (hash >> 58);
-        visit((hash >> 32) as usize % BUCKETS);
-        if let Some(run) = &mut run {
-            *run = (*run ^ (hash >> 16)).wrapping_mul(SPREAD);
-            visit((*run >> 32) as usize % BUCKETS);
-        }
-    }
-    words
-}
-
 impl Index {
     pub fn new(table: &StepTable) -> Self {
-        let mut frequency = vec![0_u32; BUCKETS];
-        for step in &table.steps {
-            keys(step.pattern.skeleton, true, |bucket| frequency[bucket] += 1);
-        }
-        let mut index = Self { buckets: vec![0; BUCKETS], lists: vec![Vec::new()], always: Vec::new() };
+        let (mut skeletons, mut alike) = (Vec::with_capacity(table.steps.len()), vec![0_u32; BUCKETS]);
         for id in table.step_ids() {
-            let mut rarest = None::<usize>;
-            let words = keys(table.step(id).pattern.skeleton, true, |bucket| {
-                if rarest.is_none_or(|rarest| frequency[bucket] <= frequency[rarest]) {
-                    rarest = Some(bucket);
+            let pattern = &table.step(id).pattern;
+            let only = [pattern.skeleton];
+            for &skeleton in if pattern.variants.is_empty() { &only } else { pattern.variants } {
+                let words = keys::words(skeleton, true, &mut |_| {});
+                let group = (words % (BUCKETS as Filter - 3)) as usize;
+                alike[group] += 1;
+                skeletons.push(((id, skeleton), words, group));
+            }
+        }
+        let (mut distinct, mut vague) = (Vec::with_capacity(skeletons.len()), Vec::new());
+        for (skeleton, words, group) in skeletons {
+            if words != 0 && alike[group] <= MAX_ALIKE { &mut distinct } else { &mut vague }.push(skeleton);
+        }
+        let by_fragments = Some(Shelf::new(keys::fragments, &vague, &mut distinct)).filter(|it| it.lists.len() > 1);
+        let mut keyless = Vec::new();
+        let by_words = Shelf::new(keys::words, &distinct, &mut keyless);
+        Self { by_words, by_fragments, always: keyless.into_iter().map(|(id, _)| id).collect() }
+    }
+
+    /// Every definition that may match, in order.
+    pub fn candidates<'s>(&self, text: &str, scratch: &'s mut Scratch) -> &'s [DefinitionId] {
+        scratch.candidates.clone_from(&self.always);
+        self.by_words.find(text, scratch);
+        if let Some(shelf) = &self.by_fragments {
+            shelf.find(text, scratch);
+        }
+        if scratch.candidates.len() > 1 {
+            scratch.candidates.sort_unstable();
+            scratch.candidates.dedup();
+        }
+        &scratch.candidates
+    }
+}
+
+struct Filed {
+    id: DefinitionId,
+    filter: Filter,
+}
+
+/// Skeletons, filed by one kind of key.
+struct Shelf {
+    keys: Keys,
+    /// For each bucket, the number of its list. List 0 stays empty.
+    buckets: Vec<u16>,
+    lists: Vec<Vec<Filed>>,
+}
+
+impl Shelf {
+    /// The skeletons that have no such key are added to `keyless`.
+    fn new(keys: Keys, skeletons: &[Skeleton], keyless: &mut Vec<Skeleton>) -> Self {
+        let frequency = &mut *vec![0_u32; BUCKETS];
+        for (_, skeleton) in skeletons {
+            keys(skeleton, true, &mut |bucket| frequency[bucket] += 1);
+        }
+        let mut shelf = Self { keys, buckets: vec![0; BUCKETS], lists: vec![Vec::new()] };
+        for &(id, skeleton) in skeletons {
+            let (mut rarest, mut least) = (None, u32::MAX);
+            let filter = keys(skeleton, true, &mut |bucket| {
+                if frequency[bucket] <= least {
+                    (rarest, least) = (Some(bucket), frequency[bucket]);
                 }
             });
             match rarest {
-                Some(bucket) => index.list_of(bucket).push(Filed { id, words }),
-                None => index.always.push(id),
+                Some(bucket) => shelf.list_of(bucket).push(Filed { id, filter }),
+                None => keyless.push((id, skeleton)),
             }
         }
-        index
+        shelf
     }
 
     fn list_of(&mut self, bucket: usize) -> &mut Vec<Filed> {
@@ -91,10 +108,10 @@ impl Index {
         &mut self.lists[usize::from(self.buckets[bucket])]
     }
 
-    /// Every definition that may match, in order.
-    pub fn candidates<'s>(&self, text: &str, Scratch { lists, candidates }: &'s mut Scratch) -> &'s [DefinitionId] {
+    /// Adds the definitions that may match to the candidates.
+    fn find(&self, text: &str, Scratch { lists, candidates }: &mut Scratch) {
         let buckets = self.buckets.as_slice();
-        let words = keys(text, false, |bucket| {
+        let lacking = !(self.keys)(text, false, &mut |bucket| {
             if buckets[bucket] != 0 {
                 lists.push(buckets[bucket]);
             }
@@ -103,19 +120,14 @@ impl Index {
             lists.sort_unstable();
             lists.dedup();
         }
-        candidates.clone_from(&self.always);
         while let Some(list) = lists.pop() {
             let mut rest = self.lists[list as usize].as_slice();
             while let [filed, after @ ..] = rest {
-                if filed.words & !words == 0 {
+                if filed.filter & lacking == 0 {
                     candidates.push(filed.id);
                 }
                 rest = after;
             }
         }
-        if candidates.len() > 1 {
-            candidates.sort_unstable();
-        }
-        candidates
     }
 }

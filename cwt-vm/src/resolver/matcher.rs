@@ -5,8 +5,11 @@
 //! the same captures. Its work is bounded by the text's length: past that it gives up, and the
 //! regex decides.
 
+use std::sync::Arc;
+
 use cwt_core::definition::Pattern;
 use cwt_core::step_table::Capture;
+use regex_syntax::is_word_character;
 
 /// A set of characters.
 #[derive(Debug, Clone)]
@@ -34,9 +37,11 @@ impl Class {
 #[derive(Debug, Clone)]
 pub enum Op {
     Literal(Box<[u8]>),
+    /// One character of a class, such as a letter in any case.
+    One(Arc<Class>),
     /// Between `min` and `max` characters of a class.
     Run {
-        class: std::sync::Arc<Class>,
+        class: Arc<Class>,
         min: usize,
         max: usize,
         is_greedy: bool,
@@ -50,6 +55,8 @@ pub enum Op {
     Save(usize),
     Start,
     End,
+    /// `\b` or one of its kin. It is given whether a word's character is before the position, and whether one is after.
+    Boundary(fn(bool, bool) -> bool),
 }
 
 pub struct Matcher {
@@ -114,6 +121,15 @@ impl Search<'_> {
                     }
                     at = end;
                 }
+                Op::One(_) if at == self.bytes.len() => return false,
+                Op::One(class) => match self.bytes[at] {
+                    byte @ 0..128 if class.ascii[byte as usize] => at += 1,
+                    0..128 => return false,
+                    _ => match self.text[at..].chars().next() {
+                        Some(c) if class.has(c) => at += c.len_utf8(),
+                        _ => return false,
+                    },
+                },
                 Op::Run { class, min, max, is_greedy } => {
                     return self.run(class, (*min, *max), *is_greedy, rest, at, saved);
                 }
@@ -126,7 +142,8 @@ impl Search<'_> {
                 Op::Save(slot) => (self.slots[*slot], saved) = (at as u32, saved | 1 << *slot),
                 Op::Start if at == 0 => {}
                 Op::End if at == self.bytes.len() => {}
-                Op::Start | Op::End => return false,
+                Op::Boundary(holds) if holds(self.is_word_before(at), self.is_word_after(at)) => {}
+                Op::Start | Op::End | Op::Boundary(_) => return false,
             }
         }
         self.saved = saved;
@@ -187,6 +204,22 @@ impl Search<'_> {
             }
         }
         false
+    }
+
+    fn is_word_before(&self, at: usize) -> bool {
+        match at {
+            0 => false,
+            _ if self.bytes[at - 1] < 128 => self.is_word_after(at - 1),
+            _ => self.text[..at].chars().next_back().is_some_and(is_word_character),
+        }
+    }
+
+    fn is_word_after(&self, at: usize) -> bool {
+        at < self.bytes.len()
+            && match self.bytes[at] {
+                128.. => self.text[at..].chars().next().is_some_and(is_word_character),
+                byte => matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_'),
+            }
     }
 
     fn closing_quote(&mut self, opening: usize) -> Option<usize> {

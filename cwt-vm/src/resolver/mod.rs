@@ -1,6 +1,7 @@
 //! Finds the definition for a step's text, at compile time.
 
 mod index;
+mod keys;
 mod matcher;
 mod translate;
 

@@ -97,6 +97,7 @@ pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u3
             source: source.clone().leak(),
             is_regex: *is_regex,
             skeleton: summary.skeleton.leak(),
+            variants: summary.variants.into_iter().map(|text| &*text.leak()).collect::<Vec<_>>().leak(),
             parameters: parameters.leak(),
         },
         function: at(line),

@@ -130,7 +130,8 @@ fn the_resolver_captures_what_the_regex_does() {
     for seed in seeds().flat_map(|seed| 4 * seed..4 * seed + 4) {
         let mut rng = Rng::with_seed(seed);
         let pattern = Pattern::generate(&mut rng);
-        let steps = vec![definitions::step(&pattern, None, 0, 1)];
+        // Many copies of a pattern have the same words, so the index files them in its other way.
+        let steps = vec![definitions::step(&pattern, None, 0, 1); if seed % 2 == 0 { 1 } else { 8 }];
         let table =
             Library::new(Registry { steps, parameter_types: patterns::parameter_types(), ..Registry::default() }).table;
         let resolver = Resolver::new(Arc::clone(&table));
@@ -166,4 +167,27 @@ fn a_pattern_that_backtracks_without_end_still_gets_the_regex_s_answer() {
     let text = format!("a b c d x{tail}");
     let expected = table.regex_captures(DefinitionId(0), &text).expect("it matches");
     assert_eq!(Resolver::new(table).resolve(&text, None).matches()[0].captures, expected);
+}
+
+/// Whole words cannot tell these definitions apart, so the index has to go by parts of words.
+#[test]
+fn each_of_many_like_definitions_is_found() {
+    let kinds = [
+        (r"(?i)^(?:a|the) noun#\s+holds (\d+)\b.*$", "THE Noun#\t holds 7 more"),
+        (r"(?i)noun#\b holds (\d+)", "a pronoun# HOLDS 7"),
+        (r"^(?:noun#|thing#) holds (\d+)$", "thing# holds 7"),
+        (r"(?i)ящик#\s*holds(\d+)", "мой ЯЩИК#holdſ7"),
+        (r"^(.) #$", "a #"),
+    ];
+    for (pattern, text) in kinds {
+        let numbered = |template: &str, number: u32| template.replace('#', &format!("{number:02}"));
+        let step = |number| definitions::step(&Pattern::fixed(&numbered(pattern, number), true), None, 0, number);
+        let table = Library::new(Registry { steps: (0..40).map(step).collect(), ..Registry::default() }).table;
+        let resolver = Resolver::new(Arc::clone(&table));
+        for number in 0..40 {
+            let found = resolver.resolve(&numbered(text, number), None);
+            let sources: Vec<_> = found.matches().iter().map(|it| table.step(it.definition).pattern.source).collect();
+            assert_eq!(sources, [numbered(pattern, number)]);
+        }
+    }
 }

@@ -63,7 +63,25 @@ const REGEX_PIECES: &[Piece] = &[
     ("(|a)", &["", "a"]),
     ("(ab)+", &["ab", "abab", ""]),
     ("(?i)box", &["box", "BOX"]),
-    (r"\bb\b", &["b"]),
+    ("(?i:kiss)", &["kiss", "KISS", "\u{212a}iſs", "kıss", "KİSS", "kiß"]),
+    ("(?i:straße)", &["straße", "STRAẞE", "STRASSE"]),
+    ("(?i:οδός)", &["οδός", "ΟΔΌΣ", "οδόσ", "οδος"]),
+    ("(?i:ǆ Вот 𐐨)", &["ǆ вот 𐐨", "ǅ ВОТ 𐐀", "Ǆ ᲀᲂᲄ 𐐨", "dž вот 𐐨"]),
+    ("(?i:İı)", &["İı", "iı", "İI"]),
+    ("(?i:a|the)", &["a", "THE", "A", "an"]),
+    ("(?i-u:ks)", &["ks", "KS", "\u{212a}s"]),
+    ("[Bb]ox", &["box", "Box", "BOX"]),
+    ("[sß]", &["s", "ß", "S"]),
+    ("(?:the )?box", &["box", "the box", "thebox"]),
+    (r"a\s+b", &["a b", "a \t b", "a\u{a0}b", "a\u{3000}\u{85}b", "ab", "a\u{200b}b"]),
+    (r"box\s*es", &["boxes", "box es", "box\u{2003} es"]),
+    (r"a[ \t]{2}", &["a  ", "a\t ", "a "]),
+    (r"\s?", &["", " ", "\u{b}"]),
+    (r"\bb\b", &["b", "b_", "éb", "b-", "٣b"]),
+    (r"(\S+)\b", &["a", "é.", "箱!", "--", "e\u{301}", "a_"]),
+    (r"(.*?)\B(.)", &["ab", "é箱", "a b", "--"]),
+    (r"\<(.+?)\>", &["a", "-é b", "-"]),
+    (r"(?-u:\b)a", &["a", "éa"]),
     ("(?:a$|a b)", &["a", "a b"]),
     ("(?:^a|b)", &["a", "b"]),
     ("é{2}", &["éé", "é", "ééé"]),
@@ -98,7 +116,7 @@ impl Pattern {
 
     pub fn generate(rng: &mut Rng) -> Self {
         const SPACE: Piece = (" ", &[" "]);
-        let is_regex = rng.u8(..3) == 0;
+        let is_regex = rng.bool();
         let mut pieces = Vec::new();
         for _ in 0..rng.usize(1..5) {
             match rng.u8(..10) {
@@ -115,8 +133,9 @@ impl Pattern {
         }
         pieces.pop();
         let mut anchor = |anchor| if is_regex && rng.u8(..4) > 0 { anchor } else { "" };
-        let source =
-            format!("{}{}{}", anchor("^"), pieces.iter().map(|piece| piece.0).collect::<String>(), anchor("$"));
+        let (start, end) = (anchor("^"), anchor("$"));
+        let flags = if is_regex && rng.u8(..4) == 0 { "(?i)" } else { "" };
+        let source = format!("{flags}{start}{}{end}", pieces.iter().map(|piece| piece.0).collect::<String>());
         Self { source, is_regex, pieces }
     }
 
@@ -129,6 +148,7 @@ impl Pattern {
             1 => format!("{text}x"),
             2 => format!("a {text} b"),
             3 => text.replacen(' ', "  ", 1),
+            4 => text.to_uppercase(),
             _ => text,
         }
     }

@@ -17,7 +17,7 @@ const FUNCTION: Function = Function { name: "simulated", place: Place { file: ""
 
 static STEP: StepDefinition = StepDefinition {
     keyword: None,
-    pattern: Pattern { source: "a step", is_regex: false, skeleton: "a step", parameters: &[] },
+    pattern: Pattern { source: "a step", is_regex: false, skeleton: "a step", variants: &[], parameters: &[] },
     function: FUNCTION,
     function_id: FunctionId::Described(0),
     within: None,

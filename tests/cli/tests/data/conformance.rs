@@ -90,7 +90,13 @@ fn table_of(pattern: &str, is_regex: bool) -> Option<Arc<StepTable>> {
     let parameters = summary.parameters.into_iter().map(|name| &*name.leak()).collect::<Vec<_>>().leak();
     let step = Box::leak(Box::new(StepDefinition {
         keyword: None,
-        pattern: Pattern { source: pattern.to_owned().leak(), is_regex, skeleton: summary.skeleton.leak(), parameters },
+        pattern: Pattern {
+            source: pattern.to_owned().leak(),
+            is_regex,
+            skeleton: summary.skeleton.leak(),
+            variants: summary.variants.into_iter().map(|text| &*text.leak()).collect::<Vec<_>>().leak(),
+            parameters,
+        },
         function: Function { name: "", place: Place { file: "", line: 0, module: "" } },
         function_id: FunctionId::Described(0),
         within: None,

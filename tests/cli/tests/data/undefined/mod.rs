@@ -35,6 +35,7 @@ fn resolver<'e>(expressions: impl IntoIterator<Item = &'e String>) -> Resolver {
                 source: source.clone().leak(),
                 is_regex: false,
                 skeleton: summary.skeleton.leak(),
+                variants: summary.variants.into_iter().map(|text| &*text.leak()).collect::<Vec<_>>().leak(),
                 parameters,
             },
             function: Function { name: "step", place: Place { file: "steps.rs", line: 1, module: "steps" } },
