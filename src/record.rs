@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 /// All times of a run count from its start.
 #[derive(Debug, Clone, Copy)]
 pub struct Clock {
-    set_at: Instant,
+    pub set_at: Instant,
     set_to: Duration,
 }
 

@@ -16,6 +16,7 @@ pub mod gherkin;
 pub mod limits;
 pub mod lint;
 pub mod outcome;
+pub mod overhead;
 pub mod placeholder;
 pub mod plan;
 pub mod sort;

@@ -13,6 +13,7 @@ use cwt_core::feature::feature_at;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
 use cwt_core::outcome::{Outcome, Status};
+use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Header, Match, PlannedStep, Resolution};
 use cwt_core::step_table::{HookId, StepTable};
 
@@ -131,7 +132,8 @@ impl Walk<'_, '_> {
                 KeywordType::Conjunction => {}
             }
             let step = self.expand(written, values);
-            let resolution = resolve(&self.context.environment.library.table, step.text(), self.keyword);
+            let resolution =
+                off_the_clock(|| resolve(&self.context.environment.library.table, step.text(), self.keyword));
             let planned = Arc::new(PlannedStep { step, keyword: self.keyword, resolution });
             self.context.emit(Event::Reached(Arc::clone(&planned)));
             self.context.emit(Event::Started(Action::Step(self.position)));

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::future::{pending, poll_fn};
 use std::pin::{Pin, pin};
 use std::rc::{Rc, Weak};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use cwt_core::exec::State;
+use cwt_core::overhead::off_the_clock;
 use tokio::runtime::{Handle, Runtime};
 use tokio::task::LocalSet;
 
@@ -15,7 +16,11 @@ use super::sleep::{noticed, pause};
 use crate::swap::Swap;
 
 /// It is never shut down, so tasks outlive steps, and drops can reach it until the process ends.
-static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("the tokio runtime starts"));
+fn runtime() -> &'static Runtime {
+    static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+    let start = || RUNTIME.get_or_init(|| Runtime::new().expect("the tokio runtime starts"));
+    RUNTIME.get().unwrap_or_else(|| off_the_clock(start))
+}
 
 thread_local! {
     /// The local tasks of the scenario that this thread is running.
@@ -40,14 +45,14 @@ pub fn leave_scenario() -> Swap<Weak<LocalSet>> {
 pub fn enter() -> impl Sized {
     let tasks = LOCAL_TASKS.with_borrow(Weak::upgrade);
     // These are dropped from left to right. In a teardown `tasks` is the last owner, and its drop needs the runtime.
-    (tasks.as_deref().map(LocalSet::enter), tasks, RUNTIME.enter())
+    (tasks.as_deref().map(LocalSet::enter), tasks, runtime().enter())
 }
 
 pub fn block_on(mut future: Pin<&mut dyn Future<Output = ()>>) {
-    let Some(tasks) = LOCAL_TASKS.with_borrow(Weak::upgrade) else { return RUNTIME.block_on(noticed(future)) };
+    let Some(tasks) = LOCAL_TASKS.with_borrow(Weak::upgrade) else { return runtime().block_on(noticed(future)) };
     // The future is polled beside `run_until`, since inside it tokio would forbid `block_in_place`.
     let mut tasks = pin!(tasks.run_until(pending::<()>()));
-    RUNTIME.block_on(noticed(pin!(poll_fn(|context| {
+    runtime().block_on(noticed(pin!(poll_fn(|context| {
         let progress = future.as_mut().poll(context);
         if progress.is_pending() { tasks.as_mut().poll(context) } else { progress }
     }))));

@@ -16,6 +16,7 @@ mod ending;
 mod hosted;
 mod process_lock;
 mod protocol;
+mod stopwatch;
 mod test_code;
 mod threads;
 

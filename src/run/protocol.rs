@@ -91,6 +91,7 @@ pub enum Reply {
     },
     /// A worker has begun to wait in an async function, or has ended that.
     Activity(WorkerId, Activity),
+    Standstill(WorkerId, Standstill),
     /// A worker's thread has died, or could not be started.
     Broken(WorkerId, String),
     /// The shared fixtures that the host has built and not dropped.
@@ -104,6 +105,16 @@ pub enum TaskState {
     /// In lockstep, before an action.
     Waiting,
     Done,
+}
+
+/// A worker's [stopwatch](super::stopwatch) stands still, or goes on. It also stands until a task's first action.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum Standstill {
+    Began,
+    Ended {
+        /// The length of all the task's standstills so far.
+        total: Duration,
+    },
 }
 
 /// How a worker process has ended.

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -9,13 +10,18 @@ use std::time::Duration;
 use cwt_core::event::Event;
 use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
+use cwt_core::overhead::{self, Timekeeper};
 
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
+use super::stopwatch::Stopwatch;
 use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
 use crate::executor::sleep;
 use crate::plan::ScenarioId;
-use crate::record::{Attempt, Clock};
+use crate::record::Attempt;
+
+/// News of more bytes than this may take a while to get through a pipe.
+const BULKY: usize = 32 << 10;
 
 /// A worker process tells of no shorter sleep, since another process would take longer than that to start.
 const SHORTEST_ISOLATED_SLEEP: Duration = Duration::from_millis(2);
@@ -159,9 +165,14 @@ impl Host for Threads {
 
 fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
     let ((sender, orders), state) = (mpsc::channel(), Arc::<WorkerState>::default());
-    let worker = Worker { id, shared: Arc::clone(shared), state: Arc::clone(&state), orders };
+    let (own_shared, own_state) = (Arc::clone(shared), Arc::clone(&state));
+    let work = move || {
+        let stopwatch = Rc::new(Stopwatch::new(id, Arc::clone(&own_shared.reply)));
+        overhead::keep_time_with(Rc::clone(&stopwatch) as _);
+        Worker { id, shared: own_shared, state: own_state, orders, stopwatch }.work();
+    };
     let builder = crate::executor::thread(format!("cwt-{}", id.0));
-    let (thread, reply) = (builder.spawn(move || worker.work()), Arc::clone(&shared.reply));
+    let (thread, reply) = (builder.spawn(work), Arc::clone(&shared.reply));
     // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
     // that was ended from outside, as some systems do after a stack overflow, panics.
     std::thread::spawn(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
@@ -179,6 +190,7 @@ struct Worker {
     shared: Arc<Shared>,
     state: Arc<WorkerState>,
     orders: Receiver<Order>,
+    stopwatch: Rc<Stopwatch>,
 }
 
 impl Worker {
@@ -188,6 +200,7 @@ impl Worker {
             self.tell_of_sleep();
         }
         while let Ok(Order::Start(task, now)) = self.orders.recv() {
+            self.stopwatch.reset(now);
             match task {
                 Task::Open => self.perform(now, 0, false, |sink| engines.open(&setup.before_all, interrupt, sink)),
                 Task::Close => self.perform(now, 0, false, |sink| engines.close(&setup.after_all, interrupt, sink)),
@@ -214,7 +227,6 @@ impl Worker {
 
     /// Records a task that is expected to have this many actions, and replies.
     fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: impl FnOnce(&mut dyn FnMut(Event))) {
-        let clock = Clock::set(now);
         let tells_each_start = is_in_lockstep || self.shared.telling == Telling::Eagerly;
         let mut attempt = Attempt::new(now);
         attempt.actions.reserve_exact(actions);
@@ -223,28 +235,42 @@ impl Worker {
             if event.restates_plan() {
                 return;
             }
-            let is_told = tells_each_start && matches!(event, Event::Started(_));
-            if let Some(news) = &mut *lock(&self.state.news) {
-                news.record(event, &clock);
+            let is_start = matches!(event, Event::Started(_));
+            if is_start {
+                self.stopwatch.begin_action();
             }
-            if is_told {
-                self.tell_start(is_in_lockstep, &clock);
+            if let Some(news) = &mut *lock(&self.state.news) {
+                news.record(event, &self.stopwatch.clock());
+            }
+            if is_start && tells_each_start {
+                self.tell_start(is_in_lockstep);
             }
         });
         let news = lock(&self.state.news).take();
+        if self.is_bulky(news.as_ref()) {
+            self.stopwatch.stop();
+        }
         self.tell(news, TaskState::Done);
     }
 
-    fn tell_start(&self, is_in_lockstep: bool, clock: &Clock) {
+    fn tell_start(&self, is_in_lockstep: bool) {
         let news = lock(&self.state.news).as_mut().map(Attempt::take_news);
-        self.tell(news, if is_in_lockstep { TaskState::Waiting } else { TaskState::Running });
         if is_in_lockstep {
+            self.tell(news, TaskState::Waiting);
             let _ = self.orders.recv();
+        } else if self.is_bulky(news.as_ref()) {
+            overhead::off_the_clock(|| self.tell(news, TaskState::Running));
+        } else {
+            self.tell(news, TaskState::Running);
         }
         // The telling is no part of the action's time.
         if let Some(running) = lock(&self.state.news).as_mut().and_then(|news| news.running.as_mut()) {
-            running.started = clock.now();
+            running.started = self.stopwatch.clock().now();
         }
+    }
+
+    fn is_bulky(&self, news: Option<&Attempt>) -> bool {
+        matches!((self.shared.telling, news), (Telling::Eagerly, Some(news)) if news.weight() > BULKY)
     }
 
     fn tell(&self, news: Option<Attempt>, state: TaskState) {

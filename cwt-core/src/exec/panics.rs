@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Executor, Notes, backtrace, strays};
 use crate::outcome::{Cause, Detail, Outcome, Status};
+use crate::overhead::off_the_clock;
 use crate::{diff, lock};
 
 /// A function may catch any number of panics itself. Only the last few can matter.
@@ -97,7 +98,8 @@ fn hear(info: &PanicHookInfo<'_>) -> bool {
     if seen.len() == MAX_SEEN {
         seen.remove(0);
     }
-    seen.push(Panic { detail, backtrace: Backtrace::capture() });
+    // This waits while any other thread turns its backtrace into text.
+    seen.push(Panic { detail, backtrace: off_the_clock(Backtrace::capture) });
     SEEN.try_with(|slot| slot.set(seen)).is_ok()
 }
 
@@ -125,12 +127,13 @@ pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> 
         Ok(()) => Outcome::of(Status::Passed),
         Err(payload) => match payload.downcast::<Stop>() {
             Ok(stop) => Outcome::of(stop.0),
-            Err(payload) => {
+            // The first backtrace of a process takes about a second to turn into text.
+            Err(payload) => off_the_clock(|| {
                 let mut detail = describe(&*payload);
                 detail.message = diff::explain_assert_eq(detail.message);
                 detail.message.extend(executor.advice(&detail.message).map(|advice| format!("\n{advice}")));
                 Outcome::failed(detail)
-            }
+            }),
         },
     }
 }

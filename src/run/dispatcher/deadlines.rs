@@ -9,7 +9,7 @@ use super::{Command, Dispatcher, Pace, Signal};
 use crate::ledger::Fault;
 use crate::plan::Plan;
 use crate::report::{Notice, RunEvent};
-use crate::run::protocol::{HostId, Request, WorkerId};
+use crate::run::protocol::{HostId, Request, Standstill, WorkerId};
 
 /// How long a cancelled step has to give way, before it counts as blocked.
 pub const GRACE: Duration = Duration::from_millis(500);
@@ -120,6 +120,14 @@ impl Dispatcher {
         }
     }
 
+    pub(super) fn on_standstill(&mut self, id: WorkerId, standstill: Standstill) {
+        let Some(assignment) = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut()) else { return };
+        match standstill {
+            Standstill::Began => assignment.stopped_since = Some(self.now),
+            Standstill::Ended { total } => (assignment.stopped_since, assignment.stood_still) = (None, total),
+        }
+    }
+
     pub(super) fn watch_the_time(&mut self) {
         if self.signals.terminated_at.is_some_and(|at| self.now >= at + TERMINATING_LIMIT) {
             return self.give_up(&interruption(", and this did not end in time"), "the clean-up did not end in time");
@@ -148,7 +156,7 @@ impl Dispatcher {
         let (after, ended) = (self.settings.slow, assignment.attempt.actions.len());
         if let Some(running) = &assignment.attempt.running
             && assignment.waiting_since.is_none()
-            && self.now.saturating_sub(running.started) > after
+            && assignment.workers_time(self.now).saturating_sub(running.started) > after
             && assignment.named_slow.replace(ended) != Some(ended)
         {
             let notice =

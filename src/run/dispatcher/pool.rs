@@ -7,6 +7,9 @@ use cwt_core::outcome::Detail;
 use crate::record::Attempt;
 use crate::run::protocol::{HostId, WorkerId};
 
+/// The longest that one standstill of a worker's clock holds off a time limit. By then the worker is stuck.
+const LONGEST_STANDSTILL: Duration = Duration::from_secs(30);
+
 /// A scenario that has left the schedule, and holds its locks.
 pub struct Job {
     /// Its position in the plan.
@@ -43,6 +46,10 @@ pub struct Assignment {
     pub waiting_since: Option<Duration>,
     /// How long it has waited so before. None of that counts against a time limit.
     pub waited: Duration,
+    /// Since when the worker's clock has been standing still.
+    pub stopped_since: Option<Duration>,
+    /// How long it has stood still before. The attempt's times are by that clock.
+    pub stood_still: Duration,
     /// Its time is the attempt's own.
     pub timed_out: Option<(Cancellation, Detail)>,
     /// Its time is the run's.
@@ -61,6 +68,8 @@ impl Assignment {
             is_asleep: false,
             waiting_since: None,
             waited: Duration::ZERO,
+            stopped_since: None,
+            stood_still: Duration::ZERO,
             timed_out: None,
             interrupted: None,
             named_slow: None,
@@ -77,7 +86,16 @@ impl Assignment {
 
     /// The time that the attempt itself has taken.
     pub fn own_time(&self, now: Duration) -> Duration {
-        self.waiting_since.unwrap_or(now).saturating_sub(self.attempt.started + self.waited)
+        self.workers_time(self.waiting_since.unwrap_or(now)).saturating_sub(self.attempt.started + self.waited)
+    }
+
+    /// What the worker's clock shows at this time of the run.
+    pub fn workers_time(&self, now: Duration) -> Duration {
+        let Attempt { started, running, actions, .. } = &self.attempt;
+        let has_begun = running.is_some() || !actions.is_empty();
+        let stopped_since = if has_begun { self.stopped_since } else { Some(*started + self.stood_still) };
+        let standing = stopped_since.map_or(Duration::ZERO, |since| now.saturating_sub(since).min(LONGEST_STANDSTILL));
+        now.saturating_sub(self.stood_still + standing)
     }
 }
 

@@ -136,7 +136,8 @@ impl Dispatcher {
         let Some(worker) = self.pool.remove(id) else { return };
         let Some(mut assignment) = worker.assignment else { return };
         let case = assignment.position().map(|position| self.plan.case(&self.plan.tests[position]));
-        assignment.attempt.cut_short(case, reason, self.now);
+        let now = assignment.workers_time(self.now);
+        assignment.attempt.cut_short(case, reason, now);
         self.end_task(worker.host, assignment);
     }
 

@@ -1,94 +1,116 @@
 //! The worker process's side.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Library, Recipe};
-use cwt_core::gherkin::{self, ast::Document};
 use cwt_core::lock;
 use cwt_core::source::Source;
-use cwt_vm::compiler::{self, Entry};
-use cwt_vm::{Hooks, Resolver};
 
-use super::{GREETING, Letter, Response, write};
-use crate::engines::Script;
-use crate::packed;
-use crate::plan::ScenarioId;
+use super::mark::Mark;
+use super::sources::Sources;
+use super::trail;
+use super::wire::{GREETING, Letter, Response};
 use crate::platform;
 use crate::run::protocol::{Host, Reply, Request, TaskState};
-use crate::run::threads::{Scripts, Telling, Threads};
+use crate::run::threads::{Telling, Threads};
 
-const PARENT_DID: &str = "the parent has compiled the same text";
+/// How long a task runs before another thread listens to the parent meanwhile, who may want to cancel it.
+const UNWATCHED: Duration = Duration::from_millis(10);
 
 /// Serves the parent, and exits.
 pub fn serve() -> ! {
     let (exit, asked_to_exit) = mpsc::channel();
-    // The listener stays while exit handlers run, to end this process if the parent dies meanwhile.
+    // This thread stays while exit handlers run, to end the process if the parent dies meanwhile.
     std::thread::spawn(move || {
-        let _ = listen(&|| _ = exit.send(()));
-        platform::kill_own_group();
-        signal_hook::low_level::exit(1);
+        let Ok(listener) = connect(exit) else { die() };
+        loop {
+            lock(listener).listen_until_a_start();
+            std::thread::sleep(UNWATCHED);
+        }
     });
     std::process::exit(i32::from(asked_to_exit.recv().is_err()))
 }
 
-/// Returns only when the parent is gone.
-fn listen(exit: &dyn Fn()) -> io::Result<()> {
-    let mut replies = BufWriter::new(platform::take_stdout()?);
+/// The parent is gone, and all that this process has started goes with it.
+fn die() -> ! {
+    platform::kill_own_group();
+    signal_hook::low_level::exit(1)
+}
+
+static LISTENER: OnceLock<Mutex<Listener>> = OnceLock::new();
+
+fn connect(exit: mpsc::Sender<()>) -> io::Result<&'static Mutex<Listener>> {
+    let mut pipe = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
-    writeln!(replies, "{GREETING}").and_then(|()| replies.flush())?;
-    let mut next = || packed::read(&mut input);
-    let Letter::Setup(setup) = next()? else { return Err(io::ErrorKind::InvalidData.into()) };
+    writeln!(pipe, "{GREETING}").and_then(|()| pipe.flush())?;
+    let Letter::Setup { setup, trail } = Letter::read(&mut input)? else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
     let library = Arc::new(Library::new(setup.definitions.registry()));
-    let sources = Arc::new(Sources { resolver: Resolver::new(Arc::clone(&library.table)), files: Mutex::default() });
-    let replies = Arc::new(Mutex::new(replies));
-    let parent = Arc::new(Parent { replies: Arc::clone(&replies), waiting: Mutex::default() });
-    let reply = Arc::new(move |reply| send(&replies, reply));
-    let mut threads =
+    let sources = Arc::new(Sources::new(Arc::clone(&library.table)));
+    let outlet = Mutex::new(Outlet { pipe, responses: 0, trail: trail::Writer::open(trail.as_ref()) });
+    let parent = Arc::new(Parent { outlet, waiting: Mutex::default() });
+    let addressee = Arc::clone(&parent);
+    let reply = Arc::new(move |reply| addressee.tell(reply));
+    let threads =
         Threads::new(library, setup, Arc::clone(&sources) as _, Arc::clone(&parent) as _, reply, Telling::Eagerly);
-    loop {
-        match next()? {
-            Letter::Source { file, path, text } => sources.add(file, &Source::new(&path, text)),
-            Letter::Request(Request::Exit) => exit(),
-            Letter::Request(request) => threads.send(request),
-            Letter::Hosted(recipe, answer) => parent.hand_out(&recipe, &answer),
-            Letter::Setup(_) => return Err(io::ErrorKind::InvalidData.into()),
+    Ok(LISTENER.get_or_init(|| Mutex::new(Listener { input, threads, sources, parent, exit })))
+}
+
+/// Whichever thread has it reads the parent's letters.
+struct Listener {
+    input: BufReader<File>,
+    threads: Threads,
+    sources: Arc<Sources>,
+    parent: Arc<Parent>,
+    exit: mpsc::Sender<()>,
+}
+
+impl Listener {
+    fn listen_until_a_start(&mut self) {
+        loop {
+            match Letter::read(&mut self.input) {
+                Ok(Letter::Request(start @ Request::Start { .. })) => return self.threads.send(start),
+                Ok(Letter::Request(Request::Exit)) => _ = self.exit.send(()),
+                Ok(Letter::Request(request)) => self.threads.send(request),
+                Ok(Letter::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
+                Ok(Letter::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
+                Ok(Letter::Setup { .. }) | Err(_) => die(),
+            }
         }
     }
 }
 
-/// A reply that cannot be sent needs no care: the listener is about to see that the parent is gone.
-fn send(replies: &Mutex<BufWriter<File>>, reply: Reply) {
-    match &reply {
-        Reply::Progress { state: TaskState::Done, .. } => platform::flush_stdout(),
-        // As a crash it costs one scenario, and the process is replaced.
-        Reply::Broken(_, cause) => {
-            let _ = writeln!(platform::unlocked(io::stderr()), "{cause}");
-            signal_hook::low_level::exit(1);
-        }
-        _ => {}
-    }
-    let _ = write(&mut *lock(replies), &Response::Reply(reply));
-}
-
-/// The parent, as the source of hosted fixtures.
+/// The parent, as the reader of replies and the source of hosted fixtures.
 struct Parent {
-    replies: Arc<Mutex<BufWriter<File>>>,
+    outlet: Mutex<Outlet>,
     waiting: Mutex<Vec<(Recipe, mpsc::Sender<Answer>)>>,
 }
 
-impl Hosting for Parent {
-    fn ask(&self, recipe: &Recipe) -> mpsc::Receiver<Answer> {
-        let (sender, answer) = mpsc::channel();
-        lock(&self.waiting).push((recipe.clone(), sender));
-        let _ = write(&mut *lock(&self.replies), &Response::Hosted(recipe.clone()));
-        answer
-    }
-}
-
 impl Parent {
+    fn tell(&self, reply: Reply) {
+        match &reply {
+            Reply::Progress { state: TaskState::Done, .. } => {
+                platform::flush_stdout();
+                // This comes before the reply, or another thread could read the next start, and this one wait for it in vain.
+                let listener = LISTENER.get().and_then(|listener| listener.try_lock().ok());
+                lock(&self.outlet).send_reply(reply);
+                if let Some(mut listener) = listener {
+                    listener.listen_until_a_start();
+                }
+            }
+            // As a crash it costs one scenario, and the process is replaced.
+            Reply::Broken(_, cause) => {
+                let _ = writeln!(platform::unlocked(io::stderr()), "{cause}");
+                signal_hook::low_level::exit(1);
+            }
+            _ => lock(&self.outlet).send_reply(reply),
+        }
+    }
+
     fn hand_out(&self, recipe: &Recipe, answer: &Answer) {
         for (_, asker) in lock(&self.waiting).extract_if(.., |(asked, _)| asked == recipe) {
             let _ = asker.send(answer.clone());
@@ -96,27 +118,40 @@ impl Parent {
     }
 }
 
-type Parsed = (Document, Vec<Entry>);
-
-struct Sources {
-    resolver: Resolver,
-    files: Mutex<HashMap<usize, Arc<Parsed>>>,
-}
-
-impl Sources {
-    fn add(&self, file: usize, source: &Arc<Source>) {
-        let document = gherkin::parse(source).expect(PARENT_DID);
-        let entries = compiler::entries(&document).expect(PARENT_DID);
-        lock(&self.files).insert(file, Arc::new((document, entries)));
+impl Hosting for Parent {
+    fn ask(&self, recipe: &Recipe) -> mpsc::Receiver<Answer> {
+        let (sender, answer) = mpsc::channel();
+        lock(&self.waiting).push((recipe.clone(), sender));
+        lock(&self.outlet).send(&Response::Hosted(recipe.clone()));
+        answer
     }
 }
 
-impl Scripts for Sources {
-    fn with_script(&self, ScenarioId { file, entry, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
-        let parsed = Arc::clone(&lock(&self.files)[&file]);
-        let (document, entries) = &*parsed;
-        let program =
-            &compiler::compile(document, &entries[entry..=entry], &self.resolver, Hooks::ALL).expect(PARENT_DID);
-        run(Script { document, program, case: &program.cases[0], hooks: Hooks::ALL });
+/// The two ways to the parent.
+struct Outlet {
+    pipe: BufWriter<File>,
+    /// How many have gone through the pipe.
+    responses: u32,
+    trail: trail::Writer,
+}
+
+impl Outlet {
+    fn send_reply(&mut self, reply: Reply) {
+        if let Reply::Progress { worker, news, state } = &reply
+            && let Some(mark) = Mark::of(*worker, self.responses, news)
+        {
+            match state {
+                TaskState::Running if self.trail.add(&mark) => return,
+                TaskState::Done => return self.send(&Response::Done(mark)),
+                _ => {}
+            }
+        }
+        self.send(&Response::Reply(reply));
+    }
+
+    /// One that cannot be sent needs no care: the listener is about to see that the parent is gone.
+    fn send(&mut self, response: &Response) {
+        self.responses += 1;
+        let _ = response.write(&mut self.pipe);
     }
 }

@@ -1,24 +1,25 @@
-//! The parent's side of a worker process. One thread writes to it and sees it die, and one reads from it.
+//! The parent's side of a worker process. One thread starts it and sees it die, and one reads from it.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read};
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use cwt_core::exec::{Answer, Hosting, Recipe};
+use cwt_core::exec::Hosting;
 use cwt_core::lock;
 
-use super::{GREETING, Letter, Response, write};
-use crate::packed;
+use super::replies::Replies;
+use super::requests::{Queue, Requests};
+use super::trail;
+use super::wire::{GREETING, Letter, Response};
 use crate::plan::Plan;
 use crate::platform::{self, ProcessGroup};
-use crate::run::protocol::{Death, Host, Reply, Request, Setup, Task, TaskState};
+use crate::run::protocol::{Death, Host, Reply, Request, Setup};
 use crate::run::threads::Replier;
 use crate::scratch;
 
@@ -37,9 +38,9 @@ pub struct Launch {
     pub folder: PathBuf,
 }
 
-enum Mail {
-    Request(Request),
-    Hosted(Recipe, Answer),
+/// What wakes the supervisor.
+enum Call {
+    LettersWait,
     EndOfReplies,
 }
 
@@ -57,33 +58,54 @@ impl KillSwitch {
     }
 }
 
+/// A handle on a worker process. The driver and the process's two threads each have one.
+#[derive(Clone)]
 pub struct Process {
-    mail: Sender<Mail>,
+    queue: Arc<Mutex<Queue>>,
+    supervisor: Sender<Call>,
+    /// Nothing before the process has started, and after its death.
+    replies: Arc<Mutex<Option<Replies>>>,
     switch: Arc<Mutex<KillSwitch>>,
 }
 
 impl Process {
     /// `died` is called once, after the last reply.
     pub fn start(launch: Arc<Launch>, reply: Replier, died: impl FnOnce(Death) + Send + 'static) -> Self {
-        let ((mail, inbox), switch) = (mpsc::channel(), Arc::<Mutex<KillSwitch>>::default());
-        let supervisor = Supervisor { launch, switch: Arc::clone(&switch), inbox };
-        let own_mail = mail.clone();
+        let (supervisor, calls) = mpsc::channel();
+        let process = Self { queue: Arc::default(), supervisor, replies: Arc::default(), switch: Arc::default() };
+        let trail = scratch::path();
+        process.post(Letter::Setup { setup: launch.setup.clone(), trail: trail.clone().into() });
+        let supervisor = Supervisor { launch, process: process.clone(), calls };
         std::thread::spawn(move || {
-            died(supervisor.supervise(reply, own_mail).unwrap_or_else(|error| Death {
+            let death = supervisor.supervise(&trail, &reply).unwrap_or_else(|error| Death {
                 had_started: false,
                 is_success: false,
                 cause: error.to_string(),
                 output: String::new(),
-            }));
+            });
+            // The process removes it as soon as it has opened it, but may not have got that far.
+            let _ = std::fs::remove_file(trail);
+            died(death);
         });
-        Self { mail, switch }
+        process
+    }
+
+    fn post(&self, letter: Letter) {
+        if lock(&self.queue).add(letter) {
+            // If the process is dead, the dispatcher is about to hear that.
+            let _ = self.supervisor.send(Call::LettersWait);
+        }
     }
 }
 
 impl Host for Process {
     fn send(&mut self, request: Request) {
-        // If the process is dead, the dispatcher is about to hear that.
-        let _ = self.mail.send(Mail::Request(request));
+        self.post(Letter::Request(request));
+    }
+
+    fn collect(&mut self) -> Vec<Reply> {
+        // A thread that has the lock is about to reply with the same, and may be waiting for the caller.
+        self.replies.try_lock().ok().and_then(|mut replies| replies.as_mut().map(Replies::progress)).unwrap_or_default()
     }
 
     fn kill(&mut self) {
@@ -93,33 +115,34 @@ impl Host for Process {
 
 struct Supervisor {
     launch: Arc<Launch>,
-    switch: Arc<Mutex<KillSwitch>>,
-    inbox: Receiver<Mail>,
-}
-
-/// What the reading thread shares with the supervisor.
-struct Replies {
-    output: Mutex<File>,
-    has_greeted: AtomicBool,
+    process: Process,
+    calls: Receiver<Call>,
 }
 
 impl Supervisor {
-    fn supervise(&self, reply: Replier, mail: Sender<Mail>) -> io::Result<Death> {
+    fn supervise(&self, trail: &Path, reply: &Replier) -> io::Result<Death> {
         let (printed, output) = scratch::file()?;
+        let replies = Replies::new(trail::Reader::create(trail)?, output);
         let mut child = self.spawn(printed)?;
-        let replies = Arc::new(Replies { output: Mutex::new(output), has_greeted: AtomicBool::new(false) });
-        let (stdout, relayed) = (child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?, Arc::clone(&replies));
-        let hosting = Arc::clone(&self.launch.hosting);
-        std::thread::spawn(move || {
-            relayed.relay(stdout, &reply, &|recipe| {
-                let (answer, mail) = (hosting.ask(&recipe), mail.clone());
-                std::thread::spawn(move || answer.recv().map(|answer| _ = mail.send(Mail::Hosted(recipe, answer))));
-            });
-            let _ = mail.send(Mail::EndOfReplies);
+        *lock(&self.process.replies) = Some(replies);
+        let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let relay = Arc::new(Relay {
+            process: self.process.clone(),
+            requests: Requests::new(Arc::clone(&self.process.queue), Arc::clone(&self.launch.plan), stdin),
+            hosting: Arc::clone(&self.launch.hosting),
+            reply: Arc::clone(reply),
+            has_greeted: AtomicBool::new(false),
         });
-        let status = self.forward_requests(&mut child)?;
+        let reader = Arc::clone(&relay);
+        std::thread::spawn(move || {
+            reader.read(stdout);
+            let _ = reader.process.supervisor.send(Call::EndOfReplies);
+        });
+        let status = self.wait_for_death(&mut child, &relay.requests)?;
+        let mut replies = lock(&self.process.replies).take().ok_or(io::ErrorKind::BrokenPipe)?;
+        replies.progress().into_iter().for_each(&**reply);
         Ok(Death {
-            had_started: replies.has_greeted.load(Ordering::SeqCst),
+            had_started: relay.has_greeted.load(Ordering::SeqCst),
             is_success: status.success(),
             cause: status.to_string(),
             output: replies.take_output(),
@@ -131,7 +154,7 @@ impl Supervisor {
         command.args(&self.launch.arguments).current_dir(&self.launch.folder);
         let (child, group) =
             platform::spawn_group(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(printed))?;
-        let mut switch = lock(&self.switch);
+        let mut switch = lock(&self.process.switch);
         switch.group = Some(group);
         if switch.is_pulled {
             switch.pull();
@@ -139,27 +162,12 @@ impl Supervisor {
         Ok(child)
     }
 
-    /// Goes on until the process is dead, with all that it has started, and its replies are read.
-    fn forward_requests(&self, child: &mut Child) -> io::Result<ExitStatus> {
-        let mut input = BufWriter::new(child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        // A letter that cannot be written shows as the death that is its cause.
-        let mut post = |letter| _ = write(&mut input, &letter);
-        post(Letter::Setup(self.launch.setup.clone()));
-        let mut known_files = HashSet::new();
+    /// Writes letters until the process is dead, with all that it has started, and its replies are read.
+    fn wait_for_death(&self, child: &mut Child, requests: &Requests) -> io::Result<ExitStatus> {
         let has_replies_left = loop {
-            match self.inbox.recv_timeout(POLL) {
-                Ok(Mail::Request(request)) => {
-                    if let Request::Start { task: Task::Scenario { id, .. }, .. } = &request
-                        && known_files.insert(id.file)
-                    {
-                        let source = &self.launch.plan.files[id.file].document.source;
-                        let (path, text) = (source.path.to_string(), source.text.to_string());
-                        post(Letter::Source { file: id.file, path, text });
-                    }
-                    post(Letter::Request(request));
-                }
-                Ok(Mail::Hosted(recipe, answer)) => post(Letter::Hosted(recipe, answer)),
-                Ok(Mail::EndOfReplies) => break false,
+            match self.calls.recv_timeout(POLL) {
+                Ok(Call::LettersWait) => requests.write(),
+                Ok(Call::EndOfReplies) => break false,
                 Err(_) if child.try_wait()?.is_some() => break true,
                 Err(_) => {}
             }
@@ -168,35 +176,38 @@ impl Supervisor {
         while child.try_wait()?.is_none() && start.elapsed() < PATIENCE {
             std::thread::sleep(Duration::from_millis(1));
         }
-        lock(&self.switch).pull();
-        while has_replies_left && matches!(self.inbox.recv_timeout(PATIENCE), Ok(Mail::Request(_) | Mail::Hosted(..))) {
-        }
+        lock(&self.process.switch).pull();
+        while has_replies_left && matches!(self.calls.recv_timeout(PATIENCE), Ok(Call::LettersWait)) {}
         child.wait()
     }
 }
 
-impl Replies {
-    fn relay(&self, stdout: ChildStdout, reply: &Replier, ask: &dyn Fn(Recipe)) {
+/// The work of the thread that reads from the process.
+struct Relay {
+    process: Process,
+    requests: Requests,
+    hosting: Arc<dyn Hosting>,
+    reply: Replier,
+    has_greeted: AtomicBool,
+}
+
+impl Relay {
+    fn read(&self, stdout: ChildStdout) {
         let mut stream = BufReader::new(stdout);
         if !(&mut stream).split(b'\n').map_while(Result::ok).any(|line| line.ends_with(GREETING.as_bytes())) {
             return;
         }
         self.has_greeted.store(true, Ordering::SeqCst);
-        while let Ok(mut next) = packed::read(&mut stream) {
-            if let Response::Reply(Reply::Progress { news, state: TaskState::Done, .. }) = &mut next {
-                news.output.insert_str(0, &self.take_output());
-            }
-            match next {
-                Response::Reply(next) => reply(next),
-                Response::Hosted(recipe) => ask(recipe),
-            }
+        let ask = |recipe| {
+            let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
+            std::thread::spawn(move || answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer))));
+        };
+        while let Ok(response) = Response::read(&mut stream) {
+            self.requests.write_after(|| {
+                if let Some(replies) = &mut *lock(&self.process.replies) {
+                    replies.pass_on(response, &*self.reply, &ask);
+                }
+            });
         }
-    }
-
-    /// What has been printed since the last call.
-    fn take_output(&self) -> String {
-        let mut bytes = Vec::new();
-        let _ = lock(&self.output).read_to_end(&mut bytes);
-        String::from_utf8_lossy(&bytes).into_owned()
     }
 }

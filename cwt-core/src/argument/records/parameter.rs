@@ -12,6 +12,7 @@ use super::error::{Error, empty};
 use crate::argument::convert;
 use crate::definition::ParameterType;
 use crate::diagnostic::clip;
+use crate::overhead::off_the_clock;
 
 pub(super) const ADVICE: &str = "to read it with its `FromStr`, give a parameter type `#[param(cell)]` in place of \
                                  `Deserialize`, or the field `#[serde(deserialize_with = \"cwt::from_cell\")]`";
@@ -53,7 +54,8 @@ impl CellPattern {
 
     fn check(&self, text: &str) -> Result<(), String> {
         let Self { name, source, compiled } = self;
-        match compiled.get_or_init(|| Regex::new(&format!("^(?:{source})$"))) {
+        let compile = || compiled.get_or_init(|| Regex::new(&format!("^(?:{source})$")));
+        match compiled.get().unwrap_or_else(|| off_the_clock(compile)) {
             Ok(regex) if regex.is_match(text) => Ok(()),
             Ok(_) if text.is_empty() => Err(empty(&format!("a {{{name}}}"))),
             Ok(_) => Err(format!("{:?} is not a {{{name}}}, which matches `{source}`", clip(text))),

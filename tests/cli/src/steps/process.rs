@@ -50,6 +50,11 @@ fn nap(millis: u64) {
     note("awake");
 }
 
+#[step("cwt works for {int} ms")]
+fn work_off_the_clock(millis: u64) {
+    cwt_core::overhead::off_the_clock(|| std::thread::sleep(Duration::from_millis(millis)));
+}
+
 #[step("I log {int} kB")]
 fn log(size: usize) {
     cwt::log(format!("{}\n", "x".repeat(99)).repeat(10 * size));

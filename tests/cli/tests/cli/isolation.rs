@@ -41,6 +41,30 @@ fn a_crash_fails_one_scenario_and_its_worker_is_replaced() {
         .says("[   FAILED    ] * the process exits with 0");
 }
 
+/// Plain passes go to the parent through a file, and all else through a pipe.
+#[test]
+fn every_step_before_a_crash_keeps_its_own_result() {
+    let (passes, attaches) = (["a step that passes"; 300].join("; "), "I attach 100 kB");
+    let steps = format!("{passes}; {attaches}; {passes}; {attaches}; a step that passes");
+    let project =
+        Project::of(&[&format!("A: {steps}"), &format!("B: {steps}; the process aborts; a step that passes")]);
+    let temporary = project.path("temporary");
+    std::fs::create_dir(&temporary).unwrap();
+    let arguments = ["--isolate", "--test-threads=1", "--report=json:report.json"];
+    project.run_with(("TMPDIR", temporary.to_str().unwrap()), &arguments).exits(1);
+    assert_eq!(temporary.read_dir().unwrap().count(), 0);
+
+    let report: serde_json::Value = serde_json::from_str(&project.read("report.json")).unwrap();
+    let results: Vec<_> = (0..2).flat_map(|at| report[0]["elements"][at]["steps"].as_array().unwrap()).collect();
+    assert_eq!(results.len(), 2 * 603 + 2);
+    for (position, step) in results.iter().enumerate() {
+        let name = step["name"].as_str().unwrap();
+        let status = if name == "the process aborts" { "failed" } else { "passed" };
+        assert_eq!(step["result"]["status"], if position == results.len() - 1 { "skipped" } else { status });
+        assert_eq!(step["embeddings"].as_array().map_or(0, Vec::len), usize::from(name == attaches));
+    }
+}
+
 #[test]
 fn a_worker_that_dies_before_any_scenario_fails_the_run() {
     Project::of(&["@global A: a step that passes"])

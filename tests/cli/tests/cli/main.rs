@@ -15,6 +15,7 @@ mod limits;
 mod lint;
 mod mixed;
 mod output;
+mod overhead;
 mod project;
 mod readers;
 mod repl;

@@ -1,0 +1,112 @@
+//! The usual progress of a worker, in a few numbers: one action has passed, and the next has begun.
+
+use std::time::Duration;
+
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
+use cwt_core::step_table::HookId;
+
+use crate::record::{ActionResult, Attempt};
+use crate::run::protocol::WorkerId;
+
+pub type Encoded = [[u8; 8]; 4];
+
+pub struct Mark {
+    pub worker: WorkerId,
+    /// How many responses its process had sent before it.
+    pub responses: u32,
+    /// The action that has passed, and when that began. The first mark of a task has none.
+    passed: Option<(Action, Duration)>,
+    now: Duration,
+    /// The last mark of a task has none.
+    next: Option<Action>,
+}
+
+impl Mark {
+    /// The mark that says all that is in the news, if one can.
+    pub fn of(worker: WorkerId, responses: u32, news: &Attempt) -> Option<Self> {
+        let is_plain = |result: &ActionResult| {
+            result.outcome.is_passed() && result.attachments.is_empty() && encode_action(Some(result.action)) != NONE
+        };
+        let passed = match news.actions.as_slice() {
+            [] => None,
+            [result] if is_plain(result) => Some((result.action, result.started)),
+            _ => return None,
+        };
+        let next = match &news.running {
+            None => None,
+            Some(running) if is_plain(running) => Some(running.action),
+            Some(_) => return None,
+        };
+        let is_all = news.output.is_empty() && news.comparisons.is_empty();
+        is_all.then_some(Self { worker, responses, passed, now: news.ended, next })
+    }
+
+    /// What it says, with room for this many actions.
+    pub fn news(&self, actions: usize) -> Attempt {
+        let mut news = Attempt::new(self.now);
+        news.actions.reserve_exact(actions);
+        self.add_to(&mut news);
+        news
+    }
+
+    pub fn add_to(&self, news: &mut Attempt) {
+        if let Some((action, started)) = self.passed {
+            let mut result = ActionResult::new(action, Status::Passed, started);
+            result.ended = self.now;
+            news.actions.push(result);
+        }
+        news.running = self.next.map(|action| ActionResult::new(action, Status::Passed, self.now));
+        news.ended = self.now;
+    }
+
+    pub fn encode(&self) -> Encoded {
+        let (passed, started) = match self.passed {
+            Some((action, started)) => (Some(action), started),
+            None => (None, Duration::ZERO),
+        };
+        let pair = |high: u32, low: u32| ((high as u64) << 32 | low as u64).to_le_bytes();
+        [
+            pair(self.worker.0 as u32, self.responses),
+            pair(encode_action(passed), encode_action(self.next)),
+            (started.as_nanos() as u64).to_le_bytes(),
+            (self.now.as_nanos() as u64).to_le_bytes(),
+        ]
+    }
+
+    pub fn decode(&[sender, actions, started, now]: &Encoded) -> Self {
+        let (sender, actions) = (u64::from_le_bytes(sender), u64::from_le_bytes(actions));
+        let time = |nanos| Duration::from_nanos(u64::from_le_bytes(nanos));
+        Self {
+            worker: WorkerId((sender >> 32) as usize),
+            responses: sender as u32,
+            passed: decode_action((actions >> 32) as u32).map(|action| (action, time(started))),
+            now: time(now),
+            next: decode_action(actions as u32),
+        }
+    }
+}
+
+// An action's two lowest bits give its kind, and the others its number.
+const NONE: u32 = 0;
+const STEP: u32 = 1;
+const HOOK: u32 = 2;
+const TEARDOWN: u32 = 3;
+
+fn encode_action(action: Option<Action>) -> u32 {
+    match action {
+        Some(Action::Step(position)) => position << 2 | STEP,
+        Some(Action::Hook(HookId(id))) => id << 2 | HOOK,
+        Some(Action::Teardown) => TEARDOWN,
+        _ => NONE,
+    }
+}
+
+fn decode_action(code: u32) -> Option<Action> {
+    match code & 3 {
+        STEP => Some(Action::Step(code >> 2)),
+        HOOK => Some(Action::Hook(HookId(code >> 2))),
+        TEARDOWN => Some(Action::Teardown),
+        _ => None,
+    }
+}

@@ -1,0 +1,69 @@
+//! What the parent learns of a worker process, from its pipe and its two files, in the order in which it happened.
+
+use std::fs::File;
+use std::io::Read;
+
+use cwt_core::exec::Recipe;
+
+use super::trail;
+use super::wire::Response;
+use crate::record::Attempt;
+use crate::run::protocol::{Reply, TaskState, WorkerId};
+
+pub struct Replies {
+    trail: trail::Reader,
+    output: File,
+    /// How many responses have been dealt with.
+    responses: u32,
+}
+
+impl Replies {
+    pub fn new(trail: trail::Reader, output: File) -> Self {
+        Self { trail, output, responses: 0 }
+    }
+
+    /// The progress that is only in the trail.
+    pub fn progress(&mut self) -> Vec<Reply> {
+        self.trail.take(self.responses).into_iter().map(running).collect()
+    }
+
+    /// Passes on the progress that came before a response, and then that.
+    pub fn pass_on(&mut self, response: Response, reply: &dyn Fn(Reply), ask: &dyn Fn(Recipe)) {
+        let mut earlier = self.trail.take(self.responses);
+        self.responses += 1;
+        let last = match response {
+            Response::Reply(last) => Some(last),
+            Response::Hosted(recipe) => {
+                ask(recipe);
+                None
+            }
+            // The whole of a quick scenario makes one reply.
+            Response::Done(mark) => {
+                let begun = earlier.pop_if(|(worker, _)| *worker == mark.worker);
+                let mut news = begun.map_or_else(|| Attempt::new(Default::default()), |(_, news)| news);
+                mark.add_to(&mut news);
+                Some(Reply::Progress { worker: mark.worker, news, state: TaskState::Done })
+            }
+        };
+        while !earlier.is_empty() {
+            reply(running(earlier.remove(0)));
+        }
+        if let Some(mut last) = last {
+            if let Reply::Progress { news, state: TaskState::Done, .. } = &mut last {
+                news.output.insert_str(0, &self.take_output());
+            }
+            reply(last);
+        }
+    }
+
+    /// What has been printed since the last call.
+    pub fn take_output(&mut self) -> String {
+        let mut bytes = Vec::new();
+        let _ = self.output.read_to_end(&mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+fn running((worker, news): (WorkerId, Attempt)) -> Reply {
+    Reply::Progress { worker, news, state: TaskState::Running }
+}

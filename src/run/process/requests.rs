@@ -1,0 +1,70 @@
+//! The parent's letters to a worker process.
+//!
+//! They are made under the run's lock, where nothing may block. So they wait in a queue for a thread that may.
+
+use std::io::BufWriter;
+use std::process::ChildStdin;
+use std::sync::{Arc, Mutex};
+
+use cwt_core::lock;
+
+use super::wire::Letter;
+use crate::plan::Plan;
+use crate::run::protocol::{Request, Task};
+
+#[derive(Default)]
+pub struct Queue {
+    letters: Vec<Letter>,
+    /// Whether a thread is sure to write them, without being woken.
+    is_attended: bool,
+}
+
+impl Queue {
+    /// Says whether a thread must be woken to write it.
+    pub fn add(&mut self, letter: Letter) -> bool {
+        self.letters.push(letter);
+        !self.is_attended
+    }
+}
+
+pub struct Requests {
+    queue: Arc<Mutex<Queue>>,
+    plan: Arc<Plan>,
+    input: Mutex<Input>,
+}
+
+struct Input {
+    pipe: BufWriter<ChildStdin>,
+    /// For each of the plan's files, whether the worker has it.
+    has_file: Vec<bool>,
+}
+
+impl Requests {
+    pub fn new(queue: Arc<Mutex<Queue>>, plan: Arc<Plan>, pipe: ChildStdin) -> Self {
+        let input = Input { pipe: BufWriter::new(pipe), has_file: vec![false; plan.files.len()] };
+        Self { queue, plan, input: Mutex::new(input) }
+    }
+
+    /// Does the work, and then writes the letters that it has led to.
+    pub fn write_after(&self, work: impl FnOnce()) {
+        lock(&self.queue).is_attended = true;
+        work();
+        self.write();
+    }
+
+    /// Writes the letters that wait. One that cannot be written shows as the death that is its cause.
+    pub fn write(&self) {
+        let Input { pipe, has_file } = &mut *lock(&self.input);
+        let Queue { letters, .. } = std::mem::take(&mut *lock(&self.queue));
+        for letter in letters.as_slice() {
+            if let Letter::Request(Request::Start { task: Task::Scenario { id, .. }, .. }) = letter
+                && !std::mem::replace(&mut has_file[id.file], true)
+            {
+                let source = &self.plan.files[id.file].document.source;
+                let (path, text) = (source.path.to_string(), source.text.to_string());
+                let _ = Letter::Source { file: id.file, path, text }.write(pipe);
+            }
+            let _ = letter.write(pipe);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The file to which a worker process adds a [`Mark`] before each action.
+//!
+//! The parent must know which action a crash was in. Writing to a pipe would wake it for each one. It reads the trail
+//! only before it passes on a response, when it looks at the time limits, and after the worker's death.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::mark::{Encoded, Mark};
+use crate::record::Attempt;
+use crate::run::protocol::WorkerId;
+
+/// The worker's end. It has no file once that has failed, as on a full disk.
+pub struct Writer(Option<File>);
+
+impl Writer {
+    pub fn open(path: &Path) -> Self {
+        let file = File::options().append(true).open(path).ok();
+        let _ = std::fs::remove_file(path);
+        Self(file)
+    }
+
+    /// Says whether the mark is in the trail. If not, it must go through the pipe.
+    pub fn add(&mut self, mark: &Mark) -> bool {
+        let is_added = self.0.as_mut().is_some_and(|file| file.write_all(mark.encode().as_flattened()).is_ok());
+        if !is_added {
+            self.0 = None;
+        }
+        is_added
+    }
+}
+
+/// The parent's end.
+pub struct Reader {
+    file: File,
+    /// The first `filled` bytes are those of a mark that has been read only in part.
+    buffer: Vec<Encoded>,
+    filled: usize,
+    /// The marks that have been read and not taken.
+    marks: VecDeque<Mark>,
+}
+
+impl Reader {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let file = crate::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
+        Ok(Self { file, buffer: vec![Encoded::default(); 128], filled: 0, marks: VecDeque::new() })
+    }
+
+    /// The progress of each worker, up to the response that follows this many.
+    pub fn take(&mut self, responses: u32) -> Vec<(WorkerId, Attempt)> {
+        self.read();
+        let mut all: Vec<(WorkerId, Attempt)> = Vec::new();
+        while let Some(mark) = self.marks.front()
+            && mark.responses <= responses
+        {
+            match all.as_mut_slice() {
+                [.., (worker, news)] if worker.0 == mark.worker.0 => mark.add_to(news),
+                _ => all.push((mark.worker, mark.news(self.marks.len()))),
+            }
+            self.marks.pop_front();
+        }
+        all
+    }
+
+    fn read(&mut self) {
+        loop {
+            let room = &mut self.buffer.as_flattened_mut().as_flattened_mut()[self.filled..];
+            let count = self.file.read(room).unwrap_or(0);
+            let is_at_end = count < room.len();
+            self.filled += count;
+            let whole = self.filled / size_of::<Encoded>();
+            for encoded in &self.buffer[..whole] {
+                self.marks.push_back(Mark::decode(encoded));
+            }
+            self.filled %= size_of::<Encoded>();
+            if self.filled > 0 {
+                self.buffer.swap(0, whole);
+            }
+            if is_at_end {
+                return;
+            }
+        }
+    }
+}

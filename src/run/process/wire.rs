@@ -1,0 +1,127 @@
+//! What goes through a worker process's pipes.
+//!
+//! A message's first byte gives its form. Unoptimized, MessagePack takes longer for one message than a quick scenario
+//! does to run, so the two that every scenario has are a few plain numbers.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use cwt_core::exec::{Answer, Recipe};
+use serde::{Deserialize, Serialize};
+
+use super::mark::Mark;
+use crate::packed;
+use crate::plan::ScenarioId;
+use crate::run::protocol::{Reply, Request, Setup, Task, WorkerId};
+
+/// Ends the worker's first line. Anything before it was printed by the program's own `main`.
+pub const GREETING: &str = "cwt worker ready";
+
+const MESSAGE_PACK: u8 = 0;
+const NUMBERS: u8 = 1;
+
+/// What the parent writes.
+#[derive(Serialize, Deserialize)]
+pub enum Letter {
+    Setup {
+        setup: Setup,
+        /// The path of the [trail](super::trail).
+        trail: OsString,
+    },
+    /// A file comes before its first scenario, so an edit during the run changes nothing.
+    Source {
+        file: usize,
+        path: String,
+        text: String,
+    },
+    Request(Request),
+    Hosted(Recipe, Answer),
+}
+
+/// What the worker writes.
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "none is kept")]
+pub enum Response {
+    Reply(Reply),
+    /// Asks for the handle of a hosted fixture.
+    Hosted(Recipe),
+    /// The last mark of a task.
+    #[serde(skip)]
+    Done(Mark),
+}
+
+impl Letter {
+    pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
+        let Self::Request(Request::Start {
+            worker,
+            task: Task::Scenario { id: ScenarioId { file, entry, case }, is_in_lockstep: false, is_alone: true },
+            now,
+        }) = self
+        else {
+            return write_message_pack(stream, self);
+        };
+        let numbers = [
+            (worker.0 as u64).to_le_bytes(),
+            (*file as u64).to_le_bytes(),
+            (*entry as u64).to_le_bytes(),
+            (*case as u64).to_le_bytes(),
+            (now.as_nanos() as u64).to_le_bytes(),
+        ];
+        write_numbers(stream, numbers.as_flattened())
+    }
+
+    pub fn read(stream: &mut dyn Read) -> io::Result<Self> {
+        let mut numbers = [[0; 8]; 5];
+        if !read_numbers(stream, numbers.as_flattened_mut())? {
+            return packed::read(stream);
+        }
+        let number = |position: usize| u64::from_le_bytes(numbers[position]);
+        let id = ScenarioId { file: number(1) as usize, entry: number(2) as usize, case: number(3) as usize };
+        Ok(Self::Request(Request::Start {
+            worker: WorkerId(number(0) as usize),
+            task: Task::Scenario { id, is_in_lockstep: false, is_alone: true },
+            now: Duration::from_nanos(number(4)),
+        }))
+    }
+}
+
+impl Response {
+    pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Done(mark) => write_numbers(stream, mark.encode().as_flattened()),
+            _ => write_message_pack(stream, self),
+        }
+    }
+
+    pub fn read(stream: &mut dyn Read) -> io::Result<Self> {
+        let mut numbers = super::mark::Encoded::default();
+        if read_numbers(stream, numbers.as_flattened_mut())? {
+            return Ok(Self::Done(Mark::decode(&numbers)));
+        }
+        packed::read(stream)
+    }
+}
+
+fn write_message_pack(stream: &mut dyn Write, message: &impl Serialize) -> io::Result<()> {
+    stream.write_all(&[MESSAGE_PACK])?;
+    packed::write(stream, message)?;
+    stream.flush()
+}
+
+fn write_numbers(stream: &mut dyn Write, numbers: &[u8]) -> io::Result<()> {
+    stream.write_all(&[NUMBERS])?;
+    stream.write_all(numbers)?;
+    stream.flush()
+}
+
+/// Says whether the next message is numbers. If not, its MessagePack is still to be read.
+fn read_numbers(stream: &mut dyn Read, numbers: &mut [u8]) -> io::Result<bool> {
+    let mut form = [0];
+    stream.read_exact(&mut form)?;
+    match form {
+        [MESSAGE_PACK] => Ok(false),
+        [NUMBERS] => stream.read_exact(numbers).map(|()| true),
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
