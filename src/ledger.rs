@@ -1,5 +1,7 @@
 //! What has become of each scenario, and the one verdict that follows from it.
 
+use std::time::Duration;
+
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::Action;
@@ -9,6 +11,9 @@ use crate::record::{ActionResult, Attempt};
 use crate::update::{Findings, Updates};
 
 pub const ALL_SKIPPED: &str = "every scenario was skipped or ignored";
+
+/// The time of a quicker scenario is not worth remembering.
+const LONG_TRY: Duration = Duration::from_millis(10);
 
 /// The process's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +84,8 @@ pub struct Ledger {
     lines: Vec<Option<Status>>,
     pub scenarios: Tally,
     pub steps: Tally,
+    /// The position and the time of each scenario whose last try was not quick.
+    pub long_tries: Vec<(usize, Duration)>,
     pub faults: Vec<Fault>,
     /// Errors and warnings: those of the plan, then those that have arisen in the run.
     pub problems: Vec<Diagnostic>,
@@ -99,6 +106,7 @@ impl Ledger {
             lines: vec![None; scenarios],
             scenarios: Tally::default(),
             steps: Tally::default(),
+            long_tries: Vec::new(),
             faults: Vec::new(),
             problems,
             notes: Vec::new(),
@@ -114,6 +122,9 @@ impl Ledger {
         self.lines[position] = Some(status);
         self.scenarios.0[status as usize] += 1;
         if let (Some(last_try), false) = (last_try, matches!(status, Status::Ignored)) {
+            if last_try.duration() >= LONG_TRY {
+                self.long_tries.push((position, last_try.duration()));
+            }
             for result in last_try.actions.as_slice() {
                 self.steps.0[last_try.shown_status(result) as usize] +=
                     matches!(result.action, Action::Step(_)) as usize;

@@ -100,6 +100,7 @@ mod command;
 mod definitions;
 #[cfg(doctest)]
 mod doc_pages;
+mod durations;
 mod engines;
 mod executor;
 mod hosted;

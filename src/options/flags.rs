@@ -104,6 +104,8 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
                 |o, v| o.exclude.push(v.trim_start_matches("./").trim_end_matches('/').parse().map_err(text)?);
             "failed", "", Own, "Only those that failed when they last ran", |o, _| o.only_failed = true;
             "shard", "I/N", Own, "Only part I of N", |o, v| o.shard = Some(shard(v)?);
+            "durations", "FILE", Own, "Balance the shards by the times in this earlier message report",
+                |o, v| o.durations = Some(v.into());
             "allow-empty", "", Own, "Exit with 0 when nothing is selected", |o, _| o.allow_empty = true;
             "exact", "", None, "Name filters must match a test's whole name", |o, _| o.exact = true;
             "skip", "FILTER", None, "Leave out the tests whose name has this in it", |o, v| o.skip.push(v.to_owned());
@@ -130,8 +132,8 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;
             "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
             "update", "", Never, "Write actual values into the tables and doc strings that differ", |o, _| o.execution.update = true;
-            "order", "ORDER", Own, "defined, reverse, random or random:SEED", |o, v| o.order = order(v)?;
-            "shuffle", "", Named("RUST_TEST_SHUFFLE"), "The same as --order random", |o, _| if o.order == Order::Defined { o.order = order("random")? };
+            "order", "ORDER", Own, "defined, reverse, random or random:SEED [default: longest first]", |o, v| o.order = order(v)?;
+            "shuffle", "", Named("RUST_TEST_SHUFFLE"), "The same as --order random", |o, _| if matches!(o.order, Order::LongestFirst | Order::Defined) { o.order = order("random")? };
             "shuffle-seed", "SEED", Named("RUST_TEST_SHUFFLE_SEED"), "The same as --order random:SEED",
                 |o, v| o.order = Order::Random { seed: whole_number(v)? };
             "step-delay", "MS", Own, "Wait before each step",

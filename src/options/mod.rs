@@ -42,6 +42,8 @@ pub struct Options {
     pub shard: Option<Shard>,
     /// Under nextest, the shard that the listing has applied.
     pub listed_shard: Option<Shard>,
+    /// The Messages report whose times balance the shards.
+    pub durations: Option<std::path::PathBuf>,
     pub allow_empty: bool,
     /// `cargo bench` passes `--bench`, and runs tests only if `--test` is given too.
     pub bench: bool,
@@ -164,7 +166,18 @@ impl Options {
             )
             .help("use `cargo test`"));
         }
+        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file)) {
+            let message = format!("the report {file} would replace the times that the other shards have yet to read");
+            let help = format!("give {} and {} different files", self.origin("report"), self.origin("durations"));
+            return Err(Diagnostic::error(message).help(help));
+        }
         Ok(self)
+    }
+
+    /// Whether the shards are balanced by the times in this file.
+    fn is_dealt_by(&self, file: &str) -> bool {
+        let durations = self.durations.as_ref().filter(|_| self.shard.or(self.listed_shard).is_some());
+        durations.is_some_and(|durations| std::path::absolute(durations).ok() == std::path::absolute(file).ok())
     }
 
     /// How many threads may be busy at a time.

@@ -79,7 +79,10 @@ impl Options {
     pub fn notes(&self) -> Vec<String> {
         let no_run = self.no_run_variable().map(|variable| format!("{variable} is set, so no scenario runs"));
         let narrowing = self.narrowing_note().filter(|_| matches!(self.task, Task::List | Task::Disassemble));
-        no_run.into_iter().chain(narrowing).collect()
+        let has_shard = self.shard.or(self.listed_shard).is_some();
+        let durations = self.choices.of("durations").filter(|choice| !has_shard && !choice.is_from_file());
+        let unused = durations.map(|choice| format!("{choice} has no effect without --shard"));
+        no_run.into_iter().chain(narrowing).chain(unused).collect()
     }
 
     /// Says which keys of a settings file leave scenarios out. A run ends with this.

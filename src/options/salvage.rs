@@ -8,14 +8,15 @@ use super::{Options, ReportKind, Task, arguments, environment};
 use crate::workspace::Workspace;
 
 /// The flags that decide on the reports.
-const DECIDING: [&str; 2] = ["report", "profile"];
+const DECIDING: [&str; 4] = ["report", "profile", "shard", "durations"];
 
 /// The reports that are asked for, leaving out each flag, variable and file that cannot be read.
 pub fn wanted_reports(words: &[OsString], workspace: &Workspace) -> Vec<(ReportKind, String)> {
     let mut choices = readable_flags(words);
     let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
-    applied(&choices).reports
+    let options = applied(&choices);
+    options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file)).cloned().collect()
 }
 
 /// Whether the arguments ask for something in place of a run, such as `--list`.

@@ -47,7 +47,9 @@ pub struct Execution {
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Order {
+    /// The reports are in file order, but the scenarios that took longest last time start first.
     #[default]
+    LongestFirst,
     Defined,
     Reverse,
     Random {

@@ -21,6 +21,9 @@ pub struct Part {
     pub count: usize,
     /// A fingerprint of what was dealt. Under nextest there is none, since a process sees only its own scenario.
     pub selection: Option<String>,
+    /// A fingerprint of the times by which it was dealt. Nothing if it was dealt by count.
+    #[serde(default)]
+    pub durations: Option<String>,
 }
 
 /// What a command that stops at a failure may leave out.

@@ -39,8 +39,7 @@ pub use self::event::{Notice, RunEvent};
 pub use self::github::Annotations;
 pub use self::lane::{Feed, News, Reports};
 pub use self::libtest::listing;
-#[cfg(feature = "__tool")]
-pub use self::message::notes;
+pub use self::message::{fields, notes};
 pub use self::opening::{open, refuse_run};
 pub use self::refusal::Refusal;
 pub use self::summary::Summary;

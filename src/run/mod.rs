@@ -36,12 +36,12 @@ use self::threads::{Replier, Scripts, Telling, Threads};
 use crate::definitions::Scope;
 use crate::engines::Script;
 use crate::hosted::Owners;
-use crate::options::{Format, Options};
+use crate::options::{Format, Options, Order};
 use crate::plan::{Plan, ScenarioId};
 use crate::record::Clock;
 use crate::report::{self, News, Reports};
 use crate::runs::{self, Ending};
-use crate::suite::Loaded;
+use crate::suite::{Loaded, Reach};
 
 const SLOW: Duration = Duration::from_secs(60);
 
@@ -68,7 +68,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     };
     // The reports are open by now, so they will show it if this process is killed while it waits.
     let _turn = process_lock::take_turn(&mut suite.plan, options);
-    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, reach, watched, .. } = suite;
+    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, history, reach, watched, .. } = suite;
     let failed_list = failed_list.filter(|_| !options.dry_run && !plan.is_broken);
     let begun = failed_list.as_ref().and_then(|list| list.begin(&plan, reach, options));
     plan.is_dry_run = options.dry_run;
@@ -111,7 +111,15 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     } else {
         threads(libraries, setups, Arc::clone(&compiled), hosting, driver.clone())
     };
-    let dispatcher = Dispatcher::new(Arc::clone(&plan), (0..plan.tests.len()).collect(), settings);
+    let history = history.filter(|_| !options.dry_run && !plan.is_broken);
+    // `cargo cwt watch` has an order of its own, which puts first what the user is working on.
+    let order = match &history {
+        Some(history) if options.order == Order::LongestFirst && settings.most_in_flight > 1 && watched.is_none() => {
+            crate::durations::longest_first(&plan, history, settings.most_in_flight, settings.has_feature_fixtures)
+        }
+        _ => (0..plan.tests.len()).collect(),
+    };
+    let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
     hosted::stop(&owners, &mut ledger, reports.feed(), clock, options.slow.unwrap_or(SLOW));
 
@@ -129,6 +137,10 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     }
     if let Some(begun) = begun {
         begun.end();
+    }
+    if let Some(history) = history.filter(|_| !options.is_in_debugger && options.execution.step_delay.is_none()) {
+        // Without it the next run is in file order, which is nothing to tell of.
+        let _ = history.renew(&plan, &ledger, reach >= Reach::AllFeatures);
     }
     ledger.notes.extend(options.narrowing_note());
     if !plan.is_meant_to_skip {

@@ -43,7 +43,12 @@ pub fn is_from_tool(argument: &str) -> bool {
 
 /// The folder in which the user has typed this argument, if the tool has passed it on.
 pub fn start_of(argument: &str) -> Option<PathBuf> {
-    std::env::var_os(START_VARIABLE).filter(|_| is_from_tool(argument)).map(PathBuf::from)
+    start().filter(|_| is_from_tool(argument))
+}
+
+/// The folder in which the user has started the tool, if that has started this very program.
+pub fn start() -> Option<PathBuf> {
+    std::env::var_os(START_VARIABLE).filter(|_| folder().is_some()).map(PathBuf::from)
 }
 
 impl Selected {

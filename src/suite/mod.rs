@@ -33,12 +33,14 @@ pub use self::declared::{Declaration, Suites};
 pub use self::discover::find_package;
 use self::discover::{Found, FoundFile};
 pub use self::elsewhere::errors_put_off;
-use self::failed::{FailedList, Reach};
+use self::failed::FailedList;
+pub use self::failed::Reach;
 use self::target_record::{RunnerRecord, TargetRecord};
+use crate::durations::{History, ShardTimes};
 use crate::options::{Ignored, Options, Order, Task};
 use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
 use crate::watched::Watched;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, fingerprint, program_name};
 
 /// Everything that is known before the first step runs.
 pub struct Loaded {
@@ -52,6 +54,8 @@ pub struct Loaded {
     pub paths: Vec<PathBuf>,
     /// A nested run has none.
     pub failed_list: Option<FailedList>,
+    /// A nested run has none, and neither has one scenario under nextest, which makes its own schedule.
+    pub history: Option<History>,
     pub reach: Reach,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
@@ -99,6 +103,7 @@ impl Loaded {
             programs: Vec::new(),
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
+            history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
             workspace: Arc::new(workspace),
             reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
             notes: std::mem::take(&mut found.notes),
@@ -119,8 +124,11 @@ impl Loaded {
                 Err(errors) => suite.plan.problems.extend(errors),
             }
         }
+        let times = ShardTimes::read(options, &suite.workspace, runner.unwrap_or_default());
+        let times = times.map_err(|problem| suite.plan.problems.push(problem)).unwrap_or_default();
         let can_judge_emptiness = !suite.plan.problems.iter().any(Diagnostic::is_error);
-        let mut selection = select::select(&suite.plan.files, suite.failed_list.as_ref(), &found, options);
+        let mut selection =
+            select::select(&suite.plan.files, suite.failed_list.as_ref(), times.as_ref(), &found, options);
         if let Some(watched) = &mut suite.watched {
             watched.narrow(&suite.plan.files, &suite.paths, &mut selection.chosen, runner.unwrap_or_default());
         }
@@ -141,7 +149,7 @@ impl Loaded {
         suite.plan.problems.extend(emptiness);
         // Reading the manifests would be a good part of a short run.
         if !options.reports.is_empty() || options.tool_folder.is_some() {
-            suite.add_provenance(options, runner.unwrap_or_default());
+            suite.add_provenance(options, runner.unwrap_or_default(), times.as_ref());
         }
         if options.task != Task::List {
             suite.compile(&selection.chosen, &resolvers, threads);
@@ -156,7 +164,7 @@ impl Loaded {
             tests.retain(|test| test.id.case < files[test.id.file].cases.len());
         }
         match options.order {
-            Order::Defined => suite.order_for_watch(),
+            Order::LongestFirst | Order::Defined => suite.order_for_watch(),
             Order::Reverse => suite.plan.tests.reverse(),
             Order::Random { seed } => {
                 fastrand::Rng::with_seed(seed).shuffle(&mut suite.plan.tests);
@@ -220,6 +228,11 @@ impl Loaded {
             self.plan.problems.iter_mut().for_each(Diagnostic::deny);
         }
     }
+}
+
+fn history(workspace: &Workspace, runner: &str) -> History {
+    let ending = format!("{}.durations.json", fingerprint(runner));
+    History { path: target_record::path(&program_name(), &workspace.root, &ending) }
 }
 
 /// nextest starts a process for each whole test name, so a suite that such names leave out gets no definitions.

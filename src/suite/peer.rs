@@ -93,7 +93,7 @@ impl Peer {
         found.requests.clear();
         let files: Vec<_> = parsed.into_iter().flatten().collect();
         let list = FailedList::of_program(&self.program, &self.root, self.name.as_deref());
-        select::select(&files, Some(&list), &found, &options).met
+        select::select(&files, Some(&list), None, &found, &options).met
     }
 }
 

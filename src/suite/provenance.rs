@@ -5,6 +5,7 @@ use std::fmt::Write;
 use cwt_core::diagnostic::Diagnostic;
 
 use super::{Loaded, paths};
+use crate::durations::{ShardTimes, fingerprint_for_nextest};
 use crate::options::{Options, Shard};
 use crate::plan::{Identity, Part, Plan, Provenance, Stop};
 use crate::saved::SavedProblem;
@@ -41,13 +42,18 @@ impl Loaded {
         Some(Stop { others: (!command.is_nextest).then(|| targets().collect()), command_id: command.id })
     }
 
-    pub(super) fn add_provenance(&mut self, options: &Options, runner: &str) {
+    pub(super) fn add_provenance(&mut self, options: &Options, runner: &str, times: Option<&ShardTimes>) {
         let (package, folder) = self.workspace.package_and_folder();
         let command = self.workspace.rerun_command();
         let shard = options.shard.or(options.listed_shard).map(|Shard { index, count }| Part {
             index,
             count,
             selection: (!options.is_nextest_run).then(|| selection(&self.plan, options)),
+            durations: if options.is_nextest_run {
+                fingerprint_for_nextest(options, &self.workspace)
+            } else {
+                times.map(ShardTimes::fingerprint)
+            },
         });
         let stop = self.stop(options);
         for suite in &mut self.plan.suites {

@@ -10,6 +10,7 @@ use super::failed::FailedList;
 use super::filters::{NameFilter, stray_word};
 use super::last_failures::LastFailures;
 use super::lines::select_lines;
+use crate::durations::ShardTimes;
 use crate::options::{Ignored, Options};
 use crate::plan::{FeatureFile, Policy};
 
@@ -83,7 +84,13 @@ fn way_out(flag: &str, found: &Found, options: &Options) -> String {
     }
 }
 
-pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, options: &Options) -> Selection {
+pub fn select(
+    files: &[FeatureFile],
+    list: Option<&FailedList>,
+    times: Option<&ShardTimes>,
+    found: &Found,
+    options: &Options,
+) -> Selection {
     let mut selection = Selection {
         chosen: files.iter().map(|file| (0..file.entries.len()).collect()).collect(),
         emptiness: Vec::new(),
@@ -153,10 +160,11 @@ pub fn select(files: &[FeatureFile], list: Option<&FailedList>, found: &Found, o
         selection.keep_or_spare(immune_to("skip"), |file, entry| !skipped.matches(&files[file].names()[entry], true));
     }
     if let Some(shard) = options.shard {
-        // Dealing in turn, in sorted file order, is even and is the same on every machine.
-        let mut turns = (1..=shard.count).cycle();
         // What was spared takes no turn, or it would move the others. Any shard that has it on its list runs it.
         let spared = std::mem::take(&mut selection.spared);
+        let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
+        // Dealing in turn, in sorted file order, is even and is the same on every machine.
+        let mut turns = by_time.into_iter().flatten().chain((1..=shard.count).cycle());
         let is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
         selection.keep_or_spare(immune_to("shard"), is_dealt);
     }
@@ -203,6 +211,26 @@ impl Selection {
         });
         self.spared = spared;
         sizes
+    }
+
+    /// The shard of each chosen scenario that is not spared.
+    fn deal_by_time(
+        &mut self,
+        times: &ShardTimes,
+        files: &[FeatureFile],
+        spared: &BTreeSet<(usize, usize)>,
+        count: usize,
+        options: &Options,
+    ) -> Option<Vec<usize>> {
+        let chosen = self.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
+        let scenarios: Vec<_> = chosen.filter(|scenario| !spared.contains(scenario)).collect();
+        let shards = times.deal(files, &scenarios, count);
+        if shards.is_none() && !scenarios.is_empty() {
+            let origin = options.origin("durations");
+            self.notes
+                .push(format!("the file of {origin} has no time for these scenarios, so they are dealt by count"));
+        }
+        shards
     }
 
     fn must_leave_some(

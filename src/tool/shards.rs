@@ -32,6 +32,12 @@ fn fault(identity: &Identity, parts: &[(&Part, &str)]) -> Option<String> {
         let (one, other) = (first.count, other.count);
         return Some(format!("the shards{of} do not fit: {first_name} is one of {one}, and {name} is one of {other}"));
     }
+    if let Some((_, name)) = parts.iter().find(|(part, _)| part.durations != first.durations) {
+        return Some(format!(
+            "the shards{of} do not fit: {first_name} and {name} were dealt by different durations\n\
+             give every shard the same file for --durations, or give none of them any"
+        ));
+    }
     if let Some((_, name)) = parts.iter().find(|(part, _)| part.selection != first.selection) {
         return Some(format!(
             "the shards{of} do not fit: {first_name} and {name} are parts of different selections\n\

@@ -1,5 +1,6 @@
 //! `--report message`: Cucumber Messages, one JSON envelope a line.
 
+pub mod fields;
 pub mod notes;
 
 mod gherkin;

@@ -10,8 +10,8 @@ use cwt_core::step_table::{Capture, DefinitionId, HookId};
 use serde_json::Value;
 
 use super::Message;
-use super::results::time;
 use crate::plan::{Identity, Provenance};
+use crate::report::fields::time;
 use crate::saved::{
     Definitions, Glue, SavedFunction, SavedHook, SavedParameterType, SavedPlan, SavedProblem, SavedRun, SavedStep,
     SavedSuite, SavedTest, source_id,

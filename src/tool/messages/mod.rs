@@ -16,8 +16,9 @@ use cwt_core::step_table::HookId;
 use serde_json::Value;
 
 use self::foreign::Foreign;
-use self::results::{Running, time};
+use self::results::Running;
 use crate::record::Attempt;
+use crate::report::fields::{first_note, numbers_in, time};
 use crate::report::notes::{MEDIA_TYPE, Note};
 use crate::saved::{SavedEnding, SavedRun, Stream, VERSION, source_id};
 
@@ -80,10 +81,6 @@ pub fn read(name: String, text: &str) -> Result<Stream, Diagnostic> {
     Ok(Stream { name, ending: reader.stream.ending.filter(|_| is_whole), ..reader.stream })
 }
 
-fn first_note(meta: &Value) -> Option<&str> {
-    meta["cpu"]["version"].as_str().filter(|_| meta["implementation"]["name"] == "cwt")
-}
-
 fn read_note(text: &str) -> Result<Note, String> {
     let damaged = |error| format!("cwt's own data is damaged: {error}");
     match serde_json::from_str(text).map_err(damaged)? {
@@ -110,13 +107,6 @@ struct Reader {
     running: HashMap<String, Running>,
     last_finished: Option<usize>,
     noted_ending: Option<SavedEnding>,
-}
-
-/// The two numbers that cwt's ids of test cases and hooks end with.
-fn numbers_in(id: &Value) -> Option<(usize, usize)> {
-    let mut parts = id.as_str()?.rsplit('-').map(str::parse);
-    let last = parts.next()?.ok()?;
-    Some((parts.next()?.ok()?, last))
 }
 
 impl Reader {

@@ -1,7 +1,6 @@
 //! Reads the messages of what has run.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,6 +11,7 @@ use serde_json::Value;
 
 use super::{Reader, TestCase};
 use crate::record::{ActionResult, Attempt};
+use crate::report::fields::time;
 
 /// A try or a run hook that has started.
 pub struct Running {
@@ -19,13 +19,6 @@ pub struct Running {
     /// Nothing for a run hook.
     case: Option<Arc<TestCase>>,
     suite: usize,
-}
-
-pub fn time(time: &Value) -> Option<Duration> {
-    let seconds = time["seconds"].as_u64().or_else(|| time["seconds"].as_str()?.parse().ok())?;
-    // No real time comes near this limit, and with it no sum of times can overflow.
-    let seconds = Some(seconds).filter(|seconds| *seconds < 1 << 36)?;
-    Some(Duration::new(seconds, u32::try_from(time["nanos"].as_u64()?).ok()?))
 }
 
 impl Reader {

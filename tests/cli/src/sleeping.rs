@@ -67,6 +67,9 @@ fn have_started(count: usize) {
     assert!(started() >= count);
 }
 
+#[step("a step that passes")]
+fn passes() {}
+
 #[step("I block {int} ms")]
 fn blocks(millis: u64) {
     std::thread::sleep(Duration::from_millis(millis));

@@ -86,6 +86,11 @@ fn works(name: &str) {
     note(&format!("-{name}"));
 }
 
+#[step("I block {int} ms")]
+fn blocks_for(millis: u64) {
+    std::thread::sleep(Duration::from_millis(millis));
+}
+
 #[step("I wait for the file {word}")]
 fn waits_for(name: &str) {
     note("waiting");

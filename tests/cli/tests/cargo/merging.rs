@@ -1,6 +1,6 @@
 //! `cargo cwt report`
 
-use crate::project::{Project, Ran, feature};
+use crate::project::{Project, Ran, feature, retimed};
 use crate::{TOOL, run};
 
 fn merge(project: &Project, arguments: &str) -> Ran {
@@ -145,4 +145,20 @@ fn a_rerun_command_lifts_the_settings_that_the_run_had_overruled() {
     project.write(".config/cwt.toml", "[profile.default]\ntags = 'not @slow'");
     save(&project, "run", &["-t", "@slow"]).exits(1);
     merge(&project, "run").exits(1).says("features/a.feature:3 --no-tags");
+}
+
+#[test]
+fn shards_must_be_dealt_by_the_same_durations_which_a_merged_report_can_give() {
+    let project = Project::of(&["A: a step that passes", "B: a step that passes", "C: a step that passes"]);
+    save(&project, "1", &["--shard=1/2"]).exits(0);
+    save(&project, "2", &["--shard=2/2"]).exits(0);
+    merge(&project, "1 2 --report message:all").exits(0);
+    project.write("last", retimed(&project.read("all"), &[1, 1, 9]));
+    project.write("first", retimed(&project.read("all"), &[9, 1, 1]));
+    assert_eq!(save(&project, "1-last", &["--shard=1/2", "--durations=last"]).exits(0).scenarios(), "C");
+    save(&project, "2-last", &["--shard=2/2", "--durations=last"]).exits(0);
+    save(&project, "2-first", &["--shard=2/2", "--durations=first"]).exits(0);
+    merge(&project, "1-last 2-last").exits(0).says("3 Scenarios (3 passed)");
+    merge(&project, "1-last 2-first").exits(1).says("1-last and 2-first were dealt by different durations");
+    merge(&project, "1-last 2").exits(1).says("were dealt by different durations");
 }

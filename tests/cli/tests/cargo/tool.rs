@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::one_report::totals;
-use crate::project::{Project, feature};
+use crate::project::{Project, feature, retimed};
 use crate::workspace::{command, who_ran, workspace};
 use crate::{TOOL, one_at_a_time, run};
 
@@ -103,4 +103,26 @@ fn a_signal_reaches_the_target_and_ends_the_run() {
     run(Command::new("kill").args(["-TERM", &child.id().to_string()])).exits(0);
     crate::project::Ran::from(child.wait_with_output().unwrap()).exits(130).says("b::my-bdd has not run");
     assert!(project.read("junit").contains("the run was interrupted"));
+}
+
+#[test]
+fn durations_balance_the_shards_across_the_members() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    run(&mut tool(&project, "test --report message:all")).exits(0);
+    who_ran(&project);
+    project.write("times", retimed(&project.read("all"), &[9, 1, 1, 8, 1]));
+    for (shard, expected) in [(1, "a1 a3"), (2, "a2 b1 b2")] {
+        run(&mut tool(&project, &format!("test --shard {shard}/2 --durations times --report message:{shard}")))
+            .exits(0);
+        assert_eq!(who_ran(&project), expected);
+        let mut nextest = command(&project, "nextest run -p a -p b");
+        nextest.env("CWT_SHARD", format!("{shard}/2")).env("CWT_DURATIONS", "times");
+        run(nextest.env("CWT_REPORT", format!("message:{}", project.path(&format!("n{shard}")).display()))).exits(0);
+        assert_eq!(who_ran(&project), expected);
+    }
+    run(&mut tool(&project, "report 1 2")).exits(0);
+    run(&mut tool(&project, "report n1 n2")).exits(0);
+    let mut by_count = command(&project, "nextest run -p a -p b");
+    run(by_count.env("CWT_SHARD", "2/2").env("CWT_REPORT", format!("message:{}", project.path("n2").display())));
+    run(&mut tool(&project, "report n1 n2")).exits(1).says("dealt by different durations");
 }

@@ -3,6 +3,7 @@
 mod authoring;
 mod ci_formats;
 mod control;
+mod durations;
 mod ending;
 mod failed_list;
 mod false_passes;
@@ -13,6 +14,7 @@ mod isolation;
 mod libtest;
 mod limits;
 mod lint;
+mod longest_first;
 mod mixed;
 mod output;
 mod overhead;

@@ -184,3 +184,20 @@ impl Ran {
             .collect()
     }
 }
+
+/// A Messages report in which the scenarios have taken these seconds, in the order of their tries.
+pub fn retimed(report: &str, seconds: &[u64]) -> String {
+    let mut seconds = seconds.iter();
+    let retime = |line: &str| {
+        let mut envelope: serde_json::Value = serde_json::from_str(line).unwrap();
+        let mut set = |kind: &str, seconds: &mut dyn FnMut() -> u64| {
+            if let Some(message) = envelope.get_mut(kind) {
+                message["timestamp"] = serde_json::json!({ "seconds": seconds(), "nanos": 0 });
+            }
+        };
+        set("testCaseStarted", &mut || 0);
+        set("testCaseFinished", &mut || *seconds.next().unwrap());
+        format!("{envelope}\n")
+    };
+    report.lines().map(retime).collect()
+}

@@ -1,0 +1,80 @@
+//! What one runner's scenarios took when they last ran on this machine. Quick ones are not remembered.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use cwt_core::outcome::Status;
+use serde::{Deserialize, Serialize};
+
+use super::{ByEntry, ByName, Micros, micros};
+use crate::ledger::Ledger;
+use crate::plan::{FeatureFile, Plan};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// By label.
+    files: BTreeMap<String, ByName>,
+}
+
+pub struct History {
+    pub path: PathBuf,
+}
+
+impl History {
+    /// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
+    pub(super) fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
+        let times = times_by_file(&self.read(), plan);
+        let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
+        let is_any_known = times.iter().any(|times| !times.is_empty());
+        is_any_known.then(|| plan.tests.iter().map(|test| time(test.id.file, test.id.entry)).collect())
+    }
+
+    /// Enters a run's times, and keeps those of the scenarios that it has not run.
+    ///
+    /// Of two runs that do this at the same moment, one loses its times. That costs only the order, so there is no lock.
+    pub fn renew(&self, plan: &Plan, ledger: &Ledger, has_all_files: bool) -> io::Result<()> {
+        let mut files = self.read();
+        if files.is_empty() && ledger.long_tries.is_empty() {
+            return Ok(());
+        }
+        let mut times = times_by_file(&files, plan);
+        for (test, status) in plan.tests.iter().zip(ledger.lines()) {
+            // One that has failed or skipped may have ended early, and takes its old time again once it is mended.
+            if !times[test.id.file].is_empty() && matches!(status, Some(Status::Passed | Status::FailedAsExpected)) {
+                times[test.id.file].remove(&test.id.entry);
+            }
+        }
+        for (position, taken) in &ledger.long_tries {
+            let id = plan.tests[*position].id;
+            let time = times[id.file].entry(id.entry).or_default();
+            *time = micros(*taken).max(*time);
+        }
+        if has_all_files {
+            files.clear();
+        }
+        for (file, times) in plan.files.iter().zip(&times) {
+            if times.is_empty() {
+                files.remove(&file.label());
+            } else {
+                files.insert(file.label(), ByName::of(times, &file.entries));
+            }
+        }
+        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        crate::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
+    }
+
+    /// A file that is missing, damaged or of another version has no times.
+    fn read(&self) -> BTreeMap<String, ByName> {
+        let stored = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
+        stored.filter(|stored| stored.version == VERSION).map(|stored| stored.files).unwrap_or_default()
+    }
+}
+
+fn times_by_file(stored: &BTreeMap<String, ByName>, plan: &Plan) -> Vec<ByEntry> {
+    let times = |file: &FeatureFile| stored.get(&file.label()).map(|times| times.by_entry(&file.entries));
+    plan.files.iter().map(|file| times(file).unwrap_or_default()).collect()
+}

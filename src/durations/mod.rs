@@ -1,0 +1,69 @@
+//! How long scenarios took before, and what follows from that.
+//!
+//! There are two sources, which never mix. This machine's `history` decides the `order` in which scenarios start.
+//! The `report` that `--durations` names decides the `shards`, on which several machines must agree.
+
+mod balance;
+mod history;
+mod order;
+mod report;
+mod shards;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cwt_vm::compiler::Entry;
+use serde::{Deserialize, Serialize};
+
+pub use self::history::History;
+pub use self::order::longest_first;
+pub use self::shards::{ShardTimes, fingerprint_for_nextest};
+
+type Micros = u64;
+
+/// No real time comes near this, and with it no sum of times can overflow.
+const LONGEST: Micros = 1 << 40;
+
+fn micros(duration: Duration) -> Micros {
+    duration.as_micros().min(LONGEST.into()) as Micros
+}
+
+/// The times of some of a file's scenarios, by their places among its entries.
+type ByEntry = BTreeMap<usize, Micros>;
+
+/// The same in a form that outlasts an edit which moves lines: by name, and then by the place among those of that name.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct ByName(BTreeMap<String, BTreeMap<usize, Micros>>);
+
+impl ByName {
+    fn of(times: &ByEntry, entries: &[Entry]) -> Self {
+        let mut named =
+            Self(times.keys().map(|entry| (entries[*entry].header.name.clone(), BTreeMap::new())).collect());
+        for (entry, namesake) in named.places_in(entries) {
+            if let (Some(time), Some(of_name)) = (times.get(&entry), named.0.get_mut(&entries[entry].header.name)) {
+                of_name.insert(namesake, *time);
+            }
+        }
+        named
+    }
+
+    fn by_entry(&self, entries: &[Entry]) -> ByEntry {
+        let time = |(entry, namesake): (usize, usize)| {
+            Some((entry, LONGEST.min(*self.0[&entries[entry].header.name].get(&namesake)?)))
+        };
+        self.places_in(entries).into_iter().filter_map(time).collect()
+    }
+
+    /// For each entry that has one of these names: its place in the file, and among those of its name.
+    fn places_in(&self, entries: &[Entry]) -> Vec<(usize, usize)> {
+        let mut counts: BTreeMap<&str, usize> = self.0.keys().map(|name| (name.as_str(), 0)).collect();
+        let mut places = Vec::new();
+        for (place, entry) in entries.iter().enumerate() {
+            if let Some(count) = counts.get_mut(entry.header.name.as_str()) {
+                places.push((place, *count));
+                *count += 1;
+            }
+        }
+        places
+    }
+}

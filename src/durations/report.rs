@@ -1,0 +1,155 @@
+//! Reads the scenarios' times from one of cwt's Messages reports.
+//!
+//! Every shard does this, mostly in a debug build. So the lines of steps, which are most of a report, are not parsed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::BufRead;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cwt_core::source::Source;
+use cwt_core::{gherkin, sort};
+use cwt_vm::compiler;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{ByEntry, ByName, micros};
+use crate::plan::{FeatureFile, Identity};
+use crate::report::fields::{first_note, numbers_in, time};
+use crate::report::notes::MEDIA_TYPE;
+use crate::saved::{SavedPlan, VERSION, source_id};
+
+/// By runner, and then by the label of a file.
+pub type Times = BTreeMap<Identity, BTreeMap<String, ByName>>;
+
+/// The part of an identity that says which runner it is, on whichever system.
+pub fn runner_of(identity: &Identity) -> Identity {
+    Identity { suite: String::new(), platform: String::new(), ..identity.clone() }
+}
+
+/// The one kind of note that is needed here.
+#[derive(Deserialize)]
+struct Note {
+    run: Option<RunNote>,
+}
+
+#[derive(Deserialize)]
+struct RunNote {
+    plan: SavedPlan,
+}
+
+struct Run {
+    plan: SavedPlan,
+    /// The time of each scenario's last try, by its file and its place among that file's tests.
+    times: BTreeMap<(usize, usize), Duration>,
+}
+
+#[derive(Default)]
+struct Reader {
+    runs: Vec<Run>,
+    sources: HashMap<String, Arc<Source>>,
+    /// The scenario and the start of the try whose messages these are. cwt never mixes those of two tries.
+    started: Option<((usize, usize), Duration)>,
+    has_ended: bool,
+}
+
+/// The error is the end of a sentence that starts with the file's name.
+pub fn read(report: &mut dyn BufRead) -> Result<Times, String> {
+    let (mut reader, mut line) = (Reader::default(), String::new());
+    for number in 1.. {
+        line.clear();
+        if report.read_line(&mut line).map_err(|error| format!("cannot be read: {error}"))? == 0 {
+            break;
+        }
+        match reader.take(line.trim_start_matches('\u{feff}').trim_ascii()) {
+            Some(()) => {}
+            None if reader.runs.is_empty() => return Err("is no Messages report of this version of cwt".to_owned()),
+            None if line.ends_with('\n') => return Err(format!("is damaged in line {number}")),
+            None => reader.has_ended = false,
+        }
+    }
+    if !reader.has_ended {
+        return Err(if reader.runs.is_empty() { "is empty" } else { "is cut off" }.to_owned());
+    }
+    match reader.times() {
+        None => Err("has results that do not fit its features".to_owned()),
+        Some(times) if times.is_empty() => Err("has no times, because no scenario ran".to_owned()),
+        Some(times) => Ok(times),
+    }
+}
+
+impl Reader {
+    /// Gives nothing if the line does not fit.
+    fn take(&mut self, line: &str) -> Option<()> {
+        if line.is_empty() {
+            return Some(());
+        }
+        let (kind, _) = line.strip_prefix('{')?.trim_ascii_start().strip_prefix('"')?.split_once('"')?;
+        let message = || serde_json::from_str::<Value>(line).ok().map(|mut envelope| envelope[kind].take());
+        self.has_ended = kind == "testRunFinished";
+        match kind {
+            "meta" => self.take_note(first_note(&message()?)?)?,
+            _ if self.runs.is_empty() => return None,
+            "attachment" if self.started.is_none() && line.contains(MEDIA_TYPE) => {
+                let attachment = message()?;
+                if attachment["mediaType"] == MEDIA_TYPE && attachment["testRunHookStartedId"].is_null() {
+                    self.take_note(attachment["body"].as_str()?)?;
+                }
+            }
+            "source" => {
+                let message = message()?;
+                let source = Source::new(message["uri"].as_str()?, message["data"].as_str()?.to_owned());
+                self.sources.insert(source_id(&source), source);
+            }
+            "testCaseStarted" => {
+                let message = message()?;
+                self.started = Some((numbers_in(&message["testCaseId"])?, time(&message["timestamp"])?));
+            }
+            "testCaseFinished" => {
+                let ((test, start), end) = (self.started.take()?, time(&message()?["timestamp"])?);
+                self.runs.last_mut()?.times.insert(test, end.saturating_sub(start));
+            }
+            "testRunFinished" => _ = message()?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn take_note(&mut self, text: &str) -> Option<()> {
+        let (VERSION, Note { run }) = serde_json::from_str(text).ok()? else { return None };
+        self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: BTreeMap::new() }));
+        Some(())
+    }
+
+    /// A report knows scenarios by their lines, so its own copies of the features are parsed for the names.
+    fn times(&self) -> Option<Times> {
+        let mut all = Times::new();
+        for Run { plan, times } in self.runs.iter().filter(|run| !run.plan.is_dry_run) {
+            let mut lines = vec![Vec::new(); plan.files.len()];
+            for test in &plan.tests {
+                lines.get_mut(test.file)?.push(test.line);
+            }
+            for (number, ((suite, source), mut lines)) in plan.files.iter().zip(lines).enumerate() {
+                let mut times = times.range((number, 0)..(number + 1, 0)).peekable();
+                if times.peek().is_none() {
+                    continue;
+                }
+                let identity = &plan.suites.get(*suite)?.provenance.identity;
+                let document = gherkin::parse(self.sources.get(source)?).ok()?;
+                let entries = compiler::entries(&document).ok()?;
+                let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
+                let known = all.entry(runner_of(identity)).or_default().entry(file.label()).or_default();
+                // A merged report has a file twice if it has run on two systems, or was edited between two runs.
+                let mut by_entry: ByEntry = known.by_entry(&file.entries);
+                sort::by(&mut lines, Ord::cmp);
+                for ((_, case), taken) in times {
+                    let line = lines.get(*case)?;
+                    let entry = file.entries.binary_search_by_key(line, |entry| entry.header.location.line).ok()?;
+                    by_entry.insert(entry, micros(*taken));
+                }
+                *known = ByName::of(&by_entry, &file.entries);
+            }
+        }
+        Some(all)
+    }
+}

@@ -1,0 +1,105 @@
+//! `--shard I/N --durations FILE`
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::PathBuf;
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::balance::balance;
+use super::report::{self, Times};
+use super::{ByEntry, ByName, Micros};
+use crate::options::Options;
+use crate::plan::{FeatureFile, Identity, Policy};
+use crate::saved::handover;
+use crate::workspace::{Workspace, fingerprint, program_name};
+
+/// The times of an earlier run, as one runner sees them.
+pub struct ShardTimes {
+    times: Times,
+    runner: Identity,
+}
+
+impl ShardTimes {
+    /// Gives nothing unless both flags are given. A team's settings may name a file that only CI has.
+    pub fn read(options: &Options, workspace: &Workspace, runner: &str) -> Result<Option<Self>, Diagnostic> {
+        let Some(path) = find(options, workspace).filter(|_| options.shard.is_some()) else { return Ok(None) };
+        let file = File::open(&path).map_err(|error| format!("cannot be read: {error}"));
+        let times = file.and_then(|file| report::read(&mut BufReader::new(file))).map_err(|reason| {
+            Diagnostic::error(format!("{}, which {} names, {reason}", path.display(), options.origin("durations")))
+                .help(
+                    "give every shard the same file, which `--report message:FILE` has written for a whole run\n\
+                 until there is one, pass --no-durations to every shard, which deals the scenarios by count",
+                )
+        })?;
+        let (package, _) = workspace.package_and_folder();
+        let runner = Identity { package, target: program_name(), runner: runner.to_owned(), ..Identity::default() };
+        Ok(Some(Self { times, runner }))
+    }
+
+    /// Shards fit together only if this is the same in all.
+    pub fn fingerprint(&self) -> String {
+        let runners: Vec<_> = self.times.iter().collect();
+        fingerprint(&serde_json::to_string(&runners).expect("names and numbers can be written"))
+    }
+
+    /// The shard, from 1, of each scenario, which is given by its file and entry. Gives nothing if none of them has a time.
+    ///
+    /// The report's other runners and targets are dealt along with these, as they will deal themselves. Otherwise each
+    /// would put its longest scenario in the first shard.
+    pub fn deal(&self, files: &[FeatureFile], scenarios: &[(usize, usize)], count: usize) -> Option<Vec<usize>> {
+        let own = self.times.get(&self.runner)?;
+        let of_file = |file: &FeatureFile| own.get(&file.label()).map(|times| times.by_entry(&file.entries));
+        let by_file: Vec<ByEntry> = files.iter().map(|file| of_file(file).unwrap_or_default()).collect();
+        let (mut known, mut unknown, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
+        let no_flags = Options::default();
+        for (place, &(file, entry)) in scenarios.iter().enumerate() {
+            match by_file[file].get(&entry) {
+                Some(time) => known.push((place, *time)),
+                None if Policy::of(&files[file].entries[entry].header.tags, &no_flags).has_ignore_tag => {
+                    ignored.push(place);
+                }
+                None => unknown.push(place),
+            }
+        }
+        known.first()?;
+        let mut times = self.times_of(|runner| *runner < self.runner);
+        let first_own = times.len();
+        times.extend(known.iter().map(|(_, time)| time));
+        times.extend(self.times_of(|runner| *runner > self.runner));
+        let dealt = balance(&times, unknown.len(), count);
+        let mut shards = vec![0; scenarios.len()];
+        known.iter().zip(&dealt[first_own..]).for_each(|((place, _), shard)| shards[*place] = shard + 1);
+        unknown.iter().zip(&dealt[times.len()..]).for_each(|(place, shard)| shards[*place] = shard + 1);
+        // They take no time in most runs, and a run with --ignored has only them.
+        ignored.iter().zip((1..=count).cycle()).for_each(|(place, shard)| shards[*place] = shard);
+        Some(shards)
+    }
+
+    fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {
+        let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
+        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect()
+    }
+}
+
+/// Stands in for [`ShardTimes::fingerprint`] where each scenario is a process, which has no time to read a whole report.
+/// It is of the last line, which has the run's random id and the time of its end.
+pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Option<String> {
+    /// Enough for the end of that line.
+    const TAIL_BYTES: u64 = 4096;
+    let read = |path| -> io::Result<_> {
+        let (mut file, mut tail) = (File::open(path)?, Vec::new());
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+        file.read_to_end(&mut tail).map(|_| tail)
+    };
+    let tail = read(find(options, workspace)?).unwrap_or_default();
+    Some(fingerprint(String::from_utf8_lossy(&tail).trim_end().lines().next_back().unwrap_or_default()))
+}
+
+/// Each member of a workspace runs in its own folder, and all must find the one file.
+fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
+    let name = options.durations.as_ref()?;
+    let folders = handover::start().into_iter().chain(workspace.bases().map(PathBuf::from));
+    let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
+    paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
+}
