@@ -55,3 +55,12 @@ pub fn version() -> String {
         features.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect::<String>()
     )
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_shows_the_same_help() {
+        let (page, help) = (include_str!("../../docs/flags.md").replace("\r\n", "\n"), super::help());
+        assert!(page.contains(&format!("```text\n{help}```")), "docs/flags.md should show:\n{help}");
+    }
+}
