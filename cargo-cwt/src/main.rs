@@ -5,6 +5,7 @@ mod fmt;
 mod format;
 mod init;
 mod manifest;
+mod migrate;
 mod report;
 mod targets;
 mod test;
@@ -30,6 +31,8 @@ enum Cargo {
 enum Command {
     /// Give a package cwt, a test target, a feature and its steps
     Init(init::Arguments),
+    /// Port the workspace from cucumber-rs
+    Migrate(migrate::Arguments),
     /// Indent features and align their tables
     Fmt(fmt::Arguments),
     /// Run the workspace's cwt targets as one run, with cargo's flags and cwt's
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Init(arguments) => init::run(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         // clap drops a `--` that comes first, and here it has a meaning.
         Command::Test { .. } => test::run(std::env::args_os().skip(3)),

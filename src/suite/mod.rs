@@ -1,5 +1,6 @@
 //! From arguments to a plan: a compiled, ordered list of tests.
 
+mod absent_groups;
 mod declared;
 mod discover;
 mod elsewhere;
@@ -155,6 +156,10 @@ impl Loaded {
             suite.compile(&selection.chosen, &resolvers, threads);
         }
         suite.plan.is_broken = suite.plan.problems.iter().any(Diagnostic::is_error);
+        if options.dry_run {
+            let would_fail = absent_groups::problems(&suite.plan);
+            suite.plan.problems.extend(would_fail);
+        }
         suite.add_lints(lints, &selection.chosen, options);
         if suites.list.len() > 1 {
             suite.plan.problems = without_repeats(std::mem::take(&mut suite.plan.problems));

@@ -59,7 +59,7 @@ fn is_named(package: &Package, specification: &str) -> bool {
 }
 
 /// `cargo metadata` does not say which targets have `harness = false`.
-fn tests_with_own_main(package: &Package) -> anyhow::Result<Vec<String>> {
+pub fn tests_with_own_main(package: &Package) -> anyhow::Result<Vec<String>> {
     #[derive(serde::Deserialize)]
     struct Manifest {
         #[serde(default)]

@@ -1,0 +1,42 @@
+//! The tags that mean one thing to cucumber-rs and another to cwt.
+
+use cwt_core::gherkin::ast::Document;
+use cwt_core::gherkin::policy_tag::PolicyTag;
+
+use super::{Edits, Lines};
+
+/// Tells whether the feature has an `@ignore`, which cucumber-rs ran like any other scenario.
+pub(super) fn port(document: &Document, lines: &Lines<'_>, edits: &mut Edits) -> bool {
+    let mut has_ignore = false;
+    for tag in document.titles().into_iter().flat_map(|title| &title.tags) {
+        let before = lines.text(tag.location.line).chars().take(tag.location.column as usize - 1);
+        let start = lines.range(tag.location.line).start + before.map(char::len_utf8).sum::<usize>();
+        let (name, range) = (&*tag.name, start..start + tag.name.len());
+        let (stem, delay) = name.split_once(".after(").unwrap_or((name, ""));
+        if stem == "@retry" || stem.starts_with("@retry(") {
+            edits.replace(range, if stem == "@retry" { "@retry(1)" } else { stem });
+            if !delay.is_empty() {
+                edits.remark(start, "cwt retries at once. To wait for something, give its step `within = SECONDS`.");
+            }
+        } else if name == "@allow.skipped" {
+            edits.remark(
+                start,
+                "`@allow.skipped` means nothing to cwt, where an undefined step always fails the run.\n\
+                 Tag an unfinished scenario `@ignore`, or call `cwt::skip!()` in its step.",
+            );
+        }
+        match PolicyTag::read(name) {
+            Some(Ok(PolicyTag::Ignore)) if !std::mem::replace(&mut has_ignore, true) => edits.remark(
+                start,
+                "cwt leaves out what is tagged `@ignore`, and cucumber-rs did not.\n\
+                 `include-ignored = true` in .config/cwt.toml keeps it in; remove that key if you meant to leave it out.",
+            ),
+            Some(Ok(PolicyTag::ExpectFail(_) | PolicyTag::Timeout(_))) => edits.to_do(
+                start,
+                format!("`{name}` was an ordinary tag, and now changes the verdict.\nRename it, unless you want that."),
+            ),
+            _ => {}
+        }
+    }
+    has_ignore
+}

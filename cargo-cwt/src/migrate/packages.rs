@@ -1,0 +1,65 @@
+//! The packages that use cucumber-rs, and what their ported code needs from their manifests and settings.
+
+use std::path::Path;
+
+use anyhow::bail;
+use cargo_metadata::{Dependency, Metadata};
+
+/// The package's name on crates.io.
+pub const CUCUMBER: &str = "cucumber";
+
+pub struct Package<'m> {
+    pub metadata: &'m cargo_metadata::Package,
+    cucumber: &'m Dependency,
+}
+
+impl Package<'_> {
+    pub fn folder(&self) -> &Path {
+        self.metadata.manifest_path.as_std_path().parent().expect("a manifest is in a folder")
+    }
+
+    /// What the package's code calls cucumber-rs.
+    pub fn crate_name(&self) -> String {
+        crate_name(self.cucumber)
+    }
+
+    pub fn has_crate(&self, name: &str) -> bool {
+        self.metadata.dependencies.iter().any(|dependency| crate_name(dependency) == name)
+    }
+
+    /// The `N` of version `0.N`. A dependency on a git repository need not name one.
+    pub fn minor_version(&self) -> Option<u64> {
+        self.cucumber.req.comparators.first().filter(|bound| bound.major == 0)?.minor
+    }
+}
+
+fn crate_name(dependency: &Dependency) -> String {
+    dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_")
+}
+
+/// What the ported code of one package asks for.
+#[derive(Default)]
+pub struct Needs {
+    pub tokio: bool,
+    pub tracing: bool,
+    /// The `regex` crate.
+    pub regex: bool,
+    pub test_threads: Option<i64>,
+    pub retry: Option<i64>,
+    pub fail_fast: bool,
+    pub include_ignored: bool,
+}
+
+pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {
+    let mut packages = Vec::new();
+    for package in &metadata.packages {
+        let named = |name: &str| package.dependencies.iter().find(|dependency| dependency.name == name);
+        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber });
+        if named("cucumber_rust").is_some() || found.as_ref().and_then(Package::minor_version).is_some_and(|it| it < 10)
+        {
+            bail!("`{}` uses a cucumber-rs from before 0.10; move it to `cucumber` 0.10 or later first", package.name);
+        }
+        packages.extend(found);
+    }
+    Ok(packages)
+}

@@ -1,0 +1,179 @@
+//! Points paths and `use`s at cwt, and drops the imports that the port has left without a use.
+
+use syn::visit::{self, Visit};
+use syn::{Item, ItemUse, Path, UseTree, Visibility};
+
+use super::names::{Import, imports, uses};
+use super::survey::Survey;
+use super::syntax::{Token, tokens};
+use super::{Edits, Package, SourceFile, range};
+
+/// What running cucumber-rs and making its World took from other crates.
+const PLUMBING: [&str; 5] = ["async_trait", "block_on", "executor", "FutureExt", "Runtime"];
+
+/// cwt's name for a path inside cucumber-rs.
+fn counterpart(path: &str) -> Option<&str> {
+    match path {
+        "given" | "when" | "then" | "Parameter" | "*" => Some(path),
+        "gherkin::Step" | "gherkin::Table" | "gherkin::Scenario" | "gherkin::Feature" | "gherkin::*" => {
+            path.strip_prefix("gherkin::")
+        }
+        _ => None,
+    }
+}
+
+/// Those outside of `use`s. A single name stays, and gets its meaning from its import.
+pub fn port_paths(source: &SourceFile) -> Edits {
+    struct Porter<'s>(&'s SourceFile, Edits);
+    impl Visit<'_> for Porter<'_> {
+        fn visit_path(&mut self, path: &Path) {
+            let Some(inside) = self.0.names.resolve(path).filter(|_| path.segments.len() > 1) else {
+                return visit::visit_path(self, path);
+            };
+            let is_imported = !self.0.names.is_crate(&path.segments[0].ident.to_string());
+            match counterpart(&inside) {
+                Some(name) => self.1.replace(range(path), format!("cwt::{name}")),
+                // Its `use` gets the note.
+                None if is_imported => {}
+                None => self.1.to_do(range(path).start, missing(&format!("cucumber::{inside}"))),
+            }
+        }
+
+        fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+            self.visit_path(attribute.path());
+            super::worlds::derived(attribute).iter().for_each(|path| self.visit_path(path));
+        }
+    }
+    let mut porter = Porter(source, Edits::default());
+    porter.visit_file(&source.tree);
+    porter.1
+}
+
+pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>, survey: &Survey) -> Edits {
+    let (mut edits, items) = (Edits::default(), uses(&source.tree));
+    let mut words = tokens(&source.tree);
+    words.retain(|word| !items.iter().any(|item| range(item).contains(&word.range.start)));
+    for item in items {
+        let porter = UsePorter { source, all, package, survey, words: &words, item };
+        if porter.is_all_dropped(&[], &item.tree) {
+            edits.remove(source.text(), range(item));
+        } else {
+            porter.port(&[], &item.tree, &mut edits);
+        }
+    }
+    for item in &source.tree.items {
+        if let Item::ExternCrate(declaration) = item
+            && declaration.ident == package.crate_name()
+        {
+            edits.replace(range(&declaration.ident), "cwt");
+        }
+    }
+    edits
+}
+
+struct UsePorter<'p> {
+    source: &'p SourceFile,
+    all: &'p [SourceFile],
+    package: &'p Package<'p>,
+    survey: &'p Survey,
+    /// The file's code, apart from its `use`s.
+    words: &'p [Token],
+    item: &'p ItemUse,
+}
+
+impl UsePorter<'_> {
+    /// `above` is the path that leads to this part of the tree.
+    fn port(&self, above: &[String], tree: &UseTree, edits: &mut Edits) {
+        match tree {
+            UseTree::Group(group) => {
+                let parts: Vec<_> = group.items.iter().collect();
+                let goes = |position: usize| self.is_all_dropped(above, parts[position]);
+                self.source.remove_from_list(&parts.iter().map(range).collect::<Vec<_>>(), goes, edits);
+                (0..parts.len()).filter(|it| !goes(*it)).for_each(|it| self.port(above, parts[it], edits));
+            }
+            UseTree::Path(step) => {
+                let path = [above, &[step.ident.to_string()]].concat();
+                match self.source.names.resolve_segments(&path).as_deref() {
+                    Some("" | "gherkin") if above.is_empty() => edits.replace(range(&step.ident), "cwt"),
+                    // cwt has these types at its top.
+                    Some("gherkin") => edits.replace(range(step).start..range(&step.tree).start, ""),
+                    _ => {}
+                }
+                self.port(&path, &step.tree, edits);
+            }
+            _ => {
+                let mut inside =
+                    leaves(above, tree).filter_map(|import| self.source.names.resolve_segments(&import.path));
+                if let Some(path) = inside.find(|path| counterpart(path).is_none()) {
+                    edits.to_do(range(tree).start, missing(format!("cucumber::{path}").trim_end_matches(':')));
+                }
+            }
+        }
+    }
+
+    fn is_all_dropped(&self, above: &[String], tree: &UseTree) -> bool {
+        leaves(above, tree).next().is_some() && leaves(above, tree).all(|import| self.is_dropped(&import))
+    }
+
+    fn is_dropped(&self, import: &Import) -> bool {
+        let (is_unused, is_private) = (!is_used(self.words, import), is_private(self.item));
+        match self.source.names.resolve_segments(&import.path).as_deref() {
+            // As a trait it was only there to be implemented.
+            Some("Parameter") => is_unused && is_private,
+            Some("codegen::anyhow") => self.package.has_crate("anyhow"),
+            Some(path) => counterpart(path).is_none() && is_unused,
+            None => {
+                let is_for_the_run = |name: &String| PLUMBING.contains(&&**name) || self.survey.worlds.contains(name);
+                import.path.last().is_some_and(is_for_the_run)
+                    && is_unused
+                    && is_private
+                    && self.source.file.is_changed()
+                    && !is_used_below(self.source, self.all, import)
+            }
+        }
+    }
+}
+
+fn leaves<'a>(above: &'a [String], tree: &UseTree) -> impl Iterator<Item = Import> + use<'a> {
+    Import::all_of(tree).into_iter().map(move |import| Import { path: [above, &import.path].concat(), ..import })
+}
+
+fn missing(path: &str) -> String {
+    format!("cwt has no `{path}`.\ndocs/porting-cucumber-rs.md says what takes its place.")
+}
+
+fn is_private(item: &ItemUse) -> bool {
+    matches!(item.vis, Visibility::Inherited)
+}
+
+fn is_used(words: &[Token], import: &Import) -> bool {
+    if import.path.last().is_some_and(|it| it == "FutureExt") {
+        return words.iter().any(|word| {
+            ["boxed", "boxed_local", "catch_unwind", "fuse", "now_or_never", "shared", "then", "map"]
+                .contains(&&*word.text)
+        });
+    }
+    let is_qualified =
+        |at: usize| at > 1 && (words[at - 1].is(".") || (words[at - 1].is(":") && words[at - 2].is(":")));
+    import.name() != "_" && (0..words.len()).any(|at| words[at].is(import.name()) && !is_qualified(at))
+}
+
+/// The modules inside a file can use even its private imports.
+fn is_used_below(source: &SourceFile, all: &[SourceFile], import: &Import) -> bool {
+    let is_inside = |other: &&SourceFile| {
+        let pairs = source.places.iter().flat_map(|own| other.places.iter().map(move |theirs| (own, theirs)));
+        pairs.into_iter().any(|(own, theirs)| own.target == theirs.target && theirs.module.starts_with(&own.module))
+    };
+    let name = import.name();
+    all.iter().filter(is_inside).filter(|other| other.text().contains(name)).any(|other| {
+        let reaches_up = |it: &Import| {
+            it.path.split_last().is_some_and(|(last, way)| {
+                (last == name || last == "*")
+                    && it.is_local()
+                    && way.iter().all(|step| step == "crate" || step == "super")
+            })
+        };
+        ["crate", "super"].iter().any(|root| other.text().contains(&format!("{root}::{name}")))
+            || imports(&other.tree).iter().any(reaches_up)
+    })
+}

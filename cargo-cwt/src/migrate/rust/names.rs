@@ -1,0 +1,157 @@
+//! Which of the names in a file are cucumber-rs's. `Step` or `given` may just as well be another crate's.
+
+use std::collections::{HashMap, HashSet};
+
+use syn::visit::{self, Visit};
+use syn::{Item, ItemUse, Path, UseTree};
+
+use super::syntax::{items, tokens};
+use super::{Package, SourceFile};
+
+/// What a `*` brings in, as far as it matters here.
+const GLOBS: [(&str, &[&str]); 2] = [
+    ("", &["given", "when", "then", "World", "WorldInit", "Parameter", "gherkin"]),
+    ("gherkin::", &["Step", "Table", "Scenario", "Feature"]),
+];
+
+#[derive(Default, Clone)]
+pub struct Names {
+    /// Each name, and the path inside cucumber-rs that it stands for. The crate itself has the empty path.
+    paths: HashMap<String, String>,
+    is_in_use: bool,
+}
+
+impl Names {
+    /// Whether the file, or another of its target, has anything to do with cucumber-rs.
+    pub fn is_in_use(&self) -> bool {
+        self.is_in_use
+    }
+
+    /// The path inside cucumber-rs, such as `gherkin::Step`.
+    pub fn resolve(&self, path: &Path) -> Option<String> {
+        self.resolve_segments(&path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>())
+    }
+
+    pub fn is_crate(&self, name: &str) -> bool {
+        self.paths.get(name).is_some_and(String::is_empty)
+    }
+
+    pub fn resolve_segments(&self, segments: &[String]) -> Option<String> {
+        let start = self.paths.get(segments.first()?)?;
+        let parts: Vec<_> = [start].into_iter().filter(|it| !it.is_empty()).chain(&segments[1..]).cloned().collect();
+        Some(parts.join("::"))
+    }
+
+    fn import(&mut self, import: &Import) {
+        let Some(path) = self.resolve_segments(&import.path) else { return };
+        match GLOBS.iter().find(|(module, _)| path.strip_suffix('*') == Some(module)) {
+            Some((module, names)) => {
+                self.paths.extend(names.iter().map(|it| (it.to_string(), format!("{module}{it}"))))
+            }
+            // Other names, such as `anyhow` or `parser`, may also be a crate's or a module's.
+            None if is_of_interest(&path) => drop(self.paths.insert(import.name().to_owned(), path)),
+            None => {}
+        }
+    }
+}
+
+fn is_of_interest(path: &str) -> bool {
+    path.is_empty()
+        || GLOBS.iter().any(|(module, names)| path.strip_prefix(module).is_some_and(|it| names.contains(&it)))
+}
+
+/// One of the things that a `use` brings in.
+#[derive(Clone, PartialEq)]
+pub struct Import {
+    /// It ends in `*` for a glob.
+    pub path: Vec<String>,
+    pub alias: Option<String>,
+}
+
+impl Import {
+    pub fn all_of(tree: &UseTree) -> Vec<Self> {
+        let one = |name: String, alias| vec![Self { path: Vec::from_iter((name != "self").then_some(name)), alias }];
+        match tree {
+            UseTree::Name(leaf) => one(leaf.ident.to_string(), None),
+            UseTree::Rename(leaf) => one(leaf.ident.to_string(), Some(leaf.rename.to_string())),
+            UseTree::Glob(_) => one("*".to_owned(), None),
+            UseTree::Group(group) => group.items.iter().flat_map(Self::all_of).collect(),
+            UseTree::Path(parent) => {
+                let mut imports = Self::all_of(&parent.tree);
+                imports.iter_mut().for_each(|import| import.path.insert(0, parent.ident.to_string()));
+                imports
+            }
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.alias.as_ref().or(self.path.last()).map_or("", String::as_str)
+    }
+
+    /// Whether it takes something from elsewhere in its own crate.
+    pub fn is_local(&self) -> bool {
+        self.path.first().is_some_and(|root| ["crate", "super", "self"].contains(&&**root))
+    }
+}
+
+/// Also those inside functions.
+pub fn uses(file: &syn::File) -> Vec<&ItemUse> {
+    struct Finder<'f>(Vec<&'f ItemUse>);
+    impl<'f> Visit<'f> for Finder<'f> {
+        fn visit_item_use(&mut self, item: &'f ItemUse) {
+            self.0.push(item);
+        }
+    }
+    let mut finder = Finder(Vec::new());
+    visit::visit_file(&mut finder, file);
+    finder.0
+}
+
+pub fn imports(file: &syn::File) -> Vec<Import> {
+    uses(file).into_iter().flat_map(|item| Import::all_of(&item.tree)).collect()
+}
+
+/// A file has the names that it imports. Through `use super::*` and the like it may also have those that the rest of
+/// its target imports, unless something else there has the same name.
+pub fn resolve(sources: &mut [SourceFile], packages: &[Package<'_>]) {
+    let own: Vec<_> = sources.iter().map(|source| own_names(source, &packages[source.package])).collect();
+    let defined: Vec<_> = sources.iter().map(defined_types).collect();
+    for number in 0..sources.len() {
+        let source = &sources[number];
+        let related: Vec<_> =
+            (0..sources.len()).filter(|other| source.shares_a_target_with(&sources[*other])).collect();
+        let foreign: Vec<_> = imports(&source.tree).into_iter().filter(|import| !import.is_local()).collect();
+        let mut names = own[number].clone();
+        for other in related.iter().map(|other| &own[*other]) {
+            names.is_in_use |= other.is_in_use;
+            for (name, path) in &other.paths {
+                if !related.iter().any(|it| defined[*it].contains(name)) && !foreign.iter().any(|it| it.name() == name)
+                {
+                    names.paths.entry(name.clone()).or_insert_with(|| path.clone());
+                }
+            }
+        }
+        sources[number].names = names;
+    }
+}
+
+fn own_names(source: &SourceFile, package: &Package<'_>) -> Names {
+    let crate_name = package.crate_name();
+    let is_in_use = source.text().contains(&crate_name) && tokens(&source.tree).iter().any(|it| it.is(&crate_name));
+    let mut names = Names { paths: HashMap::from([(crate_name.clone(), String::new())]), is_in_use };
+    if source.tree.items.iter().any(|item| matches!(item, Item::ExternCrate(it) if it.ident == crate_name)) {
+        names.paths.extend(["given", "when", "then"].map(|name| (name.to_owned(), name.to_owned())));
+    }
+    imports(&source.tree).iter().for_each(|import| names.import(import));
+    names
+}
+
+fn defined_types(source: &SourceFile) -> HashSet<String> {
+    let name = |(_, item): (_, &Item)| match item {
+        Item::Struct(it) => Some(it.ident.to_string()),
+        Item::Enum(it) => Some(it.ident.to_string()),
+        Item::Mod(it) if it.ident == "gherkin" => Some(it.ident.to_string()),
+        _ => None,
+    };
+    items(&source.tree).into_iter().filter_map(name).collect()
+}

@@ -1,0 +1,193 @@
+//! World types, which become plain state with a fixture where they need one, and custom parameter types.
+
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemImpl, Meta, MetaNameValue, Path, ReturnType, Token};
+
+use super::survey::Survey;
+use super::syntax::{items, last_name, literal, string_value, tokens, type_path};
+use super::{Edits, SourceFile, range};
+
+pub fn port(source: &SourceFile, survey: &Survey, edits: &mut Edits) {
+    for (_, item) in items(&source.tree) {
+        if let Some((name, attributes)) = type_definition(item)
+            && derives(source, attributes, is_world)
+        {
+            port_derive(source, survey, item, &name.to_string(), attributes, edits);
+        } else if let Some(block) = implementation(source, item, "World") {
+            port_impl(source, survey, block, edits);
+        } else if let Some(block) = implementation(source, item, "Parameter")
+            && let Some((name, regex)) = custom_parameter(source, item)
+        {
+            let (ty, name, regex) = (source.text_of(&block.self_ty), literal(&name), literal(&regex));
+            let call = format!("cwt::parameter!({ty}, name = {name}, regex = {regex});");
+            edits.replace(range(&block.impl_token).start..range(block).end, call);
+        }
+    }
+}
+
+pub fn world_name(source: &SourceFile, item: &Item) -> Option<String> {
+    match type_definition(item) {
+        Some((name, attributes)) => derives(source, attributes, is_world).then(|| name.to_string()),
+        None => type_path(&implementation(source, item, "World")?.self_ty).map(last_name),
+    }
+}
+
+/// Its name and its regex.
+pub fn custom_parameter(source: &SourceFile, item: &Item) -> Option<(String, String)> {
+    if let Some(block) = implementation(source, item, "Parameter") {
+        let constant = |name: &str| {
+            block.items.iter().find_map(|item| match item {
+                ImplItem::Const(constant) if constant.ident == name => string_value(&constant.expr),
+                _ => None,
+            })
+        };
+        return constant("NAME").zip(constant("REGEX"));
+    }
+    let (name, attributes) = type_definition(item).filter(|(_, it)| derives(source, it, |it| it == "Parameter"))?;
+    let value = |key| string_value(&option(attributes, "param", key)?);
+    Some((value("name").unwrap_or_else(|| name.to_string().to_lowercase()), value("regex")?))
+}
+
+fn is_world(name: &str) -> bool {
+    name == "World" || name == "WorldInit"
+}
+
+fn type_definition(item: &Item) -> Option<(&Ident, &[Attribute])> {
+    match item {
+        Item::Struct(it) => Some((&it.ident, &it.attrs)),
+        Item::Enum(it) => Some((&it.ident, &it.attrs)),
+        _ => None,
+    }
+}
+
+fn implementation<'i>(source: &SourceFile, item: &'i Item, of: &str) -> Option<&'i ItemImpl> {
+    let Item::Impl(block) = item else { return None };
+    (source.names.resolve(&block.trait_.as_ref()?.1)? == of).then_some(block)
+}
+
+pub fn derived(attribute: &Attribute) -> Vec<Path> {
+    let list = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
+    list.ok().filter(|_| attribute.path().is_ident("derive")).map(Vec::from_iter).unwrap_or_default()
+}
+
+fn derives(source: &SourceFile, attributes: &[Attribute], is_wanted: fn(&str) -> bool) -> bool {
+    attributes.iter().flat_map(derived).any(|path| source.names.resolve(&path).is_some_and(|it| is_wanted(&it)))
+}
+
+/// The value in `#[attribute(key = value)]`.
+fn option(attributes: &[Attribute], attribute: &str, key: &str) -> Option<Expr> {
+    let lists = attributes.iter().filter(|it| it.path().is_ident(attribute) && matches!(it.meta, Meta::List(_)));
+    let pairs =
+        lists.filter_map(|it| it.parse_args_with(Punctuated::<MetaNameValue, Token![,]>::parse_terminated).ok());
+    pairs.flatten().find(|pair| pair.path.is_ident(key)).map(|pair| pair.value)
+}
+
+fn port_derive(
+    source: &SourceFile,
+    survey: &Survey,
+    item: &Item,
+    name: &str,
+    attributes: &[Attribute],
+    edits: &mut Edits,
+) {
+    for attribute in attributes {
+        let paths = derived(attribute);
+        let goes = |position: usize| source.names.resolve(&paths[position]).is_some_and(|it| is_world(&it));
+        if attribute.path().is_ident("world") || (paths.len() == 1 && goes(0)) {
+            edits.remove(source.text(), range(attribute));
+        } else if !paths.is_empty() {
+            source.remove_from_list(&paths.iter().map(range).collect::<Vec<_>>(), goes, edits);
+        }
+    }
+    let Some(init) = option(attributes, "world", "init") else { return };
+    let written = with_self_as(source, &init, name);
+    let (call, signature) = match &init {
+        Expr::Path(function) => {
+            let mut from_the_end = function.path.segments.iter().rev().map(|segment| segment.ident.to_string());
+            let (own_name, owner) = (from_the_end.next().unwrap_or_default(), from_the_end.next());
+            let owner = owner.map(|it| if it == "Self" { name.to_owned() } else { it });
+            let owner = owner.filter(|it| it.starts_with(char::is_uppercase));
+            let signature = survey.function(source, owner.as_deref(), &own_name);
+            if signature.is_none() && own_name == "default" {
+                return;
+            }
+            (format!("{written}()"), signature)
+        }
+        _ => (format!("({written})()"), None),
+    };
+    let can_fail = signature.is_some_and(|it| match &it.output {
+        ReturnType::Type(_, ty) => type_path(ty).is_some_and(|path| last_name(path).ends_with("Result")),
+        ReturnType::Default => false,
+    });
+    let is_async = signature.is_some_and(|it| it.asyncness.is_some());
+    let fixture = Fixture { world: name, call, is_async, can_fail, conditions: source.conditions(attributes) };
+    fixture.insert_after(source, item, edits);
+}
+
+fn with_self_as(source: &SourceFile, expression: &Expr, name: &str) -> String {
+    let (mut text, start) = (source.text_of(expression).to_owned(), range(expression).start);
+    for token in tokens(expression).iter().rev().filter(|token| token.is("Self")) {
+        text.replace_range(token.range.start - start..token.range.end - start, name);
+    }
+    text
+}
+
+/// `impl World for T` becomes `impl T`, and a fixture calls its `new`.
+fn port_impl(source: &SourceFile, survey: &Survey, block: &ItemImpl, edits: &mut Edits) {
+    let error = block.items.iter().find_map(|item| if let ImplItem::Type(it) = item { Some(it) } else { None });
+    let new = block.items.iter().find_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
+    let (Some(error), Some(new), Some((_, world_trait, _))) = (error, new, &block.trait_) else { return };
+    let world = source.text_of(&block.self_ty);
+    for attribute in block.attrs.iter().filter(|attribute| last_name(attribute.path()) == "async_trait") {
+        edits.remove(source.text(), range(attribute));
+    }
+    edits.replace(range(world_trait).start..range(&block.self_ty).start, "");
+    let rest = source.text()[range(error).end..].trim_start();
+    edits.replace(range(error).start..source.text().len() - rest.len(), "");
+    for words in tokens(new).windows(4).filter(|it| it[0].is("Self") && it[1].is(":") && it[3].is("Error")) {
+        edits.replace(words[0].range.start..words[3].range.end, source.text_of(&error.ty));
+    }
+    let is_taken = survey.function(source, type_path(&block.self_ty).map(last_name).as_deref(), "new").is_some();
+    let name = if is_taken { "new_world" } else { "new" };
+    edits.insert(range(&new.sig).start, "pub(crate) ");
+    edits.replace(range(&new.sig.ident), name);
+    let (call, conditions) = (format!("{world}::{name}()"), source.conditions(&block.attrs));
+    Fixture { world, call, is_async: true, can_fail: true, conditions }.insert_after(source, block, edits);
+}
+
+struct Fixture<'w> {
+    world: &'w str,
+    call: String,
+    is_async: bool,
+    can_fail: bool,
+    conditions: Vec<String>,
+}
+
+impl Fixture<'_> {
+    fn insert_after(self, source: &SourceFile, item: &impl syn::spanned::Spanned, edits: &mut Edits) {
+        let Self { world, call, is_async, can_fail, conditions: mut heading } = self;
+        let (asyncness, call) = if is_async { ("async ", call + ".await") } else { ("", call) };
+        let (output, body) = match can_fail {
+            // The file may have a `Result` of its own.
+            true => {
+                (format!("std::result::Result<{world}, String>"), call + r#".map_err(|error| format!("{error:#}"))"#)
+            }
+            false => (world.to_owned(), call),
+        };
+        heading.extend([
+            "#[cwt::fixture]".to_owned(),
+            format!("{asyncness}fn {}_fixture() -> {output}", snake_case(world)),
+        ]);
+        let margin = source.margin_at(range(item).start);
+        edits.insert(range(item).end, format!("\n\n{margin}{}", source.function(margin, &heading, &[body])));
+    }
+}
+
+fn snake_case(name: &str) -> String {
+    let mut words = String::new();
+    for c in name.chars().filter(|c| c.is_alphanumeric()) {
+        words.extend((c.is_uppercase() && words.ends_with(char::is_lowercase)).then_some('_'));
+        words.push(c);
+    }
+    words.to_lowercase()
+}

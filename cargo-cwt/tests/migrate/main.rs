@@ -1,0 +1,90 @@
+//! Runs `cargo cwt migrate` on packages that use cucumber-rs.
+
+mod code;
+mod files;
+mod verdicts;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const MANIFEST: &str = "\
+[package]
+name = \"desk\"
+edition = \"2021\"
+
+[dev-dependencies]
+cucumber = \"0.21\"
+
+[[test]]
+name = \"bdd\"
+harness = false
+";
+
+const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
+
+struct Package(tempfile::TempDir);
+
+struct Ran {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Package {
+    fn with_steps(steps: &str) -> Self {
+        let package = Self(tempfile::tempdir().unwrap());
+        package.write("Cargo.toml", MANIFEST).write("src/lib.rs", "").write("tests/bdd.rs", steps);
+        package
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn run(&self, program: &str, arguments: &[&str]) -> Ran {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path());
+        let output =
+            command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside")).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    fn tool(&self, arguments: &[&[&str]]) -> Ran {
+        self.run(env!("CARGO_BIN_EXE_cargo-cwt"), &[&["cwt"][..], &arguments.concat()].concat())
+    }
+
+    /// Edits the files, and builds nothing.
+    fn migrate(&self) -> Ran {
+        self.tool(&[&["migrate", "--no-build", "--allow-no-vcs"], &GIT])
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+}

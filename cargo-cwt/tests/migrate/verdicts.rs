@@ -1,0 +1,44 @@
+//! Ports a suite, builds it and runs it.
+
+use std::path::Path;
+
+use crate::{MANIFEST, Package};
+
+#[test]
+fn each_step_gets_the_values_that_it_got_before() {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let package = Package::with_steps(include_str!("steps.rs.txt"));
+    let tokio = "tokio = { version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }\n\n[[test]]";
+    package.write("Cargo.toml", &MANIFEST.replace("\n[[test]]", tokio));
+    package.write("Cargo.lock", &std::fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
+    package.write("features/desk.feature", include_str!("desk.feature.txt"));
+
+    let ported = package.tool(&[&["migrate", "--allow-no-vcs", "--path", checkout.to_str().unwrap()]]);
+    let ported = ported.exits(0).says("Every step has its definition");
+    assert!(!ported.stderr.contains("warning"), "{}", ported.stderr);
+
+    let ran = package.run(env!("CARGO"), &["test", "--test", "bdd", "--", "--format", "json"]).exits(101);
+    let events = ran.stdout.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    let ends = events.filter(|event| event["type"] == "test" && event["event"] != "started");
+    let verdict = |event: serde_json::Value| {
+        format!("{} {}", event["name"].as_str().unwrap().rsplit("::").next().unwrap(), event["event"].as_str().unwrap())
+    };
+    let mut verdicts: Vec<_> = ends.map(verdict).collect();
+    verdicts.sort();
+    assert_eq!(
+        verdicts.join(", "),
+        "Calls ok, Doc strings ok, Expressions ok, Groups ok, Hooks ok, Left out ignored, Literals ok, Slices ok, \
+         Tables ok, Wrong on purpose failed",
+        "{}",
+        ran.stdout
+    );
+    assert!(!ran.stderr.contains("ended Left out"));
+    ran.says("ended Wrong on purpose with 3").says("cleaned up");
+
+    // A dry run also finds a group that needs an `Option` in a pattern that was written after the port.
+    package.write("tests/bdd.rs", &package.read("tests/bdd.rs").replace("saw (.*)$", "saw ?(.+)?$"));
+    package
+        .write("features/desk.feature", "Feature: F\n  Scenario: S\n    Given the lamp is on\n    Then the desk saw\n");
+    let dry = package.tool(&[&["test", "--dry-run"]]).says("group 1 takes no part").says("features/desk.feature:4");
+    assert!(dry.code != 0 && !dry.stderr.contains("desk.feature:3:"), "{}", dry.stderr);
+}
