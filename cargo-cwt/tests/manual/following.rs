@@ -24,7 +24,7 @@ struct Block {
 
 fn blocks(page: &str) -> Vec<Block> {
     let (mut blocks, mut block) = (Vec::new(), Block::default());
-    for event in Parser::new(page) {
+    for event in Parser::new(&page.replace("\r\n", "\n")) {
         match event {
             Event::Start(Tag::Paragraph | Tag::Heading { .. }) => block = Block::default(),
             Event::Code(code) if code.contains('/') || code.ends_with(".toml") => block.file = Some(code.into_string()),
@@ -64,12 +64,12 @@ impl Reader {
         Self { folder: home.path().to_owned(), _home: home, screen: String::new(), history: Vec::new() }
     }
 
-    fn follow(&mut self, page: &str) {
-        for block in blocks(&page.replace("\r\n", "\n")) {
+    fn follow(&mut self, blocks: &[Block]) {
+        for block in blocks {
             match block.language.as_str() {
                 "sh" => block.text.lines().for_each(|line| self.enter(line)),
                 "text" => assert_has(&self.screen, &block.text),
-                _ => self.edit_or_read(&block),
+                _ => self.edit_or_read(block),
             }
         }
     }
@@ -120,7 +120,20 @@ impl Reader {
 #[ignore = "builds a package"]
 fn the_tutorial_goes_as_it_says() {
     let mut reader = Reader::new();
-    reader.follow(include_str!("../../../docs/tutorial.md"));
+    reader.follow(&blocks(include_str!("../../../docs/tutorial.md")));
     assert_eq!(reader.verdicts(), [true, false, false, true, true]);
     assert!(fs::read_to_string(reader.folder.join("report.html")).unwrap().starts_with("<!"));
+}
+
+#[test]
+#[ignore = "builds a package"]
+fn the_readme_starts_as_it_says() {
+    let mut blocks = blocks(include_str!("../../../README.md"));
+    // `.ci/run` and tests/cli take these other two ways to start.
+    blocks.retain(|block| !["In a checkout", "Without the tool"].iter().any(|way| block.introduction.starts_with(way)));
+    let mut reader = Reader::new();
+    reader.enter("cargo new --lib newcomer");
+    reader.enter("cd newcomer");
+    reader.follow(&blocks);
+    assert_eq!(reader.verdicts(), [true]);
 }

@@ -18,11 +18,6 @@ fn readme_project(source: &str, more_manifest: &str) -> Project {
     project.and("tests/bdd.rs", block("rust,no_run")).and("features/box.feature", block("gherkin"))
 }
 
-/// What the README says is printed, up to the run's time.
-fn readme_output() -> String {
-    block("text").split_once("finished in ").unwrap().0.to_owned()
-}
-
 fn by_path() -> String {
     format!("path = {:?}", checkout())
 }
@@ -46,7 +41,7 @@ fn the_readme_alone_gets_a_feature_running_from_a_git_url() {
     git("add .");
     git("-c user.name=test -c user.email=test@example.org commit -m files");
     let project = readme_project(&format!("git = \"file://{}\"", repository.path("").display()), "");
-    run(&mut cargo(&project, "test")).exits(0).says(&readme_output());
+    run(&mut cargo(&project, "test")).exits(0).says(&block("text"));
 }
 
 #[test]
@@ -65,7 +60,7 @@ fn the_packaged_crates_run_a_feature() {
         }
     }
     assert_eq!(patches.matches("path").count(), names.len());
-    run(&mut cargo(&readme_project("version = \"*\"", &patches), "test")).exits(0).says(&readme_output());
+    run(&mut cargo(&readme_project("version = \"*\"", &patches), "test")).exits(0).says(&block("text"));
 }
 
 #[test]
