@@ -253,7 +253,7 @@ impl Session {
         session.note(None, &before_all);
         for case in program.cases.iter().filter(|_| !before_all.status.is_failure()) {
             session.tear_down();
-            let script = Script { document: &document, program: &program, case, hooks: Hooks::ALL };
+            let script = Script { document: &|| &document, program: &program, case, hooks: Hooks::ALL };
             let mut attempt = session.engines.skipped(case).unwrap_or_else(|| session.engines.play(script));
             attempt.conclude(case, Policy::of(&case.header.tags, &Options::default()).expected_failure.as_deref());
             let _ = writeln!(session.log, "{}: {}", case.header.keyword, case.header.name);

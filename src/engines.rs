@@ -8,6 +8,7 @@ use cwt_core::event::Event;
 use cwt_core::exec::{Context, Environment, FixtureListener, Hosting, Interrupt, Library, Lifetime, State};
 use cwt_core::gherkin::ast::Document;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
+use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::HookId;
 use cwt_vm::{Engine, Hooks, Program, Traced, TreeWalker, crosscheck};
@@ -18,7 +19,8 @@ use crate::options::{EngineChoice, Execution};
 /// One scenario, in the forms that the two engines need.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
-    pub document: &'a Document,
+    /// Only the tree walker asks for it.
+    pub document: &'a dyn Fn() -> &'a Document,
     pub program: &'a Program,
     /// One of the program's cases.
     pub case: &'a Case,
@@ -47,6 +49,7 @@ impl Engines {
         environment.hosting = Some(hosting);
         environment.continue_on_failure = execution.continue_on_failure;
         environment.is_updating = execution.update;
+        environment.tells_of_steps = cfg!(feature = "tracing") || execution.engine == EngineChoice::Both;
         listener.into_iter().for_each(|listener| environment.tell_of_fixtures(listener));
         Self { environment, execution, skipped_hooks: OnceLock::new() }
     }
@@ -126,7 +129,7 @@ impl Engines {
         let (Script { document, program, hooks, .. }, line) = (script, script.case.header.location.line);
         let write = &|line: &str| _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
         match engine {
-            EngineChoice::TreeWalk => TreeWalker { document, hooks }.run(line, context),
+            EngineChoice::TreeWalk => TreeWalker { document: off_the_clock(document), hooks }.run(line, context),
             _ if self.execution.trace => Traced { program, write }.run(line, context),
             _ => program.run(line, context),
         }

@@ -14,7 +14,7 @@ pub enum Event {
     /// The scenario begins.
     Entered(Arc<Header>),
     /// The engine has come to a step, and this is what it makes of it.
-    Reached(Arc<PlannedStep>),
+    Reached(Box<PlannedStep>),
     /// An action begins.
     Started(Action),
     /// A step hook is called.

@@ -40,7 +40,7 @@ pub struct Checked {
 pub struct Use {
     /// The step's text as it is written, without its keyword.
     pub span: Span,
-    pub planned: Arc<PlannedStep>,
+    pub planned: PlannedStep,
     /// The entry whose row has filled in placeholders.
     pub entry: Option<usize>,
     /// False in a background that no scenario follows, and in an outline whose tables have no rows.
@@ -101,10 +101,10 @@ impl Feature {
         let (mut uses, mut seen) = (Vec::new(), HashSet::new());
         for (number, (entry, case)) in self.entries.iter().zip(&*cases).enumerate() {
             let origin = entry.origin(&self.document);
-            for (step, planned) in origin.background_steps().chain(&origin.scenario.steps).zip(&case.steps) {
+            for (step, planned) in origin.background_steps().chain(&origin.scenario.steps).zip(case.steps.iter()) {
                 let entry = (origin.row.is_some() && planned.step.text() != &*step.text).then_some(number);
                 if seen.insert((step.location.line, entry)) {
-                    uses.push(Use { span: self.span_of(step), planned: Arc::clone(planned), entry, runs: true });
+                    uses.push(Use { span: self.span_of(step), planned: planned.clone(), entry, runs: true });
                 }
             }
         }
@@ -127,7 +127,7 @@ impl Feature {
         let step =
             cwt_core::argument::step_at(written.location.line, written.keyword, written.text.clone(), None, None);
         let planned = PlannedStep { step, keyword, resolution: resolver.resolve(&written.text, keyword) };
-        Use { span: self.span_of(written), planned: Arc::new(planned), entry: None, runs: false }
+        Use { span: self.span_of(written), planned, entry: None, runs: false }
     }
 }
 

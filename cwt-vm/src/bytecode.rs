@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use cwt_core::plan::{Case, PlannedStep};
+use cwt_core::plan::{Case, StepPool};
 use cwt_core::step_table::HookId;
 
-/// The number of a step in a program's constant pool.
+/// The position of a step in its scenario, which says where in the constant pool it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Constant(pub u32);
+pub struct StepNumber(pub u32);
 
 /// The position of an instruction in its chunk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Instruction {
     /// Reports a before-hook as skipped.
     SkipHook(HookId),
     /// Begins a step, whose outcome so far is a pass.
-    Begin(Constant),
+    Begin(StepNumber),
     /// Calls a step hook, and adds its outcome to the step's.
     StepHook(HookId),
     /// Calls the function of the step that has begun, and adds its outcome to the step's.
@@ -28,22 +28,17 @@ pub enum Instruction {
     /// Reports the step's outcome, and halts the scenario unless it is a pass.
     End,
     /// `Begin`, `Call` and `End` in one, for a step with no hooks around it.
-    Step(Constant),
+    Step(StepNumber),
     /// Reports a step without calling it: as undefined or ambiguous if it is, else as skipped.
     /// It halts the scenario.
-    Skip(Constant),
+    Skip(StepNumber),
     Jump(Offset),
     JumpIfHalted(Offset),
     JumpUnlessPassed(Offset),
 }
 
-/// The code of one scenario, with its backgrounds inlined.
-#[derive(Debug, Default)]
-pub struct Chunk {
-    pub code: Vec<Instruction>,
-    /// For each instruction, the line in the feature file that it comes from.
-    pub lines: Vec<u32>,
-}
+/// The code of a scenario, with its backgrounds inlined. Scenarios that differ only in what their steps are share one.
+pub type Chunk = Arc<[Instruction]>;
 
 /// A compiled feature file.
 #[derive(Debug, Default)]
@@ -52,8 +47,8 @@ pub struct Program {
     pub cases: Arc<Vec<Case>>,
     /// The code of each case.
     pub(crate) chunks: Vec<Chunk>,
-    /// Steps with their resolutions. Scenarios share the steps that are the same in all of them.
-    pub(crate) constants: Vec<Arc<PlannedStep>>,
+    /// The steps of all the cases, with their resolutions.
+    pub(crate) constants: Arc<StepPool>,
 }
 
 #[cfg(test)]

@@ -134,8 +134,8 @@ impl Walk<'_, '_> {
             let step = self.expand(written, values);
             let resolution =
                 off_the_clock(|| resolve(&self.context.environment.library.table, step.text(), self.keyword));
-            let planned = Arc::new(PlannedStep { step, keyword: self.keyword, resolution });
-            self.context.emit(Event::Reached(Arc::clone(&planned)));
+            let planned = PlannedStep { step, keyword: self.keyword, resolution };
+            self.context.reach(&planned);
             self.context.emit(Event::Started(Action::Step(self.position)));
             self.position += 1;
             let outcome = match (self.stopped_by, &planned.resolution) {
@@ -207,6 +207,6 @@ fn resolve(table: &StepTable, text: &str, keyword: Option<Keyword>) -> Resolutio
     match distinct.len() {
         0 => Resolution::Undefined { barred: barred.first().map(|found| found.definition) },
         1 => Resolution::Defined(distinct.remove(0)),
-        _ => Resolution::Ambiguous(distinct),
+        _ => Resolution::Ambiguous(distinct.into()),
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use cwt_core::event::Event;
 use cwt_core::exec::Context;
 use cwt_core::outcome::{Outcome, Status};
-use cwt_core::plan::{Action, PlannedStep, Resolution};
+use cwt_core::plan::{Action, Case, CaseSteps, PlannedStep, Resolution};
 
 use crate::Engine;
-use crate::bytecode::{Instruction, Offset, Program};
+use crate::bytecode::{Instruction, Offset, Program, StepNumber};
 
 impl Engine for Program {
     fn lines(&self) -> Vec<u32> {
@@ -40,8 +40,7 @@ impl Engine for Traced<'_> {
 
 struct Registers<'p> {
     next: usize,
-    /// How many steps have begun.
-    steps: u32,
+    steps: &'p CaseSteps,
     step: Option<&'p PlannedStep>,
     /// The outcome so far of the step that has begun.
     outcome: Outcome,
@@ -52,9 +51,9 @@ struct Registers<'p> {
 impl Program {
     fn execute(&self, line: u32, context: &mut Context<'_>, trace: Option<&dyn Fn(&str)>) {
         let number = self.cases.partition_point(|case| case.header.location.line < line);
-        let (header, code) = (&self.cases[number].header, self.chunks[number].code.as_slice());
+        let (Case { header, steps, .. }, code) = (&self.cases[number], &*self.chunks[number]);
         context.enter(Arc::clone(header));
-        let mut vm = Registers { next: 0, steps: 0, step: None, outcome: Outcome::of(Status::Passed), halted: None };
+        let mut vm = Registers { next: 0, steps, step: None, outcome: Outcome::of(Status::Passed), halted: None };
         while vm.next < code.len() {
             if let Some(write) = trace {
                 let halted = vm.halted.map_or("no", Status::as_str);
@@ -62,13 +61,13 @@ impl Program {
                 write(&format!("{}:{line} [outcome={} halted={halted}] {instruction}", header.path, vm.outcome.status));
             }
             vm.next += 1;
-            vm.dispatch(code[vm.next - 1], &self.constants, context);
+            vm.dispatch(code[vm.next - 1], context);
         }
     }
 }
 
 impl<'p> Registers<'p> {
-    fn dispatch(&mut self, instruction: Instruction, constants: &'p [Arc<PlannedStep>], context: &mut Context<'_>) {
+    fn dispatch(&mut self, instruction: Instruction, context: &mut Context<'_>) {
         match instruction {
             Instruction::Hook(hook) => {
                 context.emit(Event::Started(Action::Hook(hook)));
@@ -80,20 +79,19 @@ impl<'p> Registers<'p> {
                 context.emit(Event::Started(Action::Hook(hook)));
                 context.finish(Outcome::of(Status::Skipped));
             }
-            Instruction::Begin(step) => self.begin(&constants[step.0 as usize], context),
+            Instruction::Begin(step) => _ = self.begin(step, context),
             Instruction::StepHook(hook) => {
                 self.outcome.merge(context.call_hook(hook, self.step.map(|planned| &planned.step)))
             }
             Instruction::Call => self.call(context),
             Instruction::End => self.end(context),
             Instruction::Step(step) => {
-                self.begin(&constants[step.0 as usize], context);
+                self.begin(step, context);
                 self.call(context);
                 self.end(context);
             }
             Instruction::Skip(step) => {
-                let step = &constants[step.0 as usize];
-                self.begin(step, context);
+                let step = self.begin(step, context);
                 let status = match self.halted {
                     Some(Status::Skipped | Status::Ignored) => Status::Skipped,
                     _ => step.resolution.status_unrun(),
@@ -107,11 +105,12 @@ impl<'p> Registers<'p> {
         }
     }
 
-    fn begin(&mut self, step: &'p Arc<PlannedStep>, context: &mut Context<'_>) {
-        context.emit(Event::Reached(Arc::clone(step)));
-        context.emit(Event::Started(Action::Step(self.steps)));
-        self.steps += 1;
+    fn begin(&mut self, StepNumber(position): StepNumber, context: &mut Context<'_>) -> &'p PlannedStep {
+        let step = &self.steps[position as usize];
+        context.reach(step);
+        context.emit(Event::Started(Action::Step(position)));
         self.step = Some(step);
+        step
     }
 
     fn call(&mut self, context: &mut Context<'_>) {

@@ -52,6 +52,6 @@ fn compare(resolver: &Resolver, summary: &PatternSummary, texts: &[&str]) {
     for text in texts {
         let captures = resolver.resolve(text, None).matches().first().map(|found| found.captures.clone());
         assert_eq!(captures, resolver.table.regex_captures(only, text), "{} on {text:?}", compiled.regex);
-        captures.into_iter().flatten().for_each(|capture| drop(capture.value(text)));
+        captures.iter().flat_map(|all| all.iter()).for_each(|capture| drop(capture.value(text)));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin;
-use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
+use cwt_core::plan::{Action, Case, Resolution};
 use cwt_core::sort;
 use cwt_core::step_table::StepTable;
 use cwt_vm::{Hooks, Resolver, compiler};
@@ -66,7 +66,8 @@ impl Gathering {
             let file = &self.plan.files[number];
             let resolver = &self.definitions[file.suite].1;
             let entry = file.entries.binary_search_by_key(&saved.line, |entry| entry.header.location.line).ok()?;
-            let program = compiler::compile(&file.document, &file.entries[entry..=entry], resolver, Hooks::ALL).ok()?;
+            let program =
+                compiler::compile(file.document(), &file.entries[entry..=entry], resolver, Hooks::ALL).ok()?;
             let mut case = program.cases.first()?.clone();
             if let Some(glue) = &run.glue {
                 apply_glue(&mut case, glue.get(position)?, &resolver.table)?;
@@ -74,7 +75,7 @@ impl Gathering {
             attempts.iter().all(|attempt| fits(attempt, &resolver.table, case.steps.len())).then_some(())?;
             let test = Test {
                 id: ScenarioId { file: number, entry, case: 0 },
-                policy: saved.policy.clone().unwrap_or_default(),
+                policy: Arc::new(saved.policy.clone().unwrap_or_default()),
                 is_ignored: saved.is_ignored,
             };
             self.enter(Scenario { test, case, attempts: attempts.iter().map(|it| placement.apply(it)).collect() });
@@ -168,7 +169,7 @@ impl Gathering {
         let mut runners: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for file in self.plan.files.iter().filter(|file| !file.cases.is_empty()) {
             let PlannedSuite { package, name, .. } = &self.plan.suites[file.suite];
-            let path = Arc::clone(&file.document.source.path);
+            let path = Arc::clone(&file.source.path);
             runners.entry((package.clone(), name.clone(), path)).or_default().insert(file.suite);
         }
         let parts: [fn(&Identity) -> &String; 2] = [|identity| &identity.target, |identity| &identity.platform];
@@ -205,14 +206,15 @@ fn fits(attempt: &Attempt, table: &StepTable, steps: usize) -> bool {
 
 fn apply_glue(case: &mut Case, Glue { before, steps, after }: &Glue, table: &StepTable) -> Option<()> {
     (case.before, case.after) = (before.clone(), after.clone());
-    for (planned, matches) in case.steps.iter_mut().zip(steps) {
+    let mut all: Vec<_> = case.steps.iter().cloned().collect();
+    for (planned, matches) in all.iter_mut().zip(steps) {
         matches.iter().all(|found| (found.definition.0 as usize) < table.steps.len()).then_some(())?;
-        let resolution = match &matches[..] {
+        planned.resolution = match &matches[..] {
             [] => Resolution::Undefined { barred: None },
             [found] => Resolution::Defined(found.clone()),
-            _ => Resolution::Ambiguous(matches.clone()),
+            several => Resolution::Ambiguous(several.into()),
         };
-        *planned = Arc::new(PlannedStep { resolution, ..PlannedStep::clone(planned) });
     }
+    case.steps = all.into_iter().collect();
     Some(())
 }

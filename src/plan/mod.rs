@@ -2,20 +2,21 @@
 
 pub mod names;
 
+mod file;
 mod identity;
 mod policy;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::gherkin::ast::Document;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
-use cwt_vm::compiler::{Entry, Origin};
+use cwt_vm::compiler::Origin;
 use serde::{Deserialize, Serialize};
 
+pub use self::file::FeatureFile;
 pub use self::identity::{Identity, Part, Provenance, Stop};
 pub use self::policy::Policy;
 use crate::record::Attempt;
@@ -56,19 +57,6 @@ pub struct PlannedSuite {
     pub provenance: Option<Provenance>,
 }
 
-pub struct FeatureFile {
-    /// Its place in [`Plan::suites`].
-    pub suite: usize,
-    /// `NAME::` if its suite has a name.
-    prefix: String,
-    pub document: Document,
-    /// All its scenarios, selected or not.
-    pub entries: Vec<Entry>,
-    /// The selected ones, with their steps resolved. Empty under `--list`.
-    pub cases: Arc<Vec<Case>>,
-    names: OnceLock<Vec<String>>,
-}
-
 /// Where a scenario is in a plan.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ScenarioId {
@@ -82,7 +70,7 @@ pub struct ScenarioId {
 /// One scenario that has been selected.
 pub struct Test {
     pub id: ScenarioId,
-    pub policy: Policy,
+    pub policy: Arc<Policy>,
     /// Whether it is only counted, and not run.
     pub is_ignored: bool,
 }
@@ -102,9 +90,10 @@ impl Plan {
         Some(self.suites[self.files[test.id.file].suite].name.as_str()).filter(|name| !name.is_empty())
     }
 
+    /// This may have to parse the test's file again: see [`FeatureFile::document`].
     pub fn origin(&self, test: &Test) -> Origin<'_> {
         let file = &self.files[test.id.file];
-        file.entries[test.id.entry].origin(&file.document)
+        file.entries[test.id.entry].origin(file.document())
     }
 
     /// `[SUITE::]PATH::SCENARIO NAME`
@@ -126,33 +115,6 @@ impl PlannedSuite {
     /// What goes above a text that is about this suite alone. A suite without a name needs nothing.
     pub fn heading(&self) -> String {
         if self.name.is_empty() { String::new() } else { format!("Suite: {}\n\n", self.name) }
-    }
-}
-
-impl FeatureFile {
-    pub fn new(document: Document, entries: Vec<Entry>) -> Self {
-        Self { suite: 0, prefix: String::new(), document, entries, cases: Arc::default(), names: OnceLock::new() }
-    }
-
-    /// Gives the file to the suite that has this place and this name.
-    pub fn in_suite(self, suite: usize, name: &str) -> Self {
-        let prefix = if name.is_empty() { String::new() } else { format!("{name}::") };
-        Self { suite, prefix, names: OnceLock::new(), ..self }
-    }
-
-    /// `[SUITE::]PATH`, which no other file of the plan has.
-    pub fn label(&self) -> String {
-        format!("{}{}", self.prefix, self.document.source.path)
-    }
-
-    /// The test name of each entry. A plain run needs none.
-    pub fn names(&self) -> &[String] {
-        self.names.get_or_init(|| names::unique_names(&self.label(), &self.entries))
-    }
-
-    /// The feature's name.
-    pub fn title(&self) -> &str {
-        self.document.feature.as_ref().map_or("", |feature| &feature.body.title.name)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct LiveScenario<'a> {
     renderer: Renderer,
     /// The tags of the scenario that was run first. They choose the hooks.
     tags: Vec<Arc<str>>,
-    passed: Vec<Arc<PlannedStep>>,
+    passed: Vec<PlannedStep>,
     /// What an `And` inherits.
     keyword: Option<Keyword>,
     last: Option<Program>,
@@ -113,13 +113,13 @@ impl<'a> LiveScenario<'a> {
     fn run(&mut self, document: &Document, entry: Entry, hooks: Hooks) -> Result<(), Diagnostic> {
         let program = compiler::compile(document, &[entry], &self.resolver, hooks)?;
         let case = &program.cases[0];
-        let attempt = self.session.play(Script { document, program: &program, case, hooks });
+        let attempt = self.session.play(Script { document: &|| document, program: &program, case, hooks });
         self.show(Some(case), &attempt);
         let steps = case.steps.iter().zip(&attempt.actions[case.before.len()..]);
-        self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| Arc::clone(step)));
-        if let Some(step) = case.steps.last() {
+        self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| step.clone()));
+        if let Some(last) = case.steps.len().checked_sub(1) {
             say(&UndefinedSteps::advice_for(&self.resolver, &self.passed, case, &attempt));
-            self.keyword = step.keyword;
+            self.keyword = case.steps[last].keyword;
             self.last = Some(program);
         }
         Ok(())
@@ -226,7 +226,7 @@ fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagno
         .help("give FILE:LINE"));
     };
     let file = &plan.files[test.id.file];
-    let mut document = file.document.clone();
+    let mut document = file.document().clone();
     for scenario in scenarios(&mut document) {
         let last = scenario
             .steps

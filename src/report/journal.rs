@@ -15,7 +15,7 @@ pub struct Journal(pub Option<Share>);
 fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
     let mut written = std::collections::BTreeSet::new();
-    for source in plan.files.iter().map(|file| &file.document.source).chain(of_problems) {
+    for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
         if written.insert(&source.path) {
             Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
         }

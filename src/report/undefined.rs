@@ -47,7 +47,7 @@ pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> 
     let nearest = Nearest::new(&resolver, &wordings(table));
     let cases = plan.files.iter().filter(|file| file.suite == suite).flat_map(|file| file.cases.iter());
     let (mut by_remedy, mut by_step) = (HashMap::<usize, Arc<str>>::new(), HashMap::new());
-    for planned in cases.flat_map(|case| &case.steps).filter(|planned| planned.resolution.matches().is_empty()) {
+    for planned in cases.flat_map(|case| case.steps.iter()).filter(|planned| planned.resolution.matches().is_empty()) {
         let Some(number) = remedies.find(planned.step.text()) else { continue };
         let (remedy, is_compared) = (remedies.get(number), by_remedy.len() < MAX_COMPARED);
         let snippet = by_remedy.entry(number).or_insert_with(|| {
@@ -92,10 +92,10 @@ impl UndefinedSteps {
     }
 
     /// The advice for a scenario that is in no plan. `passed` are the steps before it.
-    pub fn advice_for(resolver: &Resolver, passed: &[Arc<PlannedStep>], case: &Case, attempt: &Attempt) -> String {
+    pub fn advice_for(resolver: &Resolver, passed: &[PlannedStep], case: &Case, attempt: &Attempt) -> String {
         let remedies = || {
             let mut steps = Steps::default();
-            passed.iter().chain(&case.steps).for_each(|planned| steps.add(planned));
+            passed.iter().chain(case.steps.iter()).for_each(|planned| steps.add(planned));
             Remedies::new(&steps, resolver)
         };
         let mut undefined = InSuite { table: Arc::clone(&resolver.table), ..InSuite::default() };

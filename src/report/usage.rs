@@ -46,7 +46,7 @@ impl Usage {
     fn add(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>) {
         let path = &case.header.path;
         let path = plan.suite_name(test).map_or_else(|| Arc::clone(path), |suite| format!("{suite}::{path}").into());
-        let counted = case.steps.iter().map(|planned| (&**planned, 1, Duration::ZERO));
+        let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
         let results = attempts.iter().flat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
         for (planned, count, time) in counted.chain(timed) {

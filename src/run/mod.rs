@@ -221,7 +221,7 @@ struct Compiled {
 
 impl Scripts for Compiled {
     fn with_script(&self, ScenarioId { file, case, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
-        let (document, program) = (&self.plan.files[file].document, &self.programs[file]);
+        let (document, program) = (&|| self.plan.files[file].document(), &self.programs[file]);
         run(Script { document, program, case: &program.cases[case], hooks: Hooks::ALL });
     }
 }

@@ -75,13 +75,13 @@ impl SavedPlan {
             file: test.id.file,
             line: plan.case(test).header.location.line,
             is_ignored: test.is_ignored,
-            policy: (test.policy != Policy::default()).then(|| test.policy.clone()),
+            policy: (*test.policy != Policy::default()).then(|| Policy::clone(&test.policy)),
         };
         Self {
             title: plan.title.clone(),
             started: plan.started,
             suites: plan.suites.iter().map(suite).collect(),
-            files: plan.files.iter().map(|file| (file.suite, source_id(&file.document.source))).collect(),
+            files: plan.files.iter().map(|file| (file.suite, source_id(&file.source))).collect(),
             tests: plan.tests.iter().map(test).collect(),
             problems: SavedProblem::all(&plan.problems),
             is_broken: plan.is_broken,

@@ -47,7 +47,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn of(file: &FeatureFile, entry: usize) -> Self {
-        let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(&file.document));
+        let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(file.document()));
         let content: Vec<&str> = match origin.row {
             Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect(),
             None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect(),

@@ -30,7 +30,7 @@ pub fn select_lines(file: &FeatureFile, lines: &BTreeSet<u32>) -> (Vec<usize>, B
     let (mut entries, mut unused) = (Vec::new(), lines.clone());
     for (number, entry) in file.entries.iter().enumerate() {
         let mut is_selected = false;
-        for span in spans(&entry.origin(&file.document)).filter(|span| lines.range(span.clone()).next().is_some()) {
+        for span in spans(&entry.origin(file.document())).filter(|span| lines.range(span.clone()).next().is_some()) {
             is_selected = true;
             lines.range(span).for_each(|line| _ = unused.remove(line));
         }

@@ -1,16 +1,16 @@
-//! Reads, parses and checks one feature file.
+//! Reads, parses, checks and compiles one feature file.
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::sort;
 use cwt_core::source::Source;
-use cwt_core::{gherkin, lint};
-use cwt_vm::Resolver;
-use cwt_vm::compiler;
+use cwt_core::{gherkin, lint, lock};
+use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use super::discover::FoundFile;
 use super::paths::unreadable;
@@ -25,12 +25,12 @@ pub fn load(
 ) -> Result<(FeatureFile, Vec<Diagnostic>), Vec<Diagnostic>> {
     let file = parse(file, steps)?;
     // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
-    let bad_tags = lint::unreadable_tags(&file.document);
+    let bad_tags = lint::unreadable_tags(file.document());
     if !bad_tags.is_empty() {
         return Err(bad_tags);
     }
-    let mut lints = lint::errors(&file.document, &|text| resolver.matches_closely(text));
-    lints.extend(lint::warnings(&file.document));
+    let mut lints = lint::errors(file.document(), &|text| resolver.matches_closely(text));
+    lints.extend(lint::warnings(file.document()));
     sort::by_key(&mut lints, |lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok((file, lints))
 }
@@ -42,6 +42,24 @@ pub fn parse(file: &FoundFile, steps: &AtomicUsize) -> Result<FeatureFile, Vec<D
         .and_then(|()| compiler::entries(&document))
         .map_err(|error| vec![error])?;
     Ok(FeatureFile::new(document, entries))
+}
+
+/// Compiles the chosen entries, and drops the file's tree.
+pub fn compile(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver) -> Result<Program, Diagnostic> {
+    if chosen.is_empty() {
+        return Ok(Program::default());
+    }
+    let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
+    compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
+}
+
+/// As [`compile`], before it is known what is chosen. An error may be in a scenario that is not, so it is left for then.
+pub fn compile_all(file: &mut FeatureFile, resolver: &Resolver) -> Option<Program> {
+    // A file that expands a lot waits too: the files together may yet be over the limit, and a refusal must be quick.
+    if compiler::expanded_steps(file.document()) > file.source.text.len() {
+        return None;
+    }
+    compiler::compile(file.document(), &file.entries, resolver, Hooks::ALL).ok().inspect(|_| file.drop_document())
 }
 
 /// The text of a feature file, with its byte-order mark if it has one.
@@ -69,13 +87,17 @@ pub fn read(real: &Path, shown: &str) -> Result<String, Diagnostic> {
 }
 
 /// Maps the items on up to `threads` threads, keeping their order.
-pub fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        numbers.map_while(|number| Some((number, work(items.get(number)?)))).collect::<Vec<_>>()
-    };
+pub fn in_parallel<T, R: Send>(
+    items: impl ExactSizeIterator<Item = T> + Send,
+    threads: usize,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
     let helpers = threads.min(items.len()).min(std::thread::available_parallelism().map_or(1, usize::from));
+    let items = Mutex::new(items.enumerate());
+    let take_turns = || {
+        let turns = std::iter::from_fn(|| lock(&items).next());
+        turns.map(|(number, item)| (number, work(item))).collect::<Vec<_>>()
+    };
     let mut results = std::thread::scope(|scope| {
         let helpers: Vec<_> = (1..helpers).map(|_| scope.spawn(take_turns)).collect();
         let mut results = take_turns();

@@ -28,7 +28,7 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
-use cwt_vm::{Hooks, Program, Resolver, compiler};
+use cwt_vm::{Program, Resolver};
 
 pub use self::declared::{Declaration, Suites};
 pub use self::discover::find_package;
@@ -110,17 +110,26 @@ impl Loaded {
             notes: std::mem::take(&mut found.notes),
             watched,
         };
-        let mut lints = Vec::new();
+        let (mut lints, mut programs) = (Vec::new(), Vec::new());
+        let may_select_all = options.task != Task::List
+            && options.is_unfiltered()
+            && found.filters.is_empty()
+            && suite.watched.is_none();
         let (threads, steps) = (options.thread_count(), AtomicUsize::new(0));
         let load = |found: &FoundFile| {
-            let loaded = load::load(found, &resolvers[found.suite], &steps);
-            loaded.map(|(file, lints)| (file.in_suite(found.suite, &suites.list[found.suite].name), lints))
+            let (file, lints) = load::load(found, &resolvers[found.suite], &steps)?;
+            let mut file = file.in_suite(found.suite, &suites.list[found.suite].name);
+            // Compiling a file at once lets the next file's tree take the place of this one's.
+            let program =
+                (may_select_all && found.is_whole).then(|| load::compile_all(&mut file, &resolvers[found.suite]));
+            Ok::<_, Vec<_>>((file, lints, program.flatten()))
         };
-        for loaded in load::in_parallel(&found.files, threads, load) {
+        for loaded in load::in_parallel(found.files.iter(), threads, load) {
             match loaded {
-                Ok((file, its_lints)) => {
+                Ok((file, its_lints, program)) => {
                     suite.plan.files.push(file);
                     lints.push(its_lints);
+                    programs.push(program);
                 }
                 Err(errors) => suite.plan.problems.extend(errors),
             }
@@ -153,7 +162,7 @@ impl Loaded {
             suite.add_provenance(options, runner.unwrap_or_default(), times.as_ref());
         }
         if options.task != Task::List {
-            suite.compile(&selection.chosen, &resolvers, threads);
+            suite.compile(&selection.chosen, programs, &resolvers, threads);
         }
         suite.plan.is_broken = suite.plan.problems.iter().any(Diagnostic::is_error);
         if options.dry_run {
@@ -197,22 +206,27 @@ impl Loaded {
 
     fn add_tests(&mut self, chosen: &[Vec<usize>], options: &Options) {
         let is_bench = options.bench && !options.test;
+        let untagged = Arc::new(Policy::of(&[], options));
         self.plan.tests.reserve_exact(chosen.iter().map(Vec::len).sum());
         for (number, (file, chosen)) in self.plan.files.iter().zip(chosen).enumerate() {
             self.plan.filtered_out += file.entries.len() - chosen.len();
             for (case, &entry) in chosen.iter().enumerate() {
-                let policy = Policy::of(&file.entries[entry].header.tags, options);
+                let policy = match &file.entries[entry].header.tags[..] {
+                    [] => Arc::clone(&untagged),
+                    tags => Arc::new(Policy::of(tags, options)),
+                };
                 let is_ignored = is_bench || (policy.has_ignore_tag && options.ignored == Ignored::NotRun);
                 self.plan.tests.push(Test { id: ScenarioId { file: number, entry, case }, policy, is_ignored });
             }
         }
     }
 
-    fn compile(&mut self, chosen: &[Vec<usize>], resolvers: &[Resolver], threads: usize) {
-        let work: Vec<_> = self.plan.files.iter().zip(chosen).collect();
-        let compiled = load::in_parallel(&work, threads, |(file, chosen)| {
-            let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
-            compiler::compile(&file.document, &entries, &resolvers[file.suite], Hooks::ALL)
+    /// `whole` has the program of all a file's scenarios, if that has been compiled already.
+    fn compile(&mut self, chosen: &[Vec<usize>], whole: Vec<Option<Program>>, resolvers: &[Resolver], threads: usize) {
+        let work = self.plan.files.iter_mut().zip(chosen).zip(whole);
+        let compiled = load::in_parallel(work, threads, |((file, chosen), whole)| match whole {
+            Some(program) if program.cases.len() == chosen.len() => Ok(program),
+            _ => load::compile(file, chosen, &resolvers[file.suite]),
         });
         for (file, program) in self.plan.files.iter_mut().zip(compiled) {
             let program = program.map_err(|error| self.plan.problems.push(error)).unwrap_or_default();

@@ -86,7 +86,7 @@ impl Peer {
         let steps = AtomicUsize::new(0);
         let parse =
             |file: &FoundFile| Some(load::parse(file, &steps).ok()?.in_suite(file.suite, &suites[file.suite].name));
-        let parsed = load::in_parallel(&found.files, options.thread_count(), parse);
+        let parsed = load::in_parallel(found.files.iter(), options.thread_count(), parse);
         // What is wrong there is for that target to report.
         let mut is_parsed = parsed.iter().map(Option::is_some);
         found.files.retain(|_| is_parsed.next() == Some(true));

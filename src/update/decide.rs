@@ -36,13 +36,13 @@ impl<'a> Judge<'a> {
         for &copy in copies {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
-                let origin = entry.origin(&file.document);
+                let origin = entry.origin(file.document());
                 for line in origin.background_steps().chain(&origin.scenario.steps).flat_map(argument_lines) {
                     sharers.entry(line).or_default().push((copy, position));
                 }
             }
         }
-        let text = |copy: &usize| &plan.files[*copy].document.source.text;
+        let text = |copy: &usize| &plan.files[*copy].source.text;
         let is_one_text = copies.iter().all(|copy| text(copy) == text(&copies[0]));
         Self { plan, is_one_text, editor, is_run_sound, compared_earlier, sharers }
     }

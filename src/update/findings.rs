@@ -86,7 +86,7 @@ impl Findings {
     /// Enters a failure on a thread that no step has waited for.
     pub fn enter_stray(&mut self, plan: &Plan, detail: &Detail) {
         for failed in failed_comparisons(&detail.message) {
-            let paths = plan.files.iter().map(|file| &file.document.source.path).enumerate();
+            let paths = plan.files.iter().map(|file| &file.source.path).enumerate();
             let fitting = paths.filter_map(|(file, path)| Some((path.len(), file, failed.line_in(path)?)));
             // One path may be the end of another.
             if let Some((_, file, line)) = fitting.max() {

@@ -78,7 +78,7 @@ struct FileUpdate<'a> {
 
 impl FileUpdate<'_> {
     fn carry_out(&self, resolvers: &[Resolver], updates: &mut Updates) {
-        let document = &self.plan.files[self.copies[0]].document;
+        let document = self.plan.files[self.copies[0]].document();
         let (source, editor) = (&document.source, Editor::new(document));
         let judge =
             Judge::new(self.plan, self.copies, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));

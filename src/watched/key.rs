@@ -13,7 +13,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
     let label = file.label();
     let mut copies: HashMap<u64, u32> = HashMap::new();
     let key = |entry: &cwt_vm::compiler::Entry| {
-        let (origin, mut hasher) = (entry.origin(&file.document), DefaultHasher::new());
+        let (origin, mut hasher) = (entry.origin(file.document()), DefaultHasher::new());
         (runner, &label, &entry.header.name, &entry.header.tags).hash(&mut hasher);
         for step in origin.background_steps().chain(&origin.scenario.steps) {
             (step.keyword, &*step.text).hash(&mut hasher);

@@ -117,7 +117,7 @@ impl Watched {
                 let status = statuses.get(&(number, entry)).and_then(|status| **status);
                 SeenScenario { key, name, line: header.location.line, status }
             };
-            let has_error = faulty.contains(&Some(&file.document.source.path));
+            let has_error = faulty.contains(&Some(&file.source.path));
             SeenFeature {
                 path: path.clone(),
                 has_error,

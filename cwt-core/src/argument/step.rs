@@ -9,8 +9,14 @@ pub struct Step {
     pub(crate) keyword: &'static str,
     pub(crate) text: Text,
     pub(crate) line: u32,
-    pub(crate) table: Option<Table>,
-    pub(crate) doc_string: Option<DocString>,
+    pub(crate) arguments: Option<Box<Arguments>>,
+}
+
+/// What stands under a step. Most steps have nothing, and so take less room with this apart.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Arguments {
+    table: Option<Table>,
+    doc_string: Option<DocString>,
 }
 
 /// The step on this line of a feature. `keyword` has its trailing space, if the language has one.
@@ -21,7 +27,11 @@ pub fn step_at(
     table: Option<Table>,
     doc_string: Option<DocString>,
 ) -> Step {
-    Step { keyword, text, line, table, doc_string }
+    let arguments = match (table, doc_string) {
+        (None, None) => None,
+        (table, doc_string) => Some(Box::new(Arguments { table, doc_string })),
+    };
+    Step { keyword, text, line, arguments }
 }
 
 impl Step {
@@ -46,12 +56,12 @@ impl Step {
     /// The table under the step.
     #[must_use]
     pub fn table(&self) -> Option<&Table> {
-        self.table.as_ref()
+        if let Some(arguments) = &self.arguments { arguments.table.as_ref() } else { None }
     }
 
     /// The doc string under the step.
     #[must_use]
     pub fn doc_string(&self) -> Option<&DocString> {
-        self.doc_string.as_ref()
+        if let Some(arguments) = &self.arguments { arguments.doc_string.as_ref() } else { None }
     }
 }

@@ -13,7 +13,7 @@ use super::{Executor, Interrupt, Scenario, State};
 use crate::argument::{DocString, Step, Table, convert};
 use crate::feature::Feature;
 use crate::outcome::{Cause, Detail};
-use crate::step_table::Capture;
+use crate::step_table::Captures;
 
 /// A type that a `&T` parameter gets from the runner, and not from the scenario's state.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +62,7 @@ pub struct Call<'a> {
     pub(super) state: &'a State,
     pub(super) scenario: Option<&'a Scenario>,
     pub(super) step: Option<&'a Step>,
-    pub(super) captures: &'a [Capture],
+    pub(super) captures: &'a Captures,
     pub(super) executor: &'a dyn Executor,
     pub(super) interrupt: &'a Interrupt,
     pub(super) is_cleanup: bool,
@@ -80,7 +80,7 @@ fn missing(type_name: &str) -> Detail {
 impl<'a> Call<'a> {
     /// `Option<&str>`
     pub fn optional_text(&self, position: usize) -> Option<Cow<'a, str>> {
-        self.captures[position].value(&self.step?.text)
+        self.captures.at(position).value(&self.step?.text)
     }
 
     /// `&str`

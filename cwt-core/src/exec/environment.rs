@@ -41,6 +41,8 @@ pub struct Environment {
     pub continue_on_failure: bool,
     /// Whether a step reports what its table or doc string was compared with, as `--update` needs.
     pub is_updating: bool,
+    /// Whether each step that is reached is an event, with a copy of the step.
+    pub tells_of_steps: bool,
     /// Where the handles of hosted fixtures come from.
     pub hosting: Option<Arc<dyn Hosting>>,
     pub(super) executor: &'static dyn Executor,
@@ -54,6 +56,7 @@ impl Environment {
             library,
             continue_on_failure: false,
             is_updating: false,
+            tells_of_steps: true,
             hosting: None,
             executor,
             fixtures: SharedFixtures::default(),

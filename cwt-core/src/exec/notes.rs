@@ -69,6 +69,10 @@ impl Notes {
     }
 
     pub(super) fn take(&self) -> Option<News> {
-        if self.has_news.swap(false, Ordering::SeqCst) { Some(std::mem::take(&mut lock(&self.news))) } else { None }
+        if !self.has_news.load(Ordering::SeqCst) {
+            return None;
+        }
+        self.has_news.store(false, Ordering::SeqCst);
+        Some(std::mem::take(&mut lock(&self.news)))
     }
 }

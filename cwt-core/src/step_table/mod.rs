@@ -11,7 +11,7 @@ use cwt_syntax::{HOLE, expression};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-pub use self::capture::Capture;
+pub use self::capture::{Capture, Captures};
 use crate::TagExpression;
 use crate::definition::{HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
 use crate::diagnostic::Diagnostic;
@@ -21,7 +21,7 @@ use crate::diagnostic::Diagnostic;
 pub struct DefinitionId(pub u32);
 
 /// A hook's number in its table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct HookId(pub u32);
 
 /// A hook, with its tag expression parsed.
@@ -139,7 +139,7 @@ impl StepTable {
 
     /// Matches `text` with a definition's regex. This is the meaning of a pattern; any faster way
     /// must give the same result.
-    pub fn regex_captures(&self, id: DefinitionId, text: &str) -> Option<Vec<Capture>> {
+    pub fn regex_captures(&self, id: DefinitionId, text: &str) -> Option<Captures> {
         let CompiledPattern { regex, groups } = self.compiled(id);
         let found = regex.captures(text)?;
         let capture = |(position, group): (usize, &Group)| match found.get(group.index) {

@@ -11,7 +11,7 @@ use cwt_core::definition::{Pattern, StepDefinition};
 use cwt_core::diagnostic::clip;
 use cwt_core::placeholder::placeholders;
 use cwt_core::plan::Resolution;
-use cwt_core::step_table::{Capture, DefinitionId};
+use cwt_core::step_table::{Capture, Captures, DefinitionId};
 use cwt_core::text::string_literal;
 use cwt_vm::Resolver;
 
@@ -166,7 +166,7 @@ fn reword(suite: &Suite, member: &Member, it: &Use, id: DefinitionId, new: &Patt
     let (old, new) = (between(&old), between(&new));
     let whole = table.compiled(id).regex.find(text).ok_or(TOO_OPEN)?;
     let mut bounds = vec![whole.start()];
-    for capture in table.regex_captures(id, text).unwrap_or_default() {
+    for capture in table.regex_captures(id, text).unwrap_or(Captures::NONE).iter() {
         let (Capture::Plain { start, end } | Capture::Quoted { start, end }) = capture else {
             return Err(TOO_OPEN.into());
         };
@@ -226,7 +226,7 @@ fn verify(
     }
     let (is_same_table, resolver) = (definitions.mean_the_same(&suite.definitions), Resolver::new(definitions.table()));
     let meaning = |it: &Use| {
-        let values = |captures: &[Capture]| -> Vec<_> {
+        let values = |captures: &Captures| -> Vec<_> {
             captures.iter().map(|capture| capture.value(it.planned.step.text()).map(String::from)).collect()
         };
         it.planned.resolution.matches().iter().map(|it| (it.definition, values(&it.captures))).collect::<Vec<_>>()

@@ -98,8 +98,8 @@ impl Analysis {
         }
         for uses in self.memberships(path).iter().flat_map(|(_, member)| member.checked().by_step()) {
             let [found] = uses[0].planned.resolution.matches() else { continue };
-            for capture in &found.captures {
-                let (Capture::Plain { start, end } | Capture::Quoted { start, end }) = *capture else { continue };
+            for capture in found.captures.iter() {
+                let (Capture::Plain { start, end } | Capture::Quoted { start, end }) = capture else { continue };
                 let span = in_template(feature, &uses[0], start as usize..end as usize);
                 tokens.extend(span.map(|span| (span, TokenKind::Argument)));
             }

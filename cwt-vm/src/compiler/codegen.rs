@@ -2,69 +2,71 @@
 //! the lane that skips them, and its after-hooks. A halt jumps from the first lane into the
 //! second, at the next thing that would have run.
 
-use cwt_core::plan::{Case, Resolution};
 use cwt_core::step_table::HookId;
 
-use crate::bytecode::{Chunk, Constant, Instruction, Offset};
+use crate::bytecode::{Chunk, Instruction, Offset, StepNumber};
 
-/// The hooks around each step of a scenario, in running order.
-pub struct StepHooks {
+/// All that a scenario's code depends on. Hooks are in running order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape {
+    pub steps: u32,
+    /// The positions of the steps that are undefined or ambiguous, in order.
+    pub uncallable: Vec<u32>,
     pub before: Vec<HookId>,
+    pub before_step: Vec<HookId>,
+    pub after_step: Vec<HookId>,
     pub after: Vec<HookId>,
 }
 
 /// A jump whose target is not known yet.
 const LATER: Offset = Offset(u32::MAX);
 
-/// `constants` has one entry for each of the case's steps.
-pub fn chunk(case: &Case, constants: &[Constant], step_hooks: &StepHooks) -> Chunk {
-    let capacity = 3 * constants.len();
-    let mut chunk = Chunk { code: Vec::with_capacity(capacity), lines: Vec::with_capacity(capacity) };
-    let heading = case.header.location.line;
-    // For each hook or step but the first: the jump that bypasses it, what skips it, and its line.
-    let mut skips = Vec::with_capacity(case.before.len() + constants.len());
-    let mut guard = |chunk: &mut Chunk, skip, line| {
-        if !chunk.code.is_empty() {
-            skips.push((chunk.emit(Instruction::JumpIfHalted(LATER), line), skip, line));
+pub fn chunk(shape: &Shape) -> Chunk {
+    let mut code = Code(Vec::new());
+    // For each hook or step but the first: the jump that bypasses it, and what skips it.
+    let mut skips = Vec::new();
+    let mut guard = |code: &mut Code, skip| {
+        if !code.0.is_empty() {
+            skips.push((code.emit(Instruction::JumpIfHalted(LATER)), skip));
         }
     };
-    for &hook in &case.before {
-        guard(&mut chunk, Instruction::SkipHook(hook), heading);
-        chunk.emit(Instruction::Hook(hook), heading);
+    for &hook in &shape.before {
+        guard(&mut code, Instruction::SkipHook(hook));
+        code.emit(Instruction::Hook(hook));
     }
-    for (planned, &constant) in case.steps.iter().zip(constants) {
-        let line = planned.step.line();
-        guard(&mut chunk, Instruction::Skip(constant), line);
-        match planned.resolution {
-            Resolution::Defined(_) => chunk.emit_call(constant, step_hooks, line),
-            _ => _ = chunk.emit(Instruction::Skip(constant), line),
+    for step in (0..shape.steps).map(StepNumber) {
+        guard(&mut code, Instruction::Skip(step));
+        match shape.uncallable.binary_search(&step.0) {
+            Ok(_) => _ = code.emit(Instruction::Skip(step)),
+            Err(_) => code.emit_call(step, shape),
         }
     }
     if !skips.is_empty() {
-        let over_skips = chunk.emit(Instruction::Jump(LATER), heading);
-        for &(jump, skip, line) in &skips {
-            chunk.land(jump);
-            chunk.emit(skip, line);
+        let over_skips = code.emit(Instruction::Jump(LATER));
+        for &(jump, skip) in &skips {
+            code.land(jump);
+            code.emit(skip);
         }
-        chunk.land(over_skips);
+        code.land(over_skips);
     }
-    for &hook in &case.after {
-        chunk.emit(Instruction::Hook(hook), heading);
+    for &hook in &shape.after {
+        code.emit(Instruction::Hook(hook));
     }
-    chunk
+    code.0.into()
 }
 
-impl Chunk {
-    fn emit(&mut self, instruction: Instruction, line: u32) -> usize {
-        self.code.push(instruction);
-        self.lines.push(line);
-        self.code.len() - 1
+struct Code(Vec<Instruction>);
+
+impl Code {
+    fn emit(&mut self, instruction: Instruction) -> usize {
+        self.0.push(instruction);
+        self.0.len() - 1
     }
 
     /// Points an earlier jump at the next instruction.
     fn land(&mut self, jump: usize) {
-        let here = Offset(self.code.len() as u32);
-        match &mut self.code[jump] {
+        let here = Offset(self.0.len() as u32);
+        match &mut self.0[jump] {
             Instruction::Jump(target) | Instruction::JumpIfHalted(target) | Instruction::JumpUnlessPassed(target) => {
                 *target = here
             }
@@ -72,24 +74,24 @@ impl Chunk {
         }
     }
 
-    fn emit_call(&mut self, step: Constant, hooks: &StepHooks, line: u32) {
-        if hooks.before.is_empty() && hooks.after.is_empty() {
-            self.emit(Instruction::Step(step), line);
+    fn emit_call(&mut self, step: StepNumber, shape: &Shape) {
+        if shape.before_step.is_empty() && shape.after_step.is_empty() {
+            self.emit(Instruction::Step(step));
             return;
         }
-        self.emit(Instruction::Begin(step), line);
+        self.emit(Instruction::Begin(step));
         let mut over_call = Vec::new();
-        for &hook in &hooks.before {
-            self.emit(Instruction::StepHook(hook), line);
-            over_call.push(self.emit(Instruction::JumpUnlessPassed(LATER), line));
+        for &hook in &shape.before_step {
+            self.emit(Instruction::StepHook(hook));
+            over_call.push(self.emit(Instruction::JumpUnlessPassed(LATER)));
         }
-        self.emit(Instruction::Call, line);
+        self.emit(Instruction::Call);
         for &jump in &over_call {
             self.land(jump);
         }
-        for &hook in &hooks.after {
-            self.emit(Instruction::StepHook(hook), line);
+        for &hook in &shape.after_step {
+            self.emit(Instruction::StepHook(hook));
         }
-        self.emit(Instruction::End, line);
+        self.emit(Instruction::End);
     }
 }

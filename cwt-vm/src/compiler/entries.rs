@@ -16,10 +16,13 @@ use super::interpolate::{self, Interpolator};
 pub struct Entry {
     /// Its name, place and tags.
     pub header: Arc<Header>,
-    rule: Option<usize>,
-    scenario: usize,
+    /// The line of its heading, which for a row is the outline's.
+    pub heading_line: u32,
+    /// Its place among the feature's sections: 0 for the feature's own, and then the rules.
+    pub section: u32,
+    scenario: u32,
     /// The examples, and the row among all of theirs.
-    pub(super) row: Option<(usize, usize)>,
+    pub(super) row: Option<(u32, u32)>,
 }
 
 /// The parts of a document that a scenario is made from.
@@ -39,10 +42,12 @@ impl Entry {
     /// Finds the scenario in the document that it was listed from.
     pub fn origin<'d>(&self, document: &'d Document) -> Origin<'d> {
         let feature = document.feature.as_ref().expect("a document with a scenario has a feature");
-        let rule = self.rule.map(|rule| &feature.rules[rule]);
-        let scenario = &rule.unwrap_or(&feature.body).scenarios[self.scenario];
-        let row =
-            self.row.map(|(examples, row)| (&scenario.examples[examples], &scenario.examples[examples].rows[row]));
+        let rule = self.section.checked_sub(1).map(|rule| &feature.rules[rule as usize]);
+        let scenario = &rule.unwrap_or(&feature.body).scenarios[self.scenario as usize];
+        let row = self.row.map(|(examples, row)| {
+            let examples = &scenario.examples[examples as usize];
+            (examples, &examples.rows[row as usize])
+        });
         Origin { feature, rule, scenario, row }
     }
 }
@@ -80,7 +85,7 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
     let shared = Arc::new(feature_at(Arc::clone(&document.source.path), &feature.body.title));
     let mut interpolator = Interpolator::default();
     let mut entries = Vec::new();
-    for (rule, number, origin) in templates(feature) {
+    for (section, scenario, origin) in templates(feature) {
         let mut add = |origin: Origin<'_>, name, row| {
             let title = &origin.scenario.title;
             let mut tags = Vec::new();
@@ -96,29 +101,29 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
                 location,
                 tags,
             };
-            entries.push(Entry { header: Arc::new(header), rule, scenario: number, row });
+            entries.push(Entry { header: Arc::new(header), heading_line: title.location.line, section, scenario, row });
         };
         let name = &origin.scenario.title.name;
         if origin.scenario.examples.is_empty() {
             add(origin, name.clone(), None);
         }
-        for (block, examples) in origin.scenario.examples.iter().enumerate() {
-            for (position, row) in examples.rows.iter().enumerate().skip(1) {
+        for (block, examples) in (0..).zip(&origin.scenario.examples) {
+            for (position, row) in (1..).zip(examples.body()) {
                 interpolator.select(Some((examples, row)));
                 let name = interpolator.fill(name).map_err(|too_large| too_large.at(document, row.location))?;
                 add(Origin { row: Some((examples, row)), ..origin }, name, Some((block, position)));
             }
         }
     }
+    entries.shrink_to_fit();
     Ok(entries)
 }
 
-/// Each scenario or outline, with the number of its rule and its own number in its section.
-fn templates(feature: &Feature) -> impl Iterator<Item = (Option<usize>, usize, Origin<'_>)> {
-    feature.sections().enumerate().flat_map(move |(position, section)| {
-        let rule = position.checked_sub(1);
-        let origin = move |scenario| Origin { feature, rule: rule.map(|_| section), scenario, row: None };
-        section.scenarios.iter().enumerate().map(move |(number, scenario)| (rule, number, origin(scenario)))
+/// Each scenario or outline, with the number of its section and its own number in that.
+fn templates(feature: &Feature) -> impl Iterator<Item = (u32, u32, Origin<'_>)> {
+    (0..).zip(feature.sections()).flat_map(move |(position, section)| {
+        let origin = move |scenario| Origin { feature, rule: (position > 0).then_some(section), scenario, row: None };
+        (0..).zip(&section.scenarios).map(move |(number, scenario)| (position, number, origin(scenario)))
     })
 }
 
@@ -135,6 +140,12 @@ pub fn check_size(document: &Document, total: &AtomicUsize) -> Result<(), Diagno
         }
     }
     Ok(())
+}
+
+/// How many steps the document expands to, counted as for the limit.
+pub fn expanded_steps(document: &Document) -> usize {
+    let sizes = document.feature.iter().flat_map(templates).map(|(_, _, origin)| expanded_size(&origin));
+    sizes.fold(0, usize::saturating_add)
 }
 
 fn expanded_size(origin: &Origin<'_>) -> usize {

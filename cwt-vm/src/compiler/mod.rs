@@ -5,7 +5,7 @@ mod codegen;
 mod entries;
 mod interpolate;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
@@ -13,12 +13,12 @@ use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document};
-use cwt_core::plan::{Case, PlannedStep};
+use cwt_core::plan::{Case, CaseSteps, PlannedStep, Resolution, StepPool};
 
-use self::codegen::StepHooks;
-pub use self::entries::{Entry, Origin, check_size, entries};
+use self::codegen::Shape;
+pub use self::entries::{Entry, Origin, check_size, entries, expanded_steps};
 use self::interpolate::{Interpolator, TooLarge};
-use crate::bytecode::{Constant, Program};
+use crate::bytecode::{Chunk, Program};
 use crate::resolver::Scratch;
 use crate::{Hooks, Resolver};
 
@@ -29,77 +29,86 @@ pub fn compile(
     resolver: &Resolver,
     hooks: Hooks,
 ) -> Result<Program, Diagnostic> {
+    let plain = chosen.iter().filter(|entry| entry.row.is_none());
+    let fewest_steps = plain.map(|entry| entry.origin(document).scenario.steps.len()).sum();
     let mut compiler = Compiler {
         document,
         resolver,
         scratch: Scratch::default(),
-        program: Program::default(),
-        cases: Vec::with_capacity(chosen.len()),
+        constants: Vec::with_capacity(fewest_steps),
+        order: Vec::with_capacity(fewest_steps),
         shared: HashMap::new(),
         interpolator: Interpolator::default(),
     };
-    compiler.program.chunks.reserve_exact(chosen.len());
-    compiler.program.constants.reserve_exact(
-        chosen
-            .iter()
-            .filter(|entry| entry.row.is_none())
-            .map(|entry| entry.origin(document).scenario.steps.len())
-            .sum(),
-    );
+    let mut parts = Vec::with_capacity(chosen.len());
     for entry in chosen {
-        compiler.scenario(entry, hooks).map_err(|too_large| too_large.at(document, entry.header.location))?;
+        let start = compiler.order.len() as u32;
+        compiler.scenario(entry).map_err(|too_large| too_large.at(document, entry.header.location))?;
+        parts.push(start..compiler.order.len() as u32);
     }
-    Ok(Program { cases: Arc::new(compiler.cases), ..compiler.program })
+    let constants = Arc::new(StepPool { steps: compiler.constants.into(), order: compiler.order.into() });
+    let (mut cases, mut chunks) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
+    let mut by_shape = BTreeMap::new();
+    for (entry, part) in chosen.iter().zip(parts) {
+        let steps = CaseSteps::new(Arc::clone(&constants), part);
+        let shape = shape_of(entry, &steps, resolver, hooks);
+        let (before, after) = (shape.before.clone(), shape.after.clone());
+        cases.push(Case { header: Arc::clone(&entry.header), before, steps, after });
+        chunks.push(Chunk::clone(by_shape.entry(shape).or_insert_with_key(codegen::chunk)));
+    }
+    Ok(Program { cases: Arc::new(cases), chunks, constants })
+}
+
+fn shape_of(entry: &Entry, steps: &CaseSteps, resolver: &Resolver, hooks: Hooks) -> Shape {
+    let chosen =
+        |kind, wanted: bool| resolver.table.hooks_where(kind, |hook| wanted && hook.applies_to(&entry.header.tags));
+    let mut uncallable = Vec::new();
+    for position in 0..steps.len() {
+        if !matches!(steps[position].resolution, Resolution::Defined(_)) {
+            uncallable.push(position as u32);
+        }
+    }
+    Shape {
+        steps: steps.len() as u32,
+        uncallable,
+        before: chosen(HookKind::Before, hooks.before),
+        before_step: chosen(HookKind::BeforeStep, true),
+        after_step: chosen(HookKind::AfterStep, true),
+        after: chosen(HookKind::After, hooks.after),
+    }
 }
 
 struct Compiler<'d> {
     document: &'d Document,
     resolver: &'d Resolver,
     scratch: Scratch,
-    program: Program,
-    cases: Vec<Case>,
+    /// The two parts of the [`StepPool`] so far.
+    constants: Vec<PlannedStep>,
+    order: Vec<u32>,
     /// By line, the constants of steps that several scenarios have word for word.
-    shared: HashMap<u32, Constant>,
+    shared: HashMap<u32, u32>,
     interpolator: Interpolator<'d>,
 }
 
 impl<'d> Compiler<'d> {
-    fn scenario(&mut self, entry: &Entry, hooks: Hooks) -> Result<(), TooLarge> {
+    fn scenario(&mut self, entry: &Entry) -> Result<(), TooLarge> {
         let origin = entry.origin(self.document);
         let mut keyword = None;
-        let mut constants = Vec::with_capacity(origin.scenario.steps.len());
         self.interpolator.select(None);
         for step in origin.background_steps() {
-            constants.push(self.constant(step, &mut keyword, true)?);
+            let constant = self.constant(step, &mut keyword, true)?;
+            self.order.push(constant);
         }
         self.interpolator.select(origin.row);
         for step in &origin.scenario.steps {
-            constants.push(self.constant(step, &mut keyword, origin.row.is_some())?);
+            let constant = self.constant(step, &mut keyword, origin.row.is_some())?;
+            self.order.push(constant);
         }
-
-        let chosen = |kind, wanted: bool| {
-            self.resolver.table.hooks_where(kind, |hook| wanted && hook.applies_to(&entry.header.tags))
-        };
-        let case = Case {
-            header: Arc::clone(&entry.header),
-            before: chosen(HookKind::Before, hooks.before),
-            steps: constants.iter().map(|constant| Arc::clone(&self.program.constants[constant.0 as usize])).collect(),
-            after: chosen(HookKind::After, hooks.after),
-        };
-        let step_hooks =
-            StepHooks { before: chosen(HookKind::BeforeStep, true), after: chosen(HookKind::AfterStep, true) };
-        self.program.chunks.push(codegen::chunk(&case, &constants, &step_hooks));
-        self.cases.push(case);
         Ok(())
     }
 
-    /// Resolves a step. `keyword` is that of the step before it, and becomes its own.
-    fn constant(
-        &mut self,
-        step: &ast::Step,
-        keyword: &mut Option<Keyword>,
-        may_recur: bool,
-    ) -> Result<Constant, TooLarge> {
+    /// Resolves a step, and gives its position in the pool. `keyword` is that of the step before it, and becomes its own.
+    fn constant(&mut self, step: &ast::Step, keyword: &mut Option<Keyword>, may_recur: bool) -> Result<u32, TooLarge> {
         *keyword = match step.keyword_type {
             KeywordType::Context => Some(Keyword::Given),
             KeywordType::Action => Some(Keyword::When),
@@ -110,13 +119,13 @@ impl<'d> Compiler<'d> {
         if may_recur && let Some(constant) = self.shared.get(&step.location.line) {
             return Ok(*constant);
         }
-        let constant = Constant(self.program.constants.len() as u32);
+        let constant = self.constants.len() as u32;
         if may_recur && !(self.interpolator.has_row() && interpolate::may_vary(step)) {
             self.shared.insert(step.location.line, constant);
         }
         let step = self.fill_in(step)?;
         let resolution = self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword);
-        self.program.constants.push(Arc::new(PlannedStep { step, keyword: *keyword, resolution }));
+        self.constants.push(PlannedStep { step, keyword: *keyword, resolution });
         Ok(constant)
     }
 

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use cwt_core::definition::Pattern;
-use cwt_core::step_table::Capture;
+use cwt_core::step_table::{Capture, Captures};
 use regex_syntax::is_word_character;
 
 /// A set of characters.
@@ -65,7 +65,7 @@ pub struct Matcher {
 }
 
 pub enum Verdict {
-    Match(Vec<Capture>),
+    Match(Captures),
     NoMatch,
     GaveUp,
 }
@@ -80,12 +80,12 @@ impl Matcher {
         if !search.matches(&self.ops, 0, 0) {
             return if search.fuel < 0 { Verdict::GaveUp } else { Verdict::NoMatch };
         }
-        let mut captures = Vec::with_capacity(self.captures);
-        while captures.len() < self.captures {
-            let position = captures.len();
+        let (mut captures, mut position) = (Captures::NONE, 0);
+        while position < self.captures {
             let (start, end) = (search.slots[2 * position] as usize, search.slots[2 * position + 1] as usize);
             let took_part = search.saved & 1 << (2 * position) != 0;
             captures.push(if took_part { pattern.capture(position, start, end) } else { Capture::Absent });
+            position += 1;
         }
         Verdict::Match(captures)
     }

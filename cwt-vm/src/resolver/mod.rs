@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use cwt_core::definition::Keyword;
 use cwt_core::plan::{Match, Resolution};
-use cwt_core::step_table::{Capture, DefinitionId, StepTable};
+use cwt_core::step_table::{Captures, DefinitionId, StepTable};
 
 use self::index::Index;
 pub(crate) use self::index::Scratch;
@@ -75,7 +75,7 @@ impl Resolver {
             functions.push(function);
             is_new
         });
-        if all.len() == 1 { Resolution::Defined(all.remove(0)) } else { Resolution::Ambiguous(all) }
+        if all.len() == 1 { Resolution::Defined(all.remove(0)) } else { Resolution::Ambiguous(all.into()) }
     }
 
     /// Whether a definition matches that spells out enough of the text to be no accident.
@@ -86,7 +86,7 @@ impl Resolver {
         })
     }
 
-    fn captures(&self, id: DefinitionId, text: &str) -> Option<Vec<Capture>> {
+    fn captures(&self, id: DefinitionId, text: &str) -> Option<Captures> {
         let pattern = &self.table.step(id).pattern;
         let matcher = self.matchers[id.0 as usize].get_or_init(|| self.translator.matcher(pattern, &self.table));
         match matcher.as_ref().map(|matcher| matcher.run(text, pattern)) {

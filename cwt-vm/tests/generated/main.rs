@@ -111,12 +111,12 @@ fn crosscheck(
             match event {
                 Event::Started(Action::Teardown) => break,
                 Event::Started(action) => actions.push(action),
-                Event::Reached(step) => steps.push(step),
+                Event::Reached(step) => steps.push(*step),
                 Event::Finished(outcome) => *statuses.entry(outcome.status).or_default() += 1,
                 _ => {}
             }
         }
-        if !case.actions().eq(actions) || case.steps != steps {
+        if !case.actions().eq(actions) || !case.steps.iter().eq(&steps) {
             return Err(format!("the plan is not what ran: {case:#?}"));
         }
     }

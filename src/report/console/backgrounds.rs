@@ -14,6 +14,6 @@ impl Backgrounds {
     /// Whether this is a Background's step, and has been asked about before.
     pub fn is_repeat(&mut self, plan: &Plan, test: &Test, planned: &PlannedStep) -> bool {
         let line = planned.step.line();
-        line < plan.origin(test).scenario.title.location.line && !self.0.insert((test.id.file, line))
+        line < plan.files[test.id.file].entries[test.id.entry].heading_line && !self.0.insert((test.id.file, line))
     }
 }

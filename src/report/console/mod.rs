@@ -127,9 +127,11 @@ impl Console {
 
     /// Shows the headings of the test's feature and rule, unless they are the last ones shown.
     fn show_section(&mut self, plan: &Plan, test: &Test) {
-        self.show_suite(plan, plan.files[test.id.file].suite);
-        let (origin, path) = (plan.origin(test), &plan.case(test).header.path);
-        let section = (Some(test.id.file), origin.rule.map(|rule| rule.title.location.line));
+        let file = &plan.files[test.id.file];
+        self.show_suite(plan, file.suite);
+        let (rule, path) =
+            (Some(file.entries[test.id.entry].section).filter(|section| *section > 0), &file.source.path);
+        let section = (Some(test.id.file), rule);
         let earlier = std::mem::replace(&mut self.section, section);
         let mut show = |title: &Title| {
             let keyword = if title.keyword.is_empty() { "Feature" } else { title.keyword };
@@ -137,10 +139,10 @@ impl Console {
             self.buffer.push('\n');
         };
         if earlier.0 != section.0 || (earlier.1.is_some() && section.1.is_none()) {
-            show(&origin.feature.body.title);
+            show(&file.sections[0]);
         }
-        if let Some(rule) = origin.rule.filter(|_| earlier != section) {
-            show(&rule.title);
+        if let Some(rule) = rule.filter(|_| earlier != section) {
+            show(&file.sections[rule as usize]);
         }
     }
 

@@ -87,7 +87,7 @@ pub fn millis(duration: Duration) -> f64 {
 
 pub fn feature<'a>(id: usize, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
     let suite = &plan.suites[file.suite];
-    Feature { id, package: &suite.package, suite: &suite.name, path: &file.document.source.path, name: file.title() }
+    Feature { id, package: &suite.package, suite: &suite.name, path: &file.source.path, name: file.title() }
 }
 
 /// `offset` is when the scenario's run began, on the page's timeline.

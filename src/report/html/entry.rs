@@ -8,7 +8,7 @@ use cwt_core::attachment::{Attached, Content};
 use cwt_core::diff::{LineKind, classify_lines};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
-use cwt_core::step_table::{Capture, StepTable};
+use cwt_core::step_table::{Capture, Captures, StepTable};
 use serde::Serialize;
 
 use super::data::millis;
@@ -122,11 +122,11 @@ impl<'a> Entry<'a> {
     pub fn untried(table: &StepTable, case: Option<&'a Case>, action: Action) -> Self {
         let (label, planned) = (Label::of(table, case, action), step_of(case, action));
         let (function, captures) = match (action, planned.map(|planned| planned.resolution.matches())) {
-            (Action::Hook(id), _) => (Some(table.hook(id).function), &[][..]),
-            (_, Some([only])) => (Some(table.step(only.definition).function), &only.captures[..]),
-            _ => (None, &[][..]),
+            (Action::Hook(id), _) => (Some(table.hook(id).function), &Captures::NONE),
+            (_, Some([only])) => (Some(table.step(only.definition).function), &only.captures),
+            _ => (None, &Captures::NONE),
         };
-        let span = |capture: &Capture| match *capture {
+        let span = |capture| match capture {
             Capture::Absent => None,
             Capture::Plain { start, end } | Capture::Quoted { start, end } => {
                 Some([start, end].map(|byte| utf16_offset(label.text, byte as usize)))

@@ -53,7 +53,7 @@ impl Html {
         for (id, file) in self.files.clone().zip(&plan.files) {
             // A feature that has no scenarios yet is documentation too, unless only some scenarios were asked for.
             let is_shown = !file.cases.is_empty() || (file.entries.is_empty() && plan.filtered_out == 0);
-            if is_shown && let Some(written) = document::written(&file.document) {
+            if is_shown && let Some(written) = document::written(file.document()) {
                 write_data(r#"class="feature""#, &data::feature(id, plan, file), out)?;
                 write_data(r#"class="written""#, &written, out)?;
             }

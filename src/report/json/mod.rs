@@ -214,7 +214,7 @@ fn step_text(planned: &PlannedStep) -> StepText<'_> {
 
 fn step_match<'a>(table: &StepTable, PlannedStep { step, resolution, .. }: &'a PlannedStep) -> Match<'a> {
     let [only] = resolution.matches() else { return Match::default() };
-    let argument = |capture: &Capture| match *capture {
+    let argument = |capture| match capture {
         Capture::Absent => None,
         Capture::Plain { start, end } | Capture::Quoted { start, end } => Some(Argument {
             val: &step.text()[start as usize..end as usize],

@@ -4,7 +4,7 @@ use std::io;
 
 use cwt_core::plan::{Action, Match};
 use cwt_core::sort;
-use cwt_core::step_table::{DefinitionId, HookId, StepTable};
+use cwt_core::step_table::{Captures, DefinitionId, HookId, StepTable};
 use cwt_syntax::regex::Group;
 
 use super::wire::{self, Envelope, PatternType};
@@ -97,7 +97,7 @@ impl Messages {
 
 /// The plan keeps only whole arguments, so the regex is asked for the groups inside them.
 fn arguments<'a>(table: &StepTable, found: &Match, text: &'a str) -> wire::Arguments<'a> {
-    if found.captures.is_empty() {
+    if found.captures == Captures::NONE {
         return wire::Arguments { step_match_arguments: Vec::new() };
     }
     let (compiled, types) = (table.compiled(found.definition), table.step(found.definition).pattern.parameters);

@@ -72,18 +72,18 @@ impl Messages {
         }
         self.planned_errors += plan.problems.iter().filter(|problem| problem.is_error()).count();
         parse_errors(plan, out)?;
-        self.files = plan.files.iter().map(|file| FileIds::of(&file.document.source)).collect();
+        self.files = plan.files.iter().map(|file| FileIds::of(&file.source)).collect();
         let mut tests: Vec<_> = plan.tests.iter().collect();
         sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
         let mut tests = tests.into_iter().peekable();
         for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
             if self.written.insert(ids.0.clone()) {
-                write(&gherkin::source(&file.document.source), out)?;
-                write(&ids.document(&file.document), out)?;
+                write(&gherkin::source(&file.source), out)?;
+                write(&ids.document(file.document()), out)?;
             }
             while let Some(test) = tests.next_if(|test| test.id.file == number) {
                 if self.written.insert(ids.pickle_id(plan.case(test))) {
-                    write(&ids.pickle(file.document.dialect, plan.origin(test), plan.case(test)), out)?;
+                    write(&ids.pickle(file.document().dialect, plan.origin(test), plan.case(test)), out)?;
                 }
             }
         }
@@ -111,7 +111,7 @@ fn meta(note: &str) -> Envelope<'_> {
 
 /// The errors of the files that have no document.
 fn parse_errors(plan: &Plan, out: &mut Output) -> io::Result<()> {
-    let parsed: HashSet<_> = plan.files.iter().map(|file| &file.document.source.path).collect();
+    let parsed: HashSet<_> = plan.files.iter().map(|file| &file.source.path).collect();
     let mut last_path = None;
     for Diagnostic { message, place, .. } in &plan.problems {
         let Some((source, location)) = place.as_ref().filter(|(source, _)| !parsed.contains(&source.path)) else {

@@ -57,9 +57,7 @@ impl Dispatcher {
         attempt.worker = worker.number;
         let task = match &work {
             Work::Open => Task::Open,
-            Work::CloseFeature { file, .. } => {
-                Task::CloseFeature(Arc::clone(&self.plan.files[*file].document.source.path))
-            }
+            Work::CloseFeature { file, .. } => Task::CloseFeature(Arc::clone(&self.plan.files[*file].source.path)),
             Work::Close => Task::Close,
             Work::Scenario(Job { position, attempts }) => {
                 attempt.number = attempts.len() as u32;

@@ -60,7 +60,7 @@ impl Requests {
             if let Letter::Request(Request::Start { task: Task::Scenario { id, .. }, .. }) = letter
                 && !std::mem::replace(&mut has_file[id.file], true)
             {
-                let source = &self.plan.files[id.file].document.source;
+                let source = &self.plan.files[id.file].source;
                 let (path, text) = (source.path.to_string(), source.text.to_string());
                 let _ = Letter::Source { file: id.file, path, text }.write(pipe);
             }

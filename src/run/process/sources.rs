@@ -47,6 +47,6 @@ impl Scripts for Sources {
         });
         let program =
             &compiler::compile(document, &entries[entry..=entry], &self.resolver, Hooks::ALL).expect(PARENT_DID);
-        run(Script { document, program, case: &program.cases[0], hooks: Hooks::ALL });
+        run(Script { document: &|| document, program, case: &program.cases[0], hooks: Hooks::ALL });
     }
 }

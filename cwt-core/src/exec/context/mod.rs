@@ -15,8 +15,8 @@ use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::gherkin::policy_tag::PolicyTag;
 use crate::outcome::{Cause, Detail, Outcome, Status};
-use crate::plan::{Header, Match};
-use crate::step_table::{Capture, HookId};
+use crate::plan::{Header, Match, PlannedStep};
+use crate::step_table::{Captures, HookId};
 
 /// What an engine runs a scenario with.
 pub struct Context<'a> {
@@ -69,6 +69,13 @@ impl<'a> Context<'a> {
             Some(Scenario { header, status: Status::Passed, failure: None, notes: Arc::clone(&self.notes) });
     }
 
+    /// Says what the engine makes of the step that it has come to, if anything listens for that.
+    pub fn reach(&mut self, step: &PlannedStep) {
+        if self.environment.tells_of_steps {
+            self.emit(Event::Reached(Box::new(step.clone())));
+        }
+    }
+
     /// Ends the current action.
     pub fn finish(&mut self, outcome: Outcome) {
         self.note_status(&outcome);
@@ -90,7 +97,7 @@ impl<'a> Context<'a> {
             self.emit(Event::StepHook(id));
         }
         self.is_cleanup = hook.definition.kind.is_after();
-        let outcome = self.call(&hook.definition.function, hook.needs, hook.body, step, &[]).err();
+        let outcome = self.call(&hook.definition.function, hook.needs, hook.body, step, &Captures::NONE).err();
         let outcome = self.conclude(outcome, hook.definition.kind == HookKind::Before);
         // It is about to become a part of its step's outcome.
         if step.is_some() { outcome.of_set_up() } else { outcome }
@@ -157,7 +164,7 @@ impl<'a> Context<'a> {
         needs: &[Need],
         body: Body<T>,
         step: Option<&Step>,
-        captures: &[Capture],
+        captures: &Captures,
     ) -> Result<T, Outcome> {
         self.build_all(needs)?;
         let (executor, interrupt, is_cleanup) = (self.environment.executor, self.interrupt, self.is_cleanup);
@@ -193,6 +200,7 @@ impl Drop for Context<'_> {
 
 /// A table that nothing reads would let its step pass whatever the table says.
 fn untaken_argument(callee: &StepFunction, step: &Step) -> Option<Detail> {
+    step.arguments.as_ref()?;
     let borrows = |wanted| {
         callee
             .needs
@@ -200,9 +208,9 @@ fn untaken_argument(callee: &StepFunction, step: &Step) -> Option<Detail> {
             .filter_map(|need| Supplied::of(need.key.id()))
             .any(|supplied| supplied == wanted || supplied == Supplied::Step)
     };
-    let (what, type_name) = if step.table.is_some() && !callee.takes_table && !borrows(Supplied::Table) {
+    let (what, type_name) = if step.table().is_some() && !callee.takes_table && !borrows(Supplied::Table) {
         ("table", "Table")
-    } else if step.doc_string.is_some() && !callee.takes_doc_string && !borrows(Supplied::DocString) {
+    } else if step.doc_string().is_some() && !callee.takes_doc_string && !borrows(Supplied::DocString) {
         ("doc string", "DocString")
     } else {
         return None;

@@ -9,6 +9,7 @@ use crate::exec::shared::Key;
 use crate::exec::state::Value;
 use crate::outcome::{Cause, Outcome, Status};
 use crate::plan::Action;
+use crate::step_table::Captures;
 
 /// Which shared fixtures to drop.
 #[derive(Clone, Copy)]
@@ -56,7 +57,10 @@ impl Context<'_> {
         let shared = match fixture.body {
             FixtureBody::Scenario(_) if need.is_optional => None,
             FixtureBody::Scenario(body) => {
-                return self.call(&fixture.function, fixture.needs, body, None, &[]).map(Value::Own).map(Some);
+                return self
+                    .call(&fixture.function, fixture.needs, body, None, &Captures::NONE)
+                    .map(Value::Own)
+                    .map(Some);
             }
             _ if need.is_optional => environment.fixtures.get(&key),
             FixtureBody::Feature(body) | FixtureBody::Run(body) => {
@@ -71,7 +75,9 @@ impl Context<'_> {
     pub(super) fn call_once<T>(&mut self, fixture: &FixtureFunction, body: Body<T>) -> (Option<T>, Outcome) {
         let earlier = self.empty_inbox(|event| event);
         let (executor, mut result) = (self.environment.executor, None);
-        executor.outside_scenario(&mut || result = Some(self.call(&fixture.function, fixture.needs, body, None, &[])));
+        executor.outside_scenario(&mut || {
+            result = Some(self.call(&fixture.function, fixture.needs, body, None, &Captures::NONE))
+        });
         let result = result.expect("the executor does the work");
         let mut outcome = self.empty_inbox(|event| match event {
             Event::Attached(attachment) => Event::AttachedOnce(attachment),

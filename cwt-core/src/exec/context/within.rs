@@ -7,7 +7,7 @@ use crate::argument::Step;
 use crate::exec::registered::StepFunction;
 use crate::exec::strays;
 use crate::outcome::{Cause, Detail, Outcome, Status};
-use crate::step_table::Capture;
+use crate::step_table::Captures;
 
 /// It is well below the time after which a step that does not answer a cancellation counts as blocked.
 const LONGEST_PAUSE: Duration = Duration::from_millis(100);
@@ -22,7 +22,7 @@ impl Context<'_> {
         limit: Duration,
         callee: &StepFunction,
         step: &Step,
-        captures: &[Capture],
+        captures: &Captures,
     ) -> Result<(), Outcome> {
         // A fixture that fails is not what the step waits for, and what fixtures leave in the inbox is no try's.
         self.build_all(callee.needs)?;

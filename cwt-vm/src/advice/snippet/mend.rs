@@ -33,10 +33,10 @@ pub fn too_narrow(
     let pattern = &resolver.table.step(found.definition).pattern;
     let mut positions = BTreeSet::new();
     for range in decimals {
-        let covers = |capture: &Capture| matches!(*capture, Capture::Plain { start, end } if start as usize <= range.start && range.end <= end as usize);
+        let covers = |capture: Capture| matches!(capture, Capture::Plain { start, end } if start as usize <= range.start && range.end <= end as usize);
         let position = found.captures.iter().position(covers)?;
         if !pattern.is_regex {
-            let (name, value) = (pattern.parameters[position], found.captures[position].value(step.text)?);
+            let (name, value) = (pattern.parameters[position], found.captures.at(position).value(step.text)?);
             if parameters.takes(name, &value) {
                 continue;
             }

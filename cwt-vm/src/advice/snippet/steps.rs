@@ -76,8 +76,8 @@ impl<'a> Steps<'a> {
     pub fn add_scenario(&mut self, case: &'a Case, origin: Origin<'a>) {
         case.steps.iter().for_each(|planned| self.add(planned));
         let Some((examples, row)) = origin.row else { return };
-        let own = &case.steps[case.steps.len() - origin.scenario.steps.len()..];
-        for (planned, written) in own.iter().zip(&origin.scenario.steps) {
+        let own = case.steps.iter().skip(case.steps.len() - origin.scenario.steps.len());
+        for (planned, written) in own.zip(&origin.scenario.steps) {
             if matches!(planned.resolution, Resolution::Undefined { .. }) && planned.step.text() != &*written.text {
                 self.add_row(&written.text, planned.step.text(), examples, row);
             }

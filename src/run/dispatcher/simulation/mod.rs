@@ -30,7 +30,7 @@ fn every_schedule_keeps_the_invariants() {
         let plan =
             plan.get_or_insert_with(|| plans::generate(&mut Rng::with_seed(seed / SCHEDULES_PER_PLAN), &resolver));
         let Ok(verdict) = catch_unwind(AssertUnwindSafe(|| World::new(plan, Rng::with_seed(seed)).run())) else {
-            let texts: Vec<_> = plan.files.iter().map(|file| file.document.source.text.as_str()).collect();
+            let texts: Vec<_> = plan.files.iter().map(|file| file.source.text.as_str()).collect();
             panic!("SIMULATION_SEED={seed} SIMULATION_CASES=1 fails on\n{}", texts.join("\n"));
         };
         *verdicts.entry(verdict as u8).or_insert(0) += 1;

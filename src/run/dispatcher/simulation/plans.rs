@@ -67,7 +67,7 @@ pub fn generate(rng: &mut Rng, resolver: &Resolver) -> Arc<Plan> {
         let entries = compiler::entries(&document).unwrap();
         let cases = compiler::compile(&document, &entries, resolver, Hooks::ALL).unwrap().cases;
         for (case, entry) in entries.iter().enumerate() {
-            let policy = Policy::of(&entry.header.tags, &Options::default());
+            let policy = Arc::new(Policy::of(&entry.header.tags, &Options::default()));
             plan.tests.push(Test {
                 id: ScenarioId { file, entry: case, case },
                 is_ignored: policy.has_ignore_tag,

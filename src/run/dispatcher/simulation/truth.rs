@@ -349,8 +349,7 @@ impl Truth {
                 self.hosts[id.0].is_closing = true;
             }
             Task::CloseFeature(path) => {
-                let file =
-                    self.plan.files.iter().position(|file| file.document.source.path == *path).expect("it is planned");
+                let file = self.plan.files.iter().position(|file| file.source.path == *path).expect("it is planned");
                 assert!(
                     self.running_tests().all(|(_, test)| test.id.file != file),
                     "a feature closes beside its scenario"

@@ -123,8 +123,12 @@ fn expressions_match_as_officially() {
                 captures.as_ref(),
                 "{name}"
             );
-            assert_eq!(captures.as_ref().map(Vec::len), case["expected_args"].as_vec().map(Vec::len), "{name}");
-            for (capture, expected) in captures.into_iter().flatten().zip(case["expected_args"].clone()) {
+            assert_eq!(
+                captures.as_ref().map(|all| all.iter().count()),
+                case["expected_args"].as_vec().map(Vec::len),
+                "{name}"
+            );
+            for (capture, expected) in captures.iter().flat_map(|all| all.iter()).zip(case["expected_args"].clone()) {
                 let value = capture.value(&text);
                 match expected {
                     Yaml::Integer(number) => assert_eq!(value.unwrap().parse(), Ok(number), "{name}"),

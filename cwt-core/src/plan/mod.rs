@@ -1,15 +1,18 @@
 //! Scenarios as plain values: outlines expanded, backgrounds inlined, steps resolved.
 
+mod steps;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::steps::{CaseSteps, StepPool};
 use crate::argument::Step;
 use crate::definition::Keyword;
 use crate::feature::Feature;
 use crate::outcome::Status;
 use crate::source::Location;
-use crate::step_table::{Capture, DefinitionId, HookId};
+use crate::step_table::{Captures, DefinitionId, HookId};
 
 /// What a scenario is called and where it is.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +37,7 @@ pub struct Match {
     /// The definition.
     pub definition: DefinitionId,
     /// Its arguments.
-    pub captures: Vec<Capture>,
+    pub captures: Captures,
 }
 
 /// What a step's text stands for.
@@ -48,7 +51,7 @@ pub enum Resolution {
         barred: Option<DefinitionId>,
     },
     /// Several do.
-    Ambiguous(Vec<Match>),
+    Ambiguous(Box<[Match]>),
 }
 
 impl Resolution {
@@ -90,8 +93,8 @@ impl PlannedStep {
 
     /// The table and the doc string as lines of Gherkin, without indentation.
     pub fn argument_lines(&self) -> Vec<String> {
-        let mut lines = self.step.table.as_ref().map_or_else(Vec::new, |table| crate::text::aligned(table.raw()));
-        if let Some(doc_string) = &self.step.doc_string {
+        let mut lines = self.step.table().map_or_else(Vec::new, |table| crate::text::aligned(table.raw()));
+        if let Some(doc_string) = self.step.doc_string() {
             let at = if self.doc_string_is_first() { 0 } else { lines.len() };
             lines.splice(at..at, doc_string.fenced());
         }
@@ -100,7 +103,7 @@ impl PlannedStep {
 
     /// Whether it has both, and the doc string is written above the table.
     pub fn doc_string_is_first(&self) -> bool {
-        matches!((&self.step.doc_string, &self.step.table), (Some(doc), Some(table)) if doc.line() < table.line(0, 0))
+        matches!((self.step.doc_string(), self.step.table()), (Some(doc), Some(table)) if doc.line() < table.line(0, 0))
     }
 }
 
@@ -129,7 +132,7 @@ pub struct Case {
     /// Its before-hooks, in running order.
     pub before: Vec<HookId>,
     /// Its steps, those of its backgrounds first.
-    pub steps: Vec<Arc<PlannedStep>>,
+    pub steps: CaseSteps,
     /// Its after-hooks, in running order.
     pub after: Vec<HookId>,
 }
@@ -147,5 +150,14 @@ impl Case {
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         let steps = (0..self.steps.len() as u32).map(Action::Step);
         self.before.iter().copied().map(Action::Hook).chain(steps).chain(self.after.iter().copied().map(Action::Hook))
+    }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    /// These are the largest part of a large run's memory.
+    #[test]
+    fn a_planned_step_is_eighty_bytes() {
+        assert_eq!(size_of::<super::PlannedStep>(), 80);
     }
 }
