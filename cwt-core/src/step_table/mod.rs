@@ -151,14 +151,15 @@ impl StepTable {
 }
 
 impl Pattern {
+    /// Whether the argument at `position` is a `{string}`, whose value loses its quotes.
+    pub fn is_quoted(&self, position: usize) -> bool {
+        !self.is_regex && self.parameters[position] == STRING
+    }
+
     /// The argument at `position`, given the bytes of the text that its group matched.
-    pub fn capture(&self, position: usize, start: usize, end: usize) -> Capture {
+    fn capture(&self, position: usize, start: usize, end: usize) -> Capture {
         let (start, end) = (start as u32, end as u32);
-        if !self.is_regex && self.parameters[position] == STRING {
-            Capture::Quoted { start, end }
-        } else {
-            Capture::Plain { start, end }
-        }
+        if self.is_quoted(position) { Capture::Quoted { start, end } } else { Capture::Plain { start, end } }
     }
 
     /// How many bytes of every match the pattern spells out, spaces aside.

@@ -7,7 +7,6 @@
 
 use std::sync::Arc;
 
-use cwt_core::definition::Pattern;
 use cwt_core::step_table::{Capture, Captures};
 use regex_syntax::is_word_character;
 
@@ -62,6 +61,8 @@ pub enum Op {
 pub struct Matcher {
     pub ops: Vec<Op>,
     pub captures: usize,
+    /// A bit for each argument that is a `{string}`.
+    pub quoted: u32,
 }
 
 pub enum Verdict {
@@ -74,7 +75,7 @@ pub enum Verdict {
 pub const MAX_CAPTURES: usize = 16;
 
 impl Matcher {
-    pub fn run(&self, text: &str, pattern: &Pattern) -> Verdict {
+    pub fn run(&self, text: &str) -> Verdict {
         let fuel = 1024 + 16 * text.len() as isize;
         let mut search = Search { text, bytes: text.as_bytes(), slots: [0; 2 * MAX_CAPTURES], saved: 0, fuel };
         if !search.matches(&self.ops, 0, 0) {
@@ -82,9 +83,13 @@ impl Matcher {
         }
         let (mut captures, mut position) = (Captures::NONE, 0);
         while position < self.captures {
-            let (start, end) = (search.slots[2 * position] as usize, search.slots[2 * position + 1] as usize);
+            let (start, end) = (search.slots[2 * position], search.slots[2 * position + 1]);
             let took_part = search.saved & 1 << (2 * position) != 0;
-            captures.push(if took_part { pattern.capture(position, start, end) } else { Capture::Absent });
+            captures.push(match (took_part, self.quoted & 1 << position != 0) {
+                (false, _) => Capture::Absent,
+                (true, false) => Capture::Plain { start, end },
+                (true, true) => Capture::Quoted { start, end },
+            });
             position += 1;
         }
         Verdict::Match(captures)

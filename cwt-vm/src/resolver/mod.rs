@@ -87,9 +87,9 @@ impl Resolver {
     }
 
     fn captures(&self, id: DefinitionId, text: &str) -> Option<Captures> {
-        let pattern = &self.table.step(id).pattern;
-        let matcher = self.matchers[id.0 as usize].get_or_init(|| self.translator.matcher(pattern, &self.table));
-        match matcher.as_ref().map(|matcher| matcher.run(text, pattern)) {
+        let translate = || self.translator.matcher(&self.table.step(id).pattern, &self.table);
+        let matcher = self.matchers[id.0 as usize].get_or_init(translate);
+        match matcher.as_ref().map(|matcher| matcher.run(text)) {
             Some(Verdict::Match(captures)) => Some(captures),
             Some(Verdict::NoMatch) => None,
             Some(Verdict::GaveUp) | None => self.table.regex_captures(id, text),

@@ -37,7 +37,8 @@ impl Translator {
             ops.push(Op::End);
             ops
         };
-        (ops.len() <= MAX_OPS && captures <= MAX_CAPTURES).then_some(Matcher { ops, captures })
+        let quoted = || (0..captures).map(|position| u32::from(pattern.is_quoted(position)) << position).sum();
+        (ops.len() <= MAX_OPS && captures <= MAX_CAPTURES).then(|| Matcher { ops, captures, quoted: quoted() })
     }
 
     fn pieces(&self, pieces: &[Piece], table: &StepTable, captures: &mut usize) -> Option<Vec<Op>> {
