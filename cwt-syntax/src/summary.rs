@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn each_choice_of_words_is_a_variant() {
-        let variants = |source| PatternSummary::of_regex(source).unwrap().variants;
+        let variants = |source: &str| PatternSummary::of_regex(source).unwrap().variants;
         assert_eq!(variants("^(?:a|the) (?:red )?box$"), ["a red box", "a box", "the red box", "the box"]);
         assert_eq!(variants(r"a\s*b"), ["\0a b\0", "\0ab\0"]);
         assert_eq!(variants(&"(?:ab|cd)".repeat(40)).len(), MAX_VARIANTS);

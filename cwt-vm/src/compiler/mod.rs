@@ -13,7 +13,7 @@ use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document};
-use cwt_core::plan::{Case, CaseSteps, PlannedStep, Resolution, StepPool};
+use cwt_core::plan::{Case, CaseSteps, Match, PlannedStep, Resolution, StepPool};
 
 use self::codegen::Shape;
 pub use self::entries::{Entry, Origin, check_size, entries, expanded_steps};
@@ -29,12 +29,35 @@ pub fn compile(
     resolver: &Resolver,
     hooks: Hooks,
 ) -> Result<Program, Diagnostic> {
+    compile_knowing(document, chosen, resolver, hooks, Vec::new())
+}
+
+/// Compiles a scenario, with all its hooks, that another process has compiled before with the same definitions.
+///
+/// `known` has what its steps have matched there, in running order. Only a step that has nothing is matched again.
+pub fn recompile(
+    document: &Document,
+    entry: &Entry,
+    known: Vec<Option<Match>>,
+    resolver: &Resolver,
+) -> Result<Program, Diagnostic> {
+    compile_knowing(document, std::slice::from_ref(entry), resolver, Hooks::ALL, known)
+}
+
+fn compile_knowing(
+    document: &Document,
+    chosen: &[Entry],
+    resolver: &Resolver,
+    hooks: Hooks,
+    known: Vec<Option<Match>>,
+) -> Result<Program, Diagnostic> {
     let plain = chosen.iter().filter(|entry| entry.row.is_none());
     let fewest_steps = plain.map(|entry| entry.origin(document).scenario.steps.len()).sum();
     let mut compiler = Compiler {
         document,
         resolver,
         scratch: Scratch::default(),
+        known: known.into_iter(),
         constants: Vec::with_capacity(fewest_steps),
         order: Vec::with_capacity(fewest_steps),
         shared: HashMap::new(),
@@ -82,6 +105,8 @@ struct Compiler<'d> {
     document: &'d Document,
     resolver: &'d Resolver,
     scratch: Scratch,
+    /// The matches of the steps that are still to come, as far as they are known.
+    known: std::vec::IntoIter<Option<Match>>,
     /// The two parts of the [`StepPool`] so far.
     constants: Vec<PlannedStep>,
     order: Vec<u32>,
@@ -124,7 +149,10 @@ impl<'d> Compiler<'d> {
             self.shared.insert(step.location.line, constant);
         }
         let step = self.fill_in(step)?;
-        let resolution = self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword);
+        let resolution = match self.known.next() {
+            Some(Some(found)) => Resolution::Defined(found),
+            _ => self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword),
+        };
         self.constants.push(PlannedStep { step, keyword: *keyword, resolution });
         Ok(constant)
     }

@@ -14,7 +14,7 @@ use super::sources::Sources;
 use super::trail;
 use super::wire::{GREETING, Letter, Response};
 use crate::platform;
-use crate::run::protocol::{Host, Reply, Request, TaskState};
+use crate::run::protocol::{Host, Reply, Request, Task, TaskState};
 use crate::run::threads::{Telling, Threads};
 
 /// How long a task runs before another thread listens to the parent meanwhile, who may want to cancel it.
@@ -73,6 +73,11 @@ impl Listener {
     fn listen_until_a_start(&mut self) {
         loop {
             match Letter::read(&mut self.input) {
+                Ok(Letter::Scenario { worker, id, now, matches }) => {
+                    self.sources.expect(id, matches);
+                    let task = Task::Scenario { id, is_in_lockstep: false, is_alone: true };
+                    return self.threads.send(Request::Start { worker, task, now });
+                }
                 Ok(Letter::Request(start @ Request::Start { .. })) => return self.threads.send(start),
                 Ok(Letter::Request(Request::Exit)) => _ = self.exit.send(()),
                 Ok(Letter::Request(request)) => self.threads.send(request),

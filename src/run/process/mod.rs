@@ -12,6 +12,7 @@
 
 mod child;
 mod mark;
+mod matches;
 mod parent;
 mod replies;
 mod requests;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use cwt_core::lock;
 
+use super::matches::Matches;
 use super::wire::Letter;
 use crate::plan::Plan;
 use crate::run::protocol::{Request, Task};
@@ -57,14 +58,17 @@ impl Requests {
         let Input { pipe, has_file } = &mut *lock(&self.input);
         let Queue { letters, .. } = std::mem::take(&mut *lock(&self.queue));
         for letter in letters.as_slice() {
-            if let Letter::Request(Request::Start { task: Task::Scenario { id, .. }, .. }) = letter
-                && !std::mem::replace(&mut has_file[id.file], true)
-            {
+            let &Letter::Request(Request::Start { worker, task: Task::Scenario { id, .. }, now }) = letter else {
+                let _ = letter.write(pipe);
+                continue;
+            };
+            if !std::mem::replace(&mut has_file[id.file], true) {
                 let source = &self.plan.files[id.file].source;
                 let (path, text) = (source.path.to_string(), source.text.to_string());
                 let _ = Letter::Source { file: id.file, path, text }.write(pipe);
             }
-            let _ = letter.write(pipe);
+            let matches = Matches::of(&self.plan.files[id.file].cases[id.case]);
+            let _ = Letter::Scenario { worker, id, now, matches }.write(pipe);
         }
     }
 }

@@ -10,6 +10,7 @@ use cwt_core::step_table::StepTable;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Resolver};
 
+use super::matches::Matches;
 use crate::engines::Script;
 use crate::plan::ScenarioId;
 use crate::run::threads::Scripts;
@@ -19,6 +20,8 @@ const PARENT_DID: &str = "the parent has compiled the same text";
 pub struct Sources {
     resolver: Resolver,
     files: Mutex<BTreeMap<usize, Arc<File>>>,
+    /// The scenario that is about to start.
+    next: Mutex<Option<(ScenarioId, Matches)>>,
 }
 
 struct File {
@@ -29,7 +32,11 @@ struct File {
 
 impl Sources {
     pub fn new(table: Arc<StepTable>) -> Self {
-        Self { resolver: Resolver::new(table), files: Mutex::default() }
+        Self { resolver: Resolver::new(table), files: Mutex::default(), next: Mutex::default() }
+    }
+
+    pub fn expect(&self, id: ScenarioId, matches: Matches) {
+        *lock(&self.next) = Some((id, matches));
     }
 
     pub fn add(&self, file: usize, source: Arc<Source>) {
@@ -38,15 +45,16 @@ impl Sources {
 }
 
 impl Scripts for Sources {
-    fn with_script(&self, ScenarioId { file, entry, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
-        let file = Arc::clone(&lock(&self.files)[&file]);
+    fn with_script(&self, id: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
+        let file = Arc::clone(&lock(&self.files)[&id.file]);
         let (document, entries) = file.parsed.get_or_init(|| {
             let document = gherkin::parse(&file.source).expect(PARENT_DID);
             let entries = compiler::entries(&document).expect(PARENT_DID);
             (document, entries)
         });
-        let program =
-            &compiler::compile(document, &entries[entry..=entry], &self.resolver, Hooks::ALL).expect(PARENT_DID);
+        let next = lock(&self.next).take_if(|(next, _)| *next == id);
+        let known = next.map_or_else(Vec::new, |(_, matches)| matches.read());
+        let program = &compiler::recompile(document, &entries[id.entry], known, &self.resolver).expect(PARENT_DID);
         run(Script { document: &|| document, program, case: &program.cases[0], hooks: Hooks::ALL });
     }
 }

@@ -11,9 +11,10 @@ use cwt_core::exec::{Answer, Recipe};
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;
+use super::matches::Matches;
 use crate::packed;
 use crate::plan::ScenarioId;
-use crate::run::protocol::{Reply, Request, Setup, Task, WorkerId};
+use crate::run::protocol::{Reply, Request, Setup, WorkerId};
 
 /// Ends the worker's first line. Anything before it was printed by the program's own `main`.
 pub const GREETING: &str = "cwt worker ready";
@@ -37,6 +38,14 @@ pub enum Letter {
     },
     Request(Request),
     Hosted(Recipe, Answer),
+    /// It takes the place of the request to start a scenario.
+    #[serde(skip)]
+    Scenario {
+        worker: WorkerId,
+        id: ScenarioId,
+        now: Duration,
+        matches: Matches,
+    },
 }
 
 /// What the worker writes.
@@ -53,12 +62,7 @@ pub enum Response {
 
 impl Letter {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
-        let Self::Request(Request::Start {
-            worker,
-            task: Task::Scenario { id: ScenarioId { file, entry, case }, is_in_lockstep: false, is_alone: true },
-            now,
-        }) = self
-        else {
+        let Self::Scenario { worker, id: ScenarioId { file, entry, case }, now, matches } = self else {
             return write_message_pack(stream, self);
         };
         let numbers = [
@@ -67,29 +71,32 @@ impl Letter {
             (*entry as u64).to_le_bytes(),
             (*case as u64).to_le_bytes(),
             (now.as_nanos() as u64).to_le_bytes(),
+            (matches.0.len() as u64).to_le_bytes(),
         ];
-        write_numbers(stream, numbers.as_flattened())
+        write_numbers(stream, &numbers, &matches.0)
     }
 
     pub fn read(stream: &mut dyn Read) -> io::Result<Self> {
-        let mut numbers = [[0; 8]; 5];
+        let mut numbers = [[0; 8]; 6];
         if !read_numbers(stream, numbers.as_flattened_mut())? {
             return packed::read(stream);
         }
         let number = |position: usize| u64::from_le_bytes(numbers[position]);
-        let id = ScenarioId { file: number(1) as usize, entry: number(2) as usize, case: number(3) as usize };
-        Ok(Self::Request(Request::Start {
+        let mut matches = Matches(vec![[0; 8]; number(5) as usize]);
+        stream.read_exact(matches.0.as_flattened_mut())?;
+        Ok(Self::Scenario {
             worker: WorkerId(number(0) as usize),
-            task: Task::Scenario { id, is_in_lockstep: false, is_alone: true },
+            id: ScenarioId { file: number(1) as usize, entry: number(2) as usize, case: number(3) as usize },
             now: Duration::from_nanos(number(4)),
-        }))
+            matches,
+        })
     }
 }
 
 impl Response {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
         match self {
-            Self::Done(mark) => write_numbers(stream, mark.encode().as_flattened()),
+            Self::Done(mark) => write_numbers(stream, &mark.encode(), &[]),
             _ => write_message_pack(stream, self),
         }
     }
@@ -109,9 +116,10 @@ fn write_message_pack(stream: &mut dyn Write, message: &impl Serialize) -> io::R
     stream.flush()
 }
 
-fn write_numbers(stream: &mut dyn Write, numbers: &[u8]) -> io::Result<()> {
+fn write_numbers(stream: &mut dyn Write, numbers: &[[u8; 8]], more: &[[u8; 8]]) -> io::Result<()> {
     stream.write_all(&[NUMBERS])?;
-    stream.write_all(numbers)?;
+    stream.write_all(numbers.as_flattened())?;
+    stream.write_all(more.as_flattened())?;
     stream.flush()
 }
 

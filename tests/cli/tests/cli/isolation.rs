@@ -81,6 +81,17 @@ fn attachments_and_both_engines_work_through_a_worker() {
         .says("attached shot.png (image/png, 3 bytes)");
 }
 
+/// The VM in a worker is handed the parent's matches, and the tree walker finds its own.
+#[test]
+fn a_worker_gets_each_kind_of_argument_as_the_parent_has_matched_it() {
+    let project = Project::with(
+        "Feature:\nBackground:\n* a resource\nScenario Outline:\n* I print 'é \\'<n>\\''\n* I nap for <n> ms\n\
+         * unknown <n>\n* I nap for <n> ms\nExamples:\n| n |\n| 1 |\n| 10 |\n",
+    );
+    let ran = project.run(&["--isolate", "--engine=both", "--show-output"]).exits(1);
+    ran.says("2 Scenarios (2 undefined)").says("out: é '1'").says("out: é '10'");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_worker_that_fails_as_it_exits_fails_the_run() {
