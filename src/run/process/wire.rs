@@ -50,7 +50,6 @@ pub enum Letter {
 
 /// What the worker writes.
 #[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "none is kept")]
 pub enum Response {
     Reply(Reply),
     /// Asks for the handle of a hosted fixture.
