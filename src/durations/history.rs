@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,10 @@ use crate::ledger::Ledger;
 use crate::plan::{FeatureFile, Plan};
 
 const VERSION: u32 = 1;
+
+/// A scenario is not remembered if it takes less than one part in this many of its run. Starting it early would gain
+/// next to nothing, and the output, which is in file order, would have to wait.
+const NEGLIGIBLE: u32 = 50;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -36,9 +41,13 @@ impl History {
     /// Enters a run's times, and keeps those of the scenarios that it has not run.
     ///
     /// Of two runs that do this at the same moment, one loses its times. That costs only the order, so there is no lock.
-    pub fn renew(&self, plan: &Plan, ledger: &Ledger, has_all_files: bool) -> io::Result<()> {
-        let mut files = self.read();
-        if files.is_empty() && ledger.long_tries.is_empty() {
+    pub fn renew(&self, plan: &Plan, ledger: &Ledger, run_time: Duration, has_all_files: bool) -> io::Result<()> {
+        // The scenarios of a lock add up, however short each is.
+        let matters = |(position, taken): &&(usize, Duration)| {
+            *taken >= run_time / NEGLIGIBLE || !plan.tests[*position].policy.locks.is_empty()
+        };
+        let (mut files, mut long_tries) = (self.read(), ledger.long_tries.iter().filter(matters).peekable());
+        if files.is_empty() && long_tries.peek().is_none() {
             return Ok(());
         }
         let mut times = times_by_file(&files, plan);
@@ -48,7 +57,7 @@ impl History {
                 times[test.id.file].remove(&test.id.entry);
             }
         }
-        for (position, taken) in &ledger.long_tries {
+        for (position, taken) in long_tries {
             let id = plan.tests[*position].id;
             let time = times[id.file].entry(id.entry).or_default();
             *time = micros(*taken).max(*time);

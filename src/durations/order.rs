@@ -8,10 +8,6 @@ use cwt_core::sort;
 use super::{History, Micros};
 use crate::plan::Plan;
 
-/// A scenario stays in its place if it takes less than one part in this many of the shortest possible run. Starting
-/// it early would gain next to nothing, and the output, which is in file order, would have to wait.
-const NEGLIGIBLE: Micros = 50;
-
 /// Scenarios that are moved as one.
 struct Block<'a> {
     positions: &'a [usize],
@@ -22,16 +18,15 @@ struct Block<'a> {
 
 /// Each position in the plan once. With `keeps_files_whole`, a file's scenarios stay together, so that no more feature
 /// fixtures are alive at once than in file order.
-pub fn longest_first(plan: &Plan, history: &History, most_in_flight: usize, keeps_files_whole: bool) -> Vec<usize> {
+pub fn longest_first(plan: &Plan, history: &History, keeps_files_whole: bool) -> Vec<usize> {
     let in_file_order: Vec<_> = (0..plan.tests.len()).collect();
     let Some(mut times) = history.recall(plan) else { return in_file_order };
     plan.tests.iter().zip(&mut times).filter(|(test, _)| test.is_ignored).for_each(|(_, time)| *time = 0);
     let file = |position: &usize| plan.tests[*position].id.file;
+    let sorter = Sorter { plan, times: &times };
     let mut order = Vec::with_capacity(in_file_order.len());
     // Suites run one after another, and keep their turns.
     for suite in in_file_order.chunk_by(|one, other| plan.files[file(one)].suite == plan.files[file(other)].suite) {
-        let total: Micros = suite.iter().map(|position| times[*position]).sum();
-        let sorter = Sorter { plan, times: &times, negligible: total / most_in_flight as Micros / NEGLIGIBLE };
         if keeps_files_whole {
             for positions in sorter.sort(suite.chunk_by(|one, other| file(one) == file(other))) {
                 order.extend(sorter.sort(positions.chunks(1)).flatten());
@@ -46,7 +41,6 @@ pub fn longest_first(plan: &Plan, history: &History, most_in_flight: usize, keep
 struct Sorter<'a> {
     plan: &'a Plan,
     times: &'a [Micros],
-    negligible: Micros,
 }
 
 impl Sorter<'_> {
@@ -58,7 +52,7 @@ impl Sorter<'_> {
         let (serial, mut others): (Vec<_>, Vec<_>) = blocks.partition(|block| block.has_serial);
         let of_locks = self.time_of_locks(&others);
         let time = |block: &Block<'_>| if block.has_lock { of_locks } else { block.longest };
-        let mut long: Vec<_> = others.extract_if(.., |block| time(block) > self.negligible).collect();
+        let mut long: Vec<_> = others.extract_if(.., |block| time(block) > 0).collect();
         sort::by_key(&mut long, |block| Reverse(time(block)));
         [opening, long, others, serial].into_iter().flatten().map(|block| block.positions)
     }

@@ -115,7 +115,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     // `cargo cwt watch` has an order of its own, which puts first what the user is working on.
     let order = match &history {
         Some(history) if options.order == Order::LongestFirst && settings.most_in_flight > 1 && watched.is_none() => {
-            crate::durations::longest_first(&plan, history, settings.most_in_flight, settings.has_feature_fixtures)
+            crate::durations::longest_first(&plan, history, settings.has_feature_fixtures)
         }
         _ => (0..plan.tests.len()).collect(),
     };
@@ -140,7 +140,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     }
     if let Some(history) = history.filter(|_| !options.is_in_debugger && options.execution.step_delay.is_none()) {
         // Without it the next run is in file order, which is nothing to tell of.
-        let _ = history.renew(&plan, &ledger, reach >= Reach::AllFeatures);
+        let _ = history.renew(&plan, &ledger, clock.now(), reach >= Reach::AllFeatures);
     }
     ledger.notes.extend(options.narrowing_note());
     if !plan.is_meant_to_skip {

@@ -18,7 +18,7 @@ fn remember(project: &Project, times: &[(&str, &str, u64)]) -> PathBuf {
 
 fn remember_in(module: &str, project: &Project, times: &[(&str, &str, u64)]) -> PathBuf {
     let mark = format!("mark {}", fastrand::u64(..));
-    project.write("features/mark.feature", feature(&[&format!("{mark}: I block 20 ms")]));
+    project.write("features/mark.feature", feature(&[&format!("@lock(x) {mark}: I block 20 ms")]));
     project.run_with(("PROBE", module), &["features/mark.feature"]).exits(0);
     std::fs::remove_file(project.path("features/mark.feature")).unwrap();
     let mut stored = serde_json::json!({ "version": 1, "files": {} });
