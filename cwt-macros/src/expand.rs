@@ -3,7 +3,7 @@
 pub use cwt_attributes::set_once;
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{ItemFn, ReturnType, Type};
 
@@ -65,13 +65,35 @@ impl Expander {
         quote!({ use #private::NoDefault as _; &[#(#needs),*] })
     }
 
-    /// A closure that fetches the arguments, calls the function, and hands what it returns to `finish`.
-    pub fn body(
+    /// The closure of a fixture. `finish` is handed the name of what the function has returned.
+    pub fn fixture_body(
         &self,
         function: &ItemFn,
         parameters: &[Parameter<'_>],
-        captures: usize,
         finish: impl FnOnce(&Ident) -> TokenStream,
+    ) -> TokenStream {
+        self.closure(parameters, 0, |arguments| {
+            let returned = returned_name(function);
+            let (invocation, finish) = (self.invocation(function, arguments), finish(&returned));
+            quote!(let #returned = #invocation?; #finish)
+        })
+    }
+
+    /// The `Callable` of a step or hook, which returns `()` or a `Result` of it.
+    pub fn callable(&self, function: &ItemFn, parameters: &[Parameter<'_>], captures: usize) -> TokenStream {
+        self.direct_callable(function, parameters).unwrap_or_else(|| {
+            let closure = self.closure(parameters, captures, |arguments| self.ending(function, arguments));
+            let private = self.private();
+            quote!(&#private::Closure(#closure))
+        })
+    }
+
+    /// A closure that fetches the arguments, and then runs the code that `finish` makes of them.
+    fn closure(
+        &self,
+        parameters: &[Parameter<'_>],
+        captures: usize,
+        finish: impl FnOnce(&[TokenStream]) -> TokenStream,
     ) -> TokenStream {
         let call = &self.call;
         let mut fetched = Fetched::default();
@@ -100,38 +122,39 @@ impl Expander {
                 },
             })
             .collect();
-        let name = &function.sig.ident;
-        let mut invocation = quote!(#name(#(#arguments),*));
-        if function.sig.asyncness.is_some() {
-            invocation = quote!(#call.block_on(::core::pin::pin!(#invocation))?);
-        }
-        // rustc reports a wrong return type at this name, and only if its span is the user's own.
-        let returned = Ident::new("cwt_returned", return_span(function));
-        let (statements, finish) = (fetched.statements, finish(&returned));
-        quote!(|#call| { #(#statements)* let #returned = #invocation; #finish })
+        let (statements, finish) = (fetched.statements, finish(&arguments));
+        quote!(|#call| { #(#statements)* #finish })
     }
 
-    /// The body of a step or hook, which returns `()` or a `Result` of it.
-    pub fn unit_body(&self, function: &ItemFn, parameters: &[Parameter<'_>], captures: usize) -> TokenStream {
-        if let Some(body) = self.direct_body(function, parameters) {
-            return body;
+    /// Calls the function. The value is a `Result`, since an async function may be cut short.
+    fn invocation(&self, function: &ItemFn, arguments: &[TokenStream]) -> TokenStream {
+        let (private, call, name) = (self.private(), &self.call, &function.sig.ident);
+        match function.sig.asyncness {
+            Some(_) => quote!(#call.block_on(::core::pin::pin!(#name(#(#arguments),*)))),
+            None => quote!(#private::returned(#name(#(#arguments),*))),
         }
-        self.body(function, parameters, captures, |returned| {
-            if matches!(function.sig.output, ReturnType::Default) {
-                return quote!(::core::result::Result::Ok(#returned));
-            }
-            let span = return_span(function);
-            let (private, failure) = (self.private_at(span), self.failure());
-            quote_spanned!(span=> #private::Verdict::into_result(#returned).map_err(#failure))
-        })
     }
 
-    /// A closure that leaves all the work to the library, if that has a call for this signature.
-    fn direct_body(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> Option<TokenStream> {
+    /// Calls a step or hook, and gives its `Ending`. There is no branch or closure, which are slow to compile.
+    fn ending(&self, function: &ItemFn, arguments: &[TokenStream]) -> TokenStream {
+        let invocation = self.invocation(function, arguments);
+        if matches!(function.sig.output, ReturnType::Default) {
+            return invocation;
+        }
+        let (private, returned) = (self.private(), returned_name(function));
+        let (at_return, result) = (self.private_at(returned.span()), Ident::new("__result", Span::mixed_site()));
+        let as_result = quote_spanned!(returned.span()=> #at_return::Verdict::as_result(#returned));
+        quote! {
+            let #returned = #invocation;
+            let #result = #as_result;
+            #private::conclude(#private::AsError::of_returned(&#result).describer(), #result)
+        }
+    }
+
+    /// A `Callable` that leaves the fetching of arguments to the library, if that has one for these parameters.
+    fn direct_callable(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> Option<TokenStream> {
         let (private, call, signature) = (self.private(), &self.call, &function.sig);
-        let is_plain =
-            signature.asyncness.is_none() && signature.abi.is_none() && matches!(signature.output, ReturnType::Default);
-        if !is_plain || !signature.generics.params.is_empty() || !(1..=6).contains(&parameters.len()) {
+        if !signature.generics.params.is_empty() || !(1..=6).contains(&parameters.len()) {
             return None;
         }
         let kind = |parameter: &Parameter<'_>| match parameter.kind {
@@ -144,14 +167,28 @@ impl Expander {
             _ => None,
         };
         let kinds = parameters.iter().map(kind).collect::<Option<Vec<_>>>()?;
-        let (helper, name) = (format_ident!("call{}", kinds.len()), &signature.ident);
-        Some(quote!(|#call| #private::direct::#helper::<#(#private::direct::#kinds),*>(#call, #name)))
+        let callable = |sort: &str| {
+            let name = format_ident!("{sort}{}", kinds.len());
+            quote!(#private::direct::#name::<#(#private::direct::#kinds),*>)
+        };
+        if signature.asyncness.is_none() && signature.abi.is_none() && matches!(signature.output, ReturnType::Default) {
+            let (plain, name) = (callable("Plain"), &signature.ident);
+            return Some(quote!(&#plain(#name)));
+        }
+        let arguments: Vec<_> = (0..kinds.len()).map(|position| argument_name(position).into_token_stream()).collect();
+        let (adapted, ending) = (callable("Adapted"), self.ending(function, &arguments));
+        let types = parameters.iter().map(|parameter| parameter.written);
+        // A function compiles faster than a closure.
+        Some(quote!(&#adapted({
+            fn __cwt_adapter(#call: &#private::Call<'_>, #(#arguments: #types),*) -> #private::Ending { #ending }
+            __cwt_adapter
+        })))
     }
 
-    /// A closure from any error to the `Detail` that describes it.
-    pub fn failure(&self) -> TokenStream {
+    /// A closure from any error to the text that describes it.
+    pub fn describe_error(&self) -> TokenStream {
         let private = self.private();
-        quote_spanned!(Span::mixed_site()=> |__error| #private::failure(#private::AsError::new(__error).describe()))
+        quote_spanned!(Span::mixed_site()=> |__error| #private::AsError::of(&__error).describer()(__error))
     }
 
     fn capture(&self, fetched: &mut Fetched, capture: Capture<'_>, position: usize) -> TokenStream {
@@ -181,7 +218,7 @@ impl Expander {
         if is_primitive(target) {
             return quote!(#private::displayed);
         }
-        quote_spanned!(Span::mixed_site()=> |__error| #private::AsError::new(__error).describe())
+        self.describe_error()
     }
 }
 
@@ -193,7 +230,7 @@ struct Fetched {
 
 impl Fetched {
     fn bind(&mut self, expression: &TokenStream, is_mutable: bool) -> Ident {
-        let name = format_ident!("__argument{}", self.statements.len(), span = Span::mixed_site());
+        let name = argument_name(self.statements.len());
         let mutability = is_mutable.then(|| quote!(mut));
         self.statements.push(quote!(let #mutability #name = #expression;));
         name
@@ -216,10 +253,15 @@ impl Fetched {
     }
 }
 
-fn return_span(function: &ItemFn) -> Span {
+fn argument_name(position: usize) -> Ident {
+    format_ident!("__argument{position}", span = Span::mixed_site())
+}
+
+/// rustc reports a wrong return type at this name, and only if its span is the user's own.
+fn returned_name(function: &ItemFn) -> Ident {
     match &function.sig.output {
-        ReturnType::Type(_, ty) => ty.span(),
-        ReturnType::Default => Span::mixed_site(),
+        ReturnType::Type(_, ty) => Ident::new("cwt_returned", ty.span()),
+        ReturnType::Default => Ident::new("cwt_returned", Span::mixed_site()),
     }
 }
 

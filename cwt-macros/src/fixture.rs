@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, ItemFn, Result, ReturnType, Type};
+use syn::{Error, Ident, ItemFn, Result, ReturnType, Type};
 
 use crate::expand::{Expander, set_once};
 use crate::signature;
@@ -67,16 +67,16 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
     let expander = Expander::new();
     let private = expander.private();
     let (is_shared, variant) = (variant != "Scenario" && hosted.is_none(), format_ident!("{variant}"));
-    let body = expander.body(function, &parameters, 0, |returned| {
-        let (failure, span) = (expander.failure(), product.span());
-        let at_product = expander.private_at(span);
+    let body = expander.fixture_body(function, &parameters, |returned| {
+        let (describe, span) = (expander.describe_error(), product.span());
+        let (at_product, built) = (expander.private_at(span), Ident::new("cwt_built", span));
         let wrap = if is_shared {
-            quote_spanned!(span=> #at_product::Shareable::shared(#returned))
+            quote_spanned!(span=> #at_product::Shareable::shared(#built))
         } else {
-            quote!(#private::boxed(#returned))
+            quote!(#private::boxed(#built))
         };
         quote! {
-            let #returned = #private::Built(#returned).into_result().map_err(#failure)?;
+            let #built = #private::Built(#returned).into_result().map_err(#describe).map_err(#private::failure)?;
             ::core::result::Result::Ok(#wrap)
         }
     });

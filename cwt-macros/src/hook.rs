@@ -32,7 +32,7 @@ pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result
     let (private, kind) = (expander.private(), Ident::new(kind, Span::call_site()));
     let (tags, name, order) = (optional(tags), optional(name), order.map_or(quote!(0), |order| quote!(#order)));
     let (record, needs) = (expander.function(function), expander.needs(&parameters));
-    let body = expander.unit_body(function, &parameters, 0);
+    let body = expander.callable(function, &parameters, 0);
     Ok(expander.submit(&quote!(HookFunction {
         definition: #private::HookDefinition {
             kind: #private::HookKind::#kind,

@@ -55,12 +55,13 @@ fn from_words(ident: &Ident, data: &DataEnum, words: &[String]) -> TokenStream {
 
 /// A `Deserialize` that reads the type as step text does.
 fn from_cell(ident: &Ident, DeclaredParameter { name, regex, words, .. }: &DeclaredParameter) -> TokenStream {
-    let private = Expander::new().private();
+    let expander = Expander::new();
+    let (private, describe) = (expander.private(), expander.describe_error());
     let read = match words {
         Some(words) => quote!(#private::cell::read_variant(__cell, &[#(#words),*])),
         None => quote! {
             static __PATTERN: #private::cell::CellPattern = #private::cell::CellPattern::new(#name, #regex);
-            __PATTERN.read::<__D, Self>(__cell, |__error| #private::AsError::new(__error).describe())
+            __PATTERN.read::<__D, Self>(__cell, #describe)
         },
     };
     quote! {

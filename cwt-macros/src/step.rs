@@ -31,7 +31,7 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
     }));
     let signature = parameters.iter().map(|parameter| spelling(parameter.written));
     let (record, needs) = (expander.function(function), expander.needs(&parameters));
-    let body = expander.unit_body(function, &parameters, captures);
+    let body = expander.callable(function, &parameters, captures);
     Ok(expander.submit(&quote!(StepFunction {
         definition: #private::StepDefinition {
             keyword: #keyword,

@@ -1,4 +1,4 @@
-//! Calls for the commonest kind of function: sync, with no result and only simple parameters.
+//! Calls for the commonest kind of function, which has only simple parameters.
 //!
 //! Code that fetches arguments is most of what a step costs to compile. Here it is compiled once
 //! for each signature, and not once for each step.
@@ -9,6 +9,7 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
+use cwt_core::exec::registered::Callable;
 use cwt_core::exec::{Borrowed, Call};
 use cwt_core::outcome::Detail;
 
@@ -57,13 +58,38 @@ kinds! {
 }
 
 macro_rules! calls {
-    ($($name:ident($($kind:ident)+))*) => {$(
-        pub fn $name<$($kind: Take),+>(call: &Call<'_>, function: for<'held> fn($($kind::Argument<'held>),+)) -> Result<(), Detail> {
-            let captures = &mut 0;
-            function($($kind::give(&mut $kind::hold(call, captures)?)),+);
-            Ok(())
+    ($($plain:ident $adapted:ident($($kind:ident)+))*) => {$(
+        /// A function that is sync and returns nothing.
+        pub struct $plain<$($kind: Take),+>(pub for<'held> fn($($kind::Argument<'held>),+));
+
+        impl<$($kind: Take),+> Callable for $plain<$($kind),+> {
+            fn call(&self, call: &Call<'_>) -> Result<(), Detail> {
+                let captures = &mut 0;
+                (self.0)($($kind::give(&mut $kind::hold(call, captures)?)),+);
+                Ok(())
+            }
+        }
+
+        /// A generated function that calls the user's, and awaits or judges what that returns.
+        pub struct $adapted<$($kind: Take),+>(
+            pub for<'held> fn(&Call<'_>, $($kind::Argument<'held>),+) -> Result<(), Detail>,
+        );
+
+        impl<$($kind: Take),+> Callable for $adapted<$($kind),+> {
+            fn call(&self, call: &Call<'_>) -> Result<(), Detail> {
+                let captures = &mut 0;
+                (self.0)(call, $($kind::give(&mut $kind::hold(call, captures)?)),+)?;
+                Ok(())
+            }
         }
     )*};
 }
 
-calls!(call1(A) call2(A B) call3(A B C) call4(A B C D) call5(A B C D E) call6(A B C D E F));
+calls! {
+    Plain1 Adapted1(A)
+    Plain2 Adapted2(A B)
+    Plain3 Adapted3(A B C)
+    Plain4 Adapted4(A B C D)
+    Plain5 Adapted5(A B C D E)
+    Plain6 Adapted6(A B C D E F)
+}

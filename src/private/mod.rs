@@ -3,27 +3,25 @@
 pub mod cell;
 pub mod check;
 pub mod direct;
+mod errors;
 pub mod hosted;
 
 use std::any::Any;
-use std::cell::Cell;
 use std::convert::Infallible;
-use std::error::Error;
-use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
-use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::Arc;
 
 pub use cwt_core::definition::*;
+use cwt_core::exec::Notes;
 pub use cwt_core::exec::registered::*;
-pub use cwt_core::exec::stop;
-use cwt_core::exec::{Call, Notes};
+pub use cwt_core::exec::{Call, stop};
 use cwt_core::outcome::{Cause, Detail};
 use cwt_core::type_key::TypeKey;
 pub use inventory::submit;
 pub use std::result::Result::{Err, Ok};
 
+pub use self::errors::*;
 pub use crate::runs::expect_one_runner;
 
 pub const fn id_of<T: 'static>(_function: &T) -> FunctionId {
@@ -115,96 +113,6 @@ pub trait Shareable {
 impl<T: Send + Sync + 'static> Shareable for T {
     fn shared(self) -> Arc<dyn Any + Send + Sync> {
         Arc::new(self)
-    }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "a step or hook returns `()` or `Result<(), E>`, not `{Self}`",
-    label = "nothing would look at this value",
-    note = "to check a condition, use `assert!`"
-)]
-pub trait Verdict<E> {
-    fn into_result(self) -> Result<(), E>;
-}
-
-#[diagnostic::do_not_recommend]
-impl Verdict<Infallible> for () {
-    fn into_result(self) -> Result<(), Infallible> {
-        Ok(())
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<E> Verdict<E> for Result<(), E> {
-    fn into_result(self) -> Self {
-        self
-    }
-}
-
-pub fn failure(message: String) -> Detail {
-    Detail::new(Cause::Error, message)
-}
-
-pub fn displayed<E: Display>(error: E) -> String {
-    format!("{error:#}")
-}
-
-/// Describes an error in the best way that its type allows: each wrapper dereferences to the
-/// next, and method lookup stops at the first whose bound holds.
-pub struct AsError<E>(AsDisplay<E>);
-pub struct AsDisplay<E>(AsDebug<E>);
-pub struct AsDebug<E>(AsName<E>);
-pub struct AsName<E>(Cell<Option<E>>);
-
-macro_rules! falls_back {
-    ($($better:ident => $next:ident),*) => {$(
-        impl<E> Deref for $better<E> {
-            type Target = $next<E>;
-
-            fn deref(&self) -> &$next<E> {
-                &self.0
-            }
-        }
-    )*};
-}
-
-falls_back!(AsError => AsDisplay, AsDisplay => AsDebug, AsDebug => AsName);
-
-impl<E> AsError<E> {
-    pub fn new(error: E) -> Self {
-        Self(AsDisplay(AsDebug(AsName(Cell::new(Some(error))))))
-    }
-}
-
-impl<E: Into<Box<dyn Error>>> AsError<E> {
-    pub fn describe(&self) -> String {
-        self.written(|error| {
-            let error = error.into();
-            let chain = std::iter::successors(Some(&*error), |&error| error.source());
-            chain.map(ToString::to_string).collect::<Vec<_>>().join("\ncaused by: ")
-        })
-    }
-}
-
-impl<E: Display> AsDisplay<E> {
-    pub fn describe(&self) -> String {
-        self.written(displayed)
-    }
-}
-
-impl<E: Debug> AsDebug<E> {
-    pub fn describe(&self) -> String {
-        self.written(|error| format!("{error:?}"))
-    }
-}
-
-impl<E> AsName<E> {
-    pub fn describe(&self) -> String {
-        format!("an error of type `{}`", std::any::type_name::<E>())
-    }
-
-    fn written(&self, write: fn(E) -> String) -> String {
-        self.0.take().map(write).unwrap_or_default()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The constant records that the attributes register: a definition, and the means to call its function.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use super::Call;
@@ -27,6 +28,27 @@ pub struct Need {
 /// The closure that fetches a function's arguments and calls it.
 pub type Body<T = ()> = fn(&Call<'_>) -> Result<T, Detail>;
 
+/// Fetches a function's arguments and calls it.
+pub trait Callable<T = ()>: Sync {
+    /// Gives what the function returned, or why it has failed or could not be called.
+    fn call(&self, call: &Call<'_>) -> Result<T, Detail>;
+}
+
+impl fmt::Debug for dyn Callable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callable")
+    }
+}
+
+/// A function that is called by a [`Body`] of its own.
+pub struct Closure<T = ()>(pub Body<T>);
+
+impl<T> Callable<T> for Closure<T> {
+    fn call(&self, call: &Call<'_>) -> Result<T, Detail> {
+        (self.0)(call)
+    }
+}
+
 /// A step definition with its function.
 #[derive(Debug, Clone, Copy)]
 pub struct StepFunction {
@@ -39,7 +61,7 @@ pub struct StepFunction {
     /// Whether a parameter takes a `DocString` by value.
     pub takes_doc_string: bool,
     /// Calls the function.
-    pub body: Body,
+    pub body: &'static dyn Callable,
 }
 
 /// A hook with its function.
@@ -50,7 +72,7 @@ pub struct HookFunction {
     /// The parameters, which are all references.
     pub needs: &'static [Need],
     /// Calls the function.
-    pub body: Body,
+    pub body: &'static dyn Callable,
 }
 
 /// `#[fixture]`

@@ -6,7 +6,7 @@ use std::time::Duration;
 use cwt_core::argument::Step;
 use cwt_core::definition::{self, Function, FunctionId, HookDefinition, HookKind, Keyword, Place, StepDefinition};
 use cwt_core::exec::Registry;
-use cwt_core::exec::registered::{Body, FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
+use cwt_core::exec::registered::{Closure, FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
 use cwt_core::exec::{Call, Notes, Scenario, stop};
 use cwt_core::feature::Feature;
 use cwt_core::outcome::{Cause, Detail, Status};
@@ -79,8 +79,16 @@ const PATIENT: usize = 1;
 const FIRST_HOOK: usize = 4;
 pub const FUNCTION_COUNT: usize = 8;
 
-const FUNCTIONS: [Body; FUNCTION_COUNT] =
-    [body::<0>, body::<1>, body::<2>, body::<3>, body::<4>, body::<5>, body::<6>, body::<7>];
+static FUNCTIONS: [Closure; FUNCTION_COUNT] = [
+    Closure(body::<0>),
+    Closure(body::<1>),
+    Closure(body::<2>),
+    Closure(body::<3>),
+    Closure(body::<4>),
+    Closure(body::<5>),
+    Closure(body::<6>),
+    Closure(body::<7>),
+];
 
 const fn at(line: u32) -> Function {
     Function { name: "generated", place: Place { file: "generated.rs", line, module: "" } }
@@ -111,7 +119,7 @@ pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u3
         needs: NEEDS,
         takes_table: number != 3,
         takes_doc_string: number != 2,
-        body: FUNCTIONS[number],
+        body: &FUNCTIONS[number],
     }))
 }
 
@@ -133,7 +141,7 @@ pub fn generate(rng: &mut Rng, patterns: &[Pattern]) -> Registry {
             order: rng.i32(-1..2),
             function: at(rng.u32(..1000)),
         };
-        let body = FUNCTIONS[rng.usize(FIRST_HOOK..FUNCTION_COUNT)];
+        let body = &FUNCTIONS[rng.usize(FIRST_HOOK..FUNCTION_COUNT)];
         definitions.hooks.push(Box::leak(Box::new(HookFunction { definition, needs: NEEDS, body })));
     }
     definitions

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use self::values::Lifetime;
 use super::call::Supplied;
-use super::registered::{Body, Need, StepFunction};
+use super::registered::{Callable, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
 use crate::argument::{Step, Updatable};
 use crate::definition::{Function, HookKind};
@@ -162,7 +162,7 @@ impl<'a> Context<'a> {
         &mut self,
         function: &Function,
         needs: &[Need],
-        body: Body<T>,
+        body: &dyn Callable<T>,
         step: Option<&Step>,
         captures: &Captures,
     ) -> Result<T, Outcome> {
@@ -178,7 +178,7 @@ impl<'a> Context<'a> {
             is_cleanup,
         };
         let mut result = None;
-        let outcome = self.guarded(&mut || result = Some(body(&call)));
+        let outcome = self.guarded(&mut || result = Some(body.call(&call)));
         match result {
             Some(Ok(value)) => Ok(value),
             Some(Err(detail)) => Err(Outcome::failed(Detail { place: Some(function.place.to_string()), ..detail })),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Context;
 use crate::event::Event;
-use crate::exec::registered::{Body, FixtureBody, FixtureFunction, Need};
+use crate::exec::registered::{Body, Closure, FixtureBody, FixtureFunction, Need};
 use crate::exec::shared::Key;
 use crate::exec::state::Value;
 use crate::outcome::{Cause, Outcome, Status};
@@ -58,7 +58,7 @@ impl Context<'_> {
             FixtureBody::Scenario(_) if need.is_optional => None,
             FixtureBody::Scenario(body) => {
                 return self
-                    .call(&fixture.function, fixture.needs, body, None, &Captures::NONE)
+                    .call(&fixture.function, fixture.needs, &Closure(body), None, &Captures::NONE)
                     .map(Value::Own)
                     .map(Some);
             }
@@ -76,7 +76,7 @@ impl Context<'_> {
         let earlier = self.empty_inbox(|event| event);
         let (executor, mut result) = (self.environment.executor, None);
         executor.outside_scenario(&mut || {
-            result = Some(self.call(&fixture.function, fixture.needs, body, None, &Captures::NONE))
+            result = Some(self.call(&fixture.function, fixture.needs, &Closure(body), None, &Captures::NONE))
         });
         let result = result.expect("the executor does the work");
         let mut outcome = self.empty_inbox(|event| match event {

@@ -2,7 +2,7 @@
 //! It must compile without a warning, also from clippy, and then do what it says.
 
 #![forbid(unsafe_code)]
-#![deny(warnings, clippy::pedantic)]
+#![deny(warnings, clippy::pedantic, clippy::shadow_reuse, clippy::shadow_same, clippy::shadow_unrelated)]
 
 mod arguments;
 mod hygiene;
