@@ -82,6 +82,8 @@
 //! | `tracing` | A failed scenario is shown with its `tracing` events and `log` records. This also adds the function `tracing_layer`. |
 //! | `line-editor` | `--repl` has history and Tab completion. |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 // The attributes name this crate `cwt`, also in its own tests.
 extern crate self as cwt;
 

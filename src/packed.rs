@@ -1,7 +1,8 @@
-//! MessagePack, for what cwt's processes tell each other and keep for a moment.
+//! The binary format of what cwt's processes tell each other and keep for a moment.
 //!
-//! Everything is decoded from a slice. Each other kind of reader would have every type's decoder compiled once more,
-//! in every user's build.
+//! It is postcard, whose bytes do not name their fields or types. That makes its decoders quick to compile, in every
+//! user's build. It also means that a type cannot use serde's `flatten`, `tag`, `untagged` or `skip_serializing_if`,
+//! and that any change to a type needs a new version of the files that hold it.
 
 use std::io::{self, Read, Write};
 
@@ -9,11 +10,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    rmp_serde::to_vec(value).map_err(io::Error::other)
+    postcard::to_allocvec(value).map_err(io::Error::other)
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
-    rmp_serde::from_slice(bytes).map_err(io::Error::other)
+    postcard::from_bytes(bytes).map_err(io::Error::other)
 }
 
 /// Writes a value after its length, so that others can follow it in the stream.

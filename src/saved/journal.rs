@@ -1,6 +1,6 @@
 //! The file in which one run tells the other processes of its command what it has done.
 //!
-//! It is a version, then entries in MessagePack, each after its length.
+//! It is a version, then packed entries, each after its length.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -12,11 +12,13 @@ use std::sync::Arc;
 use cwt_core::source::Source;
 use serde::{Deserialize, Serialize};
 
-use super::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, VERSION, source_id};
+use super::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, source_id};
 use crate::options::{Format, ReportKind};
 use crate::packed;
 use crate::record::Attempt;
 
+/// Any change to an [`Entry`], or to a type in one, needs a new version.
+const VERSION: u32 = 2;
 const EXTENSION: &str = "journal";
 
 /// What a journal starts with. It is written before anything runs.

@@ -12,7 +12,7 @@ use crate::packed;
 use crate::saved::journal::new_path;
 
 /// Each file starts with it. The tool and the library may be of different releases.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 const REQUEST: &str = "watch.request";
 const ANSWER_EXTENSION: &str = "answer";

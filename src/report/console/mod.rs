@@ -1,6 +1,7 @@
 //! The default output.
 
 mod backgrounds;
+mod bar;
 mod ending;
 mod failures;
 mod palette;
@@ -8,15 +9,14 @@ mod render;
 mod rerun;
 mod updates;
 
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
 use cwt_core::text::visible;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use self::backgrounds::Backgrounds;
+use self::bar::Bar;
 pub use self::ending::print_refusal;
 use self::failures::Failures;
 pub use self::palette::Palette;
@@ -32,7 +32,6 @@ use crate::record::{ActionResult, Attempt};
 
 /// Writing each scenario as it ends would take longer than running it.
 const BUFFER_BYTES: usize = 64 << 10;
-const BAR_AFTER: Duration = Duration::from_secs(1);
 const MARKS_PER_LINE: usize = 80;
 
 pub struct Console {
@@ -62,9 +61,7 @@ pub struct Console {
     reported: usize,
     /// How many scenarios there are, or nothing if none may run.
     total: Option<usize>,
-    /// When the run began, if a progress bar may be shown.
-    began: Option<Instant>,
-    bar: Option<ProgressBar>,
+    bar: Option<Bar>,
 }
 
 impl Console {
@@ -88,8 +85,7 @@ impl Console {
             shown_actions: None,
             reported: 0,
             total: None,
-            began: (options.format == Format::Pretty && io::stderr().is_terminal()).then(Instant::now),
-            bar: None,
+            bar: Bar::new().filter(|_| options.format == Format::Pretty),
         }
     }
 
@@ -98,23 +94,9 @@ impl Console {
             return Ok(());
         }
         let text = defused(&self.buffer);
-        let result = under_bar(self.bar.as_ref(), || out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+        let result = under_bar(self.bar.as_mut(), || out.write_all(text.as_bytes()).and_then(|()| out.flush()));
         self.buffer.clear();
         result
-    }
-
-    fn update_bar(&mut self) {
-        if let (Some(total), true) = (self.total, self.began.is_some_and(|began| began.elapsed() > BAR_AFTER)) {
-            let style = || {
-                ProgressStyle::with_template("{elapsed_precise} [{bar:40}] {pos}/{len} scenarios")
-                    .expect("the template is valid")
-            };
-            let bar = self
-                .bar
-                .get_or_insert_with(|| ProgressBar::new(total as u64).with_style(style().progress_chars("=> ")));
-            bar.set_position(self.reported as u64);
-            bar.tick();
-        }
     }
 
     /// Shows a suite's heading, unless it is the last one shown.
@@ -222,7 +204,7 @@ impl Console {
         }
     }
 
-    fn notice(&self, plan: &Plan, notice: &Notice) {
+    fn notice(&mut self, plan: &Plan, notice: &Notice) {
         let text = match *notice {
             Notice::Interrupted => "interrupted: cleaning up; press Ctrl-C again to end at once".to_owned(),
             Notice::Slow { suite, position, action, after } => {
@@ -235,13 +217,13 @@ impl Console {
             }
         };
         let line = format!("{}\n", defused(&visible(&text)));
-        let _ = under_bar(self.bar.as_ref(), || platform::unlocked(io::stderr()).write_all(line.as_bytes()));
+        let _ = under_bar(self.bar.as_mut(), || platform::unlocked(io::stderr()).write_all(line.as_bytes()));
     }
 }
 
-fn under_bar<T>(bar: Option<&ProgressBar>, write: impl FnOnce() -> T) -> T {
+fn under_bar<T>(bar: Option<&mut Bar>, write: impl FnOnce() -> T) -> T {
     match bar {
-        Some(bar) => bar.suspend(write),
+        Some(bar) => bar.above(write),
         None => write(),
     }
 }
@@ -267,12 +249,14 @@ impl Report for Console {
     }
 
     fn pause(&mut self, out: &mut Output) -> io::Result<()> {
-        self.update_bar();
+        if let (Some(bar), Some(total)) = (&mut self.bar, self.total) {
+            bar.update(self.reported, total);
+        }
         self.flush(out)
     }
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.bar = None;
         if self.is_part {
             self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n" } else { "" });
             self.buffer.push_str(&updates::describe(&summary.updates, self.renderer.palette));

@@ -1,7 +1,7 @@
 //! What goes through a worker process's pipes.
 //!
-//! A message's first byte gives its form. Unoptimized, MessagePack takes longer for one message than a quick scenario
-//! does to run, so the two that every scenario has are a few plain numbers.
+//! A message's first byte gives its form. Unoptimized, serde is slow beside a quick scenario,
+//! so the two messages that every scenario has are a few plain numbers.
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -19,7 +19,7 @@ use crate::run::protocol::{Reply, Request, Setup, WorkerId};
 /// Ends the worker's first line. Anything before it was printed by the program's own `main`.
 pub const GREETING: &str = "cwt worker ready";
 
-const MESSAGE_PACK: u8 = 0;
+const PACKED: u8 = 0;
 const NUMBERS: u8 = 1;
 
 /// What the parent writes.
@@ -62,7 +62,7 @@ pub enum Response {
 impl Letter {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
         let Self::Scenario { worker, id: ScenarioId { file, entry, case }, now, matches } = self else {
-            return write_message_pack(stream, self);
+            return write_packed(stream, self);
         };
         let numbers = [
             (worker.0 as u64).to_le_bytes(),
@@ -96,7 +96,7 @@ impl Response {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Done(mark) => write_numbers(stream, &mark.encode(), &[]),
-            _ => write_message_pack(stream, self),
+            _ => write_packed(stream, self),
         }
     }
 
@@ -109,8 +109,8 @@ impl Response {
     }
 }
 
-fn write_message_pack(stream: &mut dyn Write, message: &impl Serialize) -> io::Result<()> {
-    stream.write_all(&[MESSAGE_PACK])?;
+fn write_packed(stream: &mut dyn Write, message: &impl Serialize) -> io::Result<()> {
+    stream.write_all(&[PACKED])?;
     packed::write(stream, message)?;
     stream.flush()
 }
@@ -122,12 +122,12 @@ fn write_numbers(stream: &mut dyn Write, numbers: &[[u8; 8]], more: &[[u8; 8]]) 
     stream.flush()
 }
 
-/// Says whether the next message is numbers. If not, its MessagePack is still to be read.
+/// Says whether the next message is numbers. If not, its packed value is still to be read.
 fn read_numbers(stream: &mut dyn Read, numbers: &mut [u8]) -> io::Result<bool> {
     let mut form = [0];
     stream.read_exact(&mut form)?;
     match form {
-        [MESSAGE_PACK] => Ok(false),
+        [PACKED] => Ok(false),
         [NUMBERS] => stream.read_exact(numbers).map(|()| true),
         _ => Err(io::ErrorKind::InvalidData.into()),
     }
