@@ -32,7 +32,7 @@ pub fn command(level: &str, properties: &[(&str, String)], message: &str) -> Str
     let escaped = |text: &str| visible(text).replace('%', "%25").replace('\n', "%0A");
     let property =
         |(name, value): &(&str, String)| format!("{name}={}", escaped(value).replace(':', "%3A").replace(',', "%2C"));
-    let kept = start_within(&message, MAX_MESSAGE_BYTES);
+    let kept = start_within(message, MAX_MESSAGE_BYTES);
     let ellipsis = if kept.len() < message.len() { "…" } else { "" };
     let properties: Vec<_> = properties.iter().map(property).collect();
     format!("::{level} {}::{}{ellipsis}\n", properties.join(","), escaped(kept))

@@ -69,7 +69,7 @@ fn patterns(Pair(left, right): &Pair, seen: &mut Seen, mut path: PathBuf, _: u8)
 #[step("generic state")]
 fn generic_state(seen: &mut Seen, map: &mut BTreeMap<&'static str, u8>, pair: Option<&mut Pair>) {
     *map.entry("calls").or_default() += 1;
-    seen.note((map, pair.map(|pair| pair.0)));
+    seen.note((map, pair.map(|it| it.0)));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn parameters_may_have_lifetimes_patterns_and_generic_types() {
 
 #[step("by value")]
 fn by_value(seen: &mut Seen, table: cwt::Table, text: Option<DocString>) {
-    seen.note((table, text.map(|text| text.len())));
+    seen.note((table, text.map(|it| it.len())));
 }
 
 #[step("by reference")]

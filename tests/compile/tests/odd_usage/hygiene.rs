@@ -46,6 +46,12 @@ noting_steps! {
     cwt_returned: "returned {int}", &mut Seen, u8;
 }
 
+#[given("result {word}")]
+async fn __result(seen: &mut Seen, text: &str) -> Result<(), std::num::ParseIntError> {
+    seen.note(std::future::ready(text).await.parse::<u8>()?);
+    Ok(())
+}
+
 #[given("same {int}")]
 fn same(seen: &mut Seen, same: u8) {
     seen.note(same);
@@ -59,6 +65,7 @@ fn r#type(r#ref: &mut Seen, r#in: u8) {
 #[test]
 fn a_function_may_have_any_name() {
     assert_seen!("* call 1\n* argument 2\n* returned 3\n* same 4\n* raw 5", ["1", "2", "3", "4", "5"]);
+    assert_seen!("* result 6", ["6"]);
     let failure = crosscheck_expect_error!(in self, "* raw 5\n|unread|").to_string();
     assert!(failure.contains("give `r#type` a"), "{failure}");
 }
