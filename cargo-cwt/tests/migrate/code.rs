@@ -34,7 +34,7 @@ fn imports_keep_their_shape_and_other_crates_keep_their_names() {
          #[then(\"a (b)\")]\nfn theirs(w: &mut W) {}\n\
          #[cucumber::when(\"a (b)\")]\nfn ours(w: &mut W, step: &cucumber::gherkin::Step) {}\n\
          fn mine(step: &Step, s: &S) { step.value.len() + s.value.len(); }\n",
-        "use {\n  cwt::{\n    given, // first\n    {Step as S, Table},\n  },\n  other::then,\n};\n\
+        "use {\n  cwt::{\n    given, // first\n    Step as S, Table,\n  },\n  other::then,\n};\n\
          #[then(\"a (b)\")]\nfn theirs(w: &mut W) {}\n\
          #[cwt::when(r\"a \\(b\\)\")]\nfn ours(w: &mut W, step: &cwt::Step) {}\n\
          fn mine(step: &Step, s: &S) { step.value.len() + s.text().len(); }\n",
@@ -118,6 +118,14 @@ fn the_builder_becomes_settings_and_its_comments_stay() {
         package.read(".config/cwt.toml"),
         "[profile.ci] # ours\nquiet = true\n\n[profile.default]\ntest-threads = 1\nretry = 2\nfail-fast = true\n"
     );
+}
+
+#[test]
+fn only_a_writer_that_makes_a_report_is_listed() {
+    let with_writer = |writer| with_main(&format!("W::cucumber().with_writer({writer}).run(\"f\").await;")).migrate();
+    with_writer("writer::Libtest::or_basic()").exits(0);
+    with_writer("writer::Basic::raw(io::stdout(), Coloring::Never, 0).summarized()").exits(0);
+    with_writer("writer::Json::new(io::stdout())").exits(1).says("`with_writer(…)` has been left out");
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Features {
             if first.minor_version.is_some_and(|version| version < CELL_ESCAPES_SINCE) {
                 tables(&document).for_each(|row| keep_backslashes(row, &lines, &mut edits));
             }
-            if tags::port(&document, &lines, &mut edits) {
+            if tags::port(&document, needs[first.package].retry.unwrap_or(1), &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
             }
             file.apply(edits);

@@ -6,7 +6,8 @@ use cwt_core::gherkin::policy_tag::PolicyTag;
 use super::{Edits, Lines};
 
 /// Tells whether the feature has an `@ignore`, which cucumber-rs ran like any other scenario.
-pub(super) fn port(document: &Document, lines: &Lines<'_>, edits: &mut Edits) -> bool {
+/// `retries` is what a `@retry` without a number stood for.
+pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: &mut Edits) -> bool {
     let mut has_ignore = false;
     for tag in document.titles().into_iter().flat_map(|title| &title.tags) {
         let before = lines.text(tag.location.line).chars().take(tag.location.column as usize - 1);
@@ -14,7 +15,7 @@ pub(super) fn port(document: &Document, lines: &Lines<'_>, edits: &mut Edits) ->
         let (name, range) = (&*tag.name, start..start + tag.name.len());
         let (stem, delay) = name.split_once(".after(").unwrap_or((name, ""));
         if stem == "@retry" || stem.starts_with("@retry(") {
-            edits.replace(range, if stem == "@retry" { "@retry(1)" } else { stem });
+            edits.replace(range, if stem == "@retry" { format!("@retry({retries})") } else { stem.to_owned() });
             if !delay.is_empty() {
                 edits.remark(start, "cwt retries at once. To wait for something, give its step `within = SECONDS`.");
             }

@@ -96,7 +96,17 @@ impl UsePorter<'_> {
                 match self.source.names.resolve_segments(&path).as_deref() {
                     Some("" | "gherkin") if above.is_empty() => edits.replace(range(&step.ident), "cwt"),
                     // cwt has these types at its top.
-                    Some("gherkin") => edits.replace(range(step).start..range(&step.tree).start, ""),
+                    Some("gherkin") => {
+                        let mut inner = range(&step.tree);
+                        if let UseTree::Group(group) = &*step.tree
+                            && let Some((first, last)) = group.items.first().zip(group.items.last())
+                            && self.source.text()[..range(step).start].trim_end().ends_with([',', '{'])
+                        {
+                            inner = range(first).start..range(last).end;
+                        }
+                        edits.replace(range(step).start..inner.start, "");
+                        edits.replace(inner.end..range(step).end, "");
+                    }
                     _ => {}
                 }
                 self.port(&path, &step.tree, edits);

@@ -3,9 +3,7 @@
 
 mod accessors;
 mod captures;
-mod chain;
 mod groups;
-mod hooks;
 mod imports;
 mod modules;
 mod names;

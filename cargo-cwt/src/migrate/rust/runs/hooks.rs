@@ -5,8 +5,8 @@ use std::ops::Range;
 use syn::{Block, Expr, ExprClosure, Pat, Stmt};
 
 use super::chain::Chain;
-use super::syntax::{last_name, mentions, only_expression, tokens};
 use super::{SourceFile, range};
+use crate::migrate::rust::syntax::{last_name, mentions, only_expression, tokens};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -153,15 +153,30 @@ fn is_variable(closure: &ExprClosure, name: &str) -> bool {
         || (mentions(&closure.body, name) && !words.iter().any(|word| word.is(name)))
 }
 
+/// The variables of a function, apart from those of its closures.
+pub fn locals(function: &syn::Item) -> Vec<String> {
+    struct Locals(Vec<String>);
+    impl syn::visit::Visit<'_> for Locals {
+        fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+            self.0.push(binding.ident.to_string());
+        }
+
+        fn visit_expr_closure(&mut self, _: &ExprClosure) {}
+    }
+    let mut finder = Locals(Vec::new());
+    syn::visit::visit_item(&mut finder, function);
+    finder.0
+}
+
 /// The names that patterns bind in this code.
-pub fn declared(node: &Expr) -> Vec<String> {
+fn declared(node: &Expr) -> Vec<String> {
     let mut finder = Bindings::default();
     syn::visit::visit_expr(&mut finder, node);
     finder.0
 }
 
 #[derive(Default)]
-pub struct Bindings(pub Vec<String>);
+struct Bindings(Vec<String>);
 
 impl syn::visit::Visit<'_> for Bindings {
     fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {

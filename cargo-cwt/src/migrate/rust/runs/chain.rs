@@ -2,9 +2,9 @@
 
 use syn::{Expr, ExprCall, ExprLit, ExprMethodCall, Lit};
 
-use super::survey::Survey;
-use super::syntax::{last_name, only_expression};
 use super::{SourceFile, range};
+use crate::migrate::rust::survey::Survey;
+use crate::migrate::rust::syntax::{last_name, only_expression};
 
 pub struct Chain {
     /// The World's path, as it is written.

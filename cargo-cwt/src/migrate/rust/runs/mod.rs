@@ -1,0 +1,92 @@
+//! Replaces each run of cucumber-rs with one of cwt.
+
+mod chain;
+mod finding;
+mod hooks;
+mod options;
+mod replacing;
+
+use syn::{Expr, Item};
+
+use self::chain::Chain;
+use self::finding::find;
+use super::survey::Survey;
+use super::syntax::{items, mentions, tokens};
+use super::{Edits, Needs, Package, SourceFile, range};
+
+/// What makes scenarios depend on running on one thread, as they all did under cucumber-rs.
+const PROCESS_WIDE: [&str; 4] = ["set_var", "remove_var", "set_current_dir", "thread_local"];
+
+struct Run<'s> {
+    source: &'s SourceFile,
+    chain: Chain,
+    /// What is replaced.
+    expression: Expr,
+    position: Position,
+    /// The item outside of any function that it is in.
+    item: &'s Item,
+    conditions: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Position {
+    /// The run is awaited, and its result is dropped.
+    Statement,
+    /// The run is awaited, and its result may be given this name.
+    Value(Option<String>),
+    /// Other code awaits it.
+    Future,
+}
+
+/// Gives the edits for each file.
+pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, needs: &mut [Needs]) -> Vec<Edits> {
+    let mut edits: Vec<_> = sources.iter().map(|_| Edits::default()).collect();
+    let runs: Vec<_> = sources.iter().zip(&mut edits).map(|(source, edits)| find(source, survey, edits)).collect();
+    let all: Vec<_> = runs.iter().flatten().collect();
+    for ((source, runs), edits) in sources.iter().zip(&runs).zip(&mut edits) {
+        let (package, needs) = (&packages[source.package], &mut needs[source.package]);
+        for run in runs {
+            match run.replace(&all, package, survey, edits) {
+                Ok(()) => run.carry_options(&all, needs, edits),
+                Err(reason) => edits.to_do(
+                    range(&run.expression).start,
+                    format!("this run has not been ported, because {reason}\nThen start it with `cwt::main!(PATH)` or `cwt::Runner`."),
+                ),
+            }
+        }
+        let has_main = |(_, item): &(_, &Item)| matches!(item, Item::Fn(it) if it.sig.ident == "main");
+        let starters =
+            items(&source.tree).into_iter().filter(has_main).map(|it| it.1).chain(runs.iter().map(|it| it.item));
+        needs.tokio |= starters.into_iter().any(starts_tokio);
+        if let Some(word) = tokens(&source.tree).iter().find(|word| PROCESS_WIDE.contains(&&*word.text))
+            && needs.test_threads.replace(1) != Some(1)
+        {
+            let message = format!("cucumber-rs ran all scenarios on one thread, and `{}` may rely on that.", word.text);
+            let advice = "`test-threads = 1` in .config/cwt.toml keeps it so. Try `isolate = true` in its place.";
+            edits.remark(word.range.start, format!("{message}\n{advice}"));
+        }
+    }
+    edits
+}
+
+fn starts_tokio(item: &Item) -> bool {
+    ["tokio", "actix_rt", "actix_web", "Runtime", "new_multi_thread", "new_current_thread"]
+        .iter()
+        .any(|it| mentions(item, it))
+}
+
+impl Run<'_> {
+    fn start(&self) -> usize {
+        range(&self.expression).start
+    }
+
+    /// The runs that are compiled into the same program, this one included.
+    fn company<'a>(&'a self, all: &'a [&Run<'_>]) -> impl Iterator<Item = &'a Run<'a>> {
+        let is_alternative = |other: &Run<'_>| {
+            !self.conditions.is_empty() && !other.conditions.is_empty() && self.conditions != other.conditions
+        };
+        all.iter()
+            .copied()
+            .filter(move |other| self.source.shares_a_target_with(other.source) && !is_alternative(other))
+    }
+}
