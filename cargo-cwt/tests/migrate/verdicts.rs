@@ -4,6 +4,23 @@ use std::path::Path;
 
 use crate::{MANIFEST, Package};
 
+const UNDER_LIBTEST: &str = r#"
+use cucumber::World;
+
+#[derive(Debug, Default, World)]
+struct Plain;
+
+#[cucumber::given("it breaks")]
+fn breaks(_: &mut Plain) {
+    panic!("as asked");
+}
+
+#[tokio::test]
+async fn features() {
+    Plain::run("plain.feature").await;
+}
+"#;
+
 #[test]
 fn each_step_gets_the_values_that_it_got_before() {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
@@ -12,6 +29,9 @@ fn each_step_gets_the_values_that_it_got_before() {
     package.write("Cargo.toml", &MANIFEST.replace("\n[[test]]", tokio));
     package.write("Cargo.lock", &std::fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
     package.write("features/desk.feature", include_str!("desk.feature.txt"));
+
+    package.write("tests/plain.rs", UNDER_LIBTEST);
+    package.write("plain.feature", "Feature: F\n  Scenario: S\n    Given it breaks\n");
 
     let ported = package.tool(&[&["migrate", "--allow-no-vcs", "--path", checkout.to_str().unwrap()]]);
     let ported = ported.exits(0).says("Every step has its definition");
@@ -34,6 +54,9 @@ fn each_step_gets_the_values_that_it_got_before() {
     );
     assert!(!ran.stderr.contains("ended Left out"));
     ran.says("ended Wrong on purpose with 3").says("cleaned up");
+
+    // The argument is the name of the test function, and must not choose scenarios.
+    package.run(env!("CARGO"), &["test", "--test", "plain", "--", "features"]).exits(101).says("as asked");
 
     // A dry run also finds a group that needs an `Option` in a pattern that was written after the port.
     package.write("tests/bdd.rs", &package.read("tests/bdd.rs").replace("saw (.*)$", "saw ?(.+)?$"));

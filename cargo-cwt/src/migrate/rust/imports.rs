@@ -158,10 +158,9 @@ fn is_private(item: &ItemUse) -> bool {
 
 fn is_used(words: &[Token], import: &Import) -> bool {
     if import.path.last().is_some_and(|it| it == "FutureExt") {
-        return words.iter().any(|word| {
-            ["boxed", "boxed_local", "catch_unwind", "fuse", "now_or_never", "shared", "then", "map"]
-                .contains(&&*word.text)
-        });
+        const METHODS: [&str; 8] =
+            ["boxed", "boxed_local", "catch_unwind", "fuse", "map", "now_or_never", "shared", "then"];
+        return words.windows(2).any(|pair| pair[0].is(".") && METHODS.contains(&&*pair[1].text));
     }
     let is_qualified =
         |at: usize| at > 1 && (words[at - 1].is(".") || (words[at - 1].is(":") && words[at - 2].is(":")));

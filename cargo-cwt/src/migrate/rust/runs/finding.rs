@@ -31,7 +31,9 @@ impl Finder<'_, '_> {
         let future = if position == Position::Future { Some(expression) } else { awaited(expression) };
         let Some(chain) = future.and_then(|it| Chain::read(self.source, self.survey, it)) else { return false };
         let (source, item, conditions) = (self.source, self.item, self.conditions.clone());
-        self.runs.push(Run { source, chain, expression: expression.clone(), position, item, conditions });
+        let earlier = self.runs.last().filter(|run| std::ptr::eq(run.item, item));
+        let item_range = earlier.map_or_else(|| range(item), |run| run.item_range.clone());
+        self.runs.push(Run { source, chain, expression: expression.clone(), position, item, item_range, conditions });
         true
     }
 }

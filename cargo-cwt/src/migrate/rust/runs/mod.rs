@@ -6,12 +6,14 @@ mod hooks;
 mod options;
 mod replacing;
 
+use std::ops::Range;
+
 use syn::{Expr, Item};
 
 use self::chain::Chain;
 use self::finding::find;
 use super::survey::Survey;
-use super::syntax::{items, mentions, tokens};
+use super::syntax::{items, tokens};
 use super::{Edits, Needs, Package, SourceFile, range};
 
 /// What makes scenarios depend on running on one thread, as they all did under cucumber-rs.
@@ -25,6 +27,8 @@ struct Run<'s> {
     position: Position,
     /// The item outside of any function that it is in.
     item: &'s Item,
+    /// Kept because finding a large item's range is slow.
+    item_range: Range<usize>,
     conditions: Vec<String>,
 }
 
@@ -54,10 +58,11 @@ pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, n
                 ),
             }
         }
-        let has_main = |(_, item): &(_, &Item)| matches!(item, Item::Fn(it) if it.sig.ident == "main");
-        let starters =
-            items(&source.tree).into_iter().filter(has_main).map(|it| it.1).chain(runs.iter().map(|it| it.item));
-        needs.tokio |= starters.into_iter().any(starts_tokio);
+        let is_starter = |item: &&Item| {
+            matches!(item, Item::Fn(it) if it.sig.ident == "main")
+                || runs.iter().any(|run| std::ptr::eq(run.item, *item))
+        };
+        needs.tokio |= items(&source.tree).into_iter().map(|(_, item)| item).filter(is_starter).any(starts_tokio);
         if let Some(word) = tokens(&source.tree).iter().find(|word| PROCESS_WIDE.contains(&&*word.text))
             && needs.test_threads.replace(1) != Some(1)
         {
@@ -70,9 +75,8 @@ pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, n
 }
 
 fn starts_tokio(item: &Item) -> bool {
-    ["tokio", "actix_rt", "actix_web", "Runtime", "new_multi_thread", "new_current_thread"]
-        .iter()
-        .any(|it| mentions(item, it))
+    const SIGNS: [&str; 6] = ["tokio", "actix_rt", "actix_web", "Runtime", "new_multi_thread", "new_current_thread"];
+    tokens(item).iter().any(|word| SIGNS.contains(&&*word.text))
 }
 
 impl Run<'_> {

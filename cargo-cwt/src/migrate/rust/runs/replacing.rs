@@ -30,7 +30,7 @@ impl Run<'_> {
         if let Some(name) = self.unknown_option() {
             return Err(format!("cwt has no `{name}`.\ndocs/porting-cucumber-rs.md says what takes its place."));
         }
-        let margin = source.margin_at(range(self.item).start);
+        let margin = source.margin_at(self.item_range.start);
         let mut hooks =
             Site { source, margin, conditions: &self.conditions, locals: &locals(self.item) }.hooks(chain)?;
         let module = self.module(survey);
@@ -47,7 +47,7 @@ impl Run<'_> {
         let mut above: Vec<_> =
             self.linking(package).into_iter().chain(hooks.into_iter().map(|hook| hook.text)).collect();
         above.iter_mut().for_each(|item| *item += &format!("\n\n{margin}"));
-        edits.insert(range(self.item).start, above.concat());
+        edits.insert(self.item_range.start, above.concat());
 
         let world = world_name(&chain.world);
         let is_here = |place: &Place| source.places.iter().any(|own| own.target == place.target);
@@ -109,9 +109,8 @@ impl Run<'_> {
                 }
             }
         }
-        if ["current_thread", "new_current_thread", "LocalSet"].iter().any(|it| source.text_of(self.item).contains(it))
-            && tokens(self.item).iter().any(|word| word.text.starts_with("spawn"))
-        {
+        let code = &source.text()[self.item_range.clone()];
+        if (code.contains("current_thread") || code.contains("LocalSet")) && code.contains("spawn") {
             edits.to_do(
                 self.start(),
                 "the run blocks this thread, so the tasks that are spawned here will stand still.\n\
