@@ -1,8 +1,12 @@
 //! Runs `cargo cwt init` on new packages. The tutorial's test builds and runs what it writes.
 
+mod folder;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use self::folder::Folder;
 
 const TOOL: &str = env!("CARGO_BIN_EXE_cargo-cwt");
 const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
@@ -10,27 +14,11 @@ const MANIFEST: &str = "[package]\nname = \"shop\" # as on the sign\nedition = \
 const DEPENDENCY: &str = "\n[dev-dependencies]\ncwt-bdd = { git = \"https://example.org/cwt\" }\n";
 const TARGET: &str = "\n[[test]]\nname = \"bdd\"\nharness = false\n";
 
-struct Folder(tempfile::TempDir);
-
 impl Folder {
     fn package(manifest: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self::new();
         folder.write("Cargo.toml", manifest).write("src/lib.rs", "");
         folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) -> &Self {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), text).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Each file's text, and `None` for each folder.

@@ -26,7 +26,8 @@ pub fn dry_run(metadata: &Metadata, ported: &[Package<'_>]) -> anyhow::Result<bo
         eprintln!(
             "\nThe files are ported, but the dry run has failed. Mend what it shows, and run `{command}`.\n\
              If it shows an undefined step, cucumber-rs was skipping the rest of that scenario. \
-             Define the step, or tag the scenario `@ignore`."
+             Define the step, or tag the scenario `@ignore`.\n\
+             A `main` that starts several runs stops at the first that fails, so there may be more to find."
         );
     }
     Ok(has_passed)

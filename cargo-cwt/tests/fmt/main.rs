@@ -4,6 +4,8 @@ mod command;
 mod corpus;
 #[path = "../../../cwt-vm/tests/generated/features.rs"]
 mod features;
+#[path = "../folder/mod.rs"]
+mod folder;
 #[expect(dead_code, reason = "the engines' own test uses the rest")]
 #[path = "../../../cwt-vm/tests/generated/patterns.rs"]
 mod patterns;
@@ -13,10 +15,9 @@ mod definitions {
     pub const FUNCTION_COUNT: usize = 8;
 }
 
-use std::path::PathBuf;
 use std::process::Command;
 
-struct Folder(tempfile::TempDir);
+use self::folder::Folder;
 
 struct Ran {
     code: i32,
@@ -25,24 +26,6 @@ struct Ran {
 }
 
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), content).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-
     fn fmt(&self, arguments: &[&str]) -> Ran {
         self.fmt_in("", arguments)
     }

@@ -138,6 +138,13 @@ fn a_result_that_main_looks_at_is_still_looked_at() {
 }
 
 #[test]
+fn a_failure_is_not_lost_to_an_exit() {
+    let package = with_main("W::cucumber().run(\"f\").await;\n    std::process::exit(0);");
+    package.migrate().exits(0);
+    assert!(package.read("tests/bdd.rs").contains("assert!(cwt::Runner::new().features(\"f\").run().is_success());"));
+}
+
+#[test]
 fn each_world_keeps_its_own_steps() {
     let steps = |world| {
         format!("mod {0} {{ #[cucumber::given(\"x\")] fn x(w: &mut {world}) {{}} }}\n", str::to_lowercase(world))
@@ -188,7 +195,7 @@ fn a_value_that_cannot_be_kept_is_listed_at_its_new_line() {
          use cucumber::writer;\nfn f() { writer::Json::new(); }\n",
     );
     let steps = "Given say \"\\\"\"\nAnd say 'a'\nAnd data\n\"\"\"json\n1\n\"\"\"\n";
-    package.write("features/a.feature", &format!("Feature: F\n@timeout(3)\nScenario: S\n{steps}"));
+    package.write("features/a.feature", format!("Feature: F\n@timeout(3)\nScenario: S\n{steps}"));
     let ran = package.migrate().exits(1).says("6 things are to do");
     ran.says("bdd.rs:4: the `FromStr` of `{mark}`")
         .says("bdd.rs:6: cwt would pass this step other values")

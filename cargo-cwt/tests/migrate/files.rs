@@ -13,7 +13,7 @@ fn line_ends_and_byte_order_marks_survive_and_a_second_run_changes_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let feature = |tag, cell| saved(&format!("Feature: F\n  @é {tag}\n  Scenario: S\n    Given é\n      | {cell} |\n"));
     let package = Package::with_steps(&saved(STEPS));
-    package.write("Cargo.toml", &saved(MANIFEST)).write("a.feature", &feature("@retry.after(1s)", r"a\n"));
+    package.write("Cargo.toml", saved(MANIFEST)).write("a.feature", feature("@retry.after(1s)", r"a\n"));
     for said in ["Ported a.feature", "nothing to port"] {
         package.migrate().exits(0).says(said);
         assert_eq!(package.read("tests/bdd.rs"), saved(&PORTED.replace("<String>", "<String>, _: &cwt::Step")));
@@ -27,7 +27,7 @@ fn only_what_cucumber_rs_read_differently_changes_in_a_feature() {
     let feature = |step| format!("Feature: F\n  Scenario: S\n    Given {step}\n      | a\\n |\n");
     for (version, step) in [("0.21", "another program's step"), ("0.22", "é")] {
         let package = Package::with_steps(STEPS);
-        package.write("Cargo.toml", &MANIFEST.replace("0.21", version)).write("a.feature", &feature(step));
+        package.write("Cargo.toml", MANIFEST.replace("0.21", version)).write("a.feature", feature(step));
         package.migrate().exits(0);
         assert_eq!(package.read("a.feature"), feature(step));
     }
@@ -65,7 +65,7 @@ fn a_fault_leaves_every_file_as_it_was() {
     assert_eq!((package.read("tests/bdd.rs"), package.read("Cargo.toml")), (steps, MANIFEST.to_owned()));
 
     package.write("tests/bdd.rs", "use cucumber::given;\nfn = 1;\n").migrate().exits(2).says("tests/bdd.rs:2: ");
-    package.write("Cargo.toml", &MANIFEST.replace("0.21", "0.9")).migrate().exits(2).says("before 0.10");
+    package.write("Cargo.toml", MANIFEST.replace("0.21", "0.9")).migrate().exits(2).says("before 0.10");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
         )
     };
     let package = Package::with_steps("use cucumber::World;\nuse steps::W;\nfn main() { block_on(W::run(\"f\")); }\n");
-    package.write("Cargo.toml", &root("cucumber = \"0.23\"", "cucumber.workspace = true"));
+    package.write("Cargo.toml", root("cucumber = \"0.23\"", "cucumber.workspace = true"));
     package.write(
         "steps/Cargo.toml",
         &member("cuke", "\"dep:cuke\", \"cuke/libtest\"", "package = \"cucumber\"\nversion = \"0.23\""),

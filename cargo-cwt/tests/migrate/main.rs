@@ -2,10 +2,14 @@
 
 mod code;
 mod files;
+#[path = "../folder/mod.rs"]
+mod folder;
 mod verdicts;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
+
+use self::folder::Folder as Package;
 
 const MANIFEST: &str = "\
 [package]
@@ -22,8 +26,6 @@ harness = false
 
 const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
 
-struct Package(tempfile::TempDir);
-
 struct Ran {
     code: i32,
     stdout: String,
@@ -32,23 +34,9 @@ struct Ran {
 
 impl Package {
     fn with_steps(steps: &str) -> Self {
-        let package = Self(tempfile::tempdir().unwrap());
+        let package = Self::new();
         package.write("Cargo.toml", MANIFEST).write("src/lib.rs", "").write("tests/bdd.rs", steps);
         package
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) -> &Self {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), text).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> Ran {

@@ -26,8 +26,8 @@ fn each_step_gets_the_values_that_it_got_before() {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let package = Package::with_steps(include_str!("steps.rs.txt"));
     let tokio = "tokio = { version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }\n\n[[test]]";
-    package.write("Cargo.toml", &MANIFEST.replace("\n[[test]]", tokio));
-    package.write("Cargo.lock", &std::fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
+    package.write("Cargo.toml", MANIFEST.replace("\n[[test]]", tokio));
+    package.write("Cargo.lock", std::fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
     package.write("features/desk.feature", include_str!("desk.feature.txt"));
 
     package.write("tests/plain.rs", UNDER_LIBTEST);
@@ -59,7 +59,7 @@ fn each_step_gets_the_values_that_it_got_before() {
     package.run(env!("CARGO"), &["test", "--test", "plain", "--", "features"]).exits(101).says("as asked");
 
     // A dry run also finds a group that needs an `Option` in a pattern that was written after the port.
-    package.write("tests/bdd.rs", &package.read("tests/bdd.rs").replace("saw (.*)$", "saw ?(.+)?$"));
+    package.write("tests/bdd.rs", package.read("tests/bdd.rs").replace("saw (.*)$", "saw ?(.+)?$"));
     package
         .write("features/desk.feature", "Feature: F\n  Scenario: S\n    Given the lamp is on\n    Then the desk saw\n");
     let dry = package.tool(&[&["test", "--dry-run"]]).says("group 1 takes no part").says("features/desk.feature:4");

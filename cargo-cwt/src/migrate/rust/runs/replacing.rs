@@ -84,10 +84,13 @@ impl Run<'_> {
 
     fn replace_in_place(&self, runner: &str, moved: &[Range<usize>], edits: &mut Edits) {
         let (source, exits) = (self.source, self.chain.exits);
+        let code = &source.text()[self.item_range.clone()];
         let checked = format!("assert!({runner}.is_success())");
         let new = match &self.position {
             Position::Future => format!("async {{ {} }}", if exits { &checked } else { runner }),
             _ if exits => checked,
+            // `process::exit` drops nothing, so the failure would be lost.
+            Position::Statement if code.replace("_and_exit(", "").contains("exit(") => checked,
             // A failed outcome panics when it is dropped, which is after any clean-up that follows.
             Position::Statement => format!("let _outcome = {runner}"),
             Position::Value(_) => runner.to_owned(),
@@ -109,7 +112,7 @@ impl Run<'_> {
                 }
             }
         }
-        let code = &source.text()[self.item_range.clone()];
+
         if (code.contains("current_thread") || code.contains("LocalSet")) && code.contains("spawn") {
             edits.to_do(
                 self.start(),
