@@ -11,7 +11,7 @@ use cwt::__tool::Run;
 use crate::targets::{self, CargoFlags, Signals, Target, Workspace};
 
 /// As for `cargo test`.
-const BUILD_FAILED: u8 = 101;
+pub const BUILD_FAILED: u8 = 101;
 
 pub const NO_TARGET: &str = "\
 these packages have no cwt target, which is a `[[test]]` with `harness = false` that runs features

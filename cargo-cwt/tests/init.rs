@@ -123,7 +123,7 @@ fn finds_the_member_and_its_way_to_cwt() {
                 [workspace.dependencies]\ncwt-bdd = { path = \"cwt\" }\n";
     let workspace = Folder::package(root);
     for (folder, name) in [("crates/shop", "shop"), ("crates/till", "till"), ("cwt", "cwt-bdd")] {
-        workspace.write(&format!("{folder}/Cargo.toml"), &MANIFEST.replace("shop", name));
+        workspace.write(&format!("{folder}/Cargo.toml"), MANIFEST.replace("shop", name));
         workspace.write(&format!("{folder}/src/lib.rs"), "");
     }
     workspace.refuses(&[], "with -p: shop, till");

@@ -22,6 +22,11 @@ pub fn dry_run(metadata: &Metadata, ported: &[Package<'_>]) -> anyhow::Result<bo
     let has_passed = status == ExitCode::SUCCESS;
     if has_passed {
         eprintln!("\nEvery step has its definition. Run the scenarios with `{command}`.");
+    } else if status == ExitCode::from(crate::test::BUILD_FAILED) {
+        eprintln!(
+            "\nThe files are ported, but they do not compile yet. Mend the errors, and run `{command} --dry-run`.\n\
+             docs/porting-cucumber-rs.md says what takes the place of each part of cucumber-rs."
+        );
     } else {
         eprintln!(
             "\nThe files are ported, but the dry run has failed. Mend what it shows, and run `{command}`.\n\

@@ -91,7 +91,7 @@ impl Edits {
         self.notes.push(Note { offset, kind: NoteKind::Remark, message: message.into() });
     }
 
-    pub fn to_do(&mut self, offset: usize, message: impl Into<String>) {
+    pub fn leave_to_user(&mut self, offset: usize, message: impl Into<String>) {
         self.notes.push(Note { offset, kind: NoteKind::ToDo, message: message.into() });
     }
 }

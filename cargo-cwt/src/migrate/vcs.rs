@@ -33,10 +33,11 @@ pub fn ensure_recoverable(root: &Path, allowed: &Allowed) -> anyhow::Result<()> 
          commit it first, or pass --allow-no-vcs; --dry-run only shows the edits"
     );
     // The second column compares the file with what is staged.
-    let is_in_the_way =
-        |line: &&str| !allowed.allow_dirty && !(allowed.allow_staged && line.as_bytes().get(1) == Some(&b' '));
+    let is_allowed =
+        |line: &str| allowed.allow_dirty || (allowed.allow_staged && line.as_bytes().get(1) == Some(&b' '));
     let listing = String::from_utf8_lossy(&status.stdout);
-    let changes: Vec<_> = listing.lines().filter(is_in_the_way).map(|line| format!("  {}\n", one_line(line))).collect();
+    let changes: Vec<_> =
+        listing.lines().filter(|line| !is_allowed(line)).map(|line| format!("  {}\n", one_line(line))).collect();
     ensure!(
         changes.is_empty(),
         "the workspace has uncommitted changes, which the edits would be mixed with:\n{}\

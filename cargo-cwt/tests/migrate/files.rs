@@ -85,7 +85,7 @@ fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
     package.write("Cargo.toml", root("cucumber = \"0.23\"", "cucumber.workspace = true"));
     package.write(
         "steps/Cargo.toml",
-        &member("cuke", "\"dep:cuke\", \"cuke/libtest\"", "package = \"cucumber\"\nversion = \"0.23\""),
+        member("cuke", "\"dep:cuke\", \"cuke/libtest\"", "package = \"cucumber\"\nversion = \"0.23\""),
     );
     package.write("steps/src/lib.rs", "#[derive(Default, cuke::World)]\npub struct W;\n").migrate().exits(0);
     assert_eq!(package.read("Cargo.toml"), root(CWT, "cwt-bdd = { workspace = true }"));

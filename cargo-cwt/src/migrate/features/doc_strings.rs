@@ -31,7 +31,10 @@ pub(super) fn port(doc_string: &DocString, lines: &Lines<'_>, edits: &mut Edits)
     let shared = written().map(indentation).reduce(common_start).unwrap_or_default();
     if written().any(|text| text.contains(r#"\"\"\""#)) && doc_string.delimiter == r#"""""# {
         let message = r#"cwt passes `\"\"\"` in this doc string on as `"""`, and cucumber-rs kept the backslashes."#;
-        edits.to_do(lines.range(fence).start, format!("{message}\nIf the step needs them, fence the text with ```."));
+        edits.leave_to_user(
+            lines.range(fence).start,
+            format!("{message}\nIf the step needs them, fence the text with ```."),
+        );
     }
     if !doc_string.media_type.is_empty() {
         // The type is the first line of cucumber-rs's text, so there was no shared indentation to remove.

@@ -140,7 +140,7 @@ impl WrittenStep {
         let own = self.matches.iter().find(|it| it.keyword == self.keyword);
         let mut others = self.matches.iter().filter(|it| it.keyword != self.keyword);
         match own {
-            Some(own) if self.is_keyword_assumed && others.any(|other| other.function != own.function) => edits.to_do(
+            Some(own) if self.is_keyword_assumed && others.any(|other| other.function != own.function) => edits.leave_to_user(
                 at,
                 "cucumber-rs took this step as a `Given`, and cwt may not. Another keyword has a definition for it too.\n\
                  Write `Given` here.",

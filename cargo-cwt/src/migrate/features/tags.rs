@@ -32,7 +32,7 @@ pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: 
                 "cwt leaves out what is tagged `@ignore`, and cucumber-rs did not.\n\
                  `include-ignored = true` in .config/cwt.toml keeps it in; remove that key if you meant to leave it out.",
             ),
-            Some(Ok(PolicyTag::ExpectFail(_) | PolicyTag::Timeout(_))) => edits.to_do(
+            Some(Ok(PolicyTag::ExpectFail(_) | PolicyTag::Timeout(_))) => edits.leave_to_user(
                 start,
                 format!("`{name}` was an ordinary tag, and now changes the verdict.\nRename it, unless you want that."),
             ),

@@ -35,7 +35,7 @@ pub fn port_paths(source: &SourceFile) -> Edits {
                 Some(name) => self.1.replace(range(path), format!("cwt::{name}")),
                 // Its `use` gets the note.
                 None if is_imported => {}
-                None => self.1.to_do(range(path).start, missing(&format!("cucumber::{inside}"))),
+                None => self.1.leave_to_user(range(path).start, missing(&format!("cucumber::{inside}"))),
             }
         }
 
@@ -115,7 +115,7 @@ impl UsePorter<'_> {
                 let mut inside =
                     leaves(above, tree).filter_map(|import| self.source.names.resolve_segments(&import.path));
                 if let Some(path) = inside.find(|path| counterpart(path).is_none()) {
-                    edits.to_do(range(tree).start, missing(format!("cucumber::{path}").trim_end_matches(':')));
+                    edits.leave_to_user(range(tree).start, missing(format!("cucumber::{path}").trim_end_matches(':')));
                 }
             }
         }

@@ -3,6 +3,7 @@
 
 mod accessors;
 mod captures;
+mod comparisons;
 mod groups;
 mod imports;
 mod modules;
@@ -84,6 +85,7 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
     for source in &mut sources {
         let (package, mut edits) = (&packages[source.package], Edits::default());
         worlds::port(source, &survey, &mut edits);
+        comparisons::port(source, &mut edits);
         let doc_strings = steps::port(source, package, &survey, features, &mut needs[source.package], &mut edits);
         accessors::port(source, &survey, features, &doc_strings, &mut edits);
         source.apply(edits)?;

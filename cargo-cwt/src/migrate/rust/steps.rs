@@ -55,7 +55,7 @@ impl Visit<'_> for Porter<'_> {
             ["[", ":"].contains(&&*it[0].text) && ["given", "when", "then"].contains(&&*it[1].text) && it[2].is("(")
         };
         if let Some(found) = words.windows(3).find(is_attribute) {
-            self.edits.to_do(
+            self.edits.leave_to_user(
                 found[1].range.start,
                 "the steps in this macro have not been ported.\n\
                  Check their patterns, groups and doc strings against \"Values that differ\" in docs/porting-cucumber-rs.md.",
@@ -131,7 +131,7 @@ impl Porter<'_> {
                         return Pattern::Regex(regex);
                     }
                     Ok(None) => {}
-                    Err(advice) => self.edits.to_do(at, advice),
+                    Err(advice) => self.edits.leave_to_user(at, advice),
                 }
             }
             Pattern::Regex(regex)
@@ -139,7 +139,7 @@ impl Porter<'_> {
             {
                 let message =
                     "the function takes more values than this regex has groups, so the step could never pass.";
-                self.edits.to_do(at, format!("{message}\nRemove a parameter, or add a group."));
+                self.edits.leave_to_user(at, format!("{message}\nRemove a parameter, or add a group."));
             }
             _ => {}
         }

@@ -27,7 +27,7 @@ impl Porter<'_> {
         let step = self.source.text_of(self.doc_string_of(expression)?);
         let padded = match forms {
             DocStringForms { has_media_type: true, .. } => {
-                self.edits.to_do(
+                self.edits.leave_to_user(
                     range(expression).start,
                     "a doc string that has a media type may get here. The type is still its first line, but the other \
                      lines no longer have the feature file's indentation.\nCheck that this code does not rely on that.",

@@ -61,7 +61,7 @@ impl Porter<'_> {
             (Kind::Feature, "tags", _) if function.parameters.contains_key(owner) => format!("{owner}.tags()"),
             (Kind::Scenario, "tags", Some(feature)) if function.parameters.contains_key(owner) => {
                 if self.features.has_tagged_rule() {
-                    self.edits.to_do(
+                    self.edits.leave_to_user(
                         at,
                         "these tags now include those of the scenario's rule.\nCheck that this is right here.",
                     );
@@ -70,11 +70,11 @@ impl Porter<'_> {
             }
             (Kind::Scenario | Kind::Feature, "tags", _) => {
                 let advice = "Use `has_tag(…)` or `tags()`. A scenario has its feature's and its rule's tags too, each with its `@`.";
-                self.edits.to_do(at, format!("cwt has no field `tags`.\n{advice}"));
+                self.edits.leave_to_user(at, format!("cwt has no field `tags`.\n{advice}"));
                 return Some(());
             }
             _ => {
-                self.edits.to_do(
+                self.edits.leave_to_user(
                     at,
                     format!("cwt has no counterpart of the field `{name}`.\nUse one of the type's methods."),
                 );

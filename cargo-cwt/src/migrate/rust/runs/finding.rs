@@ -61,7 +61,7 @@ impl Visit<'_> for Finder<'_, '_> {
 
     fn visit_expr(&mut self, expression: &Expr) {
         if builder_of(self.source, expression).is_some() {
-            self.edits.to_do(
+            self.edits.leave_to_user(
                 range(expression).start,
                 "this builder has not been ported, because it is not run in the same expression.\n\
                  Start the run with `cwt::main!(PATH)` or `cwt::Runner`; docs/porting-cucumber-rs.md lists the methods.",

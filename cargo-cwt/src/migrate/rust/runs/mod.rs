@@ -52,7 +52,7 @@ pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, n
         for run in runs {
             match run.replace(&all, package, survey, edits) {
                 Ok(()) => run.carry_options(&all, needs, edits),
-                Err(reason) => edits.to_do(
+                Err(reason) => edits.leave_to_user(
                     range(&run.expression).start,
                     format!("this run has not been ported, because {reason}\nThen start it with `cwt::main!(PATH)` or `cwt::Runner`."),
                 ),

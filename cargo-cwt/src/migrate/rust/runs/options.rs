@@ -47,7 +47,7 @@ impl Run<'_> {
         for option in &self.chain.options {
             let name = option.method.to_string();
             let mut left_out =
-                |advice: &str| edits.to_do(self.start(), format!("`{name}(…)` has been left out.\n{advice}"));
+                |advice: &str| edits.leave_to_user(self.start(), format!("`{name}(…)` has been left out.\n{advice}"));
             match (&*name, option.args.first().and_then(number)) {
                 ("max_concurrent_scenarios", Some(limit)) => {
                     needs.test_threads = Some(needs.test_threads.map_or(limit, |known| known.min(limit)));

@@ -108,13 +108,13 @@ impl Run<'_> {
                     let message = format!(
                         "`{name}` is now a `cwt::Outcome`.\nUse `is_success()`, `scenarios(status)` or `exit()`."
                     );
-                    edits.to_do(words[0].range.start, message);
+                    edits.leave_to_user(words[0].range.start, message);
                 }
             }
         }
 
         if (code.contains("current_thread") || code.contains("LocalSet")) && code.contains("spawn") {
-            edits.to_do(
+            edits.leave_to_user(
                 self.start(),
                 "the run blocks this thread, so the tasks that are spawned here will stand still.\n\
                  Spawn them in a `#[cwt::before_all]` hook or a `#[cwt::fixture(scope = run)]`.",
