@@ -58,6 +58,10 @@ fn each_step_gets_the_values_that_it_got_before() {
     // The argument is the name of the test function, and must not choose scenarios.
     package.run(env!("CARGO"), &["test", "--test", "plain", "--", "features"]).exits(101).says("as asked");
 
+    // What a filter leaves out is often not written yet.
+    let unfinished = "Feature: F\nScenario: A\nGiven the lamp is on\n@later\nScenario: B\nGiven no such step\n";
+    package.write("features/desk.feature", unfinished).tool(&[&["test", "--test", "bdd"]]).exits(0).says("1 passed");
+
     // A dry run also finds a group that needs an `Option` in a pattern that was written after the port.
     package.write("tests/bdd.rs", package.read("tests/bdd.rs").replace("saw (.*)$", "saw ?(.+)?$"));
     package

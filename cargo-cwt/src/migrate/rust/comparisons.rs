@@ -32,7 +32,9 @@ impl<'p> Visit<'p> for Porter<'p> {
     fn visit_local(&mut self, local: &'p Local) {
         if let (Pat::Ident(name), Some(init), Some(function)) = (&local.pat, &local.init, self.function)
             && is_untyped_parse(&init.expr)
-            && tokens(&function.block).iter().filter(|word| name.ident == word.text).count() == 2
+            && let end = range(local).end
+            && tokens(&function.block).iter().filter(|word| word.range.start >= end && name.ident == word.text).count()
+                == 1
         {
             self.parsed.push(name.ident.to_string());
         }

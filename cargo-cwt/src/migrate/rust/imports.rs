@@ -58,7 +58,7 @@ pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>,
         if porter.is_all_dropped(&[], &item.tree) {
             edits.remove(source.text(), range(item));
         } else {
-            porter.port(&[], &item.tree, &mut edits);
+            porter.port(&[], &item.tree, false, &mut edits);
         }
     }
     for item in &source.tree.items {
@@ -83,13 +83,13 @@ struct UsePorter<'p> {
 
 impl UsePorter<'_> {
     /// `above` is the path that leads to this part of the tree.
-    fn port(&self, above: &[String], tree: &UseTree, edits: &mut Edits) {
+    fn port(&self, above: &[String], tree: &UseTree, is_in_group: bool, edits: &mut Edits) {
         match tree {
             UseTree::Group(group) => {
                 let parts: Vec<_> = group.items.iter().collect();
                 let goes = |position: usize| self.is_all_dropped(above, parts[position]);
                 self.source.remove_from_list(&parts.iter().map(range).collect::<Vec<_>>(), goes, edits);
-                (0..parts.len()).filter(|it| !goes(*it)).for_each(|it| self.port(above, parts[it], edits));
+                (0..parts.len()).filter(|it| !goes(*it)).for_each(|it| self.port(above, parts[it], true, edits));
             }
             UseTree::Path(step) => {
                 let path = [above, &[step.ident.to_string()]].concat();
@@ -100,7 +100,7 @@ impl UsePorter<'_> {
                         let mut inner = range(&step.tree);
                         if let UseTree::Group(group) = &*step.tree
                             && let Some((first, last)) = group.items.first().zip(group.items.last())
-                            && self.source.text()[..range(step).start].trim_end().ends_with([',', '{'])
+                            && is_in_group
                         {
                             inner = range(first).start..range(last).end;
                         }
@@ -109,7 +109,7 @@ impl UsePorter<'_> {
                     }
                     _ => {}
                 }
-                self.port(&path, &step.tree, edits);
+                self.port(&path, &step.tree, false, edits);
             }
             _ => {
                 let mut inside =

@@ -126,8 +126,8 @@ impl Porter<'_> {
                 let texts = own_callers.iter().flat_map(|number| &self.features.steps[*number].texts);
                 match patterns::as_regex_if_needed(source, &texts.map(|it| &**it).collect::<Vec<_>>(), &custom) {
                     Ok(Some(regex)) => {
-                        let message = "this is now a regex, because cwt would pass on other values for the expression";
-                        self.edits.remark(at, format!("{message}\n`{source}` than cucumber-rs did."));
+                        let reason = "As an expression it would give the function other values than it got before.";
+                        self.edits.remark(at, format!("`{source}` is now a regex.\n{reason}"));
                         return Pattern::Regex(regex);
                     }
                     Ok(None) => {}
