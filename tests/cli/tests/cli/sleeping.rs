@@ -100,3 +100,11 @@ fn no_worker_process_is_added_if_it_would_build_a_run_fixture() {
     project.run(&["--isolate"]).exits(1);
     assert!(project.journal().matches("server up").count() <= cores());
 }
+
+#[test]
+fn a_time_out_says_so_if_the_scenarios_had_too_few_cores() {
+    let count = cores().min(62) + 2;
+    let crowd = copies(count, &format!("@timeout(3) A: I sleep until {count} have started; I block 600000 ms"));
+    run(&crowd, &[]).exits(1).says("More scenarios were at work than there are cores");
+    run(&copies(count, "@timeout(0.1) A: I sleep for ever"), &[]).exits(1).never_says("More scenarios");
+}
