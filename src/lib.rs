@@ -100,8 +100,6 @@ pub mod __tool;
 mod attributes;
 mod command;
 mod definitions;
-#[cfg(doctest)]
-mod doc_pages;
 mod durations;
 mod engines;
 mod executor;
