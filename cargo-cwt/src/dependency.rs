@@ -50,7 +50,11 @@ fn from_git(url: &str) -> anyhow::Result<InlineTable> {
 
 /// A relative path stays relative, so that the manifest works in every copy of the user's repository.
 fn from_path(path: &Path, folder: &Path) -> anyhow::Result<InlineTable> {
-    ensure!(holds_the_library(path), "--path takes the folder of the package `{PACKAGE}`, and {} is not", show(path));
+    ensure!(
+        holds_the_library(path),
+        "`{}` is not the folder of the package `{PACKAGE}`, which --path takes",
+        show(path)
+    );
     let from_folder =
         if path.is_relative() { pathdiff::diff_paths(path.canonicalize()?, folder.canonicalize()?) } else { None };
     let path = from_folder.as_deref().unwrap_or(path);

@@ -25,7 +25,7 @@ pub fn read(arguments: Vec<OsString>) -> Result<Arguments, Diagnostic> {
             }
             Arg::Short(short) => {
                 let flag = all_flags().find(|flag| flag.short == Some(short));
-                (flag.ok_or_else(|| usage(Arg::Short(short).unexpected()))?, true)
+                (flag.ok_or_else(|| unknown_short_flag(short))?, true)
             }
             Arg::Long(long) => long_flag(long).ok_or_else(|| unknown_flag(long))?,
         };
@@ -67,6 +67,23 @@ fn unknown_flag(long: &str) -> Diagnostic {
     let spellings = all_flags().flat_map(|flag| [flag.long.to_owned(), format!("no-{}", flag.long)]);
     let distance = |spelling: &String| strsim::osa_distance(long, spelling);
     let nearest = spellings.min_by_key(distance).filter(|spelling| distance(spelling) <= 2);
-    let help = nearest.map_or("see --help".to_owned(), |spelling| format!("did you mean --{spelling}?"));
+    let guess = || nearest.map_or("see --help".to_owned(), |spelling| format!("did you mean --{spelling}?"));
+    let help = in_place_of_cucumber_rs_flag(long).map_or_else(guess, str::to_owned);
     Diagnostic::error(format!("there is no flag --{long}")).help(help)
+}
+
+fn unknown_short_flag(short: char) -> Diagnostic {
+    let help = in_place_of_cucumber_rs_flag(&short.to_string()).unwrap_or("see --help");
+    Diagnostic::error(format!("there is no flag -{short}")).help(help)
+}
+
+/// These stay behind in the scripts of a suite that has been ported.
+fn in_place_of_cucumber_rs_flag(name: &str) -> Option<&'static str> {
+    match name {
+        "c" | "concurrency" => Some("`--test-threads N` sets how many scenarios run at a time"),
+        "i" | "input" => Some("give the path or the glob with no flag"),
+        "retry-after" => Some("a retry starts at once; `--retry N` sets how many there are"),
+        "retry-tag-filter" => Some("tag the scenarios `@retry(N)`"),
+        _ => None,
+    }
 }

@@ -124,7 +124,7 @@ impl InSuite {
         let resolver = Resolver::new(Arc::clone(table));
         let nearest = Nearest::new(&resolver, &wordings(table));
         let mut text = heading.clone() + if table.steps.is_empty() { "No step definition is registered. " } else { "" };
-        text += "Steps in another crate are linked only if this one names it: `use that_crate as _;`.\n";
+        text += "If the steps are defined in another crate, link it with `use that_crate as _;`.\n";
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {
             let remedy = remedies.get(*number);

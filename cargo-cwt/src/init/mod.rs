@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
     eprintln!("\nRun it with `cargo test{option}`.");
     if has_features {
-        eprintln!("The features that {} held before will fail until their steps are defined.", show(&features));
+        eprintln!("The features that were already in `{}` will fail until their steps are defined.", show(&features));
         eprintln!("The run prints a function to start from for each of those steps.");
     }
     Ok(ExitCode::SUCCESS)

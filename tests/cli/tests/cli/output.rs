@@ -147,6 +147,8 @@ fn help_has_examples_and_a_bad_flag_says_what_to_do() {
     let project = Project::empty();
     project.run(&["--help"]).exits(0).says("--tags EXPR").says("Examples:");
     project.run(&["--dryrun"]).exits(2).warns("did you mean --dry-run?");
+    project.run(&["-c", "4"]).exits(2).warns("there is no flag -c").warns("`--test-threads N`");
+    project.run(&["--input", "a.feature"]).exits(2).warns("with no flag");
     project.run(&["--timeout", "soon"]).exits(2).warns("`soon` will not do for --timeout");
     project.run(&["--tags", "@a and"]).exits(2).warns("expected a tag at the end");
     project.run(&["--fail-fast=no"]).exits(2);
