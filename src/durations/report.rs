@@ -63,6 +63,7 @@ pub fn read(report: &mut dyn BufRead) -> Result<Times, String> {
         }
         match reader.take(line.trim_start_matches('\u{feff}').trim_ascii()) {
             Some(()) => {}
+            None if line.starts_with("{\"meta\"") && !line.ends_with('\n') => return Err("is cut off".to_owned()),
             None if reader.runs.is_empty() => return Err("is no Messages report of this version of cwt".to_owned()),
             None if line.ends_with('\n') => return Err(format!("is damaged in line {number}")),
             None => reader.has_ended = false,

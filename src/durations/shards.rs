@@ -96,10 +96,6 @@ pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Opti
     Some(fingerprint(String::from_utf8_lossy(&tail).trim_end().lines().next_back().unwrap_or_default()))
 }
 
-/// Each member of a workspace runs in its own folder, and all must find the one file.
 fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
-    let name = options.durations.as_ref()?;
-    let folders = handover::start().into_iter().chain(workspace.bases().map(PathBuf::from));
-    let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
-    paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
+    options.durations_file(&mut handover::start().as_deref().into_iter().chain(workspace.bases()))
 }

@@ -11,6 +11,7 @@ mod settings;
 mod values;
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cwt_core::TagExpression;
@@ -43,7 +44,7 @@ pub struct Options {
     /// Under nextest, the shard that the listing has applied.
     pub listed_shard: Option<Shard>,
     /// The Messages report whose times balance the shards.
-    pub durations: Option<std::path::PathBuf>,
+    pub durations: Option<PathBuf>,
     pub allow_empty: bool,
     /// `cargo bench` passes `--bench`, and runs tests only if `--test` is given too.
     pub bench: bool,
@@ -71,7 +72,7 @@ pub struct Options {
     /// Whether a step has started this run.
     pub is_nested: bool,
     /// Where to leave the results, if `cargo cwt test` has started this program.
-    pub tool_folder: Option<std::path::PathBuf>,
+    pub tool_folder: Option<PathBuf>,
     /// What is amiss with the settings, though the run can go on.
     pub warnings: Vec<Diagnostic>,
     choices: Choices,
@@ -83,7 +84,7 @@ impl Options {
     pub fn parse(
         arguments: Vec<OsString>,
         is_nested: bool,
-        find_package: impl FnOnce(&Self) -> Workspace,
+        find_package: impl Fn(&Self) -> Workspace,
     ) -> Result<Self, Diagnostic> {
         let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
         let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
@@ -108,7 +109,7 @@ impl Options {
         if !is_nested {
             options.adapt_to_nextest()?;
         }
-        options.without_conflicts()
+        options.without_conflicts()?.sparing_durations(&find_package)
     }
 
     /// What the arguments say by themselves. Each target adds the variables and its own settings.
@@ -117,10 +118,10 @@ impl Options {
         let choices = Choices { in_force: arguments::read(arguments)?.choices, overruled: Vec::new() };
         let mut options = Self::default();
         choices.in_force.iter().try_for_each(|choice| choice.apply(&mut options))?;
-        Self { choices, ..options }.without_conflicts()
+        Self { choices, ..options }.without_conflicts()?.sparing_durations(&|_| Workspace::of_current_folder())
     }
 
-    pub fn with_tool_folder(self, tool_folder: Option<std::path::PathBuf>) -> Self {
+    pub fn with_tool_folder(self, tool_folder: Option<PathBuf>) -> Self {
         Self { tool_folder, ..self }
     }
 
@@ -166,7 +167,15 @@ impl Options {
             )
             .help("use `cargo test`"));
         }
-        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file)) {
+        Ok(self)
+    }
+
+    /// `workspace` is asked for only if it is needed.
+    fn sparing_durations(self, workspace: &dyn Fn(&Self) -> Workspace) -> Result<Self, Diagnostic> {
+        let workspace = self.durations.as_ref().map(|_| workspace(&self));
+        if let Some(workspace) = workspace
+            && let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, &workspace))
+        {
             let message = format!("the report {file} would replace the times that the other shards have yet to read");
             let help = format!("give {} and {} different files", self.origin("report"), self.origin("durations"));
             return Err(Diagnostic::error(message).help(help));
@@ -174,10 +183,19 @@ impl Options {
         Ok(self)
     }
 
-    /// Whether the shards are balanced by the times in this file.
-    fn is_dealt_by(&self, file: &str) -> bool {
-        let durations = self.durations.as_ref().filter(|_| self.shard.or(self.listed_shard).is_some());
-        durations.is_some_and(|durations| std::path::absolute(durations).ok() == std::path::absolute(file).ok())
+    /// The file that `--durations` names, in the first of these folders that has it. Each member of a workspace runs in
+    /// its own folder, and all must find the one file.
+    pub fn durations_file(&self, folders: &mut dyn Iterator<Item = &Path>) -> Option<PathBuf> {
+        let name = self.durations.as_ref()?;
+        let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
+        paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
+    }
+
+    /// Whether the shards are balanced by the times in this file, however each of the two is spelt.
+    fn is_dealt_by(&self, file: &str, workspace: &Workspace) -> bool {
+        let durations = self.shard.or(self.listed_shard).and_then(|_| self.durations_file(&mut workspace.bases()));
+        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+        durations.map(real).is_some_and(|durations| durations == real(workspace.root.join(file)))
     }
 
     /// How many threads may be busy at a time.

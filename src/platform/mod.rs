@@ -7,6 +7,7 @@
 //! - `take_stdin` gives the real standard input, and leaves an empty one in its place.
 //! - `private` makes a new file readable by its owner alone. `make_private_folder` does that for a folder, and
 //!   refuses one that is there already unless `is_private_folder` holds.
+//! - `most_open_files` is how many files the process may have open at once.
 //! - `termination_signals` are those that ask the process to end, besides Ctrl-C.
 //! - `at_exit` has a function called when code in this process calls `exit`, and `fail_exit` lets it
 //!   change the status. `THREADS_OUTLIVE_EXIT` says whether the other threads still run by then.

@@ -45,6 +45,12 @@ fn replace(stream: &impl AsFd, substitute: &impl AsFd) -> io::Result<File> {
     }
 }
 
+#[expect(unsafe_code, reason = "the standard library does not tell a process's limits")]
+pub fn most_open_files() -> usize {
+    // SAFETY: it takes a number and gives one, which is -1 if there is no limit.
+    usize::try_from(unsafe { libc::sysconf(libc::_SC_OPEN_MAX) }).unwrap_or(usize::MAX)
+}
+
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
 }

@@ -72,6 +72,11 @@ fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitut
     if is_done { Ok(real.into()) } else { Err(io::Error::last_os_error()) }
 }
 
+/// A process may have millions of handles.
+pub fn most_open_files() -> usize {
+    usize::MAX
+}
+
 /// The folder for temporary files is the user's own.
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options

@@ -153,6 +153,12 @@ pub fn folded(attempt: &Attempt) -> Vec<ActionResult> {
     results
 }
 
+/// The result that gets a try's captured output: the last that was not skipped, so that it stands with a failure.
+pub fn bearer_of_output(results: &mut [ActionResult]) -> Option<&mut ActionResult> {
+    let last_run = results.iter().rposition(|result| result.outcome.status != Status::Skipped);
+    results.get_mut(last_run.unwrap_or_default())
+}
+
 /// Cucumber's formats have no status for ignored, or for a failure that fails no run.
 pub fn cucumber_status(status: Status) -> Status {
     if matches!(status, Status::Ignored | Status::FailedAsExpected) { Status::Skipped } else { status }

@@ -47,6 +47,8 @@ const SLOW: Duration = Duration::from_secs(60);
 
 /// How many scenarios may be in flight while some of them sleep, unless the user has given a number of threads.
 const MOST_IN_FLIGHT: usize = 64;
+/// How many files this process may have open for each worker process, while that is being started.
+const FILES_PER_WORKER: usize = 12;
 
 /// The definitions of a run, and where they were asked for.
 pub struct Glue {
@@ -112,9 +114,11 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         threads(libraries, setups, Arc::clone(&compiled), hosting, driver.clone())
     };
     let history = history.filter(|_| !options.dry_run && !plan.is_broken);
-    // `cargo cwt watch` has an order of its own, which puts first what the user is working on.
+    // `cargo cwt watch` has an order of its own, which puts first what the user is working on. And with --fail-fast,
+    // a quick failure must not wait behind all the long scenarios.
+    let is_free = options.order == Order::LongestFirst && watched.is_none() && !options.fail_fast;
     let order = match &history {
-        Some(history) if options.order == Order::LongestFirst && settings.most_in_flight > 1 && watched.is_none() => {
+        Some(history) if is_free && settings.most_in_flight > 1 => {
             crate::durations::longest_first(&plan, history, settings.has_feature_fixtures)
         }
         _ => (0..plan.tests.len()).collect(),
@@ -162,7 +166,11 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
     let has_set_up_per_worker =
         options.isolate && (has_run_hooks || libraries.iter().any(|library| library.has_per_process_fixtures()));
     let threads = options.thread_count();
-    let limit = if options.threads.is_some() || has_set_up_per_worker { threads } else { threads.max(MOST_IN_FLIGHT) };
+    let limit = match () {
+        () if options.threads.is_some() || has_set_up_per_worker => threads,
+        () if options.isolate => threads.max(MOST_IN_FLIGHT.min(crate::platform::most_open_files() / FILES_PER_WORKER)),
+        () => threads.max(MOST_IN_FLIGHT),
+    };
     let most_in_flight = plan.tests.iter().filter(|test| !test.is_ignored).take(limit).count().max(1);
     Settings {
         most_awake: threads.min(most_in_flight),

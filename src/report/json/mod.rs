@@ -15,7 +15,7 @@ use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
 
 use self::wire::*;
-use super::describe::{base64, cucumber_status, folded, reasons, step_of, utf16_offset};
+use super::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
 use super::identity::{Identities, Identity};
 use super::spool::{Held, Spool};
 use super::timestamp::iso_8601;
@@ -151,7 +151,7 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Ide
         || case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect();
     let mut results = attempts.last().map_or_else(unrun, folded);
     if let (Some(attempt), Some(last)) =
-        (attempts.last().filter(|attempt| !attempt.output.is_empty()), results.last_mut())
+        (attempts.last().filter(|attempt| !attempt.output.is_empty()), bearer_of_output(&mut results))
     {
         last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output").into());
     }

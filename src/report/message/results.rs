@@ -11,7 +11,7 @@ use super::wire::{self, Encoding, Envelope};
 use super::{Messages, write};
 use crate::plan::Plan;
 use crate::record::{ActionResult, Attempt};
-use crate::report::describe::{base64, detail_text, folded};
+use crate::report::describe::{base64, bearer_of_output, detail_text, folded};
 use crate::report::undefined::remedies_for;
 use crate::report::{Output, Tried};
 
@@ -92,7 +92,7 @@ impl Messages {
             };
             write(&Envelope::TestCaseStarted(started), out)?;
             let mut results = folded(attempt);
-            if let Some(last) = results.last_mut().filter(|_| !attempt.output.is_empty()) {
+            if let Some(last) = bearer_of_output(&mut results).filter(|_| !attempt.output.is_empty()) {
                 last.attachments.push(Attachment::text(&attempt.output, LOG).into());
             }
             for (number, result) in results.iter().enumerate() {

@@ -86,12 +86,15 @@ fn a_file_that_will_not_do_is_an_error_and_nothing_runs() {
         (&project.read("junit"), "is no Messages report"),
         (&project.read("dry"), "has no times"),
         (&whole[..whole.len() - 9], "is cut off"),
+        (&whole[..40], "is cut off"),
         (&whole[..whole.find("{\"testCaseFinished").unwrap()], "is cut off"),
         (&whole.replacen('\n', "\n<<<<<<<\n", 1), "is damaged in line 2"),
     ] {
         project.write("times", text);
         project.run(&["--shard=1/1", "--durations=times"]).exits(2).warns(reason).warns("--no-durations");
     }
-    project.run(&["--shard=1/1", "--durations=whole", "--report=message:./whole"]).exits(2).warns("would replace");
+    for report in ["--report=message:./whole", "--report=message:features/../whole"] {
+        project.run(&["--shard=1/1", "--durations=whole", report]).exits(2).warns("would replace");
+    }
     assert_eq!((project.read("whole"), project.journal()), (whole, String::new()));
 }

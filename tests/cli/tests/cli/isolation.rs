@@ -128,3 +128,13 @@ fn rust_min_stack_holds_on_threads_and_in_workers() {
         project.run_with(("RUST_MIN_STACK", "100000000"), &[mode]).exits(0);
     }
 }
+
+#[test]
+fn captured_output_is_not_put_under_a_step_that_was_skipped() {
+    let project = Project::of(&["A: I print \"first\"; a step that fails; a step that passes"]);
+    project.run(&["--isolate", "--report=json:report.json"]).exits(1);
+    let report: serde_json::Value = serde_json::from_str(&project.read("report.json")).unwrap();
+    let steps = report[0]["elements"][0]["steps"].as_array().unwrap();
+    let has_output = |step: &serde_json::Value| step["embeddings"][0]["name"] == "output";
+    assert_eq!(steps.iter().map(has_output).collect::<Vec<_>>(), [false, true, false], "{report}");
+}

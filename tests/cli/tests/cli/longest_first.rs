@@ -68,6 +68,7 @@ fn one_thread_or_a_named_order_ignores_the_history() {
         ("--test-threads=2", "B C A"),
         ("--test-threads=1", "A B C"),
         ("--order=defined", "A B C"),
+        ("--fail-fast", "A B C"),
         ("--order=reverse", "C B A"),
     ] {
         remember(&project, &[("a", "B", 9), ("a", "C", 5)]);

@@ -108,3 +108,13 @@ fn a_time_out_says_so_if_the_scenarios_had_too_few_cores() {
     run(&crowd, &[]).exits(1).says("More scenarios were at work than there are cores");
     run(&copies(count, "@timeout(0.1) A: I sleep for ever"), &[]).exits(1).never_says("More scenarios");
 }
+
+#[test]
+#[cfg(unix)]
+fn no_more_worker_processes_are_added_than_the_limit_on_open_files_allows() {
+    let project = copies(64, "A: I sleep 500 ms");
+    let script = format!("ulimit -n {} && exec \"$0\" --isolate", 128.max(12 * cores()));
+    let mut shell = project.command_for("sh".as_ref());
+    let ran: Ran = shell.args(["-c", &script, crate::PROBE]).env("PROBE", "sleeping").output().unwrap().into();
+    ran.exits(0).says("64 Scenarios (64 passed)");
+}
