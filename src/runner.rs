@@ -146,6 +146,10 @@ impl Termination for Outcome {
 impl Drop for Outcome {
     fn drop(&mut self) {
         let is_lost = self.exit != Exit::Success && !self.is_seen.get() && !std::thread::panicking();
-        assert!(!is_lost, "the run ended with status {}, and its `Outcome` was dropped unread", self.exit as u8);
+        assert!(
+            !is_lost,
+            "the run has failed with status {}; this panic passes that on, as its `Outcome` was dropped unread",
+            self.exit as u8
+        );
     }
 }

@@ -25,13 +25,14 @@ pub fn dry_run(metadata: &Metadata, ported: &[Package<'_>]) -> anyhow::Result<bo
     } else if status == ExitCode::from(crate::test::BUILD_FAILED) {
         eprintln!(
             "\nThe files are ported, but they do not compile yet. Mend the errors, and run `{command} --dry-run`.\n\
-             docs/porting-cucumber-rs.md says what takes the place of each part of cucumber-rs."
+             In cwt's repository, docs/porting-cucumber-rs.md says what takes the place of each part of cucumber-rs."
         );
     } else {
         eprintln!(
             "\nThe files are ported, but the dry run has failed. Mend what it shows, and run `{command}`.\n\
              If it shows an undefined step, cucumber-rs was skipping the rest of that scenario. \
              Define the step, or tag the scenario `@ignore`.\n\
+             If .config/cwt.toml has `include-ignored = true`, use another tag, and leave that out with the key `tags`.\n\
              A `main` that starts several runs stops at the first that fails, so there may be more to find."
         );
     }

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use toml_edit::{Array, InlineTable, Item, Key, TableLike, Value};
 
-use super::file::File;
+use super::file::{File, Note, NoteKind};
 use super::packages::{CUCUMBER, Needs, Package};
 use crate::dependency::{PACKAGE, Source};
 use crate::manifest::Manifest;
+
+/// The `N` of the first Rust 1.N that builds cwt.
+const OLDEST_RUST: u64 = 89;
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
@@ -33,7 +36,17 @@ pub fn port(root: &Path, packages: &[Package<'_>], needs: &[Needs], source: &Sou
     // toml_edit adds a line end that is missing, also where nothing has been edited.
     manifests.retain(|manifest| manifest.text().trim_end() != manifest.original.trim_end());
     let file = |it: Manifest| File { text: it.text(), path: it.path, original: Some(it.original), notes: Vec::new() };
-    Ok(manifests.into_iter().map(file).collect())
+    let mut files: Vec<_> = manifests.into_iter().map(file).collect();
+    for package in packages.iter().map(|package| package.metadata) {
+        if package.rust_version.as_ref().is_some_and(|it| (it.major, it.minor) < (1, OLDEST_RUST))
+            && let Some(file) = files.iter_mut().find(|file| file.path == package.manifest_path)
+        {
+            let message = format!("cwt needs Rust 1.{OLDEST_RUST}, which is later than this package's `rust-version`.");
+            let offset = file.text.find("rust-version").unwrap_or_default();
+            file.notes.push(Note { offset, kind: NoteKind::Remark, message });
+        }
+    }
+    Ok(files)
 }
 
 fn port_package(manifest: &mut Manifest, package: &Package<'_>, needs: &Needs, source: &Source) -> anyhow::Result<()> {

@@ -7,6 +7,7 @@ mod check;
 mod features;
 mod file;
 mod manifests;
+mod markers;
 mod output;
 mod packages;
 mod rust;
@@ -49,14 +50,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     let metadata = command.no_deps().exec().context("cannot read the workspace")?;
     let packages = packages::to_port(&metadata)?;
+    let root = metadata.workspace_root.as_std_path();
     if packages.is_empty() {
         eprintln!("There is nothing to port: no package of this workspace depends on `cucumber`.");
-        return Ok(ExitCode::SUCCESS);
+        return Ok(conclude(output::print_notes(&markers::settle(root, Vec::new()), false), true));
     }
     if !arguments.dry_run {
-        vcs::ensure_recoverable(metadata.workspace_root.as_std_path(), &arguments.allowed)?;
+        vcs::ensure_recoverable(root, &arguments.allowed)?;
     }
-    let files = port(&metadata, &packages, &arguments.source)?;
+    let files = markers::settle(root, port(&metadata, &packages, &arguments.source)?);
     if arguments.dry_run {
         output::print_diff(&files);
     } else {
@@ -64,10 +66,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     let to_do = output::print_notes(&files, arguments.dry_run);
     let has_passed = arguments.dry_run || arguments.no_build || check::dry_run(&metadata, &packages)?;
+    Ok(conclude(to_do, has_passed))
+}
+
+fn conclude(to_do: usize, has_passed: bool) -> ExitCode {
     if to_do > 0 {
         eprintln!("\n{to_do} {} to do by hand; see `to do` above.", if to_do == 1 { "thing is" } else { "things are" });
+        eprintln!("A `{}` comment marks each place. Remove it when you have dealt with it.", markers::MARK);
     }
-    Ok(ExitCode::from(u8::from(to_do > 0 || !has_passed)))
+    ExitCode::from(u8::from(to_do > 0 || !has_passed))
 }
 
 /// Every file that was looked at, changed or not.
@@ -76,7 +83,7 @@ fn port(metadata: &Metadata, packages: &[Package<'_>], source: &Source) -> anyho
     let mut features = Features::read(root);
     let (mut files, mut needs) = rust::port(packages, &mut features)?;
     files.extend(features.port(&mut needs));
-    files.extend(settings::port(root, packages, &needs)?);
+    files.extend(settings::port(packages, &needs)?);
     files.extend(manifests::port(root, packages, &needs, source)?);
     Ok(files)
 }

@@ -11,11 +11,23 @@ pub const CUCUMBER: &str = "cucumber";
 pub struct Package<'m> {
     pub metadata: &'m cargo_metadata::Package,
     cucumber: &'m Dependency,
+    root: &'m Path,
 }
 
 impl Package<'_> {
     pub fn folder(&self) -> &Path {
         self.metadata.manifest_path.as_std_path().parent().expect("a manifest is in a folder")
+    }
+
+    /// The folder whose `.config/cwt.toml` gets the package's settings.
+    pub fn settings_folder(&self) -> &Path {
+        // A library of steps is run by other packages, which all read the workspace's file.
+        if self.metadata.targets.iter().any(|target| target.is_test()) { self.folder() } else { self.root }
+    }
+
+    /// Whether the runs of the other package read this one's settings.
+    pub fn settings_reach(&self, other: &Self) -> bool {
+        [self.root, other.folder()].contains(&self.settings_folder())
     }
 
     /// What the package's code calls cucumber-rs.
@@ -46,15 +58,16 @@ pub struct Needs {
     pub regex: bool,
     pub test_threads: Option<i64>,
     pub retry: Option<i64>,
+    pub tags: Option<String>,
     pub fail_fast: bool,
     pub include_ignored: bool,
 }
 
 pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {
-    let mut packages = Vec::new();
+    let (mut packages, root) = (Vec::new(), metadata.workspace_root.as_std_path());
     for package in &metadata.packages {
         let named = |name: &str| package.dependencies.iter().find(|dependency| dependency.name == name);
-        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber });
+        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber, root });
         if named("cucumber_rust").is_some() || found.as_ref().and_then(Package::minor_version).is_some_and(|it| it < 10)
         {
             bail!("`{}` uses a cucumber-rs from before 0.10; move it to `cucumber` 0.10 or later first", package.name);

@@ -10,13 +10,6 @@ fn ports(before: &str, after: &str) -> Package {
     package
 }
 
-/// Ports a `main` whose body starts on line 4.
-fn with_main(body: &str) -> Package {
-    Package::with_steps(&format!(
-        "#[derive(Default, cucumber::World)]\nstruct W;\nasync fn main() {{\n    {body}\n}}\n"
-    ))
-}
-
 #[test]
 fn the_example_in_the_manual_is_what_the_tool_writes() {
     let page = include_str!("../../../docs/porting-cucumber-rs.md").replace("\r\n", "\n");
@@ -109,7 +102,7 @@ fn a_hand_written_parameter_becomes_a_macro_call() {
 
 #[test]
 fn the_builder_becomes_settings_and_its_comments_stay() {
-    let package = with_main(
+    let package = Package::with_main(
         "// One at a time.\n    W::cucumber().max_concurrent_scenarios(1).retries(2).fail_fast().run_and_exit(\"f\").await;",
     );
     package.write(".config/cwt.toml", "[profile.ci] # ours\nquiet = true\n").migrate().exits(0);
@@ -122,7 +115,8 @@ fn the_builder_becomes_settings_and_its_comments_stay() {
 
 #[test]
 fn only_a_writer_that_makes_a_report_is_listed() {
-    let with_writer = |writer| with_main(&format!("W::cucumber().with_writer({writer}).run(\"f\").await;")).migrate();
+    let with_writer =
+        |writer| Package::with_main(&format!("W::cucumber().with_writer({writer}).run(\"f\").await;")).migrate();
     with_writer("writer::Libtest::or_basic()").exits(0);
     with_writer("writer::Basic::raw(io::stdout(), Coloring::Never, 0).summarized()").exits(0);
     with_writer("writer::Json::new(io::stdout())").exits(1).says("`with_writer(…)` has been left out");
@@ -131,7 +125,7 @@ fn only_a_writer_that_makes_a_report_is_listed() {
 #[test]
 fn a_result_that_main_looks_at_is_still_looked_at() {
     let package =
-        with_main("let ran = W::cucumber().run(\"f\").await;\n    if ran.execution_has_failed() { panic!() }");
+        Package::with_main("let ran = W::cucumber().run(\"f\").await;\n    if ran.execution_has_failed() { panic!() }");
     package.migrate().exits(0);
     let expected = "let ran = cwt::Runner::new().features(\"f\").run();\n    if !ran.is_success() { panic!() }";
     assert!(package.read("tests/bdd.rs").contains(expected));
@@ -139,7 +133,7 @@ fn a_result_that_main_looks_at_is_still_looked_at() {
 
 #[test]
 fn a_failure_is_not_lost_to_an_exit() {
-    let package = with_main("W::cucumber().run(\"f\").await;\n    std::process::exit(0);");
+    let package = Package::with_main("W::cucumber().run(\"f\").await;\n    std::process::exit(0);");
     package.migrate().exits(0);
     assert!(package.read("tests/bdd.rs").contains("assert!(cwt::Runner::new().features(\"f\").run().is_success());"));
 }
@@ -149,13 +143,13 @@ fn each_world_keeps_its_own_steps() {
     let steps = |world| {
         format!("mod {0} {{ #[cucumber::given(\"x\")] fn x(w: &mut {world}) {{}} }}\n", str::to_lowercase(world))
     };
-    let main = "async fn main() { A::run(\"a\").await; B::run(\"b\").await; }\n";
+    let main = "async fn main() { A::run(\"f\").await; B::run(\"g\").await; }\n";
     let package = Package::with_steps(&(steps("A") + &steps("B") + main));
     package.migrate().exits(0);
     assert!(
         package
             .read("tests/bdd.rs")
-            .contains(r#"features("b").definitions(cwt::Definitions::in_module("bdd::b")).run()"#)
+            .contains(r#"features("g").definitions(cwt::Definitions::in_module("bdd::b")).run()"#)
     );
 }
 
@@ -177,7 +171,7 @@ fn a_run_that_would_change_its_meaning_is_listed_and_left() {
         ("W::filter_run(\"f\", |_, _, _| a()).await; W::filter_run(\"g\", |_, _, _| b()).await;", "other runs too"),
         ("let builder = W::cucumber(); builder.run(\"f\").await;", "not run in the same expression"),
     ] {
-        let package = with_main(body);
+        let package = Package::with_main(body);
         package.migrate().exits(1).says("to do: tests/bdd.rs:4: ").says(reason);
         assert!(package.read("tests/bdd.rs").contains(body));
     }
@@ -198,9 +192,19 @@ fn a_value_that_cannot_be_kept_is_listed_at_its_new_line() {
     package.write("features/a.feature", format!("Feature: F\n@timeout(3)\nScenario: S\n{steps}"));
     let ran = package.migrate().exits(1).says("6 things are to do");
     ran.says("bdd.rs:4: the `FromStr` of `{mark}`")
-        .says("bdd.rs:6: cwt would pass this step other values")
-        .says("bdd.rs:9: a doc string that has a media type")
-        .says("bdd.rs:10: the steps in this macro")
-        .says("bdd.rs:11: cwt has no `cucumber::writer`")
+        .says("bdd.rs:8: cwt would pass this step other values")
+        .says("bdd.rs:13: a doc string that has a media type")
+        .says("bdd.rs:16: the steps in this macro")
+        .says("bdd.rs:19: cwt has no `cucumber::writer`")
         .says("a.feature:2: `@timeout(3)` was an ordinary tag");
+}
+
+#[test]
+fn an_empty_doc_string_keeps_its_one_line_break_beside_one_with_a_media_type() {
+    let package = Package::with_steps("fn text(step: &cucumber::gherkin::Step) { step.docstring(); }\n");
+    package
+        .write("a.feature", "Feature: F\nScenario: S\nGiven a\n```\n```\nAnd b\n```json\n1\n```\n")
+        .migrate()
+        .exits(1);
+    assert!(package.read("tests/bdd.rs").contains(r#"if text.is_empty() { "" } else { "\n" }"#));
 }

@@ -96,3 +96,14 @@ fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
     assert_eq!(package.read("steps/src/lib.rs"), "#[derive(Default)]\npub struct W;\n");
     assert_eq!(package.read("tests/bdd.rs"), "use steps as _;\n\ncwt::main!(\"f\");\n");
 }
+
+#[test]
+fn a_cell_that_would_change_is_marked_in_its_feature() {
+    let package = Package::with_steps(STEPS);
+    let rows = "|a|b|\n|<b>|2|\n|1\u{a0}|2|\n|1|<a>|\n";
+    package.write("a.feature", format!("Feature: F\nScenario Outline: S\nGiven é\nExamples:\n{rows}"));
+    for _ in 0..2 {
+        let ran = package.migrate().exits(1).says("2 things are to do");
+        ran.says("a.feature:6: cwt fills in the `<b>`").says("a.feature:9: cwt trims a no-break space");
+    }
+}

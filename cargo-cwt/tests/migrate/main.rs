@@ -4,6 +4,7 @@ mod code;
 mod files;
 #[path = "../folder/mod.rs"]
 mod folder;
+mod runs;
 mod verdicts;
 
 use std::path::Path;
@@ -36,7 +37,17 @@ impl Package {
     fn with_steps(steps: &str) -> Self {
         let package = Self::new();
         package.write("Cargo.toml", MANIFEST).write("src/lib.rs", "").write("tests/bdd.rs", steps);
+        for folder in ["f", "g", "tests/features"] {
+            package.write(&format!("{folder}/empty.feature"), "Feature: F\n");
+        }
         package
+    }
+
+    /// Has a `main` whose body starts on line 4.
+    fn with_main(body: &str) -> Self {
+        Self::with_steps(&format!(
+            "#[derive(Default, cucumber::World)]\nstruct W;\nasync fn main() {{\n    {body}\n}}\n"
+        ))
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> Ran {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{MANIFEST, Package};
+use crate::{MANIFEST, Package, Ran};
 
 const UNDER_LIBTEST: &str = r#"
 use cucumber::World;
@@ -21,20 +21,45 @@ async fn features() {
 }
 "#;
 
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The packages share a target folder, so each needs its own name.
+fn buildable(name: &str, steps: &str) -> Package {
+    let package = Package::with_steps(steps);
+    let tokio = "tokio = { version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }\n\n[[test]]";
+    package.write("Cargo.toml", MANIFEST.replace("desk", name).replace("\n[[test]]", tokio));
+    package.write("Cargo.lock", std::fs::read_to_string(checkout().join("Cargo.lock")).unwrap());
+    package
+}
+
+fn port_and_build(package: &Package) -> Ran {
+    package.tool(&[&["migrate", "--allow-no-vcs", "--path", checkout().to_str().unwrap()]])
+}
+
+#[test]
+fn tags_on_the_command_line_still_replace_a_filter() {
+    let run = r#"filter_run("f", |_, _, s| !s.tags.iter().any(|t| t == "slow"))"#;
+    let steps = UNDER_LIBTEST.replace("::test]", "::main]").replace("fn features", "fn main");
+    let package = buildable("filtered", &steps.replace(r#"run("plain.feature")"#, run));
+    package.write("f/a.feature", "Feature: F\nScenario: A\nGiven it breaks\n@slow\nScenario: B\nGiven no such step\n");
+    port_and_build(&package).exits(0).says("Every step has its definition");
+    package.run(env!("CARGO"), &["test", "--test", "bdd", "--", "--tags", "@slow"]).exits(1).says("no such step");
+}
+
 #[test]
 fn each_step_gets_the_values_that_it_got_before() {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let package = Package::with_steps(include_str!("steps.rs.txt"));
-    let tokio = "tokio = { version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }\n\n[[test]]";
-    package.write("Cargo.toml", MANIFEST.replace("\n[[test]]", tokio));
-    package.write("Cargo.lock", std::fs::read_to_string(checkout.join("Cargo.lock")).unwrap());
+    let package = buildable("desk", include_str!("steps.rs.txt"));
     package.write("features/desk.feature", include_str!("desk.feature.txt"));
 
     package.write("tests/plain.rs", UNDER_LIBTEST);
     package.write("plain.feature", "Feature: F\n  Scenario: S\n    Given it breaks\n");
 
-    let ported = package.tool(&[&["migrate", "--allow-no-vcs", "--path", checkout.to_str().unwrap()]]);
-    let ported = ported.exits(0).says("Every step has its definition");
+    let ported = port_and_build(&package);
+    let ported = ported.exits(1).says("Every step has its definition");
+    // The other run has no filter, so this one's cannot become a setting.
+    let ported = ported.says("the filter is now the hook").says("1 thing is to do");
     assert!(!ported.stderr.contains("warning"), "{}", ported.stderr);
 
     let ran = package.run(env!("CARGO"), &["test", "--test", "bdd", "--", "--format", "json"]).exits(101);

@@ -1,5 +1,6 @@
 //! The workspace's features: which steps they hold, and the edits that keep their meaning.
 
+mod cells;
 mod doc_strings;
 mod tags;
 
@@ -8,7 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use cwt_core::definition::Keyword;
-use cwt_core::gherkin::ast::{Document, Row, Scenario, Step};
+use cwt_core::gherkin::ast::{Document, Scenario, Step, Title};
 use cwt_core::gherkin::{KeywordType, parse_tolerantly};
 use cwt_core::source::Source;
 
@@ -16,9 +17,6 @@ pub use self::doc_strings::DocStringForms;
 use super::file::{Edits, File};
 use super::packages::Needs;
 use crate::walk::{show, walker};
-
-/// The version of cucumber-rs from which a backslash in a table's cell starts an escape.
-const CELL_ESCAPES_SINCE: u64 = 22;
 
 pub struct Features {
     files: Vec<(File, Document)>,
@@ -36,6 +34,14 @@ pub struct WrittenStep {
     pub texts: BTreeSet<String>,
     /// The definitions whose patterns match it, under any keyword.
     matches: Vec<Match>,
+}
+
+/// Where a tag is written. cucumber-rs counted those of an `Examples` table as the scenario's own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Feature,
+    Rule,
+    Scenario,
 }
 
 #[derive(Clone)]
@@ -77,6 +83,33 @@ impl Features {
         callers
     }
 
+    /// Whether there are features at this path, and all of them have been read.
+    pub fn has_all_at(&self, path: &Path) -> bool {
+        let read: BTreeSet<_> = self.files.iter().map(|(file, _)| file.path.canonicalize().ok()).collect();
+        let entries = walker(path).standard_filters(false).build().flatten();
+        let found: Vec<_> = entries.filter(|it| it.path().extension().is_some_and(|it| it == "feature")).collect();
+        !found.is_empty() && found.iter().all(|entry| read.contains(&entry.path().canonicalize().ok()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// The levels at which some feature writes this tag.
+    pub fn levels_of(&self, tag: &str) -> BTreeSet<Level> {
+        let count = |title: &Title| title.tags.iter().filter(|it| &*it.name == tag).count();
+        let mut levels = BTreeSet::new();
+        for (_, document) in &self.files {
+            let Some(feature) = &document.feature else { continue };
+            let (on_feature, on_rules) =
+                (count(&feature.body.title), feature.rules.iter().map(|it| count(&it.title)).sum::<usize>());
+            let below = document.titles().into_iter().map(count).sum::<usize>() - on_feature - on_rules;
+            let counts = [(Level::Feature, on_feature), (Level::Rule, on_rules), (Level::Scenario, below)];
+            levels.extend(counts.into_iter().filter(|(_, count)| *count > 0).map(|(level, _)| level));
+        }
+        levels
+    }
+
     pub fn has_tagged_rule(&self) -> bool {
         let mut rules = self.files.iter().flat_map(|(_, document)| &document.feature).flat_map(|it| &it.rules);
         rules.any(|rule| !rule.title.tags.is_empty())
@@ -95,9 +128,7 @@ impl Features {
                     doc_strings::port(doc_string, &lines, &mut edits);
                 }
             }
-            if first.minor_version.is_some_and(|version| version < CELL_ESCAPES_SINCE) {
-                tables(&document).for_each(|row| keep_backslashes(row, &lines, &mut edits));
-            }
+            cells::port(&document, first.minor_version, &lines, &mut edits);
             if tags::port(&document, needs[first.package].retry.unwrap_or(1), &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
             }
@@ -155,20 +186,6 @@ impl WrittenStep {
             ),
             _ => {}
         }
-    }
-}
-
-fn tables(document: &Document) -> impl Iterator<Item = &Row> {
-    document.backgrounds_and_scenarios().flat_map(|scenario| {
-        scenario.steps.iter().flat_map(|step| &step.table).chain(scenario.examples.iter().flat_map(|it| &it.rows))
-    })
-}
-
-/// Gherkin reads `\n`, `\|` and `\\` in a cell as escapes, and the older cucumber-rs passed them on as they were.
-fn keep_backslashes(row: &Row, lines: &Lines<'_>, edits: &mut Edits) {
-    let (range, text) = (lines.range(row.location.line), lines.text(row.location.line));
-    if [r"\n", r"\|", r"\\"].iter().any(|escape| text.contains(escape)) {
-        edits.replace(range, text.replace('\\', r"\\"));
     }
 }
 

@@ -149,7 +149,22 @@ fn leaves<'a>(above: &'a [String], tree: &UseTree) -> impl Iterator<Item = Impor
 }
 
 fn missing(path: &str) -> String {
-    format!("cwt has no `{path}`.\ndocs/porting-cucumber-rs.md says what takes its place.")
+    let advice = match path.split("::").skip(1).collect::<Vec<_>>()[..] {
+        ["codegen", "Regex", ..] => "Depend on the `regex` crate, and use `regex::Regex`.",
+        ["codegen", "anyhow", ..] => "Depend on the `anyhow` crate.",
+        ["codegen", "WorldInventory", ..] | ["World" | "WorldInit" | "WorldInventory", ..] => {
+            "Any type can be a World, so remove this. Ask for `Default` where generic code makes one."
+        }
+        ["cli", ..] => "cwt reads the command line itself. Pass settings of your own in the environment.",
+        ["writer" | "Writer" | "WriterExt" | "StatsWriter", ..] => {
+            "Use `--report junit:FILE` or `json:FILE`. In place of a custom writer, read `--report message:FILE`."
+        }
+        ["parser" | "Parser", ..] => "cwt finds and reads the features itself. Give it their paths or globs.",
+        ["runner" | "Runner" | "ScenarioType", ..] => "Start a run with `cwt::Runner`, and tag scenarios `@serial`.",
+        ["event", ..] => "In an `#[after]` hook, use `scenario.status()` and `failure()`.",
+        _ => "Nothing takes its place, so remove it together with the code that uses it.",
+    };
+    format!("cwt has no `{path}`.\n{advice}")
 }
 
 fn is_private(item: &ItemUse) -> bool {

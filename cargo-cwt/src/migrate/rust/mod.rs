@@ -24,6 +24,7 @@ use syn::spanned::Spanned;
 use self::modules::Place;
 use self::names::Names;
 use self::survey::Survey;
+pub use self::syntax::line_start_outside_tokens;
 use super::features::Features;
 use super::file::{Edits, File};
 use super::packages::{Needs, Package};
@@ -78,7 +79,7 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
     let mut needs: Vec<_> = packages.iter().map(|_| Needs::default()).collect();
 
     // This pass comes first because it turns closures into functions, whose bodies the next one ports.
-    let edits = runs::port(&sources, packages, &survey, &mut needs);
+    let edits = runs::port(&sources, packages, &survey, features, &mut needs);
     for (source, edits) in sources.iter_mut().zip(edits) {
         source.apply(edits)?;
     }

@@ -58,7 +58,7 @@ impl Visit<'_> for Porter<'_> {
             self.edits.leave_to_user(
                 found[1].range.start,
                 "the steps in this macro have not been ported.\n\
-                 Check their patterns, groups and doc strings against \"Values that differ\" in docs/porting-cucumber-rs.md.",
+                 Check their patterns, groups and doc strings against \"Values that differ\" in cwt's docs/porting-cucumber-rs.md.",
             );
         }
     }
@@ -127,7 +127,13 @@ impl Porter<'_> {
                 match patterns::as_regex_if_needed(source, &texts.map(|it| &**it).collect::<Vec<_>>(), &custom) {
                     Ok(Some(regex)) => {
                         let reason = "As an expression it would give the function other values than it got before.";
-                        self.edits.remark(at, format!("`{source}` is now a regex.\n{reason}"));
+                        let quotes = match source.contains("{string}") {
+                            true => {
+                                "\nEach `{string}` now takes only the kind of quotes that the features use for it today."
+                            }
+                            false => "",
+                        };
+                        self.edits.remark(at, format!("`{source}` is now a regex.\n{reason}{quotes}"));
                         return Pattern::Regex(regex);
                     }
                     Ok(None) => {}

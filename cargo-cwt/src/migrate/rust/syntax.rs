@@ -164,3 +164,12 @@ impl SourceFile {
         }
     }
 }
+
+/// The nearest start of a line, at or above this offset, where a comment would not land inside a string.
+pub fn line_start_outside_tokens(text: &str, offset: usize) -> usize {
+    let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |at| at + 1);
+    let words = tokens(&text.parse::<TokenStream>().unwrap_or_default());
+    words.iter().rev().fold(line_start(offset), |start, word| {
+        if word.range.start < start && start < word.range.end { line_start(word.range.start) } else { start }
+    })
+}

@@ -26,13 +26,17 @@ impl Porter<'_> {
         }
         let step = self.source.text_of(self.doc_string_of(expression)?);
         let padded = match forms {
-            DocStringForms { has_media_type: true, .. } => {
+            DocStringForms { has_media_type: true, has_empty } => {
                 self.edits.leave_to_user(
                     range(expression).start,
                     "a doc string that has a media type may get here. The type is still its first line, but the other \
                      lines no longer have the feature file's indentation.\nCheck that this code does not rely on that.",
                 );
-                r#"format!("{}\n{text}\n", text.media_type().unwrap_or_default())"#
+                if has_empty {
+                    r#"format!("{}\n{text}{}", text.media_type().unwrap_or_default(), if text.is_empty() { "" } else { "\n" })"#
+                } else {
+                    r#"format!("{}\n{text}\n", text.media_type().unwrap_or_default())"#
+                }
             }
             DocStringForms { has_empty: true, .. } => {
                 r#"if text.is_empty() { "\n".to_owned() } else { format!("\n{text}\n") }"#

@@ -74,10 +74,12 @@ impl Porter<'_> {
                 return Some(());
             }
             _ => {
-                self.edits.leave_to_user(
-                    at,
-                    format!("cwt has no counterpart of the field `{name}`.\nUse one of the type's methods."),
-                );
+                let advice = match (kind, &*name.to_string()) {
+                    (Kind::Feature, "path") => "Use `path()`.",
+                    (Kind::Step | Kind::Scenario, "position") => "Use `line()`.",
+                    _ => "`cargo doc --open -p cwt-bdd` lists the type's methods.",
+                };
+                self.edits.leave_to_user(at, format!("cwt has no field `{name}`.\n{advice}"));
                 return Some(());
             }
         };

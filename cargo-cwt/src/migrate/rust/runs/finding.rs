@@ -33,7 +33,16 @@ impl Finder<'_, '_> {
         let (source, item, conditions) = (self.source, self.item, self.conditions.clone());
         let earlier = self.runs.last().filter(|run| std::ptr::eq(run.item, item));
         let item_range = earlier.map_or_else(|| range(item), |run| run.item_range.clone());
-        self.runs.push(Run { source, chain, expression: expression.clone(), position, item, item_range, conditions });
+        self.runs.push(Run {
+            source,
+            chain,
+            tags: None,
+            expression: expression.clone(),
+            position,
+            item,
+            item_range,
+            conditions,
+        });
         true
     }
 }
@@ -64,7 +73,7 @@ impl Visit<'_> for Finder<'_, '_> {
             self.edits.leave_to_user(
                 range(expression).start,
                 "this builder has not been ported, because it is not run in the same expression.\n\
-                 Start the run with `cwt::main!(PATH)` or `cwt::Runner`; docs/porting-cucumber-rs.md lists the methods.",
+                 Start the run with `cwt::main!(PATH)` or `cwt::Runner`; cwt's docs/porting-cucumber-rs.md lists the methods.",
             );
         } else if !self.add(expression, Position::Value(None)) && !self.add(expression, Position::Future) {
             visit::visit_expr(self, expression);

@@ -61,6 +61,9 @@ impl Site<'_> {
                 "looks at how the scenario has finished. In cwt that is `scenario.status()` and `failure()`.",
             );
         }
+        if kind != Kind::Filter && returns_early(&closure.body) {
+            return refuse("has a `return` outside of its `async` block.");
+        }
         let is_captured = |local: &&String| !declared(&closure.body).contains(local) && is_variable(closure, local);
         if let Some(local) = self.locals.iter().filter(|it| !names.contains(&Some((*it).clone()))).find(is_captured) {
             return refuse(&format!("uses `{local}` from around it. Make that a `#[cwt::fixture(scope = run)]`."));
@@ -165,6 +168,23 @@ pub fn locals(function: &syn::Item) -> Vec<String> {
     }
     let mut finder = Locals(Vec::new());
     syn::visit::visit_item(&mut finder, function);
+    finder.0
+}
+
+/// Such a `return` gives a future, which an `async fn` cannot.
+fn returns_early(body: &Expr) -> bool {
+    struct Finder(bool);
+    impl syn::visit::Visit<'_> for Finder {
+        fn visit_expr(&mut self, expression: &Expr) {
+            match expression {
+                Expr::Return(_) => self.0 = true,
+                Expr::Async(_) | Expr::Closure(_) => {}
+                _ => syn::visit::visit_expr(self, expression),
+            }
+        }
+    }
+    let mut finder = Finder(false);
+    syn::visit::Visit::visit_expr(&mut finder, body);
     finder.0
 }
 

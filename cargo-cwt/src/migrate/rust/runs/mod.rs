@@ -1,10 +1,12 @@
 //! Replaces each run of cucumber-rs with one of cwt.
 
 mod chain;
+mod filters;
 mod finding;
 mod hooks;
 mod options;
 mod replacing;
+mod surroundings;
 
 use std::ops::Range;
 
@@ -14,7 +16,7 @@ use self::chain::Chain;
 use self::finding::find;
 use super::survey::Survey;
 use super::syntax::{items, tokens};
-use super::{Edits, Needs, Package, SourceFile, range};
+use super::{Edits, Features, Needs, Package, SourceFile, range};
 
 /// What makes scenarios depend on running on one thread, as they all did under cucumber-rs.
 const PROCESS_WIDE: [&str; 4] = ["set_var", "remove_var", "set_current_dir", "thread_local"];
@@ -22,6 +24,8 @@ const PROCESS_WIDE: [&str; 4] = ["set_var", "remove_var", "set_current_dir", "th
 struct Run<'s> {
     source: &'s SourceFile,
     chain: Chain,
+    /// The setting that has taken the place of the chain's filter.
+    tags: Option<String>,
     /// What is replaced.
     expression: Expr,
     position: Position,
@@ -43,15 +47,27 @@ enum Position {
 }
 
 /// Gives the edits for each file.
-pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, needs: &mut [Needs]) -> Vec<Edits> {
+pub fn port(
+    sources: &[SourceFile],
+    packages: &[Package<'_>],
+    survey: &Survey,
+    features: &Features,
+    needs: &mut [Needs],
+) -> Vec<Edits> {
     let mut edits: Vec<_> = sources.iter().map(|_| Edits::default()).collect();
-    let runs: Vec<_> = sources.iter().zip(&mut edits).map(|(source, edits)| find(source, survey, edits)).collect();
+    let mut runs: Vec<_> = sources.iter().zip(&mut edits).map(|(source, edits)| find(source, survey, edits)).collect();
+    turn_filters_into_settings(&mut runs, packages, features);
     let all: Vec<_> = runs.iter().flatten().collect();
     for ((source, runs), edits) in sources.iter().zip(&runs).zip(&mut edits) {
         let (package, needs) = (&packages[source.package], &mut needs[source.package]);
+        let neighbours = all.iter().copied().filter(|run| package.settings_reach(&packages[run.source.package]));
+        let neighbours: Vec<_> = neighbours.collect();
         for run in runs {
+            run.check_features(package, features, edits);
+            run.check_runtime(edits);
+            run.check_polling(edits);
             match run.replace(&all, package, survey, edits) {
-                Ok(()) => run.carry_options(&all, needs, edits),
+                Ok(()) => run.carry_options(&neighbours, needs, edits),
                 Err(reason) => edits.leave_to_user(
                     range(&run.expression).start,
                     format!("this run has not been ported, because {reason}\nThen start it with `cwt::main!(PATH)` or `cwt::Runner`."),
@@ -72,6 +88,17 @@ pub fn port(sources: &[SourceFile], packages: &[Package<'_>], survey: &Survey, n
         }
     }
     edits
+}
+
+/// A setting holds for every run that reads its file, so they must all have the same filter.
+fn turn_filters_into_settings(runs: &mut [Vec<Run<'_>>], packages: &[Package<'_>], features: &Features) {
+    let read = |run: &Run<'_>| filters::tag_expression(run.chain.filter.as_ref()?, features);
+    let all: Vec<_> = runs.iter().flatten().map(|run| (&packages[run.source.package], read(run))).collect();
+    for (run, (package, tags)) in runs.iter_mut().flatten().zip(&all) {
+        if tags.is_some() && all.iter().all(|(other, theirs)| theirs == tags || !package.settings_reach(other)) {
+            (run.chain.filter, run.tags) = (None, tags.clone());
+        }
+    }
 }
 
 fn starts_tokio(item: &Item) -> bool {

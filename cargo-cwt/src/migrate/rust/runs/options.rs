@@ -40,10 +40,9 @@ impl Run<'_> {
     }
 
     /// Settings hold for a whole package, so one that could hide a failure needs all its runs to agree.
-    pub(super) fn carry_options(&self, all: &[&Run<'_>], needs: &mut Needs, edits: &mut Edits) {
+    pub(super) fn carry_options(&self, neighbours: &[&Run<'_>], needs: &mut Needs, edits: &mut Edits) {
         let value = |run: &Run<'_>, name| run.chain.option(name).and_then(|option| number(option.args.first()?));
-        let mut neighbours = all.iter().filter(|run| run.source.package == self.source.package);
-        let do_retries_agree = neighbours.all(|run| value(run, "retries") == value(self, "retries"));
+        let do_retries_agree = neighbours.iter().all(|run| value(run, "retries") == value(self, "retries"));
         for option in &self.chain.options {
             let name = option.method.to_string();
             let mut left_out =
@@ -60,12 +59,28 @@ impl Run<'_> {
                 ("fail_fast", _) => needs.fail_fast = true,
                 _ => LEFT_OUT.iter().filter(|(method, _)| *method == name).for_each(|(_, advice)| left_out(advice)),
             }
+            if ["fail_fast", "max_concurrent_scenarios"].contains(&&*name)
+                && neighbours.iter().any(|run| run.chain.option(&name).is_none())
+            {
+                let message = format!("what `{name}(…)` set goes in .config/cwt.toml, which other runs read too.");
+                edits.remark(self.start(), message);
+            }
             needs.tracing |= name.ends_with("init_tracing");
         }
         if self.chain.filter.is_some() {
-            let message =
-                "the filter is now a hook. A dry run calls no hook, so it also checks the scenarios that are left out.";
-            edits.remark(self.start(), message);
+            edits.leave_to_user(
+                self.start(),
+                "the filter is now the hook `filter_scenarios`. `--tags` and `--name` used to replace it, and no longer do:\n\
+                 what it leaves out is ignored even if you ask for it. A dry run calls no hook, so it checks those scenarios too.\n\
+                 Choose them with `tags`, `skip` or `exclude` in .config/cwt.toml and delete the hook, or keep it if that suits you.",
+            );
+        }
+        if let Some(tags) = &self.tags {
+            needs.tags = Some(tags.clone());
+            let message = format!("the filter is now `tags = \"{tags}\"` in .config/cwt.toml.");
+            let advice =
+                "`--tags` replaces it, as before. To choose by name or line what it leaves out, add `--no-tags`.";
+            edits.remark(self.start(), format!("{message}\n{advice}"));
         }
     }
 }

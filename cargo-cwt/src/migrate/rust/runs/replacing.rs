@@ -28,7 +28,9 @@ impl Run<'_> {
     ) -> Result<(), String> {
         let (source, chain) = (self.source, &self.chain);
         if let Some(name) = self.unknown_option() {
-            return Err(format!("cwt has no `{name}`.\ndocs/porting-cucumber-rs.md says what takes its place."));
+            return Err(format!(
+                "cwt has no `{name}`.\nSee \"Flags and builder methods\" in cwt's docs/porting-cucumber-rs.md."
+            ));
         }
         let margin = source.margin_at(self.item_range.start);
         let mut hooks =
@@ -86,11 +88,16 @@ impl Run<'_> {
         let (source, exits) = (self.source, self.chain.exits);
         let code = &source.text()[self.item_range.clone()];
         let checked = format!("assert!({runner}.is_success())");
+        // `process::exit` drops nothing, so an unread failure would be lost. A function of the file may call it.
+        let may_exit = source.text().match_indices("exit(").any(|(at, _)| !source.text()[..at].ends_with('_'));
         let new = match &self.position {
             Position::Future => format!("async {{ {} }}", if exits { &checked } else { runner }),
             _ if exits => checked,
-            // `process::exit` drops nothing, so the failure would be lost.
-            Position::Statement if code.replace("_and_exit(", "").contains("exit(") => checked,
+            Position::Statement if may_exit => {
+                let message = "a failed run now panics here, before any clean-up below, so that `exit` cannot hide it.";
+                edits.remark(self.start(), message);
+                checked
+            }
             // A failed outcome panics when it is dropped, which is after any clean-up that follows.
             Position::Statement => format!("let _outcome = {runner}"),
             Position::Value(_) => runner.to_owned(),
@@ -101,6 +108,10 @@ impl Run<'_> {
             [source.comments_in(&self.expression, moved), own_conditions.cloned().collect(), vec![new]].concat();
         edits.replace(range(&self.expression), lines.join(&margin));
         if let Position::Value(Some(name)) = &self.position {
+            if may_exit && !exits && !code.contains("execution_has_failed") {
+                let message = format!("`exit` would hide a failed run.\nEnd with `{name}.exit()`.");
+                edits.leave_to_user(self.start(), message);
+            }
             for words in tokens(self.item).windows(3).filter(|words| words[0].is(name) && words[1].is(".")) {
                 if words[2].is("execution_has_failed") {
                     edits.replace(words[0].range.start..words[2].range.end, format!("!{name}.is_success"));
