@@ -41,11 +41,27 @@ fn port_and_build(package: &Package) -> Ran {
 #[test]
 fn tags_on_the_command_line_still_replace_a_filter() {
     let run = r#"filter_run("f", |_, _, s| !s.tags.iter().any(|t| t == "slow"))"#;
-    let steps = UNDER_LIBTEST.replace("::test]", "::main]").replace("fn features", "fn main");
-    let package = buildable("filtered", &steps.replace(r#"run("plain.feature")"#, run));
+    let steps = UNDER_LIBTEST.replace(r#"run("plain.feature")"#, run);
+    let package = buildable("filtered", &steps.replace("::test]", "::main]").replace("fn features", "fn main"));
+    package.write("tests/plain.rs", steps);
     package.write("f/a.feature", "Feature: F\nScenario: A\nGiven it breaks\n@slow\nScenario: B\nGiven no such step\n");
     port_and_build(&package).exits(0).says("Every step has its definition");
-    package.run(env!("CARGO"), &["test", "--test", "bdd", "--", "--tags", "@slow"]).exits(1).says("no such step");
+    let run = |flags: &[&str]| package.run(env!("CARGO"), &[&["test", "--test", "bdd", "--"], flags].concat());
+    run(&["--tags", "@slow"]).exits(1).says("no such step");
+    // These do not replace the setting, but they must not pass by running nothing.
+    run(&["--name", "^B$"]).exits(2);
+    run(&["f/a.feature:5"]).exits(2);
+    run(&["--name", "^B$", "--no-tags"]).exits(1).says("no such step");
+
+    // The setting also holds for a run in a test function.
+    let plain = package.run(env!("CARGO"), &["test", "--test", "plain"]).exits(101).says("as asked");
+    assert!(!(plain.stdout + &plain.stderr).contains("no such step"));
+}
+
+#[test]
+fn a_compile_error_is_not_taken_for_an_undefined_step() {
+    let broken = port_and_build(&buildable("broken", "fn main() { missing() }")).exits(1).says("do not compile yet");
+    assert!(!broken.stderr.contains("undefined step"), "{}", broken.stderr);
 }
 
 #[test]
