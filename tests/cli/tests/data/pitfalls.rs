@@ -31,7 +31,13 @@ const OUTCOMES: [(&str, i32, &[&str]); 19] = [
     (
         "undefined-step-green",
         1,
-        &["PASSED", "UNDEFINED", "SKIPPED", "the after-hook\n\nSteps in another", "1 Scenario (1 undefined)"],
+        &[
+            "PASSED",
+            "UNDEFINED",
+            "SKIPPED",
+            "the after-hook\n\nIf the steps are defined in another",
+            "1 Scenario (1 undefined)",
+        ],
     ),
 ];
 
