@@ -13,7 +13,7 @@ use crate::update::{Findings, Updates};
 pub const ALL_SKIPPED: &str = "every scenario was skipped or ignored";
 
 /// The time of a quicker scenario is not worth remembering.
-const LONG_TRY: Duration = Duration::from_millis(10);
+pub const LONG_TRY: Duration = Duration::from_millis(10);
 
 /// The process's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

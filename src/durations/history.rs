@@ -8,9 +8,9 @@ use std::time::Duration;
 use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
-use super::{ByEntry, ByName, Micros, micros};
+use super::{ByName, Micros, micros, times_by_file, times_of_tests};
 use crate::ledger::Ledger;
-use crate::plan::{FeatureFile, Plan};
+use crate::plan::Plan;
 
 const VERSION: u32 = 1;
 
@@ -31,11 +31,8 @@ pub struct History {
 
 impl History {
     /// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
-    pub(super) fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
-        let times = times_by_file(&self.read(), plan);
-        let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
-        let is_any_known = times.iter().any(|times| !times.is_empty());
-        is_any_known.then(|| plan.tests.iter().map(|test| time(test.id.file, test.id.entry)).collect())
+    pub fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
+        times_of_tests(&self.read(), plan)
     }
 
     /// Enters a run's times, and keeps those of the scenarios that it has not run.
@@ -50,7 +47,7 @@ impl History {
         if files.is_empty() && long_tries.peek().is_none() {
             return Ok(());
         }
-        let mut times = times_by_file(&files, plan);
+        let mut times = times_by_file(&files, &plan.files);
         for (test, status) in plan.tests.iter().zip(ledger.lines()) {
             // One that has failed or skipped may have ended early, and takes its old time again once it is mended.
             if !times[test.id.file].is_empty() && matches!(status, Some(Status::Passed | Status::FailedAsExpected)) {
@@ -81,9 +78,4 @@ impl History {
         let stored = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
         stored.filter(|stored| stored.version == VERSION).map(|stored| stored.files).unwrap_or_default()
     }
-}
-
-fn times_by_file(stored: &BTreeMap<String, ByName>, plan: &Plan) -> Vec<ByEntry> {
-    let times = |file: &FeatureFile| stored.get(&file.label()).map(|times| times.by_entry(&file.entries));
-    plan.files.iter().map(|file| times(file).unwrap_or_default()).collect()
 }

@@ -1,7 +1,7 @@
 //! How long scenarios took before, and what follows from that.
 //!
-//! There are two sources, which never mix. This machine's `history` decides the `order` in which scenarios start.
-//! The `report` that `--durations` names decides the `shards`, on which several machines must agree.
+//! There are two sources: this machine's `history`, and the `report` that `--durations` names. Either decides the `order`
+//! in which scenarios start. Only the report decides the `shards`, on which several machines must agree.
 
 mod balance;
 mod history;
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::history::History;
 pub use self::order::longest_first;
 pub use self::shards::{ShardTimes, fingerprint_for_nextest};
+use crate::plan::{FeatureFile, Plan};
 
 type Micros = u64;
 
@@ -66,4 +67,18 @@ impl ByName {
         }
         places
     }
+}
+
+/// `known` has the times by the label of their file.
+fn times_by_file(known: &BTreeMap<String, ByName>, files: &[FeatureFile]) -> Vec<ByEntry> {
+    let times = |file: &FeatureFile| known.get(&file.label()).map(|times| times.by_entry(&file.entries));
+    files.iter().map(|file| times(file).unwrap_or_default()).collect()
+}
+
+/// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
+fn times_of_tests(known: &BTreeMap<String, ByName>, plan: &Plan) -> Option<Vec<Micros>> {
+    let times = times_by_file(known, &plan.files);
+    let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
+    let is_any_known = times.iter().any(|times| !times.is_empty());
+    is_any_known.then(|| plan.tests.iter().map(|test| time(test.id.file, test.id.entry)).collect())
 }

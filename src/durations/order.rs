@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use cwt_core::sort;
 
-use super::{History, Micros};
+use super::Micros;
 use crate::plan::Plan;
 
 /// Scenarios that are moved as one.
@@ -18,9 +18,8 @@ struct Block<'a> {
 
 /// Each position in the plan once. With `keeps_files_whole`, a file's scenarios stay together, so that no more feature
 /// fixtures are alive at once than in file order.
-pub fn longest_first(plan: &Plan, history: &History, keeps_files_whole: bool) -> Vec<usize> {
+pub fn longest_first(plan: &Plan, mut times: Vec<Micros>, keeps_files_whole: bool) -> Vec<usize> {
     let in_file_order: Vec<_> = (0..plan.tests.len()).collect();
-    let Some(mut times) = history.recall(plan) else { return in_file_order };
     plan.tests.iter().zip(&mut times).filter(|(test, _)| test.is_ignored).for_each(|(_, time)| *time = 0);
     let file = |position: &usize| plan.tests[*position].id.file;
     let sorter = Sorter { plan, times: &times };

@@ -8,9 +8,10 @@ use cwt_core::diagnostic::Diagnostic;
 
 use super::balance::balance;
 use super::report::{self, Times};
-use super::{ByEntry, ByName, Micros};
+use super::{ByName, Micros, micros, times_by_file, times_of_tests};
+use crate::ledger::LONG_TRY;
 use crate::options::Options;
-use crate::plan::{FeatureFile, Identity, Policy};
+use crate::plan::{FeatureFile, Identity, Plan, Policy};
 use crate::saved::handover;
 use crate::workspace::{Workspace, fingerprint, program_name};
 
@@ -48,9 +49,7 @@ impl ShardTimes {
     /// The report's other runners and targets are dealt along with these, as they will deal themselves. Otherwise each
     /// would put its longest scenario in the first shard.
     pub fn deal(&self, files: &[FeatureFile], scenarios: &[(usize, usize)], count: usize) -> Option<Vec<usize>> {
-        let own = self.times.get(&self.runner)?;
-        let of_file = |file: &FeatureFile| own.get(&file.label()).map(|times| times.by_entry(&file.entries));
-        let by_file: Vec<ByEntry> = files.iter().map(|file| of_file(file).unwrap_or_default()).collect();
+        let by_file = times_by_file(self.times.get(&self.runner)?, files);
         let (mut known, mut unknown, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
         let no_flags = Options::default();
         for (place, &(file, entry)) in scenarios.iter().enumerate() {
@@ -74,6 +73,13 @@ impl ShardTimes {
         // They take no time in most runs, and a run with --ignored has only them.
         ignored.iter().zip((1..=count).cycle()).for_each(|(place, shard)| shards[*place] = shard);
         Some(shards)
+    }
+
+    /// The time of each of the plan's tests, or zero if it is quick or unknown. Gives nothing if the runner is unknown.
+    pub fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
+        let mut times = times_of_tests(self.times.get(&self.runner)?, plan)?;
+        times.iter_mut().filter(|time| **time < micros(LONG_TRY)).for_each(|time| *time = 0);
+        Some(times)
     }
 
     fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {

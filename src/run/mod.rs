@@ -70,7 +70,19 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     };
     // The reports are open by now, so they will show it if this process is killed while it waits.
     let _turn = process_lock::take_turn(&mut suite.plan, options);
-    let Loaded { mut plan, libraries, programs, workspace, paths, failed_list, history, reach, watched, .. } = suite;
+    let Loaded {
+        mut plan,
+        libraries,
+        programs,
+        workspace,
+        paths,
+        failed_list,
+        history,
+        shard_times,
+        reach,
+        watched,
+        ..
+    } = suite;
     let failed_list = failed_list.filter(|_| !options.dry_run && !plan.is_broken);
     let begun = failed_list.as_ref().and_then(|list| list.begin(&plan, reach, options));
     plan.is_dry_run = options.dry_run;
@@ -117,11 +129,12 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     // `cargo cwt watch` has an order of its own, which puts first what the user is working on. And with --fail-fast,
     // a quick failure must not wait behind all the long scenarios.
     let is_free = options.order == Order::LongestFirst && watched.is_none() && !options.fail_fast;
-    let order = match &history {
-        Some(history) if is_free && settings.most_in_flight > 1 => {
-            crate::durations::longest_first(&plan, history, settings.has_feature_fixtures)
-        }
-        _ => (0..plan.tests.len()).collect(),
+    // A shard often runs on a fresh machine, which has no history.
+    let times = (history.as_ref().filter(|_| is_free && settings.most_in_flight > 1))
+        .and_then(|history| shard_times.and_then(|times| times.recall(&plan)).or_else(|| history.recall(&plan)));
+    let order = match times {
+        Some(times) => crate::durations::longest_first(&plan, times, settings.has_feature_fixtures),
+        None => (0..plan.tests.len()).collect(),
     };
     let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());

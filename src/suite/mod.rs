@@ -57,6 +57,8 @@ pub struct Loaded {
     pub failed_list: Option<FailedList>,
     /// A nested run has none, and neither has one scenario under nextest, which makes its own schedule.
     pub history: Option<History>,
+    /// The times by which the shards were dealt.
+    pub shard_times: Option<ShardTimes>,
     pub reach: Reach,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
@@ -105,6 +107,7 @@ impl Loaded {
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
+            shard_times: None,
             workspace: Arc::new(workspace),
             reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
             notes: std::mem::take(&mut found.notes),
@@ -161,6 +164,7 @@ impl Loaded {
         if !options.reports.is_empty() || options.tool_folder.is_some() {
             suite.add_provenance(options, runner.unwrap_or_default(), times.as_ref());
         }
+        suite.shard_times = times;
         if options.task != Task::List {
             suite.compile(&selection.chosen, programs, &resolvers, threads);
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project::{MODES, Project, feature};
+use crate::project::{MODES, Project, feature, retimed};
 
 /// The project's history is the one that has a name which no other test has.
 fn history_with(name: &str) -> PathBuf {
@@ -127,4 +127,12 @@ fn shards_do_not_depend_on_the_history() {
     let project = Project::with(&passing(&["A", "B", "C", "D"]));
     remember(&project, &[("a", "A", 9), ("a", "C", 9)]);
     assert_eq!(project.run(&["--shard=1/2"]).exits(0).scenarios(), "A C");
+}
+
+#[test]
+fn a_shard_with_no_history_starts_the_longest_first_by_the_times_that_dealt_it() {
+    let recorded = Project::with(&passing(&["A", "B", "C"]));
+    recorded.run(&["--report=message:times"]).exits(0);
+    let fresh = Project::with(&passing(&["A", "B", "C"])).and("times", retimed(&recorded.read("times"), &[1, 5, 9]));
+    assert_eq!(starts(&fresh, &["--shard=1/1", "--durations=times", "--test-threads=2"]), "C B A");
 }
