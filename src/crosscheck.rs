@@ -26,6 +26,7 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
 use cwt_core::gherkin::{self, Dialect, Heading};
+use cwt_core::lean::Gather;
 use cwt_core::lint;
 use cwt_core::outcome::{Cause, Status};
 use cwt_core::plan::Case;
@@ -189,12 +190,12 @@ impl Checked {
 }
 
 fn list(problems: &[Diagnostic]) -> String {
-    problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+    problems.iter().map(ToString::to_string).join("\n")
 }
 
 /// Resolves `self`, `super` and `crate` as Rust does. Any other path starts at the crate's root.
 fn module_path(caller: &str, segments: &[&str]) -> String {
-    let mut path: Vec<_> = caller.split("::").collect();
+    let mut path = caller.split("::").collect_vec();
     if !matches!(segments[0], "self" | "super") {
         path.truncate(1);
     }
@@ -238,7 +239,7 @@ impl Session {
         let entries = compiler::entries(&document).map_err(|error| vec![error])?;
         let program = compiler::compile(&document, &entries, &resolver, Hooks::ALL).map_err(|error| vec![error])?;
         let mut errors = lint::errors(&document, &|text| resolver.matches_closely(text));
-        errors.extend(table.problems.iter().filter(|problem| problem.is_error()).cloned());
+        table.problems.iter().filter(|problem| problem.is_error()).cloned().append_to(&mut errors);
         errors.extend(entries.is_empty().then(|| Diagnostic::error("the source has no scenario")));
         if !errors.is_empty() {
             return Err(errors);

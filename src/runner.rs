@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::ffi::OsString;
 use std::process::{ExitCode, Termination};
 
+use cwt_core::lean::Gather;
+
 use crate::command::Command;
 use crate::ledger::{Exit, Tally};
 use crate::runs::Ending;
@@ -32,7 +34,7 @@ impl Runner {
 
     /// Uses these arguments, without a program name, in place of the process's.
     pub fn args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
-        self.0.arguments = Some(arguments.into_iter().map(Into::into).collect());
+        self.0.arguments = Some(arguments.into_iter().map(Into::into).collect_vec());
         self
     }
 

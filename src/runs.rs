@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::sync::{LazyLock, Mutex};
 
 use cwt_core::exec::Notes;
+use cwt_core::lean::Gather;
 use cwt_core::lock;
 use serde::{Deserialize, Serialize};
 
@@ -102,7 +103,7 @@ pub fn end_own(ending: Ending) {
 
 /// The arguments that the user has given this program.
 pub fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut arguments = std::env::args_os().skip(1).collect_vec();
     if lock(&HISTORY).to_replay.is_some() {
         arguments.pop();
     }
@@ -121,7 +122,7 @@ pub fn keeper_arguments() -> Vec<OsString> {
 
 fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
-    arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect()
+    arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect_vec()
 }
 
 /// A runner's own arguments, without those that `main` has passed on from the process.
@@ -129,5 +130,5 @@ pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
     let given = arguments();
     let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
     let rest = own[..passed_on.start].iter().chain(&own[passed_on.end..]);
-    rest.map(|argument| argument.to_string_lossy().into_owned()).collect()
+    rest.map(|argument| argument.to_string_lossy().into_owned()).collect_vec()
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::gherkin::ast::Title;
+use crate::lean::Gather;
 
 /// The feature that the running scenario is in.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,7 +15,7 @@ pub struct Feature {
 
 /// The feature with this heading, in the file at `path`.
 pub fn feature_at(path: Arc<str>, title: &Title) -> Feature {
-    Feature { path, name: title.name.clone(), tags: title.tags.iter().map(|tag| Arc::clone(&tag.name)).collect() }
+    Feature { path, name: title.name.clone(), tags: title.tags.iter().map(|tag| Arc::clone(&tag.name)).collect_vec() }
 }
 
 impl Feature {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
 use crate::gherkin::escape_cell;
+use crate::lean::Gather;
 
 /// Spells out control characters other than tabs and line breaks, so that they cannot act.
 pub fn visible(text: &str) -> Cow<'_, str> {
@@ -107,7 +108,7 @@ pub fn aligned<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
         }
         line
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(line).collect_vec()
 }
 
 fn shown_cell(value: &str) -> Cow<'_, str> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::{HookId, StepTable};
 use cwt_core::text::one_line;
@@ -20,11 +21,11 @@ impl Program {
                 let _ = writeln!(listing, "          {}", one_line(&line));
             }
             for found in planned.resolution.matches() {
-                let values: Vec<_> = found.captures.iter().map(|capture| capture.value(step.text())).collect();
-                let values: Vec<_> = values
+                let values = found.captures.iter().map(|capture| capture.value(step.text())).collect_vec();
+                let values = values
                     .iter()
                     .map(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")))
-                    .collect();
+                    .collect_vec();
                 let function = table.step(found.definition).function;
                 let _ = writeln!(listing, "        -> {}({}) at {}", function.name, values.join(", "), function.place);
             }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use cwt_core::lean::Gather;
 use cwt_core::text::one_line;
 
 use crate::compiler::Entry;
@@ -18,7 +19,7 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
         let name = one_line(entry.header.name.trim());
         format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };
-    let names: Vec<_> = entries.iter().map(plain).collect();
+    let names = entries.iter().map(plain).collect_vec();
     let written: HashSet<_> = names.iter().collect();
     let mut counts = HashMap::new();
     let unique = |name| loop {
@@ -32,5 +33,5 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
             return numbered;
         }
     };
-    names.iter().map(unique).collect()
+    names.iter().map(unique).collect_vec()
 }

@@ -12,6 +12,7 @@ use cwt_core::exec::Context;
 use cwt_core::feature::feature_at;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
+use cwt_core::lean::Gather;
 use cwt_core::outcome::{Outcome, Status};
 use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Header, Match, PlannedStep, Resolution};
@@ -39,7 +40,12 @@ impl Engine for TreeWalker<'_> {
             if scenario.examples.is_empty() {
                 lines.push(scenario.title.location.line);
             }
-            lines.extend(scenario.examples.iter().flat_map(|examples| examples.body()).map(|row| row.location.line));
+            scenario
+                .examples
+                .iter()
+                .flat_map(|examples| examples.body())
+                .map(|row| row.location.line)
+                .append_to(&mut lines);
         }
         lines
     }
@@ -47,7 +53,7 @@ impl Engine for TreeWalker<'_> {
     fn run(&self, line: u32, context: &mut Context<'_>) {
         let feature = self.document.feature.as_ref().expect("a file with a scenario has a feature");
         let rule = last_up_to(line, &feature.rules, |rule| rule.title.location.line);
-        let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect();
+        let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect_vec();
         let scenarios = &rule.unwrap_or(&feature.body).scenarios;
         let scenario =
             last_up_to(line, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
@@ -63,7 +69,7 @@ impl Engine for TreeWalker<'_> {
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
-            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
+            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect_vec(),
         });
         context.enter(Arc::clone(&header));
         let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
@@ -103,10 +109,10 @@ struct Walk<'w, 'c> {
 impl Walk<'_, '_> {
     fn hooks(&self, kind: HookKind) -> Vec<HookId> {
         let all = self.context.environment.library.table.hooks.iter();
-        let mut ids: Vec<_> = all
+        let mut ids = all
             .filter(|hook| hook.definition.kind == kind && hook.applies_to(&self.header.tags))
             .map(|hook| hook.id)
-            .collect();
+            .collect_vec();
         if matches!(kind, HookKind::After | HookKind::AfterStep) {
             ids.reverse();
         }
@@ -152,10 +158,11 @@ impl Walk<'_, '_> {
     }
 
     fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
-        let rows = step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect());
+        let rows =
+            step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect_vec());
         let lines = step.table.iter().map(|row| row.location.line);
-        let table =
-            (!step.table.is_empty()).then(|| table_at(rows.collect(), Arc::clone(&self.header.path), lines.collect()));
+        let table = (!step.table.is_empty())
+            .then(|| table_at(rows.collect_vec(), Arc::clone(&self.header.path), lines.collect_vec()));
         let doc_string = step.doc_string.as_ref().map(|doc| {
             let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
             doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)

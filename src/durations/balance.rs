@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use cwt_core::sort;
+use cwt_core::lean::{Gather, sort};
 
 use super::Micros;
 
@@ -24,7 +24,7 @@ struct Shard {
 pub fn balance(known: &[Micros], unknown: usize, count: usize) -> Vec<usize> {
     let mut shards = vec![Shard::default(); count.min(known.len() + unknown)];
     // Without a least time, the quickest would all go to one shard.
-    let mut items: Vec<_> = known.iter().map(|time| (*time).max(1)).zip(0..).collect();
+    let mut items = known.iter().map(|time| (*time).max(1)).zip(0..).collect_vec();
     sort::by_key(&mut items, |(time, _)| Reverse(*time));
     let total: Micros = items.iter().map(|(time, _)| time).sum();
     deal_to_shortest(&mut shards, items);
@@ -35,7 +35,7 @@ pub fn balance(known: &[Micros], unknown: usize, count: usize) -> Vec<usize> {
         }
     }
     let mean_time = (total / known.len().max(1) as Micros).max(1);
-    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map(|place| (mean_time, place)).collect());
+    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map(|place| (mean_time, place)).collect_vec());
     let mut dealt = vec![0; known.len() + unknown];
     for (number, shard) in shards.iter().enumerate() {
         shard.items.iter().for_each(|(_, place)| dealt[*place] = number);

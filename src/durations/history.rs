@@ -1,10 +1,10 @@
 //! What one runner's scenarios took when they last ran on this machine. Quick ones are not remembered.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cwt_core::lean::SortedMap;
 use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ const NEGLIGIBLE: u32 = 50;
 struct Stored {
     version: u32,
     /// By label.
-    files: BTreeMap<String, ByName>,
+    files: SortedMap<String, ByName>,
 }
 
 pub struct History {
@@ -56,11 +56,11 @@ impl History {
         }
         for (position, taken) in long_tries {
             let id = plan.tests[*position].id;
-            let time = times[id.file].entry(id.entry).or_default();
+            let time = times[id.file].get_or_insert_default(id.entry);
             *time = micros(*taken).max(*time);
         }
         if has_all_files {
-            files.clear();
+            files = SortedMap::new();
         }
         for (file, times) in plan.files.iter().zip(&times) {
             if times.is_empty() {
@@ -74,7 +74,7 @@ impl History {
     }
 
     /// A file that is missing, damaged or of another version has no times.
-    fn read(&self) -> BTreeMap<String, ByName> {
+    fn read(&self) -> SortedMap<String, ByName> {
         let stored = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
         stored.filter(|stored| stored.version == VERSION).map(|stored| stored.files).unwrap_or_default()
     }

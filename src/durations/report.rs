@@ -2,13 +2,14 @@
 //!
 //! Every shard does this, mostly in a debug build. So the lines of steps, which are most of a report, are not parsed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io::BufRead;
 use std::sync::Arc;
 use std::time::Duration;
 
+use cwt_core::gherkin;
+use cwt_core::lean::{SortedMap, sort};
 use cwt_core::source::Source;
-use cwt_core::{gherkin, sort};
 use cwt_vm::compiler;
 use serde::Deserialize;
 use serde_json::Value;
@@ -20,7 +21,7 @@ use crate::report::notes::MEDIA_TYPE;
 use crate::saved::{SavedPlan, VERSION, source_id};
 
 /// By runner, and then by the label of a file.
-pub type Times = BTreeMap<Identity, BTreeMap<String, ByName>>;
+pub type Times = SortedMap<Identity, SortedMap<String, ByName>>;
 
 /// The part of an identity that says which runner it is, on whichever system.
 pub fn runner_of(identity: &Identity) -> Identity {
@@ -41,7 +42,7 @@ struct RunNote {
 struct Run {
     plan: SavedPlan,
     /// The time of each scenario's last try, by its file and its place among that file's tests.
-    times: BTreeMap<(usize, usize), Duration>,
+    times: SortedMap<(usize, usize), Duration>,
 }
 
 #[derive(Default)]
@@ -118,7 +119,7 @@ impl Reader {
 
     fn take_note(&mut self, text: &str) -> Option<()> {
         let (VERSION, Note { run }) = serde_json::from_str(text).ok()? else { return None };
-        self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: BTreeMap::new() }));
+        self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: SortedMap::new() }));
         Some(())
     }
 
@@ -131,15 +132,16 @@ impl Reader {
                 lines.get_mut(test.file)?.push(test.line);
             }
             for (number, ((suite, source), mut lines)) in plan.files.iter().zip(lines).enumerate() {
-                let mut times = times.range((number, 0)..(number + 1, 0)).peekable();
-                if times.peek().is_none() {
+                let start_of = |number| times.partition_point(|((file, _), _)| *file < number);
+                let times = &(**times)[start_of(number)..start_of(number + 1)];
+                if times.is_empty() {
                     continue;
                 }
                 let identity = &plan.suites.get(*suite)?.provenance.identity;
                 let document = gherkin::parse(self.sources.get(source)?).ok()?;
                 let entries = compiler::entries(&document).ok()?;
                 let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
-                let known = all.entry(runner_of(identity)).or_default().entry(file.label()).or_default();
+                let known = all.get_or_insert_default(runner_of(identity)).get_or_insert_default(file.label());
                 // A merged report has a file twice if it has run on two systems, or was edited between two runs.
                 let mut by_entry: ByEntry = known.by_entry(&file.entries);
                 sort::by(&mut lines, Ord::cmp);

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 
 use super::balance::balance;
 use super::report::{self, Times};
@@ -40,7 +41,7 @@ impl ShardTimes {
 
     /// Shards fit together only if this is the same in all.
     pub fn fingerprint(&self) -> String {
-        let runners: Vec<_> = self.times.iter().collect();
+        let runners = self.times.iter().collect_vec();
         fingerprint(&serde_json::to_string(&runners).expect("names and numbers can be written"))
     }
 
@@ -84,7 +85,7 @@ impl ShardTimes {
 
     fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {
         let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
-        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect()
+        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect_vec()
     }
 }
 

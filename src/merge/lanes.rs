@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
+
 use crate::record::Attempt;
 use crate::saved::SavedRun;
 
@@ -21,7 +23,7 @@ impl Lanes {
     pub fn place(&mut self, run: &SavedRun, delay: Duration) -> Placement {
         let attempts = run.attempts.iter().flatten();
         let ended = delay.saturating_add(attempts.clone().map(|attempt| attempt.ended).max().unwrap_or_default());
-        let mut own: Vec<_> = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect();
+        let mut own = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect_vec();
         own.sort_unstable();
         own.dedup();
         // The first run keeps its numbers, also if one of its workers has had nothing to do.
@@ -37,7 +39,7 @@ impl Lanes {
             next += 1;
             (worker, next)
         };
-        Placement { delay, workers: own.into_iter().map(&mut take_lane).collect() }
+        Placement { delay, workers: own.into_iter().map(&mut take_lane).collect_vec() }
     }
 }
 

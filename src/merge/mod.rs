@@ -5,12 +5,11 @@ mod lanes;
 mod owners;
 mod retries;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::sort;
+use cwt_core::lean::{Gather, SortedSet, sort};
 
 use self::gathering::Gathering;
 use self::owners::Owners;
@@ -33,8 +32,7 @@ pub struct Merged {
 
 /// It fails only if a stream does not fit together. Whatever else is wrong is in the ledger.
 pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
-    let mut runs: Vec<_> =
-        streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect();
+    let mut runs = streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect_vec();
     // Which try is the later one must not depend on how a shell sorts the names of files.
     sort::by_key(&mut runs, |(_, run)| run.plan.started);
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -43,8 +41,8 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
         gathering.add(stream, run).ok_or_else(|| damaged(&stream.name))?;
     }
     let (mut plan, attempts, run_hooks) = gathering.finish(runs.len() > 1);
-    let titles: BTreeSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
-    plan.title = titles.into_iter().collect::<Vec<_>>().join(", ");
+    let titles: SortedSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
+    plan.title = titles.into_iter().join(", ");
     plan.problems = problems(streams);
     let of_all = |holds: fn(&SavedPlan) -> bool| !runs.is_empty() && runs.iter().all(|(_, run)| holds(&run.plan));
     plan.is_broken = of_all(|plan| plan.is_broken);
@@ -60,7 +58,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     for stream in streams {
         let faults = faults(stream);
         owners.enter(stream, &faults);
-        ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        faults.into_iter().map(Fault::Crash).append_to(&mut ledger.faults);
         if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
             ledger.enter_signal();
         }
@@ -83,10 +81,10 @@ pub fn damaged(name: &str) -> Diagnostic {
 
 /// Each shard finds the same problems in the features, and each is told once.
 fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
-    let (mut seen, mut problems) = (BTreeSet::new(), Vec::new());
+    let (mut seen, mut problems) = (SortedSet::new(), Vec::new());
     for stream in streams {
         let new = stream.problems().filter(|problem| seen.insert(*problem));
-        problems.extend(new.map(|problem| problem.restore(&stream.sources)));
+        new.map(|problem| problem.restore(&stream.sources)).append_to(&mut problems);
     }
     // That one shard has skipped all its scenarios says nothing about the whole.
     problems.retain(|problem| problem.is_error() || problem.message != ALL_SKIPPED);

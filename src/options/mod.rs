@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use cwt_core::TagExpression;
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 use regex::Regex;
 
 use self::choice::Choices;
@@ -88,7 +89,7 @@ impl Options {
     ) -> Result<Self, Diagnostic> {
         let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
         let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
-        let cwt_flags_given = cwt_only.map(|choice| choice.flag.long).collect();
+        let cwt_flags_given = cwt_only.map(|choice| choice.flag.long).collect_vec();
         let mut options = Self { is_nested, positional, cwt_flags_given, ..Self::default() };
         let mut choices = Choices { in_force: given, overruled: Vec::new() };
         if !is_nested {
@@ -187,7 +188,7 @@ impl Options {
     /// its own folder, and all must find the one file.
     pub fn durations_file(&self, folders: &mut dyn Iterator<Item = &Path>) -> Option<PathBuf> {
         let name = self.durations.as_ref()?;
-        let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
+        let paths = folders.map(|folder| folder.join(name)).collect_vec();
         paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
     }
 

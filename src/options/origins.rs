@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use cwt_core::diagnostic::clip;
+use cwt_core::lean::Gather;
 
 use super::choice::{Choice, Origin};
 use super::flags::STAND_INS;
@@ -45,18 +46,18 @@ impl Options {
 
     /// Such as `the tags @web (from CWT_TAGS)`.
     pub fn tag_condition(&self) -> String {
-        let expressions: Vec<_> = self.tags.iter().map(ToString::to_string).collect();
+        let expressions = self.tags.iter().map(ToString::to_string).collect_vec();
         format!("the tags {} (from {})", expressions.join(" and "), self.origin("tags"))
     }
 
     pub fn name_condition(&self) -> String {
-        let patterns: Vec<_> = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect();
+        let patterns = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect_vec();
         format!("{} (from {})", patterns.join(" or "), self.origin("name"))
     }
 
     /// The end of a sentence about an empty selection, which names those of these flags that have narrowed it before.
     pub fn among(&self, flags: &[&str]) -> String {
-        let given: Vec<_> = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect();
+        let given = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect_vec();
         if given.is_empty() { String::new() } else { format!(", among those selected by {}", given.join(" and ")) }
     }
 
@@ -82,7 +83,7 @@ impl Options {
         let has_shard = self.shard.or(self.listed_shard).is_some();
         let durations = self.choices.of("durations").filter(|choice| !has_shard && !choice.is_from_file());
         let unused = durations.map(|choice| format!("{choice} has no effect without --shard"));
-        no_run.into_iter().chain(narrowing).chain(unused).collect()
+        no_run.into_iter().chain(narrowing).chain(unused).collect_vec()
     }
 
     /// Says which keys of a settings file leave scenarios out. A run ends with this.
@@ -93,8 +94,8 @@ impl Options {
             let value = if choice.flag.value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
             Some(format!("{} = {value} at {}:{}", choice.flag.long, source.path, location.line))
         };
-        let keys: Vec<_> =
-            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
+        let keys =
+            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect_vec();
         // They hide no failure from --failed.
         let is_moot = self.only_failed && !self.is_from_settings("failed");
         (!keys.is_empty() && !is_moot).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
@@ -108,7 +109,7 @@ impl Options {
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect()
+        self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect_vec()
     }
 
     /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.
@@ -122,9 +123,9 @@ impl Options {
         let fickle = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
         let lifted =
             self.choices.overruled.iter().filter(is_in_the_way).chain(fickle).filter(|choice| choice.is_from_file());
-        let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect();
+        let mut flags = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect_vec();
         flags.sort_unstable();
         flags.dedup();
-        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect()
+        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect_vec()
     }
 }

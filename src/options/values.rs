@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
 use serde::{Deserialize, Serialize};
 
 /// What the program is to do.
@@ -83,9 +84,7 @@ pub struct Shard {
 
 pub(super) fn one_of<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let found = choices.iter().find(|(name, _)| *name == value).map(|(_, choice)| *choice);
-    found.ok_or_else(|| {
-        format!("expected one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
-    })
+    found.ok_or_else(|| format!("expected one of {}", choices.iter().map(|(name, _)| *name).join(", ")))
 }
 
 pub fn whole_number<T: std::str::FromStr>(value: &str) -> Result<T, String> {

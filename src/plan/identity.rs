@@ -1,9 +1,10 @@
 //! Where a suite has run. A merge tells scenarios apart by this.
 
+use cwt_core::lean::Gather;
 use serde::{Deserialize, Serialize};
 
 /// Two suites with the same identity are one suite that has run twice, or in parts.
-#[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Identity {
     pub package: String,
     pub target: String,
@@ -53,6 +54,6 @@ pub struct Provenance {
 impl std::fmt::Display for Identity {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let names = [&self.package, &self.target, &self.suite].map(String::as_str);
-        f.write_str(&names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::"))
+        f.write_str(&names.into_iter().filter(|name| !name.is_empty()).join("::"))
     }
 }

@@ -8,6 +8,7 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::exec::Library;
 use cwt_core::gherkin::ast::{Document, Scenario};
 use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
+use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
 use cwt_vm::compiler::{self, Entry};
@@ -116,7 +117,10 @@ impl<'a> LiveScenario<'a> {
         let attempt = self.session.play(Script { document: &|| document, program: &program, case, hooks });
         self.show(Some(case), &attempt);
         let steps = case.steps.iter().zip(&attempt.actions[case.before.len()..]);
-        self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| step.clone()));
+        steps
+            .filter(|(_, result)| result.outcome.is_passed())
+            .map(|(step, _)| step.clone())
+            .append_to(&mut self.passed);
         if let Some(last) = case.steps.len().checked_sub(1) {
             say(&UndefinedSteps::advice_for(&self.resolver, &self.passed, case, &attempt));
             self.keyword = case.steps[last].keyword;
@@ -215,7 +219,7 @@ fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
 fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagnostic> {
     let lines: Vec<u32> =
-        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
+        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect_vec();
     let same_scenario =
         |first| plan.tests.iter().all(|test| std::ptr::eq(plan.origin(test).scenario, plan.origin(first).scenario));
     let Some(test) = plan.tests.first().filter(|first| same_scenario(first)) else {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use cwt_core::definition::StepDefinition;
+use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 use cwt_syntax::parameter::BUILT_IN;
@@ -11,7 +12,7 @@ use serde::Serialize;
 use crate::plan::PlannedSuite;
 
 pub fn text_of_suites(suites: &[PlannedSuite]) -> String {
-    suites.iter().map(|suite| suite.heading() + &text(&suite.table)).collect::<Vec<_>>().join("\n")
+    suites.iter().map(|suite| suite.heading() + &text(&suite.table)).join("\n")
 }
 
 pub fn text(table: &StepTable) -> String {
@@ -106,8 +107,8 @@ pub fn json(suites: &[PlannedSuite]) -> String {
         }),
     });
     let catalogue = Catalogue {
-        steps: suites.iter().flat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect(),
-        parameter_types: built_in.into_iter().chain(custom).collect(),
+        steps: suites.iter().flat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect_vec(),
+        parameter_types: built_in.into_iter().chain(custom).collect_vec(),
     };
     serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use cwt_core::lean::Gather;
+
 use crate::plan::{Plan, Test};
 
 /// It does not depend on which other files are in the run, so shards and filtered runs agree on it.
@@ -33,7 +35,8 @@ impl Identity {
     }
 
     fn joined_with(&self, separator: &str, path: &str) -> String {
-        let parts: Vec<&str> = [&self.package, &self.suite, path].into_iter().filter(|part| !part.is_empty()).collect();
+        let parts: Vec<&str> =
+            [&self.package, &self.suite, path].into_iter().filter(|part| !part.is_empty()).collect_vec();
         let number = if self.repeats == 0 { String::new() } else { format!(" #{}", self.repeats + 1) };
         parts.join(separator) + &number
     }

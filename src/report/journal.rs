@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use cwt_core::lean::SortedSet;
+
 use super::shared::Share;
 use super::{Output, Report, RunEvent, Summary};
 use crate::plan::Plan;
@@ -14,7 +16,7 @@ pub struct Journal(pub Option<Share>);
 
 fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
-    let mut written = std::collections::BTreeSet::new();
+    let mut written = SortedSet::new();
     for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
         if written.insert(&source.path) {
             Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;

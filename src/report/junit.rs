@@ -2,10 +2,10 @@
 //!
 //! It keeps to `junit-10.xsd`, since Jenkins's xUnit plug-in refuses a file that does not.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Status;
 use cwt_core::text::{one_line, visible};
 use quick_xml::Writer;
@@ -61,7 +61,7 @@ struct Testsuite {
 #[derive(Default)]
 pub struct Junit {
     /// By the number of their run and of their file.
-    suites: BTreeMap<(usize, usize), Testsuite>,
+    suites: SortedMap<(usize, usize), Testsuite>,
     identities: Identities,
     runs: usize,
     /// The package that the run's faults are put down to, if it has just one.
@@ -72,7 +72,7 @@ pub struct Junit {
 impl Junit {
     fn add(&mut self, plan: &Plan, tried: Tried<'_>) {
         let (header, file) = (&tried.case.header, tried.test.id.file);
-        let suite = self.suites.entry((self.runs, file)).or_insert_with(|| Testsuite {
+        let suite = self.suites.get_or_insert_with((self.runs, file), || Testsuite {
             identity: self.identities.next(plan, tried.test),
             title: Some(plan.files[file].title().to_owned()),
             started: None,
@@ -94,9 +94,9 @@ impl Junit {
 
     /// A suite for each package that has any.
     fn faults(&self, summary: &Summary) -> Vec<Testsuite> {
-        let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut by_package: SortedMap<_, Vec<_>> = SortedMap::new();
         for fault in &summary.faults {
-            let cases = by_package.entry(fault.package.as_ref().unwrap_or(&self.package)).or_default();
+            let cases = by_package.get_or_insert_default(fault.package.as_ref().unwrap_or(&self.package));
             cases.push(Testcase {
                 name: format!("fault {}", cases.len() + 1),
                 line: None,
@@ -111,7 +111,7 @@ impl Junit {
             started: None,
             cases,
         };
-        by_package.into_iter().map(suite).collect()
+        by_package.into_iter().map(suite).collect_vec()
     }
 
     fn write_suite(&self, xml: &mut Xml<'_>, suite: &Testsuite, summary: &Summary) -> io::Result<()> {
@@ -169,7 +169,7 @@ fn findings(plan: &Plan, tried: Tried<'_>) -> Vec<Finding> {
     };
     let own = own.map(|element| finding(element, tried.status_name(), tried.attempts.last()));
     let failed = tried.attempts.iter().rev().skip(1).rev().filter(|attempt| attempt.status.is_failure());
-    own.into_iter().chain(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt)))).collect()
+    own.into_iter().chain(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt)))).collect_vec()
 }
 
 fn seconds(duration: Duration) -> String {
@@ -234,7 +234,7 @@ fn write_finding(xml: &mut Xml<'_>, Finding { element, kind, text }: &Finding) -
         Element::RerunFailure => ("rerunFailure", true),
         Element::FlakyFailure => ("flakyFailure", true),
     };
-    let message = text.lines().take(2).collect::<Vec<_>>().join(": ");
+    let message = text.lines().take(2).join(": ");
     let attributes = [("message", attribute(&message)), ("type", (*kind).to_owned())];
     let (start, text) = (xml.create_element(name).with_attributes(pairs(&attributes)), content(text));
     if is_earlier_try {

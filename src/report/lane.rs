@@ -2,13 +2,14 @@
 //!
 //! Files have a thread apart from the streams, so that a reader who has stalled cannot keep them from being whole.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::io;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
+use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
 use cwt_core::lock;
 
 use super::opening::{Opened, TakenStdout};
@@ -56,7 +57,7 @@ impl Reports {
         let batches = Mutex::new(vec![0; if files.is_empty() { 1 } else { 2 }]);
         let progress = Arc::new(Progress { batches, listener: Box::new(listener) });
         let start = |number, destinations| {
-            let (sender, batches) = mpsc::channel();
+            let (sender, batches) = channel();
             let (plan, progress) = (Arc::clone(plan), Arc::clone(&progress));
             let writer = Writer {
                 number,
@@ -64,7 +65,7 @@ impl Reports {
                 progress,
                 destinations,
                 next: 0,
-                early: BTreeMap::new(),
+                early: VecDeque::new(),
                 spool: Spool::default(),
             };
             Lane { sender, thread: std::thread::spawn(move || writer.write(&batches)) }
@@ -73,14 +74,14 @@ impl Reports {
     }
 
     pub fn feed(&self) -> Feed {
-        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect())
+        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect_vec())
     }
 }
 
 impl Feed {
     pub fn send(&self, events: Vec<RunEvent>) {
         let batch = Arc::new(events);
-        self.0.iter().for_each(|lane| _ = lane.send(Arc::clone(&batch)));
+        self.0.iter().for_each(|lane| lane.send(Arc::clone(&batch)));
     }
 }
 
@@ -99,8 +100,8 @@ struct Writer {
     destinations: Vec<Destination>,
     /// The position of the first scenario that has not been reported in order.
     next: usize,
-    /// The scenarios that have ended before that one.
-    early: BTreeMap<usize, Held<Arc<Vec<Attempt>>>>,
+    /// For each scenario after that one, its tries if it has ended already.
+    early: VecDeque<Option<Held<Arc<Vec<Attempt>>>>>,
     spool: Spool,
 }
 
@@ -138,18 +139,21 @@ impl Writer {
     }
 
     fn take(&mut self, event: &RunEvent) -> io::Result<()> {
-        if let RunEvent::Finished { position, attempts } = event {
-            if *position != self.next {
-                self.early.insert(*position, self.spool.hold(Arc::clone(attempts), event.weight()));
-                self.hand_out(event, |destination| !destination.is_in_plan_order());
-                return Ok(());
+        let RunEvent::Finished { position, attempts } = event else {
+            self.hand_out(event, |_| true);
+            return Ok(());
+        };
+        if *position != self.next {
+            while self.early.len() < position - self.next {
+                self.early.push_back(None);
             }
-            self.next += 1;
+            self.early[position - self.next - 1] = Some(self.spool.hold(Arc::clone(attempts), event.weight()));
+            self.hand_out(event, |destination| !destination.is_in_plan_order());
+            return Ok(());
         }
+        self.next += 1;
         self.hand_out(event, |_| true);
-        while !self.early.is_empty()
-            && let Some(held) = self.early.remove(&self.next)
-        {
+        while let Some(Some(held)) = self.early.pop_front() {
             let late = RunEvent::Finished { position: self.next, attempts: self.spool.release(held)? };
             self.next += 1;
             self.hand_out(&late, Destination::is_in_plan_order);

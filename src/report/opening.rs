@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 
 use super::console::{Console, Rerun};
 use super::destination::STDOUT;
@@ -95,7 +96,7 @@ pub(super) fn report_of(kind: ReportKind) -> Box<dyn Report> {
 }
 
 fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagnostic> {
-    let kinds: Vec<_> = options.reports.iter().filter(|(_, file)| file == "-").map(|(kind, _)| *kind).collect();
+    let kinds = options.reports.iter().filter(|(_, file)| file == "-").map(|(kind, _)| *kind).collect_vec();
     match (&kinds[..], options.format == Format::Json) {
         ([], false) => Ok(None),
         ([], true) => Ok(Some(Box::new(libtest::Events::new(options)))),
@@ -132,7 +133,7 @@ fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Dia
         opened.push((*kind, name, file, real()));
     }
     let files = opened.iter().filter(|(.., real)| real.is_file()).map(|(kind, .., real)| (*kind, real.clone()));
-    let journal = join_command(files.collect(), options, suite)?.map(|(share, file)| {
+    let journal = join_command(files.collect_vec(), options, suite)?.map(|(share, file)| {
         opened.retain(|(.., real)| !share.merges(real));
         Destination::stream("the reports", Box::new(Journal(Some(share))), Box::new(file))
     });
@@ -148,12 +149,12 @@ fn open_files(options: &Options, suite: &Loaded) -> Result<Vec<Destination>, Dia
             }
         }
     };
-    opened.into_iter().map(destination).chain(journal.map(Ok)).collect()
+    opened.into_iter().map(destination).chain(journal.map(Ok)).try_collect_vec()
 }
 
 fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, suite: &Loaded) -> Heading {
     let target = suite.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
-    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
+    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).join("::");
     if options.is_nextest_run {
         name = format!("{name} {}", options.positional.join(" "));
     }
@@ -178,7 +179,7 @@ fn join_command(
 /// Under `cargo cwt test`, the tool writes the reports.
 fn journal_for_tool(folder: &std::path::Path, options: &Options, suite: &Loaded) -> Result<Destination, Diagnostic> {
     let name = folder.display().to_string();
-    let reports = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
+    let reports = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect_vec();
     let file = journal::create(folder, heading(reports, options, suite))
         .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
     Ok(Destination::stream(&name, Box::new(Journal(None)), Box::new(file)))

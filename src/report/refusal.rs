@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedSet};
 
 use super::shared::Share;
 use crate::options::ReportKind;
@@ -35,13 +36,13 @@ impl Refusal<'_> {
 
     fn try_to_enter(&self) -> io::Result<()> {
         if let Some(folder) = handover::folder() {
-            let reports = self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
+            let reports = self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect_vec();
             return self.write(journal::create(&folder, self.heading(reports))?);
         }
         let invocation = if self.is_no_run { Invocation::of_listing() } else { Invocation::of_this_process() };
         let Some(invocation) = invocation else { return Ok(()) };
         let files = self.reports.iter().filter_map(|(kind, name)| Some((*kind, self.usable_file(name)?)));
-        let (share, journal) = Share::join(&invocation, self.heading(files.collect()))?;
+        let (share, journal) = Share::join(&invocation, self.heading(files.collect_vec()))?;
         self.write(journal)?;
         share.leave()
     }
@@ -65,7 +66,7 @@ impl Refusal<'_> {
     }
 
     fn write(&self, mut journal: File) -> io::Result<()> {
-        let mut written = std::collections::BTreeSet::new();
+        let mut written = SortedSet::new();
         for (source, _) in self.problems.iter().filter_map(|problem| problem.place.as_ref()) {
             if written.insert(&source.path) {
                 Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }

@@ -1,10 +1,11 @@
 //! Writes the reports of a merged run.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
+
+use cwt_core::lean::SortedMap;
 
 use super::opening::report_of;
 use super::{Report, RunEvent, Summary, diagnostics};
@@ -27,10 +28,10 @@ impl Merged {
 
     fn summary(&self) -> Summary {
         let errors = self.owners.errors.iter().map(|(error, package)| (diagnostics::render(error, false), package));
-        let mut owners = BTreeMap::new();
+        let mut owners = SortedMap::new();
         for (text, package) in errors.chain(self.owners.faults.iter().map(|(text, package)| (text.clone(), package))) {
             // What several packages say is none's own.
-            let owner = owners.entry(text).or_insert(package.as_str());
+            let owner = owners.get_or_insert_with(text, || package.as_str());
             *owner = if *owner == package.as_str() { package } else { "" };
         }
         let mut summary = Summary::of(&self.ledger, &self.plan, self.duration);

@@ -9,6 +9,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use cwt_core::lean::{Gather, SortedMap};
+
 use crate::merge::merge;
 use crate::options::ReportKind;
 use crate::saved::journal::{self, Heading};
@@ -51,9 +53,13 @@ impl Share {
         turn.lock()?;
         running.lock_shared()?;
         (&turn).write_all(b".")?;
-        let mut merged: Vec<_> = heading.reports.iter().map(|(_, path)| path.clone()).collect();
+        let mut merged = heading.reports.iter().map(|(_, path)| path.clone()).collect_vec();
         if heading.is_refusal {
-            merged.extend(journal::headings(&folder)?.into_iter().flat_map(|it| it.reports).map(|(_, path)| path));
+            journal::headings(&folder)?
+                .into_iter()
+                .flat_map(|it| it.reports)
+                .map(|(_, path)| path)
+                .append_to(&mut merged);
         } else if !invocation.is_nextest {
             let mut others = journal::headings(&folder)?;
             others.retain(|other| other.is_refusal || other.process != heading.process);
@@ -136,11 +142,11 @@ impl Share {
         let journals = journal::read_all(&self.folder)?;
         // Under nextest the last run writes for all, also for packages whose reports are not its own.
         let wanted = journals.iter().flat_map(|(heading, _)| &heading.reports);
-        let files: std::collections::BTreeMap<_, _> =
+        let files: SortedMap<_, _> =
             wanted.filter(|(_, path)| self.is_nextest || self.merges(path)).map(|(kind, path)| (path, *kind)).collect();
         for (path, kind) in files {
             let theirs = journals.iter().filter(|(heading, _)| heading.belongs_in(path));
-            write_report(kind, path, &theirs.map(|(_, stream)| stream).collect::<Vec<_>>())?;
+            write_report(kind, path, &theirs.map(|(_, stream)| stream).collect_vec())?;
         }
         match std::fs::remove_dir_all(self.folder.join(UNFINISHED)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
 
@@ -55,20 +56,27 @@ impl Summary {
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
-        let mut faults: Vec<_> =
-            errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect();
-        faults.extend(ledger.faults.iter().map(|entered| match entered {
-            Fault::RunHook { suite, result } => {
-                let kind =
-                    if matches!(result.action, Action::Hook(_)) { FaultKind::RunHook } else { FaultKind::RunFixture };
-                let (name, text) = (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
-                let text = if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") };
-                RunFault { kind, text, package: Some(plan.suites[*suite].package.clone()) }
-            }
-            Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
-            Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
-            Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
-        }));
+        let mut faults = errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect_vec();
+        ledger
+            .faults
+            .iter()
+            .map(|entered| match entered {
+                Fault::RunHook { suite, result } => {
+                    let kind = if matches!(result.action, Action::Hook(_)) {
+                        FaultKind::RunHook
+                    } else {
+                        FaultKind::RunFixture
+                    };
+                    let (name, text) =
+                        (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
+                    let text = if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") };
+                    RunFault { kind, text, package: Some(plan.suites[*suite].package.clone()) }
+                }
+                Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
+                Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
+                Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
+            })
+            .append_to(&mut faults);
         // A thread that fails in a loop says the same each time.
         faults.dedup_by(|later, earlier| later.text == earlier.text);
         let (exit, not_run) = (ledger.verdict(), ledger.not_run());
@@ -111,9 +119,9 @@ impl Summary {
             ended: self.ended,
             is_success: self.is_success(),
             is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
-            faults: faults.map(|fault| fault.text.clone()).collect(),
+            faults: faults.map(|fault| fault.text.clone()).collect_vec(),
             problems: SavedProblem::all(&self.problems),
-            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
+            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect_vec(),
         }
     }
 

@@ -1,12 +1,12 @@
 //! The list of undefined steps that a run ends with: for each remedy, its places and the nearest definition.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
+use cwt_core::lean::{Gather, SortedMap, SortedSet, sort};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
-use cwt_core::sort;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::comment;
 use cwt_vm::Resolver;
@@ -25,7 +25,7 @@ const MAX_PLACES: usize = 5;
 /// The remedies for all the undefined steps of a suite's selected scenarios.
 pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
     let mut steps = Steps::default();
-    let mut tests: Vec<_> = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect();
+    let mut tests = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect_vec();
     // A shuffled run gets the same snippets.
     sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
@@ -62,12 +62,12 @@ pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> 
 /// The undefined steps that share a remedy.
 struct Entry {
     first: Arc<PlannedStep>,
-    places: BTreeSet<(Arc<str>, u32)>,
+    places: SortedSet<(Arc<str>, u32)>,
 }
 
 /// Gathers the steps that end as undefined, by suite, since each suite needs definitions of its own.
 #[derive(Default)]
-pub struct UndefinedSteps(BTreeMap<usize, InSuite>);
+pub struct UndefinedSteps(SortedMap<usize, InSuite>);
 
 #[derive(Default)]
 struct InSuite {
@@ -76,7 +76,7 @@ struct InSuite {
     /// A run with no undefined step never works them out.
     remedies: Option<Remedies>,
     /// By the number of the remedy.
-    entries: BTreeMap<usize, Entry>,
+    entries: SortedMap<usize, Entry>,
 }
 
 impl UndefinedSteps {
@@ -84,7 +84,7 @@ impl UndefinedSteps {
         let number = plan.files[test.id.file].suite;
         let suite = &plan.suites[number];
         let new = || InSuite { heading: suite.heading(), table: Arc::clone(&suite.table), ..InSuite::default() };
-        self.0.entry(number).or_insert_with(new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
+        self.0.get_or_insert_with(number, new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
     }
 
     pub fn advice(&self) -> String {
@@ -109,10 +109,9 @@ impl InSuite {
         let undefined = attempt.actions.iter().filter(|result| result.outcome.status == Status::Undefined);
         for planned in undefined.filter_map(|result| step_of(Some(case), result.action)) {
             let Some(number) = self.remedies.get_or_insert_with(remedies).find(planned.step.text()) else { continue };
-            let new = || Entry { first: Arc::new(planned.clone()), places: BTreeSet::new() };
+            let new = || Entry { first: Arc::new(planned.clone()), places: SortedSet::new() };
             self.entries
-                .entry(number)
-                .or_insert_with(new)
+                .get_or_insert_with(number, new)
                 .places
                 .insert((Arc::clone(&case.header.path), planned.step.line()));
         }
@@ -128,8 +127,7 @@ impl InSuite {
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {
             let remedy = remedies.get(*number);
-            let mut lines: Vec<_> =
-                places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect();
+            let mut lines = places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect_vec();
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
             lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());
             lines.iter().for_each(|line| _ = writeln!(text, "{}", comment(line)));

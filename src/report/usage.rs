@@ -1,12 +1,11 @@
 //! `--report usage`: where each definition is used, and how long it takes.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::definition::{Place, StepDefinition};
-use cwt_core::sort;
+use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::text::one_line;
 
 use super::describe::step_of;
@@ -31,15 +30,15 @@ fn key(definition: &StepDefinition) -> Key {
 struct Uses {
     definition: &'static StepDefinition,
     /// By file, line and text.
-    lines: BTreeMap<(Arc<str>, u32, String), Use>,
+    lines: SortedMap<(Arc<str>, u32, String), Use>,
 }
 
 #[derive(Default)]
-pub struct Usage(BTreeMap<Key, Uses>);
+pub struct Usage(SortedMap<Key, Uses>);
 
 impl Usage {
     fn uses(&mut self, definition: &'static StepDefinition) -> &mut Uses {
-        self.0.entry(key(definition)).or_insert_with(|| Uses { definition, lines: BTreeMap::new() })
+        self.0.get_or_insert_with(key(definition), || Uses { definition, lines: SortedMap::new() })
     }
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
@@ -54,7 +53,7 @@ impl Usage {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
                 let lines = &mut self.uses(plan.table(test).step(found.definition)).lines;
-                let line = lines.entry((Arc::clone(&path), planned.step.line(), text)).or_insert(first);
+                let line = lines.get_or_insert_with((Arc::clone(&path), planned.step.line(), text), || first);
                 line.count += count;
                 line.time += time;
             }
@@ -82,7 +81,7 @@ impl Report for Usage {
             let count: usize = uses.lines.values().map(|line| line.count).sum();
             let plural = if count == 1 { "" } else { "s" };
             writeln!(out, "{}\n  {count} use{plural}, {}", heading(uses), millis(time(uses)))?;
-            let mut lines: Vec<_> = uses.lines.iter().collect();
+            let mut lines = uses.lines.iter().collect_vec();
             sort::by_key(&mut lines, |&((path, line, _), first)| (path, line, first.first_in));
             for ((path, line, text), Use { count, time, .. }) in lines {
                 writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;

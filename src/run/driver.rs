@@ -4,10 +4,10 @@
 //! ends a quick scenario has its next one before it could go to sleep. Nothing that is done under
 //! the lock may block.
 
-use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use cwt_core::lean::channel::{Sender, channel};
 use cwt_core::lock;
 
 use super::dispatcher::{Command, Dispatcher, Message};
@@ -47,7 +47,7 @@ impl Driver {
 
     /// Keeps time on this thread until the run has finished.
     pub fn run(&self, dispatcher: Dispatcher, clock: Clock, start_host: StartHost, reports: Feed) -> Ledger {
-        let (finished, has_finished) = mpsc::channel();
+        let (finished, has_finished) = channel();
         let (watch, hosts) = (Watch::default(), Vec::new());
         *lock(&self.0) = Some(Driven { dispatcher, clock, watch, start_host, hosts, reports, finished });
         loop {
@@ -91,7 +91,7 @@ impl Driven {
             }
         }
         if self.dispatcher.is_finished() {
-            let _ = self.finished.send(());
+            self.finished.send(());
         }
     }
 }

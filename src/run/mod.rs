@@ -26,6 +26,7 @@ use std::time::{Duration, SystemTime};
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
+use cwt_core::lean::{Gather, boxed};
 use cwt_vm::{Hooks, Program};
 
 use self::dispatcher::{Dispatcher, Message, Settings};
@@ -114,7 +115,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
-    let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
+    let setups = glue.definitions.into_iter().enumerate().map(setup).collect_vec();
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
@@ -134,7 +135,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         .and_then(|history| shard_times.and_then(|times| times.recall(&plan)).or_else(|| history.recall(&plan)));
     let order = match times {
         Some(times) => crate::durations::longest_first(&plan, times, settings.has_feature_fixtures),
-        None => (0..plan.tests.len()).collect(),
+        None => (0..plan.tests.len()).collect_vec(),
     };
     let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
@@ -169,7 +170,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     ending::complete_reports(reports, &mut ledger, &plan, clock.now());
     watched.inspect(|watched| watched.answer(&plan, &paths, &ledger, &workspace));
     // Freeing a large suite takes as long as parsing it, and most programs are about to exit.
-    std::thread::spawn(move || drop((plan, compiled)));
+    std::thread::spawn(boxed(move || drop((plan, compiled))));
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 
@@ -226,7 +227,7 @@ fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, dr
         arguments: arguments.clone(),
         folder: folder.clone(),
     };
-    let launches: Vec<_> = setups.into_iter().map(launch).map(Arc::new).collect();
+    let launches = setups.into_iter().map(launch).map(Arc::new).collect_vec();
     Box::new(move |host, suite| {
         let mourner = driver.clone();
         let died = move |death| mourner.tell(Message::Died(host, death));

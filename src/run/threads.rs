@@ -3,12 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::event::Event;
 use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
+use cwt_core::lean::channel::{Receiver, Sender, channel};
+use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
 
@@ -112,7 +113,8 @@ impl Threads {
     ) -> Self {
         let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
-        let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect()));
+        let listener =
+            move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect_vec()));
         let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
             shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),
@@ -129,7 +131,7 @@ impl Threads {
         handle.is_silent = !matches!(task, Task::Scenario { is_in_lockstep: true, .. });
         // A cancellation may have come too late for the last task.
         handle.state.interrupt.clear();
-        let _ = handle.orders.send(Order::Start(task, now));
+        handle.orders.send(Order::Start(task, now));
     }
 
     fn handle(&self, id: WorkerId) -> Option<&Handle> {
@@ -159,12 +161,12 @@ impl Host for Threads {
             let news = lock(&handle.state.news).as_mut()?.take_news();
             Some(Reply::Progress { worker: id, news, state: TaskState::Running })
         };
-        (0..self.workers.len()).map(WorkerId).filter_map(progress).collect()
+        (0..self.workers.len()).map(WorkerId).filter_map(progress).collect_vec()
     }
 }
 
 fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
-    let ((sender, orders), state) = (mpsc::channel(), Arc::<WorkerState>::default());
+    let ((sender, orders), state) = (channel(), Arc::<WorkerState>::default());
     let (own_shared, own_state) = (Arc::clone(shared), Arc::clone(&state));
     let work = move || {
         let stopwatch = Rc::new(Stopwatch::new(id, Arc::clone(&own_shared.reply)));
@@ -172,16 +174,16 @@ fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
         Worker { id, shared: own_shared, state: own_state, orders, stopwatch }.work();
     };
     let builder = crate::executor::thread(format!("cwt-{}", id.0));
-    let (thread, reply) = (builder.spawn(work), Arc::clone(&shared.reply));
+    let (thread, reply) = (builder.spawn(boxed(work)), Arc::clone(&shared.reply));
     // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
     // that was ended from outside, as some systems do after a stack overflow, panics.
-    std::thread::spawn(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
+    std::thread::spawn(boxed(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
         Ok(Ok(Ok(()))) => {}
         Ok(_) => reply(Reply::Broken(id, "a worker thread has died".to_owned())),
         Err(error) => {
             reply(Reply::Broken(id, format!("cannot start a thread: {error}; lower --test-threads or RUST_MIN_STACK")))
         }
-    });
+    }));
     Handle { orders: sender, state, is_silent: true }
 }
 

@@ -1,10 +1,11 @@
 //! The two ways in which a run can be ended from outside its scenarios: a signal, and a call of `process::exit`.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
+use cwt_core::lean::boxed;
+use cwt_core::lean::channel::{RecvTimeoutError, channel};
 use cwt_core::lock;
 use signal_hook::consts::SIGINT;
 
@@ -34,7 +35,7 @@ static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
         let _ = signal_hook::flag::register(number, Arc::clone(&signals.counters[signal as usize].has_come));
     }
     platform::at_exit(on_exit);
-    std::thread::spawn(end_if_overdue);
+    std::thread::spawn(boxed(end_if_overdue));
     signals
 });
 
@@ -178,8 +179,8 @@ impl Watch {
 
 /// Does work that may block for ever. After a signal it has `patience` more, and is then left behind.
 pub fn unless_signalled<T: Send + 'static>(patience: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let (sender, result) = mpsc::channel();
-    std::thread::spawn(move || _ = sender.send(work()));
+    let (sender, result) = channel();
+    std::thread::spawn(boxed(move || sender.send(work())));
     loop {
         match result.recv_timeout(POLL) {
             Err(RecvTimeoutError::Timeout) if is_signalled() => return result.recv_timeout(patience).ok(),

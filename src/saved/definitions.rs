@@ -6,6 +6,7 @@ use cwt_core::TagExpression;
 use cwt_core::definition::{
     Function, FunctionId, HookDefinition, HookKind, Keyword, ParameterType, Pattern, Place, StepDefinition,
 };
+use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_syntax::PatternSummary;
 use serde::{Deserialize, Serialize};
@@ -66,7 +67,7 @@ impl Definitions {
                 function: SavedFunction::of(step.function),
                 function_number: *functions.entry(step.function_id).or_insert(next),
                 within: step.within,
-                signature: step.signature.iter().copied().map(String::from).collect(),
+                signature: step.signature.iter().copied().map(String::from).collect_vec(),
             }
         };
         let hook = |hook: &HookDefinition| SavedHook {
@@ -82,9 +83,15 @@ impl Definitions {
             definition: SavedFunction::of(Function { name: kind.type_name, place: kind.place }),
         };
         Self {
-            steps: table.steps.iter().copied().chain(table.dropped.iter().map(|(step, _)| *step)).map(step).collect(),
-            hooks: table.hooks.iter().map(|entry| hook(entry.definition)).collect(),
-            parameter_types: table.parameter_types.iter().map(parameter_type).collect(),
+            steps: table
+                .steps
+                .iter()
+                .copied()
+                .chain(table.dropped.iter().map(|(step, _)| *step))
+                .map(step)
+                .collect_vec(),
+            hooks: table.hooks.iter().map(|entry| hook(entry.definition)).collect_vec(),
+            parameter_types: table.parameter_types.iter().map(parameter_type).collect_vec(),
         }
     }
 
@@ -114,7 +121,7 @@ impl Definitions {
         StepTable::new(
             self.steps.iter().map(|step| keep(step.restore())),
             self.hooks.iter().map(hook),
-            self.parameter_types.iter().map(parameter_type).collect(),
+            self.parameter_types.iter().map(parameter_type).collect_vec(),
         )
     }
 }
@@ -171,5 +178,5 @@ fn text(text: &str) -> &'static str {
 }
 
 fn texts(all: &[String]) -> &'static [&'static str] {
-    all.iter().map(|one| text(one)).collect::<Vec<_>>().leak()
+    all.iter().map(|one| text(one)).collect_vec().leak()
 }

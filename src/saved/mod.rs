@@ -9,9 +9,9 @@ pub mod journal;
 mod definitions;
 mod records;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use cwt_core::lean::SortedMap;
 use cwt_core::plan::Match;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
@@ -33,7 +33,7 @@ pub struct Stream {
     pub package: Option<String>,
     pub runs: Vec<SavedRun>,
     /// The feature files, by their [`source_id`].
-    pub sources: BTreeMap<String, Arc<Source>>,
+    pub sources: SortedMap<String, Arc<Source>>,
     /// Nothing if it is cut off.
     pub ending: Option<SavedEnding>,
 }

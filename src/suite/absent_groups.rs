@@ -1,8 +1,7 @@
 //! Finds, for a dry run, the steps that a real run would fail because a group of their regex took no part.
 
-use std::collections::BTreeSet;
-
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::SortedSet;
 use cwt_core::plan::{Match, Resolution};
 use cwt_core::step_table::{Capture, StepTable};
 
@@ -13,7 +12,7 @@ pub fn problems(plan: &Plan) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for file in &plan.files {
         let table = &plan.suites[file.suite].table;
-        let mut found = BTreeSet::new();
+        let mut found = SortedSet::new();
         for step in file.cases.iter().flat_map(|case| case.steps.iter()) {
             if let Resolution::Defined(matched) = &step.resolution {
                 found.extend(absent_group(table, matched).map(|group| (step.step.line(), group, matched.definition)));

@@ -1,10 +1,11 @@
 //! Turns the positional arguments into feature files and name filters.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedMap, SortedSet};
 
 use super::declared::Declaration;
 use super::failed::{FailedList, Listed};
@@ -34,7 +35,7 @@ pub struct FoundFile {
     pub real: PathBuf,
     pub shown: String,
     /// The lines that were asked for.
-    pub lines: BTreeSet<u32>,
+    pub lines: SortedSet<u32>,
     /// Whether it was also asked for with no line.
     pub is_whole: bool,
 }
@@ -58,7 +59,7 @@ pub struct Found {
     /// Whether `--exclude` has left a file out.
     pub has_exclusions: bool,
     /// The files, as they are shown, that a setting excludes and that `--failed` needs all the same.
-    pub excluded_but_failed: BTreeSet<String>,
+    pub excluded_but_failed: SortedSet<String>,
     pub problems: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
@@ -174,7 +175,7 @@ impl Search<'_> {
         }
         // Cargo hands one argument to the tests of every member. A path through `..` is meant for us.
         if is_from_cargo && !argument.starts_with("..") {
-            let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            let mut owners: SortedMap<_, Vec<_>> = SortedMap::new();
             let (default_paths, workspace) = (self.default_paths, self.workspace);
             let own = LazyCell::new(|| owners::places(default_paths, workspace));
             let has_own_features = |path: &Path| own.iter().any(|place| overlaps(path, place));
@@ -184,7 +185,7 @@ impl Search<'_> {
             let is_free = |owner: &Member| owner.folder == workspace.top_folder() && *is_root_idle;
             target.paths.retain(|path| {
                 let owner = self.members.other_owner(path).filter(|owner| !has_own_features(path) && !is_free(owner));
-                owner.map(|owner| owners.entry(owner).or_default().push(path.clone())).is_none()
+                owner.map(|owner| owners.get_or_insert_default(owner).push(path.clone())).is_none()
             });
             owners.iter().for_each(|(owner, paths)| self.leave_to(owner, paths, argument, target.paths.is_empty()));
             if !owners.is_empty() && target.paths.is_empty() {
@@ -193,8 +194,7 @@ impl Search<'_> {
         }
         let mut request = Request { argument: argument.to_owned(), files: Vec::new() };
         let mut is_excluded = false;
-        for path in target.paths.iter().flat_map(|path| self.expand(path, argument, &target.lines)).collect::<Vec<_>>()
-        {
+        for path in target.paths.iter().flat_map(|path| self.expand(path, argument, &target.lines)).collect_vec() {
             let number = self.add_file(&path, None, &target.lines);
             is_excluded |= number.is_none();
             request.files.extend(number);
@@ -310,10 +310,10 @@ impl Search<'_> {
         let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;
         let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
-            files.push(FoundFile { suite: 0, real, shown, lines: BTreeSet::new(), is_whole: false });
+            files.push(FoundFile { suite: 0, real, shown, lines: SortedSet::new(), is_whole: false });
             files.len() - 1
         });
-        files[number].lines.extend(lines);
+        files[number].lines.extend(lines.iter().copied());
         files[number].is_whole |= lines.is_empty();
         Some(number)
     }

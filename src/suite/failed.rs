@@ -1,11 +1,12 @@
 //! The list that `--failed` reads: the scenarios that failed when they last ran.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::outcome::Status;
 use serde::{Deserialize, Serialize};
 
@@ -26,13 +27,13 @@ struct Stored {
     version: u32,
     /// A list for each runner of the program, by the runner's name.
     #[serde(default)]
-    runners: BTreeMap<String, BTreeSet<Failure>>,
+    runners: SortedMap<String, SortedSet<Failure>>,
     /// A list of version 1. The first runner that has none of its own takes it over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    failed: Option<BTreeSet<Failure>>,
+    failed: Option<SortedSet<Failure>>,
     /// By runner, what is left of runs that never ended, until a run has read all the features.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    sweeps: BTreeMap<String, Vec<Sweep>>,
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
+    sweeps: SortedMap<String, Vec<Sweep>>,
 }
 
 /// A scenario, known by what it is and not by where: rows and scenarios of one name come and go.
@@ -49,8 +50,8 @@ impl Failure {
     pub fn of(file: &FeatureFile, entry: usize) -> Self {
         let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(file.document()));
         let content: Vec<&str> = match origin.row {
-            Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect(),
-            None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect(),
+            Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect_vec(),
+            None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect_vec(),
         };
         Self { path: file.label(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
     }
@@ -59,7 +60,7 @@ impl Failure {
 /// What counts as failed for one runner.
 #[derive(Default)]
 pub struct Listed {
-    pub failures: BTreeSet<Failure>,
+    pub failures: SortedSet<Failure>,
     sweeps: Vec<Sweep>,
     /// Whether some of it is only presumed to have failed, since its run never ended.
     pub has_unended_run: bool,
@@ -67,7 +68,7 @@ pub struct Listed {
 
 impl Listed {
     /// Gives the entries of a file that count as failed, and takes them off the list.
-    pub fn take_entries(&mut self, file: &FeatureFile) -> BTreeSet<usize> {
+    pub fn take_entries(&mut self, file: &FeatureFile) -> SortedSet<usize> {
         let mut entries = take_entries(&mut self.failures, file);
         for sweep in &mut self.sweeps {
             entries.extend(sweep.entries_of(file));
@@ -119,25 +120,28 @@ impl Reach {
 }
 
 /// A failure whose scenario has been edited stands for all of that name; one whose name is gone stays.
-fn take_entries(list: &mut BTreeSet<Failure>, file: &FeatureFile) -> BTreeSet<usize> {
+fn take_entries(list: &mut SortedSet<Failure>, file: &FeatureFile) -> SortedSet<usize> {
     let path = file.label();
-    let first = Failure { path: path.clone(), name: String::new(), content: String::new() };
-    let listed: Vec<_> = list.range(first..).take_while(|failure| failure.path == path).cloned().collect();
-    let mut present: HashMap<String, HashMap<String, Vec<usize>>> = HashMap::new();
+    let start = list.partition_point(|failure| failure.path < path);
+    let count = list[start..].iter().take_while(|failure| failure.path == path).count();
+    let listed = list.remove_range(start..start + count);
+    let mut present: HashMap<String, SortedMap<String, Vec<usize>>> = HashMap::new();
     for entry in (0..file.entries.len()).filter(|_| !listed.is_empty()) {
         let Failure { name, content, .. } = Failure::of(file, entry);
-        present.entry(name).or_default().entry(content).or_default().push(entry);
+        present.entry(name).or_default().get_or_insert_default(content).push(entry);
     }
-    let mut entries = BTreeSet::new();
+    let mut entries = Vec::new();
     for failure in listed {
-        let Some(namesakes) = present.get_mut(&failure.name) else { continue };
+        let Some(namesakes) = present.get_mut(&failure.name) else {
+            list.insert(failure);
+            continue;
+        };
         match namesakes.get(&failure.content) {
-            Some(same) => entries.extend(same),
-            None => entries.extend(namesakes.drain().flat_map(|(_, edited)| edited)),
+            Some(same) => entries.extend_from_slice(same),
+            None => std::mem::take(namesakes).values().for_each(|edited| entries.extend_from_slice(edited)),
         }
-        list.remove(&failure);
     }
-    entries
+    entries.into()
 }
 
 /// One runner's list.
@@ -177,13 +181,13 @@ impl FailedList {
         let has_whole_files = reach == Reach::Part && plan.filtered_out == 0;
         let intent = if has_whole_files || (reach > Reach::Part && options.is_unfiltered_but_for_tags()) {
             Intent::Sweep(Sweep {
-                tags: options.tags.iter().map(ToString::to_string).collect(),
+                tags: options.tags.iter().map(ToString::to_string).collect_vec(),
                 includes_ignored: options.ignored != Ignored::NotRun,
                 files: has_whole_files.then(|| plan.files.iter().map(FeatureFile::label).collect()),
-                entered: BTreeSet::new(),
+                entered: SortedSet::new(),
             })
         } else {
-            Intent::Scenarios(runnable.map(|test| Failure::of(&plan.files[test.id.file], test.id.entry)).collect())
+            Intent::Scenarios(runnable.map(|test| Failure::of(&plan.files[test.id.file], test.id.entry)).collect_vec())
         };
         Begun::record(&self.path, &self.runner, intent).ok()
     }
@@ -214,14 +218,14 @@ impl FailedList {
         if has_seen_all {
             listed = Listed::default();
         }
-        let mut failing: Vec<_> = plan.files.iter().map(|file| listed.take_entries(file)).collect();
+        let mut failing = plan.files.iter().map(|file| listed.take_entries(file)).collect_vec();
         // What is left on the list is in none of this run's files.
         let Listed { failures: mut list, mut sweeps, .. } = listed;
         sweeps.retain(|sweep| sweep.files.is_none() || sweep.is_open_for(|_| true));
         if reach >= Reach::Usual {
-            list.clear();
+            list = SortedSet::new();
         } else if reach > Reach::Part && !list.is_empty() {
-            let loaded: BTreeSet<_> = plan.files.iter().map(FeatureFile::label).collect();
+            let loaded: SortedSet<_> = plan.files.iter().map(FeatureFile::label).collect();
             let exists = |label| paths_in(label).any(|path| workspace.path_of_shown(path).exists());
             list = list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).cloned().collect();
         }
@@ -235,11 +239,12 @@ impl FailedList {
                 _ => {}
             }
         }
-        for (file, entries) in plan.files.iter().zip(failing) {
-            list.extend(entries.into_iter().map(|entry| Failure::of(file, entry)));
+        let mut list = list.to_vec();
+        for (file, entries) in plan.files.iter().zip(&failing) {
+            entries.iter().map(|entry| Failure::of(file, *entry)).append_to(&mut list);
         }
         stored.version = VERSION;
-        stored.runners.insert(self.runner.clone(), list);
+        stored.runners.insert(self.runner.clone(), list.into());
         crate::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
         unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
     }
@@ -262,19 +267,19 @@ impl FailedList {
     }
 
     fn take_from(&self, stored: &mut Stored, unended: &[Unended]) -> Listed {
-        let (mut failures, mut sweeps): (BTreeSet<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
-            let failures = stored.runners.values().chain(&stored.failed).flatten().cloned().collect();
-            (failures, stored.sweeps.values().flatten().cloned().collect())
+        let (mut failures, mut sweeps): (Vec<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
+            let failures = stored.runners.values().chain(&stored.failed).flatten().cloned().collect_vec();
+            (failures, stored.sweeps.values().flatten().cloned().collect_vec())
         } else {
             let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();
-            (failures, stored.sweeps.remove(&self.runner).unwrap_or_default())
+            (failures.to_vec(), stored.sweeps.remove(&self.runner).unwrap_or_default())
         };
         for run in unended {
             match &run.intent {
                 Intent::Sweep(sweep) => sweeps.push(sweep.clone()),
-                Intent::Scenarios(scenarios) => failures.extend(scenarios.iter().cloned()),
+                Intent::Scenarios(scenarios) => failures.extend_from_slice(scenarios),
             }
         }
-        Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures, sweeps }
+        Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures: failures.into(), sweeps }
     }
 }

@@ -1,8 +1,7 @@
 //! What `--failed` asks for among the files that were found.
 
-use std::collections::BTreeSet;
-
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedSet};
 
 use super::failed::{FailedList, Listed};
 use super::select::{Emptiness, Selection};
@@ -11,7 +10,7 @@ use crate::plan::FeatureFile;
 
 pub struct LastFailures {
     /// For each file, the positions of the entries that failed when they last ran.
-    entries: Vec<BTreeSet<usize>>,
+    entries: Vec<SortedSet<usize>>,
     /// How many more are in files that have not been asked for.
     elsewhere: usize,
     /// Whether the list could be read, and all on it that is wanted is still there.
@@ -30,16 +29,16 @@ impl LastFailures {
             Ok(listed) => listed,
             Err(problem) => {
                 selection.errors.push(problem);
-                return Self { entries: vec![BTreeSet::new(); files.len()], elsewhere: 0, is_sound: false };
+                return Self { entries: vec![SortedSet::new(); files.len()], elsewhere: 0, is_sound: false };
             }
         };
         if listed.has_unended_run {
             selection.notes.push("an earlier run never ended, so all that it had selected counts as failed".to_owned());
         }
-        let entries = files.iter().map(|file| listed.take_entries(file)).collect();
+        let entries = files.iter().map(|file| listed.take_entries(file)).collect_vec();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
-        let loaded: BTreeSet<_> = files.iter().map(FeatureFile::label).collect();
+        let loaded: SortedSet<_> = files.iter().map(FeatureFile::label).collect();
         let (stale, elsewhere): (Vec<_>, Vec<_>) =
             listed.failures.iter().partition(|failure| wants_all || loaded.contains(&failure.path));
         for stale in &stale {
@@ -59,7 +58,7 @@ impl LastFailures {
 
     /// Says how many failures are not among the chosen entries, which must all be failures.
     pub fn note_on_left_out(&self, chosen: &[Vec<usize>]) -> Option<String> {
-        let all = self.elsewhere + self.entries.iter().map(BTreeSet::len).sum::<usize>();
+        let all = self.elsewhere + self.entries.iter().map(|entries| entries.len()).sum::<usize>();
         let left_out = all - chosen.iter().map(Vec::len).sum::<usize>();
         (left_out > 0).then(|| format!("this selection leaves out {left_out} of the {all} on the list of failures"))
     }

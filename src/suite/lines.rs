@@ -1,9 +1,9 @@
 //! Which scenarios `FILE:LINE` selects.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use cwt_core::gherkin::ast::Title;
+use cwt_core::lean::SortedSet;
 use cwt_vm::compiler::Origin;
 
 use crate::plan::FeatureFile;
@@ -26,13 +26,16 @@ fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use
 }
 
 /// Gives the entries that the lines select, and the lines that select none.
-pub fn select_lines(file: &FeatureFile, lines: &BTreeSet<u32>) -> (Vec<usize>, BTreeSet<u32>) {
+pub fn select_lines(file: &FeatureFile, lines: &SortedSet<u32>) -> (Vec<usize>, SortedSet<u32>) {
     let (mut entries, mut unused) = (Vec::new(), lines.clone());
     for (number, entry) in file.entries.iter().enumerate() {
         let mut is_selected = false;
-        for span in spans(&entry.origin(file.document())).filter(|span| lines.range(span.clone()).next().is_some()) {
-            is_selected = true;
-            lines.range(span).for_each(|line| _ = unused.remove(line));
+        for span in spans(&entry.origin(file.document())) {
+            let first = lines.partition_point(|line| line < span.start());
+            for line in lines[first..].iter().take_while(|line| span.contains(line)) {
+                is_selected = true;
+                unused.remove(line);
+            }
         }
         entries.extend(is_selected.then_some(number));
     }

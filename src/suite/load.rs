@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, sort};
 use cwt_core::limits::MAX_FILE_BYTES;
-use cwt_core::sort;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint, lock};
 use cwt_vm::{Hooks, Program, Resolver, compiler};
@@ -49,7 +49,7 @@ pub fn compile(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver) ->
     if chosen.is_empty() {
         return Ok(Program::default());
     }
-    let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
+    let entries = chosen.iter().map(|entry| file.entries[*entry].clone()).collect_vec();
     compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
 }
 
@@ -92,20 +92,26 @@ pub fn in_parallel<T, R: Send>(
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    let helpers = threads.min(items.len()).min(std::thread::available_parallelism().map_or(1, usize::from));
+    let threads = threads.min(items.len()).min(std::thread::available_parallelism().map_or(1, usize::from));
+    let results = Mutex::new((0..items.len()).map(|_| None).collect_vec());
     let items = Mutex::new(items.enumerate());
-    let take_turns = || {
-        let turns = std::iter::from_fn(|| lock(&items).next());
-        turns.map(|(number, item)| (number, work(item))).collect::<Vec<_>>()
-    };
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..helpers).map(|_| scope.spawn(take_turns)).collect();
-        let mut results = take_turns();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    let next = || lock(&items).next();
+    on_threads(threads, &|| {
+        while let Some((number, item)) = next() {
+            let result = work(item);
+            lock(&results)[number] = Some(result);
         }
-        results
     });
-    results.sort_unstable_by_key(|(number, _)| *number);
-    results.into_iter().map(|(_, result)| result).collect()
+    lock(&results).iter_mut().filter_map(Option::take).collect_vec()
+}
+
+/// Calls `work` on `count` threads at once. This thread is always one of them.
+fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        let helpers = (1..count).map(|_| scope.spawn(work)).collect_vec();
+        work();
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
 }

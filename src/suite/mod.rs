@@ -28,6 +28,7 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
+use cwt_core::lean::Gather;
 use cwt_vm::{Program, Resolver};
 
 pub use self::declared::{Declaration, Suites};
@@ -87,7 +88,7 @@ impl Loaded {
         let watched = watching::read_request(&mut found, options);
         let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
         let libraries = libraries(suites, &found, options);
-        let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
+        let resolvers = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect_vec();
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
             name: suite.name.clone(),
             table: Arc::clone(&library.table),
@@ -96,15 +97,21 @@ impl Loaded {
         let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: suites.list.iter().zip(&libraries).map(planned).collect(),
-            problems: suites.problems.iter().chain(of_definitions).cloned().chain(found.problems.drain(..)).collect(),
+            suites: suites.list.iter().zip(&libraries).map(planned).collect_vec(),
+            problems: suites
+                .problems
+                .iter()
+                .chain(of_definitions)
+                .cloned()
+                .chain(found.problems.drain(..))
+                .collect_vec(),
             ..Plan::default()
         };
         let mut suite = Self {
             plan,
             libraries,
             programs: Vec::new(),
-            paths: found.files.iter().map(|file| file.real.clone()).collect(),
+            paths: found.files.iter().map(|file| file.real.clone()).collect_vec(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
             shard_times: None,
@@ -155,7 +162,7 @@ impl Loaded {
         suite.notes.extend(selection.notes);
         suite.plan.problems.extend(selection.errors);
         suite.add_tests(&selection.chosen, options);
-        let mut emptiness = selection.emptiness.into_iter().map(|empty| empty.problem).collect();
+        let mut emptiness = selection.emptiness.into_iter().map(|empty| empty.problem).collect_vec();
         if can_judge_emptiness {
             suite.hand_over_selection(&mut emptiness, options);
         }
@@ -244,9 +251,9 @@ impl Loaded {
         for ((file, chosen), lints) in self.plan.files.iter().zip(chosen).zip(lints) {
             // A lost heading may be the very one that a filter looks for, so errors always show.
             let is_of_interest = !chosen.is_empty() || (is_unfiltered && file.entries.is_empty());
-            self.plan.problems.extend(lints.into_iter().filter(|lint| lint.is_error() || is_of_interest));
+            lints.into_iter().filter(|lint| lint.is_error() || is_of_interest).append_to(&mut self.plan.problems);
         }
-        self.plan.problems.extend(options.warnings.iter().cloned());
+        options.warnings.iter().cloned().append_to(&mut self.plan.problems);
         if options.deny_warnings {
             self.plan.problems.iter_mut().for_each(Diagnostic::deny);
         }
@@ -264,7 +271,7 @@ fn libraries(suites: &Suites, found: &Found, options: &Options) -> Vec<Arc<Libra
         let is_needed = !options.exact || suite.name.is_empty() || found.files.iter().any(|file| file.suite == number);
         if is_needed { suite.library() } else { Arc::new(Library::new(Registry::default())) }
     };
-    suites.list.iter().enumerate().map(library).collect()
+    suites.list.iter().enumerate().map(library).collect_vec()
 }
 
 /// Suites that share a file or a definition each find what is wrong with it.

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use cwt_core::lean::Gather;
+
 use super::declared::Declaration;
 use super::discover::{Found, FoundFile, Request, search_from};
 use super::paths;
@@ -16,7 +18,7 @@ pub fn without_suites(options: &Options, suites: &[Declaration]) -> Vec<String> 
         let rest = suites.iter().find_map(|suite| suite.strip_from(word));
         rest.filter(|rest| options.exact && file_of_test(rest).is_some()).unwrap_or(word).to_owned()
     };
-    options.positional.iter().map(plain).collect()
+    options.positional.iter().map(plain).collect_vec()
 }
 
 pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) -> Found {
@@ -35,7 +37,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
         // Whole names spare the search of the folders, but `--update` must know who else reads their files.
         let reals = |suite| own_files(suite).files.into_iter().map(|file| file.real).collect();
         let searched = suites.iter().filter(|_| !has_only_names || options.execution.update);
-        let owned: Vec<HashSet<PathBuf>> = searched.map(reals).collect();
+        let owned: Vec<HashSet<PathBuf>> = searched.map(reals).collect_vec();
         let owns = |suite: usize, file: &FoundFile| owned.get(suite).is_some_and(|own| own.contains(&file.real));
         let is_named = |suite: usize, file: &FoundFile| {
             filters.iter().any(|name| suites[suite].strip_from(name).and_then(file_of_test) == Some(&file.shown))
@@ -46,12 +48,12 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
                 || if has_only_names { is_named(suite, file) } else { !(0..suites.len()).any(|any| owns(any, file)) }
         })
     };
-    Found { filters, suite_prefixes: suites.iter().map(|suite| format!("{}::", suite.name)).collect(), ..found }
+    Found { filters, suite_prefixes: suites.iter().map(|suite| format!("{}::", suite.name)).collect_vec(), ..found }
 }
 
 /// The features of all the suites together.
 pub fn all_paths(suites: &[Declaration], workspace: &Workspace) -> Vec<String> {
-    let mut paths: Vec<_> = suites.iter().flat_map(|suite| suite.paths.clone()).collect();
+    let mut paths = suites.iter().flat_map(|suite| suite.paths.clone()).collect_vec();
     if !paths.is_empty() && suites.iter().any(|suite| suite.paths.is_empty()) {
         let exists = |folder: &&str| workspace.root.join(folder).exists();
         paths.extend(super::discover::DEFAULT_FOLDERS.into_iter().find(exists).map(String::from));
@@ -68,7 +70,7 @@ pub fn places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
     let mut defaults = super::discover::DEFAULT_FOLDERS.iter().filter(|_| paths.is_empty());
     let default = defaults.find_map(|folder| workspace.root.join(folder).canonicalize().ok());
     let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).flat_map(|target| target.paths);
-    named.filter_map(|path| path.canonicalize().ok()).chain(default).collect()
+    named.filter_map(|path| path.canonicalize().ok()).chain(default).collect_vec()
 }
 
 /// Puts what each suite has found by itself into one list.
@@ -76,11 +78,14 @@ fn joined(parts: impl Iterator<Item = Found>) -> Found {
     let mut all = Found::default();
     for (suite, part) in parts.enumerate() {
         let offset = all.files.len();
-        all.files.extend(part.files.into_iter().map(|file| FoundFile { suite, ..file }));
-        all.requests.extend(part.requests.into_iter().map(|Request { argument, files }| Request {
-            argument,
-            files: files.into_iter().map(|file| file + offset).collect(),
-        }));
+        part.files.into_iter().map(|file| FoundFile { suite, ..file }).append_to(&mut all.files);
+        part.requests
+            .into_iter()
+            .map(|Request { argument, files }| Request {
+                argument,
+                files: files.into_iter().map(|file| file + offset).collect_vec(),
+            })
+            .append_to(&mut all.requests);
         all.has_exclusions |= part.has_exclusions;
         all.excluded_but_failed.extend(part.excluded_but_failed);
         all.problems.extend(part.problems);
@@ -100,7 +105,7 @@ fn shared_out(mut found: Found, suites: usize, runs: impl Fn(usize, &FoundFile) 
         }
     }
     for request in &mut found.requests {
-        request.files = request.files.iter().flat_map(|file| &copies[*file]).copied().collect();
+        request.files = request.files.iter().flat_map(|file| &copies[*file]).copied().collect_vec();
     }
     found
 }

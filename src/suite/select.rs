@@ -1,8 +1,7 @@
 //! Chooses among the scenarios that were found, and notices when that leaves nothing.
 
-use std::collections::BTreeSet;
-
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedSet};
 use serde::{Deserialize, Serialize};
 
 use super::discover::Found;
@@ -22,12 +21,12 @@ pub struct Selection {
     /// What was asked for and selects nothing. `--allow-empty` excuses these.
     pub emptiness: Vec<Emptiness>,
     /// The conditions that select something, in one shard or another.
-    pub met: BTreeSet<Condition>,
+    pub met: SortedSet<Condition>,
     /// What `--allow-empty` does not excuse.
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<String>,
     /// The failures, by file and entry, that `--failed` has kept though a setting leaves them out.
-    spared: BTreeSet<(usize, usize)>,
+    spared: SortedSet<(usize, usize)>,
 }
 
 pub struct Emptiness {
@@ -49,7 +48,7 @@ pub enum Condition {
 }
 
 fn texts(values: &[impl ToString]) -> Vec<String> {
-    values.iter().map(ToString::to_string).collect()
+    values.iter().map(ToString::to_string).collect_vec()
 }
 
 impl Options {
@@ -92,12 +91,12 @@ pub fn select(
     options: &Options,
 ) -> Selection {
     let mut selection = Selection {
-        chosen: files.iter().map(|file| (0..file.entries.len()).collect()).collect(),
+        chosen: files.iter().map(|file| (0..file.entries.len()).collect_vec()).collect_vec(),
         emptiness: Vec::new(),
-        met: BTreeSet::new(),
+        met: SortedSet::new(),
         errors: Vec::new(),
         notes: Vec::new(),
-        spared: BTreeSet::new(),
+        spared: SortedSet::new(),
     };
     // With a file unread nothing will run, so nothing is worth compiling.
     if files.len() < found.files.len() {
@@ -117,7 +116,7 @@ pub fn select(
         let left = selection.keep_or_spare(immune_to("tags"), |file, entry| {
             options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
         });
-        let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
+        let expressions = options.tags.iter().map(ToString::to_string).collect_vec();
         selection.must_leave_some(
             left,
             Condition::Tags(texts(&options.tags)),
@@ -149,7 +148,7 @@ pub fn select(
     if chosen.any(|(file, entries)| entries.iter().any(|entry| fits_failed(file, *entry))) {
         selection.met.extend(options.conditions());
     } else if selection.emptiness.is_empty() && failures.as_ref().is_some_and(|failures| failures.is_sound) {
-        let flags: Vec<_> = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect();
+        let flags = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect_vec();
         let (origin, among) = (options.origin("failed"), options.among(&flags));
         let message = format!("{origin} selects nothing: no scenario failed when it last ran{among}");
         selection.empty(Some(Condition::Failed), message, way_out("failed", found, options));
@@ -218,12 +217,12 @@ impl Selection {
         &mut self,
         times: &ShardTimes,
         files: &[FeatureFile],
-        spared: &BTreeSet<(usize, usize)>,
+        spared: &SortedSet<(usize, usize)>,
         count: usize,
         options: &Options,
     ) -> Option<Vec<usize>> {
         let chosen = self.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
-        let scenarios: Vec<_> = chosen.filter(|scenario| !spared.contains(scenario)).collect();
+        let scenarios = chosen.filter(|scenario| !spared.contains(scenario)).collect_vec();
         let shards = times.deal(files, &scenarios, count);
         if shards.is_none() && !scenarios.is_empty() {
             let origin = options.origin("durations");

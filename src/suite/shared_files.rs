@@ -1,9 +1,9 @@
 //! Cargo hands a path to every target. This decides whether a file that is not among a target's own features runs there.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::{Gather, SortedSet};
 
 use super::discover::Found;
 use super::target_record::TargetRecord;
@@ -25,11 +25,15 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     if company.targets.is_empty() {
         return;
     }
-    let of_targets: Vec<_> = company.targets.iter().map(peer::features_of).collect();
+    let of_targets = company.targets.iter().map(peer::features_of).collect_vec();
     // On its first run, this target has recorded only the runners so far.
-    let of_runners: Vec<_> =
-        company.own.iter().flat_map(|own| [peer::features_of(own), peer::features_in_source(own)]).flatten().collect();
-    let (mut left, mut notes) = (BTreeSet::new(), BTreeSet::new());
+    let of_runners = company
+        .own
+        .iter()
+        .flat_map(|own| [peer::features_of(own), peer::features_in_source(own)])
+        .flatten()
+        .collect_vec();
+    let (mut left, mut notes) = (SortedSet::new(), SortedSet::new());
     for at in foreign {
         let file = &found.files[at];
         let package = file.real.ancestors().find(|folder| folder.join("Cargo.toml").exists());
@@ -61,7 +65,7 @@ pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner:
     let mut foreign = foreign_files(found, suites, workspace);
     if !foreign.is_empty() {
         let theirs = places_of_other_runners(runner, workspace);
-        foreign.retain(|at| includes(&theirs, &found.files[*at].real));
+        foreign = foreign.iter().copied().filter(|at| includes(&theirs, &found.files[*at].real)).collect();
     }
     for (at, file) in found.files.iter().enumerate() {
         if foreign.contains(&at) { elsewhere::hand_over(file) } else { elsewhere::take_over(file) }
@@ -74,15 +78,15 @@ fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Vec<PathBuf> 
     record.runners.remove(runner);
     let recorded = record.runners.values().flat_map(|other| owners::declared_places(&other.declarations(), workspace));
     // Just after a build, only the runners so far are recorded.
-    let named = workspace.company().own.iter().flat_map(peer::paths_in_source).collect::<Vec<_>>();
+    let named = workspace.company().own.iter().flat_map(peer::paths_in_source).collect_vec();
     let later = (!named.is_empty()).then(|| owners::places(&named, workspace));
-    recorded.chain(later.unwrap_or_default()).collect()
+    recorded.chain(later.unwrap_or_default()).collect_vec()
 }
 
 /// The positions of the files that are not among the suites' own features. A path through `..` is meant for us.
-fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> BTreeSet<usize> {
+fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> SortedSet<usize> {
     let own = owners::declared_places(suites, workspace);
-    let mut foreign: BTreeSet<_> =
+    let mut foreign: SortedSet<_> =
         (0..found.files.len()).filter(|at| !includes(&own, &found.files[*at].real)).collect();
     for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
         request.files.iter().for_each(|file| _ = foreign.remove(file));
@@ -100,14 +104,14 @@ fn is_in_workspace(file: &Path, workspace: &Workspace) -> bool {
 
 impl Found {
     /// A request that loses all its files is another target's to judge.
-    pub(super) fn remove_files(&mut self, gone: &BTreeSet<usize>) {
-        let kept: Vec<_> = (0..self.files.len()).filter(|at| !gone.contains(at)).collect();
+    pub(super) fn remove_files(&mut self, gone: &SortedSet<usize>) {
+        let kept = (0..self.files.len()).filter(|at| !gone.contains(at)).collect_vec();
         self.requests.retain_mut(|request| {
             let had_files = !request.files.is_empty();
-            request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect();
+            request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect_vec();
             !had_files || !request.files.is_empty()
         });
-        self.files = kept.iter().map(|at| self.files[*at].clone()).collect();
+        self.files = kept.iter().map(|at| self.files[*at].clone()).collect_vec();
         self.has_paths_elsewhere |= !gone.is_empty();
     }
 }

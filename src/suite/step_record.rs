@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
-use cwt_core::sort;
+use cwt_core::lean::{Gather, sort};
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
 
 use crate::workspace::Workspace;
@@ -26,7 +26,7 @@ pub fn of_this_program(package: &Path) -> StepRecord {
     let mut recorded = |Place { file, line, module }| {
         let (path, lines) = files.entry(file).or_insert_with(|| {
             let text = fs::read_to_string(top.join(file)).unwrap_or_default();
-            (top.join(file), text.trim_start_matches('\u{feff}').lines().map(String::from).collect())
+            (top.join(file), text.trim_start_matches('\u{feff}').lines().map(String::from).collect_vec())
         });
         let text = lines.get((line as usize).wrapping_sub(1)).map_or("", |text| text.trim()).to_owned();
         RecordedPlace { file: path.to_string_lossy().into_owned(), line, text, module: module.to_owned() }
@@ -40,12 +40,12 @@ pub fn of_this_program(package: &Path) -> StepRecord {
             is_regex: step.pattern.is_regex,
             function: step.function.name.to_owned(),
             function_number: *numbers.entry(step.function_id).or_insert(next),
-            signature: step.signature.iter().copied().map(String::from).collect(),
+            signature: step.signature.iter().copied().map(String::from).collect_vec(),
             doc: step.doc.to_owned(),
             place: recorded(step.function.place),
         }
     });
-    let steps = steps.collect();
+    let steps = steps.collect_vec();
     let parameter_types = parameter_types.iter().map(|kind| RecordedParameter {
         name: kind.name.to_owned(),
         regex: kind.regex.to_owned(),
@@ -53,5 +53,5 @@ pub fn of_this_program(package: &Path) -> StepRecord {
         type_name: kind.type_name.to_owned(),
         place: recorded(kind.place),
     });
-    StepRecord { version: VERSION, steps, parameter_types: parameter_types.collect() }
+    StepRecord { version: VERSION, steps, parameter_types: parameter_types.collect_vec() }
 }

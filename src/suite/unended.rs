@@ -3,13 +3,13 @@
 //! Each run has a file of its own, so nextest's processes never wait for each other. It holds a lock on the file,
 //! which the system lifts when the process dies: that tells a run that has crashed from one that is still going.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cwt_core::TagExpression;
+use cwt_core::lean::{Gather, SortedSet};
 use serde::{Deserialize, Serialize};
 
 use super::failed::Failure;
@@ -39,16 +39,16 @@ pub struct Sweep {
     pub tags: Vec<String>,
     pub includes_ignored: bool,
     /// The labels of the files that it is confined to, if paths have chosen them.
-    pub files: Option<BTreeSet<String>>,
+    pub files: Option<SortedSet<String>>,
     /// The labels of the files whose scenarios have since been put on the list one by one.
-    pub entered: BTreeSet<String>,
+    pub entered: SortedSet<String>,
 }
 
 impl Sweep {
     /// Whether a file that fits may still have scenarios that only this stands for.
     pub fn is_open_for(&self, fits: impl Fn(&String) -> bool) -> bool {
         match &self.files {
-            Some(files) => files.difference(&self.entered).any(fits),
+            Some(files) => files.iter().any(|file| fits(file) && !self.entered.contains(file)),
             None => !self.entered.iter().any(fits),
         }
     }
@@ -59,14 +59,14 @@ impl Sweep {
             return Vec::new();
         }
         // An expression that cannot be read leaves nothing out.
-        let expressions: Vec<_> = self.tags.iter().filter_map(|text| TagExpression::for_scenarios(text).ok()).collect();
+        let expressions = self.tags.iter().filter_map(|text| TagExpression::for_scenarios(text).ok()).collect_vec();
         let options = Options::default();
         let was_selected = |entry: &usize| {
             let tags = &file.entries[*entry].header.tags;
             expressions.iter().all(|expression| expression.matches(tags))
                 && (self.includes_ignored || !Policy::of(tags, &options).has_ignore_tag)
         };
-        (0..file.entries.len()).filter(was_selected).collect()
+        (0..file.entries.len()).filter(was_selected).collect_vec()
     }
 }
 
@@ -114,7 +114,7 @@ impl Unended {
         };
         let entries = folder().read_dir().into_iter().flatten().flatten();
         let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-        ours.filter_map(|entry| read(entry.path())).collect()
+        ours.filter_map(|entry| read(entry.path())).collect_vec()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks that the shards among some streams make a whole.
 
-use std::collections::{BTreeMap, BTreeSet};
+use cwt_core::lean::{SortedMap, SortedSet};
 
 use crate::plan::{Identity, Part};
 use crate::saved::Stream;
@@ -9,7 +9,7 @@ use crate::saved::Stream;
 const MAX_NAMED: usize = 20;
 
 pub fn faults(streams: &[Stream]) -> Vec<String> {
-    let mut groups: BTreeMap<Identity, Vec<(&Part, &str)>> = BTreeMap::new();
+    let mut groups: SortedMap<Identity, Vec<(&Part, &str)>> = SortedMap::new();
     for stream in streams {
         for suite in stream.runs.iter().flat_map(|run| &run.plan.suites).map(|suite| &suite.provenance) {
             let Some(part) = &suite.shard else { continue };
@@ -18,10 +18,10 @@ pub fn faults(streams: &[Stream]) -> Vec<String> {
                 Some(_) => suite.identity.clone(),
                 None => Identity { platform: suite.identity.platform.clone(), ..Identity::default() },
             };
-            groups.entry(group).or_default().push((part, &stream.name));
+            groups.get_or_insert_default(group).push((part, &stream.name));
         }
     }
-    let faults: BTreeSet<_> = groups.iter().filter_map(|(identity, parts)| fault(identity, parts)).collect();
+    let faults: SortedSet<_> = groups.iter().filter_map(|(identity, parts)| fault(identity, parts)).collect();
     faults.into_iter().collect()
 }
 

@@ -1,9 +1,7 @@
 //! Says whether all that a run has found about an argument points to one new value.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use cwt_core::edit::{Editor, Value, argument_lines};
-use cwt_core::sort;
+use cwt_core::lean::{SortedMap, SortedSet, sort};
 use cwt_core::text::one_line;
 
 use super::Reason;
@@ -19,9 +17,9 @@ pub struct Judge<'a> {
     /// Whether nothing has gone wrong outside the scenarios.
     is_run_sound: bool,
     /// The lines of the arguments that an earlier run of this process has compared.
-    compared_earlier: BTreeSet<u32>,
+    compared_earlier: SortedSet<u32>,
     /// By an argument's line, each scenario that has it, selected or not.
-    sharers: BTreeMap<u32, Vec<EntryId>>,
+    sharers: SortedMap<u32, Vec<EntryId>>,
 }
 
 impl<'a> Judge<'a> {
@@ -30,15 +28,15 @@ impl<'a> Judge<'a> {
         copies: &[usize],
         editor: &'a Editor<'a>,
         is_run_sound: bool,
-        compared_earlier: BTreeSet<u32>,
+        compared_earlier: SortedSet<u32>,
     ) -> Self {
-        let mut sharers: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut sharers: SortedMap<_, Vec<_>> = SortedMap::new();
         for &copy in copies {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
                 let origin = entry.origin(file.document());
                 for line in origin.background_steps().chain(&origin.scenario.steps).flat_map(argument_lines) {
-                    sharers.entry(line).or_default().push((copy, position));
+                    sharers.get_or_insert_default(line).push((copy, position));
                 }
             }
         }
@@ -49,7 +47,7 @@ impl<'a> Judge<'a> {
 
     /// Gives the argument's new value, or nothing if it has always matched.
     pub fn decide<'f>(&self, line: u32, findings: &'f [Finding]) -> Result<Option<&'f Value>, Reason> {
-        let (mut matched, mut values, mut witnesses) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
+        let (mut matched, mut values, mut witnesses) = (SortedSet::new(), Vec::new(), SortedSet::new());
         for finding in findings {
             match finding {
                 Finding::Unusable(reason) => return Err(reason.clone()),

@@ -1,9 +1,8 @@
 //! What the scenarios of a run have found out about their tables and doc strings.
 
-use std::collections::BTreeMap;
-
 use cwt_core::argument::{Comparison, failed_comparisons};
 use cwt_core::edit::Value;
+use cwt_core::lean::SortedMap;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
 
@@ -13,10 +12,10 @@ use crate::record::Attempt;
 
 /// By the file's position in the plan.
 #[derive(Debug, Default)]
-pub struct Findings(BTreeMap<usize, FileFindings>);
+pub struct Findings(SortedMap<usize, FileFindings>);
 
 /// By the argument's line. A table or doc string that was made in code is under the line of its step.
-pub type FileFindings = BTreeMap<u32, Vec<Finding>>;
+pub type FileFindings = SortedMap<u32, Vec<Finding>>;
 
 /// A scenario's file, by its position in the plan, and its position in that file.
 pub type EntryId = (usize, usize);
@@ -96,22 +95,22 @@ impl Findings {
     }
 
     fn add(&mut self, file: usize, line: u32, finding: Finding) {
-        self.0.entry(file).or_default().entry(line).or_default().push(finding);
+        self.0.get_or_insert_default(file).get_or_insert_default(line).push(finding);
     }
 
     /// Joins what the suites that share a file have found, under the position that `first_copy` gives for it.
-    pub fn by_file(self, first_copy: impl Fn(usize) -> usize) -> BTreeMap<usize, FileFindings> {
-        let mut joined: BTreeMap<_, FileFindings> = BTreeMap::new();
+    pub fn by_file(self, first_copy: impl Fn(usize) -> usize) -> SortedMap<usize, FileFindings> {
+        let mut joined: SortedMap<_, FileFindings> = SortedMap::new();
         for (file, lines) in self.0 {
-            let all = joined.entry(first_copy(file)).or_default();
-            lines.into_iter().for_each(|(line, findings)| all.entry(line).or_default().extend(findings));
+            let all = joined.get_or_insert_default(first_copy(file));
+            lines.into_iter().for_each(|(line, findings)| all.get_or_insert_default(line).extend(findings));
         }
         joined
     }
 
     /// Whether a run without `--update`, where every failed comparison panics, has had one that the flag might mend.
     pub fn suggests_update(&self) -> bool {
-        let mut all = self.0.values().flat_map(BTreeMap::values).flatten();
+        let mut all = self.0.values().flat_map(SortedMap::values).flatten();
         all.any(|finding| matches!(finding, Finding::Unusable(Reason::OutsideItsStep)))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cwt_core::gherkin::ast::Row;
+use cwt_core::lean::Gather;
 
 use super::exchange::Key;
 use crate::plan::FeatureFile;
@@ -27,7 +28,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
         copies.entry(hasher.finish()).and_modify(|count| *count += 1).or_default().hash(&mut hasher);
         hasher.finish()
     };
-    file.entries.iter().map(key).collect()
+    file.entries.iter().map(key).collect_vec()
 }
 
 fn hash_rows<'d>(rows: impl IntoIterator<Item = &'d Row>, hasher: &mut DefaultHasher) {

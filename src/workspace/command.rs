@@ -1,5 +1,7 @@
 //! The command that starts this program again.
 
+use cwt_core::lean::Gather;
+
 use super::Workspace;
 use super::layout::{Layout, program_name};
 use super::manifest::{Manifest, TargetKind};
@@ -10,7 +12,7 @@ impl Workspace {
     pub fn rerun_command(&self) -> String {
         let layout = Layout::of_this_program();
         match Manifest::read(&self.root).and_then(|manifest| cargo_command(&manifest, &layout)) {
-            Some(words) => words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
+            Some(words) => words.iter().map(|word| shell_word(word)).join(" "),
             None => shell_word(&layout.program.to_string_lossy()),
         }
     }
@@ -34,7 +36,7 @@ fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
         None => {}
     }
     words.push("--");
-    Some(words.into_iter().map(String::from).collect())
+    Some(words.into_iter().map(String::from).collect_vec())
 }
 
 /// Quotes a word for the shell, if it needs that.

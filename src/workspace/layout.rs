@@ -6,6 +6,8 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use cwt_core::lean::Gather;
+
 use super::manifest::TargetKind;
 
 pub struct Layout {
@@ -23,7 +25,7 @@ impl Layout {
 
     pub fn of(program: PathBuf) -> Self {
         use TargetKind::{Bench, Example, Test};
-        let folders: Vec<_> = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect();
+        let folders = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect_vec();
         // The nearest folder comes first.
         let (depth, possible_kinds): (usize, &[_]) = match folders[..] {
             [Some("out"), Some(hash), _package, Some("build"), ..] if is_hash(hash) => (4, &[Test, Bench, Example]),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use cwt_core::lean::Gather;
 use toml_edit::{Document, Item};
 
 pub struct Manifest {
@@ -71,7 +72,7 @@ impl Target {
             name: table.get("name")?.as_str()?.to_owned(),
             has_harness: !is_false("harness"),
             is_opted_out: is_false("test"),
-            required_features: strings(table.get("required-features")).map(String::from).collect(),
+            required_features: strings(table.get("required-features")).map(String::from).collect_vec(),
             path: table.get("path").and_then(Item::as_str).map(String::from),
         })
     }
@@ -131,10 +132,10 @@ impl Manifest {
         let expand = |pattern: &str| {
             let parts = Path::new(pattern).iter().filter(|part| *part != ".");
             parts.fold(vec![self.folder.clone()], |folders, part| {
-                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect()
+                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect_vec()
             })
         };
-        Some(patterns.flat_map(expand).collect())
+        Some(patterns.flat_map(expand).collect_vec())
     }
 
     /// Whether a feature of this package is among `roots`, or is turned on by one of them.
@@ -182,7 +183,7 @@ impl Manifest {
             let folder = text("path").map(|path| owner.folder.join(path));
             Some(Dependency { package: text("package").unwrap_or(name).to_owned(), folder })
         };
-        listed.filter_map(dependency).collect()
+        listed.filter_map(dependency).collect_vec()
     }
 }
 
@@ -191,7 +192,7 @@ fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
         return vec![folder.join(pattern)];
     };
     let children = folder.read_dir().into_iter().flatten().flatten();
-    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect()
+    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect_vec()
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.

@@ -65,11 +65,11 @@ impl Results {
         let part = |features: BTreeSet<PathBuf>, is_settled: &dyn Fn(&SeenScenario) -> bool| {
             let known = features.iter().filter_map(|path| self.features.get(path)).flat_map(|it| &it.scenarios);
             let settled = known.filter(|scenario| is_settled(scenario)).map(|scenario| scenario.key).collect();
-            (!features.is_empty()).then_some(Request::Part { features, settled })
+            (!features.is_empty()).then_some(Request::Part { features: features.into_iter().collect(), settled })
         };
         match job {
             Job::Build => None,
-            Job::All(edited) => Some(Request::All { edited: edited.clone() }),
+            Job::All(edited) => Some(Request::All { edited: edited.iter().cloned().collect() }),
             Job::Changed(saved) => {
                 // Only the target can say whether a new file is one of its own.
                 let own: BTreeSet<_> = saved.iter().filter(|it| self.has(it) || !is_others(it)).cloned().collect();

@@ -1,7 +1,7 @@
 //! Compares a table or a doc string with what really happened.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use super::updating::{Place, Recorder};
 use super::{DocString, Table};
 use crate::diff::{self, EXPECTED_ACTUAL};
 use crate::edit::Value;
-use crate::sort;
+use crate::lean::{Gather, SortedSet, sort};
 
 type Rows = Vec<Vec<String>>;
 
@@ -175,15 +175,15 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
         }
     }
     sort::by(&mut differing, Ord::cmp);
-    let mut missing: BTreeSet<_> = positions.into_values().flatten().collect();
+    let mut missing: SortedSet<_> = positions.into_values().flatten().collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
         let position = *missing.iter().take(MAX_CANDIDATES).min_by_key(|&&at| Reverse(equal_cells(at)))?;
-        missing.take(&position)
+        missing.remove(&position).then_some(position)
     };
-    placed.extend(differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)));
+    differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)).append_to(&mut placed);
     sort::by_key(&mut placed, |(position, _)| *position);
-    placed.into_iter().map(|(_, row)| row).collect()
+    placed.into_iter().map(|(_, row)| row).collect_vec()
 }
 
 impl DocString {

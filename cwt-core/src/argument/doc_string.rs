@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::updating::Place;
+use crate::lean::Gather;
 
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
 #[derive(Debug, Clone)]
@@ -69,7 +70,7 @@ impl DocString {
             &self.0.text
         };
         let lines = text.split('\n').filter(|_| !text.is_empty()).map(String::from);
-        [format!("{FENCE}{}", self.0.media_type)].into_iter().chain(lines).chain([FENCE.to_owned()]).collect()
+        [format!("{FENCE}{}", self.0.media_type)].into_iter().chain(lines).chain([FENCE.to_owned()]).collect_vec()
     }
 }
 

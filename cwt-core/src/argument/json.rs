@@ -10,6 +10,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::ser::{self, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::lean::Gather;
+
 /// The same limit as serde_json's own. It keeps the recursion here within the stack.
 const MAX_DEPTH: usize = 128;
 
@@ -34,7 +36,7 @@ impl Json {
             Some(b'"') => Self::String(parsed(text)?),
             Some(b'[') => {
                 let items = parsed::<Vec<&RawValue>>(text)?.into_iter().map(|item| Self::from_raw(item, depth_left));
-                Self::Array(items.collect::<Result<_, _>>()?)
+                Self::Array(items.try_collect_vec()?)
             }
             Some(b'{') => {
                 let Members(members) = parsed(text)?;

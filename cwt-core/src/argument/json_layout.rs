@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use super::json::{Json, Members};
+use crate::lean::Gather;
 
 /// `new` as JSON text. It should have [imitated](Json::imitate) the old value, so that its keys are in that order.
 pub fn laid_out_like(old: &str, new: &Json) -> String {
@@ -31,10 +32,10 @@ fn rewrite(old: &str, new: &Json, indent: Option<&str>) -> String {
     let items: Vec<_> = match (new, old.as_bytes()[0]) {
         (Json::Array(items), b'[') => {
             let last = written.len().checked_sub(1);
-            items.iter().enumerate().map(|(at, item)| (None, item, last.map(|last| at.min(last)))).collect()
+            items.iter().enumerate().map(|(at, item)| (None, item, last.map(|last| at.min(last)))).collect_vec()
         }
         (Json::Object(members), b'{') => {
-            members.iter().map(|(key, value)| (Some(key), value, keys.get(key).copied())).collect()
+            members.iter().map(|(key, value)| (Some(key), value, keys.get(key).copied())).collect_vec()
         }
         _ => Vec::new(),
     };
@@ -64,7 +65,7 @@ fn afresh(value: &Json, indent: Option<&str>) -> String {
     let text = value.to_string();
     match indent {
         Some(indent) => text.replace('\n', &format!("\n{indent}")),
-        None => text.lines().map(str::trim_start).collect::<Vec<_>>().join(" "),
+        None => text.lines().map(str::trim_start).join(" "),
     }
 }
 

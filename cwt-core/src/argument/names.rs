@@ -1,6 +1,7 @@
 //! Matches headings and enum values, as people write them, with the names in code.
 
 use crate::diagnostic::clip;
+use crate::lean::Gather;
 
 /// What is left of a name when letter case, spaces, `-` and `_` do not count.
 ///
@@ -29,7 +30,7 @@ pub fn matching<'n>(text: &str, names: &[&'n str]) -> Vec<&'n str> {
         return vec![exact];
     }
     let folded = fold(text);
-    names.iter().copied().filter(|name| fold(name) == folded).collect()
+    names.iter().copied().filter(|name| fold(name) == folded).collect_vec()
 }
 
 /// The ways in which a field for this heading is likely to be named, snake case first.
@@ -41,11 +42,11 @@ pub fn spellings(heading: &str) -> Vec<String> {
         }
         spaced.push(c);
     }
-    let lower: Vec<_> = spaced.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
-    let upper: Vec<_> = lower.iter().map(|word| word.to_uppercase()).collect();
-    let title: Vec<_> = lower.iter().map(|word| capitalized(word)).collect();
-    let camel: Vec<_> = lower.iter().take(1).chain(title.iter().skip(1)).cloned().collect();
-    let sentence: Vec<_> = title.iter().take(1).chain(lower.iter().skip(1)).cloned().collect();
+    let lower = spaced.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase).collect_vec();
+    let upper = lower.iter().map(|word| word.to_uppercase()).collect_vec();
+    let title = lower.iter().map(|word| capitalized(word)).collect_vec();
+    let camel = lower.iter().take(1).chain(title.iter().skip(1)).cloned().collect_vec();
+    let sentence = title.iter().take(1).chain(lower.iter().skip(1)).cloned().collect_vec();
     let joined = [&lower, &camel, &title, &upper, &sentence].map(|words| ["_", "", "-", " "].map(|by| words.join(by)));
     let folded = fold(heading);
     let mut spellings = Vec::new();
@@ -72,7 +73,7 @@ pub fn nearest<'n>(text: &str, names: &[&'n str]) -> Option<&'n str> {
 
 /// The names in backticks, with commas between them.
 pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    names.iter().map(|name| format!("`{}`", clip(name.as_ref()))).collect::<Vec<_>>().join(", ")
+    names.iter().map(|name| format!("`{}`", clip(name.as_ref()))).join(", ")
 }
 
 /// Ends a message about an unknown `text`: lists the names, which are `what`, and suggests the nearest.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::lean::Gather;
+
 /// A piece that is no longer than this stays on one line.
 const LINE_BYTES: usize = 50;
 /// Brackets that are nested deeper stay on one line, which bounds the work and the indentation.
@@ -46,7 +48,7 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
 fn split(list: &str) -> Vec<&str> {
     let commas = Shape::scan(list).unwrap_or_default().commas;
     let starts = [0].into_iter().chain(commas.iter().map(|comma| comma + ", ".len()));
-    starts.zip(commas.iter().copied().chain([list.len()])).map(|(start, end)| &list[start..end]).collect()
+    starts.zip(commas.iter().copied().chain([list.len()])).map(|(start, end)| &list[start..end]).collect_vec()
 }
 
 /// The positions in a text, outside all of its brackets, at which it can be broken.

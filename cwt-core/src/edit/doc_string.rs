@@ -4,6 +4,7 @@ use super::Refusal;
 use super::lines::{Replacement, counterparts, indentation};
 use crate::gherkin::ast::DocString;
 use crate::gherkin::markdown;
+use crate::lean::Gather;
 use crate::source::Source;
 
 pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<Replacement>, Refusal> {
@@ -17,9 +18,9 @@ pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<
         None => format!("{indent}{line}"),
     };
 
-    let old_lines: Vec<_> = old.content.split('\n').take((closing - opening - 1) as usize).collect();
-    let new_lines: Vec<_> = text.split('\n').filter(|_| !text.is_empty()).collect();
-    let mut replacements: Vec<_> = (opening..=closing).map(|line| Replacement { line, with: Vec::new() }).collect();
+    let old_lines = old.content.split('\n').take((closing - opening - 1) as usize).collect_vec();
+    let new_lines = text.split('\n').filter(|_| !text.is_empty()).collect_vec();
+    let mut replacements = (opening..=closing).map(|line| Replacement { line, with: Vec::new() }).collect_vec();
     for at in [0, old_lines.len() + 1] {
         let Replacement { line, with } = &mut replacements[at];
         with.push(source.line(*line).replacen(&old.delimiter, &fence, 1));

@@ -9,15 +9,13 @@ mod refusal;
 mod table;
 mod verify;
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use self::lines::Replacement;
 pub use self::refusal::Refusal;
 use self::verify::Verifier;
 use crate::gherkin::ast::{Document, Scenario, Step};
-use crate::sort;
+use crate::lean::{Gather, SortedMap, sort};
 
 /// What a table or a doc string holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +36,7 @@ pub fn argument_lines(step: &Step) -> impl Iterator<Item = u32> {
 pub struct Editor<'d> {
     document: &'d Document,
     /// By line, the step of each argument, and the scenario or background that has that step.
-    arguments: BTreeMap<u32, (&'d Scenario, &'d Step)>,
+    arguments: SortedMap<u32, (&'d Scenario, &'d Step)>,
 }
 
 /// The result of [`Editor::set`].
@@ -46,7 +44,7 @@ pub struct Edited {
     /// The new text, without a byte-order mark. It parses, and trips no lint that the old text did not.
     pub text: String,
     /// By line, the arguments that have stayed as they were.
-    pub refused: BTreeMap<u32, Refusal>,
+    pub refused: SortedMap<u32, Refusal>,
     replacements: Vec<Replacement>,
 }
 
@@ -68,13 +66,13 @@ struct Change<'v> {
 impl<'d> Editor<'d> {
     /// An editor for this document.
     pub fn new(document: &'d Document) -> Self {
-        let mut arguments = BTreeMap::new();
+        let mut arguments = Vec::new();
         for scenario in document.backgrounds_and_scenarios() {
             for step in &scenario.steps {
-                arguments.extend(argument_lines(step).map(|line| (line, (scenario, step))));
+                argument_lines(step).map(|line| (line, (scenario, step))).append_to(&mut arguments);
             }
         }
-        Self { document, arguments }
+        Self { document, arguments: arguments.into() }
     }
 
     /// The line of each argument, in file order. No edit changes an argument's position in this list.
@@ -87,15 +85,15 @@ impl<'d> Editor<'d> {
         let (scenario, step) = self.arguments.get(&line).ok_or(Refusal::NoSuchArgument)?;
         let texts: Vec<&str> = match &step.doc_string {
             Some(doc_string) if doc_string.location.line == line => vec![&doc_string.content],
-            _ => step.table.iter().flat_map(|row| &row.cells).map(|cell| &*cell.value).collect(),
+            _ => step.table.iter().flat_map(|row| &row.cells).map(|cell| &*cell.value).collect_vec(),
         };
         find_placeholder(scenario, &texts).map_or(Ok(()), |found| Err(Refusal::HasPlaceholder(found)))
     }
 
     /// Gives the argument at each line its value, or refuses that one. `is_defined` is as for [`crate::lint::errors`].
-    pub fn set(&self, wanted: &BTreeMap<u32, Value>, is_defined: &dyn Fn(&str) -> bool) -> Edited {
-        let (mut changes, mut refused) = (Vec::new(), BTreeMap::new());
-        for (&line, value) in wanted {
+    pub fn set(&self, wanted: &SortedMap<u32, Value>, is_defined: &dyn Fn(&str) -> bool) -> Edited {
+        let (mut changes, mut refused) = (Vec::new(), SortedMap::new());
+        for &(line, ref value) in wanted {
             match self.replacements(line, value) {
                 Ok(replacements) => changes.push(Change { line, value, replacements }),
                 Err(refusal) => _ = refused.insert(line, refusal),
@@ -107,7 +105,7 @@ impl<'d> Editor<'d> {
         let (mut accepted, mut batches) = (Vec::new(), vec![changes.as_slice()]);
         while let Some(batch) = batches.pop() {
             let tried = || accepted.iter().copied().chain(batch);
-            let mut replacements: Vec<_> = tried().flat_map(|change| change.replacements.iter().cloned()).collect();
+            let mut replacements = tried().flat_map(|change| change.replacements.iter().cloned()).collect_vec();
             sort::by_key(&mut replacements, |replacement| replacement.line);
             let text = lines::replace(&self.document.source.text, &replacements);
             match (verifier.verify(&text, &tried().map(|change| (change.line, change.value)).collect()), batch) {
@@ -127,7 +125,7 @@ impl<'d> Editor<'d> {
         self.check(line)?;
         let ((scenario, step), source) = (self.arguments[&line], &self.document.source);
         let texts: Vec<&str> = match value {
-            Value::Rows(rows) => rows.iter().flatten().map(String::as_str).collect(),
+            Value::Rows(rows) => rows.iter().flatten().map(String::as_str).collect_vec(),
             Value::Text(text) => vec![text],
         };
         if let Some(found) = find_placeholder(scenario, &texts) {

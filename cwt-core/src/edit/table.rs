@@ -5,16 +5,17 @@ use super::lines::{Replacement, counterparts};
 use crate::gherkin::ast::Row;
 use crate::gherkin::line::Line;
 use crate::gherkin::{WrittenRow, escape_cell, markdown};
+use crate::lean::Gather;
 use crate::source::Source;
 use crate::text::{MAX_PADDED, width};
 
 pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
     check(rows, source.is_markdown())?;
-    let written: Vec<_> = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect();
-    let old_rows: Vec<Vec<_>> = old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect()).collect();
+    let written = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect_vec();
+    let old_rows: Vec<Vec<_>> =
+        old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect_vec()).collect_vec();
     let layout = Layout::of(&written, rows);
-    let mut replacements: Vec<_> =
-        old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect();
+    let mut replacements = old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect_vec();
 
     // The row above a Markdown rule is the header, so no other row may take its place.
     let rule = rule_under_header(source, old);
@@ -112,7 +113,8 @@ impl Layout {
             old.iter().all(|row| row.cells.iter().zip(&first.cells).all(|(one, other)| measure(one) == measure(other)))
         };
         let is_aligned = is_aligned_by(width) || is_aligned_by(|cell| cell.chars().count());
-        let columns = if is_aligned || !has_same_columns { (0..column_count).map(column).collect() } else { vec![] };
+        let columns =
+            if is_aligned || !has_same_columns { (0..column_count).map(column).collect_vec() } else { vec![] };
         Self { columns, column_count, has_same_columns, margin }
     }
 

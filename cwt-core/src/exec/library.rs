@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
-use crate::sort;
+use crate::lean::sort;
 use crate::step_table::StepTable;
 use crate::type_key::TypeKey;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Notes;
 use crate::attachment::{Attachment, LOG};
+use crate::lean::Gather;
 use crate::outcome::{Outcome, Status};
 use crate::plan::Header;
 
@@ -61,7 +62,7 @@ impl Scenario {
     pub(super) fn note(&mut self, outcome: &Outcome) {
         self.status = self.status.max(outcome.status);
         if outcome.status.is_failure() && self.failure.is_none() {
-            let messages: Vec<_> = outcome.details.iter().map(|detail| detail.message.as_str()).collect();
+            let messages = outcome.details.iter().map(|detail| detail.message.as_str()).collect_vec();
             self.failure =
                 Some(if messages.is_empty() { format!("a step is {}", outcome.status) } else { messages.join("\n") });
         }

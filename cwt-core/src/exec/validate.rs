@@ -7,6 +7,7 @@ use super::library::Library;
 use super::registered::{FixtureBody, FixtureFunction, Need};
 use crate::definition::{Function, HookKind};
 use crate::diagnostic::Diagnostic;
+use crate::lean::Gather;
 
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -33,9 +34,9 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
     });
     let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
     for (function, needs, scope) in steps.chain(hooks).chain(fixtures) {
-        found.extend(
-            (0..needs.len()).filter_map(|position| check_last_need(library, function, &needs[..=position], scope)),
-        );
+        (0..needs.len())
+            .filter_map(|position| check_last_need(library, function, &needs[..=position], scope))
+            .append_to(&mut found);
     }
     found
 }
@@ -68,7 +69,7 @@ fn find_cycles(
     found: &mut Vec<Diagnostic>,
 ) {
     if let Some(start) = path.iter().position(|earlier| earlier.key == fixture.key) {
-        let cycle: Vec<_> = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect();
+        let cycle = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect_vec();
         let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
         return found.push(Diagnostic::error(message).help("remove one of these parameters"));
     }

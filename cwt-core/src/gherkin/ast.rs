@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dialect, KeywordType};
+use crate::lean::Gather;
 use crate::source::{Location, Source, Text};
 
 /// A whole file.
@@ -95,7 +96,7 @@ impl Title {
     pub fn description_text(&self) -> String {
         let end = self.description.iter().rposition(|line| !super::line::trim(&line.text).is_empty());
         let lines = &self.description[..end.map_or(0, |last| last + 1)];
-        lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+        lines.iter().map(|line| line.text.as_str()).join("\n")
     }
 
     /// The line of the first tag, or else of the heading.

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::sort;
+use crate::lean::{Gather, sort};
 
 /// A kind of heading line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub struct Dialect {
 /// Each line of the table, with its dialect once a file has asked for it.
 static DIALECTS: LazyLock<Vec<(&str, OnceLock<Dialect>)>> = LazyLock::new(|| {
     let rows = include_str!("dialects.txt").lines().filter(|row| !row.starts_with('#'));
-    rows.map(|row| (row, OnceLock::new())).collect()
+    rows.map(|row| (row, OnceLock::new())).collect_vec()
 });
 
 impl Dialect {
@@ -79,11 +79,11 @@ impl Dialect {
         let mut next_column = || columns.next().unwrap_or_default().split_terminator('|');
         let mut headings = Vec::new();
         for heading in [Feature, Rule, Background, Scenario] {
-            headings.extend(next_column().map(|keyword| (keyword, heading)));
+            next_column().map(|keyword| (keyword, heading)).append_to(&mut headings);
         }
-        let outlines: Vec<_> = next_column().filter(|keyword| !headings.contains(&(keyword, Scenario))).collect();
-        headings.extend(outlines.iter().map(|keyword| (*keyword, Scenario)));
-        headings.extend(next_column().map(|keyword| (keyword, Examples)));
+        let outlines = next_column().filter(|keyword| !headings.contains(&(keyword, Scenario))).collect_vec();
+        outlines.iter().map(|keyword| (*keyword, Scenario)).append_to(&mut headings);
+        next_column().map(|keyword| (keyword, Examples)).append_to(&mut headings);
         let mut steps: Vec<(&str, KeywordType)> = Vec::new();
         for meaning in [Context, Action, Outcome, Conjunction, Conjunction] {
             for keyword in next_column() {

@@ -2,7 +2,7 @@
 
 use super::{Dialect, Heading, KeywordType};
 use crate::diagnostic::Diagnostic;
-use crate::sort;
+use crate::lean::{Gather, SortedSet, sort};
 
 /// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
 const ENGLISH_WORDS: [&str; 13] =
@@ -94,7 +94,7 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
         }
     }
     sort::by_key(&mut readings, |(slips, _)| *slips);
-    readings.into_iter().map(|(_, reading)| reading).collect()
+    readings.into_iter().map(|(_, reading)| reading).collect_vec()
 }
 
 /// Whether prose might start with `head`, which is `keyword` or nearly that.
@@ -118,7 +118,7 @@ fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, res
 /// Letters swapped, doubled, or dropped from a long word. One letter for another often makes a
 /// real word, as `Cuanto` for `Cuando`, and we have no list of them but for English.
 fn is_slip_of_the_fingers(typed: &str, meant: &str) -> bool {
-    let letters = |word: &str| word.chars().collect::<std::collections::BTreeSet<_>>();
+    let letters = |word: &str| word.chars().collect::<SortedSet<_>>();
     let (typed_length, length) = (typed.chars().count(), meant.chars().count());
     typed.chars().next() == meant.chars().next()
         && if typed_length < length { length >= 5 } else { letters(typed) == letters(meant) }

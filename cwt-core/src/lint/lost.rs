@@ -13,6 +13,7 @@ use crate::gherkin::near_miss::{
 };
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
+use crate::lean::Gather;
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::placeholder::placeholders;
 use crate::source::Location;
@@ -35,11 +36,11 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
         }
     }
     if document.source.is_markdown() {
-        let steps: Vec<_> = document
+        let steps = document
             .backgrounds_and_scenarios()
             .flat_map(|scenario| &scenario.steps)
             .map(|step| (step.location.line, step.last_line()))
-            .collect();
+            .collect_vec();
         finder.search(&document.markdown_prose, Owner::Markdown(&steps));
         finder.found.extend(markdown::dropped_lines(document));
     }
@@ -99,7 +100,7 @@ impl Finder<'_> {
         if prose.is_empty() {
             return;
         }
-        let lines: Vec<_> = prose.iter().filter_map(|line| Candidate::of(line, self.document)).collect();
+        let lines = prose.iter().filter_map(|line| Candidate::of(line, self.document)).collect_vec();
         let laid_out_from = match owner {
             Owner::Scenario(scenario) => self.first_laid_out_as_step(&lines, scenario),
             _ => lines.len(),
@@ -276,7 +277,7 @@ impl Finder<'_> {
         else {
             return false;
         };
-        let steps: Vec<_> = below[first..].iter().take(NEARBY).map_while(Candidate::exact_step).collect();
+        let steps = below[first..].iter().take(NEARBY).map_while(Candidate::exact_step).collect_vec();
         // Prose has lines that start with `When`, but seldom a `Given`, or a `Then` to go with it.
         let reads_as_steps =
             steps.iter().any(|step| matches!(step.meaning, KeywordType::Context | KeywordType::Outcome))

@@ -16,8 +16,8 @@ pub use warnings::warnings;
 
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::Document;
+use crate::lean::sort;
 use crate::limits::MAX_ERRORS_PER_FILE;
-use crate::sort;
 use crate::source::Location;
 
 const LOST_ROW: &str = "this row is read as prose, and is in no table";

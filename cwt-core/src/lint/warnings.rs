@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{outlines, policy_tags};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Row, Scenario};
+use crate::lean::Gather;
 use crate::placeholder::placeholders;
 use crate::source::Location;
 
@@ -68,11 +69,11 @@ impl Warnings<'_> {
             return;
         }
         let mut used = HashSet::new();
-        let first_uses: Vec<_> = scenario
+        let first_uses = scenario
             .templates()
             .flat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
             .filter(|(name, _)| used.insert(*name))
-            .collect();
+            .collect_vec();
         for examples in &scenario.examples {
             self.check_table(&examples.rows);
             if examples.body().is_empty() {
@@ -97,7 +98,7 @@ impl Warnings<'_> {
         let nested: HashSet<_> = values.flat_map(|cell| placeholders(&cell.value)).collect();
         let is_used = |name: &str| used.contains(name) || nested.contains(name) || name.contains(['<', '>']);
         // A column with a blank heading holds remarks for the reader.
-        let mut unused: Vec<_> = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect();
+        let mut unused = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect_vec();
         for (name, location) in first_uses.iter().filter(|(name, _)| !columns.contains(name)).take(MAX_COMPARED) {
             if let Some(column) = header.iter().take(MAX_COMPARED).find(|cell| nearly_equal(name, &cell.value)) {
                 let message = format!("no column is named `{name}`, so `<{name}>` stays as it is");
@@ -108,7 +109,7 @@ impl Warnings<'_> {
             }
         }
         if let Some(first) = unused.first() {
-            let names: Vec<_> = unused.iter().map(|cell| format!("`{}`", cell.value)).collect();
+            let names = unused.iter().map(|cell| format!("`{}`", cell.value)).collect_vec();
             let message = format!(
                 "no step uses the column{} {}",
                 if names.len() > 1 { "s" } else { "" },

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::lean::Gather;
+
 /// Where an argument is in a step's text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Capture {
@@ -83,7 +85,7 @@ impl Captures {
                 *count += 1;
             }
             (Storage::Inline { .. }, _) => {
-                self.0 = Storage::Allocated(Box::new(self.iter().chain([capture]).collect()))
+                self.0 = Storage::Allocated(Box::new(self.iter().chain([capture]).collect_vec()))
             }
             (Storage::Allocated(all), _) => all.push(capture),
         }

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use crate::Resolver;
 use cwt_core::definition::Keyword;
+use cwt_core::lean::Gather;
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
 use cwt_syntax::HOLE;
@@ -55,18 +56,18 @@ impl<'r> Nearest<'r> {
         let candidate = |(id, wordings): (DefinitionId, &Vec<String>)| {
             let skeleton = resolver.table.step(id).pattern.skeleton;
             let fixed = skeleton.split_whitespace().filter(|word| !word.contains([HOLE, '"']));
-            let mut words: Vec<_> = wordings.iter().flat_map(|text| text.split_whitespace()).collect();
+            let mut words = wordings.iter().flat_map(|text| text.split_whitespace()).collect_vec();
             words.retain(|word| is_prose(word));
             words.sort_unstable();
             words.dedup();
             Candidate {
                 id,
-                required: fixed.filter(|word| is_prose(word)).map(plain).collect(),
-                words: words.into_iter().map(String::from).collect(),
+                required: fixed.filter(|word| is_prose(word)).map(plain).collect_vec(),
+                words: words.into_iter().map(String::from).collect_vec(),
                 ending: skeleton[without_ending(skeleton).len()..].to_owned(),
             }
         };
-        let candidates: Vec<_> = resolver.table.step_ids().zip(wordings).map(candidate).collect();
+        let candidates = resolver.table.step_ids().zip(wordings).map(candidate).collect_vec();
         let vocabulary = candidates.iter().flat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
         Self { resolver, candidates, vocabulary }
     }
@@ -83,14 +84,14 @@ impl<'r> Nearest<'r> {
 
     fn search(&self, text: &str, keyword: Option<Keyword>) -> Option<(DefinitionId, String)> {
         static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*"\S*|\S+"#).expect("the regex is valid"));
-        let words: Vec<_> = WORD.find_iter(text).map(|word| word.as_str()).take(MAX_WORDS + 1).collect();
+        let words = WORD.find_iter(text).map(|word| word.as_str()).take(MAX_WORDS + 1).collect_vec();
         if words.len() > MAX_WORDS {
             return None;
         }
-        let step = Step { plain: words.iter().map(|word| plain(word)).collect(), words, keyword };
+        let step = Step { plain: words.iter().map(|word| plain(word)).collect_vec(), words, keyword };
         let repairs =
             self.candidates.iter().filter_map(|candidate| Some((self.repair(&step, candidate)?, candidate.id)));
-        let repairs: Vec<_> = repairs.map(|((repair, mended), id)| (repair, id, mended)).collect();
+        let repairs = repairs.map(|((repair, mended), id)| (repair, id, mended)).collect_vec();
         let (least, id, mended) = repairs.iter().min()?;
         let function = |id| self.resolver.table.step(id).function_id;
         let is_alone = repairs.iter().all(|(repair, other, _)| repair > least || function(*other) == function(*id));
@@ -98,7 +99,7 @@ impl<'r> Nearest<'r> {
     }
 
     fn repair(&self, step: &Step<'_>, candidate: &Candidate) -> Option<(Repair, String)> {
-        let mut missing: Vec<_> = candidate.required.iter().collect();
+        let mut missing = candidate.required.iter().collect_vec();
         for word in &step.plain {
             missing.iter().position(|required| *required == word).map(|at| missing.swap_remove(at));
         }
@@ -106,14 +107,14 @@ impl<'r> Nearest<'r> {
             return None;
         }
         let fits = |words: &[&str]| self.answered(candidate, &words.join(" "), step.keyword);
-        let respelt: Vec<_> = step.words.iter().map(|word| candidate.respell(word)).collect();
+        let respelt = step.words.iter().map(|word| candidate.respell(word)).collect_vec();
         if let Some(mended) = fits(&respelt).or_else(|| with_other_articles(&respelt).find_map(|words| fits(&words))) {
             return Some((Repair::Slip, mended));
         }
         let is_shared = |word: &&&str| !is_prose(word) || candidate.words.iter().any(|own| own == **word);
         let replacements: Vec<_> = match missing[..] {
-            [] => candidate.words.iter().filter(|word| !candidate.required.contains(&plain(word))).collect(),
-            [wanted] => candidate.words.iter().filter(|word| plain(word) == *wanted).collect(),
+            [] => candidate.words.iter().filter(|word| !candidate.required.contains(&plain(word))).collect_vec(),
+            [wanted] => candidate.words.iter().filter(|word| plain(word) == *wanted).collect_vec(),
             _ => return None,
         };
         let reworded = |at: usize| {

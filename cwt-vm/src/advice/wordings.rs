@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use cwt_core::definition::Pattern;
+use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_syntax::expression::{self, Piece};
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -15,7 +16,7 @@ const MAX_REPEATS: u32 = 100;
 /// is in one of them, but not every combination.
 pub fn wordings(table: &StepTable) -> Vec<Vec<String>> {
     let mut writer = Writer { table, parameters: HashMap::new() };
-    table.steps.iter().map(|step| writer.pattern(&step.pattern)).collect()
+    table.steps.iter().map(|step| writer.pattern(&step.pattern)).collect_vec()
 }
 
 struct Writer<'t> {
@@ -36,7 +37,7 @@ impl Writer<'_> {
         sequence(pieces.iter().map(|piece| match piece {
             Piece::Text(text) => vec![text.clone()],
             Piece::Optional(text) => vec![text.clone(), String::new()],
-            Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect(),
+            Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect_vec(),
             Piece::Parameter(name) => {
                 let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
                 self.parameters.entry(name.clone()).or_insert_with(write).clone()
@@ -56,10 +57,10 @@ fn regex(hir: &Hir) -> Vec<String> {
         HirKind::Class(class) => vec![member(class).into_iter().collect()],
         HirKind::Capture(group) => regex(&group.sub),
         HirKind::Concat(parts) => sequence(parts.iter().map(regex)),
-        HirKind::Alternation(parts) => parts.iter().flat_map(regex).take(MAX_WORDINGS).collect(),
+        HirKind::Alternation(parts) => parts.iter().flat_map(regex).take(MAX_WORDINGS).collect_vec(),
         HirKind::Repetition(repetition) => {
             let repeat = |once: String| once.repeat(repetition.min.clamp(1, MAX_REPEATS) as usize);
-            regex(&repetition.sub).into_iter().map(repeat).chain((repetition.min == 0).then(String::new)).collect()
+            regex(&repetition.sub).into_iter().map(repeat).chain((repetition.min == 0).then(String::new)).collect_vec()
         }
     }
 }
@@ -67,8 +68,10 @@ fn regex(hir: &Hir) -> Vec<String> {
 /// An everyday character of the class. Where letter case does not count, that is the small letter.
 fn member(class: &Class) -> Option<char> {
     let ranges: Vec<_> = match class {
-        Class::Unicode(class) => class.iter().map(|range| range.start()..=range.end()).collect(),
-        Class::Bytes(class) => class.iter().map(|range| char::from(range.start())..=char::from(range.end())).collect(),
+        Class::Unicode(class) => class.iter().map(|range| range.start()..=range.end()).collect_vec(),
+        Class::Bytes(class) => {
+            class.iter().map(|range| char::from(range.start())..=char::from(range.end())).collect_vec()
+        }
     };
     let starts = || ranges.iter().map(|range| *range.start());
     let everyday = ['x', '1', ' '].into_iter().find(|c| ranges.iter().any(|range| range.contains(c)));
@@ -77,10 +80,10 @@ fn member(class: &Class) -> Option<char> {
 
 /// Joins the first wording of each part, and then varies one part at a time.
 fn sequence(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
-    let parts: Vec<_> = parts.collect();
+    let parts = parts.collect_vec();
     let with = |(varied, choice): (usize, usize)| {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };
     let others = parts.iter().enumerate().flat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
-    [(0, 0)].into_iter().chain(others).take(MAX_WORDINGS).map(with).collect()
+    [(0, 0)].into_iter().chain(others).take(MAX_WORDINGS).map(with).collect_vec()
 }

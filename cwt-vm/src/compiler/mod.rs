@@ -5,7 +5,7 @@ mod codegen;
 mod entries;
 mod interpolate;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
@@ -71,7 +71,8 @@ fn compile_knowing(
     }
     let constants = Arc::new(StepPool { steps: compiler.constants.into(), order: compiler.order.into() });
     let (mut cases, mut chunks) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
-    let mut by_shape = BTreeMap::new();
+    #[expect(clippy::disallowed_types, reason = "each scenario may have a shape of its own, in any order")]
+    let mut by_shape = std::collections::BTreeMap::new();
     for (entry, part) in chosen.iter().zip(parts) {
         let steps = CaseSteps::new(Arc::clone(&constants), part);
         let shape = shape_of(entry, &steps, resolver, hooks);

@@ -10,11 +10,12 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
-use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Recipe};
+use cwt_core::lean::boxed;
+use cwt_core::lean::channel::{Receiver, channel};
 use cwt_core::lock;
 use cwt_core::outcome::Cause;
 use serde::{Deserialize, Serialize};
@@ -91,13 +92,13 @@ impl Hosting for Keepers {
             })
         });
         let Some(run) = run.clone() else { return self.fallback.ask(recipe) };
-        let ((sender, answer), asker) = (mpsc::channel(), Arc::clone(&self.asker));
+        let ((sender, answer), asker) = (channel(), Arc::clone(&self.asker));
         let order = Order { run, recipe: recipe.clone() };
-        std::thread::spawn(move || {
+        std::thread::spawn(boxed(move || {
             let unreachable =
                 |error| Answer::failure(Cause::Error, format!("cannot reach the fixture's host: {error}"));
-            let _ = sender.send(asker.fetch(&order).unwrap_or_else(unreachable));
-        });
+            sender.send(asker.fetch(&order).unwrap_or_else(unreachable));
+        }));
         answer
     }
 }

@@ -1,12 +1,12 @@
 //! Reads one settings file.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::source::{Location, Source};
 use cwt_core::text::start_within;
 use toml_edit::{Document, Item, Key, TableLike, Value};
@@ -22,7 +22,7 @@ pub struct SettingsFile {
     pub source: Arc<Source>,
     /// The folder that its paths start from.
     base: PathBuf,
-    pub profiles: BTreeMap<String, Vec<Choice>>,
+    pub profiles: SortedMap<String, Vec<Choice>>,
 }
 
 impl SettingsFile {
@@ -37,7 +37,7 @@ impl SettingsFile {
             }
         })?;
         let source = Source::new(shown, text);
-        let mut file = Self { source: Arc::clone(&source), base: base.to_owned(), profiles: BTreeMap::new() };
+        let mut file = Self { source: Arc::clone(&source), base: base.to_owned(), profiles: SortedMap::new() };
         let document = Document::parse(source.text.as_str()).map_err(|error| {
             let problem = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
             file.place(problem.help("a line is KEY = VALUE, with text in quotes, as in tags = '@web'"), error.span())
@@ -63,14 +63,14 @@ impl SettingsFile {
                     choices.push(self.choice(flag, None, list.span()));
                     continue;
                 }
-                Item::Value(Value::Array(list)) if flag.is_list() => list.iter().collect(),
+                Item::Value(Value::Array(list)) if flag.is_list() => list.iter().collect_vec(),
                 Item::Value(value) => vec![value],
                 _ => return Err(self.place(wrong_type(flag), key.span())),
             };
             for value in values {
                 let texts =
                     texts(flag, value, item.is_array()).ok_or_else(|| self.place(wrong_type(flag), value.span()))?;
-                choices.extend(texts.into_iter().map(|text| self.choice(flag, text, value.span())));
+                texts.into_iter().map(|text| self.choice(flag, text, value.span())).append_to(&mut choices);
             }
         }
         let mut trial = Options::default();
@@ -145,7 +145,7 @@ fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<Stri
         (_, "false") if value.is_bool() => None,
         (_, "") => None,
         _ if flag.twin == Twin::List && !is_in_list => {
-            return Some(text.split(';').map(|part| Some(part.to_owned())).collect());
+            return Some(text.split(';').map(|part| Some(part.to_owned())).collect_vec());
         }
         _ => Some(text),
     };

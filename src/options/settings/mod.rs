@@ -6,6 +6,7 @@ mod keys;
 use std::path::Path;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::lean::Gather;
 
 use self::file::SettingsFile;
 use super::choice::{Choice, Choices};
@@ -93,8 +94,8 @@ impl Settings {
                 None => format!("add that file to the workspace's root, with a table [profile.{}]", clip(name)),
             });
         }
-        let paths: Vec<_> = self.files.iter().map(|file| &*file.source.path).collect();
-        let mut names: Vec<_> = self.profile_names().chain([DEFAULT_PROFILE]).collect();
+        let paths = self.files.iter().map(|file| &*file.source.path).collect_vec();
+        let mut names = self.profile_names().chain([DEFAULT_PROFILE]).collect_vec();
         names.sort_unstable();
         names.dedup();
         let help = match keys::nearest(name, names.iter().copied()) {

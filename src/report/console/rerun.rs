@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use cwt_core::lean::Gather;
+
 use crate::options::{Ignored, Options};
 use crate::plan::{Plan, Provenance, Test};
 use crate::workspace::{Workspace, shell_word};
@@ -75,5 +77,5 @@ fn for_scenario(start: &str, plan: &Plan, test: &Test, flags: &[String]) -> Stri
 
 fn joined<'a>(start: &'a str, selection: impl Iterator<Item = &'a str>, flags: &'a [String]) -> String {
     let words = [start].into_iter().chain(selection).chain(flags.iter().map(String::as_str));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words.filter(|word| !word.is_empty()).join(" ")
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::sort;
+use cwt_core::lean::{Gather, sort};
 
 pub use self::commands::defused;
 use self::commands::{command, is_on_github};
@@ -61,7 +61,7 @@ impl Annotations {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         self.failures.add(FailureCause::of(&suite.table, case, last), |_| {
             let step = last.culprit().and_then(|culprit| step_of(Some(case), culprit.action));
-            let reasons: Vec<_> = blamed(last).map(|result| result_text(&suite.table, Some(case), result)).collect();
+            let reasons = blamed(last).map(|result| result_text(&suite.table, Some(case), result)).collect_vec();
             Failure {
                 file: path_in_repository(&self.workspace, &suite.folder, &case.header.path),
                 line: step.map_or(case.header.location.line, |planned| planned.step.line()),
@@ -84,7 +84,7 @@ impl Annotations {
             }
         }
         sort::by_key(&mut ranked, |(rank, _)| *rank);
-        ranked.into_iter().map(|(_, line)| line).collect()
+        ranked.into_iter().map(|(_, line)| line).collect_vec()
     }
 
     fn of_problems(&self, problems: &[Diagnostic], errors: bool) -> impl Iterator<Item = String> {

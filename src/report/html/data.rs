@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::Serialize;
@@ -103,9 +104,9 @@ pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offs
         feature,
         line: header.location.line,
         name: &header.name,
-        tags: header.tags.iter().map(|tag| &**tag).collect(),
+        tags: header.tags.iter().map(|tag| &**tag).collect_vec(),
         status: tried.status_name(),
-        attempts: tried.attempts.iter().map(timing).collect(),
+        attempts: tried.attempts.iter().map(timing).collect_vec(),
         cause,
     }
 }
@@ -120,9 +121,9 @@ pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Resul
     let has_gone_wrong = tried.attempts.iter().any(|attempt| attempt.status >= Status::FailedAsExpected);
     Results {
         rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
-        attempts: tried.attempts.iter().map(attempt).collect(),
+        attempts: tried.attempts.iter().map(attempt).collect_vec(),
         untried: untried
             .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
-            .collect(),
+            .collect_vec(),
     }
 }

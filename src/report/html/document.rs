@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use cwt_core::gherkin::ast::{self, Document, Row, Title};
-use cwt_core::sort;
+use cwt_core::lean::{Gather, sort};
 use serde::Serialize;
 
 /// A heading and all under it: a feature, a rule, a background, a scenario or its examples.
@@ -64,7 +64,7 @@ struct ExampleRow<'a> {
 pub fn written(document: &Document) -> Option<Part<'_>> {
     let (feature, descriptions) = (document.feature.as_ref()?, Descriptions::of(document));
     let mut part = descriptions.section(Kind::Feature, &feature.body);
-    part.parts.extend(feature.rules.iter().map(|rule| descriptions.section(Kind::Rule, rule)));
+    feature.rules.iter().map(|rule| descriptions.section(Kind::Rule, rule)).append_to(&mut part.parts);
     Some(part)
 }
 
@@ -75,7 +75,7 @@ impl Descriptions {
     /// Most prose in a Markdown file is no description to Gherkin. It is to a reader, so it joins the heading above it.
     fn of(document: &Document) -> Self {
         let titles = document.titles();
-        let mut lines: Vec<_> = titles.iter().map(|title| title.description.iter().collect::<Vec<_>>()).collect();
+        let mut lines = titles.iter().map(|title| title.description.iter().collect_vec()).collect_vec();
         for prose in &document.markdown_prose {
             let above = titles.partition_point(|title| title.location.line <= prose.line).saturating_sub(1);
             lines[above].push(prose);
@@ -90,7 +90,7 @@ impl Descriptions {
             keyword: title.keyword,
             name: &title.name,
             line: title.location.line,
-            tags: title.tags.iter().map(|tag| &*tag.name).collect(),
+            tags: title.tags.iter().map(|tag| &*tag.name).collect_vec(),
             description: self.0.get(&title.location.line).cloned().unwrap_or_default(),
             steps: Vec::new(),
             rows: Vec::new(),
@@ -100,21 +100,25 @@ impl Descriptions {
 
     fn section<'a>(&self, kind: Kind, section: &'a ast::Section) -> Part<'a> {
         let background = section.background.iter().map(|background| Part {
-            steps: background.steps.iter().map(step).collect(),
+            steps: background.steps.iter().map(step).collect_vec(),
             ..self.heading(Kind::Background, &background.title)
         });
         let scenarios = section.scenarios.iter().map(|scenario| self.scenario(scenario));
-        Part { parts: background.chain(scenarios).collect(), ..self.heading(kind, &section.title) }
+        Part { parts: background.chain(scenarios).collect_vec(), ..self.heading(kind, &section.title) }
     }
 
     fn scenario<'a>(&self, scenario: &'a ast::Scenario) -> Part<'a> {
         let examples = |examples: &'a ast::Examples| Part {
-            rows: examples.rows.iter().map(|row| ExampleRow { line: row.location.line, cells: cells(row) }).collect(),
+            rows: examples
+                .rows
+                .iter()
+                .map(|row| ExampleRow { line: row.location.line, cells: cells(row) })
+                .collect_vec(),
             ..self.heading(Kind::Examples, &examples.title)
         };
         Part {
-            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map(step).collect(),
-            parts: scenario.examples.iter().map(examples).collect(),
+            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map(step).collect_vec(),
+            parts: scenario.examples.iter().map(examples).collect_vec(),
             ..self.heading(Kind::Scenario, &scenario.title)
         }
     }
@@ -123,13 +127,13 @@ impl Descriptions {
 /// Joins lines in the order of the file, with an empty line wherever some are missing.
 fn paragraphs(mut lines: Vec<&ast::Prose>) -> String {
     sort::by_key(&mut lines, |prose| prose.line);
-    let paragraph = |run: &[&ast::Prose]| run.iter().map(|prose| &*prose.text).collect::<Vec<_>>().join("\n");
+    let paragraph = |run: &[&ast::Prose]| run.iter().map(|prose| &*prose.text).join("\n");
     let runs = lines.chunk_by(|above, below| above.line + 1 == below.line);
-    runs.map(paragraph).collect::<Vec<_>>().join("\n\n").trim_end().to_owned()
+    runs.map(paragraph).join("\n\n").trim_end().to_owned()
 }
 
 fn cells(row: &Row) -> Vec<&str> {
-    row.cells.iter().map(|cell| cell.value.as_str()).collect()
+    row.cells.iter().map(|cell| cell.value.as_str()).collect_vec()
 }
 
 fn step(step: &ast::Step) -> Step<'_> {
@@ -137,7 +141,7 @@ fn step(step: &ast::Step) -> Step<'_> {
         keyword: step.keyword,
         text: &step.text,
         line: step.location.line,
-        table: (!step.table.is_empty()).then(|| step.table.iter().map(cells).collect()),
+        table: (!step.table.is_empty()).then(|| step.table.iter().map(cells).collect_vec()),
         doc_string: step.doc_string.as_ref().map(|doc| DocString {
             text: &doc.content,
             media_type: Some(doc.media_type.as_str()).filter(|name| !name.is_empty()),

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
 use serde::Serialize;
 
 use self::entry::Entries;
@@ -100,7 +101,7 @@ impl Report for Html {
             duration_ms: data::millis(summary.duration()),
             success: summary.is_success(),
             is_dry_run: !self.has_results,
-            problems: problems.chain(faults).collect(),
+            problems: problems.chain(faults).collect_vec(),
             hooks: &self.run_hooks,
         };
         write_data(r#"id="run""#, &run, out)?;

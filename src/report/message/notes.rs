@@ -6,6 +6,7 @@
 
 use std::io;
 
+use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::{Deserialize, Serialize};
@@ -42,13 +43,14 @@ pub enum Note {
 
 impl Note {
     pub(super) fn run(plan: &Plan) -> Self {
-        let definitions = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect();
+        let definitions = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect_vec();
         Self::Run { plan: SavedPlan::of(plan), definitions }
     }
 
     pub(super) fn attempt(attempt: &Attempt) -> Self {
         let mut attempt = Attempt { comparisons: Vec::new(), ..attempt.clone() };
-        let attached = attempt.actions.iter_mut().map(|result| std::mem::take(&mut result.attachments).len()).collect();
+        let attached =
+            attempt.actions.iter_mut().map(|result| std::mem::take(&mut result.attachments).len()).collect_vec();
         Self::Attempt { attempt, attached }
     }
 

@@ -1,5 +1,7 @@
 //! Dropping a feature's fixtures after its last scenario, in each host that has run one.
 
+use cwt_core::lean::Gather;
+
 use super::pool::{HostState, Work};
 use super::{Dispatcher, Pace};
 use crate::plan::Plan;
@@ -44,7 +46,7 @@ impl Dispatcher {
         };
         open.scenarios_left -= 1;
         if open.scenarios_left == 0 {
-            self.features.due.extend(open.hosts.drain(..).map(|host| (host, file)));
+            open.hosts.drain(..).map(|host| (host, file)).append_to(&mut self.features.due);
         }
         let mut held = Some(position);
         self.close_features(file, &mut held);

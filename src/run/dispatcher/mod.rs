@@ -13,12 +13,13 @@ mod simulation;
 mod suites;
 mod tasks;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
+use cwt_core::lean::SortedMap;
 use cwt_core::outcome::Detail;
 
 use self::features::Features;
@@ -116,7 +117,7 @@ pub struct Dispatcher {
     outbox: Outbox,
     ledger: Ledger,
     /// By process, the stray failures that no step has claimed so far.
-    strays: BTreeMap<(usize, StrayId), Detail>,
+    strays: SortedMap<(usize, StrayId), Detail>,
 }
 
 impl Dispatcher {
@@ -140,7 +141,7 @@ impl Dispatcher {
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
             outbox: Outbox::default(),
-            strays: BTreeMap::new(),
+            strays: SortedMap::new(),
             plan,
         }
     }
@@ -305,7 +306,9 @@ impl Dispatcher {
     }
 
     fn finish(&mut self) {
-        self.ledger.faults.extend(std::mem::take(&mut self.strays).into_values().map(Fault::Stray));
+        for (_, detail) in std::mem::take(&mut self.strays) {
+            self.ledger.faults.push(Fault::Stray(detail));
+        }
         self.outbox.flush();
         self.phase = Phase::Finished;
     }

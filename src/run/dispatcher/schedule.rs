@@ -2,8 +2,11 @@
 //!
 //! A scenario takes all its locks at once or none, so there is no deadlock.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::sync::Arc;
+
+use cwt_core::lean::Gather;
 
 use crate::plan::{Plan, Test};
 
@@ -17,9 +20,9 @@ pub struct Schedule {
     /// The first turn that has not been looked at.
     next: Turn,
     /// Scenarios that found a lock taken, by that lock. Only a release makes them worth a look.
-    parked: HashMap<String, BTreeSet<Turn>>,
+    parked: HashMap<String, BinaryHeap<Reverse<Turn>>>,
     /// Scenarios whose lock has been released since, each with that lock.
-    woken: BTreeSet<(Turn, String)>,
+    woken: BinaryHeap<Reverse<(Turn, String)>>,
     held: HashSet<String>,
     running: usize,
     is_serial_running: bool,
@@ -32,7 +35,7 @@ impl Schedule {
             order,
             next: 0,
             parked: HashMap::new(),
-            woken: BTreeSet::new(),
+            woken: BinaryHeap::new(),
             held: HashSet::new(),
             running: 0,
             is_serial_running: false,
@@ -54,7 +57,7 @@ impl Schedule {
             return None;
         }
         while !self.woken.is_empty()
-            && let Some((turn, name)) = self.woken.pop_first()
+            && let Some(Reverse((turn, name))) = self.woken.pop()
         {
             if self.start_or_park(turn) {
                 return Some(self.order[turn]);
@@ -99,18 +102,20 @@ impl Schedule {
 
     /// Takes the positions of all that have not started.
     pub fn take_rest(&mut self) -> Vec<usize> {
-        let mut turns: Vec<_> = self.parked.drain().flat_map(|(_, parked)| parked).collect();
-        turns.extend(std::mem::take(&mut self.woken).into_iter().map(|(turn, _)| turn));
+        let mut turns = std::mem::take(&mut self.woken).iter().map(|Reverse((turn, _))| *turn).collect_vec();
+        for parked in std::mem::take(&mut self.parked).values() {
+            parked.iter().map(|Reverse(turn)| *turn).append_to(&mut turns);
+        }
         turns.sort_unstable();
         turns.extend(std::mem::replace(&mut self.next, self.order.len())..self.order.len());
-        turns.into_iter().map(|turn| self.order[turn]).collect()
+        turns.into_iter().map(|turn| self.order[turn]).collect_vec()
     }
 
     fn start_or_park(&mut self, turn: Turn) -> bool {
         let test = &self.plan.tests[self.order[turn]];
         if !test.policy.locks.is_empty() {
             if let Some(taken) = test.policy.locks.iter().find(|name| self.held.contains(*name)) {
-                self.parked.entry(taken.clone()).or_default().insert(turn);
+                self.parked.entry(taken.clone()).or_default().push(Reverse(turn));
                 return false;
             }
             self.held.extend(test.policy.locks.iter().cloned());
@@ -122,11 +127,13 @@ impl Schedule {
 
     fn wake(&mut self, name: String) {
         let Some(parked) = self.parked.get_mut(&name) else { return };
-        let first = parked.pop_first();
+        let first = parked.pop();
         if parked.is_empty() {
             self.parked.remove(&name);
         }
-        self.woken.extend(first.map(|turn| (turn, name)));
+        if let Some(Reverse(turn)) = first {
+            self.woken.push(Reverse((turn, name)));
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
-use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Library, Recipe};
+use cwt_core::lean::boxed;
+use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
 use cwt_core::source::Source;
 
@@ -22,15 +24,15 @@ const UNWATCHED: Duration = Duration::from_millis(10);
 
 /// Serves the parent, and exits.
 pub fn serve() -> ! {
-    let (exit, asked_to_exit) = mpsc::channel();
+    let (exit, asked_to_exit) = channel();
     // This thread stays while exit handlers run, to end the process if the parent dies meanwhile.
-    std::thread::spawn(move || {
+    std::thread::spawn(boxed(move || {
         let Ok(listener) = connect(exit) else { die() };
         loop {
             lock(listener).listen_until_a_start();
             std::thread::sleep(UNWATCHED);
         }
-    });
+    }));
     std::process::exit(i32::from(asked_to_exit.recv().is_err()))
 }
 
@@ -42,7 +44,7 @@ fn die() -> ! {
 
 static LISTENER: OnceLock<Mutex<Listener>> = OnceLock::new();
 
-fn connect(exit: mpsc::Sender<()>) -> io::Result<&'static Mutex<Listener>> {
+fn connect(exit: Sender<()>) -> io::Result<&'static Mutex<Listener>> {
     let mut pipe = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
     writeln!(pipe, "{GREETING}").and_then(|()| pipe.flush())?;
@@ -66,7 +68,7 @@ struct Listener {
     threads: Threads,
     sources: Arc<Sources>,
     parent: Arc<Parent>,
-    exit: mpsc::Sender<()>,
+    exit: Sender<()>,
 }
 
 impl Listener {
@@ -79,7 +81,7 @@ impl Listener {
                     return self.threads.send(Request::Start { worker, task, now });
                 }
                 Ok(Letter::Request(start @ Request::Start { .. })) => return self.threads.send(start),
-                Ok(Letter::Request(Request::Exit)) => _ = self.exit.send(()),
+                Ok(Letter::Request(Request::Exit)) => self.exit.send(()),
                 Ok(Letter::Request(request)) => self.threads.send(request),
                 Ok(Letter::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
                 Ok(Letter::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
@@ -92,7 +94,7 @@ impl Listener {
 /// The parent, as the reader of replies and the source of hosted fixtures.
 struct Parent {
     outlet: Mutex<Outlet>,
-    waiting: Mutex<Vec<(Recipe, mpsc::Sender<Answer>)>>,
+    waiting: Mutex<Vec<(Recipe, Sender<Answer>)>>,
 }
 
 impl Parent {
@@ -118,14 +120,14 @@ impl Parent {
 
     fn hand_out(&self, recipe: &Recipe, answer: &Answer) {
         for (_, asker) in lock(&self.waiting).extract_if(.., |(asked, _)| asked == recipe) {
-            let _ = asker.send(answer.clone());
+            asker.send(answer.clone());
         }
     }
 }
 
 impl Hosting for Parent {
-    fn ask(&self, recipe: &Recipe) -> mpsc::Receiver<Answer> {
-        let (sender, answer) = mpsc::channel();
+    fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
+        let (sender, answer) = channel();
         lock(&self.waiting).push((recipe.clone(), sender));
         lock(&self.outlet).send(&Response::Hosted(recipe.clone()));
         answer

@@ -6,11 +6,12 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use cwt_core::exec::Hosting;
+use cwt_core::lean::boxed;
+use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
 
 use super::replies::Replies;
@@ -71,12 +72,12 @@ pub struct Process {
 impl Process {
     /// `died` is called once, after the last reply.
     pub fn start(launch: Arc<Launch>, reply: Replier, died: impl FnOnce(Death) + Send + 'static) -> Self {
-        let (supervisor, calls) = mpsc::channel();
+        let (supervisor, calls) = channel();
         let process = Self { queue: Arc::default(), supervisor, replies: Arc::default(), switch: Arc::default() };
         let trail = scratch::path();
         process.post(Letter::Setup { setup: launch.setup.clone(), trail: trail.clone().into() });
         let supervisor = Supervisor { launch, process: process.clone(), calls };
-        std::thread::spawn(move || {
+        std::thread::spawn(boxed(move || {
             let death = supervisor.supervise(&trail, &reply).unwrap_or_else(|error| Death {
                 had_started: false,
                 is_success: false,
@@ -86,14 +87,14 @@ impl Process {
             // The process removes it as soon as it has opened it, but may not have got that far.
             let _ = std::fs::remove_file(trail);
             died(death);
-        });
+        }));
         process
     }
 
     fn post(&self, letter: Letter) {
         if lock(&self.queue).add(letter) {
             // If the process is dead, the dispatcher is about to hear that.
-            let _ = self.supervisor.send(Call::LettersWait);
+            self.supervisor.send(Call::LettersWait);
         }
     }
 }
@@ -134,10 +135,10 @@ impl Supervisor {
             has_greeted: AtomicBool::new(false),
         });
         let reader = Arc::clone(&relay);
-        std::thread::spawn(move || {
+        std::thread::spawn(boxed(move || {
             reader.read(stdout);
-            let _ = reader.process.supervisor.send(Call::EndOfReplies);
-        });
+            reader.process.supervisor.send(Call::EndOfReplies);
+        }));
         let status = self.wait_for_death(&mut child, &relay.requests)?;
         let mut replies = lock(&self.process.replies).take().ok_or(io::ErrorKind::BrokenPipe)?;
         replies.progress().into_iter().for_each(&**reply);
@@ -200,7 +201,9 @@ impl Relay {
         self.has_greeted.store(true, Ordering::SeqCst);
         let ask = |recipe| {
             let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
-            std::thread::spawn(move || answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer))));
+            std::thread::spawn(boxed(move || {
+                _ = answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer)))
+            }));
         };
         while let Ok(response) = Response::read(&mut stream) {
             self.requests.write_after(|| {

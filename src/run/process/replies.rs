@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 
 use cwt_core::exec::Recipe;
+use cwt_core::lean::Gather;
 
 use super::trail;
 use super::wire::Response;
@@ -24,7 +25,7 @@ impl Replies {
 
     /// The progress that is only in the trail.
     pub fn progress(&mut self) -> Vec<Reply> {
-        self.trail.take(self.responses).into_iter().map(running).collect()
+        self.trail.take(self.responses).into_iter().map(running).collect_vec()
     }
 
     /// Passes on the progress that came before a response, and then that.

@@ -8,6 +8,7 @@ use super::guess;
 use super::reader::{Reader, Source, Trial};
 use super::row::Entry;
 use crate::argument::{TableError, names};
+use crate::lean::Gather;
 
 /// A column, and what the rows so far have shown about its field.
 struct Column<'t> {
@@ -57,7 +58,7 @@ fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) ->
 }
 
 pub fn read_maps(reader: Reader<'_>) -> Result<(), TableError> {
-    let keys = reader.table.header().iter().map(String::as_str).collect();
+    let keys = reader.table.header().iter().map(String::as_str).collect_vec();
     read_rows(reader, keys, Empty::Blank)
 }
 
@@ -77,7 +78,7 @@ pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
 }
 
 fn read_rows<'t>(mut reader: Reader<'t>, keys: Vec<&'t str>, empty: Empty) -> Result<(), TableError> {
-    let mut columns: Vec<_> = keys.into_iter().map(|key| Column { key, empty, needs_guess: false }).collect();
+    let mut columns = keys.into_iter().map(|key| Column { key, empty, needs_guess: false }).collect_vec();
     for source in reader.sources() {
         let Err(error) = read_row(&mut reader, source, &mut columns) else { continue };
         let is_about_headings = matches!(

@@ -7,6 +7,7 @@ use super::error::{Error, Place, Problem};
 use super::row::{Entry, Fields, Row};
 use super::{hidden, known};
 use crate::argument::{Table, TableError};
+use crate::lean::Gather;
 
 /// How a trial ended.
 pub type Trial = Result<(), Error>;
@@ -54,7 +55,7 @@ impl<'t> Reader<'t> {
     pub fn sources(&self) -> Vec<Source> {
         match self.table.row_count() {
             0 | 1 => vec![Source::MadeUp],
-            count => (1..count).map(Source::Row).collect(),
+            count => (1..count).map(Source::Row).collect_vec(),
         }
     }
 

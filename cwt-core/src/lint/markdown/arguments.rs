@@ -7,9 +7,9 @@ use crate::gherkin::ast::{Document, Row, Scenario};
 use crate::gherkin::line::Line;
 use crate::gherkin::markdown::{self, after_hashes};
 use crate::gherkin::near_miss::near_heading;
+use crate::lean::{Gather, sort};
 use crate::lint::prose::{Marker, split_marker};
 use crate::lint::{LOST_ROW, error_at};
-use crate::sort;
 
 /// Lines of a scenario that the grammar has read.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub fn dropped_arguments(document: &Document) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for scenario in document.backgrounds_and_scenarios() {
         let tables = scenario.steps.iter().map(|step| &step.table).chain(scenario.examples.iter().map(|it| &it.rows));
-        errors.extend(tables.filter_map(|rows| unclosed_row(document, rows)));
+        tables.filter_map(|rows| unclosed_row(document, rows)).append_to(&mut errors);
         let parts = parts_of(scenario);
         for (index, &above) in parts.iter().enumerate() {
             let below = parts.get(index + 1);
@@ -68,14 +68,14 @@ fn parts_of(scenario: &Scenario) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in &scenario.steps {
         parts.push(one_line(Kind::Step, step.location.line));
-        parts.extend(step.table.iter().enumerate().map(row));
+        step.table.iter().enumerate().map(row).append_to(&mut parts);
         if let Some(doc) = &step.doc_string {
             parts.push(Part { kind: Kind::DocString, first_line: doc.location.line, last_line: doc.last_line });
         }
     }
     for examples in &scenario.examples {
         parts.push(one_line(Kind::ExamplesHeading, examples.title.location.line));
-        parts.extend(examples.rows.iter().enumerate().map(row));
+        examples.rows.iter().enumerate().map(row).append_to(&mut parts);
     }
     sort::by_key(&mut parts, |part| part.first_line);
     parts

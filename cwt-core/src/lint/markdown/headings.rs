@@ -9,6 +9,7 @@ use crate::gherkin::markdown::after_hashes;
 use crate::gherkin::near_miss::near_heading;
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
+use crate::lean::Gather;
 use crate::lint::error_at;
 use crate::lint::prose::{Marker, split_marker};
 
@@ -32,7 +33,7 @@ pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
 fn steps_under_prose_heading(document: &Document, section: &Title) -> Option<Diagnostic> {
     let syntax = Syntax::of(document);
     let step_at = |prose: &Prose| syntax.step(&line_at(document, prose.line));
-    let lines: Vec<_> = section.description.iter().filter(|prose| !prose.text.trim().is_empty()).collect();
+    let lines = section.description.iter().filter(|prose| !prose.text.trim().is_empty()).collect_vec();
     lines.chunk_by(|above, below| step_at(above).is_some() && step_at(below).is_some()).find_map(|list| {
         // Prose has items that start with `When`, but seldom a `Given` or a `Then` that is no sentence.
         list.iter().filter_map(|prose| step_at(prose)).find(|step| {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use cwt_core::definition::{ParameterType, attribute_for};
+use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::string_literal;
 use cwt_syntax::parameter::STRING;
@@ -36,7 +37,7 @@ impl<'t> Coder<'t> {
         Self {
             table,
             names: functions.map(|function| (function.name.to_owned(), 1)).collect(),
-            attributes: ["given", "when", "then", "step"].into_iter().filter(is_used).collect(),
+            attributes: ["given", "when", "then", "step"].into_iter().filter(is_used).collect_vec(),
             home_crate: home.and_then(|module| module.split("::").next()),
             modules,
         }
@@ -73,8 +74,8 @@ impl<'t> Coder<'t> {
     fn parameter(&self, name: &str, number: usize) -> String {
         match self.table.parameter_types.iter().find(|kind| kind.name == name) {
             Some(kind) => {
-                let words: Vec<_> =
-                    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+                let words =
+                    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect_vec();
                 let name = if words.is_empty() { "value".to_owned() } else { words.join("_").to_lowercase() };
                 format!("_{name}{number}: {}", self.type_path(kind))
             }
@@ -102,10 +103,10 @@ impl<'t> Coder<'t> {
     fn name(&mut self, text: &str) -> String {
         let lower = text.to_lowercase().replace(['\'', '’'], "");
         let words = lower.split(|c| !is_fit_for_name(c)).filter(|word| !word.is_empty());
-        let words: Vec<_> = words.take(MAX_WORDS_IN_NAME).collect();
+        let words = words.take(MAX_WORDS_IN_NAME).collect_vec();
         // One word alone might be a keyword, or `main`.
         let is_safe = words.len() > 1 && !words[0].starts_with(|c: char| c.is_ascii_digit());
-        let name = (!is_safe).then_some("the_step").into_iter().chain(words).collect::<Vec<_>>().join("_");
+        let name = (!is_safe).then_some("the_step").into_iter().chain(words).join("_");
         let mut candidate = name.clone();
         while self.names.contains_key(&candidate) {
             let number = self.names.entry(name.clone()).and_modify(|number| *number += 1).or_default();

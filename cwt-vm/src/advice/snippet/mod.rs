@@ -14,9 +14,10 @@ mod shape;
 mod shape_set;
 mod steps;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use crate::Resolver;
+use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::step_table::DefinitionId;
 
 use self::code::Coder;
@@ -40,9 +41,9 @@ pub struct Remedies {
 #[derive(Default)]
 struct Mended {
     /// With the parameters that must take decimals.
-    widened: BTreeMap<DefinitionId, (Vec<usize>, BTreeSet<usize>)>,
+    widened: SortedMap<DefinitionId, (Vec<usize>, SortedSet<usize>)>,
     /// By the definition and its new pattern.
-    escaped: BTreeMap<(DefinitionId, String), Vec<usize>>,
+    escaped: SortedMap<(DefinitionId, String), Vec<usize>>,
     /// The steps that no change serves.
     rest: Vec<usize>,
 }
@@ -54,9 +55,9 @@ impl Mended {
             if step.barred.is_some() {
                 mended.rest.push(position);
             } else if let Some(change) = unescaped.find(&resolver.table, step) {
-                mended.escaped.entry(change).or_default().push(position);
+                mended.escaped.get_or_insert_default(change).push(position);
             } else if let Some((definition, narrow)) = mend::too_narrow(step, resolver, parameters) {
-                let (members, all_narrow) = mended.widened.entry(definition).or_default();
+                let (members, all_narrow) = mended.widened.get_or_insert_default(definition);
                 members.push(position);
                 all_narrow.extend(narrow);
             } else {
@@ -73,11 +74,11 @@ impl Mended {
         let mut defined = Vec::new();
         for (definition, members) in widened.chain(escaped) {
             for step in members.iter().map(|member| &steps.undefined[*member]) {
-                defined.extend(step.needs.keywords.iter().map(|&keyword| Defined {
-                    text: step.text,
-                    keyword,
-                    definition,
-                }));
+                step.needs
+                    .keywords
+                    .iter()
+                    .map(|&keyword| Defined { text: step.text, keyword, definition })
+                    .append_to(&mut defined);
             }
         }
         defined
@@ -110,10 +111,10 @@ impl Remedies {
         for ((id, pattern), members) in mended.escaped {
             remedies.add(Remedy::Escape { definition: table.step(id), pattern }, &members, steps);
         }
-        let mut barred = BTreeMap::<_, Vec<_>>::new();
+        let mut barred = SortedMap::<_, Vec<_>>::new();
         for (position, step) in steps.undefined.iter().enumerate() {
             if let Some(id) = step.barred.filter(|_| remedies.find(step.text).is_none()) {
-                barred.entry(id).or_default().push(position);
+                barred.get_or_insert_default(id).push(position);
             }
         }
         for (id, members) in barred {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_syntax::parameter::{BUILT_IN, STRING};
 use regex::{Regex, RegexBuilder};
@@ -47,7 +48,7 @@ impl Parameters {
         };
         let mut parameters = Self { matchers: all.map(matcher).collect(), suggested: Vec::new() };
         let is_particular = |name: &&str| !NONSENSE.iter().any(|text| parameters.takes(name, text));
-        parameters.suggested = table.parameter_types.iter().map(|kind| kind.name).filter(is_particular).collect();
+        parameters.suggested = table.parameter_types.iter().map(|kind| kind.name).filter(is_particular).collect_vec();
         parameters
     }
 

@@ -388,7 +388,7 @@ impl Truth {
         for (_, other) in self.running_tests() {
             assert!(!test.policy.is_serial && !other.policy.is_serial, "a serial scenario does not run alone");
             assert!(
-                test.policy.locks.is_disjoint(&other.policy.locks) && other.id != id,
+                !test.policy.locks.iter().any(|lock| other.policy.locks.contains(lock)) && other.id != id,
                 "two scenarios hold one lock"
             );
             assert!(!is_alone || self.settings.is_isolated, "a scenario is wrongly told that it is alone");

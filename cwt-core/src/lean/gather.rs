@@ -1,0 +1,68 @@
+//! Collects an iterator with a plain loop.
+
+/// Code that runs for each step, or whose result is kept for each scenario, should still use `collect`. That is faster
+/// when unoptimized, and allocates no more than it needs.
+#[expect(clippy::while_let_on_iterator, reason = "`for` would compile one more function, `into_iter`")]
+pub trait Gather: Iterator + Sized {
+    /// As `collect::<Vec<_>>()`.
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        self.append_to(&mut items);
+        items
+    }
+
+    /// As `items.extend(self)`.
+    fn append_to(mut self, items: &mut Vec<Self::Item>) {
+        while let Some(item) = self.next() {
+            items.push(item);
+        }
+    }
+
+    /// As `collect::<Result<Vec<_>, _>>()`.
+    fn try_collect_vec<T, E>(mut self) -> Result<Vec<T>, E>
+    where
+        Self: Iterator<Item = Result<T, E>>,
+    {
+        let mut items = Vec::new();
+        while let Some(item) = self.next() {
+            items.push(item?);
+        }
+        Ok(items)
+    }
+
+    /// As `collect::<Vec<_>>().join(separator)`.
+    fn join(mut self, separator: &str) -> String
+    where
+        Self::Item: AsRef<str>,
+    {
+        let (mut text, mut before) = (String::new(), "");
+        while let Some(item) = self.next() {
+            text.push_str(before);
+            text.push_str(item.as_ref());
+            before = separator;
+        }
+        text
+    }
+}
+
+impl<I: Iterator> Gather for I {}
+
+#[cfg(test)]
+mod tests {
+    use super::Gather;
+
+    #[test]
+    fn joins_as_a_slice_does() {
+        for words in [&[][..], &[""], &["a"], &["", ""], &["", "a", "", "b"]] {
+            assert_eq!(words.iter().join(", "), words.join(", "));
+        }
+    }
+
+    #[test]
+    fn stops_at_the_first_error() {
+        let mut results = [Ok(1), Err("first"), Err("second")].into_iter();
+        assert_eq!(results.by_ref().try_collect_vec(), Err("first"));
+        assert_eq!(results.collect_vec(), [Err("second")]);
+        assert_eq!([Ok::<_, ()>(1), Ok(2)].into_iter().try_collect_vec(), Ok(vec![1, 2]));
+    }
+}

@@ -1,0 +1,19 @@
+//! Stand-ins for the parts of the standard library that are slowest to compile.
+//!
+//! Every user's first build waits for cwt, and most of that time goes into copies of generic code: about a hundred
+//! functions for each type of `BTreeMap` or channel, forty for each sort, and fifteen for each `collect`. These take a
+//! few each. `clippy.toml` keeps the heaviest originals out of the library.
+
+pub mod channel;
+pub mod sort;
+
+mod gather;
+mod sorted;
+
+pub use self::gather::Gather;
+pub use self::sorted::{SortedMap, SortedSet};
+
+/// A thread's work in a box, so that one copy of `thread::spawn` serves all.
+pub fn boxed(work: impl FnOnce() + Send + 'static) -> Box<dyn FnOnce() + Send> {
+    Box::new(work)
+}
