@@ -5,16 +5,16 @@ use std::io::{self, Write};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::Gather;
+use cwt_env::options::{self, Options, Task};
+use cwt_env::workspace::Workspace;
+use cwt_results::ledger::Exit;
+use cwt_results::plan::PlannedSuite;
+use cwt_results::report::{self, print_problems};
 
-use crate::ledger::Exit;
-use crate::options::{self, Options, Task};
-use crate::plan::PlannedSuite;
 use crate::repl;
-use crate::report::{self, print_problems};
 use crate::run::{self, Glue};
 use crate::runs::{self, Ending, Role};
 use crate::suite::{Declaration, Loaded, Suites, without_repeats};
-use crate::workspace::Workspace;
 
 /// What a `Runner` has been told.
 #[derive(Debug, Default)]
@@ -51,7 +51,7 @@ impl Command {
         let suites = Suites::new(self.own, self.suites);
         let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
         let options = match Options::parse(arguments.clone(), runner.is_none(), find_package) {
-            Ok(options) => options.with_tool_folder(runner.and_then(|_| crate::saved::handover::folder())),
+            Ok(options) => options.with_tool_folder(runner.and_then(|_| cwt_results::saved::handover::folder())),
             Err(problem) => {
                 let problems = [problem];
                 let exit = print_problems(&problems, &Options::default());
@@ -103,7 +103,7 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
             let (exit, suite) = load();
             if exit != Exit::Success {
                 // nextest runs nothing if a listing fails.
-                report::refuse_run(&suite.plan.problems, options, &suite);
+                report::refuse_run(&suite.plan.problems, options, suite.subject());
             }
             (exit, report::listing(&suite.plan, options))
         }
@@ -113,7 +113,7 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
         }
         Task::Repl => return start_repl(options, suites, &load),
         Task::Steps | Task::StepsJson => catalogue(options, suites),
-        Task::Version => (Exit::Success, options::version()),
+        Task::Version => (Exit::Success, version()),
         Task::Help | Task::Run => (Exit::Success, options::help()),
     };
     match io::stdout().write_all(text.as_bytes()) {
@@ -164,4 +164,18 @@ fn start_repl(options: &Options, suites: &Suites, load: &dyn Fn() -> (Exit, Load
         first if selected.any(|suite| suite != first) => ask_for_a_suite(),
         suite => repl::run(&libraries[suite], Some(&plan), options),
     }
+}
+
+/// The version, and the cargo features that are on.
+fn version() -> String {
+    let features = [
+        (cfg!(feature = "tokio"), " +tokio"),
+        (cfg!(feature = "tracing"), " +tracing"),
+        (cfg!(feature = "line-editor"), " +line-editor"),
+    ];
+    format!(
+        "cwt {}{}\n",
+        env!("CARGO_PKG_VERSION"),
+        features.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name).collect::<String>()
+    )
 }

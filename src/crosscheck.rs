@@ -32,13 +32,13 @@ use cwt_core::outcome::{Cause, Status};
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
 use cwt_core::step_table::{Hook, StepTable};
+use cwt_env::options::{EngineChoice, Execution, Options};
+use cwt_results::plan::Policy;
+use cwt_results::record::Attempt;
+use cwt_results::report::Renderer;
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 
 use crate::engines::Script;
-use crate::options::{EngineChoice, Execution, Options};
-use crate::plan::Policy;
-use crate::record::Attempt;
-use crate::report::Renderer;
 use crate::session;
 
 /// Runs the source on both engines, and gives the [`Session`]. Fails the test unless they agree

@@ -105,31 +105,18 @@ mod engines;
 mod executor;
 mod hosted;
 mod inside_a_step;
-mod ledger;
 mod macros;
-mod merge;
-mod options;
-mod packed;
-mod plan;
-mod platform;
-mod record;
 mod repl;
-mod report;
 mod run;
 mod runner;
 mod runs;
-mod saved;
-mod scratch;
 mod session;
 mod suite;
 #[cfg(any(feature = "tokio", feature = "tracing"))]
 mod swap;
 #[cfg(feature = "tracing")]
 mod traces;
-mod update;
 mod watched;
-mod whole_file;
-mod workspace;
 
 pub use attributes::*;
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};

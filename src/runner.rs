@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::process::{ExitCode, Termination};
 
 use cwt_core::lean::Gather;
+use cwt_results::ledger::{Exit, Tally};
 
 use crate::command::Command;
-use crate::ledger::{Exit, Tally};
 use crate::runs::Ending;
 use crate::suite::Declaration;
 use crate::{Definitions, Status};

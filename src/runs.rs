@@ -10,10 +10,10 @@ use std::sync::{LazyLock, Mutex};
 use cwt_core::exec::Notes;
 use cwt_core::lean::Gather;
 use cwt_core::lock;
+use cwt_results::ledger::{Exit, Tally};
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Scope;
-use crate::ledger::{Exit, Tally};
 
 /// Starts the last argument of a worker. The environment would not do: what steps start inherits it.
 const WORKER_FLAG: &str = "--cwt-worker=";

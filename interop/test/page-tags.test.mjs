@@ -9,7 +9,7 @@ import { parse } from "yaml";
 import { BINARY, messagesOf, ROOT, run, scratchFolder, SHARED } from "../lib/run.mjs";
 
 // Node would take a `.js` file outside this package for CommonJS.
-const source = readFileSync(path.join(ROOT, "src/report/html/page/tags.js"), "utf8");
+const source = readFileSync(path.join(ROOT, "cwt-results/src/report/html/page/tags.js"), "utf8");
 const { escapeTag, matchesTags, parseScenarioTags, parseTags } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
 
 function casesOf(name) {

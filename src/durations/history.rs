@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use cwt_core::lean::SortedMap;
 use cwt_core::outcome::Status;
+use cwt_results::ledger::Ledger;
+use cwt_results::plan::Plan;
 use serde::{Deserialize, Serialize};
 
 use super::{ByName, Micros, micros, times_by_file, times_of_tests};
-use crate::ledger::Ledger;
-use crate::plan::Plan;
 
 const VERSION: u32 = 1;
 
@@ -70,7 +70,7 @@ impl History {
             }
         }
         self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        crate::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
+        cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
     }
 
     /// A file that is missing, damaged or of another version has no times.

@@ -12,13 +12,13 @@ mod shards;
 use std::time::Duration;
 
 use cwt_core::lean::{Gather, SortedMap};
+use cwt_results::plan::{FeatureFile, Plan};
 use cwt_vm::compiler::Entry;
 use serde::{Deserialize, Serialize};
 
 pub use self::history::History;
 pub use self::order::longest_first;
 pub use self::shards::{ShardTimes, fingerprint_for_nextest};
-use crate::plan::{FeatureFile, Plan};
 
 type Micros = u64;
 

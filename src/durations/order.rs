@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use cwt_core::lean::{Gather, SortedMap, sort};
+use cwt_results::plan::Plan;
 
 use super::Micros;
-use crate::plan::Plan;
 
 /// Scenarios that are moved as one.
 struct Block<'a> {

@@ -10,15 +10,15 @@ use std::time::Duration;
 use cwt_core::gherkin;
 use cwt_core::lean::{SortedMap, sort};
 use cwt_core::source::Source;
+use cwt_results::plan::{FeatureFile, Identity};
+use cwt_results::report::fields::{first_note, numbers_in, time};
+use cwt_results::report::notes::MEDIA_TYPE;
+use cwt_results::saved::{SavedPlan, VERSION, source_id};
 use cwt_vm::compiler;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{ByEntry, ByName, micros};
-use crate::plan::{FeatureFile, Identity};
-use crate::report::fields::{first_note, numbers_in, time};
-use crate::report::notes::MEDIA_TYPE;
-use crate::saved::{SavedPlan, VERSION, source_id};
 
 /// By runner, and then by the label of a file.
 pub type Times = SortedMap<Identity, SortedMap<String, ByName>>;

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::Gather;
+use cwt_env::options::Options;
+use cwt_env::workspace::{Workspace, fingerprint, program_name};
+use cwt_results::ledger::LONG_TRY;
+use cwt_results::plan::{FeatureFile, Identity, Plan, Policy};
+use cwt_results::saved::handover;
 
 use super::balance::balance;
 use super::report::{self, Times};
 use super::{ByName, Micros, micros, times_by_file, times_of_tests};
-use crate::ledger::LONG_TRY;
-use crate::options::Options;
-use crate::plan::{FeatureFile, Identity, Plan, Policy};
-use crate::saved::handover;
-use crate::workspace::{Workspace, fingerprint, program_name};
 
 /// The times of an earlier run, as one runner sees them.
 pub struct ShardTimes {

@@ -14,9 +14,9 @@ use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
+use cwt_results::record::{Attempt, Clock};
 
 use crate::executor::{self, ProcessExecutor};
-use crate::record::{Attempt, Clock};
 
 const POLL: Duration = Duration::from_millis(10);
 /// How long the fixtures have in all, once nobody is going to wait for a slow clean-up.

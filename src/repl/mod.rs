@@ -13,14 +13,14 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::Library;
 use cwt_core::step_table::StepTable;
+use cwt_env::options::Options;
+use cwt_results::ledger::Exit;
+use cwt_results::plan::Plan;
+use cwt_results::plan::names::is_feature_name;
+use cwt_results::report::{catalogue, print_problems};
 
 use self::input::{Input, Typed};
 use self::scenario::LiveScenario;
-use crate::ledger::Exit;
-use crate::options::Options;
-use crate::plan::Plan;
-use crate::plan::names::is_feature_name;
-use crate::report::{catalogue, print_problems};
 
 const HELP: &str = "\
 Type a step, such as `Given an empty box`. A table or doc string goes on the lines after it; on a

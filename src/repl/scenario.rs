@@ -11,15 +11,15 @@ use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
 use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
+use cwt_env::options::Options;
+use cwt_results::plan::Plan;
+use cwt_results::record::Attempt;
+use cwt_results::report::{Palette, Renderer, UndefinedSteps};
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Program, Resolver};
 
 use super::say;
 use crate::engines::Script;
-use crate::options::Options;
-use crate::plan::Plan;
-use crate::record::Attempt;
-use crate::report::{Palette, Renderer, UndefinedSteps};
 use crate::session::Session;
 
 const BEFORE: Hooks = Hooks { before: true, after: false };
@@ -107,7 +107,7 @@ impl<'a> LiveScenario<'a> {
             .parse("")
             .and_then(|(document, entry)| self.run(&document, entry, hooks).map_err(|problem| vec![problem]))
         {
-            crate::report::print_problems(&problems, self.options);
+            cwt_results::report::print_problems(&problems, self.options);
         }
     }
 

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use cwt_core::lean::channel::{Sender, channel};
 use cwt_core::lock;
+use cwt_results::ledger::Ledger;
+use cwt_results::record::Clock;
+use cwt_results::report::Feed;
 
 use super::dispatcher::{Command, Dispatcher, Message};
 use super::protocol::{Host, HostId};
 use super::watch::Watch;
-use crate::ledger::Ledger;
-use crate::record::Clock;
-use crate::report::Feed;
 
 const TICK: Duration = Duration::from_millis(20);
 

@@ -6,10 +6,11 @@
 
 use std::time::Duration;
 
+use cwt_results::ledger::Ledger;
+use cwt_results::plan::Plan;
+use cwt_results::report::{Destination, Reports, Summary};
+
 use super::watch::{self, unless_signalled};
-use crate::ledger::Ledger;
-use crate::plan::Plan;
-use crate::report::{Destination, Reports, Summary};
 
 /// How long a stream's reader may keep a run waiting that has been told to end.
 const PATIENCE: Duration = Duration::from_secs(1);

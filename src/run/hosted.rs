@@ -6,16 +6,16 @@ use std::time::Duration;
 use cwt_core::exec::registered::FixtureBody;
 use cwt_core::exec::{Hosting, Library, Registry, StrayWatcher};
 use cwt_core::lean::Gather;
+use cwt_env::options::Options;
+use cwt_results::ledger::Ledger;
+use cwt_results::record::Clock;
+use cwt_results::report::{self, Feed, RunEvent};
 
 use super::protocol::Setup;
 use super::threads::{self, Replier};
 use super::watch;
 use crate::hosted::nextest::Keepers;
 use crate::hosted::{Owners, Stopped};
-use crate::ledger::Ledger;
-use crate::options::Options;
-use crate::record::Clock;
-use crate::report::{self, Feed, RunEvent};
 
 pub fn hosting(owners: &Owners, options: &Options) -> Arc<dyn Hosting> {
     if options.is_nextest_run { Arc::new(Keepers::for_a_test(owners.clone())) } else { Arc::new(owners.clone()) }

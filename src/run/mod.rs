@@ -27,6 +27,10 @@ use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
 use cwt_core::lean::{Gather, boxed};
+use cwt_env::options::{Format, Options, Order};
+use cwt_results::plan::{Plan, ScenarioId};
+use cwt_results::record::Clock;
+use cwt_results::report::{self, News, Reports};
 use cwt_vm::{Hooks, Program};
 
 use self::dispatcher::{Dispatcher, Message, Settings};
@@ -37,10 +41,6 @@ use self::threads::{Replier, Scripts, Telling, Threads};
 use crate::definitions::Scope;
 use crate::engines::Script;
 use crate::hosted::Owners;
-use crate::options::{Format, Options, Order};
-use crate::plan::{Plan, ScenarioId};
-use crate::record::Clock;
-use crate::report::{self, News, Reports};
 use crate::runs::{self, Ending};
 use crate::suite::{Loaded, Reach};
 
@@ -63,9 +63,9 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     report::print_problems(&suite.plan.problems, options);
     if suite.watched.as_ref().is_some_and(|watched| watched.answer_if_idle(&suite.plan, &suite.paths, &suite.workspace))
     {
-        return crate::ledger::Exit::Success.into();
+        return cwt_results::ledger::Exit::Success.into();
     }
-    let destinations = match report::open(options, &suite) {
+    let destinations = match report::open(options, suite.subject()) {
         Ok(destinations) => destinations,
         Err(problem) => return report::print_refusal(problem, options).into(),
     };
@@ -144,9 +144,9 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
     // inside a step, it cannot be told from the programs that those have started.
     if watch::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
-        crate::platform::kill_descendants(clock.now());
+        cwt_env::platform::kill_descendants(clock.now());
     }
-    crate::update::conclude(&mut ledger, &plan, &paths, options);
+    cwt_results::update::conclude(&mut ledger, &plan, &paths, options, watch::is_signalled());
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list
         && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)
@@ -182,7 +182,9 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
     let threads = options.thread_count();
     let limit = match () {
         () if options.threads.is_some() || has_set_up_per_worker => threads,
-        () if options.isolate => threads.max(MOST_IN_FLIGHT.min(crate::platform::most_open_files() / FILES_PER_WORKER)),
+        () if options.isolate => {
+            threads.max(MOST_IN_FLIGHT.min(cwt_env::platform::most_open_files() / FILES_PER_WORKER))
+        }
         () => threads.max(MOST_IN_FLIGHT),
     };
     let most_in_flight = plan.tests.iter().filter(|test| !test.is_ignored).take(limit).count().max(1);

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::SortedSet;
+use cwt_env::options::Options;
+use cwt_env::workspace::{fingerprint, state_folder};
+use cwt_results::plan::Plan;
 
 use super::watch::unless_signalled;
-use crate::options::Options;
-use crate::plan::Plan;
-use crate::workspace::{fingerprint, state_folder};
 
 /// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {

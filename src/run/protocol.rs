@@ -11,13 +11,13 @@ use std::time::Duration;
 use cwt_core::exec::Stray;
 use cwt_core::outcome::Detail;
 use cwt_core::step_table::HookId;
+use cwt_env::options::Execution;
+use cwt_results::plan::ScenarioId;
+use cwt_results::record::Attempt;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Scope;
 use crate::executor::sleep::Activity;
-use crate::options::Execution;
-use crate::plan::ScenarioId;
-use crate::record::Attempt;
 
 /// No two hosts of a run have the same number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use cwt_core::overhead::Timekeeper;
+use cwt_results::record::Clock;
 
 use super::protocol::{Reply, Standstill, WorkerId};
 use super::threads::Replier;
-use crate::record::Clock;
 
 /// Getting a scenario ready is usually quicker than this, and then not worth a reply.
 const NEGLIGIBLE: Duration = Duration::from_millis(2);

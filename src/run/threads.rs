@@ -12,14 +12,14 @@ use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
+use cwt_results::plan::ScenarioId;
+use cwt_results::record::Attempt;
 
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
 use super::stopwatch::Stopwatch;
 use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
 use crate::executor::sleep;
-use crate::plan::ScenarioId;
-use crate::record::Attempt;
 
 /// News of more bytes than this may take a while to get through a pipe.
 const BULKY: usize = 32 << 10;

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use cwt_core::lean::boxed;
 use cwt_core::lean::channel::{RecvTimeoutError, channel};
 use cwt_core::lock;
+use cwt_env::platform;
+use cwt_results::ledger::Exit;
 use signal_hook::consts::SIGINT;
 
 use super::dispatcher::{Message, Signal};
-use crate::ledger::Exit;
-use crate::platform;
 
 /// `timeout` signals its child and then its whole group. Two signals this close are one.
 const ECHO: Duration = Duration::from_millis(200);

@@ -4,8 +4,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::SortedSet;
 use cwt_core::plan::{Match, Resolution};
 use cwt_core::step_table::{Capture, StepTable};
-
-use crate::plan::Plan;
+use cwt_results::plan::Plan;
 
 /// One error for each such step, however many scenarios share it.
 pub fn problems(plan: &Plan) -> Vec<Diagnostic> {

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedMap, SortedSet};
+use cwt_env::options::Options;
+use cwt_env::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
+use cwt_results::plan::names::{file_of_test, is_feature_name};
+use cwt_results::saved::handover::is_from_tool;
 
 use super::declared::Declaration;
 use super::failed::{FailedList, Listed};
 use super::paths::{self, Misnamed, Walked};
 use super::{owners, peer};
-use crate::options::Options;
-use crate::plan::names::{file_of_test, is_feature_name};
-use crate::saved::handover::is_from_tool;
-use crate::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 

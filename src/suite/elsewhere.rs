@@ -5,15 +5,15 @@ use std::sync::Mutex;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedSet};
 use cwt_core::lock;
+use cwt_env::options::{Options, Task};
+use cwt_env::workspace::invocation::Invocation;
+use cwt_env::workspace::{Company, TestTarget, Workspace};
 
 use super::discover::FoundFile;
 use super::peer::Peer;
 use super::select::{Condition, Emptiness, Selection};
 use super::target_record::Rerun;
-use crate::options::{Options, Task};
 use crate::runs;
-use crate::workspace::invocation::Invocation;
-use crate::workspace::{Company, TestTarget, Workspace};
 
 /// What has selected something in this program's runners so far.
 static MET: Mutex<SortedSet<Condition>> = Mutex::new(SortedSet::new());

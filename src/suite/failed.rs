@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::outcome::Status;
+use cwt_env::options::{Ignored, Options};
+use cwt_env::workspace::{Workspace, fingerprint, program_name, state_folder};
+use cwt_results::plan::{FeatureFile, Plan};
 use serde::{Deserialize, Serialize};
 
 use super::target_record;
 use super::unended::{Begun, Intent, Sweep, Unended};
-use crate::options::{Ignored, Options};
-use crate::plan::{FeatureFile, Plan};
-use crate::workspace::{Workspace, fingerprint, program_name, state_folder};
 
 /// Version 1 had only `failed`, one list for the whole program.
 const VERSION: u32 = 2;
@@ -245,7 +245,7 @@ impl FailedList {
         }
         stored.version = VERSION;
         stored.runners.insert(self.runner.clone(), list.into());
-        crate::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
+        cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
         unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
     }
 

@@ -1,6 +1,6 @@
 //! Files that only look like features, and files that were probably meant to be.
 
-use crate::plan::names::is_feature_name;
+use cwt_results::plan::names::is_feature_name;
 
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {

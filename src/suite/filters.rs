@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_env::options::Options;
+use cwt_results::plan::names::{file_of_test, name_for_ide};
 
 use super::discover::Found;
-use crate::options::Options;
-use crate::plan::names::{file_of_test, name_for_ide};
 
 /// Matches test names against words, and remembers which words have selected something.
 pub struct NameFilter<'a> {

@@ -2,11 +2,11 @@
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedSet};
+use cwt_env::options::Options;
+use cwt_results::plan::FeatureFile;
 
 use super::failed::{FailedList, Listed};
 use super::select::{Emptiness, Selection};
-use crate::options::Options;
-use crate::plan::FeatureFile;
 
 pub struct LastFailures {
     /// For each file, the positions of the entries that failed when they last ran.

@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::lean::SortedSet;
+use cwt_results::plan::FeatureFile;
 use cwt_vm::compiler::Origin;
-
-use crate::plan::FeatureFile;
 
 /// The lines that select a scenario: its own, its row's, and those of the headings above it.
 fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use<> {

@@ -10,11 +10,11 @@ use cwt_core::lean::{Gather, sort};
 use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint, lock};
+use cwt_results::plan::FeatureFile;
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use super::discover::FoundFile;
 use super::paths::unreadable;
-use crate::plan::FeatureFile;
 
 /// Gives the file with its lint errors and warnings, in file order. `steps` counts the steps of all
 /// files, against the limit.

@@ -29,6 +29,10 @@ use std::sync::atomic::AtomicUsize;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
 use cwt_core::lean::Gather;
+use cwt_env::options::{Ignored, Options, Order, Task};
+use cwt_env::workspace::{Workspace, fingerprint, program_name};
+use cwt_results::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
+use cwt_results::report::Subject;
 use cwt_vm::{Program, Resolver};
 
 pub use self::declared::{Declaration, Suites};
@@ -39,10 +43,7 @@ use self::failed::FailedList;
 pub use self::failed::Reach;
 use self::target_record::{RunnerRecord, TargetRecord};
 use crate::durations::{History, ShardTimes};
-use crate::options::{Ignored, Options, Order, Task};
-use crate::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
 use crate::watched::Watched;
-use crate::workspace::{Workspace, fingerprint, program_name};
 
 /// Everything that is known before the first step runs.
 pub struct Loaded {
@@ -199,6 +200,11 @@ impl Loaded {
             }
         }
         suite
+    }
+
+    /// What the reports need to know of it.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject { plan: &self.plan, workspace: &self.workspace, paths: &self.paths }
     }
 
     /// `--disassemble`

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use cwt_core::lean::Gather;
+use cwt_env::options::Options;
+use cwt_env::workspace::Workspace;
+use cwt_results::plan::names::file_of_test;
 
 use super::declared::Declaration;
 use super::discover::{Found, FoundFile, Request, search_from};
 use super::paths;
-use crate::options::Options;
-use crate::plan::names::file_of_test;
-use crate::workspace::Workspace;
 
 /// The positional arguments, with the suite taken off each whole test name, so that its file can be looked up.
 pub fn without_suites(options: &Options, suites: &[Declaration]) -> Vec<String> {

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_env::workspace::Workspace;
+use cwt_results::plan::names::is_feature_name;
+use cwt_results::saved::handover;
 use walkdir::WalkDir;
 
 use super::file_names::{intended_name, is_companion};
-use crate::plan::names::is_feature_name;
-use crate::saved::handover;
-use crate::workspace::Workspace;
 
 /// The text before the last `:LINE`, and the line.
 fn split_line(text: &str) -> Option<(&str, u32)> {

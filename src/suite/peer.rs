@@ -9,6 +9,9 @@ use std::sync::atomic::AtomicUsize;
 use std::time::SystemTime;
 
 use cwt_core::lean::{Gather, SortedMap, SortedSet};
+use cwt_env::options::Options;
+use cwt_env::workspace::{TestTarget, Workspace, program_name};
+use cwt_results::plan::names::is_feature_name;
 use walkdir::{DirEntry, WalkDir};
 
 use super::discover::FoundFile;
@@ -16,10 +19,7 @@ use super::failed::FailedList;
 use super::select::{self, Condition};
 use super::target_record::{RunnerRecord, SuiteRecord, TargetRecord};
 use super::{load, owners};
-use crate::options::Options;
-use crate::plan::names::is_feature_name;
 use crate::runs;
-use crate::workspace::{TestTarget, Workspace, program_name};
 
 pub struct Peer {
     root: PathBuf,

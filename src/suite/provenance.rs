@@ -4,15 +4,15 @@ use std::fmt::Write;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::Gather;
+use cwt_env::options::{Options, Shard};
+use cwt_env::workspace::invocation::{self, Invocation};
+use cwt_env::workspace::{fingerprint, program_name};
+use cwt_results::plan::{Identity, Part, Plan, Provenance, Stop};
+use cwt_results::saved::SavedProblem;
+use cwt_results::saved::handover::{self, Selected};
 
 use super::{Loaded, paths};
 use crate::durations::{ShardTimes, fingerprint_for_nextest};
-use crate::options::{Options, Shard};
-use crate::plan::{Identity, Part, Plan, Provenance, Stop};
-use crate::saved::SavedProblem;
-use crate::saved::handover::{self, Selected};
-use crate::workspace::invocation::{self, Invocation};
-use crate::workspace::{fingerprint, program_name};
 
 impl Loaded {
     /// Under `cargo cwt test`, a target that selects nothing leaves it to the tool whether that is an error.

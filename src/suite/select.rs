@@ -2,6 +2,8 @@
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedSet};
+use cwt_env::options::{Ignored, Options};
+use cwt_results::plan::{FeatureFile, Policy};
 use serde::{Deserialize, Serialize};
 
 use super::discover::Found;
@@ -10,8 +12,6 @@ use super::filters::{NameFilter, stray_word};
 use super::last_failures::LastFailures;
 use super::lines::select_lines;
 use crate::durations::ShardTimes;
-use crate::options::{Ignored, Options};
-use crate::plan::{FeatureFile, Policy};
 
 const ALLOW_EMPTY: &str = "if that is expected, pass --allow-empty";
 
@@ -51,27 +51,15 @@ fn texts(values: &[impl ToString]) -> Vec<String> {
     values.iter().map(ToString::to_string).collect_vec()
 }
 
-impl Options {
-    /// The conditions that flags have set.
-    fn conditions(&self) -> impl Iterator<Item = Condition> {
-        let given = [
-            (!self.exclude.is_empty()).then(|| Condition::Exclude(texts(&self.exclude))),
-            (!self.tags.is_empty()).then(|| Condition::Tags(texts(&self.tags))),
-            (!self.names.is_empty()).then(|| Condition::Names(texts(&self.names))),
-            self.only_failed.then_some(Condition::Failed),
-        ];
-        given.into_iter().flatten()
-    }
-
-    /// Whether no flag narrows the selection.
-    pub(super) fn is_unfiltered(&self) -> bool {
-        self.tags.is_empty() && self.is_unfiltered_but_for_tags()
-    }
-
-    pub(super) fn is_unfiltered_but_for_tags(&self) -> bool {
-        let has_lists = !(self.names.is_empty() && self.skip.is_empty() && self.exclude.is_empty());
-        !has_lists && !self.only_failed && self.shard.is_none() && self.ignored != Ignored::Only
-    }
+/// The conditions that flags have set.
+fn conditions(options: &Options) -> impl Iterator<Item = Condition> {
+    let given = [
+        (!options.exclude.is_empty()).then(|| Condition::Exclude(texts(&options.exclude))),
+        (!options.tags.is_empty()).then(|| Condition::Tags(texts(&options.tags))),
+        (!options.names.is_empty()).then(|| Condition::Names(texts(&options.names))),
+        options.only_failed.then_some(Condition::Failed),
+    ];
+    given.into_iter().flatten()
 }
 
 /// What to do about a flag that has left nothing. Whoever names a path means it to run.
@@ -146,7 +134,7 @@ pub fn select(
     let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures.has(file, entry));
     let mut chosen = selection.chosen.iter().enumerate();
     if chosen.any(|(file, entries)| entries.iter().any(|entry| fits_failed(file, *entry))) {
-        selection.met.extend(options.conditions());
+        selection.met.extend(conditions(options));
     } else if selection.emptiness.is_empty() && failures.as_ref().is_some_and(|failures| failures.is_sound) {
         let flags = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect_vec();
         let (origin, among) = (options.origin("failed"), options.among(&flags));

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedSet};
+use cwt_env::options::Options;
+use cwt_env::workspace::{Workspace, program_name, real_path};
 
 use super::discover::Found;
 use super::target_record::TargetRecord;
 use super::{Declaration, elsewhere, owners, peer};
-use crate::options::Options;
-use crate::workspace::{Workspace, program_name, real_path};
 
 const UNCLAIMED_HELP: &str = "\
 to run it with one target's steps, choose that target with cargo's -p and --test

@@ -8,8 +8,7 @@ use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
 use cwt_core::lean::{Gather, sort};
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
-
-use crate::workspace::Workspace;
+use cwt_env::workspace::Workspace;
 
 /// `package` is the package's folder.
 pub fn of_this_program(package: &Path) -> StepRecord {

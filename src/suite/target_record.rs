@@ -9,13 +9,13 @@ use std::time::SystemTime;
 use cwt_core::lean::{Gather, SortedMap, SortedSet};
 pub use cwt_core::target_record::SuiteRecord;
 use cwt_core::target_record::{RUNNERS_ENDING, STEPS_ENDING, VERSION};
+use cwt_env::workspace::{fingerprint, program_name, state_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::select::Condition;
 use super::{Declaration, step_record};
 use crate::definitions::Scope;
-use crate::workspace::{fingerprint, program_name, state_folder};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TargetRecord {
@@ -121,5 +121,5 @@ fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 
 fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
     std::fs::create_dir_all(state_folder())?;
-    crate::whole_file::write(path, &serde_json::to_vec(content)?)
+    cwt_env::whole_file::write(path, &serde_json::to_vec(content)?)
 }

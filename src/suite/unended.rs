@@ -10,12 +10,12 @@ use std::time::SystemTime;
 
 use cwt_core::TagExpression;
 use cwt_core::lean::{Gather, SortedSet};
+use cwt_env::options::Options;
+use cwt_env::workspace::state_folder;
+use cwt_results::plan::{FeatureFile, Policy};
 use serde::{Deserialize, Serialize};
 
 use super::failed::Failure;
-use crate::options::Options;
-use crate::plan::{FeatureFile, Policy};
-use crate::workspace::state_folder;
 
 const VERSION: u32 = 1;
 

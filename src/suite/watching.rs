@@ -1,10 +1,10 @@
 //! What loading does differently under `cargo cwt watch`.
 
 use cwt_core::lean::{Gather, SortedSet};
+use cwt_env::options::Options;
 
 use super::Loaded;
 use super::discover::Found;
-use crate::options::Options;
 use crate::watched::Watched;
 
 /// Also drops the files that the request leaves out, so that a saved feature costs the same in a suite of any size.

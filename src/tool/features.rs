@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_env::options::Options;
+use cwt_results::plan::names::is_feature_name;
 
-use crate::options::Options;
-use crate::plan::names::is_feature_name;
 use crate::suite::file_names::is_companion;
 pub use crate::suite::load::read;
 
@@ -16,10 +16,11 @@ pub fn is_feature(path: &Path) -> bool {
 
 /// Writes `new`, whole or not at all, if the file still holds `old`.
 pub fn replace(path: &Path, shown: &str, old: &str, new: &str) -> Result<(), Diagnostic> {
-    crate::update::file::replace_now(path, old, new).map_err(|reason| Diagnostic::error(format!("{shown}: {reason}")))
+    cwt_results::update::file::replace_now(path, old, new)
+        .map_err(|reason| Diagnostic::error(format!("{shown}: {reason}")))
 }
 
 /// Prints the problems on stderr, each with its line of the feature.
 pub fn print_problems(problems: &[Diagnostic]) {
-    crate::report::print_problems(problems, &Options::default());
+    cwt_results::report::print_problems(problems, &Options::default());
 }

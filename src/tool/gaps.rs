@@ -1,10 +1,9 @@
 //! Finds the streams that would hide scenarios which have not run.
 
 use cwt_core::lean::SortedSet;
-
-use crate::merge::shows_failure;
-use crate::plan::{Provenance, Stop};
-use crate::saved::Stream;
+use cwt_results::merge::shows_failure;
+use cwt_results::plan::{Provenance, Stop};
+use cwt_results::saved::Stream;
 
 /// A command that has stopped at a failure has left out scenarios, and a rerun of its failures does not run those.
 pub fn of_stopped_commands(streams: &[Stream]) -> SortedSet<String> {

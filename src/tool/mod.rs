@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::SortedSet;
+use cwt_env::options::{self, Format, Options, ReportKind};
+use cwt_results::ledger::{Exit, Fault};
+use cwt_results::merge::{Merged, merge};
+use cwt_results::plan::names::is_feature_name;
+use cwt_results::report::print_problems;
 
 pub use self::run::{Ended, MARK, Run};
-use crate::ledger::{Exit, Fault};
-use crate::merge::{Merged, merge};
-use crate::options::{self, Format, Options, ReportKind};
-use crate::plan::names::is_feature_name;
-use crate::report::print_problems;
 pub use crate::watched::exchange as watch;
 
 /// The name of a report that goes to standard output.
@@ -57,7 +57,7 @@ fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
         let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
         // A stream that is cut off may end inside a character.
         let text = String::from_utf8_lossy(&bytes);
-        if text.is_empty() || seen.insert((text.len(), crate::workspace::fingerprint(&text))) {
+        if text.is_empty() || seen.insert((text.len(), cwt_env::workspace::fingerprint(&text))) {
             streams.push(messages::read(name, &text)?);
         }
     }

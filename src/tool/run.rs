@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::SortedSet;
+use cwt_env::options::{Format, Options, ReportKind, Task};
+use cwt_env::workspace::Workspace;
+use cwt_results::ledger::{Exit, Fault};
+use cwt_results::merge::{Merged, merge};
+use cwt_results::report::print_problems;
+use cwt_results::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, START_VARIABLE, Selected};
+use cwt_results::saved::{Stream, journal};
+use cwt_results::update::Place;
 
 use super::{check_reports, publish, write_files};
-use crate::ledger::{Exit, Fault};
-use crate::merge::{Merged, merge};
-use crate::options::{Format, Options, ReportKind, Task};
-use crate::report::print_problems;
-use crate::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, START_VARIABLE, Selected};
-use crate::saved::{Stream, journal};
-use crate::update::Place;
-use crate::workspace::Workspace;
 
 /// A text that is in every program that can run features, and in no other.
 pub const MARK: &str = FOLDER_VARIABLE;
@@ -46,7 +46,7 @@ impl Run {
 
     /// The help for cwt's arguments, if they ask for it.
     pub fn help(&self) -> Option<String> {
-        (self.options.task == Task::Help).then(crate::options::help)
+        (self.options.task == Task::Help).then(cwt_env::options::help)
     }
 
     /// The variables that make a program leave its results in a folder, which must be there and be its own.
@@ -103,7 +103,8 @@ impl Run {
         let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
         let folders = packages.iter().cloned().chain(packages.is_empty().then(|| nearest.to_owned()));
         let mut reports = Vec::new();
-        for (kind, file) in folders.flat_map(|it| crate::options::wanted_reports(&self.arguments, &Workspace::at(it))) {
+        for (kind, file) in folders.flat_map(|it| cwt_env::options::wanted_reports(&self.arguments, &Workspace::at(it)))
+        {
             reports.push((kind, file.into()));
             if check_reports(&reports).is_err() {
                 reports.pop();
@@ -127,7 +128,7 @@ impl Run {
         is_interrupted: bool,
         command: &[String],
     ) -> u8 {
-        let command = command.iter().map(|word| crate::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
+        let command = command.iter().map(|word| cwt_env::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
         let emptiness = if not_started.is_empty() { emptiness(targets) } else { Vec::new() };
         let of_selection = print_problems(&emptiness, &self.options);
         if self.options.task != Task::Run {
@@ -197,7 +198,7 @@ fn blame(merged: &mut Merged, target: &str, fault: &str) {
 /// What `--update` has changed, with paths from the workspace's root.
 fn updated(stream: &Stream) -> impl Iterator<Item = Place> {
     let folder = stream.runs.iter().flat_map(|run| &run.plan.suites).next().map_or("", |suite| &suite.folder);
-    let suite = crate::plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
+    let suite = cwt_results::plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
     let places = stream.ending.iter().flat_map(|ending| &ending.updated);
     places.map(move |(path, line)| Place { path: suite.path_in_workspace(path).into(), line: *line })
 }

@@ -1,9 +1,8 @@
 //! Checks that the shards among some streams make a whole.
 
 use cwt_core::lean::{SortedMap, SortedSet};
-
-use crate::plan::{Identity, Part};
-use crate::saved::Stream;
+use cwt_results::plan::{Identity, Part};
+use cwt_results::saved::Stream;
 
 /// How many missing shards are named.
 const MAX_NAMED: usize = 20;

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::lean::SortedSet;
 use cwt_core::outcome::Status;
+use cwt_env::packed;
+use cwt_results::saved::journal::new_path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::packed;
-use crate::saved::journal::new_path;
 
 /// Each file starts with it. The tool and the library may be of different releases.
 const VERSION: u32 = 2;
@@ -97,7 +96,7 @@ impl Answer {
     /// One for each of the program's runners that has come to its end.
     #[cfg(feature = "__tool")]
     pub fn all_in(folder: &Path) -> io::Result<Vec<Self>> {
-        crate::saved::journal::paths_in(folder, ANSWER_EXTENSION)?.iter().map(|path| read(path)).collect()
+        cwt_results::saved::journal::paths_in(folder, ANSWER_EXTENSION)?.iter().map(|path| read(path)).collect()
     }
 }
 

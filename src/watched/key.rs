@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cwt_core::gherkin::ast::Row;
 use cwt_core::lean::Gather;
+use cwt_results::plan::FeatureFile;
 
 use super::exchange::Key;
-use crate::plan::FeatureFile;
 
 /// The key of each of a file's scenarios. Lines, layout, comments and descriptions are no part of it.
 pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {

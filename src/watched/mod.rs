@@ -14,12 +14,12 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedMap, SortedSet, boxed, sort};
 use cwt_core::step_table::StepTable;
+use cwt_env::options::Options;
+use cwt_env::workspace::Workspace;
+use cwt_results::ledger::Ledger;
+use cwt_results::plan::{FeatureFile, Plan, Test};
 
 use self::exchange::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
-use crate::ledger::Ledger;
-use crate::options::Options;
-use crate::plan::{FeatureFile, Plan, Test};
-use crate::workspace::Workspace;
 
 pub struct Watched {
     folder: PathBuf,

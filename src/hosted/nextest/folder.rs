@@ -7,11 +7,11 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use cwt_core::exec::Answer;
+use cwt_env::packed;
+use cwt_env::platform;
+use cwt_env::workspace::{fingerprint, state_folder};
 
 use super::Order;
-use crate::packed;
-use crate::platform;
-use crate::workspace::{fingerprint, state_folder};
 
 const PREFIX: &str = "cwt-hosted-";
 /// How much of the end of a keeper's output a failure shows.
@@ -148,5 +148,5 @@ impl Folder {
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    crate::whole_file::write_private(path, &mut |mut file| file.write_all(bytes)).map(drop)
+    cwt_env::whole_file::write_private(path, &mut |mut file| file.write_all(bytes)).map(drop)
 }

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use cwt_core::exec::{Answer, Hosting};
 use cwt_core::outcome::Cause;
+use cwt_env::packed;
+use cwt_env::platform;
+use cwt_results::record::Clock;
 
 use super::folder::{Folder, Lock};
 use super::{Keepers, Order};
 use crate::hosted::{Owners, Stopped};
-use crate::packed;
-use crate::platform;
-use crate::record::Clock;
 
 const POLL: Duration = Duration::from_millis(100);
 /// How long tests that have outlived nextest may go on using the fixture.

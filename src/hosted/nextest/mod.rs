@@ -18,13 +18,15 @@ use cwt_core::lean::boxed;
 use cwt_core::lean::channel::{Receiver, channel};
 use cwt_core::lock;
 use cwt_core::outcome::Cause;
+use cwt_env::platform;
+use cwt_env::workspace::invocation::Invocation;
+use cwt_results::report;
 use serde::{Deserialize, Serialize};
 
 use self::folder::{Folder, Lock};
 pub use self::keeper::keep;
 use super::Owners;
-use crate::workspace::invocation::Invocation;
-use crate::{platform, report, runs};
+use crate::runs;
 
 const POLL: Duration = Duration::from_millis(10);
 

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_results::ledger::Fault;
+use cwt_results::plan::Plan;
+use cwt_results::report::{Notice, RunEvent};
 
 use super::pool::{Assignment, Cancellation, HostState, Work};
 use super::{Command, Dispatcher, Pace, Signal};
-use crate::ledger::Fault;
-use crate::plan::Plan;
-use crate::report::{Notice, RunEvent};
 use crate::run::protocol::{HostId, Request, Standstill, WorkerId};
 
 /// How long a cancelled step has to give way, before it counts as blocked.

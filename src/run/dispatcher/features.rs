@@ -1,10 +1,10 @@
 //! Dropping a feature's fixtures after its last scenario, in each host that has run one.
 
 use cwt_core::lean::Gather;
+use cwt_results::plan::Plan;
 
 use super::pool::{HostState, Work};
 use super::{Dispatcher, Pace};
-use crate::plan::Plan;
 use crate::run::protocol::HostId;
 
 #[derive(Default)]

@@ -21,6 +21,10 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
 use cwt_core::lean::SortedMap;
 use cwt_core::outcome::Detail;
+use cwt_results::ledger::{Fault, Ledger};
+use cwt_results::plan::Plan;
+use cwt_results::record::Attempt;
+use cwt_results::report::RunEvent;
 
 use self::features::Features;
 pub use self::outbox::Command;
@@ -28,10 +32,6 @@ use self::outbox::Outbox;
 use self::pool::{HostState, Job, Pool, Work};
 use self::schedule::Schedule;
 use super::protocol::{Death, HostId, Reply};
-use crate::ledger::{Fault, Ledger};
-use crate::plan::Plan;
-use crate::record::Attempt;
-use crate::report::RunEvent;
 
 #[derive(Debug, Clone)]
 pub struct Settings {

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::report::RunEvent;
+use cwt_results::report::RunEvent;
+
 use crate::run::protocol::{HostId, Request};
 
 /// Waking the reports for each scenario would take longer than running it.

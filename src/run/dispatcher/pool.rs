@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use cwt_core::lean::Gather;
 use cwt_core::outcome::Detail;
+use cwt_results::record::Attempt;
 
-use crate::record::Attempt;
 use crate::run::protocol::{HostId, WorkerId};
 
 /// The longest that one standstill of a worker's clock holds off a time limit. By then the worker is stuck.

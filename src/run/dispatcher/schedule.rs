@@ -7,8 +7,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::sync::Arc;
 
 use cwt_core::lean::Gather;
-
-use crate::plan::{Plan, Test};
+use cwt_results::plan::{Plan, Test};
 
 /// A place in the running order, which need not be the order of the plan and its reports.
 type Turn = usize;

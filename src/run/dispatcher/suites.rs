@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use cwt_results::plan::Plan;
+
 use super::schedule::Schedule;
 use super::{Dispatcher, Pace};
-use crate::plan::Plan;
 
 /// The suites that have yet to start, each with the positions of its scenarios in running order.
 pub struct Waiting(VecDeque<(usize, Vec<usize>)>);

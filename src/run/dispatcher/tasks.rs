@@ -5,13 +5,13 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
+use cwt_results::ledger::Fault;
+use cwt_results::record::Attempt;
+use cwt_results::report::RunEvent;
 
 use super::pool::{Assignment, HostState, Job, Work};
 use super::{Dispatcher, Pace};
 use crate::executor::sleep::Activity;
-use crate::ledger::Fault;
-use crate::record::Attempt;
-use crate::report::RunEvent;
 use crate::run::protocol::{Death, HostId, Request, Task, TaskState, WorkerId};
 
 impl Dispatcher {

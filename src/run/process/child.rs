@@ -10,12 +10,12 @@ use cwt_core::lean::boxed;
 use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
 use cwt_core::source::Source;
+use cwt_env::platform;
 
 use super::mark::Mark;
 use super::sources::Sources;
 use super::trail;
 use super::wire::{GREETING, Letter, Response};
-use crate::platform;
 use crate::run::protocol::{Host, Reply, Request, Task, TaskState};
 use crate::run::threads::{Telling, Threads};
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use cwt_core::step_table::HookId;
+use cwt_results::record::{ActionResult, Attempt};
 
-use crate::record::{ActionResult, Attempt};
 use crate::run::protocol::WorkerId;
 
 pub type Encoded = [[u8; 8]; 4];

@@ -13,16 +13,16 @@ use cwt_core::exec::Hosting;
 use cwt_core::lean::boxed;
 use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
+use cwt_env::platform::{self, ProcessGroup};
+use cwt_env::scratch;
+use cwt_results::plan::Plan;
 
 use super::replies::Replies;
 use super::requests::{Queue, Requests};
 use super::trail;
 use super::wire::{GREETING, Letter, Response};
-use crate::plan::Plan;
-use crate::platform::{self, ProcessGroup};
 use crate::run::protocol::{Death, Host, Reply, Request, Setup};
 use crate::run::threads::Replier;
-use crate::scratch;
 
 /// How often the process is looked at. The end of its replies would not do: its own child may hold the pipe open.
 const POLL: Duration = Duration::from_millis(100);

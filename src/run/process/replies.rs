@@ -5,10 +5,10 @@ use std::io::Read;
 
 use cwt_core::exec::Recipe;
 use cwt_core::lean::Gather;
+use cwt_results::record::Attempt;
 
 use super::trail;
 use super::wire::Response;
-use crate::record::Attempt;
 use crate::run::protocol::{Reply, TaskState, WorkerId};
 
 pub struct Replies {

@@ -7,10 +7,10 @@ use std::process::ChildStdin;
 use std::sync::{Arc, Mutex};
 
 use cwt_core::lock;
+use cwt_results::plan::Plan;
 
 use super::matches::Matches;
 use super::wire::Letter;
-use crate::plan::Plan;
 use crate::run::protocol::{Request, Task};
 
 #[derive(Default)]

@@ -7,12 +7,12 @@ use cwt_core::lean::SortedMap;
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
+use cwt_results::plan::ScenarioId;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Resolver};
 
 use super::matches::Matches;
 use crate::engines::Script;
-use crate::plan::ScenarioId;
 use crate::run::threads::Scripts;
 
 const PARENT_DID: &str = "the parent has compiled the same text";

@@ -8,8 +8,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use cwt_results::record::Attempt;
+
 use super::mark::{Encoded, Mark};
-use crate::record::Attempt;
 use crate::run::protocol::WorkerId;
 
 /// The worker's end. It has no file once that has failed, as on a full disk.
@@ -44,7 +45,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let file = crate::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
+        let file = cwt_env::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
         Ok(Self { file, buffer: vec![Encoded::default(); 128], filled: 0, marks: VecDeque::new() })
     }
 

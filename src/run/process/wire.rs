@@ -8,12 +8,12 @@ use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Recipe};
+use cwt_env::packed;
+use cwt_results::plan::ScenarioId;
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;
 use super::matches::Matches;
-use crate::packed;
-use crate::plan::ScenarioId;
 use crate::run::protocol::{Reply, Request, Setup, WorkerId};
 
 /// Ends the worker's first line. Anything before it was printed by the program's own `main`.

@@ -7,16 +7,16 @@ use cwt_core::definition::HookKind;
 use cwt_core::plan::Match;
 use cwt_core::source::Source;
 use cwt_core::step_table::{Capture, DefinitionId, HookId};
-use serde_json::Value;
-
-use super::Message;
-use crate::plan::{Identity, Provenance};
-use crate::report::fields::time;
-use crate::saved::{
+use cwt_env::workspace::fingerprint;
+use cwt_results::plan::{Identity, Provenance};
+use cwt_results::report::fields::time;
+use cwt_results::saved::{
     Definitions, Glue, SavedFunction, SavedHook, SavedParameterType, SavedPlan, SavedProblem, SavedRun, SavedStep,
     SavedSuite, SavedTest, source_id,
 };
-use crate::workspace::fingerprint;
+use serde_json::Value;
+
+use super::Message;
 
 /// What the stream's ids stand for.
 #[derive(Default)]

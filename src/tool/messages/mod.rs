@@ -13,14 +13,14 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::plan::Action;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
+use cwt_results::record::Attempt;
+use cwt_results::report::fields::{first_note, numbers_in, time};
+use cwt_results::report::notes::{MEDIA_TYPE, Note};
+use cwt_results::saved::{SavedEnding, SavedRun, Stream, VERSION, source_id};
 use serde_json::Value;
 
 use self::foreign::Foreign;
 use self::results::Running;
-use crate::record::Attempt;
-use crate::report::fields::{first_note, numbers_in, time};
-use crate::report::notes::{MEDIA_TYPE, Note};
-use crate::saved::{SavedEnding, SavedRun, Stream, VERSION, source_id};
 
 /// A message, and the name of its kind.
 type Message = (String, Value);

@@ -7,11 +7,11 @@ use base64::engine::general_purpose::STANDARD;
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
+use cwt_results::record::{ActionResult, Attempt};
+use cwt_results::report::fields::time;
 use serde_json::Value;
 
 use super::{Reader, TestCase};
-use crate::record::{ActionResult, Attempt};
-use crate::report::fields::time;
 
 /// A try or a run hook that has started.
 pub struct Running {

@@ -7,11 +7,10 @@ use cwt_core::definition::{Function, FunctionId, HookDefinition, HookKind, Patte
 use cwt_core::gherkin;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
+use cwt_env::options::Options;
+use cwt_results::plan::{FeatureFile, Plan, PlannedSuite, Policy, ScenarioId, Test};
 use cwt_vm::{Hooks, Resolver, compiler};
 use fastrand::Rng;
-
-use crate::options::Options;
-use crate::plan::{FeatureFile, Plan, PlannedSuite, Policy, ScenarioId, Test};
 
 const FUNCTION: Function = Function { name: "simulated", place: Place { file: "", line: 0, module: "" } };
 

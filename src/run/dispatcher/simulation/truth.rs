@@ -7,11 +7,11 @@ use std::time::Duration;
 use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
+use cwt_results::ledger::{Exit, Ledger};
+use cwt_results::plan::{Plan, ScenarioId, Test};
+use cwt_results::report::RunEvent;
 
 use crate::executor::sleep::Activity;
-use crate::ledger::{Exit, Ledger};
-use crate::plan::{Plan, ScenarioId, Test};
-use crate::report::RunEvent;
 use crate::run::dispatcher::deadlines::{CLEANUP, EXIT_LIMIT, GRACE, TERMINATING_LIMIT};
 use crate::run::dispatcher::{Command, Message, Settings, Signal};
 use crate::run::protocol::{HostId, Reply, Request, Task, TaskState, WorkerId};

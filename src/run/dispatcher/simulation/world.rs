@@ -9,13 +9,13 @@ use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
 use cwt_core::step_table::HookId;
+use cwt_results::ledger::Exit;
+use cwt_results::plan::Plan;
+use cwt_results::record::{ActionResult, Attempt};
 use fastrand::Rng;
 
 use super::truth::{TICK, Truth};
 use crate::executor::sleep::Activity;
-use crate::ledger::Exit;
-use crate::plan::Plan;
-use crate::record::{ActionResult, Attempt};
 use crate::run::dispatcher::{Command, Dispatcher, Message, Settings, Signal};
 use crate::run::protocol::{Death, HostId, Reply, Request, Task, TaskState, WorkerId};
 

@@ -47,8 +47,10 @@ fn the_readme_alone_gets_a_feature_running_from_a_git_url() {
 #[test]
 fn the_packaged_crates_run_a_feature() {
     let _turn = one_at_a_time();
-    let (crates, names) =
-        (Project::empty(), ["cwt-syntax", "cwt-attributes", "cwt-core", "cwt-vm", "cwt-macros", "cwt-bdd"]);
+    let (crates, names) = (
+        Project::empty(),
+        ["cwt-syntax", "cwt-attributes", "cwt-core", "cwt-vm", "cwt-env", "cwt-results", "cwt-macros", "cwt-bdd"],
+    );
     let mut package = cargo(&crates, &format!("package --no-verify --allow-dirty -p {}", names.join(" -p ")));
     run(package.current_dir(checkout()).env("CARGO_TARGET_DIR", crates.path("target"))).exits(0);
     let mut patches = "\n[patch.crates-io]\n".to_owned();
