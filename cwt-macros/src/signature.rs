@@ -3,7 +3,7 @@
 pub use cwt_attributes::spelling;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Type};
+use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Safety, Type};
 
 /// A parameter.
 pub struct Parameter<'f> {
@@ -45,7 +45,7 @@ pub fn parameters(function: &ItemFn) -> Result<Vec<Parameter<'_>>> {
     if let Some(generic) = signature.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_))) {
         return Err(Error::new_spanned(generic, "this function cannot be generic: cwt must know which types to pass"));
     }
-    if let Some(token) = signature.unsafety {
+    if let Safety::Unsafe(token) = signature.safety {
         return Err(Error::new_spanned(token, "this function cannot be `unsafe`"));
     }
     let mut parameters = Vec::new();
