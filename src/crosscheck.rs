@@ -282,7 +282,7 @@ impl Session {
     /// If the engines differ, whatever the test expects.
     #[track_caller]
     fn note(&mut self, case: Option<&Case>, attempt: &Attempt) {
-        let mut details = attempt.actions.iter().flat_map(|result| &result.outcome.details);
+        let mut details = attempt.actions.iter().concat_map(|result| &result.outcome.details);
         if let Some(mismatch) = details.find(|detail| detail.cause == Cause::Mismatch) {
             panic!("{}", mismatch.message);
         }

@@ -57,7 +57,7 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
         Event::Traced(text) => vec![text.clone()],
         Event::Finished(outcome) => {
             let details =
-                outcome.details.iter().flat_map(|detail| detail.message.lines().chain(detail.place.as_deref()));
+                outcome.details.iter().concat_map(|detail| detail.message.lines().chain(detail.place.as_deref()));
             [outcome.status.as_str()].into_iter().chain(details).map(String::from).collect_vec()
         }
     }

@@ -34,8 +34,12 @@ type Values<'d> = Option<(&'d Row, &'d Row)>;
 impl Engine for TreeWalker<'_> {
     fn lines(&self) -> Vec<u32> {
         let mut lines = Vec::new();
-        for scenario in
-            self.document.feature.iter().flat_map(|feature| feature.sections()).flat_map(|section| &section.scenarios)
+        for scenario in self
+            .document
+            .feature
+            .iter()
+            .concat_map(|feature| feature.sections())
+            .concat_map(|section| &section.scenarios)
         {
             if scenario.examples.is_empty() {
                 lines.push(scenario.title.location.line);
@@ -43,7 +47,7 @@ impl Engine for TreeWalker<'_> {
             scenario
                 .examples
                 .iter()
-                .flat_map(|examples| examples.body())
+                .concat_map(|examples| examples.body())
                 .map(|row| row.location.line)
                 .append_to(&mut lines);
         }
@@ -69,7 +73,7 @@ impl Engine for TreeWalker<'_> {
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
-            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect_vec(),
+            tags: titles.concat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect_vec(),
         });
         context.enter(Arc::clone(&header));
         let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
@@ -77,7 +81,7 @@ impl Engine for TreeWalker<'_> {
             walk.scenario_hooks(HookKind::Before);
         }
         if !scenario.steps.is_empty() {
-            for background in sections.iter().flat_map(|section| &section.background) {
+            for background in sections.iter().concat_map(|section| &section.background) {
                 walk.steps(background, None);
             }
         }
@@ -93,7 +97,7 @@ fn last_up_to<T>(line: u32, items: &[T], line_of: impl Fn(&T) -> u32) -> Option<
 }
 
 fn substitute(template: &str, values: Values<'_>) -> String {
-    let pairs = values.iter().flat_map(|(header, row)| header.cells.iter().zip(&row.cells));
+    let pairs = values.iter().concat_map(|(header, row)| header.cells.iter().zip(&row.cells));
     pairs.fold(template.to_owned(), |text, (name, cell)| text.replace(&format!("<{}>", name.value), &cell.value))
 }
 

@@ -27,10 +27,10 @@ pub fn longest_first(plan: &Plan, mut times: Vec<Micros>, keeps_files_whole: boo
     for suite in in_file_order.chunk_by(|one, other| plan.files[file(one)].suite == plan.files[file(other)].suite) {
         if keeps_files_whole {
             for positions in sorter.sort(suite.chunk_by(|one, other| file(one) == file(other))) {
-                order.extend(sorter.sort(positions.chunks(1)).flatten());
+                order.extend(sorter.sort(positions.chunks(1)).concat_all());
             }
         } else {
-            order.extend(sorter.sort(suite.chunks(1)).flatten());
+            order.extend(sorter.sort(suite.chunks(1)).concat_all());
         }
     }
     order
@@ -52,7 +52,7 @@ impl Sorter<'_> {
         let time = |block: &Block<'_>| if block.has_lock { of_locks } else { block.longest };
         let mut long = others.extract_if(.., |block| time(block) > 0).collect_vec();
         sort::by_key(&mut long, |block| Reverse(time(block)));
-        [opening, long, others, serial].into_iter().flatten().map(|block| block.positions)
+        [opening, long, others, serial].into_iter().concat_all().map(|block| block.positions)
     }
 
     fn block<'p>(&self, positions: &'p [usize]) -> Block<'p> {

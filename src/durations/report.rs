@@ -87,7 +87,8 @@ impl Reader {
             return Some(());
         }
         let (kind, _) = line.strip_prefix('{')?.trim_ascii_start().strip_prefix('"')?.split_once('"')?;
-        let message = || serde_json::from_str::<Value>(line).ok().map(|mut envelope| envelope[kind].take());
+        let message =
+            || serde_json::from_slice::<Value>(line.as_bytes()).ok().map(|mut envelope| envelope[kind].take());
         self.has_ended = kind == "testRunFinished";
         match kind {
             "meta" => self.take_note(first_note(&message()?)?)?,
@@ -118,7 +119,7 @@ impl Reader {
     }
 
     fn take_note(&mut self, text: &str) -> Option<()> {
-        let (VERSION, Note { run }) = serde_json::from_str(text).ok()? else { return None };
+        let (VERSION, Note { run }) = serde_json::from_slice(text.as_bytes()).ok()? else { return None };
         self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: SortedMap::new() }));
         Some(())
     }

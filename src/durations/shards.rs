@@ -84,8 +84,8 @@ impl ShardTimes {
     }
 
     fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {
-        let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
-        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect_vec()
+        let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).concat_map(|(_, files)| files.values());
+        files.concat_map(|ByName(names)| names.values()).concat_map(|times| times.values().copied()).collect_vec()
     }
 }
 

@@ -77,7 +77,7 @@ impl<'a> LiveScenario<'a> {
         let (mut document, entry) = self.parse(text)?;
         if typed_as == KeywordType::Conjunction {
             scenarios(&mut document)
-                .flat_map(|scenario| &mut scenario.steps)
+                .concat_map(|scenario| &mut scenario.steps)
                 .for_each(|step| step.keyword_type = meaning(self.keyword));
         }
         self.run(&document, entry, NEITHER).map_err(|problem| vec![problem])
@@ -212,14 +212,14 @@ fn meaning(keyword: Option<Keyword>) -> KeywordType {
 
 fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
     let sections =
-        document.feature.iter_mut().flat_map(|feature| [&mut feature.body].into_iter().chain(&mut feature.rules));
-    sections.flat_map(|section| &mut section.scenarios)
+        document.feature.iter_mut().concat_map(|feature| [&mut feature.body].into_iter().chain(&mut feature.rules));
+    sections.concat_map(|section| &mut section.scenarios)
 }
 
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
 fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagnostic> {
     let lines: Vec<u32> =
-        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect_vec();
+        options.positional.iter().concat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect_vec();
     let same_scenario =
         |first| plan.tests.iter().all(|test| std::ptr::eq(plan.origin(test).scenario, plan.origin(first).scenario));
     let Some(test) = plan.tests.first().filter(|first| same_scenario(first)) else {

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::exec::Library;
-use cwt_core::lean::SortedSet;
+use cwt_core::lean::{Gather, SortedSet};
 
 use super::protocol::Setup;
 
@@ -33,7 +33,7 @@ impl TestCode {
     pub fn is_at_fault(&self, file: &str) -> bool {
         let paths = self.paths.get_or_init(|| {
             let files: SortedSet<_> = self.library.places().map(|place| place.file).chain([&*self.caller]).collect();
-            files.into_iter().flat_map(|file| test_paths(&plain(file), &self.root)).collect()
+            files.into_iter().concat_map(|file| test_paths(&plain(file), &self.root)).collect()
         });
         plain(file).ancestors().any(|path| paths.contains(path)) && !(self.is_under_libtest && is_libtest_thread())
     }

@@ -194,7 +194,7 @@ impl Search<'_> {
         }
         let mut request = Request { argument: argument.to_owned(), files: Vec::new() };
         let mut is_excluded = false;
-        for path in target.paths.iter().flat_map(|path| self.expand(path, argument, &target.lines)).collect_vec() {
+        for path in target.paths.iter().concat_map(|path| self.expand(path, argument, &target.lines)).collect_vec() {
             let number = self.add_file(&path, None, &target.lines);
             is_excluded |= number.is_none();
             request.files.extend(number);

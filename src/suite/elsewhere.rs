@@ -72,7 +72,8 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
     // nextest has started this program for a test that this program has listed.
     let company = if options.is_nextest_run { Company::default() } else { workspace.company() };
     let met_by = |target: &TestTarget| {
-        let mut met: SortedSet<_> = Peer::all_in(target, workspace.top_folder()).iter().flat_map(Peer::meets).collect();
+        let mut met: SortedSet<_> =
+            Peer::all_in(target, workspace.top_folder()).iter().concat_map(Peer::meets).collect();
         if options.only_failed {
             met.extend(Rerun::met_by(&target.program_name(), &target.folder, command_id().as_deref()));
         }
@@ -90,7 +91,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
     }
     if is_open(selection) && runs::may_have_later_runners() {
         let later = Peer::recorded_beside(runner, workspace).into_iter().chain([Peer::yet_to_come(workspace)]);
-        let met = later.flat_map(|peer| peer.meets()).collect();
+        let met = later.concat_map(|peer| peer.meets()).collect();
         for (condition, problem) in selection.excuse(&met, "any later runner of this program") {
             let mut put_off = lock(&PUT_OFF);
             if put_off.iter().all(|(known, _)| *known != condition) {

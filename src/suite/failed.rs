@@ -51,7 +51,9 @@ impl Failure {
         let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(file.document()));
         let content: Vec<&str> = match origin.row {
             Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect_vec(),
-            None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect_vec(),
+            None => {
+                origin.scenario.steps.iter().concat_map(|step| step.templates()).map(|(text, _)| text).collect_vec()
+            }
         };
         Self { path: file.label(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
     }
@@ -201,7 +203,7 @@ impl FailedList {
         reach: Reach,
         workspace: &Workspace,
     ) -> io::Result<()> {
-        if !statuses.iter().flatten().any(|status| status.is_failure())
+        if !statuses.iter().concat_all().any(|status| status.is_failure())
             && self.unended().is_empty()
             && !self.path.exists()
         {
@@ -268,8 +270,8 @@ impl FailedList {
 
     fn take_from(&self, stored: &mut Stored, unended: &[Unended]) -> Listed {
         let (mut failures, mut sweeps): (Vec<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
-            let failures = stored.runners.values().chain(&stored.failed).flatten().cloned().collect_vec();
-            (failures, stored.sweeps.values().flatten().cloned().collect_vec())
+            let failures = stored.runners.values().chain(&stored.failed).concat_all().cloned().collect_vec();
+            (failures, stored.sweeps.values().concat_all().cloned().collect_vec())
         } else {
             let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();
             (failures.to_vec(), stored.sweeps.remove(&self.runner).unwrap_or_default())

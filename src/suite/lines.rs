@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use cwt_core::gherkin::ast::Title;
-use cwt_core::lean::SortedSet;
+use cwt_core::lean::{Gather, SortedSet};
 use cwt_results::plan::FeatureFile;
 use cwt_vm::compiler::Origin;
 
@@ -21,7 +21,7 @@ fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use
         origin.row.map(|(_, row)| row.location.line..=row.location.line),
     ];
     // A set panics when it is asked for a range that runs backwards.
-    spans.into_iter().flatten().filter(|span| !span.is_empty())
+    spans.into_iter().concat_all().filter(|span| !span.is_empty())
 }
 
 /// Gives the entries that the lines select, and the lines that select none.

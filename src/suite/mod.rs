@@ -95,7 +95,7 @@ impl Loaded {
             table: Arc::clone(&library.table),
             ..PlannedSuite::default()
         };
-        let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
+        let of_definitions = libraries.iter().concat_map(|library| &library.table.problems);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             suites: suites.list.iter().zip(&libraries).map(planned).collect_vec(),

@@ -53,7 +53,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
 
 /// The features of all the suites together.
 pub fn all_paths(suites: &[Declaration], workspace: &Workspace) -> Vec<String> {
-    let mut paths = suites.iter().flat_map(|suite| suite.paths.clone()).collect_vec();
+    let mut paths = suites.iter().concat_map(|suite| suite.paths.clone()).collect_vec();
     if !paths.is_empty() && suites.iter().any(|suite| suite.paths.is_empty()) {
         let exists = |folder: &&str| workspace.root.join(folder).exists();
         paths.extend(super::discover::DEFAULT_FOLDERS.into_iter().find(exists).map(String::from));
@@ -69,7 +69,7 @@ pub fn declared_places(suites: &[Declaration], workspace: &Workspace) -> Vec<Pat
 pub fn places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
     let mut defaults = super::discover::DEFAULT_FOLDERS.iter().filter(|_| paths.is_empty());
     let default = defaults.find_map(|folder| workspace.root.join(folder).canonicalize().ok());
-    let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).flat_map(|target| target.paths);
+    let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).concat_map(|target| target.paths);
     named.filter_map(|path| path.canonicalize().ok()).chain(default).collect_vec()
 }
 
@@ -105,7 +105,7 @@ fn shared_out(mut found: Found, suites: usize, runs: impl Fn(usize, &FoundFile) 
         }
     }
     for request in &mut found.requests {
-        request.files = request.files.iter().flat_map(|file| &copies[*file]).copied().collect_vec();
+        request.files = request.files.iter().concat_map(|file| &copies[*file]).copied().collect_vec();
     }
     found
 }

@@ -68,7 +68,7 @@ impl Peer {
     }
 
     fn guessed(root: &Path, program: &str, folders: &[&Path]) -> Self {
-        let features: SortedSet<_> = folders.iter().flat_map(|folder| features_of_package(folder)).collect();
+        let features: SortedSet<_> = folders.iter().concat_map(|folder| features_of_package(folder)).collect();
         let suite = SuiteRecord { features: features.into_iter().collect_vec(), ..SuiteRecord::default() };
         let record = RunnerRecord { arguments: Vec::new(), suites: vec![suite] };
         Self { root: root.to_owned(), program: program.to_owned(), name: None, record }
@@ -91,7 +91,7 @@ impl Peer {
         let mut is_parsed = parsed.iter().map(Option::is_some);
         found.files.retain(|_| is_parsed.next() == Some(true));
         found.requests.clear();
-        let files = parsed.into_iter().flatten().collect_vec();
+        let files = parsed.into_iter().concat_all().collect_vec();
         let list = FailedList::of_program(&self.program, &self.root, self.name.as_deref());
         select::select(&files, Some(&list), None, &found, &options).met
     }
@@ -110,7 +110,11 @@ pub fn features_of(target: &TestTarget) -> Vec<PathBuf> {
     if !is_current(record.built, target) {
         return features_in_source(target);
     }
-    record.runners.values().flat_map(|runner| owners::declared_places(&runner.declarations(), &workspace)).collect_vec()
+    record
+        .runners
+        .values()
+        .concat_map(|runner| owners::declared_places(&runner.declarations(), &workspace))
+        .collect_vec()
 }
 
 /// The places that the target's source names, or else the default folder.
@@ -122,9 +126,9 @@ pub fn features_in_source(target: &TestTarget) -> Vec<PathBuf> {
 pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
     let source = std::fs::read_to_string(&target.source).unwrap_or_default();
     let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let calls = ["main!(", ".features("].into_iter().flat_map(|opening| code.split(opening).skip(1));
+    let calls = ["main!(", ".features("].into_iter().concat_map(|opening| code.split(opening).skip(1));
     let arguments = calls.filter_map(|rest| rest.split(')').next());
-    arguments.flat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect_vec()
+    arguments.concat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect_vec()
 }
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.
@@ -136,6 +140,6 @@ fn features_of_package(folder: &Path) -> impl Iterator<Item = String> {
             && (name.starts_with('.') || name == "node_modules" || has("Cargo.toml") || has("CACHEDIR.TAG"))
     };
     let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(move |entry| !is_apart(entry));
-    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let files = entries.concat_all().filter(|entry| entry.file_type().is_file());
     files.map(|file| file.path().to_string_lossy().into_owned()).filter(|path| is_feature_name(path))
 }

@@ -59,7 +59,7 @@ fn conditions(options: &Options) -> impl Iterator<Item = Condition> {
         (!options.names.is_empty()).then(|| Condition::Names(texts(&options.names))),
         options.only_failed.then_some(Condition::Failed),
     ];
-    given.into_iter().flatten()
+    given.into_iter().concat_all()
 }
 
 /// What to do about a flag that has left nothing. Whoever names a path means it to run.
@@ -151,7 +151,7 @@ pub fn select(
         let spared = std::mem::take(&mut selection.spared);
         let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
-        let mut turns = by_time.into_iter().flatten().chain((1..=shard.count).cycle());
+        let mut turns = by_time.into_iter().concat_all().chain((1..=shard.count).cycle());
         let is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
         selection.keep_or_spare(immune_to("shard"), is_dealt);
     }
@@ -209,7 +209,8 @@ impl Selection {
         count: usize,
         options: &Options,
     ) -> Option<Vec<usize>> {
-        let chosen = self.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
+        let chosen =
+            self.chosen.iter().enumerate().concat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
         let scenarios = chosen.filter(|scenario| !spared.contains(scenario)).collect_vec();
         let shards = times.deal(files, &scenarios, count);
         if shards.is_none() && !scenarios.is_empty() {

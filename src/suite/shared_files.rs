@@ -30,7 +30,7 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     let of_runners = company
         .own
         .iter()
-        .flat_map(|own| [peer::features_of(own), peer::features_in_source(own)])
+        .concat_map(|own| [peer::features_of(own), peer::features_in_source(own)])
         .flatten()
         .collect_vec();
     let (mut left, mut notes) = (SortedSet::new(), SortedSet::new());
@@ -76,9 +76,10 @@ pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner:
 fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Vec<PathBuf> {
     let mut record = TargetRecord::read(&program_name(), &workspace.root);
     record.runners.remove(runner);
-    let recorded = record.runners.values().flat_map(|other| owners::declared_places(&other.declarations(), workspace));
+    let recorded =
+        record.runners.values().concat_map(|other| owners::declared_places(&other.declarations(), workspace));
     // Just after a build, only the runners so far are recorded.
-    let named = workspace.company().own.iter().flat_map(peer::paths_in_source).collect_vec();
+    let named = workspace.company().own.iter().concat_map(peer::paths_in_source).collect_vec();
     let later = (!named.is_empty()).then(|| owners::places(&named, workspace));
     recorded.chain(later.unwrap_or_default()).collect_vec()
 }

@@ -109,10 +109,11 @@ impl Unended {
         let read = |path: PathBuf| {
             let file = File::open(&path).ok()?;
             file.try_lock_shared().ok()?;
-            let Record { version, runner, intent } = serde_json::from_reader(io::BufReader::new(file)).ok()?;
+            let Record { version, runner, intent } =
+                serde_json::from_slice(io::read_to_string(file).ok()?.as_bytes()).ok()?;
             (version == VERSION).then_some(Self { path, runner, intent })
         };
-        let entries = folder().read_dir().into_iter().flatten().flatten();
+        let entries = folder().read_dir().into_iter().concat_all().concat_all();
         let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
         ours.filter_map(|entry| read(entry.path())).collect_vec()
     }

@@ -74,7 +74,7 @@ impl Watched {
             files.iter().filter(|(_, real)| edited.contains(real)).map(|(file, _)| *file).collect();
         let uses_edited = |test: &Test| {
             let (case, table) = (plan.case(test), plan.table(test));
-            let matches = case.steps.iter().flat_map(|step| step.resolution.matches());
+            let matches = case.steps.iter().concat_map(|step| step.resolution.matches());
             let steps = matches.map(|found| table.step(found.definition).function);
             let hooks = case.before.iter().chain(&case.after).map(|hook| table.hook(*hook).function);
             !edited.is_empty() && steps.chain(hooks).any(|function| edited.contains(function.place.file))
@@ -141,7 +141,7 @@ fn definition_files(plan: &Plan, workspace: &Workspace) -> SortedMap<&'static st
         let hooks = table.hooks.iter().map(|hook| hook.definition.function);
         table.steps.iter().map(|step| step.function).chain(hooks).map(|function| function.place.file)
     }
-    let files: SortedSet<_> = plan.suites.iter().flat_map(|suite| files(&suite.table)).collect();
+    let files: SortedSet<_> = plan.suites.iter().concat_map(|suite| files(&suite.table)).collect();
     files.into_iter().filter_map(|file| Some((file, workspace.top_folder().join(file).canonicalize().ok()?))).collect()
 }
 

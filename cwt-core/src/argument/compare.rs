@@ -91,7 +91,7 @@ pub fn failed_comparisons(message: &str) -> impl Iterator<Item = FailedCompariso
     let is_own = |&(at, words): &(usize, &str)| {
         words == NOT_JSON || message[at + words.len()..].trim_start().starts_with(EXPECTED_ACTUAL)
     };
-    found.into_iter().flatten().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
+    found.into_iter().concat_all().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
 }
 
 impl FailedComparison<'_> {
@@ -175,7 +175,7 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
         }
     }
     sort::by(&mut differing, Ord::cmp);
-    let mut missing: SortedSet<_> = positions.into_values().flatten().collect();
+    let mut missing: SortedSet<_> = positions.into_values().concat_all().collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
         let position = *missing.iter().take(MAX_CANDIDATES).min_by_key(|&&at| Reverse(equal_cells(at)))?;

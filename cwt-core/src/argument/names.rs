@@ -51,7 +51,7 @@ pub fn spellings(heading: &str) -> Vec<String> {
     let folded = fold(heading);
     let mut spellings = Vec::new();
     // A field that is named after a keyword, such as `type_`, often ends in an underscore.
-    for spelling in joined.into_iter().flatten().chain([lower.join("_") + "_"]) {
+    for spelling in joined.into_iter().concat_all().chain([lower.join("_") + "_"]) {
         if fold(&spelling) == folded && !spellings.contains(&spelling) {
             spellings.push(spelling);
         }
@@ -60,7 +60,7 @@ pub fn spellings(heading: &str) -> Vec<String> {
 }
 
 fn capitalized(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+    word.chars().take(1).concat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
 /// The name that `text` is probably a slip for.

@@ -38,7 +38,7 @@ pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<
 
 /// How plain Gherkin writes a fence inside a doc string.
 fn escaped(fence: &str) -> String {
-    fence.chars().flat_map(|c| ['\\', c]).collect()
+    fence.chars().concat_map(|c| ['\\', c]).collect()
 }
 
 /// An escape cannot itself be escaped, so a text that has one needs the other fence.

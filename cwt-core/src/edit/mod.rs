@@ -85,7 +85,7 @@ impl<'d> Editor<'d> {
         let (scenario, step) = self.arguments.get(&line).ok_or(Refusal::NoSuchArgument)?;
         let texts: Vec<&str> = match &step.doc_string {
             Some(doc_string) if doc_string.location.line == line => vec![&doc_string.content],
-            _ => step.table.iter().flat_map(|row| &row.cells).map(|cell| &*cell.value).collect_vec(),
+            _ => step.table.iter().concat_map(|row| &row.cells).map(|cell| &*cell.value).collect_vec(),
         };
         find_placeholder(scenario, &texts).map_or(Ok(()), |found| Err(Refusal::HasPlaceholder(found)))
     }
@@ -105,7 +105,7 @@ impl<'d> Editor<'d> {
         let (mut accepted, mut batches) = (Vec::new(), vec![changes.as_slice()]);
         while let Some(batch) = batches.pop() {
             let tried = || accepted.iter().copied().chain(batch);
-            let mut replacements = tried().flat_map(|change| change.replacements.iter().cloned()).collect_vec();
+            let mut replacements = tried().concat_map(|change| change.replacements.iter().cloned()).collect_vec();
             sort::by_key(&mut replacements, |replacement| replacement.line);
             let text = lines::replace(&self.document.source.text, &replacements);
             match (verifier.verify(&text, &tried().map(|change| (change.line, change.value)).collect()), batch) {
@@ -125,7 +125,7 @@ impl<'d> Editor<'d> {
         self.check(line)?;
         let ((scenario, step), source) = (self.arguments[&line], &self.document.source);
         let texts: Vec<&str> = match value {
-            Value::Rows(rows) => rows.iter().flatten().map(String::as_str).collect_vec(),
+            Value::Rows(rows) => rows.iter().concat_all().map(String::as_str).collect_vec(),
             Value::Text(text) => vec![text],
         };
         if let Some(found) = find_placeholder(scenario, &texts) {
@@ -145,6 +145,6 @@ impl<'d> Editor<'d> {
 
 /// The first `<column>` of the scenario's examples that one of the texts has.
 fn find_placeholder(scenario: &Scenario, texts: &[&str]) -> Option<String> {
-    let headings = scenario.examples.iter().filter_map(|examples| examples.rows.first()).flat_map(|row| &row.cells);
+    let headings = scenario.examples.iter().filter_map(|examples| examples.rows.first()).concat_map(|row| &row.cells);
     headings.map(|cell| format!("<{}>", cell.value)).find(|name| texts.iter().any(|text| text.contains(name)))
 }

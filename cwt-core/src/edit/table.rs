@@ -53,7 +53,7 @@ fn check(rows: &[Vec<String>], is_markdown: bool) -> Result<(), Refusal> {
     if columns == 0 {
         return Err(Refusal::EmptyTable);
     }
-    for value in rows.iter().flatten() {
+    for value in rows.iter().concat_all() {
         let alone = format!("| {} |", escape_cell(value));
         let line = Line::new(1, &alone);
         if line.row().cells[0].value != *value {
@@ -95,7 +95,7 @@ impl Layout {
     fn of(old: &[WrittenRow<'_>], rows: &[Vec<String>]) -> Self {
         let (column_count, first) = (rows[0].len(), &old[0]);
         let has_same_columns = first.cells.len() == column_count;
-        let is_tight = old.iter().flat_map(|row| &row.cells).all(|cell| !cell.starts_with(' ') || cell.trim() == "");
+        let is_tight = old.iter().concat_map(|row| &row.cells).all(|cell| !cell.starts_with(' ') || cell.trim() == "");
         let margin = if is_tight && first.cells.iter().any(|cell| cell.trim() != "") { "" } else { " " };
         let column = |at: usize| {
             let needed = rows.iter().map(|row| width(&escape_cell(&row[at]))).filter(|width| *width <= MAX_PADDED);

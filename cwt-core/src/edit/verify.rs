@@ -57,7 +57,7 @@ fn meaning<'d>(document: &'d Document, wanted: &SortedMap<u32, &Value>) -> Vec<I
         of_title(&section.title).append_to(&mut items);
         for scenario in section.background.iter().chain(&section.scenarios) {
             of_title(&scenario.title).append_to(&mut items);
-            scenario.steps.iter().flat_map(|step| of_step(step, wanted)).append_to(&mut items);
+            scenario.steps.iter().concat_map(|step| of_step(step, wanted)).append_to(&mut items);
             for examples in &scenario.examples {
                 of_title(&examples.title).chain([Item::Value(value_of(&examples.rows))]).append_to(&mut items);
             }

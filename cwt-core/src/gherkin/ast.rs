@@ -24,12 +24,12 @@ pub struct Document {
 impl Document {
     /// The feature's own section, then its rules.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        self.feature.iter().flat_map(Feature::sections)
+        self.feature.iter().concat_map(Feature::sections)
     }
 
     /// Every background, scenario and outline, in file order.
     pub fn backgrounds_and_scenarios(&self) -> impl Iterator<Item = &Scenario> {
-        self.sections().flat_map(|section| section.background.iter().chain(&section.scenarios))
+        self.sections().concat_map(|section| section.background.iter().chain(&section.scenarios))
     }
 
     /// Every heading, in file order.
@@ -137,7 +137,7 @@ pub struct Scenario {
 impl Scenario {
     /// Every text of the steps, and then the name, in which placeholders are replaced, with its place.
     pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.steps.iter().flat_map(Step::templates).chain([(&*self.title.name, self.title.location)])
+        self.steps.iter().concat_map(Step::templates).chain([(&*self.title.name, self.title.location)])
     }
 }
 
@@ -177,9 +177,9 @@ pub struct Step {
 impl Step {
     /// Every text of the step in which an outline's placeholders are replaced, with its place.
     pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
-        let cells = self.table.iter().flat_map(|row| &row.cells).map(|cell| (&*cell.value, cell.location));
+        let cells = self.table.iter().concat_map(|row| &row.cells).map(|cell| (&*cell.value, cell.location));
         let doc =
-            self.doc_string.iter().flat_map(|doc| [(&*doc.content, doc.location), (&*doc.media_type, doc.location)]);
+            self.doc_string.iter().concat_map(|doc| [(&*doc.content, doc.location), (&*doc.media_type, doc.location)]);
         [(&*self.text, self.location)].into_iter().chain(cells).chain(doc)
     }
 

@@ -139,7 +139,7 @@ pub fn is_keyword_like(dialect: &Dialect, word: &str) -> bool {
 
 /// The likeliest reading of `text` as a heading.
 pub fn near_heading(dialect: &Dialect, text: &str) -> Option<NearHeading> {
-    let readings = dialect.headings.iter().flat_map(|&(keyword, heading)| {
+    let readings = dialect.headings.iter().concat_map(|&(keyword, heading)| {
         let length = keyword.chars().count();
         beginnings(text, keyword, usize::from(length > 1) + usize::from(length > 5)).map(move |(slips, head, rest)| {
             let has_colon = rest.trim_start().starts_with([':', '：', ';']);

@@ -30,6 +30,19 @@ pub trait Gather: Iterator + Sized {
         Ok(items)
     }
 
+    /// As `flat_map`, but only forwards.
+    fn concat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, expand: F) -> ConcatMap<Self, F, U::IntoIter> {
+        ConcatMap { outer: self, expand, inner: None }
+    }
+
+    /// As `flatten`, but only forwards.
+    fn concat_all(self) -> ConcatAll<Self, Self::Item>
+    where
+        Self::Item: IntoIterator,
+    {
+        self.concat_map(std::convert::identity)
+    }
+
     /// As `collect::<Vec<_>>().join(separator)`.
     fn join(mut self, separator: &str) -> String
     where
@@ -46,6 +59,31 @@ pub trait Gather: Iterator + Sized {
 }
 
 impl<I: Iterator> Gather for I {}
+
+type ConcatAll<I, Part> = ConcatMap<I, fn(Part) -> Part, <Part as IntoIterator>::IntoIter>;
+
+/// See [`Gather::concat_map`].
+#[derive(Clone)]
+pub struct ConcatMap<I, F, Inner> {
+    outer: I,
+    expand: F,
+    inner: Option<Inner>,
+}
+
+impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for ConcatMap<I, F, U::IntoIter> {
+    type Item = U::Item;
+
+    fn next(&mut self) -> Option<U::Item> {
+        loop {
+            if let Some(inner) = &mut self.inner
+                && let item @ Some(_) = inner.next()
+            {
+                return item;
+            }
+            self.inner = Some((self.expand)(self.outer.next()?).into_iter());
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

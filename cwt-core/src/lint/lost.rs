@@ -38,7 +38,7 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
     if document.source.is_markdown() {
         let steps = document
             .backgrounds_and_scenarios()
-            .flat_map(|scenario| &scenario.steps)
+            .concat_map(|scenario| &scenario.steps)
             .map(|step| (step.location.line, step.last_line()))
             .collect_vec();
         finder.search(&document.markdown_prose, Owner::Markdown(&steps));

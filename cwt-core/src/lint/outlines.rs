@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::Heading;
 use crate::gherkin::ast::{Document, Scenario, Section, Title};
 use crate::gherkin::line::Line;
+use crate::lean::Gather;
 use crate::placeholder::placeholders;
 
 /// A scenario's heading that was typed for an Examples heading, as `Example:` is for `Examples:`.
@@ -66,6 +67,6 @@ pub fn meant_as_examples(section: &Section) -> Vec<MeantAsExamples<'_>> {
 
 /// Leaves out what no column could be named, such as the ` b and c ` of `a < b and c > d`.
 fn placeholder_names(scenario: &Scenario) -> impl Iterator<Item = &str> {
-    let names = scenario.templates().flat_map(|(text, _)| placeholders(text));
+    let names = scenario.templates().concat_map(|(text, _)| placeholders(text));
     names.filter(|name| !name.is_empty() && name.trim() == *name)
 }

@@ -71,7 +71,7 @@ impl Warnings<'_> {
         let mut used = HashSet::new();
         let first_uses = scenario
             .templates()
-            .flat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
+            .concat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
             .filter(|(name, _)| used.insert(*name))
             .collect_vec();
         for examples in &scenario.examples {
@@ -94,8 +94,8 @@ impl Warnings<'_> {
             self.warn(cell.location, message, "give each column its own name".into());
         }
         // A value may itself hold a placeholder for a later column.
-        let values = examples.body().iter().flat_map(|row| &row.cells);
-        let nested: HashSet<_> = values.flat_map(|cell| placeholders(&cell.value)).collect();
+        let values = examples.body().iter().concat_map(|row| &row.cells);
+        let nested: HashSet<_> = values.concat_map(|cell| placeholders(&cell.value)).collect();
         let is_used = |name: &str| used.contains(name) || nested.contains(name) || name.contains(['<', '>']);
         // A column with a blank heading holds remarks for the reader.
         let mut unused = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect_vec();

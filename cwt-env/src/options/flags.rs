@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cwt_core::TagExpression;
 use cwt_core::gherkin::policy_tag::seconds;
+use cwt_core::lean::Gather;
 
 use super::Options;
 use super::values::*;
@@ -66,7 +67,7 @@ impl Flag {
 }
 
 pub fn all_flags() -> impl Iterator<Item = &'static Flag> {
-    GROUPS.iter().flat_map(|(_, flags)| *flags)
+    GROUPS.iter().concat_map(|(_, flags)| *flags)
 }
 
 pub fn flag_named(long: &str) -> Option<&'static Flag> {

@@ -109,7 +109,7 @@ impl Options {
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect_vec()
+        self.settings_for_rerun().into_iter().chain(flags.into_iter().concat_all()).collect_vec()
     }
 
     /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.

@@ -28,8 +28,8 @@ fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
     let verb = if kind == TargetKind::Example { "run" } else { "test" };
     let kind_flag = format!("--{}", kind.key());
     let mut words = vec!["cargo", verb, "-p", package, &kind_flag, &target.name];
-    words.extend(target.required_features.iter().flat_map(|feature| ["--features", feature]));
-    words.extend(layout.triple().into_iter().flat_map(|triple| ["--target", triple]));
+    words.extend(target.required_features.iter().concat_map(|feature| ["--features", feature]));
+    words.extend(layout.triple().into_iter().concat_map(|triple| ["--target", triple]));
     match layout.profile() {
         Some("release") => words.push("--release"),
         Some(profile) => words.extend(["--profile", profile]),

@@ -117,7 +117,7 @@ fn members(top: &Manifest) -> SortedMap<PathBuf, Manifest> {
             && let Some(package) = Manifest::read(&folder).filter(Manifest::is_package)
         {
             let kinds = [DependencyKind::Normal, DependencyKind::Dev].into_iter();
-            let dependencies = kinds.flat_map(|kind| package.dependencies(kind, top)).filter(|_| top.is_workspace());
+            let dependencies = kinds.concat_map(|kind| package.dependencies(kind, top)).filter(|_| top.is_workspace());
             dependencies.filter_map(|dependency| inside(&dependency.folder?)).append_to(&mut waiting);
             members.insert(folder, package);
         }

@@ -132,10 +132,10 @@ impl Manifest {
         let expand = |pattern: &str| {
             let parts = Path::new(pattern).iter().filter(|part| *part != ".");
             parts.fold(vec![self.folder.clone()], |folders, part| {
-                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect_vec()
+                folders.iter().concat_map(|folder| children_like(folder, &part.to_string_lossy())).collect_vec()
             })
         };
-        Some(patterns.flat_map(expand).collect_vec())
+        Some(patterns.concat_map(expand).collect_vec())
     }
 
     /// Whether a feature of this package is among `roots`, or is turned on by one of them.
@@ -156,7 +156,7 @@ impl Manifest {
 
     /// The target that a program of this name is built from, whether it is listed or cargo finds it by itself.
     pub fn target(&self, kind: TargetKind, program: &str) -> Option<Target> {
-        let files = self.folder.join(kind.folder()).read_dir().into_iter().flatten().flatten();
+        let files = self.folder.join(kind.folder()).read_dir().into_iter().concat_all().concat_all();
         let found = files.filter_map(|file| Some(Target::with_defaults(file.path().file_stem()?.to_str()?)));
         let main = self.package_name().filter(|_| kind == TargetKind::Bin && self.folder.join("src/main.rs").exists());
         // A program's file may have `_` where its target has `-`.
@@ -173,7 +173,7 @@ impl Manifest {
             DependencyKind::Dev => "dev-dependencies",
         };
         let platforms = entries(self.get(&["target"])).map(|(_, platform)| platform);
-        let listed = platforms.chain([self.document.as_item()]).flat_map(|table| entries(table.get(key)));
+        let listed = platforms.chain([self.document.as_item()]).concat_map(|table| entries(table.get(key)));
         let dependency = |(name, entry): (&str, &Item)| {
             let (owner, entry) = match entry.get("workspace") {
                 Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),
@@ -191,7 +191,7 @@ fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let Some(glob) = glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?', '['])) else {
         return vec![folder.join(pattern)];
     };
-    let children = folder.read_dir().into_iter().flatten().flatten();
+    let children = folder.read_dir().into_iter().concat_all().concat_all();
     children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect_vec()
 }
 
@@ -205,5 +205,5 @@ fn strings(array: Option<&Item>) -> impl Iterator<Item = &str> {
 }
 
 fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-    table.and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
+    table.and_then(Item::as_table_like).into_iter().concat_map(|table| table.iter())
 }

@@ -21,7 +21,7 @@ pub struct Placement {
 impl Lanes {
     /// Runs that overlap in time get different workers. They must come in the order of their starts.
     pub fn place(&mut self, run: &SavedRun, delay: Duration) -> Placement {
-        let attempts = run.attempts.iter().flatten();
+        let attempts = run.attempts.iter().concat_all();
         let ended = delay.saturating_add(attempts.clone().map(|attempt| attempt.ended).max().unwrap_or_default());
         let mut own = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect_vec();
         own.sort_unstable();
@@ -49,7 +49,7 @@ impl Placement {
     pub fn apply(&self, attempt: &Attempt) -> Attempt {
         let mut moved = attempt.clone();
         moved.worker = self.workers.iter().find(|(own, _)| *own == attempt.worker).map_or(0, |(_, lane)| *lane);
-        let actions = moved.actions.iter_mut().flat_map(|result| [&mut result.started, &mut result.ended]);
+        let actions = moved.actions.iter_mut().concat_map(|result| [&mut result.started, &mut result.ended]);
         for time in actions.chain([&mut moved.started, &mut moved.ended]) {
             *time = time.saturating_add(self.delay);
         }

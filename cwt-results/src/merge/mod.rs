@@ -32,7 +32,7 @@ pub struct Merged {
 
 /// It fails only if a stream does not fit together. Whatever else is wrong is in the ledger.
 pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
-    let mut runs = streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect_vec();
+    let mut runs = streams.iter().concat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect_vec();
     // Which try is the later one must not depend on how a shell sorts the names of files.
     sort::by_key(&mut runs, |(_, run)| run.plan.started);
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -110,6 +110,6 @@ fn faults(stream: &Stream) -> Vec<String> {
 pub fn shows_failure(run: &SavedRun) -> bool {
     let mut tests = run.plan.tests.iter().zip(&run.attempts);
     tests.any(|(test, attempts)| attempts.last().map_or(!test.is_ignored, |last| last.status.is_failure()))
-        || run.run_hooks.iter().flat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
+        || run.run_hooks.iter().concat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
         || run.plan.problems.iter().any(|problem| problem.is_error)
 }

@@ -94,7 +94,7 @@ pub fn json(suites: &[PlannedSuite]) -> String {
         line: step.function.place.line,
     };
     let built_in = BUILT_IN.map(|(name, regex, description)| ParameterType { name, regex, description, custom: None });
-    let kinds = suites.iter().flat_map(|suite| suite.table.parameter_types.iter().map(move |kind| (suite, kind)));
+    let kinds = suites.iter().concat_map(|suite| suite.table.parameter_types.iter().map(move |kind| (suite, kind)));
     let custom = kinds.map(|(suite, kind)| ParameterType {
         name: kind.name,
         regex: kind.regex,
@@ -107,7 +107,7 @@ pub fn json(suites: &[PlannedSuite]) -> String {
         }),
     });
     let catalogue = Catalogue {
-        steps: suites.iter().flat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect_vec(),
+        steps: suites.iter().concat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect_vec(),
         parameter_types: built_in.into_iter().chain(custom).collect_vec(),
     };
     serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"

@@ -2,24 +2,21 @@
 //!
 //! It keeps to `junit-10.xsd`, since Jenkins's xUnit plug-in refuses a file that does not.
 
-use std::io::{self, Write};
+use std::io;
 use std::time::Duration;
 
 use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Status;
-use cwt_core::text::{one_line, visible};
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use cwt_core::text::one_line;
 
 use super::describe::result_text;
 use super::identity::{Identities, Identity};
 use super::spool::{Held, Spool};
 use super::timestamp::iso_8601;
+use super::xml::Xml;
 use super::{Output, Renderer, Report, RunEvent, Summary, Tried};
 use crate::plan::Plan;
 use crate::record::Attempt;
-
-type Xml<'o> = Writer<&'o mut Output>;
 
 /// What has kept a try from passing.
 struct Finding {
@@ -116,17 +113,27 @@ impl Junit {
 
     fn write_suite(&self, xml: &mut Xml<'_>, suite: &Testsuite, summary: &Summary) -> io::Result<()> {
         let Testsuite { identity, title, started, cases } = suite;
-        let mut attributes = vec![("name", attribute(&identity.joined("::")))];
-        attributes.extend(counts(cases.iter(), cases.iter().map(|case| case.duration).sum()));
-        attributes.push(("timestamp", iso_8601(started.unwrap_or(summary.started))));
-        attributes.extend((!identity.package.is_empty()).then(|| ("package", attribute(&identity.package))));
-        attributes.extend(title.is_some().then(|| ("file", attribute(&identity.path))));
-        let class = attribute(&identity.class_name());
-        xml.create_element("testsuite").with_attributes(pairs(&attributes)).write_inner_content(|xml| {
-            title.iter().try_for_each(|title| write_properties(xml, title, cases))?;
-            cases.iter().try_for_each(|case| write_case(xml, &class, case, &self.spool.read(&case.log)?))
-        })?;
-        Ok(())
+        let name = identity.joined("::");
+        let totals = Totals::of(&[suite], cases.iter().map(|case| case.duration).sum());
+        let timestamp = iso_8601(started.unwrap_or(summary.started));
+        let mut attributes = vec![("name", name.as_str())];
+        attributes.extend_from_slice(&totals.attributes());
+        attributes.extend_from_slice(&[("skipped", &totals.skipped), ("timestamp", &timestamp)]);
+        if !identity.package.is_empty() {
+            attributes.push(("package", &identity.package));
+        }
+        if title.is_some() {
+            attributes.push(("file", &identity.path));
+        }
+        xml.open("testsuite", &attributes)?;
+        if let Some(title) = title {
+            write_properties(xml, title, cases)?;
+        }
+        let class = identity.class_name();
+        for case in cases {
+            write_case(xml, &class, case, &self.spool.read(&case.log)?)?;
+        }
+        xml.close()
     }
 }
 
@@ -144,14 +151,13 @@ impl Report for Junit {
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         let faults = self.faults(summary);
-        let mut suites = self.suites.values().chain(&faults).filter(|suite| !suite.cases.is_empty());
-        let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
-        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        let totals = counts(suites.clone().flat_map(|suite| &suite.cases), summary.duration());
-        // The schema has no `skipped` on the root.
-        let root = xml.create_element("testsuites").with_attributes(pairs(&totals[..4]));
-        root.write_inner_content(|xml| suites.try_for_each(|suite| self.write_suite(xml, suite, summary)))?;
-        writeln!(out)
+        let suites = self.suites.values().chain(&faults).filter(|suite| !suite.cases.is_empty()).collect_vec();
+        let mut xml = Xml::begin(out)?;
+        xml.open("testsuites", &Totals::of(&suites, summary.duration()).attributes())?;
+        for suite in suites {
+            self.write_suite(&mut xml, suite, summary)?;
+        }
+        xml.close()
     }
 }
 
@@ -176,54 +182,55 @@ fn seconds(duration: Duration) -> String {
     format!("{:.3}", duration.as_secs_f64())
 }
 
-fn counts<'c>(cases: impl Iterator<Item = &'c Testcase> + Clone, time: Duration) -> [(&'static str, String); 5] {
-    let findings = cases.clone().flat_map(|case| &case.findings);
-    let with = |element| findings.clone().filter(|finding| finding.element == element).count().to_string();
-    [
-        ("tests", cases.count().to_string()),
-        ("failures", with(Element::Failure)),
-        ("errors", with(Element::Error)),
-        ("time", seconds(time)),
-        ("skipped", with(Element::Skipped)),
-    ]
+struct Totals {
+    tests: String,
+    failures: String,
+    errors: String,
+    time: String,
+    skipped: String,
 }
 
-fn pairs<'a>(attributes: &'a [(&'static str, String)]) -> impl Iterator<Item = (&'a str, &'a str)> {
-    attributes.iter().map(|(name, value)| (*name, value.as_str()))
-}
+impl Totals {
+    fn of(suites: &[&Testsuite], time: Duration) -> Self {
+        let cases = suites.iter().concat_map(|suite| &suite.cases);
+        let findings = cases.clone().concat_map(|case| &case.findings);
+        let with = |element| findings.clone().filter(|finding| finding.element == element).count().to_string();
+        Self {
+            tests: cases.count().to_string(),
+            failures: with(Element::Failure),
+            errors: with(Element::Error),
+            time: seconds(time),
+            skipped: with(Element::Skipped),
+        }
+    }
 
-/// XML cannot hold control characters, or these two, even escaped.
-fn content(text: &str) -> String {
-    visible(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
-
-fn attribute(text: &str) -> String {
-    content(&one_line(text))
+    /// All but `skipped`, which the schema does not allow on the root.
+    fn attributes(&self) -> [(&'static str, &str); 4] {
+        [("tests", &self.tests), ("failures", &self.failures), ("errors", &self.errors), ("time", &self.time)]
+    }
 }
 
 /// The schema gives a `<testcase>` neither a `line` nor properties, so its suite has them.
 fn write_properties(xml: &mut Xml<'_>, title: &str, cases: &[Testcase]) -> io::Result<()> {
-    let lines = cases.iter().filter_map(|case| Some((format!("line:{}", case.name), case.line?.to_string())));
-    xml.create_element("properties").write_inner_content(|xml| {
-        [("feature".to_owned(), title.to_owned())].into_iter().chain(lines).try_for_each(|(name, value)| {
-            let attributes = [("name", attribute(&name)), ("value", attribute(&value))];
-            xml.create_element("property").with_attributes(pairs(&attributes)).write_empty().map(drop)
-        })
-    })?;
-    Ok(())
+    xml.open("properties", &[])?;
+    xml.empty("property", &[("name", "feature"), ("value", title)])?;
+    for case in cases {
+        if let Some(line) = case.line {
+            xml.empty("property", &[("name", &format!("line:{}", case.name)), ("value", &line.to_string())])?;
+        }
+    }
+    xml.close()
 }
 
 fn write_case(xml: &mut Xml<'_>, class: &str, case: &Testcase, log: &str) -> io::Result<()> {
-    let attributes =
-        [("classname", class.to_owned()), ("name", attribute(&case.name)), ("time", seconds(case.duration))];
-    xml.create_element("testcase").with_attributes(pairs(&attributes)).write_inner_content(|xml| {
-        case.findings.iter().try_for_each(|finding| write_finding(xml, finding))?;
-        if !log.is_empty() {
-            xml.create_element("system-out").write_text_content(BytesText::new(&content(log)))?;
-        }
-        Ok(())
-    })?;
-    Ok(())
+    xml.open("testcase", &[("classname", class), ("name", &case.name), ("time", &seconds(case.duration))])?;
+    for finding in &case.findings {
+        write_finding(xml, finding)?;
+    }
+    if !log.is_empty() {
+        xml.text("system-out", &[], log)?;
+    }
+    xml.close()
 }
 
 fn write_finding(xml: &mut Xml<'_>, Finding { element, kind, text }: &Finding) -> io::Result<()> {
@@ -235,14 +242,11 @@ fn write_finding(xml: &mut Xml<'_>, Finding { element, kind, text }: &Finding) -
         Element::FlakyFailure => ("flakyFailure", true),
     };
     let message = text.lines().take(2).join(": ");
-    let attributes = [("message", attribute(&message)), ("type", (*kind).to_owned())];
-    let (start, text) = (xml.create_element(name).with_attributes(pairs(&attributes)), content(text));
-    if is_earlier_try {
-        start.write_inner_content(|xml| {
-            xml.create_element("stackTrace").write_text_content(BytesText::new(&text)).map(drop)
-        })?;
-    } else {
-        start.write_text_content(BytesText::new(&text))?;
+    let attributes = [("message", message.as_str()), ("type", kind)];
+    if !is_earlier_try {
+        return xml.text(name, &attributes, text);
     }
-    Ok(())
+    xml.open(name, &attributes)?;
+    xml.text("stackTrace", &[], text)?;
+    xml.close()
 }

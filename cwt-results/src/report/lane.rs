@@ -112,7 +112,7 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return self.destinations,
                 batch => batch.ok(),
             };
-            for event in batch.iter().flat_map(|batch| batch.iter()) {
+            for event in batch.iter().concat_map(|batch| batch.iter()) {
                 if let Err(error) = self.take(event) {
                     let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
                     self.destinations.iter_mut().for_each(|destination| destination.fail(error()));

@@ -28,6 +28,7 @@ mod summary;
 mod timestamp;
 mod undefined;
 mod usage;
+mod xml;
 
 use std::io::{self, Write};
 

@@ -164,7 +164,7 @@ fn open_files(options: &Options, subject: Subject<'_>) -> Result<Vec<Destination
 
 fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, subject: Subject<'_>) -> Heading {
     let target = subject.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
-    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).join("::");
+    let mut name = target.into_iter().concat_all().filter(|name| !name.is_empty()).join("::");
     if options.is_nextest_run {
         name = format!("{name} {}", options.positional.join(" "));
     }

@@ -57,7 +57,7 @@ impl Share {
         if heading.is_refusal {
             journal::headings(&folder)?
                 .into_iter()
-                .flat_map(|it| it.reports)
+                .concat_map(|it| it.reports)
                 .map(|(_, path)| path)
                 .append_to(&mut merged);
         } else if !invocation.is_nextest {
@@ -141,7 +141,7 @@ impl Share {
         }
         let journals = journal::read_all(&self.folder)?;
         // Under nextest the last run writes for all, also for packages whose reports are not its own.
-        let wanted = journals.iter().flat_map(|(heading, _)| &heading.reports);
+        let wanted = journals.iter().concat_map(|(heading, _)| &heading.reports);
         let files: SortedMap<_, _> =
             wanted.filter(|(_, path)| self.is_nextest || self.merges(path)).map(|(kind, path)| (path, *kind)).collect();
         for (path, kind) in files {
@@ -173,7 +173,7 @@ fn write_report(kind: ReportKind, path: &Path, streams: &[&Stream]) -> io::Resul
 
 /// What is left over only takes up room, so a failure here is no error.
 fn remove_ended_commands(own: &Invocation) {
-    for entry in commands_folder().read_dir().into_iter().flatten().flatten() {
+    for entry in commands_folder().read_dir().into_iter().concat_all().concat_all() {
         let age = entry.metadata().and_then(|it| it.modified()).ok().and_then(|modified| modified.elapsed().ok());
         let is_over =
             Invocation::has_ended(&entry.file_name().to_string_lossy()) || age.is_some_and(|age| age > KEPT_FOR);

@@ -45,9 +45,10 @@ pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> 
     let (remedies, table) = (remedies_for(plan, suite), &plan.suites[suite].table);
     let resolver = Resolver::new(Arc::clone(table));
     let nearest = Nearest::new(&resolver, &wordings(table));
-    let cases = plan.files.iter().filter(|file| file.suite == suite).flat_map(|file| file.cases.iter());
+    let cases = plan.files.iter().filter(|file| file.suite == suite).concat_map(|file| file.cases.iter());
     let (mut by_remedy, mut by_step) = (HashMap::<usize, Arc<str>>::new(), HashMap::new());
-    for planned in cases.flat_map(|case| case.steps.iter()).filter(|planned| planned.resolution.matches().is_empty()) {
+    for planned in cases.concat_map(|case| case.steps.iter()).filter(|planned| planned.resolution.matches().is_empty())
+    {
         let Some(number) = remedies.find(planned.step.text()) else { continue };
         let (remedy, is_compared) = (remedies.get(number), by_remedy.len() < MAX_COMPARED);
         let snippet = by_remedy.entry(number).or_insert_with(|| {

@@ -46,7 +46,7 @@ impl Usage {
         let path = &case.header.path;
         let path = plan.suite_name(test).map_or_else(|| Arc::clone(path), |suite| format!("{suite}::{path}").into());
         let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
-        let results = attempts.iter().flat_map(|attempt| &attempt.actions);
+        let results = attempts.iter().concat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
         for (planned, count, time) in counted.chain(timed) {
             for found in planned.resolution.matches() {
@@ -64,7 +64,7 @@ impl Usage {
 impl Report for Usage {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
         if let RunEvent::Began = event {
-            plan.suites.iter().flat_map(|suite| &suite.table.steps).for_each(|definition| _ = self.uses(definition));
+            plan.suites.iter().concat_map(|suite| &suite.table.steps).for_each(|definition| _ = self.uses(definition));
         }
         event.tried(plan).inspect(|tried| self.add(plan, *tried));
         Ok(())

@@ -11,7 +11,7 @@ mod records;
 
 use std::sync::Arc;
 
-use cwt_core::lean::SortedMap;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::plan::Match;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
@@ -67,8 +67,8 @@ pub struct Glue {
 impl Stream {
     /// One may come more than once.
     pub fn problems(&self) -> impl Iterator<Item = &SavedProblem> {
-        let planned = self.runs.iter().flat_map(|run| &run.plan.problems);
-        planned.chain(self.ending.iter().flat_map(|ending| &ending.problems))
+        let planned = self.runs.iter().concat_map(|run| &run.plan.problems);
+        planned.chain(self.ending.iter().concat_map(|ending| &ending.problems))
     }
 }
 

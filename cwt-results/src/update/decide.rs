@@ -1,7 +1,7 @@
 //! Says whether all that a run has found about an argument points to one new value.
 
 use cwt_core::edit::{Editor, Value, argument_lines};
-use cwt_core::lean::{SortedMap, SortedSet, sort};
+use cwt_core::lean::{Gather, SortedMap, SortedSet, sort};
 use cwt_core::text::one_line;
 
 use super::Reason;
@@ -35,7 +35,7 @@ impl<'a> Judge<'a> {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
                 let origin = entry.origin(file.document());
-                for line in origin.background_steps().chain(&origin.scenario.steps).flat_map(argument_lines) {
+                for line in origin.background_steps().chain(&origin.scenario.steps).concat_map(argument_lines) {
                     sharers.get_or_insert_default(line).push((copy, position));
                 }
             }

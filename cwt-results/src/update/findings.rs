@@ -2,7 +2,7 @@
 
 use cwt_core::argument::{Comparison, failed_comparisons};
 use cwt_core::edit::Value;
-use cwt_core::lean::SortedMap;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
 
@@ -70,7 +70,7 @@ impl Findings {
                 .details
                 .iter()
                 .filter(|it| matches!(it.cause, Cause::Panic | Cause::Error | Cause::SetUp));
-            for failed in panics.flat_map(|detail| failed_comparisons(&detail.message)) {
+            for failed in panics.concat_map(|detail| failed_comparisons(&detail.message)) {
                 let (line, reason) = match (failed.line_in(&case.header.path), result.action) {
                     (Some(line), _) if test.policy.expected_failure.is_some() => (line, Reason::ExpectedToFail),
                     (Some(line), _) => (line, Reason::OutsideItsStep),
@@ -110,7 +110,7 @@ impl Findings {
 
     /// Whether a run without `--update`, where every failed comparison panics, has had one that the flag might mend.
     pub fn suggests_update(&self) -> bool {
-        let mut all = self.0.values().flat_map(SortedMap::values).flatten();
+        let mut all = self.0.values().concat_map(SortedMap::values).concat_all();
         all.any(|finding| matches!(finding, Finding::Unusable(Reason::OutsideItsStep)))
     }
 }
@@ -118,7 +118,7 @@ impl Findings {
 /// Why a value that this action has given cannot be trusted, if it cannot.
 fn doubt(attempt: &Attempt, action: Action) -> Option<Reason> {
     let outcomes = || attempt.actions.iter().map(|result| &result.outcome);
-    let has = |cause| outcomes().flat_map(|outcome| &outcome.details).any(|detail| detail.cause == cause);
+    let has = |cause| outcomes().concat_map(|outcome| &outcome.details).any(|detail| detail.cause == cause);
     // The action's own failure counts even if it came after the comparison, since the step may have awaited a panic.
     let earlier = attempt.actions.iter().take_while(|result| result.action != action).count();
     let is_sound = outcomes().take(earlier + 1).all(|it| it.is_passed() || it.has_only_failed_comparisons());

@@ -56,7 +56,7 @@ impl<'r> Nearest<'r> {
         let candidate = |(id, wordings): (DefinitionId, &Vec<String>)| {
             let skeleton = resolver.table.step(id).pattern.skeleton;
             let fixed = skeleton.split_whitespace().filter(|word| !word.contains([HOLE, '"']));
-            let mut words = wordings.iter().flat_map(|text| text.split_whitespace()).collect_vec();
+            let mut words = wordings.iter().concat_map(|text| text.split_whitespace()).collect_vec();
             words.retain(|word| is_prose(word));
             words.sort_unstable();
             words.dedup();
@@ -68,7 +68,7 @@ impl<'r> Nearest<'r> {
             }
         };
         let candidates = resolver.table.step_ids().zip(wordings).map(candidate).collect_vec();
-        let vocabulary = candidates.iter().flat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
+        let vocabulary = candidates.iter().concat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
         Self { resolver, candidates, vocabulary }
     }
 
@@ -172,7 +172,7 @@ impl Candidate {
 
 /// The words with one article left out, exchanged or put in.
 fn with_other_articles<'w>(words: &[&'w str]) -> impl Iterator<Item = Vec<&'w str>> {
-    (0..words.len()).flat_map(move |at| {
+    (0..words.len()).concat_map(move |at| {
         let rest = &words[at + usize::from(ARTICLES.contains(&words[at]))..];
         let choices = ARTICLES.map(Some).into_iter().chain((at + rest.len() < words.len()).then_some(None));
         choices.map(move |article| [&words[..at], article.as_slice(), rest].concat())

@@ -37,7 +37,7 @@ impl Writer<'_> {
         sequence(pieces.iter().map(|piece| match piece {
             Piece::Text(text) => vec![text.clone()],
             Piece::Optional(text) => vec![text.clone(), String::new()],
-            Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect_vec(),
+            Piece::Alternation(alternatives) => alternatives.iter().concat_map(|one| self.pieces(one)).collect_vec(),
             Piece::Parameter(name) => {
                 let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
                 self.parameters.entry(name.clone()).or_insert_with(write).clone()
@@ -57,7 +57,7 @@ fn regex(hir: &Hir) -> Vec<String> {
         HirKind::Class(class) => vec![member(class).into_iter().collect()],
         HirKind::Capture(group) => regex(&group.sub),
         HirKind::Concat(parts) => sequence(parts.iter().map(regex)),
-        HirKind::Alternation(parts) => parts.iter().flat_map(regex).take(MAX_WORDINGS).collect_vec(),
+        HirKind::Alternation(parts) => parts.iter().concat_map(regex).take(MAX_WORDINGS).collect_vec(),
         HirKind::Repetition(repetition) => {
             let repeat = |once: String| once.repeat(repetition.min.clamp(1, MAX_REPEATS) as usize);
             regex(&repetition.sub).into_iter().map(repeat).chain((repetition.min == 0).then(String::new)).collect_vec()
@@ -84,6 +84,6 @@ fn sequence(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let with = |(varied, choice): (usize, usize)| {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };
-    let others = parts.iter().enumerate().flat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
+    let others = parts.iter().enumerate().concat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
     [(0, 0)].into_iter().chain(others).take(MAX_WORDINGS).map(with).collect_vec()
 }

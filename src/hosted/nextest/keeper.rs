@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use cwt_core::exec::{Answer, Hosting};
+use cwt_core::lean::Gather;
 use cwt_core::outcome::Cause;
 use cwt_env::packed;
 use cwt_env::platform;
@@ -56,7 +57,7 @@ fn host() -> io::Result<()> {
     wait_until_free(&folder, Lock::Keepers, PATIENCE);
     let clock = Clock::set(Duration::ZERO);
     let Stopped { drops, left } = owners.stop(clock, PATIENCE, &|| clock.now() > 2 * PATIENCE);
-    let failures = drops.actions.iter().flat_map(|drop| &drop.outcome.details).map(|detail| detail.message.clone());
+    let failures = drops.actions.iter().concat_map(|drop| &drop.outcome.details).map(|detail| detail.message.clone());
     let failure = failures.chain(left.iter().map(ToString::to_string)).reduce(|all, next| format!("{all}\n{next}"));
     folder.leave_failure(order.recipe.name(), failure);
     folder.remove();

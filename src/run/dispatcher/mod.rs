@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
-use cwt_core::lean::SortedMap;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Detail;
 use cwt_results::ledger::{Fault, Ledger};
 use cwt_results::plan::Plan;
@@ -281,7 +281,7 @@ impl Dispatcher {
 
     fn report_the_rest_as_not_run(&mut self) {
         let later = self.is_stopping.then(|| self.waiting.take_rest());
-        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().flatten()) {
+        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().concat_all()) {
             self.record(position, Vec::new());
         }
     }

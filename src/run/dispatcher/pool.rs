@@ -144,7 +144,7 @@ impl Pool {
     }
 
     pub fn add_worker(&mut self, host: HostId) -> WorkerId {
-        let mut taken = self.workers.iter().flatten().map(|worker| worker.number).collect_vec();
+        let mut taken = self.workers.iter().concat_all().map(|worker| worker.number).collect_vec();
         taken.sort_unstable();
         let number = (0..taken.len()).find(|number| taken[*number] != *number).unwrap_or(taken.len());
         self.workers.push(Some(Worker { host, number, assignment: None }));

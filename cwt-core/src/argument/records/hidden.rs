@@ -265,7 +265,9 @@ impl<'t> Search<'_, 't> {
             if let [one, other, rest @ ..] = end {
                 slips.push([start, &[*other, *one], rest].concat());
             }
-            ('a'..='z').flat_map(|c| [[start, &[c], end].concat(), [start, &[c], rest].concat()]).append_to(&mut slips);
+            ('a'..='z')
+                .concat_map(|c| [[start, &[c], end].concat(), [start, &[c], rest].concat()])
+                .append_to(&mut slips);
         }
         slips.into_iter().map(String::from_iter).find(|key| self.is_field(column, key, false))
     }

@@ -94,7 +94,7 @@ impl<'t> Reader<'t> {
     /// value, and `example` may be one.
     pub fn is_one_field(&mut self, before: &[Entry<'_>], [one, other]: [&str; 2], example: &str) -> bool {
         let contents = [Content::Text(example), Content::Text(""), Content::Sample];
-        let mut offers = contents.iter().flat_map(|it| [it.guessed(Guess::Text), it.guessed(Guess::NumberOrBoolean)]);
+        let mut offers = contents.iter().concat_map(|it| [it.guessed(Guess::Text), it.guessed(Guess::NumberOrBoolean)]);
         one == other
             || offers.any(|offer| {
                 let trial = self.trial_after(before, &[Entry::new(0, one, offer), Entry::new(0, other, offer)]);

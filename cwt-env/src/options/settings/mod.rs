@@ -82,7 +82,7 @@ impl Settings {
     }
 
     fn profile_names(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().flat_map(|file| file.profiles.keys()).map(String::as_str)
+        self.files.iter().concat_map(|file| file.profiles.keys()).map(String::as_str)
     }
 
     fn unknown_profile(&self, name: &str, choice: &Choice) -> Diagnostic {

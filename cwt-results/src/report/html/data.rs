@@ -6,6 +6,7 @@ use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::entry::{Entries, Entry};
 use crate::plan::{FeatureFile, Plan};
@@ -22,7 +23,7 @@ pub struct Run<'a> {
     pub success: bool,
     pub is_dry_run: bool,
     pub problems: Vec<Problem>,
-    pub hooks: &'a [serde_json::Value],
+    pub hooks: &'a [Box<RawValue>],
 }
 
 #[derive(Serialize)]

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use cwt_core::lean::Gather;
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use self::entry::Entries;
 use super::causes::FailureCause;
@@ -33,7 +34,7 @@ pub struct Html {
     entries: Entries,
     /// The number that each cause has on the page.
     causes: HashMap<FailureCause, usize>,
-    run_hooks: Vec<serde_json::Value>,
+    run_hooks: Vec<Box<RawValue>>,
 }
 
 fn write_data(attribute: &str, data: &impl Serialize, out: &mut Output) -> io::Result<()> {
@@ -80,7 +81,7 @@ impl Report for Html {
             RunEvent::Began => self.begin(plan, out),
             RunEvent::RunHooks { suite, hooks } => {
                 for entry in self.entries.of(plan, *suite, None, &hooks.actions) {
-                    self.run_hooks.push(serde_json::to_value(entry)?);
+                    self.run_hooks.push(to_raw_value(&entry)?);
                 }
                 Ok(())
             }

@@ -85,9 +85,9 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
         _ => matches!(status, Status::Ignored | Status::FailedAsExpected),
     })?;
     let (header, results) = (&tried.case.header, tried.attempts.last().map_or(&[][..], |last| &last.actions));
-    let details = results.iter().flat_map(|result| &result.outcome.details);
+    let details = results.iter().concat_map(|result| &result.outcome.details);
     let reasons: String =
-        details.flat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
+        details.concat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
     Some(format!("{} (line {}) is left out, {status}{reasons}", header.name, header.location.line))
 }
 

@@ -46,7 +46,7 @@ pub struct Messages {
 }
 
 fn write(envelope: &Envelope<'_>, out: &mut Output) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, envelope)?;
+    out.write_all(&serde_json::to_vec(envelope)?)?;
     out.write_all(b"\n")
 }
 

@@ -92,7 +92,7 @@ impl Remedies {
         let mended = Mended::of(steps, resolver, &parameters);
         // A definition's own wordings stand for its steps in the scenarios that are not selected.
         let wordings = wordings(table);
-        let examples = table.step_ids().zip(&wordings).flat_map(|(definition, texts)| {
+        let examples = table.step_ids().zip(&wordings).concat_map(|(definition, texts)| {
             texts.iter().map(move |text| Defined { text, keyword: table.step(definition).keyword, definition })
         });
         let defined = steps.defined.iter().copied().chain(mended.defined(steps)).chain(examples);
