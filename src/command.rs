@@ -134,7 +134,7 @@ fn catalogue(options: &Options, suites: &Suites) -> (Exit, String) {
         ..PlannedSuite::default()
     };
     let wanted = wanted.into_iter().map(planned).collect_vec();
-    let problems = suites.problems.iter().chain(wanted.iter().concat_map(|suite| &suite.table.problems));
+    let problems = suites.problems.iter().followed_by(wanted.iter().concat_map(|suite| &suite.table.problems));
     let write = if options.task == Task::Steps { report::catalogue::text_of_suites } else { report::catalogue::json };
     (print_problems(&without_repeats(problems.cloned().collect_vec()), options), write(&wanted))
 }

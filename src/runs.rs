@@ -122,13 +122,13 @@ pub fn keeper_arguments() -> Vec<OsString> {
 
 fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
-    arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect_vec()
+    arguments().into_iter().followed_by([format!("{flag}{endings}").into()]).collect_vec()
 }
 
 /// A runner's own arguments, without those that `main` has passed on from the process.
 pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
     let given = arguments();
     let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
-    let rest = own[..passed_on.start].iter().chain(&own[passed_on.end..]);
+    let rest = own[..passed_on.start].iter().followed_by(&own[passed_on.end..]);
     rest.map(|argument| argument.to_string_lossy().into_owned()).collect_vec()
 }

@@ -57,9 +57,9 @@ impl Source {
     }
 
     fn line_start(&self, number: u32) -> usize {
-        let starts = self
-            .line_starts
-            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect_vec());
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter().followed_by(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect_vec()
+        });
         starts.get(number as usize - 1).copied().unwrap_or(self.text.len())
     }
 }

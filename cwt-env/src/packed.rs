@@ -10,11 +10,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    postcard::to_allocvec(value).map_err(io::Error::other)
+    postcard2::to_vec(value).map_err(io::Error::other)
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
-    postcard::from_bytes(bytes).map_err(io::Error::other)
+    postcard2::from_bytes(bytes).map_err(io::Error::other)
 }
 
 /// Writes a value after its length, so that others can follow it in the stream.

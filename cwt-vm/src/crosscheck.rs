@@ -30,7 +30,7 @@ pub fn compare(vm: &[Event], walker: &[Event], table: &StepTable) -> Result<(), 
     }
     let side = |title: &str, events: &[&Event]| {
         let lines = events.get(agreed).map_or(vec!["(no more events)".to_owned()], |event| describe(event, table));
-        [title.to_owned()].into_iter().chain(lines.iter().map(|line| one_line(line).into_owned())).collect_vec()
+        [title.to_owned()].into_iter().followed_by(lines.iter().map(|line| one_line(line).into_owned())).collect_vec()
     };
     let (left, right) = (side("vm", &vm), side("treewalk", &walker));
     let column = left.iter().map(|line| width(line)).max().unwrap_or_default();
@@ -57,8 +57,8 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
         Event::Traced(text) => vec![text.clone()],
         Event::Finished(outcome) => {
             let details =
-                outcome.details.iter().concat_map(|detail| detail.message.lines().chain(detail.place.as_deref()));
-            [outcome.status.as_str()].into_iter().chain(details).map(String::from).collect_vec()
+                outcome.details.iter().concat_map(|detail| detail.message.lines().followed_by(detail.place.as_deref()));
+            [outcome.status.as_str()].into_iter().followed_by(details).map(String::from).collect_vec()
         }
     }
 }

@@ -57,7 +57,7 @@ impl Engine for TreeWalker<'_> {
     fn run(&self, line: u32, context: &mut Context<'_>) {
         let feature = self.document.feature.as_ref().expect("a file with a scenario has a feature");
         let rule = last_up_to(line, &feature.rules, |rule| rule.title.location.line);
-        let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect_vec();
+        let sections: Vec<&Section> = [&feature.body].into_iter().followed_by(rule).collect_vec();
         let scenarios = &rule.unwrap_or(&feature.body).scenarios;
         let scenario =
             last_up_to(line, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
@@ -65,8 +65,11 @@ impl Engine for TreeWalker<'_> {
         let values = examples
             .and_then(|examples| Some((&examples.rows[0], last_up_to(line, &examples.rows, |row| row.location.line)?)));
 
-        let titles =
-            sections.iter().map(|section| &section.title).chain([&scenario.title]).chain(examples.map(|it| &it.title));
+        let titles = sections
+            .iter()
+            .map(|section| &section.title)
+            .followed_by([&scenario.title])
+            .followed_by(examples.map(|it| &it.title));
         let header = Arc::new(Header {
             path: Arc::clone(&self.document.source.path),
             feature: Arc::new(feature_at(Arc::clone(&self.document.source.path), &feature.body.title)),

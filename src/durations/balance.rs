@@ -64,7 +64,7 @@ fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
     for (other, to) in shards.iter().enumerate() {
         for (given, (time_given, _)) in from.items.iter().enumerate() {
             // The place after the last item stands for taking none.
-            for (taken, time_taken) in to.items.iter().map(|(time, _)| *time).chain([0]).enumerate() {
+            for (taken, time_taken) in to.items.iter().map(|(time, _)| *time).followed_by([0]).enumerate() {
                 let moved = time_given.saturating_sub(time_taken);
                 let longer = (from.load - moved).max(to.load + moved);
                 if longer < to_beat {

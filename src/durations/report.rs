@@ -2,7 +2,6 @@
 //!
 //! Every shard does this, mostly in a debug build. So the lines of steps, which are most of a report, are not parsed.
 
-use std::collections::HashMap;
 use std::io::BufRead;
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,7 +47,7 @@ struct Run {
 #[derive(Default)]
 struct Reader {
     runs: Vec<Run>,
-    sources: HashMap<String, Arc<Source>>,
+    sources: SortedMap<String, Arc<Source>>,
     /// The scenario and the start of the try whose messages these are. cwt never mixes those of two tries.
     started: Option<((usize, usize), Duration)>,
     has_ended: bool,

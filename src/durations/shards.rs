@@ -104,5 +104,5 @@ pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Opti
 }
 
 fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
-    options.durations_file(&mut handover::start().as_deref().into_iter().chain(workspace.bases()))
+    options.durations_file(&mut handover::start().as_deref().into_iter().followed_by(workspace.bases()))
 }

@@ -211,8 +211,10 @@ fn meaning(keyword: Option<Keyword>) -> KeywordType {
 }
 
 fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
-    let sections =
-        document.feature.iter_mut().concat_map(|feature| [&mut feature.body].into_iter().chain(&mut feature.rules));
+    let sections = document
+        .feature
+        .iter_mut()
+        .concat_map(|feature| [&mut feature.body].into_iter().followed_by(&mut feature.rules));
     sections.concat_map(|section| &mut section.scenarios)
 }
 

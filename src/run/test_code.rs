@@ -32,7 +32,8 @@ impl TestCode {
     /// Whether the current thread's panic in this file is the tests' own, with nobody else to report it.
     pub fn is_at_fault(&self, file: &str) -> bool {
         let paths = self.paths.get_or_init(|| {
-            let files: SortedSet<_> = self.library.places().map(|place| place.file).chain([&*self.caller]).collect();
+            let files: SortedSet<_> =
+                self.library.places().map(|place| place.file).followed_by([&*self.caller]).collect();
             files.into_iter().concat_map(|file| test_paths(&plain(file), &self.root)).collect()
         });
         plain(file).ancestors().any(|path| paths.contains(path)) && !(self.is_under_libtest && is_libtest_thread())

@@ -88,7 +88,7 @@ fn has_features(options: &Options, suites: &[Declaration], workspace: &Workspace
     let arguments = positional.iter().filter_map(|argument| {
         file_of_test(argument).or_else(|| paths::is_path(argument, options.exact, workspace).then_some(argument))
     });
-    let mut all = defaults.chain(default_paths.iter().map(String::as_str)).chain(arguments);
+    let mut all = defaults.followed_by(default_paths.iter().map(String::as_str)).followed_by(arguments);
     all.any(|path| {
         Path::new(path).is_relative() && !paths::resolve(path, workspace).is_ok_and(|target| target.paths.is_empty())
     })

@@ -90,7 +90,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
         }
     }
     if is_open(selection) && runs::may_have_later_runners() {
-        let later = Peer::recorded_beside(runner, workspace).into_iter().chain([Peer::yet_to_come(workspace)]);
+        let later = Peer::recorded_beside(runner, workspace).into_iter().followed_by([Peer::yet_to_come(workspace)]);
         let met = later.concat_map(|peer| peer.meets()).collect();
         for (condition, problem) in selection.excuse(&met, "any later runner of this program") {
             let mut put_off = lock(&PUT_OFF);

@@ -89,7 +89,7 @@ impl Listed {
 
 /// The path in a file's label, which may or may not start with a suite's name.
 fn paths_in(label: &str) -> impl Iterator<Item = &str> {
-    [label].into_iter().chain(label.split_once("::").map(|(_, path)| path))
+    [label].into_iter().followed_by(label.split_once("::").map(|(_, path)| path))
 }
 
 /// How much of the runner's features a run has looked at, which decides what it may take off the list.
@@ -270,7 +270,7 @@ impl FailedList {
 
     fn take_from(&self, stored: &mut Stored, unended: &[Unended]) -> Listed {
         let (mut failures, mut sweeps): (Vec<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
-            let failures = stored.runners.values().chain(&stored.failed).concat_all().cloned().collect_vec();
+            let failures = stored.runners.values().followed_by(&stored.failed).concat_all().cloned().collect_vec();
             (failures, stored.sweeps.values().concat_all().cloned().collect_vec())
         } else {
             let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();

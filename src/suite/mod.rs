@@ -102,9 +102,9 @@ impl Loaded {
             problems: suites
                 .problems
                 .iter()
-                .chain(of_definitions)
+                .followed_by(of_definitions)
                 .cloned()
-                .chain(found.problems.drain(..))
+                .followed_by(found.problems.drain(..))
                 .collect_vec(),
             ..Plan::default()
         };

@@ -1,9 +1,8 @@
 //! Which suites run which files. A file is found once for each suite that runs it.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::workspace::Workspace;
 use cwt_results::plan::names::file_of_test;
@@ -37,7 +36,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
         // Whole names spare the search of the folders, but `--update` must know who else reads their files.
         let reals = |suite| own_files(suite).files.into_iter().map(|file| file.real).collect();
         let searched = suites.iter().filter(|_| !has_only_names || options.execution.update);
-        let owned: Vec<HashSet<PathBuf>> = searched.map(reals).collect_vec();
+        let owned: Vec<SortedSet<PathBuf>> = searched.map(reals).collect_vec();
         let owns = |suite: usize, file: &FoundFile| owned.get(suite).is_some_and(|own| own.contains(&file.real));
         let is_named = |suite: usize, file: &FoundFile| {
             filters.iter().any(|name| suites[suite].strip_from(name).and_then(file_of_test) == Some(&file.shown))
@@ -70,7 +69,7 @@ pub fn places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
     let mut defaults = super::discover::DEFAULT_FOLDERS.iter().filter(|_| paths.is_empty());
     let default = defaults.find_map(|folder| workspace.root.join(folder).canonicalize().ok());
     let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).concat_map(|target| target.paths);
-    named.filter_map(|path| path.canonicalize().ok()).chain(default).collect_vec()
+    named.filter_map(|path| path.canonicalize().ok()).followed_by(default).collect_vec()
 }
 
 /// Puts what each suite has found by itself into one list.

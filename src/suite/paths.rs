@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 use cwt_env::workspace::Workspace;
 use cwt_results::plan::names::is_feature_name;
 use cwt_results::saved::handover;
@@ -69,7 +70,7 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
     let mut misnamed = Vec::new();
-    for base in workspace.bases().chain(start.as_deref()) {
+    for base in workspace.bases().followed_by(start.as_deref()) {
         let (mut text, mut lines) = (argument, Vec::new());
         loop {
             let path = base.join(text);

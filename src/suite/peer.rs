@@ -41,7 +41,9 @@ impl Peer {
         // A `main` that is no cwt program never leaves a record, and must not stand for all features for ever.
         let is_cwt = std::fs::read_to_string(&target.source).is_ok_and(|source| source.contains("cwt"));
         let folders: &[&Path] = if is_cwt { &[root, top] } else { &[] };
-        Self::recorded(root, &program, earlier_runners).chain([Self::guessed(root, &program, folders)]).collect_vec()
+        Self::recorded(root, &program, earlier_runners)
+            .followed_by([Self::guessed(root, &program, folders)])
+            .collect_vec()
     }
 
     /// The runners of this program that are known, but for the one of this name.
@@ -77,7 +79,7 @@ impl Peer {
     /// The conditions that select something there, given that package's settings.
     pub fn meets(&self) -> SortedSet<Condition> {
         let workspace = Workspace::at(self.root.clone());
-        let arguments = self.record.arguments.iter().map(OsString::from).chain(runs::arguments()).collect_vec();
+        let arguments = self.record.arguments.iter().map(OsString::from).followed_by(runs::arguments()).collect_vec();
         let Ok(options) = Options::parse(arguments, false, |_| Workspace::at(self.root.clone())) else {
             return SortedSet::new();
         };

@@ -151,7 +151,7 @@ pub fn select(
         let spared = std::mem::take(&mut selection.spared);
         let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
-        let mut turns = by_time.into_iter().concat_all().chain((1..=shard.count).cycle());
+        let mut turns = by_time.into_iter().concat_all().followed_by((1..=shard.count).cycle());
         let is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
         selection.keep_or_spare(immune_to("shard"), is_dealt);
     }

@@ -81,7 +81,7 @@ fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Vec<PathBuf> 
     // Just after a build, only the runners so far are recorded.
     let named = workspace.company().own.iter().concat_map(peer::paths_in_source).collect_vec();
     let later = (!named.is_empty()).then(|| owners::places(&named, workspace));
-    recorded.chain(later.unwrap_or_default()).collect_vec()
+    recorded.followed_by(later.unwrap_or_default()).collect_vec()
 }
 
 /// The positions of the files that are not among the suites' own features. A path through `..` is meant for us.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
-use cwt_core::lean::{Gather, sort};
+use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
 use cwt_env::workspace::Workspace;
 
@@ -21,9 +21,9 @@ pub fn of_this_program(package: &Path) -> StepRecord {
         (step.definition.function.place, step.definition.pattern.source, step.definition.attribute())
     });
     sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
-    let mut files = HashMap::<_, (PathBuf, Vec<String>)>::new();
+    let mut files = SortedMap::<_, (PathBuf, Vec<String>)>::new();
     let mut recorded = |Place { file, line, module }| {
-        let (path, lines) = files.entry(file).or_insert_with(|| {
+        let (path, lines) = files.get_or_insert_with(file, || {
             let text = fs::read_to_string(top.join(file)).unwrap_or_default();
             (top.join(file), text.trim_start_matches('\u{feff}').lines().map(String::from).collect_vec())
         });

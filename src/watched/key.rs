@@ -16,7 +16,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
     let key = |entry: &cwt_vm::compiler::Entry| {
         let (origin, mut hasher) = (entry.origin(file.document()), DefaultHasher::new());
         (runner, &label, &entry.header.name, &entry.header.tags).hash(&mut hasher);
-        for step in origin.background_steps().chain(&origin.scenario.steps) {
+        for step in origin.background_steps().followed_by(&origin.scenario.steps) {
             (step.keyword, &*step.text).hash(&mut hasher);
             step.doc_string.as_ref().map(|doc| (&doc.media_type, &doc.content)).hash(&mut hasher);
             hash_rows(&step.table, &mut hasher);

@@ -6,7 +6,6 @@ pub mod exchange;
 
 mod key;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
@@ -76,8 +75,8 @@ impl Watched {
             let (case, table) = (plan.case(test), plan.table(test));
             let matches = case.steps.iter().concat_map(|step| step.resolution.matches());
             let steps = matches.map(|found| table.step(found.definition).function);
-            let hooks = case.before.iter().chain(&case.after).map(|hook| table.hook(*hook).function);
-            !edited.is_empty() && steps.chain(hooks).any(|function| edited.contains(function.place.file))
+            let hooks = case.before.iter().followed_by(&case.after).map(|hook| table.hook(*hook).function);
+            !edited.is_empty() && steps.followed_by(hooks).any(|function| edited.contains(function.place.file))
         };
         let rank = |test: &Test| {
             let has_failed = failed[test.id.file].contains(&test.id.entry);
@@ -101,7 +100,7 @@ impl Watched {
     /// Tells the tool how the run has ended. `paths` has the real path of each file that was found.
     pub fn answer(&self, plan: &Plan, paths: &[PathBuf], ledger: &Ledger, workspace: &Workspace) {
         let ids = plan.tests.iter().map(|test| (test.id.file, test.id.entry));
-        let statuses: HashMap<_, _> = ids.zip(ledger.lines()).collect();
+        let statuses: SortedMap<_, _> = ids.zip(ledger.lines()).collect();
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
         let faulty: SortedSet<_> = errors.map(|error| error.place.as_ref().map(|(source, _)| &source.path)).collect();
         let feature = |(number, path): (usize, &PathBuf)| {
@@ -139,7 +138,7 @@ impl Watched {
 fn definition_files(plan: &Plan, workspace: &Workspace) -> SortedMap<&'static str, PathBuf> {
     fn files(table: &StepTable) -> impl Iterator<Item = &'static str> {
         let hooks = table.hooks.iter().map(|hook| hook.definition.function);
-        table.steps.iter().map(|step| step.function).chain(hooks).map(|function| function.place.file)
+        table.steps.iter().map(|step| step.function).followed_by(hooks).map(|function| function.place.file)
     }
     let files: SortedSet<_> = plan.suites.iter().concat_map(|suite| files(&suite.table)).collect();
     files.into_iter().filter_map(|file| Some((file, workspace.top_folder().join(file).canonicalize().ok()?))).collect()

@@ -70,7 +70,11 @@ impl DocString {
             &self.0.text
         };
         let lines = text.split('\n').filter(|_| !text.is_empty()).map(String::from);
-        [format!("{FENCE}{}", self.0.media_type)].into_iter().chain(lines).chain([FENCE.to_owned()]).collect_vec()
+        [format!("{FENCE}{}", self.0.media_type)]
+            .into_iter()
+            .followed_by(lines)
+            .followed_by([FENCE.to_owned()])
+            .collect_vec()
     }
 }
 

@@ -58,7 +58,7 @@ impl Json {
             (Self::Literal(own), Self::Literal(model)) if Decimal::are_equal(own, model) => own.clone_from(model),
             (Self::Array(own), Self::Array(model)) => {
                 // An item with no counterpart is most likely shaped like the last one that has.
-                let models = model.iter().chain(model.last().into_iter().cycle());
+                let models = model.iter().followed_by(model.last().into_iter().cycle());
                 own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model));
             }
             (Self::Object(own), Self::Object(model)) => {

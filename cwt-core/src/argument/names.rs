@@ -45,13 +45,13 @@ pub fn spellings(heading: &str) -> Vec<String> {
     let lower = spaced.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase).collect_vec();
     let upper = lower.iter().map(|word| word.to_uppercase()).collect_vec();
     let title = lower.iter().map(|word| capitalized(word)).collect_vec();
-    let camel = lower.iter().take(1).chain(title.iter().skip(1)).cloned().collect_vec();
-    let sentence = title.iter().take(1).chain(lower.iter().skip(1)).cloned().collect_vec();
+    let camel = lower.iter().take(1).followed_by(title.iter().skip(1)).cloned().collect_vec();
+    let sentence = title.iter().take(1).followed_by(lower.iter().skip(1)).cloned().collect_vec();
     let joined = [&lower, &camel, &title, &upper, &sentence].map(|words| ["_", "", "-", " "].map(|by| words.join(by)));
     let folded = fold(heading);
     let mut spellings = Vec::new();
     // A field that is named after a keyword, such as `type_`, often ends in an underscore.
-    for spelling in joined.into_iter().concat_all().chain([lower.join("_") + "_"]) {
+    for spelling in joined.into_iter().concat_all().followed_by([lower.join("_") + "_"]) {
         if fold(&spelling) == folded && !spellings.contains(&spelling) {
             spellings.push(spelling);
         }
@@ -60,7 +60,7 @@ pub fn spellings(heading: &str) -> Vec<String> {
 }
 
 fn capitalized(word: &str) -> String {
-    word.chars().take(1).concat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+    word.chars().take(1).concat_map(char::to_uppercase).followed_by(word.chars().skip(1)).collect()
 }
 
 /// The name that `text` is probably a slip for.

@@ -47,8 +47,8 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
 /// The items of a comma-separated list.
 fn split(list: &str) -> Vec<&str> {
     let commas = Shape::scan(list).unwrap_or_default().commas;
-    let starts = [0].into_iter().chain(commas.iter().map(|comma| comma + ", ".len()));
-    starts.zip(commas.iter().copied().chain([list.len()])).map(|(start, end)| &list[start..end]).collect_vec()
+    let starts = [0].into_iter().followed_by(commas.iter().map(|comma| comma + ", ".len()));
+    starts.zip(commas.iter().copied().followed_by([list.len()])).map(|(start, end)| &list[start..end]).collect_vec()
 }
 
 /// The positions in a text, outside all of its brackets, at which it can be broken.

@@ -10,7 +10,8 @@ pub fn of_rows(expected: &[Vec<String>], actual: &[Vec<String>]) -> String {
         let rest = cell.trim_start_matches(' ');
         "·".repeat(cell.len() - rest.len()) + &with_trailing_spaces_shown(rest)
     };
-    let rows: Vec<Vec<_>> = expected.iter().chain(actual).map(|row| row.iter().map(shown).collect_vec()).collect_vec();
+    let rows: Vec<Vec<_>> =
+        expected.iter().followed_by(actual).map(|row| row.iter().map(shown).collect_vec()).collect_vec();
     let lines = aligned(&rows);
     Diff::new([expected, actual], lines.split_at(expected.len()).into(), Extent::Whole).text()
 }

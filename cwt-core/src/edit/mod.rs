@@ -29,7 +29,7 @@ pub enum Value {
 /// The lines of a step's table and of its doc string, if it has them.
 pub fn argument_lines(step: &Step) -> impl Iterator<Item = u32> {
     let table = step.table.first().map(|row| row.location.line);
-    table.into_iter().chain(step.doc_string.as_ref().map(|doc_string| doc_string.location.line))
+    table.into_iter().followed_by(step.doc_string.as_ref().map(|doc_string| doc_string.location.line))
 }
 
 /// Edits the arguments of one document.
@@ -104,7 +104,7 @@ impl<'d> Editor<'d> {
         // A batch that fails is halved until the change at fault is alone, so a large file is parsed few times.
         let (mut accepted, mut batches) = (Vec::new(), vec![changes.as_slice()]);
         while let Some(batch) = batches.pop() {
-            let tried = || accepted.iter().copied().chain(batch);
+            let tried = || accepted.iter().copied().followed_by(batch);
             let mut replacements = tried().concat_map(|change| change.replacements.iter().cloned()).collect_vec();
             sort::by_key(&mut replacements, |replacement| replacement.line);
             let text = lines::replace(&self.document.source.text, &replacements);

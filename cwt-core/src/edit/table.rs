@@ -22,7 +22,7 @@ pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Resul
     let header_rows = usize::from(rule.is_some());
     let equal_cells = |one: &Vec<_>, other: &Vec<_>| one.iter().zip(other).filter(|(one, other)| one == other).count();
     let below = counterparts(&old_rows[header_rows..], &rows[header_rows..], equal_cells);
-    let all = (0..header_rows).map(Some).chain(below.into_iter().map(|at| Some(at? + header_rows)));
+    let all = (0..header_rows).map(Some).followed_by(below.into_iter().map(|at| Some(at? + header_rows)));
     let mut rule = rule.map(|line| Replacement { line: line.number, with: vec![layout.rule(line.whole, &written[0])] });
 
     // A row that is added follows the last one that has been placed, so a comment stays above its own row.

@@ -34,7 +34,7 @@ impl<'d> Verifier<'d> {
             return Err(Refusal::WouldBeMisread);
         }
         let warnings = lint::warnings(&new).into_iter().filter(|warning| !self.old_warnings.contains(&warning.message));
-        let mut lints = lint::errors(&new, self.is_defined).into_iter().chain(warnings);
+        let mut lints = lint::errors(&new, self.is_defined).into_iter().followed_by(warnings);
         lints.next().map_or(Ok(()), |lint| Err(Refusal::WouldTripLint(lint.message)))
     }
 }
@@ -55,21 +55,22 @@ fn meaning<'d>(document: &'d Document, wanted: &SortedMap<u32, &Value>) -> Vec<I
     let mut items = Vec::new();
     for section in document.sections() {
         of_title(&section.title).append_to(&mut items);
-        for scenario in section.background.iter().chain(&section.scenarios) {
+        for scenario in section.background.iter().followed_by(&section.scenarios) {
             of_title(&scenario.title).append_to(&mut items);
             scenario.steps.iter().concat_map(|step| of_step(step, wanted)).append_to(&mut items);
             for examples in &scenario.examples {
-                of_title(&examples.title).chain([Item::Value(value_of(&examples.rows))]).append_to(&mut items);
+                of_title(&examples.title).followed_by([Item::Value(value_of(&examples.rows))]).append_to(&mut items);
             }
         }
     }
-    of_prose(&document.comments).chain(of_prose(&document.markdown_prose)).append_to(&mut items);
+    of_prose(&document.comments).followed_by(of_prose(&document.markdown_prose)).append_to(&mut items);
     items
 }
 
 fn of_title(title: &Title) -> impl Iterator<Item = Item<'_>> {
     let tags = title.tags.iter().map(|tag| Item::Tag(&tag.name));
-    tags.chain([Item::Heading { keyword: title.keyword, name: &title.name }]).chain(of_prose(&title.description))
+    tags.followed_by([Item::Heading { keyword: title.keyword, name: &title.name }])
+        .followed_by(of_prose(&title.description))
 }
 
 fn of_prose(lines: &[Prose]) -> impl Iterator<Item = Item<'_>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
-use crate::lean::sort;
+use crate::lean::{Gather, sort};
 use crate::step_table::StepTable;
 use crate::type_key::TypeKey;
 
@@ -45,7 +45,7 @@ impl Library {
     pub fn places(&self) -> impl Iterator<Item = crate::definition::Place> {
         let steps = self.steps.iter().map(|step| step.definition.function.place);
         let hooks = self.hooks.iter().map(|hook| hook.definition.function.place);
-        steps.chain(hooks).chain(self.fixtures.iter().map(|fixture| fixture.function.place))
+        steps.followed_by(hooks).followed_by(self.fixtures.iter().map(|fixture| fixture.function.place))
     }
 
     /// Whether any fixture is shared by the scenarios of a feature.

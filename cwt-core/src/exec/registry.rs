@@ -48,9 +48,9 @@ impl Registry {
 
         let (mut fixtures, outer): (Vec<&FixtureFunction>, Vec<_>) =
             fixtures.into_iter().partition(|fixture| fixture.function.place.is_in(path));
-        let needs = steps.iter().map(|step| step.needs).chain(hooks.iter().map(|hook| hook.needs));
+        let needs = steps.iter().map(|step| step.needs).followed_by(hooks.iter().map(|hook| hook.needs));
         let mut wanted: Vec<&Need> =
-            needs.chain(fixtures.iter().map(|fixture| fixture.needs)).concat_all().collect_vec();
+            needs.followed_by(fixtures.iter().map(|fixture| fixture.needs)).concat_all().collect_vec();
         while let Some(need) = wanted.pop() {
             if fixtures.iter().all(|fixture| fixture.key != need.key) {
                 for fixture in outer.iter().filter(|fixture| fixture.key == need.key) {

@@ -115,7 +115,7 @@ impl SharedFixtures {
             // The locks are held meanwhile, so that an older list cannot arrive after a newer one.
             let (built, dropping) = (lock(&self.built), lock(&self.dropping));
             let owned = built.iter().filter(|(key, _)| !key.is_handle).map(|(key, _)| key.name);
-            listener(owned.chain(dropping.iter().copied()).collect_vec());
+            listener(owned.followed_by(dropping.iter().copied()).collect_vec());
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
         (&hook.definition.function, hook.needs, scope)
     });
     let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
-    for (function, needs, scope) in steps.chain(hooks).chain(fixtures) {
+    for (function, needs, scope) in steps.followed_by(hooks).followed_by(fixtures) {
         (0..needs.len())
             .filter_map(|position| check_last_need(library, function, &needs[..=position], scope))
             .append_to(&mut found);
@@ -69,7 +69,7 @@ fn find_cycles(
     found: &mut Vec<Diagnostic>,
 ) {
     if let Some(start) = path.iter().position(|earlier| earlier.key == fixture.key) {
-        let cycle = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect_vec();
+        let cycle = path[start..].iter().followed_by([&fixture]).map(|link| link.function.to_string()).collect_vec();
         let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
         return found.push(Diagnostic::error(message).help("remove one of these parameters"));
     }

@@ -29,7 +29,7 @@ impl Document {
 
     /// Every background, scenario and outline, in file order.
     pub fn backgrounds_and_scenarios(&self) -> impl Iterator<Item = &Scenario> {
-        self.sections().concat_map(|section| section.background.iter().chain(&section.scenarios))
+        self.sections().concat_map(|section| section.background.iter().followed_by(&section.scenarios))
     }
 
     /// Every heading, in file order.
@@ -61,7 +61,7 @@ pub struct Feature {
 impl Feature {
     /// The feature's own section, then its rules.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        [&self.body].into_iter().chain(&self.rules)
+        [&self.body].into_iter().followed_by(&self.rules)
     }
 }
 
@@ -137,7 +137,7 @@ pub struct Scenario {
 impl Scenario {
     /// Every text of the steps, and then the name, in which placeholders are replaced, with its place.
     pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.steps.iter().concat_map(Step::templates).chain([(&*self.title.name, self.title.location)])
+        self.steps.iter().concat_map(Step::templates).followed_by([(&*self.title.name, self.title.location)])
     }
 }
 
@@ -180,7 +180,7 @@ impl Step {
         let cells = self.table.iter().concat_map(|row| &row.cells).map(|cell| (&*cell.value, cell.location));
         let doc =
             self.doc_string.iter().concat_map(|doc| [(&*doc.content, doc.location), (&*doc.media_type, doc.location)]);
-        [(&*self.text, self.location)].into_iter().chain(cells).chain(doc)
+        [(&*self.text, self.location)].into_iter().followed_by(cells).followed_by(doc)
     }
 
     /// The last line that the step or one of its arguments takes.

@@ -54,7 +54,7 @@ fn is_separator(c: char) -> bool {
 fn beginnings<'t>(text: &'t str, keyword: &str, slack: usize) -> impl Iterator<Item = (usize, &'t str, &'t str)> {
     let wanted = keyword.to_lowercase();
     let length = keyword.chars().count();
-    let ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+    let ends = text.char_indices().map(|(at, _)| at).followed_by([text.len()]);
     let splits = ends.take(length + slack + 1).skip(length.saturating_sub(slack).max(1)).map(|end| text.split_at(end));
     // Scripts that put spaces between words must have one here too.
     let spaced = keyword.chars().all(|c| c < '\u{e00}' || ('\u{1e00}'..'\u{2000}').contains(&c));

@@ -5,9 +5,11 @@
 #[expect(clippy::while_let_on_iterator, reason = "`for` would compile one more function, `into_iter`")]
 pub trait Gather: Iterator + Sized {
     /// As `collect::<Vec<_>>()`.
-    fn collect_vec(self) -> Vec<Self::Item> {
+    fn collect_vec(mut self) -> Vec<Self::Item> {
         let mut items = Vec::new();
-        self.append_to(&mut items);
+        while let Some(item) = self.next() {
+            items.push(item);
+        }
         items
     }
 
@@ -41,6 +43,11 @@ pub trait Gather: Iterator + Sized {
         Self::Item: IntoIterator,
     {
         self.concat_map(std::convert::identity)
+    }
+
+    /// As `chain`, but only forwards.
+    fn followed_by<U: IntoIterator<Item = Self::Item>>(self, rest: U) -> FollowedBy<Self, U::IntoIter> {
+        FollowedBy { first: self, rest: rest.into_iter(), is_first_done: false }
     }
 
     /// As `collect::<Vec<_>>().join(separator)`.
@@ -82,6 +89,28 @@ impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for ConcatMa
             }
             self.inner = Some((self.expand)(self.outer.next()?).into_iter());
         }
+    }
+}
+
+/// See [`Gather::followed_by`].
+#[derive(Clone)]
+pub struct FollowedBy<A, B> {
+    first: A,
+    rest: B,
+    is_first_done: bool,
+}
+
+impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for FollowedBy<A, B> {
+    type Item = A::Item;
+
+    fn next(&mut self) -> Option<A::Item> {
+        if !self.is_first_done
+            && let item @ Some(_) = self.first.next()
+        {
+            return item;
+        }
+        self.is_first_done = true;
+        self.rest.next()
     }
 }
 

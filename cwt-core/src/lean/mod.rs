@@ -8,9 +8,11 @@ pub mod channel;
 pub mod sort;
 
 mod gather;
+mod opaque_regex;
 mod sorted;
 
 pub use self::gather::Gather;
+pub use self::opaque_regex::OpaqueRegex;
 pub use self::sorted::{SortedMap, SortedSet};
 
 /// A thread's work in a box, so that one copy of `thread::spawn` serves all.

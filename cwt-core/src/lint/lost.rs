@@ -27,7 +27,7 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
     let mut finder = Finder { document, is_defined, found: Vec::new() };
     for section in document.sections() {
         finder.search(&section.title.description, Owner::Other(&section.title));
-        for scenario in section.background.iter().chain(&section.scenarios) {
+        for scenario in section.background.iter().followed_by(&section.scenarios) {
             finder.search(&scenario.title.description, Owner::Scenario(scenario));
             for examples in &scenario.examples {
                 finder.search(&examples.title.description, Owner::Other(&examples.title));

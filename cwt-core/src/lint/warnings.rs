@@ -1,11 +1,9 @@
 //! Warns of what is legal but runs nothing, or less than it seems to.
 
-use std::collections::HashSet;
-
 use super::{outlines, policy_tags};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Row, Scenario};
-use crate::lean::Gather;
+use crate::lean::{Gather, SortedSet};
 use crate::placeholder::placeholders;
 use crate::source::Location;
 
@@ -22,14 +20,14 @@ pub fn warnings(document: &Document) -> Vec<Diagnostic> {
     }
     for section in document.sections() {
         // These have an error of their own, and to add steps would not mend them.
-        let meant_as_examples: HashSet<_> =
+        let meant_as_examples: SortedSet<_> =
             outlines::meant_as_examples(section).iter().map(|mistake| mistake.heading.location.line).collect();
         for scenario in &section.scenarios {
             if !scenario.steps.is_empty() || !meant_as_examples.contains(&scenario.title.location.line) {
                 found.check_scenario(scenario);
             }
         }
-        for scenario in section.background.iter().chain(&section.scenarios) {
+        for scenario in section.background.iter().followed_by(&section.scenarios) {
             for step in &scenario.steps {
                 found.check_table(&step.table);
             }
@@ -68,7 +66,7 @@ impl Warnings<'_> {
         if scenario.examples.is_empty() {
             return;
         }
-        let mut used = HashSet::new();
+        let mut used = SortedSet::new();
         let first_uses = scenario
             .templates()
             .concat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
@@ -85,9 +83,9 @@ impl Warnings<'_> {
         }
     }
 
-    fn check_columns(&mut self, examples: &Examples, first_uses: &[(&str, Location)], used: &HashSet<&str>) {
+    fn check_columns(&mut self, examples: &Examples, first_uses: &[(&str, Location)], used: &SortedSet<&str>) {
         let header = &examples.rows[0].cells;
-        let mut columns = HashSet::new();
+        let mut columns = SortedSet::new();
         let repeated = header.iter().filter(|cell| !cell.value.is_empty() && !columns.insert(&*cell.value)).last();
         if let Some(cell) = repeated.filter(|cell| used.contains(&*cell.value)) {
             let message = format!("an earlier column is also named `{}`, so this one is never used", clip(&cell.value));
@@ -95,7 +93,7 @@ impl Warnings<'_> {
         }
         // A value may itself hold a placeholder for a later column.
         let values = examples.body().iter().concat_map(|row| &row.cells);
-        let nested: HashSet<_> = values.concat_map(|cell| placeholders(&cell.value)).collect();
+        let nested: SortedSet<_> = values.concat_map(|cell| placeholders(&cell.value)).collect();
         let is_used = |name: &str| used.contains(name) || nested.contains(name) || name.contains(['<', '>']);
         // A column with a blank heading holds remarks for the reader.
         let mut unused = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect_vec();

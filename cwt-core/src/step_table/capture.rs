@@ -85,7 +85,7 @@ impl Captures {
                 *count += 1;
             }
             (Storage::Inline { .. }, _) => {
-                self.0 = Storage::Allocated(Box::new(self.iter().chain([capture]).collect_vec()))
+                self.0 = Storage::Allocated(Box::new(self.iter().followed_by([capture]).collect_vec()))
             }
             (Storage::Allocated(all), _) => all.push(capture),
         }

@@ -8,14 +8,14 @@ use std::sync::OnceLock;
 use cwt_syntax::parameter::{BUILT_IN, STRING};
 use cwt_syntax::regex::Group;
 use cwt_syntax::{HOLE, expression};
-use regex::{Regex, RegexBuilder};
+use regex::RegexBuilder;
 use serde::{Deserialize, Serialize};
 
 pub use self::capture::{Capture, Captures};
 use crate::TagExpression;
 use crate::definition::{HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
 use crate::diagnostic::Diagnostic;
-use crate::lean::Gather;
+use crate::lean::{Gather, OpaqueRegex};
 
 /// A step definition's number in its table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +46,7 @@ impl Hook {
 #[derive(Debug)]
 pub struct CompiledPattern {
     /// The regex.
-    pub regex: Regex,
+    pub regex: OpaqueRegex,
     /// Its top-level groups, which are the step's arguments.
     pub groups: Vec<Group>,
 }
@@ -132,7 +132,7 @@ impl StepTable {
                 expression::to_regex(&expression::parse(pattern.source).expect(CHECKED), &regex_of)
             };
             CompiledPattern {
-                regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED),
+                regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED).into(),
                 groups: cwt_syntax::regex::groups(&cwt_syntax::regex::parse(&source).expect(CHECKED)),
             }
         })

@@ -5,6 +5,7 @@ use std::time::Duration;
 use cwt_core::TagExpression;
 use cwt_core::gherkin::policy_tag::seconds;
 use cwt_core::lean::Gather;
+use regex::Regex;
 
 use super::Options;
 use super::values::*;
@@ -100,7 +101,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
         flags! {
             "tags" / 't', "EXPR", Own, "Only those whose tags fit, as in '@web and not @slow'",
                 |o, v| o.tags.push(TagExpression::for_scenarios(v).map_err(text)?);
-            "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(v.parse().map_err(text)?);
+            "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(Regex::new(v).map_err(text)?.into());
             "exclude", "GLOB", List, "Leave out the files that match, or that are in a folder that does",
                 |o, v| o.exclude.push(v.trim_start_matches("./").trim_end_matches('/').parse().map_err(text)?);
             "failed", "", Own, "Only those that failed when they last ran", |o, _| o.only_failed = true;

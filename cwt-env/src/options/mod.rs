@@ -16,8 +16,7 @@ use std::time::Duration;
 
 use cwt_core::TagExpression;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
-use regex::Regex;
+use cwt_core::lean::{Gather, OpaqueRegex};
 
 use self::choice::Choices;
 pub use self::help::help;
@@ -37,7 +36,7 @@ pub struct Options {
     pub exact: bool,
     pub skip: Vec<String>,
     pub tags: Vec<TagExpression>,
-    pub names: Vec<Regex>,
+    pub names: Vec<OpaqueRegex>,
     pub exclude: Vec<glob::Pattern>,
     pub ignored: Ignored,
     pub only_failed: bool,

@@ -83,7 +83,7 @@ impl Options {
         let has_shard = self.shard.or(self.listed_shard).is_some();
         let durations = self.choices.of("durations").filter(|choice| !has_shard && !choice.is_from_file());
         let unused = durations.map(|choice| format!("{choice} has no effect without --shard"));
-        no_run.into_iter().chain(narrowing).chain(unused).collect_vec()
+        no_run.into_iter().followed_by(narrowing).followed_by(unused).collect_vec()
     }
 
     /// Says which keys of a settings file leave scenarios out. A run ends with this.
@@ -109,7 +109,7 @@ impl Options {
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        self.settings_for_rerun().into_iter().chain(flags.into_iter().concat_all()).collect_vec()
+        self.settings_for_rerun().into_iter().followed_by(flags.into_iter().concat_all()).collect_vec()
     }
 
     /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.
@@ -121,11 +121,16 @@ impl Options {
         };
         // Whether a scenario is in a shard, or has failed, is not the same from one command to the next.
         let fickle = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
-        let lifted =
-            self.choices.overruled.iter().filter(is_in_the_way).chain(fickle).filter(|choice| choice.is_from_file());
+        let lifted = self
+            .choices
+            .overruled
+            .iter()
+            .filter(is_in_the_way)
+            .followed_by(fickle)
+            .filter(|choice| choice.is_from_file());
         let mut flags = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect_vec();
         flags.sort_unstable();
         flags.dedup();
-        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect_vec()
+        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().followed_by(flags).collect_vec()
     }
 }

@@ -1,9 +1,8 @@
 //! What a `Cargo.toml` says.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedSet};
 use toml_edit::{Document, Item};
 
 pub struct Manifest {
@@ -140,7 +139,7 @@ impl Manifest {
 
     /// Whether a feature of this package is among `roots`, or is turned on by one of them.
     pub fn turns_on(&self, roots: &[&str], feature: &str) -> bool {
-        let (mut waiting, mut seen) = (roots.to_vec(), HashSet::new());
+        let (mut waiting, mut seen) = (roots.to_vec(), SortedSet::new());
         while let Some(next) = waiting.pop() {
             if seen.insert(next) {
                 waiting.extend(strings(self.get(&["features", next])));
@@ -161,8 +160,8 @@ impl Manifest {
         let main = self.package_name().filter(|_| kind == TargetKind::Bin && self.folder.join("src/main.rs").exists());
         // A program's file may have `_` where its target has `-`.
         self.declared_targets(kind)
-            .chain(found)
-            .chain(main.map(Target::with_defaults))
+            .followed_by(found)
+            .followed_by(main.map(Target::with_defaults))
             .find(|target| target.name.replace('-', "_") == program.replace('-', "_"))
     }
 
@@ -173,7 +172,7 @@ impl Manifest {
             DependencyKind::Dev => "dev-dependencies",
         };
         let platforms = entries(self.get(&["target"])).map(|(_, platform)| platform);
-        let listed = platforms.chain([self.document.as_item()]).concat_map(|table| entries(table.get(key)));
+        let listed = platforms.followed_by([self.document.as_item()]).concat_map(|table| entries(table.get(key)));
         let dependency = |(name, entry): (&str, &Item)| {
             let (owner, entry) = match entry.get("workspace") {
                 Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),

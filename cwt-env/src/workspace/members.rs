@@ -1,7 +1,8 @@
 //! The other packages of the workspace. Cargo hands each argument to their tests too.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use cwt_core::lean::{SortedMap, SortedSet};
 
 use super::Workspace;
 use super::manifest::{DependencyKind, Manifest, TargetKind};
@@ -20,19 +21,19 @@ pub struct Member {
 /// Finds the member that a path is in, and reads each folder's manifest only once.
 pub struct Members<'a> {
     workspace: &'a Workspace,
-    known: HashMap<PathBuf, Option<Member>>,
+    known: SortedMap<PathBuf, Option<Member>>,
 }
 
 impl<'a> Members<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
-        Self { workspace, known: HashMap::new() }
+        Self { workspace, known: SortedMap::new() }
     }
 
     /// Gives nothing for a path that is in this package, or in no member.
     pub fn other_owner(&mut self, path: &Path) -> Option<Member> {
         let mut folders = path.ancestors().take_while(|folder| *folder != self.workspace.root);
         let nearest = folders.find(|folder| folder.join("Cargo.toml").exists())?;
-        self.known.entry(nearest.to_owned()).or_insert_with(|| member_in(nearest, self.workspace)).clone()
+        self.known.get_or_insert_with(nearest.to_owned(), || member_in(nearest, self.workspace)).clone()
     }
 }
 
@@ -57,7 +58,7 @@ fn member_in(folder: &Path, workspace: &Workspace) -> Option<Member> {
 pub fn tests_link_cwt(package: &Manifest, top: &Manifest) -> bool {
     let mut waiting = package.dependencies(DependencyKind::Normal, top);
     waiting.extend(package.dependencies(DependencyKind::Dev, top));
-    let mut visited = HashSet::new();
+    let mut visited = SortedSet::new();
     while let Some(dependency) = waiting.pop() {
         if dependency.package == CWT_PACKAGE {
             return true;

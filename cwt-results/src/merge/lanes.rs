@@ -50,7 +50,7 @@ impl Placement {
         let mut moved = attempt.clone();
         moved.worker = self.workers.iter().find(|(own, _)| *own == attempt.worker).map_or(0, |(_, lane)| *lane);
         let actions = moved.actions.iter_mut().concat_map(|result| [&mut result.started, &mut result.ended]);
-        for time in actions.chain([&mut moved.started, &mut moved.ended]) {
+        for time in actions.followed_by([&mut moved.started, &mut moved.ended]) {
             *time = time.saturating_add(self.delay);
         }
         moved

@@ -69,7 +69,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
 
     let last_try = attempts.iter().filter_map(|tries| tries.last()).map(|attempt| attempt.ended);
     let endings = streams.iter().filter_map(|stream| Some(stream.ending.as_ref()?.ended.saturating_sub(plan.started)));
-    let duration = endings.chain(last_try).max().unwrap_or_default();
+    let duration = endings.followed_by(last_try).max().unwrap_or_default();
     let has_started = runs.iter().any(|(_, run)| run.has_started);
     Ok(Merged { plan, has_started, run_hooks, attempts, ledger, owners, duration })
 }

@@ -108,7 +108,7 @@ pub fn json(suites: &[PlannedSuite]) -> String {
     });
     let catalogue = Catalogue {
         steps: suites.iter().concat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect_vec(),
-        parameter_types: built_in.into_iter().chain(custom).collect_vec(),
+        parameter_types: built_in.into_iter().followed_by(custom).collect_vec(),
     };
     serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"
 }

@@ -1,8 +1,6 @@
 //! What tells one feature file's results from all others, for CI servers that follow a test from run to run.
 
-use std::collections::HashMap;
-
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedMap};
 
 use crate::plan::{Plan, Test};
 
@@ -44,7 +42,7 @@ impl Identity {
 
 /// The identities that a report has given out.
 #[derive(Default)]
-pub struct Identities(HashMap<String, usize>);
+pub struct Identities(SortedMap<String, usize>);
 
 impl Identities {
     /// A new one for the file of this test.
@@ -52,7 +50,7 @@ impl Identities {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         let path = suite.path_in_workspace(&plan.case(test).header.path);
         let first = Identity { package: suite.package.clone(), suite: suite.name.clone(), path, repeats: 0 };
-        let count = self.0.entry(first.class_name()).or_default();
+        let count = self.0.get_or_insert_default(first.class_name());
         Identity { repeats: std::mem::replace(count, *count + 1), ..first }
     }
 }

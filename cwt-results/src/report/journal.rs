@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use cwt_core::lean::SortedSet;
+use cwt_core::lean::{Gather, SortedSet};
 
 use super::shared::Share;
 use super::{Output, Report, RunEvent, Summary};
@@ -17,7 +17,7 @@ pub struct Journal(pub Option<Share>);
 fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
     let mut written = SortedSet::new();
-    for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
+    for source in plan.files.iter().map(|file| &file.source).followed_by(of_problems) {
         if written.insert(&source.path) {
             Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
         }

@@ -76,7 +76,7 @@ impl Junit {
             cases: Vec::new(),
         });
         let started = tried.attempts.first().map(|first| plan.started + first.started);
-        suite.started = suite.started.into_iter().chain(started).min();
+        suite.started = suite.started.into_iter().followed_by(started).min();
         let (test_name, log) = (plan.name(tried.test), Renderer::log(plan.table(tried.test), tried));
         let name = test_name.split_once(&format!("{}::", one_line(&header.path))).map_or(test_name, |(_, name)| name);
         let weight = log.len();
@@ -151,7 +151,7 @@ impl Report for Junit {
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         let faults = self.faults(summary);
-        let suites = self.suites.values().chain(&faults).filter(|suite| !suite.cases.is_empty()).collect_vec();
+        let suites = self.suites.values().followed_by(&faults).filter(|suite| !suite.cases.is_empty()).collect_vec();
         let mut xml = Xml::begin(out)?;
         xml.open("testsuites", &Totals::of(&suites, summary.duration()).attributes())?;
         for suite in suites {
@@ -175,7 +175,9 @@ fn findings(plan: &Plan, tried: Tried<'_>) -> Vec<Finding> {
     };
     let own = own.map(|element| finding(element, tried.status_name(), tried.attempts.last()));
     let failed = tried.attempts.iter().rev().skip(1).rev().filter(|attempt| attempt.status.is_failure());
-    own.into_iter().chain(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt)))).collect_vec()
+    own.into_iter()
+        .followed_by(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt))))
+        .collect_vec()
 }
 
 fn seconds(duration: Duration) -> String {

@@ -74,7 +74,7 @@ impl Reports {
     }
 
     pub fn feed(&self) -> Feed {
-        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect_vec())
+        Feed(self.files.iter().followed_by([&self.streams]).map(|lane| lane.sender.clone()).collect_vec())
     }
 }
 

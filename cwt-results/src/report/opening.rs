@@ -159,7 +159,7 @@ fn open_files(options: &Options, subject: Subject<'_>) -> Result<Vec<Destination
             }
         }
     };
-    opened.into_iter().map(destination).chain(journal.map(Ok)).try_collect_vec()
+    opened.into_iter().map(destination).followed_by(journal.map(Ok)).try_collect_vec()
 }
 
 fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, subject: Subject<'_>) -> Heading {

@@ -96,7 +96,7 @@ impl UndefinedSteps {
     pub fn advice_for(resolver: &Resolver, passed: &[PlannedStep], case: &Case, attempt: &Attempt) -> String {
         let remedies = || {
             let mut steps = Steps::default();
-            passed.iter().chain(case.steps.iter()).for_each(|planned| steps.add(planned));
+            passed.iter().followed_by(case.steps.iter()).for_each(|planned| steps.add(planned));
             Remedies::new(&steps, resolver)
         };
         let mut undefined = InSuite { table: Arc::clone(&resolver.table), ..InSuite::default() };

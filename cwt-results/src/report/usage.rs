@@ -48,7 +48,7 @@ impl Usage {
         let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
         let results = attempts.iter().concat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
-        for (planned, count, time) in counted.chain(timed) {
+        for (planned, count, time) in counted.followed_by(timed) {
             for found in planned.resolution.matches() {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };

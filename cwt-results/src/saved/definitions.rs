@@ -87,7 +87,7 @@ impl Definitions {
                 .steps
                 .iter()
                 .copied()
-                .chain(table.dropped.iter().map(|(step, _)| *step))
+                .followed_by(table.dropped.iter().map(|(step, _)| *step))
                 .map(step)
                 .collect_vec(),
             hooks: table.hooks.iter().map(|entry| hook(entry.definition)).collect_vec(),

@@ -68,7 +68,7 @@ impl Stream {
     /// One may come more than once.
     pub fn problems(&self) -> impl Iterator<Item = &SavedProblem> {
         let planned = self.runs.iter().concat_map(|run| &run.plan.problems);
-        planned.chain(self.ending.iter().concat_map(|ending| &ending.problems))
+        planned.followed_by(self.ending.iter().concat_map(|ending| &ending.problems))
     }
 }
 

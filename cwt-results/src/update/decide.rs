@@ -35,7 +35,7 @@ impl<'a> Judge<'a> {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
                 let origin = entry.origin(file.document());
-                for line in origin.background_steps().chain(&origin.scenario.steps).concat_map(argument_lines) {
+                for line in origin.background_steps().followed_by(&origin.scenario.steps).concat_map(argument_lines) {
                     sharers.get_or_insert_default(line).push((copy, position));
                 }
             }
@@ -71,7 +71,7 @@ impl<'a> Judge<'a> {
         if self.compared_earlier.contains(&line) {
             return Err(Reason::ComparedByEarlierRunner);
         }
-        let mut contradicting = matched.iter().chain(values.iter().filter(|it| it.1 != value).map(|it| &it.0));
+        let mut contradicting = matched.iter().followed_by(values.iter().filter(|it| it.1 != value).map(|it| &it.0));
         if let Some(&other) = contradicting.find(|(file, entry)| *file != first.0 && *entry == first.1) {
             return Err(Reason::SuitesDisagree(self.name(first), self.name(other)));
         }

@@ -3,12 +3,11 @@
 //! Likeness proves little, since a suite's steps are all alike. So a definition is named only if a small repair of the
 //! step makes it match, and no other definition is as near.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use crate::Resolver;
 use cwt_core::definition::Keyword;
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedSet};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
 use cwt_syntax::HOLE;
@@ -47,7 +46,7 @@ pub struct Nearest<'r> {
     resolver: &'r Resolver,
     candidates: Vec<Candidate>,
     /// The plain words of all definitions.
-    vocabulary: HashSet<String>,
+    vocabulary: SortedSet<String>,
 }
 
 impl<'r> Nearest<'r> {
@@ -118,7 +117,7 @@ impl<'r> Nearest<'r> {
             _ => return None,
         };
         let reworded = |at: usize| {
-            let shared = step.words[..at].iter().chain(&step.words[at + 1..]).filter(is_shared).count();
+            let shared = step.words[..at].iter().followed_by(&step.words[at + 1..]).filter(is_shared).count();
             let fits_with = |word: &str| fits(&[&step.words[..at], &[word], &step.words[at + 1..]].concat());
             let words = replacements.iter().filter(|_| shared >= MIN_SHARED_WORDS && is_prose(step.words[at]));
             words.filter(|word| self.may_mean(&step.plain[at], &plain(word))).find_map(|word| fits_with(word))
@@ -174,7 +173,7 @@ impl Candidate {
 fn with_other_articles<'w>(words: &[&'w str]) -> impl Iterator<Item = Vec<&'w str>> {
     (0..words.len()).concat_map(move |at| {
         let rest = &words[at + usize::from(ARTICLES.contains(&words[at]))..];
-        let choices = ARTICLES.map(Some).into_iter().chain((at + rest.len() < words.len()).then_some(None));
+        let choices = ARTICLES.map(Some).into_iter().followed_by((at + rest.len() < words.len()).then_some(None));
         choices.map(move |article| [&words[..at], article.as_slice(), rest].concat())
     })
 }

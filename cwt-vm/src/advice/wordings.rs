@@ -1,9 +1,7 @@
 //! Example texts that each definition matches.
 
-use std::collections::HashMap;
-
 use cwt_core::definition::Pattern;
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::step_table::StepTable;
 use cwt_syntax::expression::{self, Piece};
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -15,14 +13,14 @@ const MAX_REPEATS: u32 = 100;
 /// For each definition of the table, texts that it matches. Every alternative and every optional part of its pattern
 /// is in one of them, but not every combination.
 pub fn wordings(table: &StepTable) -> Vec<Vec<String>> {
-    let mut writer = Writer { table, parameters: HashMap::new() };
+    let mut writer = Writer { table, parameters: SortedMap::new() };
     table.steps.iter().map(|step| writer.pattern(&step.pattern)).collect_vec()
 }
 
 struct Writer<'t> {
     table: &'t StepTable,
     /// The wordings of each parameter type that has been met.
-    parameters: HashMap<String, Vec<String>>,
+    parameters: SortedMap<String, Vec<String>>,
 }
 
 impl Writer<'_> {
@@ -40,7 +38,7 @@ impl Writer<'_> {
             Piece::Alternation(alternatives) => alternatives.iter().concat_map(|one| self.pieces(one)).collect_vec(),
             Piece::Parameter(name) => {
                 let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
-                self.parameters.entry(name.clone()).or_insert_with(write).clone()
+                self.parameters.get_or_insert_with(name.clone(), write).clone()
             }
         }))
     }
@@ -60,7 +58,11 @@ fn regex(hir: &Hir) -> Vec<String> {
         HirKind::Alternation(parts) => parts.iter().concat_map(regex).take(MAX_WORDINGS).collect_vec(),
         HirKind::Repetition(repetition) => {
             let repeat = |once: String| once.repeat(repetition.min.clamp(1, MAX_REPEATS) as usize);
-            regex(&repetition.sub).into_iter().map(repeat).chain((repetition.min == 0).then(String::new)).collect_vec()
+            regex(&repetition.sub)
+                .into_iter()
+                .map(repeat)
+                .followed_by((repetition.min == 0).then(String::new))
+                .collect_vec()
         }
     }
 }
@@ -85,5 +87,5 @@ fn sequence(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };
     let others = parts.iter().enumerate().concat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
-    [(0, 0)].into_iter().chain(others).take(MAX_WORDINGS).map(with).collect_vec()
+    [(0, 0)].into_iter().followed_by(others).take(MAX_WORDINGS).map(with).collect_vec()
 }

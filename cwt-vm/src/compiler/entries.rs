@@ -68,7 +68,7 @@ impl<'d> Origin<'d> {
     /// The steps that run before the scenario's own.
     pub fn background_steps(&self) -> impl Iterator<Item = &'d Step> + use<'d> {
         let [feature, rule] = self.backgrounds();
-        feature.iter().chain(rule)
+        feature.iter().followed_by(rule)
     }
 
     /// The tags of the feature, the rule, the scenario and the examples.

@@ -281,7 +281,7 @@ impl Dispatcher {
 
     fn report_the_rest_as_not_run(&mut self) {
         let later = self.is_stopping.then(|| self.waiting.take_rest());
-        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().concat_all()) {
+        for position in self.schedule.take_rest().into_iter().followed_by(later.into_iter().concat_all()) {
             self.record(position, Vec::new());
         }
     }

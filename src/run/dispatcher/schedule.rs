@@ -3,10 +3,10 @@
 //! A scenario takes all its locks at once or none, so there is no deadlock.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_results::plan::{Plan, Test};
 
 /// A place in the running order, which need not be the order of the plan and its reports.
@@ -19,10 +19,10 @@ pub struct Schedule {
     /// The first turn that has not been looked at.
     next: Turn,
     /// Scenarios that found a lock taken, by that lock. Only a release makes them worth a look.
-    parked: HashMap<String, BinaryHeap<Reverse<Turn>>>,
+    parked: SortedMap<String, BinaryHeap<Reverse<Turn>>>,
     /// Scenarios whose lock has been released since, each with that lock.
     woken: BinaryHeap<Reverse<(Turn, String)>>,
-    held: HashSet<String>,
+    held: SortedSet<String>,
     running: usize,
     is_serial_running: bool,
 }
@@ -33,9 +33,9 @@ impl Schedule {
             plan,
             order,
             next: 0,
-            parked: HashMap::new(),
+            parked: SortedMap::new(),
             woken: BinaryHeap::new(),
-            held: HashSet::new(),
+            held: SortedSet::new(),
             running: 0,
             is_serial_running: false,
         }
@@ -114,7 +114,7 @@ impl Schedule {
         let test = &self.plan.tests[self.order[turn]];
         if !test.policy.locks.is_empty() {
             if let Some(taken) = test.policy.locks.iter().find(|name| self.held.contains(*name)) {
-                self.parked.entry(taken.clone()).or_default().push(Reverse(turn));
+                self.parked.get_or_insert_default(taken.clone()).push(Reverse(turn));
                 return false;
             }
             self.held.extend(test.policy.locks.iter().cloned());

@@ -1,14 +1,12 @@
 //! Reads records whose keys are known before the first row: structs that list their fields, and maps.
 
-use std::collections::HashMap;
-
 use super::cell::{Content, Guess, Scalar};
 use super::error::{Error, Place, Problem};
 use super::guess;
 use super::reader::{Reader, Source, Trial};
 use super::row::Entry;
 use crate::argument::{TableError, names};
-use crate::lean::Gather;
+use crate::lean::{Gather, SortedMap};
 
 /// A column, and what the rows so far have shown about its field.
 struct Column<'t> {
@@ -64,7 +62,7 @@ pub fn read_maps(reader: Reader<'_>) -> Result<(), TableError> {
 
 /// Two headings such as `1` and `01`, or `Red` and `red`, would be one key, and the map would lose a cell.
 pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
-    let mut seen = HashMap::new();
+    let mut seen = SortedMap::new();
     for (column, heading) in reader.table.header().iter().enumerate() {
         let meaning = match Scalar::parse(heading) {
             Some(scalar) => scalar.printed().trim_end_matches(".0").to_owned(),

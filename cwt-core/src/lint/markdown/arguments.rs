@@ -38,7 +38,8 @@ pub fn dropped_arguments(document: &Document) -> Vec<Diagnostic> {
     let end_of_file = document.source.text.lines().count() as u32 + 1;
     let mut errors = Vec::new();
     for scenario in document.backgrounds_and_scenarios() {
-        let tables = scenario.steps.iter().map(|step| &step.table).chain(scenario.examples.iter().map(|it| &it.rows));
+        let tables =
+            scenario.steps.iter().map(|step| &step.table).followed_by(scenario.examples.iter().map(|it| &it.rows));
         tables.filter_map(|rows| unclosed_row(document, rows)).append_to(&mut errors);
         let parts = parts_of(scenario);
         for (index, &above) in parts.iter().enumerate() {

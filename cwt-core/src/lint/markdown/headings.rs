@@ -17,7 +17,7 @@ pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
     let Some(feature) = &document.feature else { return Vec::new() };
     let (syntax, titles) = (Syntax::of(document), document.titles());
     let mut errors = Vec::from_iter(dropped_first_line(document, &feature.body.title));
-    let prose = titles.iter().concat_map(|title| &title.description).chain(&document.markdown_prose);
+    let prose = titles.iter().concat_map(|title| &title.description).followed_by(&document.markdown_prose);
     for line in prose.map(|prose| Line::new(prose.line, &prose.text)) {
         if syntax.title(Heading::Feature, &line).is_some() {
             errors.extend(dropped_feature(document, &titles, &line));

@@ -42,9 +42,9 @@ impl Settings {
         let (mut settings, mut errors) = (Self::default(), Vec::new());
         let is_there = |path: &Path| path.symlink_metadata().is_ok();
         let above = workspace.root.ancestors().skip(1).filter(|folder| is_there(&folder.join("Cargo.toml")));
-        for folder in [&*workspace.root].into_iter().chain(above) {
+        for folder in [&*workspace.root].into_iter().followed_by(above) {
             let is_read = || folder == workspace.root || folder == workspace.top_folder();
-            for name in [PATH].into_iter().chain(WRONG_PATHS) {
+            for name in [PATH].into_iter().followed_by(WRONG_PATHS) {
                 let path = folder.join(name);
                 if !is_there(&path) || !workspace.is_base(folder) {
                     continue;
@@ -73,7 +73,7 @@ impl Settings {
             }
             chosen => chosen.map(|(name, _)| name),
         };
-        for name in chosen.as_deref().into_iter().chain([DEFAULT_PROFILE]) {
+        for name in chosen.as_deref().into_iter().followed_by([DEFAULT_PROFILE]) {
             for layer in self.files.iter().filter_map(|file| file.profiles.get(name)) {
                 choices.add_weaker(layer.clone());
             }
@@ -95,7 +95,7 @@ impl Settings {
             });
         }
         let paths = self.files.iter().map(|file| &*file.source.path).collect_vec();
-        let mut names = self.profile_names().chain([DEFAULT_PROFILE]).collect_vec();
+        let mut names = self.profile_names().followed_by([DEFAULT_PROFILE]).collect_vec();
         names.sort_unstable();
         names.dedup();
         let help = match keys::nearest(name, names.iter().copied()) {

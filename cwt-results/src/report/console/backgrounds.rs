@@ -1,14 +1,13 @@
 //! Which Backgrounds' tables and doc strings the console has shown. Every scenario has them, and once is enough.
 
-use std::collections::HashSet;
-
+use cwt_core::lean::SortedSet;
 use cwt_core::plan::PlannedStep;
 
 use crate::plan::{Plan, Test};
 
 /// Each step is known by its file and line.
 #[derive(Default)]
-pub struct Backgrounds(HashSet<(usize, u32)>);
+pub struct Backgrounds(SortedSet<(usize, u32)>);
 
 impl Backgrounds {
     /// Whether this is a Background's step, and has been asked about before.

@@ -84,6 +84,6 @@ fn counts(palette: Palette, noun: &str, total: usize, tally: &Tally, extras: &[(
     let statuses =
         tally.parts().map(|(status, count)| palette.paint(Palette::style_of(status), &format!("{count} {status}")));
     let extras = extras.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-    let parts = statuses.chain(extras).collect_vec();
+    let parts = statuses.followed_by(extras).collect_vec();
     if parts.is_empty() { counted(total, noun) } else { format!("{} ({})", counted(total, noun), parts.join(", ")) }
 }

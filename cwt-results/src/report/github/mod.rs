@@ -2,13 +2,12 @@
 
 mod commands;
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, sort};
+use cwt_core::lean::{Gather, SortedSet, sort};
 use cwt_env::options::Options;
 use cwt_env::platform;
 use cwt_env::workspace::{Workspace, way_down};
@@ -75,7 +74,7 @@ impl Annotations {
     fn of_failures(&self) -> Vec<String> {
         let mut ranked = Vec::new();
         for group in self.failures.groups() {
-            let mut places = HashSet::new();
+            let mut places = SortedSet::new();
             let distinct = group.members.iter().filter(|failure| places.insert((&failure.file, failure.line)));
             for (rank, Failure { file, line, title, message }) in distinct.enumerate() {
                 let others = (group.count > 1).then(|| format!("{} scenarios fail like this.\n", group.count));
@@ -111,7 +110,7 @@ impl Report for Annotations {
     fn complete(&mut self, summary: &Summary, _: &mut Output) -> io::Result<()> {
         let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::Problem);
         let faults = faults.map(|fault| command("error", &[("title", "cwt".to_owned())], &fault.text));
-        let errors = self.of_problems(&summary.problems, true).chain(faults).chain(self.of_failures());
+        let errors = self.of_problems(&summary.problems, true).followed_by(faults).followed_by(self.of_failures());
         let warnings = self.of_problems(if self.has_warnings { &summary.problems } else { &[] }, false);
         // With stderr gone there is nobody to tell, and that is no reason to fail a run.
         let mut stderr = platform::unlocked(io::stderr());

@@ -1,9 +1,7 @@
 //! A feature as it is written, for the page's script.
 
-use std::collections::HashMap;
-
 use cwt_core::gherkin::ast::{self, Document, Row, Title};
-use cwt_core::lean::{Gather, sort};
+use cwt_core::lean::{Gather, SortedMap, sort};
 use serde::Serialize;
 
 /// A heading and all under it: a feature, a rule, a background, a scenario or its examples.
@@ -69,7 +67,7 @@ pub fn written(document: &Document) -> Option<Part<'_>> {
 }
 
 /// The free text under each heading, by the heading's line.
-struct Descriptions(HashMap<u32, String>);
+struct Descriptions(SortedMap<u32, String>);
 
 impl Descriptions {
     /// Most prose in a Markdown file is no description to Gherkin. It is to a reader, so it joins the heading above it.
@@ -104,7 +102,7 @@ impl Descriptions {
             ..self.heading(Kind::Background, &background.title)
         });
         let scenarios = section.scenarios.iter().map(|scenario| self.scenario(scenario));
-        Part { parts: background.chain(scenarios).collect_vec(), ..self.heading(kind, &section.title) }
+        Part { parts: background.followed_by(scenarios).collect_vec(), ..self.heading(kind, &section.title) }
     }
 
     fn scenario<'a>(&self, scenario: &'a ast::Scenario) -> Part<'a> {

@@ -105,7 +105,7 @@ impl Entries {
         Entry {
             status: Some(status.as_str()),
             duration_ms: millis(result.duration()),
-            details: details.chain(unresolved.map(|message| Detail::new(message, None, None))).collect_vec(),
+            details: details.followed_by(unresolved.map(|message| Detail::new(message, None, None))).collect_vec(),
             snippet: planned.filter(|_| is_undefined).and_then(|planned| self.snippet(plan, suite, planned)),
             attachments: result.attachments.iter().map(attachment).collect_vec(),
             ..Entry::untried(table, case, result.action)

@@ -102,7 +102,7 @@ impl Report for Html {
             duration_ms: data::millis(summary.duration()),
             success: summary.is_success(),
             is_dry_run: !self.has_results,
-            problems: problems.chain(faults).collect_vec(),
+            problems: problems.followed_by(faults).collect_vec(),
             hooks: &self.run_hooks,
         };
         write_data(r#"id="run""#, &run, out)?;

@@ -4,13 +4,12 @@
 
 mod wire;
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::attachment::{Attached, Attachment};
 use cwt_core::gherkin::ast;
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
@@ -35,7 +34,7 @@ struct OpenFeature {
 
 #[derive(Default)]
 pub struct ClassicJson {
-    open: HashMap<usize, OpenFeature>,
+    open: SortedMap<usize, OpenFeature>,
     identities: Identities,
     spool: Spool,
     has_feature: bool,

@@ -91,7 +91,7 @@ impl FileIds {
             let examples = scenario.examples.iter().map(|examples| self.examples(examples));
             Child::Scenario(Node { examples: Some(examples.collect_vec()), ..with_steps(scenario) })
         };
-        section.background.iter().map(background).chain(section.scenarios.iter().map(scenario)).collect_vec()
+        section.background.iter().map(background).followed_by(section.scenarios.iter().map(scenario)).collect_vec()
     }
 
     fn examples<'a>(&self, examples: &'a Examples) -> Node<'a> {
@@ -132,10 +132,10 @@ impl FileIds {
     pub fn pickle<'a>(&self, dialect: &Dialect, origin: Origin<'a>, case: &'a Case) -> Envelope<'a> {
         let row = origin.row.map(|(_, row)| row.location);
         let nodes = |node, row: Option<Location>| {
-            [node].into_iter().chain(row).map(|location| self.node(location)).collect_vec()
+            [node].into_iter().followed_by(row).map(|location| self.node(location)).collect_vec()
         };
         let own_steps = origin.scenario.steps.iter().map(|step| (step, row));
-        let written = origin.background_steps().map(|step| (step, None)).chain(own_steps);
+        let written = origin.background_steps().map(|step| (step, None)).followed_by(own_steps);
         let steps =
             case.steps.iter().zip(written).enumerate().map(|(position, (planned, (written, row)))| wire::PickleStep {
                 id: self.pickle_step(case, position),

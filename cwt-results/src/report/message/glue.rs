@@ -59,7 +59,7 @@ impl Messages {
             };
             (place, Envelope::Hook(message))
         });
-        let mut all = steps.chain(dropped).chain(hooks).collect_vec();
+        let mut all = steps.followed_by(dropped).followed_by(hooks).collect_vec();
         sort::by_key(&mut all, |(place, _)| *place);
         all.iter().try_for_each(|(_, envelope)| write(envelope, out))
     }

@@ -28,8 +28,9 @@ pub struct Coder<'t> {
 
 impl<'t> Coder<'t> {
     pub fn new(table: &'t StepTable) -> Self {
-        let steps = table.steps.iter().chain(table.dropped.iter().map(|(step, _)| step));
-        let functions = steps.map(|step| step.function).chain(table.hooks.iter().map(|hook| hook.definition.function));
+        let steps = table.steps.iter().followed_by(table.dropped.iter().map(|(step, _)| step));
+        let functions =
+            steps.map(|step| step.function).followed_by(table.hooks.iter().map(|hook| hook.definition.function));
         let mut modules = HashMap::new();
         table.steps.iter().for_each(|step| *modules.entry(step.function.place.module).or_default() += 1);
         let home = modules.iter().max_by_key(|(module, count)| (**count, **module)).map(|(module, _)| *module);
@@ -106,7 +107,7 @@ impl<'t> Coder<'t> {
         let words = words.take(MAX_WORDS_IN_NAME).collect_vec();
         // One word alone might be a keyword, or `main`.
         let is_safe = words.len() > 1 && !words[0].starts_with(|c: char| c.is_ascii_digit());
-        let name = (!is_safe).then_some("the_step").into_iter().chain(words).join("_");
+        let name = (!is_safe).then_some("the_step").into_iter().followed_by(words).join("_");
         let mut candidate = name.clone();
         while self.names.contains_key(&candidate) {
             let number = self.names.entry(name.clone()).and_modify(|number| *number += 1).or_default();

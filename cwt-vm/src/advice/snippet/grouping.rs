@@ -83,7 +83,7 @@ pub fn groups<'a>(
 fn candidates(steps: &Steps<'_>, wanted: &[usize], parameters: &Parameters) -> Vec<Shape> {
     let texts = || wanted.iter().map(|position| steps.undefined[*position].text);
     let outlines = steps.outlines.iter().filter_map(|outline| outline.shape(parameters));
-    let own = outlines.chain(texts().map(|text| shape_of_text(text, parameters))).collect_vec();
+    let own = outlines.followed_by(texts().map(|text| shape_of_text(text, parameters))).collect_vec();
     let (mut widened, mut families) = (Vec::<Shape>::new(), HashMap::new());
     for shape in &own {
         let family = *families.entry(shape.family()).or_insert_with(|| {
@@ -95,8 +95,8 @@ fn candidates(steps: &Steps<'_>, wanted: &[usize], parameters: &Parameters) -> V
     let mut seen = HashSet::new();
     widened
         .into_iter()
-        .chain(own)
-        .chain(texts().map(Shape::literal))
+        .followed_by(own)
+        .followed_by(texts().map(Shape::literal))
         .filter(|shape| seen.insert(shape.clone()))
         .collect_vec()
 }

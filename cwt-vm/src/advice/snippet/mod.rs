@@ -72,7 +72,7 @@ impl Mended {
         let widened = self.widened.iter().map(|(definition, (members, _))| (*definition, members));
         let escaped = self.escaped.iter().map(|((definition, _), members)| (*definition, members));
         let mut defined = Vec::new();
-        for (definition, members) in widened.chain(escaped) {
+        for (definition, members) in widened.followed_by(escaped) {
             for step in members.iter().map(|member| &steps.undefined[*member]) {
                 step.needs
                     .keywords
@@ -95,7 +95,7 @@ impl Remedies {
         let examples = table.step_ids().zip(&wordings).concat_map(|(definition, texts)| {
             texts.iter().map(move |text| Defined { text, keyword: table.step(definition).keyword, definition })
         });
-        let defined = steps.defined.iter().copied().chain(mended.defined(steps)).chain(examples);
+        let defined = steps.defined.iter().copied().followed_by(mended.defined(steps)).followed_by(examples);
         let groups = grouping::groups(steps, &mended.rest, defined, table, &parameters);
 
         let (mut remedies, mut coder) = (Self::default(), Coder::new(table));

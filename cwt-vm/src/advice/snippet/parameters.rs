@@ -1,10 +1,9 @@
 //! The parameter types, as a snippet needs them: which text is a value of which type.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::ops::Range;
 
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::step_table::StepTable;
 use cwt_syntax::parameter::{BUILT_IN, STRING};
 use regex::{Regex, RegexBuilder};
@@ -33,7 +32,7 @@ impl Matcher {
 }
 
 pub struct Parameters {
-    matchers: HashMap<&'static str, Matcher>,
+    matchers: SortedMap<&'static str, Matcher>,
     /// The user's types that are particular enough to suggest, in source order.
     suggested: Vec<&'static str>,
 }
@@ -41,7 +40,7 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(table: &StepTable) -> Self {
         let custom = table.parameter_types.iter().map(|kind| (kind.name, kind.regex, false));
-        let all = custom.chain(BUILT_IN.iter().map(|&(name, regex, _)| (name, regex, true)));
+        let all = custom.followed_by(BUILT_IN.iter().map(|&(name, regex, _)| (name, regex, true)));
         let matcher = |(name, source, is_built_in)| {
             let [anywhere, at_start, whole] = Default::default();
             (name, Matcher { source, is_built_in, anywhere, at_start, whole })
@@ -54,7 +53,7 @@ impl Parameters {
 
     /// The name as the table keeps it, if there is such a type.
     pub fn known(&self, name: &str) -> Option<&'static str> {
-        self.matchers.get_key_value(name).map(|(name, _)| *name)
+        self.matchers.keys().copied().find(|known| *known == name)
     }
 
     /// Whether the whole text is a value of the type.
@@ -81,7 +80,7 @@ impl Parameters {
         if values.iter().all(|value| !value.starts_with('+') && value.parse::<i64>().is_ok()) {
             return INT;
         }
-        let mut names = self.suggested.iter().copied().chain([FLOAT, STRING, WORD]);
+        let mut names = self.suggested.iter().copied().followed_by([FLOAT, STRING, WORD]);
         names.find(|name| values.iter().all(|value| self.takes(name, value))).unwrap_or(ANYTHING)
     }
 

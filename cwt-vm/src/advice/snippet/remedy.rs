@@ -44,7 +44,7 @@ impl Remedy {
     pub fn text(&self) -> String {
         let change = |definition: &StepDefinition, why: &str, what: &str, new: Option<String>| {
             let lines = [why.to_owned(), format!("  {}", mention(definition)), what.to_owned()];
-            let lines = lines.into_iter().chain(new.map(|attribute| format!("  {attribute}")));
+            let lines = lines.into_iter().followed_by(new.map(|attribute| format!("  {attribute}")));
             lines.map(|line| comment(&line)).join("\n")
         };
         match self {
