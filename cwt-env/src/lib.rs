@@ -13,3 +13,5 @@ pub mod platform;
 pub mod scratch;
 pub mod whole_file;
 pub mod workspace;
+
+mod toml_tree;

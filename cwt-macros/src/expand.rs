@@ -1,12 +1,12 @@
 //! The pieces of code that all the attributes generate.
 
 pub use cwt_attributes::set_once;
-use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{ItemFn, ReturnType, Type};
 
+use crate::library_name::library_name;
 use crate::signature::{Capture, Kind, Parameter, is_primitive, spelling};
 
 /// Generates code that reaches the library by the name that the user's manifest gives it.
@@ -18,12 +18,7 @@ pub struct Expander {
 
 impl Expander {
     pub fn new() -> Self {
-        let library = match crate_name("cwt-bdd") {
-            // A dependency that is not renamed goes by its library's name, not its package's.
-            Ok(FoundCrate::Name(name)) if name != "cwt_bdd" => name,
-            _ => "cwt".to_owned(),
-        };
-        Self { library: Ident::new(&library, Span::call_site()), call: Ident::new("__call", Span::mixed_site()) }
+        Self { library: Ident::new(&library_name(), Span::call_site()), call: Ident::new("__call", Span::mixed_site()) }
     }
 
     /// The path of the module that generated code uses.

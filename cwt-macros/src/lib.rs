@@ -3,6 +3,7 @@
 mod expand;
 mod fixture;
 mod hook;
+mod library_name;
 mod parameter;
 mod signature;
 mod step;

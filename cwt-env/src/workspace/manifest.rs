@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use cwt_core::lean::{Gather, SortedSet};
-use toml_edit::{Document, Item};
+
+use crate::toml_tree::{Entry, Node, Value};
 
 pub struct Manifest {
     folder: PathBuf,
-    document: Document<String>,
+    document: Node,
 }
 
 /// The kinds of target that can be a cwt program.
@@ -65,14 +66,14 @@ impl Target {
         }
     }
 
-    fn declared(table: &Item) -> Option<Self> {
-        let is_false = |key| table.get(key).and_then(Item::as_bool) == Some(false);
+    fn declared(table: &Node) -> Option<Self> {
+        let is_false = |key| matches!(table.get(&[key]), Some(Node { value: Value::Flag(false), .. }));
         Some(Self {
-            name: table.get("name")?.as_str()?.to_owned(),
+            name: table.get(&["name"])?.text()?.to_owned(),
             has_harness: !is_false("harness"),
             is_opted_out: is_false("test"),
-            required_features: strings(table.get("required-features")).map(String::from).collect_vec(),
-            path: table.get("path").and_then(Item::as_str).map(String::from),
+            required_features: strings(table.get(&["required-features"])).map(String::from).collect_vec(),
+            path: table.get(&["path"]).and_then(Node::text).map(String::from),
         })
     }
 }
@@ -95,15 +96,15 @@ impl Manifest {
     /// Gives nothing if the folder has no manifest that cargo could read.
     pub fn read(folder: &Path) -> Option<Self> {
         let text = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
-        Some(Self { folder: folder.to_owned(), document: Document::parse(text).ok()? })
+        Some(Self { folder: folder.to_owned(), document: Node::parse(&text).ok()? })
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn get(&self, keys: &[&str]) -> Option<&Item> {
-        keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
+    fn get(&self, keys: &[&str]) -> Option<&Node> {
+        self.document.get(keys)
     }
 
     pub fn is_package(&self) -> bool {
@@ -115,7 +116,7 @@ impl Manifest {
     }
 
     pub fn package_name(&self) -> Option<&str> {
-        self.get(&["package", "name"])?.as_str()
+        self.get(&["package", "name"])?.text()
     }
 
     /// Whether this workspace leaves out the package in a folder. As in cargo, `members` wins over `exclude`.
@@ -171,14 +172,14 @@ impl Manifest {
             DependencyKind::Normal => "dependencies",
             DependencyKind::Dev => "dev-dependencies",
         };
-        let platforms = entries(self.get(&["target"])).map(|(_, platform)| platform);
-        let listed = platforms.followed_by([self.document.as_item()]).concat_map(|table| entries(table.get(key)));
-        let dependency = |(name, entry): (&str, &Item)| {
-            let (owner, entry) = match entry.get("workspace") {
+        let platforms = entries(self.get(&["target"])).map(|platform| &platform.node);
+        let listed = platforms.followed_by([&self.document]).concat_map(|table| entries(table.get(&[key])));
+        let dependency = |Entry { key: name, node: entry, .. }: &Entry| {
+            let (owner, entry) = match entry.get(&["workspace"]) {
                 Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),
                 None => (self, entry),
             };
-            let text = |key| entry.get(key).and_then(Item::as_str);
+            let text = |key| entry.get(&[key]).and_then(Node::text);
             let folder = text("path").map(|path| owner.folder.join(path));
             Some(Dependency { package: text("package").unwrap_or(name).to_owned(), folder })
         };
@@ -195,14 +196,14 @@ fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.
-fn elements(array: Option<&Item>) -> impl Iterator<Item = &Item> {
-    (0_usize..).map_while(move |index| array?.get(index))
+fn elements(array: Option<&Node>) -> std::slice::Iter<'_, Node> {
+    array.and_then(Node::list).unwrap_or_default().iter()
 }
 
-fn strings(array: Option<&Item>) -> impl Iterator<Item = &str> {
-    elements(array).filter_map(Item::as_str)
+fn strings(array: Option<&Node>) -> impl Iterator<Item = &str> {
+    elements(array).filter_map(Node::text)
 }
 
-fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-    table.and_then(Item::as_table_like).into_iter().concat_map(|table| table.iter())
+fn entries(table: Option<&Node>) -> std::slice::Iter<'_, Entry> {
+    table.and_then(Node::entries).unwrap_or_default().iter()
 }

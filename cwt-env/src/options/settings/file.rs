@@ -1,7 +1,6 @@
 //! Reads one settings file.
 
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,14 +8,12 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::source::{Location, Source};
 use cwt_core::text::start_within;
-use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::keys;
 use crate::options::Options;
 use crate::options::choice::{Choice, Origin};
 use crate::options::flags::{Flag, Twin};
-
-type Span = Option<Range<usize>>;
+use crate::toml_tree::{Entry, Node, Value};
 
 pub struct SettingsFile {
     pub source: Arc<Source>,
@@ -38,39 +35,39 @@ impl SettingsFile {
         })?;
         let source = Source::new(shown, text);
         let mut file = Self { source: Arc::clone(&source), base: base.to_owned(), profiles: SortedMap::new() };
-        let document = Document::parse(source.text.as_str()).map_err(|error| {
+        let document = Node::parse(&source.text).map_err(|error| {
             let problem = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
-            file.place(problem.help("a line is KEY = VALUE, with text in quotes, as in tags = '@web'"), error.span())
+            let start = error.span().map_or(0, |span| span.start);
+            file.place(problem.help("a line is KEY = VALUE, with text in quotes, as in tags = '@web'"), start)
         })?;
-        for (key, item) in entries(document.as_table()) {
-            let profiles = item.as_table_like().filter(|_| key.get() == "profile");
-            let profiles = profiles.ok_or_else(|| file.outside_a_profile(key, item))?;
-            for (name, item) in entries(profiles) {
-                let profile = item.as_table_like().ok_or_else(|| file.outside_a_profile(name, item))?;
-                let choices = file.profile(profile)?;
-                file.profiles.insert(name.get().to_owned(), choices);
+        for top in document.entries().unwrap_or_default() {
+            let profiles = top.node.entries().filter(|_| top.key == "profile");
+            for profile in profiles.ok_or_else(|| file.outside_a_profile(top))? {
+                let choices = file.profile(profile.node.entries().ok_or_else(|| file.outside_a_profile(profile))?)?;
+                file.profiles.insert(profile.key.clone(), choices);
             }
         }
         Ok(file)
     }
 
-    fn profile(&self, table: &dyn TableLike) -> Result<Vec<Choice>, Diagnostic> {
+    fn profile(&self, entries: &[Entry]) -> Result<Vec<Choice>, Diagnostic> {
         let mut choices = Vec::new();
-        for (key, item) in entries(table) {
-            let flag = keys::flag_for(key.get()).map_err(|problem| self.place(problem, key.span()))?;
-            let values: Vec<_> = match item {
-                Item::Value(Value::Array(list)) if list.is_empty() => {
-                    choices.push(self.choice(flag, None, list.span()));
+        for Entry { key, key_start, node } in entries {
+            let flag = keys::flag_for(key).map_err(|problem| self.place(problem, *key_start))?;
+            let values = match &node.value {
+                Value::List(list) if list.is_empty() => {
+                    choices.push(self.choice(flag, None, node.start));
                     continue;
                 }
-                Item::Value(Value::Array(list)) if flag.is_list() => list.iter().collect_vec(),
-                Item::Value(value) => vec![value],
-                _ => return Err(self.place(wrong_type(flag), key.span())),
+                Value::List(list) if flag.is_list() => list,
+                Value::Table(_) => return Err(self.place(wrong_type(flag), *key_start)),
+                _ => std::slice::from_ref(node),
             };
-            for value in values {
-                let texts =
-                    texts(flag, value, item.is_array()).ok_or_else(|| self.place(wrong_type(flag), value.span()))?;
-                texts.into_iter().map(|text| self.choice(flag, text, value.span())).append_to(&mut choices);
+            for Node { start, value } in values {
+                let texts = texts(flag, value, node.list().is_some());
+                for text in texts.ok_or_else(|| self.place(wrong_type(flag), *start))? {
+                    choices.push(self.choice(flag, text, *start));
+                }
             }
         }
         let mut trial = Options::default();
@@ -78,9 +75,9 @@ impl SettingsFile {
         Ok(choices)
     }
 
-    fn choice(&self, flag: &'static Flag, value: Option<String>, span: Span) -> Choice {
+    fn choice(&self, flag: &'static Flag, value: Option<String>, start: usize) -> Choice {
         let origin =
-            Origin::File { source: Arc::clone(&self.source), location: self.location(span), base: self.base.clone() };
+            Origin::File { source: Arc::clone(&self.source), location: self.location(start), base: self.base.clone() };
         Choice { flag, value: value.map(|value| self.with_whole_path(flag, value)), origin }
     }
 
@@ -97,52 +94,47 @@ impl SettingsFile {
         }
     }
 
-    fn outside_a_profile(&self, key: &Key, item: &Item) -> Diagnostic {
-        let name = clip(key.get());
+    fn outside_a_profile(&self, Entry { key, key_start, node }: &Entry) -> Diagnostic {
+        let name = clip(key);
         let help = match &*name {
             "profile" => {
                 "a profile is a table such as [profile.ci], and --profile or CWT_PROFILE chooses it".to_owned()
             }
-            _ if !item.is_table() => "put it under the heading [profile.default]".to_owned(),
+            _ if node.entries().is_none() => "put it under the heading [profile.default]".to_owned(),
             _ if keys::nearest(&name, ["profile"].into_iter()).is_some() => "did you mean `profile`?".to_owned(),
             "cwt" | "settings" => "call the table [profile.default]".to_owned(),
             _ => format!("call the table [profile.{name}]"),
         };
-        self.place(Diagnostic::error(format!("`{name}` is outside any profile")).help(help), key.span())
+        self.place(Diagnostic::error(format!("`{name}` is outside any profile")).help(help), *key_start)
     }
 
-    fn place(&self, problem: Diagnostic, span: Span) -> Diagnostic {
-        problem.at(&self.source, self.location(span))
+    fn place(&self, problem: Diagnostic, start: usize) -> Diagnostic {
+        problem.at(&self.source, self.location(start))
     }
 
-    fn location(&self, span: Span) -> Location {
-        let before = start_within(&self.source.text, span.map_or(0, |span| span.start));
+    fn location(&self, start: usize) -> Location {
+        let before = start_within(&self.source.text, start);
         let in_line = before.rsplit('\n').next().unwrap_or_default();
         Location { line: before.matches('\n').count() as u32 + 1, column: in_line.chars().count() as u32 + 1 }
     }
 }
 
-fn entries(table: &dyn TableLike) -> impl Iterator<Item = (&Key, &Item)> {
-    table.iter().filter_map(|(name, _)| table.get_key_value(name))
-}
-
 /// A value as the command line would give it, or nothing if its type will not do.
 fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<String>>> {
     let text = match value {
-        Value::String(text) => text.value().clone(),
-        Value::Integer(number) => number.value().to_string(),
-        Value::Float(number) => number.value().to_string(),
-        Value::Boolean(is_on) => is_on.value().to_string(),
+        Value::Text(text) | Value::Number(text) => text.clone(),
+        Value::Flag(is_on) => is_on.to_string(),
         _ => return None,
     };
+    let is_flag = matches!(value, Value::Flag(_));
     let one = match (flag.value, &*text) {
         ("", "true" | "1") => Some(String::new()),
         ("", "false" | "0") => None,
         ("", _) => return None,
         ("WHEN", "true") => Some("always".to_owned()),
         ("WHEN", "false") => Some("never".to_owned()),
-        (_, "true") if value.is_bool() => return None,
-        (_, "false") if value.is_bool() => None,
+        (_, "true") if is_flag => return None,
+        (_, "false") if is_flag => None,
         (_, "") => None,
         _ if flag.twin == Twin::List && !is_in_list => {
             return Some(text.split(';').map(|part| Some(part.to_owned())).collect_vec());

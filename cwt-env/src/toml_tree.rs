@@ -1,0 +1,79 @@
+//! A TOML file as a tree that owns its text, and knows where each part was.
+
+use cwt_core::lean::{Gather, sort};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+pub struct Node {
+    /// The offset of its first byte in the file.
+    pub start: usize,
+    pub value: Value,
+}
+
+pub enum Value {
+    Text(String),
+    /// In decimal digits.
+    Number(String),
+    Flag(bool),
+    Date,
+    List(Vec<Node>),
+    /// In the order of the file.
+    Table(Vec<Entry>),
+}
+
+pub struct Entry {
+    pub key: String,
+    pub key_start: usize,
+    pub node: Node,
+}
+
+impl Node {
+    pub fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        Ok(Self { start: 0, value: table(DeTable::parse(text)?.get_ref()) })
+    }
+
+    fn of(parsed: &Spanned<DeValue<'_>>) -> Self {
+        let value = match parsed.get_ref() {
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(number) => {
+                let decimal = i64::from_str_radix(number.as_str(), number.radix());
+                Value::Number(decimal.map_or_else(|_| number.to_string(), |decimal| decimal.to_string()))
+            }
+            DeValue::Float(number) => {
+                Value::Number(number.as_str().parse().map_or_else(|_| number.to_string(), |it: f64| it.to_string()))
+            }
+            DeValue::Boolean(is_on) => Value::Flag(*is_on),
+            DeValue::Datetime(_) => Value::Date,
+            DeValue::Array(list) => Value::List(list.iter().map(Self::of).collect_vec()),
+            DeValue::Table(entries) => table(entries),
+        };
+        Self { start: parsed.span().start, value }
+    }
+
+    /// Follows a key in each of the tables on the way.
+    pub fn get(&self, keys: &[&str]) -> Option<&Self> {
+        let [key, rest @ ..] = keys else { return Some(self) };
+        self.entries()?.iter().find(|entry| entry.key == *key)?.node.get(rest)
+    }
+
+    pub fn entries(&self) -> Option<&[Entry]> {
+        if let Value::Table(entries) = &self.value { Some(entries) } else { None }
+    }
+
+    pub fn list(&self) -> Option<&[Self]> {
+        if let Value::List(list) = &self.value { Some(list) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+}
+
+fn table(parsed: &DeTable<'_>) -> Value {
+    let mut entries = Vec::new();
+    for (key, value) in parsed {
+        entries.push(Entry { key: key.get_ref().to_string(), key_start: key.span().start, node: Node::of(value) });
+    }
+    sort::by_key(&mut entries, |entry| entry.key_start);
+    Value::Table(entries)
+}
