@@ -2,6 +2,7 @@
 //!
 //! This is plain data with no function bodies, so a tool that links no steps can make it too.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::time::Duration;
 
@@ -103,6 +104,16 @@ pub struct StepDefinition {
 }
 
 impl StepDefinition {
+    /// Orders definitions by where they are written, and those in one place by what they say.
+    pub fn source_order(&self, other: &Self) -> Ordering {
+        let (own, its) = (&self.function.place, &other.function.place);
+        // Every run sorts all the steps, unoptimized, and two in one file nearly always share the bytes of its name.
+        if std::ptr::eq(own.file, its.file) && own.line != its.line {
+            return if own.line < its.line { Ordering::Less } else { Ordering::Greater };
+        }
+        (own, self.pattern.source, self.attribute()).cmp(&(its, other.pattern.source, other.attribute()))
+    }
+
     /// The name of the attribute.
     pub fn attribute(&self) -> &'static str {
         attribute_for(self.keyword)

@@ -43,11 +43,11 @@ impl History {
         let matters = |(position, taken): &&(usize, Duration)| {
             *taken >= run_time / NEGLIGIBLE || !plan.tests[*position].policy.locks.is_empty()
         };
-        let (mut files, mut long_tries) = (self.read(), ledger.long_tries.iter().filter(matters).peekable());
-        if files.is_empty() && long_tries.peek().is_none() {
+        let (before, mut long_tries) = (self.read(), ledger.long_tries.iter().filter(matters).peekable());
+        if before.is_empty() && long_tries.peek().is_none() {
             return Ok(());
         }
-        let mut times = times_by_file(&files, &plan.files);
+        let mut times = times_by_file(&before, &plan.files);
         for (test, status) in plan.tests.iter().zip(ledger.lines()) {
             // One that has failed or skipped may have ended early, and takes its old time again once it is mended.
             if !times[test.id.file].is_empty() && matches!(status, Some(Status::Passed | Status::FailedAsExpected)) {
@@ -59,15 +59,17 @@ impl History {
             let time = times[id.file].get_or_insert_default(id.entry);
             *time = micros(*taken).max(*time);
         }
-        if has_all_files {
-            files = SortedMap::new();
-        }
+        let mut files = if has_all_files { SortedMap::new() } else { before.clone() };
         for (file, times) in plan.files.iter().zip(&times) {
             if times.is_empty() {
                 files.remove(&file.label());
             } else {
                 files.insert(file.label(), ByName::of(times, &file.entries));
             }
+        }
+        // Replacing a file would be a good part of a short run.
+        if files == before {
+            return Ok(());
         }
         self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)

@@ -33,7 +33,7 @@ fn micros(duration: Duration) -> Micros {
 type ByEntry = SortedMap<usize, Micros>;
 
 /// The same in a form that outlasts an edit which moves lines: by name, and then by the place among those of that name.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct ByName(SortedMap<String, SortedMap<usize, Micros>>);
 
 impl ByName {

@@ -17,10 +17,10 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn complete_reports(reports: Reports, ledger: &mut Ledger, plan: &Plan, duration: Duration) {
     let Reports { files, streams, stdout } = reports;
-    let mut ending =
-        Ending { ledger, plan, duration, files: files.map(|lane| lane.join()).unwrap_or_default(), shown: None };
+    let files = files.map_or_else(Vec::new, |lane| lane.close().recv().expect("a lane does not panic"));
+    let mut ending = Ending { ledger, plan, duration, files, shown: None };
     ending.update_files();
-    match unless_signalled(PATIENCE, move || streams.join()) {
+    match unless_signalled(PATIENCE, &streams.close()) {
         Some(streams) => ending.complete_streams(streams),
         None => ending.ledger.enter_signal(),
     }
@@ -66,11 +66,11 @@ impl Ending<'_> {
         for mut stream in streams {
             self.update_files();
             let summary = self.summary();
-            let completed = unless_signalled(PATIENCE, move || {
+            let completed = watch::in_background(move || {
                 stream.complete(&summary);
                 stream
             });
-            match completed {
+            match unless_signalled(PATIENCE, &completed) {
                 Some(mut stream) => _ = stream.enter_failure(self.ledger),
                 None => return self.ledger.enter_signal(),
             }

@@ -10,14 +10,14 @@ use cwt_env::options::Options;
 use cwt_env::workspace::{fingerprint, state_folder};
 use cwt_results::plan::Plan;
 
-use super::watch::unless_signalled;
+use super::watch::{in_background, unless_signalled};
 
 /// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
     let policy = &plan.tests.first().filter(|_| options.is_nextest_run && !plan.is_broken)?.policy;
     let (is_serial, locks) = (policy.is_serial, policy.locks.clone());
     let is_needed = is_serial || !locks.is_empty();
-    match unless_signalled(Duration::ZERO, move || lock_files(is_serial, &locks))? {
+    match unless_signalled(Duration::ZERO, &in_background(move || lock_files(is_serial, &locks)))? {
         Err(error) if is_needed => {
             let message = format!("cannot take the scenario's lock under the target folder: {error}");
             plan.problems.push(Diagnostic::error(message));

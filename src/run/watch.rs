@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use cwt_core::lean::channel::{RecvTimeoutError, channel};
+use cwt_core::lean::channel::{Receiver, RecvTimeoutError, channel};
 use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_env::platform;
@@ -177,10 +177,16 @@ impl Watch {
     }
 }
 
-/// Does work that may block for ever. After a signal it has `patience` more, and is then left behind.
-pub fn unless_signalled<T: Send + 'static>(patience: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+/// Starts work on a thread of its own.
+pub fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, result) = channel();
     std::thread::spawn(boxed(move || sender.send(work())));
+    result
+}
+
+/// Waits for work on another thread, which may block for ever. After a signal it has `patience` more, and is then left
+/// behind.
+pub fn unless_signalled<T: 'static>(patience: Duration, result: &Receiver<T>) -> Option<T> {
     loop {
         match result.recv_timeout(POLL) {
             Err(RecvTimeoutError::Timeout) if is_signalled() => return result.recv_timeout(patience).ok(),

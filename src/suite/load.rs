@@ -92,7 +92,7 @@ pub fn in_parallel<T, R: Send>(
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    let threads = threads.min(items.len()).min(std::thread::available_parallelism().map_or(1, usize::from));
+    let threads = threads.min(items.len()).min(cwt_env::platform::cores());
     let results = Mutex::new((0..items.len()).map(|_| None).collect_vec());
     let items = Mutex::new(items.enumerate());
     let next = || lock(&items).next();

@@ -17,9 +17,7 @@ pub fn of_this_program(package: &Path) -> StepRecord {
     let top = workspace.top_folder();
     let Registry { mut steps, mut parameter_types, .. } = Registry::all();
     // Link order is not stable, and must not look like a change.
-    sort::by_key(&mut steps, |step| {
-        (step.definition.function.place, step.definition.pattern.source, step.definition.attribute())
-    });
+    sort::by(&mut steps, |one, other| one.definition.source_order(&other.definition));
     sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
     let mut files = SortedMap::<_, (PathBuf, Vec<String>)>::new();
     let mut recorded = |Place { file, line, module }| {

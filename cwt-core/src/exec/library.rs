@@ -22,9 +22,7 @@ impl Library {
     /// Sorts and checks what is registered. Link order is not stable, so it must decide nothing.
     pub fn new(registry: Registry) -> Self {
         let Registry { mut steps, mut hooks, mut fixtures, mut parameter_types } = registry;
-        sort::by_key(&mut steps, |StepFunction { definition: step, .. }| {
-            (step.function.place, step.pattern.source, step.attribute())
-        });
+        sort::by(&mut steps, |one, other| one.definition.source_order(&other.definition));
         sort::by_key(&mut hooks, |HookFunction { definition: hook, .. }| {
             (hook.order, hook.function.place, hook.function.name)
         });

@@ -1,13 +1,14 @@
 //! Checks of what functions take. They need real types, where a macro sees only names.
 
 use std::any::TypeId;
+use std::sync::LazyLock;
 
 use super::call::Supplied;
 use super::library::Library;
 use super::registered::{FixtureBody, FixtureFunction, Need};
 use crate::definition::{Function, HookKind};
 use crate::diagnostic::Diagnostic;
-use crate::lean::Gather;
+use crate::lean::{Gather, SortedSet};
 
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -150,5 +151,8 @@ fn is_plain_value(id: TypeId) -> bool {
     macro_rules! ids {
         ($($plain:ty)*) => { [$(TypeId::of::<$plain>(), TypeId::of::<Vec<$plain>>()),*] };
     }
-    ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize).contains(&id)
+    static PLAIN: LazyLock<SortedSet<TypeId>> = LazyLock::new(|| {
+        ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize).to_vec().into()
+    });
+    PLAIN.contains(&id)
 }

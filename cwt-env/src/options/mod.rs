@@ -200,7 +200,7 @@ impl Options {
 
     /// How many threads may be busy at a time.
     pub fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        self.threads.unwrap_or_else(crate::platform::cores)
     }
 
     /// Whether to colour a stream.

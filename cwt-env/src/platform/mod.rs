@@ -24,6 +24,7 @@ mod unix;
 mod windows;
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use cwt_core::lean::boxed;
 use cwt_core::lean::channel::channel;
@@ -33,6 +34,12 @@ pub use processes::{command_line, process_info};
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// How many threads can run at once. Linux reads several files to find out, so it is asked only once.
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
 
 /// Writes out what Rust's `print!` and C's `printf` have buffered.
 #[expect(unsafe_code, reason = "the standard library cannot reach C's buffers")]

@@ -5,11 +5,10 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
+use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 
 use super::opening::{Opened, TakenStdout};
@@ -42,7 +41,7 @@ type Batch = Arc<Vec<RunEvent>>;
 
 pub struct Lane {
     sender: Sender<Batch>,
-    thread: JoinHandle<Vec<Destination>>,
+    written: Receiver<Vec<Destination>>,
 }
 
 /// How many batches each lane has dealt with.
@@ -68,7 +67,9 @@ impl Reports {
                 early: VecDeque::new(),
                 spool: Spool::default(),
             };
-            Lane { sender, thread: std::thread::spawn(move || writer.write(&batches)) }
+            let (hand_back, written) = channel();
+            std::thread::spawn(boxed(move || hand_back.send(writer.write(&batches))));
+            Lane { sender, written }
         };
         Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
     }
@@ -86,10 +87,9 @@ impl Feed {
 }
 
 impl Lane {
-    /// Waits until all events are written. The [`Feed`] must be gone by now.
-    pub fn join(self) -> Vec<Destination> {
-        drop(self.sender);
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    /// The destinations arrive once all events are written. The [`Feed`] must be gone by now.
+    pub fn close(self) -> Receiver<Vec<Destination>> {
+        self.written
     }
 }
 
