@@ -67,7 +67,7 @@ fn describe_step(planned: &PlannedStep, table: &StepTable) -> Vec<String> {
     let PlannedStep { step, keyword, resolution } = planned;
     let mut lines =
         vec![format!("{}{} (line {})", planned.written_keyword(), step.text(), step.line()), format!("as {keyword:?}")];
-    lines.extend(planned.argument_lines());
+    planned.write_arguments(&mut |line| lines.push(line.to_owned()));
     if let Resolution::Undefined { barred } = resolution {
         lines.push(format!("undefined, barring {barred:?}"));
     }

@@ -17,9 +17,7 @@ impl Program {
         for (number, planned) in self.constants.steps.iter().enumerate() {
             let step = &planned.step;
             let _ = writeln!(listing, "  c{number:<4} {}{}", planned.written_keyword(), one_line(step.text()));
-            for line in planned.argument_lines() {
-                let _ = writeln!(listing, "          {}", one_line(&line));
-            }
+            planned.write_arguments(&mut |line| _ = writeln!(listing, "          {}", one_line(line)));
             for found in planned.resolution.matches() {
                 let values = found.captures.iter().map(|capture| capture.value(step.text())).collect_vec();
                 let values = values

@@ -190,7 +190,7 @@ impl<'a> LiveScenario<'a> {
                 own.filter(|_| is_orphan).unwrap_or(planned.written_keyword()),
                 planned.step.text()
             );
-            text.extend(planned.argument_lines().iter().map(|line| format!("      {line}\n")));
+            planned.write_arguments(&mut |line| text += &format!("      {line}\n"));
         }
         let whole = gherkin::parse(&Source::new(path, format!("{existing}{text}")));
         match whole {

@@ -4,7 +4,7 @@
 //! ends a quick scenario has its next one before it could go to sleep. Nothing that is done under
 //! the lock may block.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use cwt_core::lean::channel::{Sender, channel};
@@ -18,6 +18,7 @@ use super::protocol::{Host, HostId};
 use super::watch::Watch;
 
 const TICK: Duration = Duration::from_millis(20);
+const TRIES_BEFORE_SLEEP: u32 = 50;
 
 /// Starts a host for the suite with this position. The host tells the driver its replies.
 pub type StartHost = Box<dyn Fn(HostId, usize) -> Box<dyn Host> + Send>;
@@ -39,10 +40,21 @@ struct Driven {
 
 impl Driver {
     pub fn tell(&self, message: Message) {
-        if let Some(driven) = &mut *lock(&self.0) {
+        if let Some(driven) = &mut *self.lock_soon() {
             driven.look_outside();
             driven.tell(message);
         }
+    }
+
+    /// The lock is held for a few microseconds, and a thread that has gone to sleep on it takes longer than that to wake.
+    fn lock_soon(&self) -> MutexGuard<'_, Option<Driven>> {
+        for _ in 0..TRIES_BEFORE_SLEEP {
+            match self.0.try_lock() {
+                Ok(driven) => return driven,
+                Err(_) => std::thread::yield_now(),
+            }
+        }
+        lock(&self.0)
     }
 
     /// Keeps time on this thread until the run has finished.

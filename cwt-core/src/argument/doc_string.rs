@@ -5,7 +5,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::updating::Place;
-use crate::lean::Gather;
 
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
 #[derive(Debug, Clone)]
@@ -62,19 +61,20 @@ impl DocString {
         }
     }
 
-    pub(crate) fn fenced(&self) -> Vec<String> {
+    pub(crate) fn write_fenced(&self, write: &mut dyn FnMut(&str)) {
         const FENCE: &str = "\"\"\"";
         let text = if self.0.text.as_bytes().contains(&b'"') {
             &self.0.text.replace(FENCE, r#"\"\"\""#)
         } else {
             &self.0.text
         };
-        let lines = text.split('\n').filter(|_| !text.is_empty()).map(String::from);
-        [format!("{FENCE}{}", self.0.media_type)]
-            .into_iter()
-            .followed_by(lines)
-            .followed_by([FENCE.to_owned()])
-            .collect_vec()
+        write(&[FENCE, &self.0.media_type].concat());
+        if !text.is_empty() {
+            for line in text.split('\n') {
+                write(line);
+            }
+        }
+        write(FENCE);
     }
 }
 

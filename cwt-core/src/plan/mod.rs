@@ -92,14 +92,18 @@ impl PlannedStep {
         self.step.keyword
     }
 
-    /// The table and the doc string as lines of Gherkin, without indentation.
-    pub fn argument_lines(&self) -> Vec<String> {
-        let mut lines = self.step.table().map_or_else(Vec::new, |table| crate::text::aligned(table.raw()));
-        if let Some(doc_string) = self.step.doc_string() {
-            let at = if self.doc_string_is_first() { 0 } else { lines.len() };
-            lines.splice(at..at, doc_string.fenced());
+    /// Hands `write` the table and the doc string as lines of Gherkin, without indentation.
+    pub fn write_arguments(&self, write: &mut dyn FnMut(&str)) {
+        let (doc_string, is_first) = (self.step.doc_string(), self.doc_string_is_first());
+        if is_first && let Some(doc_string) = doc_string {
+            doc_string.write_fenced(write);
         }
-        lines
+        if let Some(table) = self.step.table() {
+            crate::text::aligned(table.raw()).iter().for_each(|line| write(line));
+        }
+        if !is_first && let Some(doc_string) = doc_string {
+            doc_string.write_fenced(write);
+        }
     }
 
     /// Whether it has both, and the doc string is written above the table.

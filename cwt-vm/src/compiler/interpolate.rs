@@ -73,8 +73,15 @@ impl<'d> Interpolator<'d> {
             && let Some(column) = self.next_column(&text, first_left)
         {
             let (placeholder, value) = (format!("<{}>", header.cells[column].value), &row.cells[column].value);
-            self.charge(text.matches(&placeholder).count().saturating_mul(value.len()).saturating_add(text.len()))?;
-            text = text.replace(&placeholder, value);
+            self.charge(text.len())?;
+            let (mut filled, mut copied) = (String::with_capacity(text.len()), 0);
+            for (start, _) in text.match_indices(&placeholder) {
+                self.charge(value.len())?;
+                filled.push_str(&text[copied..start]);
+                filled.push_str(value);
+                copied = start + placeholder.len();
+            }
+            text = filled + &text[copied..];
             first_left = column + 1;
         }
         Ok(text)

@@ -139,9 +139,7 @@ impl Renderer {
                 && (planned.step.table().is_some() || planned.step.doc_string().is_some())
                 && (!is_repeat(planned) || status.is_failure() || self.is_verbose)
             {
-                for line in &planned.argument_lines() {
-                    indented(out, "  ", &one_line(line));
-                }
+                planned.write_arguments(&mut |line| indented(out, "  ", &one_line(line)));
             }
             if self.shows_definitions
                 && let Some(definition) = step.and_then(|planned| definition_text(table, planned))
