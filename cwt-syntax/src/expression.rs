@@ -25,8 +25,45 @@ pub fn parse(source: &str) -> Result<Vec<Piece>, SyntaxError> {
     if source.len() > MAX_BYTES {
         return Err(SyntaxError(format!("a pattern may be at most {MAX_BYTES} bytes long")));
     }
-    let expression = Expression::parse(source).map_err(|error| SyntaxError(error.to_string()))?;
+    // An error's message must count from the start of the pattern.
+    parse_by_words(source).or_else(|_| parse_at_once(source))
+}
+
+/// The parser is slow when unoptimized, and most words are plain text, so it gets only the others.
+fn parse_by_words(source: &str) -> Result<Vec<Piece>, SyntaxError> {
+    let (bytes, mut pieces) = (source.as_bytes(), Vec::new());
+    let (mut parsed, mut word, mut at, mut depth, mut is_special) = (0, 0, 0, 0_i32, false);
+    while at < bytes.len() {
+        match bytes[at] {
+            b' ' if depth == 0 && !is_special => word = at + 1,
+            b' ' if depth == 0 => {
+                add(&mut pieces, Piece::Text(source[parsed..word].to_owned()));
+                add_parsed(&mut pieces, &source[word..at])?;
+                (parsed, word, is_special) = (at, at + 1, false);
+            }
+            b'\\' => (at, is_special) = (at + 1, true),
+            b'(' | b'{' => (depth, is_special) = (depth + 1, true),
+            b')' | b'}' => (depth, is_special) = ((depth - 1).max(0), true),
+            b'/' => is_special = true,
+            _ => {}
+        }
+        at += 1;
+    }
+    let plain_end = if is_special { word } else { source.len() };
+    add(&mut pieces, Piece::Text(source[parsed..plain_end].to_owned()));
+    if is_special {
+        add_parsed(&mut pieces, &source[word..])?;
+    }
+    Ok(pieces)
+}
+
+fn parse_at_once(source: &str) -> Result<Vec<Piece>, SyntaxError> {
     let mut pieces = Vec::new();
+    add_parsed(&mut pieces, source).map(|()| pieces)
+}
+
+fn add_parsed(pieces: &mut Vec<Piece>, source: &str) -> Result<(), SyntaxError> {
+    let expression = Expression::parse(source).map_err(|error| SyntaxError(error.to_string()))?;
     for single in &expression.0 {
         let piece = match single {
             SingleExpression::Text(text) | SingleExpression::Whitespaces(text) => Piece::Text(unescape(text)),
@@ -36,12 +73,18 @@ pub fn parse(source: &str) -> Result<Vec<Piece>, SyntaxError> {
                 Piece::Alternation(alternation.0.iter().map(|parts| parts.iter().map(alternative).collect()).collect())
             }
         };
-        match (pieces.last_mut(), piece) {
-            (Some(Piece::Text(before)), Piece::Text(text)) => before.push_str(&text),
-            (_, piece) => pieces.push(piece),
-        }
+        add(pieces, piece);
     }
-    Ok(pieces)
+    Ok(())
+}
+
+/// Text joins the text before it.
+fn add(pieces: &mut Vec<Piece>, piece: Piece) {
+    match (pieces.last_mut(), piece) {
+        (Some(Piece::Text(before)), Piece::Text(text)) => before.push_str(&text),
+        (_, Piece::Text(text)) if text.is_empty() => {}
+        (_, piece) => pieces.push(piece),
+    }
 }
 
 fn alternative(part: &Alternative<cucumber_expressions::Spanned<'_>>) -> Piece {
@@ -89,4 +132,21 @@ fn sequence(pieces: &[Piece], regex_of: &dyn Fn(&str) -> String) -> String {
         }
     };
     pieces.iter().map(translate).collect()
+}
+
+#[test]
+fn parsing_by_words_changes_no_result() {
+    let alphabet = ['é', ' ', '(', ')', '{', '}', '/', '\\'];
+    let mut random = 1_u64;
+    let mut longer = || {
+        random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        let parts =
+            ["a", "b ", " ", "\t", "(s)", "(a b)", "{int}", "{a b}", "/", "x/y", "\\ ", "\\(", "(", ")", "{", "}"];
+        (0..8).map(|at| parts[(random >> (32 + 4 * at)) as usize % parts.len()]).collect::<String>()
+    };
+    let short = |length, digits: usize| (0..length).map(|at| alphabet[digits >> (3 * at) & 7]).collect::<String>();
+    let all_short = (0..=5).flat_map(|length| (0..1 << (3 * length)).map(move |digits| short(length, digits)));
+    for source in all_short.chain(std::iter::repeat_with(&mut longer).take(5000)) {
+        assert_eq!(parse(&source), parse_at_once(&source), "{source:?}");
+    }
 }

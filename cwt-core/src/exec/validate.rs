@@ -1,14 +1,13 @@
 //! Checks of what functions take. They need real types, where a macro sees only names.
 
 use std::any::TypeId;
-use std::sync::LazyLock;
 
 use super::call::Supplied;
 use super::library::Library;
 use super::registered::{FixtureBody, FixtureFunction, Need};
 use crate::definition::{Function, HookKind};
 use crate::diagnostic::Diagnostic;
-use crate::lean::{Gather, SortedSet};
+use crate::lean::Gather;
 
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,12 +33,32 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
         (&hook.definition.function, hook.needs, scope)
     });
     let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
+    let mut last_sound = None;
     for (function, needs, scope) in steps.followed_by(hooks).followed_by(fixtures) {
+        // Most steps take what the one before them takes, and checking each anew would be a good part of a short run.
+        if last_sound.is_some_and(|(sound, its_scope)| its_scope == scope && are_alike(sound, needs)) {
+            continue;
+        }
+        let known = found.len();
         (0..needs.len())
             .filter_map(|position| check_last_need(library, function, &needs[..=position], scope))
             .append_to(&mut found);
+        last_sound = (found.len() == known).then_some((needs, scope));
     }
     found
+}
+
+fn are_alike(some: &[Need], others: &[Need]) -> bool {
+    match (some, others) {
+        ([one, some @ ..], [other, others @ ..]) => {
+            one.key == other.key
+                && one.is_mutable == other.is_mutable
+                && one.is_optional == other.is_optional
+                && one.default.is_some() == other.default.is_some()
+                && are_alike(some, others)
+        }
+        _ => some.len() == others.len(),
+    }
 }
 
 fn scope_of(fixture: &FixtureFunction) -> Scope {
@@ -151,8 +170,5 @@ fn is_plain_value(id: TypeId) -> bool {
     macro_rules! ids {
         ($($plain:ty)*) => { [$(TypeId::of::<$plain>(), TypeId::of::<Vec<$plain>>()),*] };
     }
-    static PLAIN: LazyLock<SortedSet<TypeId>> = LazyLock::new(|| {
-        ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize).to_vec().into()
-    });
-    PLAIN.contains(&id)
+    ids!(String bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize).contains(&id)
 }

@@ -20,7 +20,7 @@ pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
 /// The pairs of positions to swap, in turn.
 fn sorting_swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
     let mut sources: Vec<_> = (0..length).collect();
-    sources.sort_by(|a, b| compare(*a, *b));
+    merge_sort(&mut sources, &mut vec![0; length / 2], compare);
     let mut swaps = Vec::new();
     for start in 0..length {
         // The item from `start` is handed along a cycle, and each position that it leaves has its own item.
@@ -33,6 +33,30 @@ fn sorting_swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> V
         sources[at] = at;
     }
     swaps
+}
+
+/// Unoptimized, this takes half the standard sort's time. `spare` has room for half the positions.
+fn merge_sort(positions: &mut [usize], spare: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
+    let (length, middle) = (positions.len(), positions.len() / 2);
+    if middle == 0 {
+        return;
+    }
+    let (first, second) = positions.split_at_mut(middle);
+    merge_sort(first, spare, compare);
+    merge_sort(second, spare, compare);
+    if compare(positions[middle - 1], positions[middle]).is_le() {
+        return;
+    }
+    spare[..middle].copy_from_slice(&positions[..middle]);
+    let (mut left, mut right) = (0, middle);
+    while left < middle {
+        let next = left + right - middle;
+        if right < length && matches!(compare(spare[left], positions[right]), Ordering::Greater) {
+            (positions[next], right) = (positions[right], right + 1);
+        } else {
+            (positions[next], left) = (spare[left], left + 1);
+        }
+    }
 }
 
 #[cfg(test)]
