@@ -32,7 +32,7 @@ impl Figures {
     }
 
     pub fn runs(&self) -> usize {
-        Side::ALL.iter().map(|&side| self.values_of(side).len()).max().unwrap_or_default()
+        self.samples.iter().map(|&(side, _)| self.values_of(side).len()).max().unwrap_or_default()
     }
 
     pub fn median_of(&self, side: Side) -> Option<f64> {

@@ -29,6 +29,7 @@ use crate::figures::Outcome;
 use crate::measure::Bench;
 use crate::options::Options;
 use crate::package::Package;
+use crate::side::Side;
 
 fn main() -> Result<ExitCode> {
     let repo = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -41,8 +42,9 @@ fn main() -> Result<ExitCode> {
     };
 
     let machine = machine::describe()?;
-    let packages =
-        options.sides.iter().map(|&side| Package::create(side, &options.work, repo)).collect::<Result<_>>()?;
+    let checkout = |side| options.against.as_deref().filter(|_| side == Side::OtherCwt).unwrap_or(repo);
+    let packages = options.sides.iter().map(|&side| Package::create(side, &options.work, checkout(side)));
+    let packages = packages.collect::<Result<_>>()?;
     let mut bench = Bench::new(packages, repo);
 
     let mut results = Vec::new();
@@ -57,7 +59,7 @@ fn main() -> Result<ExitCode> {
         });
         results.push((row, outcome));
     }
-    report::print(&results);
+    report::print(&results, options.against.is_some());
     println!("\n{machine}");
     Ok(status)
 }

@@ -17,6 +17,7 @@ Options:
   --only NAME[,NAME]  Measure these rows only
   --runs N            Take every median over N runs
   --side SIDE         Build and time only `cwt`, `cucumber-rs` or `rstest-bdd`
+  --against DIR       Hold cwt against the cwt in another checkout, in place of its peers
   --work DIR          Generate and build here [default: target/compare]
 
 Rows:
@@ -26,6 +27,8 @@ pub struct Options {
     pub rows: Vec<&'static Row>,
     pub runs: Option<usize>,
     pub sides: Vec<Side>,
+    /// The checkout of [`Side::OtherCwt`].
+    pub against: Option<PathBuf>,
     pub work: PathBuf,
 }
 
@@ -35,7 +38,8 @@ impl Options {
         let mut options = Self {
             rows: ROWS.iter().collect(),
             runs: None,
-            sides: Side::ALL.to_vec(),
+            sides: Side::USUAL.to_vec(),
+            against: None,
             work: repo.join("target").join("compare"),
         };
         let mut parser = lexopt::Parser::from_env();
@@ -47,6 +51,10 @@ impl Options {
                 }
                 Long("runs") => options.runs = Some(parser.value()?.parse::<NonZeroUsize>()?.get()),
                 Long("side") => options.sides = vec![side_named(&parser.value()?.string()?)?],
+                Long("against") => {
+                    options.sides = vec![Side::OtherCwt, Side::Cwt];
+                    options.against = Some(path::absolute(parser.value()?)?);
+                }
                 Long("work") => options.work = path::absolute(parser.value()?)?,
                 Short('h') | Long("help") => return Ok(None),
                 _ => bail!(argument.unexpected()),
@@ -69,7 +77,7 @@ fn row_named(name: &str) -> Result<&'static Row> {
 }
 
 fn side_named(name: &str) -> Result<Side> {
-    Side::ALL
+    Side::USUAL
         .into_iter()
         .find(|side| side.name() == name)
         .with_context(|| format!("--side takes `cwt`, `cucumber-rs` or `rstest-bdd`, not `{name}`"))

@@ -6,9 +6,13 @@ use crate::side::Side;
 
 type Cells = [Option<String>; 2];
 
-pub fn print(results: &[(&Row, Outcome)]) {
+pub fn print(results: &[(&Row, Outcome)], has_other_cwt: bool) {
     let (alone, compared) = results.iter().partition(|(row, _)| matches!(row.work, Work::Alone(_)));
-    print_table("cucumber-rs | rstest-bdd", compared, peers);
+    if has_other_cwt {
+        print_table("The other checkout | Ratio", compared, other_cwt);
+    } else {
+        print_table("cucumber-rs | rstest-bdd", compared, peers);
+    }
     print_table("Held against | Ratio", alone, baseline);
     println!("Each figure is the median of that many runs. In brackets is how many times cwt's figure a peer's is.\n");
     for (row, outcome) in results {
@@ -43,6 +47,13 @@ fn peers(figures: &Figures) -> Cells {
         let ratio = figures.median_of(Side::Cwt).map(|cwt| format!(" ({}×)", three_digits(value / cwt)));
         Some(figure(value, figures.unit) + &ratio.unwrap_or_default())
     })
+}
+
+fn other_cwt(figures: &Figures) -> Cells {
+    let Some((other, cwt)) = figures.median_of(Side::OtherCwt).zip(figures.median_of(Side::Cwt)) else {
+        return [None, None];
+    };
+    [Some(figure(other, figures.unit)), Some(three_digits(cwt / other))]
 }
 
 fn baseline(figures: &Figures) -> Cells {
@@ -82,6 +93,12 @@ mod tests {
         assert_eq!(shown(peers(&figures)), "|20.0 s (40.0×)");
         assert_eq!(shown(baseline(&figures)), "|");
         assert_eq!(shown(baseline(&Figures { baseline: Some(("threads", 0.2)), ..figures })), "threads, 200 ms|2.50");
+    }
+
+    #[test]
+    fn a_ratio_above_one_says_that_cwt_has_become_slower() {
+        let figures = Figures::new(Unit::Seconds, [(Side::Cwt, 3.0), (Side::OtherCwt, 2.0)]);
+        assert_eq!(shown(other_cwt(&figures)), "2.00 s|1.50");
     }
 
     #[test]

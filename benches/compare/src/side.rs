@@ -44,16 +44,19 @@ pub enum Side {
     CucumberRs,
     RstestBdd,
     Cwt,
+    /// cwt from another checkout, such as that of the last release.
+    OtherCwt,
 }
 
 impl Side {
-    pub const ALL: [Self; 3] = [Self::CucumberRs, Self::RstestBdd, Self::Cwt];
+    pub const USUAL: [Self; 3] = [Self::CucumberRs, Self::RstestBdd, Self::Cwt];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::CucumberRs => "cucumber-rs",
             Self::RstestBdd => "rstest-bdd",
             Self::Cwt => "cwt",
+            Self::OtherCwt => "other-cwt",
         }
     }
 
@@ -62,7 +65,7 @@ impl Side {
         match self {
             Self::CucumberRs => !matches!(steps, Steps::LooseRegexes | Steps::Blocking | Steps::Attaching),
             Self::RstestBdd => steps == Steps::Editable,
-            Self::Cwt => true,
+            Self::Cwt | Self::OtherCwt => true,
         }
     }
 
@@ -80,7 +83,7 @@ impl Side {
         match self {
             Self::CucumberRs => CUCUMBER_DEPENDENCIES.to_owned(),
             Self::RstestBdd => RSTEST_DEPENDENCIES.to_owned(),
-            Self::Cwt => format!(
+            Self::Cwt | Self::OtherCwt => format!(
                 r#"[features]
 tokio = ["dep:tokio", "cwt-bdd/tokio"]
 
@@ -102,7 +105,7 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
                  #[derive(Debug, Default, cucumber::World)]"
             }
             Self::RstestBdd => "use rstest_bdd_macros::{given, then, when};\n\n#[derive(Default)]",
-            Self::Cwt => "use cwt::{Step, given, then, when};\n\n#[derive(Default)]",
+            Self::Cwt | Self::OtherCwt => "use cwt::{Step, given, then, when};\n\n#[derive(Default)]",
         }
     }
 
@@ -111,7 +114,7 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
             Self::CucumberRs if steps.needs_tokio() => CUCUMBER_TOKIO_MAIN,
             Self::CucumberRs => CUCUMBER_FUTURES_MAIN,
             Self::RstestBdd => RSTEST_MAIN,
-            Self::Cwt => "cwt::main!();",
+            Self::Cwt | Self::OtherCwt => "cwt::main!();",
         }
     }
 
@@ -121,8 +124,8 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
             Self::CucumberRs => command.env("FEATURE_PATH", features),
             Self::RstestBdd => command,
             // The real suites have scenarios tagged `@ignore`, which cucumber-rs runs.
-            Self::Cwt if steps == Steps::CatchAll => command.arg(features).arg("--include-ignored"),
-            Self::Cwt => command.arg(features),
+            Self::Cwt | Self::OtherCwt if steps == Steps::CatchAll => command.arg(features).arg("--include-ignored"),
+            Self::Cwt | Self::OtherCwt => command.arg(features),
         };
     }
 }
