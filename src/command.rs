@@ -78,7 +78,7 @@ impl Command {
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::watch::Guard::new();
         let suite = load();
-        let definitions = suites.list.iter().map(Declaration::scope).collect_vec();
+        let definitions = suites.list.iter().map_to_vec(Declaration::scope);
         let ending = run::run(Glue { definitions, caller }, suite, &options);
         guard.release(ending.exit);
         ending
@@ -133,7 +133,7 @@ fn catalogue(options: &Options, suites: &Suites) -> (Exit, String) {
         table: suite.library().table.clone(),
         ..PlannedSuite::default()
     };
-    let wanted = wanted.into_iter().map(planned).collect_vec();
+    let wanted = wanted.into_iter().map_to_vec(planned);
     let problems = suites.problems.iter().followed_by(wanted.iter().concat_map(|suite| &suite.table.problems));
     let write = if options.task == Task::Steps { report::catalogue::text_of_suites } else { report::catalogue::json };
     (print_problems(&without_repeats(problems.cloned().collect_vec()), options), write(&wanted))

@@ -142,7 +142,7 @@ impl Engines {
         let _subscriber = crate::traces::lend_subscriber();
         let statuses = self.run_hooks(before_all, interrupt, sink);
         let skipped = before_all.iter().zip(statuses).filter(|(_, status)| *status == Status::Skipped);
-        self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect_vec());
+        self.skipped_hooks.get_or_init(|| skipped.map_to_vec(|(hook, _)| *hook));
     }
 
     /// Drops what is left of the feature fixtures, runs the `#[after_all]` hooks, and drops the run fixtures.
@@ -167,7 +167,7 @@ impl Engines {
             context.finish(outcome);
             status
         };
-        hooks.iter().map(run).collect_vec()
+        hooks.iter().map_to_vec(run)
     }
 }
 

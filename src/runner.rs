@@ -34,7 +34,7 @@ impl Runner {
 
     /// Uses these arguments, without a program name, in place of the process's.
     pub fn args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
-        self.0.arguments = Some(arguments.into_iter().map(Into::into).collect_vec());
+        self.0.arguments = Some(arguments.into_iter().map_to_vec(Into::into));
         self
     }
 

@@ -130,5 +130,5 @@ pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
     let given = arguments();
     let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
     let rest = own[..passed_on.start].iter().followed_by(&own[passed_on.end..]);
-    rest.map(|argument| argument.to_string_lossy().into_owned()).collect_vec()
+    rest.map_to_vec(|argument| argument.to_string_lossy().into_owned())
 }

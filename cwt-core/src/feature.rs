@@ -15,7 +15,7 @@ pub struct Feature {
 
 /// The feature with this heading, in the file at `path`.
 pub fn feature_at(path: Arc<str>, title: &Title) -> Feature {
-    Feature { path, name: title.name.clone(), tags: title.tags.iter().map(|tag| Arc::clone(&tag.name)).collect_vec() }
+    Feature { path, name: title.name.clone(), tags: title.tags.iter().map_to_vec(|tag| Arc::clone(&tag.name)) }
 }
 
 impl Feature {

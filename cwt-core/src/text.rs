@@ -108,7 +108,7 @@ pub fn aligned<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
         }
         line
     };
-    rows.iter().map(line).collect_vec()
+    rows.iter().map_to_vec(line)
 }
 
 fn shown_cell(value: &str) -> Cow<'_, str> {

@@ -44,7 +44,7 @@ impl Node {
             }
             DeValue::Boolean(is_on) => Value::Flag(*is_on),
             DeValue::Datetime(_) => Value::Date,
-            DeValue::Array(list) => Value::List(list.iter().map(Self::of).collect_vec()),
+            DeValue::Array(list) => Value::List(list.iter().map_to_vec(Self::of)),
             DeValue::Table(entries) => table(entries),
         };
         Self { start: parsed.span().start, value }

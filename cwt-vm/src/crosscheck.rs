@@ -58,7 +58,7 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
         Event::Finished(outcome) => {
             let details =
                 outcome.details.iter().concat_map(|detail| detail.message.lines().followed_by(detail.place.as_deref()));
-            [outcome.status.as_str()].into_iter().followed_by(details).map(String::from).collect_vec()
+            [outcome.status.as_str()].into_iter().followed_by(details).map_to_vec(String::from)
         }
     }
 }
@@ -72,7 +72,7 @@ fn describe_step(planned: &PlannedStep, table: &StepTable) -> Vec<String> {
         lines.push(format!("undefined, barring {barred:?}"));
     }
     for found in resolution.matches() {
-        let values = found.captures.iter().map(|capture| capture.value(step.text())).collect_vec();
+        let values = found.captures.iter().map_to_vec(|capture| capture.value(step.text()));
         lines.push(format!("{} with {values:?}", table.step(found.definition).function));
     }
     lines

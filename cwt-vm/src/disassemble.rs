@@ -19,11 +19,9 @@ impl Program {
             let _ = writeln!(listing, "  c{number:<4} {}{}", planned.written_keyword(), one_line(step.text()));
             planned.write_arguments(&mut |line| _ = writeln!(listing, "          {}", one_line(line)));
             for found in planned.resolution.matches() {
-                let values = found.captures.iter().map(|capture| capture.value(step.text())).collect_vec();
-                let values = values
-                    .iter()
-                    .map(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")))
-                    .collect_vec();
+                let values = found.captures.iter().map_to_vec(|capture| capture.value(step.text()));
+                let values =
+                    values.iter().map_to_vec(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")));
                 let function = table.step(found.definition).function;
                 let _ = writeln!(listing, "        -> {}({}) at {}", function.name, values.join(", "), function.place);
             }

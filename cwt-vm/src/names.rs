@@ -19,7 +19,7 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
         let name = one_line(entry.header.name.trim());
         format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };
-    let names = entries.iter().map(plain).collect_vec();
+    let names = entries.iter().map_to_vec(plain);
     let written: HashSet<_> = names.iter().collect();
     let mut counts = HashMap::new();
     let unique = |name| loop {
@@ -33,5 +33,5 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
             return numbered;
         }
     };
-    names.iter().map(unique).collect_vec()
+    names.iter().map_to_vec(unique)
 }

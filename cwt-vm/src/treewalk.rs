@@ -76,7 +76,7 @@ impl Engine for TreeWalker<'_> {
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
-            tags: titles.concat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect_vec(),
+            tags: titles.concat_map(|title| &title.tags).map_to_vec(|tag| Arc::clone(&tag.name)),
         });
         context.enter(Arc::clone(&header));
         let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
@@ -118,8 +118,7 @@ impl Walk<'_, '_> {
         let all = self.context.environment.library.table.hooks.iter();
         let mut ids = all
             .filter(|hook| hook.definition.kind == kind && hook.applies_to(&self.header.tags))
-            .map(|hook| hook.id)
-            .collect_vec();
+            .map_to_vec(|hook| hook.id);
         if matches!(kind, HookKind::After | HookKind::AfterStep) {
             ids.reverse();
         }
@@ -165,8 +164,7 @@ impl Walk<'_, '_> {
     }
 
     fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
-        let rows =
-            step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect_vec());
+        let rows = step.table.iter().map(|row| row.cells.iter().map_to_vec(|cell| substitute(&cell.value, values)));
         let lines = step.table.iter().map(|row| row.location.line);
         let table = (!step.table.is_empty())
             .then(|| table_at(rows.collect_vec(), Arc::clone(&self.header.path), lines.collect_vec()));

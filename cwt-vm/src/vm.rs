@@ -13,7 +13,7 @@ use crate::bytecode::{Instruction, Offset, Program, StepNumber};
 
 impl Engine for Program {
     fn lines(&self) -> Vec<u32> {
-        self.cases.iter().map(|case| case.header.location.line).collect_vec()
+        self.cases.iter().map_to_vec(|case| case.header.location.line)
     }
 
     fn run(&self, line: u32, context: &mut Context<'_>) {

@@ -35,7 +35,7 @@ pub fn balance(known: &[Micros], unknown: usize, count: usize) -> Vec<usize> {
         }
     }
     let mean_time = (total / known.len().max(1) as Micros).max(1);
-    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map(|place| (mean_time, place)).collect_vec());
+    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map_to_vec(|place| (mean_time, place)));
     let mut dealt = vec![0; known.len() + unknown];
     for (number, shard) in shards.iter().enumerate() {
         shard.items.iter().for_each(|(_, place)| dealt[*place] = number);

@@ -72,7 +72,7 @@ impl ByName {
 /// `known` has the times by the label of their file.
 fn times_by_file(known: &SortedMap<String, ByName>, files: &[FeatureFile]) -> Vec<ByEntry> {
     let times = |file: &FeatureFile| known.get(&file.label()).map(|times| times.by_entry(&file.entries));
-    files.iter().map(|file| times(file).unwrap_or_default()).collect_vec()
+    files.iter().map_to_vec(|file| times(file).unwrap_or_default())
 }
 
 /// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
@@ -80,5 +80,5 @@ fn times_of_tests(known: &SortedMap<String, ByName>, plan: &Plan) -> Option<Vec<
     let times = times_by_file(known, &plan.files);
     let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
     let is_any_known = times.iter().any(|times| !times.is_empty());
-    is_any_known.then(|| plan.tests.iter().map(|test| time(test.id.file, test.id.entry)).collect_vec())
+    is_any_known.then(|| plan.tests.iter().map_to_vec(|test| time(test.id.file, test.id.entry)))
 }

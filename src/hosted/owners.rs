@@ -113,7 +113,7 @@ impl Owners {
 
     /// The names of those whose start has not ended.
     pub fn starting(&self) -> Vec<&'static str> {
-        lock(&self.fixtures).starting.iter().map(|(recipe, _)| recipe.name()).collect_vec()
+        lock(&self.fixtures).starting.iter().map_to_vec(|(recipe, _)| recipe.name())
     }
 
     /// Drops the owners, newest first. A start that is under way has `patience` to end, so that it is not lost.
@@ -131,7 +131,7 @@ impl Owners {
         let (starting, started) = (std::mem::take(&mut fixtures.starting), std::mem::take(&mut fixtures.started));
         drop(fixtures);
 
-        let mut left = starting.iter().map(|(recipe, _)| not_dropped(recipe, "it was still starting")).collect_vec();
+        let mut left = starting.iter().map_to_vec(|(recipe, _)| not_dropped(recipe, "it was still starting"));
         let (mut drops, mut outcome) = (Attempt::new(clock.now()), Outcome::of(Status::Passed));
         for Started { recipe, stop, .. } in started.iter().rev() {
             let (report, dropped) = channel();

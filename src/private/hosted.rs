@@ -30,12 +30,16 @@ impl<H: Serialize + DeserializeOwned + Send + Sync + 'static, O: 'static> Hostab
 
     fn write_handle(pair: &dyn Any) -> Result<Vec<u8>, String> {
         let (handle, _) = pair.downcast_ref::<Self>().expect("the fixture has returned its own type");
-        // Fields go by name, since serde's attributes can leave some out.
-        rmp_serde::to_vec_named(handle).map_err(|error| error.to_string())
+        // Fields go by name, since serde's attributes can leave some out. And serde reads what is flattened or
+        // untagged only in the form for humans, which a type such as `SocketAddr` writes only when asked to.
+        let mut writer = rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
+        handle.serialize(&mut writer).map_err(|error| error.to_string())?;
+        Ok(writer.into_inner())
     }
 
     fn read_handle(bytes: &[u8]) -> Result<Arc<dyn Any + Send + Sync>, String> {
-        Ok(Arc::new(rmp_serde::from_slice::<H>(bytes).map_err(|error| error.to_string())?))
+        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable();
+        Ok(Arc::new(H::deserialize(&mut reader).map_err(|error| error.to_string())?))
     }
 }
 
@@ -48,4 +52,28 @@ pub const fn fixture<T: Hostable>(
 ) -> FixtureFunction {
     let body = HostedBody { start, write_handle: T::write_handle, read_handle: T::read_handle };
     FixtureFunction { key: T::HANDLE, function, needs, body: FixtureBody::Hosted(body) }
+}
+
+#[test]
+fn a_handle_arrives_whole_whatever_serde_s_attributes_do() {
+    use std::collections::HashMap;
+    use std::net::SocketAddr;
+
+    #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+    #[serde(untagged)]
+    enum Address {
+        Socket { socket: SocketAddr },
+    }
+    #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+    struct Handle {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        password: Option<String>,
+        #[serde(flatten)]
+        address: Address,
+        ports: HashMap<(u8, u8), u16>,
+    }
+    let address = Address::Socket { socket: SocketAddr::from(([127, 0, 0, 1], 80)) };
+    let pair = (Handle { password: None, address, ports: HashMap::from([((1, 2), 3)]) }, ());
+    let copy = <(Handle, ())>::read_handle(&<(Handle, ())>::write_handle(&pair).unwrap()).unwrap();
+    assert_eq!(copy.downcast_ref(), Some(&pair.0));
 }

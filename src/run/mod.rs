@@ -115,7 +115,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
-    let setups = glue.definitions.into_iter().enumerate().map(setup).collect_vec();
+    let setups = glue.definitions.into_iter().enumerate().map_to_vec(setup);
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
@@ -229,7 +229,7 @@ fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, dr
         arguments: arguments.clone(),
         folder: folder.clone(),
     };
-    let launches = setups.into_iter().map(launch).map(Arc::new).collect_vec();
+    let launches = setups.into_iter().map(launch).map_to_vec(Arc::new);
     Box::new(move |host, suite| {
         let mourner = driver.clone();
         let died = move |death| mourner.tell(Message::Died(host, death));

@@ -113,8 +113,7 @@ impl Threads {
     ) -> Self {
         let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
-        let listener =
-            move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect_vec()));
+        let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map_to_vec(String::from)));
         let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
             shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),

@@ -50,10 +50,8 @@ impl Failure {
     pub fn of(file: &FeatureFile, entry: usize) -> Self {
         let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(file.document()));
         let content: Vec<&str> = match origin.row {
-            Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect_vec(),
-            None => {
-                origin.scenario.steps.iter().concat_map(|step| step.templates()).map(|(text, _)| text).collect_vec()
-            }
+            Some((_, row)) => row.cells.iter().map_to_vec(|cell| cell.value.as_str()),
+            None => origin.scenario.steps.iter().concat_map(|step| step.templates()).map_to_vec(|(text, _)| text),
         };
         Self { path: file.label(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
     }
@@ -183,13 +181,13 @@ impl FailedList {
         let has_whole_files = reach == Reach::Part && plan.filtered_out == 0;
         let intent = if has_whole_files || (reach > Reach::Part && options.is_unfiltered_but_for_tags()) {
             Intent::Sweep(Sweep {
-                tags: options.tags.iter().map(ToString::to_string).collect_vec(),
+                tags: options.tags.iter().map_to_vec(ToString::to_string),
                 includes_ignored: options.ignored != Ignored::NotRun,
                 files: has_whole_files.then(|| plan.files.iter().map(FeatureFile::label).collect()),
                 entered: SortedSet::new(),
             })
         } else {
-            Intent::Scenarios(runnable.map(|test| Failure::of(&plan.files[test.id.file], test.id.entry)).collect_vec())
+            Intent::Scenarios(runnable.map_to_vec(|test| Failure::of(&plan.files[test.id.file], test.id.entry)))
         };
         Begun::record(&self.path, &self.runner, intent).ok()
     }
@@ -220,7 +218,7 @@ impl FailedList {
         if has_seen_all {
             listed = Listed::default();
         }
-        let mut failing = plan.files.iter().map(|file| listed.take_entries(file)).collect_vec();
+        let mut failing = plan.files.iter().map_to_vec(|file| listed.take_entries(file));
         // What is left on the list is in none of this run's files.
         let Listed { failures: mut list, mut sweeps, .. } = listed;
         sweeps.retain(|sweep| sweep.files.is_none() || sweep.is_open_for(|_| true));

@@ -35,7 +35,7 @@ impl LastFailures {
         if listed.has_unended_run {
             selection.notes.push("an earlier run never ended, so all that it had selected counts as failed".to_owned());
         }
-        let entries = files.iter().map(|file| listed.take_entries(file)).collect_vec();
+        let entries = files.iter().map_to_vec(|file| listed.take_entries(file));
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
         let loaded: SortedSet<_> = files.iter().map(FeatureFile::label).collect();

@@ -49,7 +49,7 @@ pub fn compile(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver) ->
     if chosen.is_empty() {
         return Ok(Program::default());
     }
-    let entries = chosen.iter().map(|entry| file.entries[*entry].clone()).collect_vec();
+    let entries = chosen.iter().map_to_vec(|entry| file.entries[*entry].clone());
     compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
 }
 
@@ -93,7 +93,7 @@ pub fn in_parallel<T, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let threads = threads.min(items.len()).min(cwt_env::platform::cores());
-    let results = Mutex::new((0..items.len()).map(|_| None).collect_vec());
+    let results = Mutex::new((0..items.len()).map_to_vec(|_| None));
     let items = Mutex::new(items.enumerate());
     let next = || lock(&items).next();
     on_threads(threads, &|| {
@@ -108,7 +108,7 @@ pub fn in_parallel<T, R: Send>(
 /// Calls `work` on `count` threads at once. This thread is always one of them.
 fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
-        let helpers = (1..count).map(|_| scope.spawn(work)).collect_vec();
+        let helpers = (1..count).map_to_vec(|_| scope.spawn(work));
         work();
         for helper in helpers {
             helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

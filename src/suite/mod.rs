@@ -89,7 +89,7 @@ impl Loaded {
         let watched = watching::read_request(&mut found, options);
         let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
         let libraries = libraries(suites, &found, options);
-        let resolvers = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect_vec();
+        let resolvers = libraries.iter().map_to_vec(|library| Resolver::new(Arc::clone(&library.table)));
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
             name: suite.name.clone(),
             table: Arc::clone(&library.table),
@@ -98,7 +98,7 @@ impl Loaded {
         let of_definitions = libraries.iter().concat_map(|library| &library.table.problems);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: suites.list.iter().zip(&libraries).map(planned).collect_vec(),
+            suites: suites.list.iter().zip(&libraries).map_to_vec(planned),
             problems: suites
                 .problems
                 .iter()
@@ -112,7 +112,7 @@ impl Loaded {
             plan,
             libraries,
             programs: Vec::new(),
-            paths: found.files.iter().map(|file| file.real.clone()).collect_vec(),
+            paths: found.files.iter().map_to_vec(|file| file.real.clone()),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
             shard_times: None,
@@ -163,7 +163,7 @@ impl Loaded {
         suite.notes.extend(selection.notes);
         suite.plan.problems.extend(selection.errors);
         suite.add_tests(&selection.chosen, options);
-        let mut emptiness = selection.emptiness.into_iter().map(|empty| empty.problem).collect_vec();
+        let mut emptiness = selection.emptiness.into_iter().map_to_vec(|empty| empty.problem);
         if can_judge_emptiness {
             suite.hand_over_selection(&mut emptiness, options);
         }
@@ -277,7 +277,7 @@ fn libraries(suites: &Suites, found: &Found, options: &Options) -> Vec<Arc<Libra
         let is_needed = !options.exact || suite.name.is_empty() || found.files.iter().any(|file| file.suite == number);
         if is_needed { suite.library() } else { Arc::new(Library::new(Registry::default())) }
     };
-    suites.list.iter().enumerate().map(library).collect_vec()
+    suites.list.iter().enumerate().map_to_vec(library)
 }
 
 /// Suites that share a file or a definition each find what is wrong with it.

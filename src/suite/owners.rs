@@ -17,7 +17,7 @@ pub fn without_suites(options: &Options, suites: &[Declaration]) -> Vec<String> 
         let rest = suites.iter().find_map(|suite| suite.strip_from(word));
         rest.filter(|rest| options.exact && file_of_test(rest).is_some()).unwrap_or(word).to_owned()
     };
-    options.positional.iter().map(plain).collect_vec()
+    options.positional.iter().map_to_vec(plain)
 }
 
 pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) -> Found {
@@ -36,7 +36,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
         // Whole names spare the search of the folders, but `--update` must know who else reads their files.
         let reals = |suite| own_files(suite).files.into_iter().map(|file| file.real).collect();
         let searched = suites.iter().filter(|_| !has_only_names || options.execution.update);
-        let owned: Vec<SortedSet<PathBuf>> = searched.map(reals).collect_vec();
+        let owned: Vec<SortedSet<PathBuf>> = searched.map_to_vec(reals);
         let owns = |suite: usize, file: &FoundFile| owned.get(suite).is_some_and(|own| own.contains(&file.real));
         let is_named = |suite: usize, file: &FoundFile| {
             filters.iter().any(|name| suites[suite].strip_from(name).and_then(file_of_test) == Some(&file.shown))
@@ -47,7 +47,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
                 || if has_only_names { is_named(suite, file) } else { !(0..suites.len()).any(|any| owns(any, file)) }
         })
     };
-    Found { filters, suite_prefixes: suites.iter().map(|suite| format!("{}::", suite.name)).collect_vec(), ..found }
+    Found { filters, suite_prefixes: suites.iter().map_to_vec(|suite| format!("{}::", suite.name)), ..found }
 }
 
 /// The features of all the suites together.
@@ -82,7 +82,7 @@ fn joined(parts: impl Iterator<Item = Found>) -> Found {
             .into_iter()
             .map(|Request { argument, files }| Request {
                 argument,
-                files: files.into_iter().map(|file| file + offset).collect_vec(),
+                files: files.into_iter().map_to_vec(|file| file + offset),
             })
             .append_to(&mut all.requests);
         all.has_exclusions |= part.has_exclusions;

@@ -130,7 +130,7 @@ pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
     let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let calls = ["main!(", ".features("].into_iter().concat_map(|opening| code.split(opening).skip(1));
     let arguments = calls.filter_map(|rest| rest.split(')').next());
-    arguments.concat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect_vec()
+    arguments.concat_map(|list| list.split('"').skip(1).step_by(2)).map_to_vec(String::from)
 }
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.

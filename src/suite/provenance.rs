@@ -80,8 +80,8 @@ impl Loaded {
 
 /// A fingerprint of all that decides which scenarios are dealt to the shards.
 fn selection(plan: &Plan, options: &Options) -> String {
-    let tags = options.tags.iter().map(ToString::to_string).collect_vec();
-    let names = options.names.iter().map(|name| name.as_str()).collect_vec();
+    let tags = options.tags.iter().map_to_vec(ToString::to_string);
+    let names = options.names.iter().map_to_vec(|name| name.as_str());
     let mut text = format!("{tags:?} {names:?} {:?} {:?} {}", options.positional, options.skip, options.exact);
     text.extend(options.dry_run.then_some(" dry"));
     for file in &plan.files {

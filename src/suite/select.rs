@@ -48,7 +48,7 @@ pub enum Condition {
 }
 
 fn texts(values: &[impl ToString]) -> Vec<String> {
-    values.iter().map(ToString::to_string).collect_vec()
+    values.iter().map_to_vec(ToString::to_string)
 }
 
 /// The conditions that flags have set.
@@ -79,7 +79,7 @@ pub fn select(
     options: &Options,
 ) -> Selection {
     let mut selection = Selection {
-        chosen: files.iter().map(|file| (0..file.entries.len()).collect_vec()).collect_vec(),
+        chosen: files.iter().map_to_vec(|file| (0..file.entries.len()).collect_vec()),
         emptiness: Vec::new(),
         met: SortedSet::new(),
         errors: Vec::new(),
@@ -104,7 +104,7 @@ pub fn select(
         let left = selection.keep_or_spare(immune_to("tags"), |file, entry| {
             options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
         });
-        let expressions = options.tags.iter().map(ToString::to_string).collect_vec();
+        let expressions = options.tags.iter().map_to_vec(ToString::to_string);
         selection.must_leave_some(
             left,
             Condition::Tags(texts(&options.tags)),

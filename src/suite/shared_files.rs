@@ -25,7 +25,7 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     if company.targets.is_empty() {
         return;
     }
-    let of_targets = company.targets.iter().map(peer::features_of).collect_vec();
+    let of_targets = company.targets.iter().map_to_vec(peer::features_of);
     // On its first run, this target has recorded only the runners so far.
     let of_runners = company
         .own
@@ -112,7 +112,7 @@ impl Found {
             request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect_vec();
             !had_files || !request.files.is_empty()
         });
-        self.files = kept.iter().map(|at| self.files[*at].clone()).collect_vec();
+        self.files = kept.iter().map_to_vec(|at| self.files[*at].clone());
         self.has_paths_elsewhere |= !gone.is_empty();
     }
 }

@@ -23,7 +23,7 @@ pub fn of_this_program(package: &Path) -> StepRecord {
     let mut recorded = |Place { file, line, module }| {
         let (path, lines) = files.get_or_insert_with(file, || {
             let text = fs::read_to_string(top.join(file)).unwrap_or_default();
-            (top.join(file), text.trim_start_matches('\u{feff}').lines().map(String::from).collect_vec())
+            (top.join(file), text.trim_start_matches('\u{feff}').lines().map_to_vec(String::from))
         });
         let text = lines.get((line as usize).wrapping_sub(1)).map_or("", |text| text.trim()).to_owned();
         RecordedPlace { file: path.to_string_lossy().into_owned(), line, text, module: module.to_owned() }
@@ -37,7 +37,7 @@ pub fn of_this_program(package: &Path) -> StepRecord {
             is_regex: step.pattern.is_regex,
             function: step.function.name.to_owned(),
             function_number: *numbers.entry(step.function_id).or_insert(next),
-            signature: step.signature.iter().copied().map(String::from).collect_vec(),
+            signature: step.signature.iter().copied().map_to_vec(String::from),
             doc: step.doc.to_owned(),
             place: recorded(step.function.place),
         }

@@ -45,7 +45,7 @@ impl RunnerRecord {
             features: suite.paths.clone(),
             module: if let Scope::Module(module) = suite.scope() { Some(module) } else { None },
         };
-        Self { arguments: arguments.to_vec(), suites: suites.iter().map(record).collect_vec() }
+        Self { arguments: arguments.to_vec(), suites: suites.iter().map_to_vec(record) }
     }
 
     pub fn declarations(&self) -> Vec<Declaration> {
@@ -54,7 +54,7 @@ impl RunnerRecord {
             paths: suite.features.clone(),
             ..Declaration::default()
         };
-        self.suites.iter().map(declare).collect_vec()
+        self.suites.iter().map_to_vec(declare)
     }
 }
 
@@ -74,7 +74,7 @@ impl TargetRecord {
             record.earlier_runners.extend(std::mem::take(&mut record.runners));
             // Definitions change only with a build, so no later run spends any time on them.
             let (path, steps) = (path(&program, root, STEPS_ENDING), step_record::of_this_program(root));
-            if read(&path).as_ref() != Some(&steps) {
+            if std::fs::read(&path).ok() != Some(serde_json::to_vec(&steps)?) {
                 write(&path, &steps)?;
             }
         } else if record.runners.get(name) == Some(runner) {

@@ -24,7 +24,7 @@ impl Loaded {
         let Some(watched) = &self.watched else { return };
         // A list that cannot be read only costs the order.
         let mut list = self.failed_list.as_ref().and_then(|list| list.read().ok()).unwrap_or_default();
-        let failed = self.plan.files.iter().map(|file| list.take_entries(file)).collect_vec();
+        let failed = self.plan.files.iter().map_to_vec(|file| list.take_entries(file));
         watched.order(&mut self.plan, &failed, &self.workspace);
     }
 }

@@ -28,7 +28,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
         copies.entry(hasher.finish()).and_modify(|count| *count += 1).or_default().hash(&mut hasher);
         hasher.finish()
     };
-    file.entries.iter().map(key).collect_vec()
+    file.entries.iter().map_to_vec(key)
 }
 
 fn hash_rows<'d>(rows: impl IntoIterator<Item = &'d Row>, hasher: &mut DefaultHasher) {

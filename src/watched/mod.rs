@@ -58,7 +58,7 @@ impl Watched {
                 chosen.clear();
             }
             let keys = key::keys(file, runner);
-            self.selected.push(chosen.iter().map(|entry| (*entry, keys[*entry])).collect_vec());
+            self.selected.push(chosen.iter().map_to_vec(|entry| (*entry, keys[*entry])));
             if let Request::Part { settled, .. } = &self.request {
                 chosen.retain(|entry| !settled.contains(&keys[*entry]));
             }
@@ -82,7 +82,7 @@ impl Watched {
             let has_failed = failed[test.id.file].contains(&test.id.entry);
             (plan.files[test.id.file].suite, !has_failed, !uses_edited(test))
         };
-        let ranks = plan.tests.iter().map(rank).collect_vec();
+        let ranks = plan.tests.iter().map_to_vec(rank);
         let mut ranked = ranks.into_iter().zip(plan.tests.drain(..)).collect_vec();
         sort::by_key(&mut ranked, |(rank, _)| *rank);
         ranked.into_iter().map(|(_, test)| test).append_to(&mut plan.tests);
@@ -117,14 +117,10 @@ impl Watched {
                 SeenScenario { key, name, line: header.location.line, status }
             };
             let has_error = faulty.contains(&Some(&file.source.path));
-            SeenFeature {
-                path: path.clone(),
-                has_error,
-                scenarios: self.selected[number].iter().map(scenario).collect_vec(),
-            }
+            SeenFeature { path: path.clone(), has_error, scenarios: self.selected[number].iter().map_to_vec(scenario) }
         };
         let answer = Answer {
-            features: paths.iter().enumerate().filter(|(_, path)| self.wants(path)).map(feature).collect_vec(),
+            features: paths.iter().enumerate().filter(|(_, path)| self.wants(path)).map_to_vec(feature),
             definition_files: definition_files(plan, workspace).values().cloned().collect(),
             is_broken: plan.is_broken,
             has_fault: !ledger.faults.is_empty() || (faulty.contains(&None) && !plan.is_broken),

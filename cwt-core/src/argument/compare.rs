@@ -183,7 +183,7 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
     };
     differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)).append_to(&mut placed);
     sort::by_key(&mut placed, |(position, _)| *position);
-    placed.into_iter().map(|(_, row)| row).collect_vec()
+    placed.into_iter().map_to_vec(|(_, row)| row)
 }
 
 impl DocString {

@@ -32,10 +32,10 @@ fn rewrite(old: &str, new: &Json, indent: Option<&str>) -> String {
     let items: Vec<_> = match (new, old.as_bytes()[0]) {
         (Json::Array(items), b'[') => {
             let last = written.len().checked_sub(1);
-            items.iter().enumerate().map(|(at, item)| (None, item, last.map(|last| at.min(last)))).collect_vec()
+            items.iter().enumerate().map_to_vec(|(at, item)| (None, item, last.map(|last| at.min(last))))
         }
         (Json::Object(members), b'{') => {
-            members.iter().map(|(key, value)| (Some(key), value, keys.get(key).copied())).collect_vec()
+            members.iter().map_to_vec(|(key, value)| (Some(key), value, keys.get(key).copied()))
         }
         _ => Vec::new(),
     };

@@ -42,9 +42,9 @@ pub fn spellings(heading: &str) -> Vec<String> {
         }
         spaced.push(c);
     }
-    let lower = spaced.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase).collect_vec();
-    let upper = lower.iter().map(|word| word.to_uppercase()).collect_vec();
-    let title = lower.iter().map(|word| capitalized(word)).collect_vec();
+    let lower = spaced.split(is_separator).filter(|word| !word.is_empty()).map_to_vec(str::to_lowercase);
+    let upper = lower.iter().map_to_vec(|word| word.to_uppercase());
+    let title = lower.iter().map_to_vec(|word| capitalized(word));
     let camel = lower.iter().take(1).followed_by(title.iter().skip(1)).cloned().collect_vec();
     let sentence = title.iter().take(1).followed_by(lower.iter().skip(1)).cloned().collect_vec();
     let joined = [&lower, &camel, &title, &upper, &sentence].map(|words| ["_", "", "-", " "].map(|by| words.join(by)));

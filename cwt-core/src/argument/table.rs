@@ -31,12 +31,12 @@ pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Tabl
 }
 
 pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
-    rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect_vec()).collect_vec()
+    rows.into_iter().map_to_vec(|row| row.into_iter().map_to_vec(|cell| cell.to_string()))
 }
 
 fn transposed(rows: &[Vec<String>]) -> Vec<Vec<String>> {
     let columns = rows.first().map_or(0, Vec::len);
-    (0..columns).map(|column| rows.iter().map(|row| row[column].clone()).collect_vec()).collect_vec()
+    (0..columns).map_to_vec(|column| rows.iter().map_to_vec(|row| row[column].clone()))
 }
 
 /// A table that does not hold what a step needs. The message starts with the cell's file and line.
@@ -100,10 +100,7 @@ impl Table {
         if let Err(error) = self.check_headings() {
             panic!("{error}");
         }
-        self.data_rows()
-            .iter()
-            .map(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect())
-            .collect_vec()
+        self.data_rows().iter().map_to_vec(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect())
     }
 
     /// A table of two columns, as a map from the first to the second.
@@ -167,7 +164,7 @@ impl Table {
     /// If no column or more than one has this heading, or a cell does not convert.
     pub fn column<T: FromStr<Err: Display> + 'static>(&self, heading: &str) -> Result<Vec<T>, TableError> {
         self.check_headings()?;
-        let headings = self.header().iter().map(String::as_str).collect_vec();
+        let headings = self.header().iter().map_to_vec(String::as_str);
         let column = match names::matching(heading, &headings)[..] {
             [found] => headings.iter().take_while(|known| **known != found).count(),
             [] => {

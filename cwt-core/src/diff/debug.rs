@@ -48,7 +48,7 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
 fn split(list: &str) -> Vec<&str> {
     let commas = Shape::scan(list).unwrap_or_default().commas;
     let starts = [0].into_iter().followed_by(commas.iter().map(|comma| comma + ", ".len()));
-    starts.zip(commas.iter().copied().followed_by([list.len()])).map(|(start, end)| &list[start..end]).collect_vec()
+    starts.zip(commas.iter().copied().followed_by([list.len()])).map_to_vec(|(start, end)| &list[start..end])
 }
 
 /// The positions in a text, outside all of its brackets, at which it can be broken.

@@ -10,15 +10,14 @@ pub fn of_rows(expected: &[Vec<String>], actual: &[Vec<String>]) -> String {
         let rest = cell.trim_start_matches(' ');
         "·".repeat(cell.len() - rest.len()) + &with_trailing_spaces_shown(rest)
     };
-    let rows: Vec<Vec<_>> =
-        expected.iter().followed_by(actual).map(|row| row.iter().map(shown).collect_vec()).collect_vec();
+    let rows: Vec<Vec<_>> = expected.iter().followed_by(actual).map_to_vec(|row| row.iter().map_to_vec(shown));
     let lines = aligned(&rows);
     Diff::new([expected, actual], lines.split_at(expected.len()).into(), Extent::Whole).text()
 }
 
 pub fn of_texts(expected: &str, actual: &str) -> String {
     let [old, new] = [expected, actual].map(|text| text.split('\n').collect_vec());
-    let [old_shown, new_shown] = [&old, &new].map(|lines| lines.iter().map(|line| shown(line)).collect_vec());
+    let [old_shown, new_shown] = [&old, &new].map(|lines| lines.iter().map_to_vec(|line| shown(line)));
     let note = match (expected.ends_with('\n'), actual.ends_with('\n')) {
         (false, true) => {
             "\nonly the actual text ends with a line break; trim it, or end the doc string with an empty line"
@@ -36,7 +35,7 @@ pub fn of_json(expected: &str, actual: &str) -> String {
         let is_last_member = line.starts_with(' ') && !line.ends_with([',', '[', '{']);
         shown(line) + if is_last_member { "," } else { "" }
     };
-    let [old, new] = [expected, actual].map(|json| json.lines().map(with_comma).collect_vec());
+    let [old, new] = [expected, actual].map(|json| json.lines().map_to_vec(with_comma));
     Diff::new([&old, &new], [&old, &new], Extent::NearChanges).text()
 }
 

@@ -73,7 +73,7 @@ impl Diff {
     }
 
     fn changed(&mut self, old: &[String], new: &[String]) {
-        let pairs = old.iter().zip(new).map(|(old, new)| (old, new, Edit::find(old, new))).collect_vec();
+        let pairs = old.iter().zip(new).map_to_vec(|(old, new)| (old, new, Edit::find(old, new)));
         if old.len() != new.len() || pairs.iter().all(|(.., edit)| edit.is_none()) {
             self.push('-', old);
             return self.push('+', new);

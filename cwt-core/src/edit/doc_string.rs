@@ -20,7 +20,7 @@ pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<
 
     let old_lines = old.content.split('\n').take((closing - opening - 1) as usize).collect_vec();
     let new_lines = text.split('\n').filter(|_| !text.is_empty()).collect_vec();
-    let mut replacements = (opening..=closing).map(|line| Replacement { line, with: Vec::new() }).collect_vec();
+    let mut replacements = (opening..=closing).map_to_vec(|line| Replacement { line, with: Vec::new() });
     for at in [0, old_lines.len() + 1] {
         let Replacement { line, with } = &mut replacements[at];
         with.push(source.line(*line).replacen(&old.delimiter, &fence, 1));

@@ -43,7 +43,7 @@ pub fn counterparts<T: Ord + Hash>(old: &[T], new: &[T], likeness: impl Fn(&T, &
         let pairs = if tag == DiffTag::Replace && olds.len().saturating_mul(news.len()) <= MAX_PAIRS_WEIGHED {
             most_alike(&old[olds.clone()], &new[news.clone()], &likeness)
         } else {
-            (0..olds.len().min(news.len())).map(|at| (at, at)).collect_vec()
+            (0..olds.len().min(news.len())).map_to_vec(|at| (at, at))
         };
         for (old_at, new_at) in pairs {
             found[news.start + new_at] = Some(olds.start + old_at);

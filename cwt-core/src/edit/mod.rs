@@ -85,7 +85,7 @@ impl<'d> Editor<'d> {
         let (scenario, step) = self.arguments.get(&line).ok_or(Refusal::NoSuchArgument)?;
         let texts: Vec<&str> = match &step.doc_string {
             Some(doc_string) if doc_string.location.line == line => vec![&doc_string.content],
-            _ => step.table.iter().concat_map(|row| &row.cells).map(|cell| &*cell.value).collect_vec(),
+            _ => step.table.iter().concat_map(|row| &row.cells).map_to_vec(|cell| &*cell.value),
         };
         find_placeholder(scenario, &texts).map_or(Ok(()), |found| Err(Refusal::HasPlaceholder(found)))
     }
@@ -125,7 +125,7 @@ impl<'d> Editor<'d> {
         self.check(line)?;
         let ((scenario, step), source) = (self.arguments[&line], &self.document.source);
         let texts: Vec<&str> = match value {
-            Value::Rows(rows) => rows.iter().concat_all().map(String::as_str).collect_vec(),
+            Value::Rows(rows) => rows.iter().concat_all().map_to_vec(String::as_str),
             Value::Text(text) => vec![text],
         };
         if let Some(found) = find_placeholder(scenario, &texts) {

@@ -11,11 +11,10 @@ use crate::text::{MAX_PADDED, width};
 
 pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
     check(rows, source.is_markdown())?;
-    let written = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect_vec();
-    let old_rows: Vec<Vec<_>> =
-        old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect_vec()).collect_vec();
+    let written = old.iter().map_to_vec(|row| WrittenRow::of(source.line(row.location.line)));
+    let old_rows: Vec<Vec<_>> = old.iter().map_to_vec(|row| row.cells.iter().map_to_vec(|it| it.value.clone()));
     let layout = Layout::of(&written, rows);
-    let mut replacements = old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect_vec();
+    let mut replacements = old.iter().map_to_vec(|row| Replacement { line: row.location.line, with: vec![] });
 
     // The row above a Markdown rule is the header, so no other row may take its place.
     let rule = rule_under_header(source, old);
@@ -113,8 +112,7 @@ impl Layout {
             old.iter().all(|row| row.cells.iter().zip(&first.cells).all(|(one, other)| measure(one) == measure(other)))
         };
         let is_aligned = is_aligned_by(width) || is_aligned_by(|cell| cell.chars().count());
-        let columns =
-            if is_aligned || !has_same_columns { (0..column_count).map(column).collect_vec() } else { vec![] };
+        let columns = if is_aligned || !has_same_columns { (0..column_count).map_to_vec(column) } else { vec![] };
         Self { columns, column_count, has_same_columns, margin }
     }
 

@@ -16,7 +16,7 @@ pub struct Verifier<'d> {
 
 impl<'d> Verifier<'d> {
     pub fn new(old: &'d Document, is_defined: &'d dyn Fn(&str) -> bool) -> Self {
-        let old_warnings = lint::warnings(old).into_iter().map(|warning| warning.message).collect_vec();
+        let old_warnings = lint::warnings(old).into_iter().map_to_vec(|warning| warning.message);
         Self { old, is_defined, has_lint_error: !lint::errors(old, is_defined).is_empty(), old_warnings }
     }
 
@@ -88,5 +88,5 @@ fn of_step<'d>(step: &'d Step, wanted: &SortedMap<u32, &Value>) -> Vec<Item<'d>>
 }
 
 fn value_of(rows: &[Row]) -> Value {
-    Value::Rows(rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect_vec()).collect_vec())
+    Value::Rows(rows.iter().map_to_vec(|row| row.cells.iter().map_to_vec(|cell| cell.value.clone())))
 }

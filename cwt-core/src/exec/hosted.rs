@@ -33,7 +33,7 @@ impl Recipe {
             next += 1;
         }
         let place = |fixture| inventory::iter::<FixtureFunction>().position(|linked| std::ptr::eq(linked, fixture));
-        Self(fixtures.into_iter().map(|fixture| place(fixture).expect("only the attribute makes one")).collect_vec())
+        Self(fixtures.into_iter().map_to_vec(|fixture| place(fixture).expect("only the attribute makes one")))
     }
 
     fn fixtures(&self) -> impl Iterator<Item = &'static FixtureFunction> {

@@ -62,7 +62,7 @@ impl Scenario {
     pub(super) fn note(&mut self, outcome: &Outcome) {
         self.status = self.status.max(outcome.status);
         if outcome.status.is_failure() && self.failure.is_none() {
-            let messages = outcome.details.iter().map(|detail| detail.message.as_str()).collect_vec();
+            let messages = outcome.details.iter().map_to_vec(|detail| detail.message.as_str());
             self.failure =
                 Some(if messages.is_empty() { format!("a step is {}", outcome.status) } else { messages.join("\n") });
         }

@@ -89,7 +89,7 @@ fn find_cycles(
     found: &mut Vec<Diagnostic>,
 ) {
     if let Some(start) = path.iter().position(|earlier| earlier.key == fixture.key) {
-        let cycle = path[start..].iter().followed_by([&fixture]).map(|link| link.function.to_string()).collect_vec();
+        let cycle = path[start..].iter().followed_by([&fixture]).map_to_vec(|link| link.function.to_string());
         let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
         return found.push(Diagnostic::error(message).help("remove one of these parameters"));
     }

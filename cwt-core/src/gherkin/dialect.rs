@@ -50,7 +50,7 @@ pub struct Dialect {
 /// Each line of the table, with its dialect once a file has asked for it.
 static DIALECTS: LazyLock<Vec<(&str, OnceLock<Dialect>)>> = LazyLock::new(|| {
     let rows = include_str!("dialects.txt").lines().filter(|row| !row.starts_with('#'));
-    rows.map(|row| (row, OnceLock::new())).collect_vec()
+    rows.map_to_vec(|row| (row, OnceLock::new()))
 });
 
 impl Dialect {

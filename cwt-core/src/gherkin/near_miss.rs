@@ -94,7 +94,7 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
         }
     }
     sort::by_key(&mut readings, |(slips, _)| *slips);
-    readings.into_iter().map(|(_, reading)| reading).collect_vec()
+    readings.into_iter().map_to_vec(|(_, reading)| reading)
 }
 
 /// Whether prose might start with `head`, which is `keyword` or nearly that.

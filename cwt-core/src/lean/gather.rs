@@ -13,6 +13,15 @@ pub trait Gather: Iterator + Sized {
         items
     }
 
+    /// As `map(convert).collect::<Vec<_>>()`.
+    fn map_to_vec<T>(mut self, mut convert: impl FnMut(Self::Item) -> T) -> Vec<T> {
+        let mut items = Vec::new();
+        while let Some(item) = self.next() {
+            items.push(convert(item));
+        }
+        items
+    }
+
     /// As `items.extend(self)`.
     fn append_to(mut self, items: &mut Vec<Self::Item>) {
         while let Some(item) = self.next() {

@@ -39,8 +39,7 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
         let steps = document
             .backgrounds_and_scenarios()
             .concat_map(|scenario| &scenario.steps)
-            .map(|step| (step.location.line, step.last_line()))
-            .collect_vec();
+            .map_to_vec(|step| (step.location.line, step.last_line()));
         finder.search(&document.markdown_prose, Owner::Markdown(&steps));
         finder.found.extend(markdown::dropped_lines(document));
     }

@@ -107,7 +107,7 @@ impl Warnings<'_> {
             }
         }
         if let Some(first) = unused.first() {
-            let names = unused.iter().map(|cell| format!("`{}`", cell.value)).collect_vec();
+            let names = unused.iter().map_to_vec(|cell| format!("`{}`", cell.value));
             let message = format!(
                 "no step uses the column{} {}",
                 if names.len() > 1 { "s" } else { "" },

@@ -37,7 +37,7 @@ fn values(flag: &Flag, name: &str, text: &str) -> Result<Vec<Option<String>>, Di
         _ if flag.value.is_empty() => {
             return Err(Diagnostic::error(format!("{name} is `{text}`")).help("set it to 1 or 0"));
         }
-        _ if flag.twin == Twin::List => text.split(';').map(|value| Some(value.to_owned())).collect_vec(),
+        _ if flag.twin == Twin::List => text.split(';').map_to_vec(|value| Some(value.to_owned())),
         _ => vec![Some(text.to_owned())],
     })
 }

@@ -88,7 +88,7 @@ impl Options {
     ) -> Result<Self, Diagnostic> {
         let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
         let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
-        let cwt_flags_given = cwt_only.map(|choice| choice.flag.long).collect_vec();
+        let cwt_flags_given = cwt_only.map_to_vec(|choice| choice.flag.long);
         let mut options = Self { is_nested, positional, cwt_flags_given, ..Self::default() };
         let mut choices = Choices { in_force: given, overruled: Vec::new() };
         if !is_nested {
@@ -187,7 +187,7 @@ impl Options {
     /// its own folder, and all must find the one file.
     pub fn durations_file(&self, folders: &mut dyn Iterator<Item = &Path>) -> Option<PathBuf> {
         let name = self.durations.as_ref()?;
-        let paths = folders.map(|folder| folder.join(name)).collect_vec();
+        let paths = folders.map_to_vec(|folder| folder.join(name));
         paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
     }
 

@@ -46,18 +46,18 @@ impl Options {
 
     /// Such as `the tags @web (from CWT_TAGS)`.
     pub fn tag_condition(&self) -> String {
-        let expressions = self.tags.iter().map(ToString::to_string).collect_vec();
+        let expressions = self.tags.iter().map_to_vec(ToString::to_string);
         format!("the tags {} (from {})", expressions.join(" and "), self.origin("tags"))
     }
 
     pub fn name_condition(&self) -> String {
-        let patterns = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect_vec();
+        let patterns = self.names.iter().map_to_vec(|name| format!("`{}`", clip(name.as_str())));
         format!("{} (from {})", patterns.join(" or "), self.origin("name"))
     }
 
     /// The end of a sentence about an empty selection, which names those of these flags that have narrowed it before.
     pub fn among(&self, flags: &[&str]) -> String {
-        let given = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect_vec();
+        let given = flags.iter().filter_map(|flag| self.choices.of(flag)).map_to_vec(Choice::to_string);
         if given.is_empty() { String::new() } else { format!(", among those selected by {}", given.join(" and ")) }
     }
 
@@ -128,7 +128,7 @@ impl Options {
             .filter(is_in_the_way)
             .followed_by(fickle)
             .filter(|choice| choice.is_from_file());
-        let mut flags = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect_vec();
+        let mut flags = lifted.map_to_vec(|choice| format!("--no-{}", choice.flag.long));
         flags.sort_unstable();
         flags.dedup();
         profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().followed_by(flags).collect_vec()

@@ -17,7 +17,7 @@ pub fn command_line(id: u32) -> Option<(Vec<String>, PathBuf)> {
         return None;
     }
     let words = std::fs::read(format!("/proc/{id}/cmdline")).ok()?;
-    let words = String::from_utf8_lossy(&words).split_terminator('\0').map(String::from).collect_vec();
+    let words = String::from_utf8_lossy(&words).split_terminator('\0').map_to_vec(String::from);
     Some((words, std::fs::read_link(format!("/proc/{id}/cwd")).ok()?))
 }
 

@@ -36,7 +36,7 @@ fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
         None => {}
     }
     words.push("--");
-    Some(words.into_iter().map(String::from).collect_vec())
+    Some(words.into_iter().map_to_vec(String::from))
 }
 
 /// Quotes a word for the shell, if it needs that.

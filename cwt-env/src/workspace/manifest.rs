@@ -72,7 +72,7 @@ impl Target {
             name: table.get(&["name"])?.text()?.to_owned(),
             has_harness: !is_false("harness"),
             is_opted_out: is_false("test"),
-            required_features: strings(table.get(&["required-features"])).map(String::from).collect_vec(),
+            required_features: strings(table.get(&["required-features"])).map_to_vec(String::from),
             path: table.get(&["path"]).and_then(Node::text).map(String::from),
         })
     }
@@ -192,7 +192,7 @@ fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
         return vec![folder.join(pattern)];
     };
     let children = folder.read_dir().into_iter().concat_all().concat_all();
-    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect_vec()
+    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map_to_vec(|child| child.path())
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.

@@ -53,7 +53,7 @@ impl Gathering {
     pub fn add(&mut self, stream: &Stream, run: &SavedRun) -> Option<()> {
         let placement = self.lanes.place(run, run.plan.started - self.plan.started);
         let suites = run.plan.suites.iter().zip(&run.definitions);
-        let suites = suites.map(|(suite, definitions)| self.suite(suite, definitions)).collect_vec();
+        let suites = suites.map_to_vec(|(suite, definitions)| self.suite(suite, definitions));
         let file = |(suite, id): &(usize, String)| self.file(*suites.get(*suite)?, id, stream);
         let files = run.plan.files.iter().map(file).collect::<Option<Vec<_>>>()?;
         for RunHooks { suite, is_after_scenarios, hooks } in &run.run_hooks {
@@ -78,7 +78,7 @@ impl Gathering {
                 policy: Arc::new(saved.policy.clone().unwrap_or_default()),
                 is_ignored: saved.is_ignored,
             };
-            self.enter(Scenario { test, case, attempts: attempts.iter().map(|it| placement.apply(it)).collect_vec() });
+            self.enter(Scenario { test, case, attempts: attempts.iter().map_to_vec(|it| placement.apply(it)) });
         }
         Some(())
     }
@@ -128,7 +128,7 @@ impl Gathering {
         }
         let is_unchanged = earlier.test.id.file == file || has_same_actions(&earlier.case, &later.case);
         let carry_over = |attempt| if is_unchanged { attempt } else { retries::carry_over(attempt, &later.case) };
-        let tries = std::mem::take(&mut earlier.attempts).into_iter().map(carry_over).collect_vec();
+        let tries = std::mem::take(&mut earlier.attempts).into_iter().map_to_vec(carry_over);
         later.attempts = retries::follow(tries, later.attempts);
         // A scenario that one run has left out, and another did not get to, has not run.
         later.test.is_ignored &= earlier.test.is_ignored;
@@ -191,7 +191,7 @@ impl Gathering {
 }
 
 fn has_same_actions(one: &Case, other: &Case) -> bool {
-    let texts = |case: &Case| case.steps.iter().map(|planned| planned.step.text().to_owned()).collect_vec();
+    let texts = |case: &Case| case.steps.iter().map_to_vec(|planned| planned.step.text().to_owned());
     one.actions().eq(other.actions()) && texts(one) == texts(other)
 }
 

@@ -39,7 +39,7 @@ impl Lanes {
             next += 1;
             (worker, next)
         };
-        Placement { delay, workers: own.into_iter().map(&mut take_lane).collect_vec() }
+        Placement { delay, workers: own.into_iter().map_to_vec(&mut take_lane) }
     }
 }
 

@@ -33,7 +33,7 @@ impl FeatureFile {
             suite: 0,
             prefix: String::new(),
             source: Arc::clone(&document.source),
-            sections: document.sections().map(|section| section.title.clone()).collect_vec(),
+            sections: document.sections().map_to_vec(|section| section.title.clone()),
             document: document.into(),
             entries,
             cases: Arc::default(),

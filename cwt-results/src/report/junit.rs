@@ -108,7 +108,7 @@ impl Junit {
             started: None,
             cases,
         };
-        by_package.into_iter().map(suite).collect_vec()
+        by_package.into_iter().map_to_vec(suite)
     }
 
     fn write_suite(&self, xml: &mut Xml<'_>, suite: &Testsuite, summary: &Summary) -> io::Result<()> {

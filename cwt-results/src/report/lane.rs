@@ -75,7 +75,7 @@ impl Reports {
     }
 
     pub fn feed(&self) -> Feed {
-        Feed(self.files.iter().followed_by([&self.streams]).map(|lane| lane.sender.clone()).collect_vec())
+        Feed(self.files.iter().followed_by([&self.streams]).map_to_vec(|lane| lane.sender.clone()))
     }
 }
 

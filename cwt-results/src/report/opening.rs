@@ -106,7 +106,7 @@ pub(super) fn report_of(kind: ReportKind) -> Box<dyn Report> {
 }
 
 fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagnostic> {
-    let kinds = options.reports.iter().filter(|(_, file)| file == "-").map(|(kind, _)| *kind).collect_vec();
+    let kinds = options.reports.iter().filter(|(_, file)| file == "-").map_to_vec(|(kind, _)| *kind);
     match (&kinds[..], options.format == Format::Json) {
         ([], false) => Ok(None),
         ([], true) => Ok(Some(Box::new(libtest::Events::new(options)))),
@@ -193,7 +193,7 @@ fn journal_for_tool(
     subject: Subject<'_>,
 ) -> Result<Destination, Diagnostic> {
     let name = folder.display().to_string();
-    let reports = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect_vec();
+    let reports = options.reports.iter().map_to_vec(|(kind, file)| (*kind, file.into()));
     let file = journal::create(folder, heading(reports, options, subject))
         .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
     Ok(Destination::stream(&name, Box::new(Journal(None)), Box::new(file)))

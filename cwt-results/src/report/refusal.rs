@@ -36,7 +36,7 @@ impl Refusal<'_> {
 
     fn try_to_enter(&self) -> io::Result<()> {
         if let Some(folder) = handover::folder() {
-            let reports = self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect_vec();
+            let reports = self.reports.iter().map_to_vec(|(kind, file)| (*kind, file.into()));
             return self.write(journal::create(&folder, self.heading(reports))?);
         }
         let invocation = if self.is_no_run { Invocation::of_listing() } else { Invocation::of_this_process() };

@@ -53,7 +53,7 @@ impl Share {
         turn.lock()?;
         running.lock_shared()?;
         (&turn).write_all(b".")?;
-        let mut merged = heading.reports.iter().map(|(_, path)| path.clone()).collect_vec();
+        let mut merged = heading.reports.iter().map_to_vec(|(_, path)| path.clone());
         if heading.is_refusal {
             journal::headings(&folder)?
                 .into_iter()
@@ -146,7 +146,7 @@ impl Share {
             wanted.filter(|(_, path)| self.is_nextest || self.merges(path)).map(|(kind, path)| (path, *kind)).collect();
         for (path, kind) in files {
             let theirs = journals.iter().filter(|(heading, _)| heading.belongs_in(path));
-            write_report(kind, path, &theirs.map(|(_, stream)| stream).collect_vec())?;
+            write_report(kind, path, &theirs.map_to_vec(|(_, stream)| stream))?;
         }
         match std::fs::remove_dir_all(self.folder.join(UNFINISHED)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

@@ -56,7 +56,7 @@ impl Summary {
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
-        let mut faults = errors.map(|error| fault(FaultKind::Problem, diagnostics::render(error, false))).collect_vec();
+        let mut faults = errors.map_to_vec(|error| fault(FaultKind::Problem, diagnostics::render(error, false)));
         ledger
             .faults
             .iter()
@@ -119,9 +119,9 @@ impl Summary {
             ended: self.ended,
             is_success: self.is_success(),
             is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
-            faults: faults.map(|fault| fault.text.clone()).collect_vec(),
+            faults: faults.map_to_vec(|fault| fault.text.clone()),
             problems: SavedProblem::all(&self.problems),
-            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect_vec(),
+            updated: self.updates.updated.iter().map_to_vec(|place| (place.path.to_string(), place.line)),
         }
     }
 

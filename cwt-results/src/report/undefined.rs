@@ -128,7 +128,7 @@ impl InSuite {
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {
             let remedy = remedies.get(*number);
-            let mut lines = places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect_vec();
+            let mut lines = places.iter().take(MAX_PLACES).map_to_vec(|(path, line)| format!("{path}:{line}"));
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
             lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());
             lines.iter().for_each(|line| _ = writeln!(text, "{}", comment(line)));

@@ -67,7 +67,7 @@ impl Definitions {
                 function: SavedFunction::of(step.function),
                 function_number: *functions.entry(step.function_id).or_insert(next),
                 within: step.within,
-                signature: step.signature.iter().copied().map(String::from).collect_vec(),
+                signature: step.signature.iter().copied().map_to_vec(String::from),
             }
         };
         let hook = |hook: &HookDefinition| SavedHook {
@@ -88,10 +88,9 @@ impl Definitions {
                 .iter()
                 .copied()
                 .followed_by(table.dropped.iter().map(|(step, _)| *step))
-                .map(step)
-                .collect_vec(),
-            hooks: table.hooks.iter().map(|entry| hook(entry.definition)).collect_vec(),
-            parameter_types: table.parameter_types.iter().map(parameter_type).collect_vec(),
+                .map_to_vec(step),
+            hooks: table.hooks.iter().map_to_vec(|entry| hook(entry.definition)),
+            parameter_types: table.parameter_types.iter().map_to_vec(parameter_type),
         }
     }
 
@@ -121,7 +120,7 @@ impl Definitions {
         StepTable::new(
             self.steps.iter().map(|step| keep(step.restore())),
             self.hooks.iter().map(hook),
-            self.parameter_types.iter().map(parameter_type).collect_vec(),
+            self.parameter_types.iter().map_to_vec(parameter_type),
         )
     }
 }
@@ -178,5 +177,5 @@ fn text(text: &str) -> &'static str {
 }
 
 fn texts(all: &[String]) -> &'static [&'static str] {
-    all.iter().map(|one| text(one)).collect_vec().leak()
+    all.iter().map_to_vec(|one| text(one)).leak()
 }

@@ -80,9 +80,9 @@ impl SavedPlan {
         Self {
             title: plan.title.clone(),
             started: plan.started,
-            suites: plan.suites.iter().map(suite).collect_vec(),
-            files: plan.files.iter().map(|file| (file.suite, source_id(&file.source))).collect_vec(),
-            tests: plan.tests.iter().map(test).collect_vec(),
+            suites: plan.suites.iter().map_to_vec(suite),
+            files: plan.files.iter().map_to_vec(|file| (file.suite, source_id(&file.source))),
+            tests: plan.tests.iter().map_to_vec(test),
             problems: SavedProblem::all(&plan.problems),
             is_broken: plan.is_broken,
             is_dry_run: plan.is_dry_run,
@@ -103,7 +103,7 @@ impl SavedProblem {
                 (ids.get_or_insert_with(Arc::as_ptr(source), || source_id(source)).clone(), *line, *column)
             }),
         };
-        problems.iter().map(saved).collect_vec()
+        problems.iter().map_to_vec(saved)
     }
 
     pub fn restore(&self, sources: &SortedMap<String, Arc<Source>>) -> Diagnostic {

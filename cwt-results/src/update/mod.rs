@@ -57,7 +57,7 @@ pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &O
         }
     }
     let is_run_sound = ledger.faults.is_empty() && !is_signalled;
-    let resolvers = plan.suites.iter().map(|suite| Resolver::new(Arc::clone(&suite.table))).collect_vec();
+    let resolvers = plan.suites.iter().map_to_vec(|suite| Resolver::new(Arc::clone(&suite.table)));
     let mut copies: SortedMap<&PathBuf, Vec<usize>> = SortedMap::new();
     paths.iter().enumerate().for_each(|(number, path)| copies.get_or_insert_default(path).push(number));
     for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {

@@ -61,12 +61,12 @@ impl<'r> Nearest<'r> {
             words.dedup();
             Candidate {
                 id,
-                required: fixed.filter(|word| is_prose(word)).map(plain).collect_vec(),
-                words: words.into_iter().map(String::from).collect_vec(),
+                required: fixed.filter(|word| is_prose(word)).map_to_vec(plain),
+                words: words.into_iter().map_to_vec(String::from),
                 ending: skeleton[without_ending(skeleton).len()..].to_owned(),
             }
         };
-        let candidates = resolver.table.step_ids().zip(wordings).map(candidate).collect_vec();
+        let candidates = resolver.table.step_ids().zip(wordings).map_to_vec(candidate);
         let vocabulary = candidates.iter().concat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
         Self { resolver, candidates, vocabulary }
     }
@@ -87,10 +87,10 @@ impl<'r> Nearest<'r> {
         if words.len() > MAX_WORDS {
             return None;
         }
-        let step = Step { plain: words.iter().map(|word| plain(word)).collect_vec(), words, keyword };
+        let step = Step { plain: words.iter().map_to_vec(|word| plain(word)), words, keyword };
         let repairs =
             self.candidates.iter().filter_map(|candidate| Some((self.repair(&step, candidate)?, candidate.id)));
-        let repairs = repairs.map(|((repair, mended), id)| (repair, id, mended)).collect_vec();
+        let repairs = repairs.map_to_vec(|((repair, mended), id)| (repair, id, mended));
         let (least, id, mended) = repairs.iter().min()?;
         let function = |id| self.resolver.table.step(id).function_id;
         let is_alone = repairs.iter().all(|(repair, other, _)| repair > least || function(*other) == function(*id));
@@ -106,7 +106,7 @@ impl<'r> Nearest<'r> {
             return None;
         }
         let fits = |words: &[&str]| self.answered(candidate, &words.join(" "), step.keyword);
-        let respelt = step.words.iter().map(|word| candidate.respell(word)).collect_vec();
+        let respelt = step.words.iter().map_to_vec(|word| candidate.respell(word));
         if let Some(mended) = fits(&respelt).or_else(|| with_other_articles(&respelt).find_map(|words| fits(&words))) {
             return Some((Repair::Slip, mended));
         }

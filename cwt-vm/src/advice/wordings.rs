@@ -14,7 +14,7 @@ const MAX_REPEATS: u32 = 100;
 /// is in one of them, but not every combination.
 pub fn wordings(table: &StepTable) -> Vec<Vec<String>> {
     let mut writer = Writer { table, parameters: SortedMap::new() };
-    table.steps.iter().map(|step| writer.pattern(&step.pattern)).collect_vec()
+    table.steps.iter().map_to_vec(|step| writer.pattern(&step.pattern))
 }
 
 struct Writer<'t> {
@@ -70,10 +70,8 @@ fn regex(hir: &Hir) -> Vec<String> {
 /// An everyday character of the class. Where letter case does not count, that is the small letter.
 fn member(class: &Class) -> Option<char> {
     let ranges: Vec<_> = match class {
-        Class::Unicode(class) => class.iter().map(|range| range.start()..=range.end()).collect_vec(),
-        Class::Bytes(class) => {
-            class.iter().map(|range| char::from(range.start())..=char::from(range.end())).collect_vec()
-        }
+        Class::Unicode(class) => class.iter().map_to_vec(|range| range.start()..=range.end()),
+        Class::Bytes(class) => class.iter().map_to_vec(|range| char::from(range.start())..=char::from(range.end())),
     };
     let starts = || ranges.iter().map(|range| *range.start());
     let everyday = ['x', '1', ' '].into_iter().find(|c| ranges.iter().any(|range| range.contains(c)));
@@ -87,5 +85,5 @@ fn sequence(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };
     let others = parts.iter().enumerate().concat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
-    [(0, 0)].into_iter().followed_by(others).take(MAX_WORDINGS).map(with).collect_vec()
+    [(0, 0)].into_iter().followed_by(others).take(MAX_WORDINGS).map_to_vec(with)
 }

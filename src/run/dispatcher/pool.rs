@@ -140,11 +140,11 @@ impl Pool {
     }
 
     pub fn hosts_in(&self, state: HostState) -> Vec<HostId> {
-        (0..self.hosts.len()).filter(|host| self.hosts[*host].state == state).map(HostId).collect_vec()
+        (0..self.hosts.len()).filter(|host| self.hosts[*host].state == state).map_to_vec(HostId)
     }
 
     pub fn add_worker(&mut self, host: HostId) -> WorkerId {
-        let mut taken = self.workers.iter().concat_all().map(|worker| worker.number).collect_vec();
+        let mut taken = self.workers.iter().concat_all().map_to_vec(|worker| worker.number);
         taken.sort_unstable();
         let number = (0..taken.len()).find(|number| taken[*number] != *number).unwrap_or(taken.len());
         self.workers.push(Some(Worker { host, number, assignment: None }));
@@ -172,7 +172,7 @@ impl Pool {
     }
 
     pub fn workers_where(&self, fits: impl Fn(&Worker) -> bool) -> Vec<WorkerId> {
-        (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map(WorkerId).collect_vec()
+        (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map_to_vec(WorkerId)
     }
 
     pub fn busy(&self) -> Vec<WorkerId> {

@@ -101,13 +101,13 @@ impl Schedule {
 
     /// Takes the positions of all that have not started.
     pub fn take_rest(&mut self) -> Vec<usize> {
-        let mut turns = std::mem::take(&mut self.woken).iter().map(|Reverse((turn, _))| *turn).collect_vec();
+        let mut turns = std::mem::take(&mut self.woken).iter().map_to_vec(|Reverse((turn, _))| *turn);
         for parked in std::mem::take(&mut self.parked).values() {
             parked.iter().map(|Reverse(turn)| *turn).append_to(&mut turns);
         }
         turns.sort_unstable();
         turns.extend(std::mem::replace(&mut self.next, self.order.len())..self.order.len());
-        turns.into_iter().map(|turn| self.order[turn]).collect_vec()
+        turns.into_iter().map_to_vec(|turn| self.order[turn])
     }
 
     fn start_or_park(&mut self, turn: Turn) -> bool {

@@ -25,7 +25,7 @@ impl Replies {
 
     /// The progress that is only in the trail.
     pub fn progress(&mut self) -> Vec<Reply> {
-        self.trail.take(self.responses).into_iter().map(running).collect_vec()
+        self.trail.take(self.responses).into_iter().map_to_vec(running)
     }
 
     /// Passes on the progress that came before a response, and then that.

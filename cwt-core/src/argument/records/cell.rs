@@ -161,7 +161,7 @@ impl<'t> Cell<'t> {
             ));
         }
         let contents = match self.offer.content {
-            Content::Text(text) => items(text).map(Content::Text).collect_vec(),
+            Content::Text(text) => items(text).map_to_vec(Content::Text),
             Content::Nothing => return Err(self.unanswered()),
             made_up => vec![made_up],
         };

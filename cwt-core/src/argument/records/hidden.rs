@@ -20,7 +20,7 @@ const UNTAGGED: &str = "a row cannot hold an untagged enum, since serde does not
 
 pub fn read_records(mut reader: Reader<'_>) -> Result<(), TableError> {
     let table = reader.table;
-    let mut keys = table.header().iter().map(|_| None).collect_vec();
+    let mut keys = table.header().iter().map_to_vec(|_| None);
     let mut sources = reader.sources().into_iter().peekable();
     while let Some(source) = sources.next() {
         let pending = (0..table.column_count()).collect_vec();
@@ -39,7 +39,7 @@ struct Given<'t> {
 }
 
 fn entries<'g>(given: &'g [Given<'_>]) -> Vec<Entry<'g>> {
-    given.iter().map(|given| Entry::new(given.column, &given.key, given.value)).collect_vec()
+    given.iter().map_to_vec(|given| Entry::new(given.column, &given.key, given.value))
 }
 
 /// The search for the fields of one row.
@@ -135,7 +135,7 @@ impl<'t> Search<'_, 't> {
         missing: Option<&str>,
         has_catch_all: bool,
     ) -> Result<Option<(usize, String)>, TableError> {
-        let pending = self.pending.iter().map(|&column| (column, self.reader.heading(column))).collect_vec();
+        let pending = self.pending.iter().map_to_vec(|&column| (column, self.reader.heading(column)));
         for &(column, heading) in &pending {
             let key = self.keys[column].clone().unwrap_or_else(|| heading.to_owned());
             if self.is_field(column, &key, has_catch_all) {

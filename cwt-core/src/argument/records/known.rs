@@ -56,7 +56,7 @@ fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) ->
 }
 
 pub fn read_maps(reader: Reader<'_>) -> Result<(), TableError> {
-    let keys = reader.table.header().iter().map(String::as_str).collect_vec();
+    let keys = reader.table.header().iter().map_to_vec(String::as_str);
     read_rows(reader, keys, Empty::Blank)
 }
 
@@ -76,7 +76,7 @@ pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
 }
 
 fn read_rows<'t>(mut reader: Reader<'t>, keys: Vec<&'t str>, empty: Empty) -> Result<(), TableError> {
-    let mut columns = keys.into_iter().map(|key| Column { key, empty, needs_guess: false }).collect_vec();
+    let mut columns = keys.into_iter().map_to_vec(|key| Column { key, empty, needs_guess: false });
     for source in reader.sources() {
         let Err(error) = read_row(&mut reader, source, &mut columns) else { continue };
         let is_about_headings = matches!(

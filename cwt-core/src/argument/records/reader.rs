@@ -55,7 +55,7 @@ impl<'t> Reader<'t> {
     pub fn sources(&self) -> Vec<Source> {
         match self.table.row_count() {
             0 | 1 => vec![Source::MadeUp],
-            count => (1..count).map(Source::Row).collect_vec(),
+            count => (1..count).map_to_vec(Source::Row),
         }
     }
 

@@ -137,7 +137,7 @@ fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<Stri
         (_, "false") if is_flag => None,
         (_, "") => None,
         _ if flag.twin == Twin::List && !is_in_list => {
-            return Some(text.split(';').map(|part| Some(part.to_owned())).collect_vec());
+            return Some(text.split(';').map_to_vec(|part| Some(part.to_owned())));
         }
         _ => Some(text),
     };

@@ -94,7 +94,7 @@ impl Settings {
                 None => format!("add that file to the workspace's root, with a table [profile.{}]", clip(name)),
             });
         }
-        let paths = self.files.iter().map(|file| &*file.source.path).collect_vec();
+        let paths = self.files.iter().map_to_vec(|file| &*file.source.path);
         let mut names = self.profile_names().followed_by([DEFAULT_PROFILE]).collect_vec();
         names.sort_unstable();
         names.dedup();

@@ -35,6 +35,6 @@ pub fn command(level: &str, properties: &[(&str, String)], message: &str) -> Str
         |(name, value): &(&str, String)| format!("{name}={}", escaped(value).replace(':', "%3A").replace(',', "%2C"));
     let kept = start_within(message, MAX_MESSAGE_BYTES);
     let ellipsis = if kept.len() < message.len() { "…" } else { "" };
-    let properties = properties.iter().map(property).collect_vec();
+    let properties = properties.iter().map_to_vec(property);
     format!("::{level} {}::{}{ellipsis}\n", properties.join(","), escaped(kept))
 }

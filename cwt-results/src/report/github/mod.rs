@@ -60,7 +60,7 @@ impl Annotations {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         self.failures.add(FailureCause::of(&suite.table, case, last), |_| {
             let step = last.culprit().and_then(|culprit| step_of(Some(case), culprit.action));
-            let reasons = blamed(last).map(|result| result_text(&suite.table, Some(case), result)).collect_vec();
+            let reasons = blamed(last).map_to_vec(|result| result_text(&suite.table, Some(case), result));
             Failure {
                 file: path_in_repository(&self.workspace, &suite.folder, &case.header.path),
                 line: step.map_or(case.header.location.line, |planned| planned.step.line()),
@@ -83,7 +83,7 @@ impl Annotations {
             }
         }
         sort::by_key(&mut ranked, |(rank, _)| *rank);
-        ranked.into_iter().map(|(_, line)| line).collect_vec()
+        ranked.into_iter().map_to_vec(|(_, line)| line)
     }
 
     fn of_problems(&self, problems: &[Diagnostic], errors: bool) -> impl Iterator<Item = String> {

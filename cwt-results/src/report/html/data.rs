@@ -105,9 +105,9 @@ pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offs
         feature,
         line: header.location.line,
         name: &header.name,
-        tags: header.tags.iter().map(|tag| &**tag).collect_vec(),
+        tags: header.tags.iter().map_to_vec(|tag| &**tag),
         status: tried.status_name(),
-        attempts: tried.attempts.iter().map(timing).collect_vec(),
+        attempts: tried.attempts.iter().map_to_vec(timing),
         cause,
     }
 }
@@ -122,9 +122,8 @@ pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Resul
     let has_gone_wrong = tried.attempts.iter().any(|attempt| attempt.status >= Status::FailedAsExpected);
     Results {
         rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
-        attempts: tried.attempts.iter().map(attempt).collect_vec(),
+        attempts: tried.attempts.iter().map_to_vec(attempt),
         untried: untried
-            .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
-            .collect_vec(),
+            .map_to_vec(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position))),
     }
 }

@@ -73,7 +73,7 @@ impl Descriptions {
     /// Most prose in a Markdown file is no description to Gherkin. It is to a reader, so it joins the heading above it.
     fn of(document: &Document) -> Self {
         let titles = document.titles();
-        let mut lines = titles.iter().map(|title| title.description.iter().collect_vec()).collect_vec();
+        let mut lines = titles.iter().map_to_vec(|title| title.description.iter().collect_vec());
         for prose in &document.markdown_prose {
             let above = titles.partition_point(|title| title.location.line <= prose.line).saturating_sub(1);
             lines[above].push(prose);
@@ -88,7 +88,7 @@ impl Descriptions {
             keyword: title.keyword,
             name: &title.name,
             line: title.location.line,
-            tags: title.tags.iter().map(|tag| &*tag.name).collect_vec(),
+            tags: title.tags.iter().map_to_vec(|tag| &*tag.name),
             description: self.0.get(&title.location.line).cloned().unwrap_or_default(),
             steps: Vec::new(),
             rows: Vec::new(),
@@ -98,7 +98,7 @@ impl Descriptions {
 
     fn section<'a>(&self, kind: Kind, section: &'a ast::Section) -> Part<'a> {
         let background = section.background.iter().map(|background| Part {
-            steps: background.steps.iter().map(step).collect_vec(),
+            steps: background.steps.iter().map_to_vec(step),
             ..self.heading(Kind::Background, &background.title)
         });
         let scenarios = section.scenarios.iter().map(|scenario| self.scenario(scenario));
@@ -107,16 +107,12 @@ impl Descriptions {
 
     fn scenario<'a>(&self, scenario: &'a ast::Scenario) -> Part<'a> {
         let examples = |examples: &'a ast::Examples| Part {
-            rows: examples
-                .rows
-                .iter()
-                .map(|row| ExampleRow { line: row.location.line, cells: cells(row) })
-                .collect_vec(),
+            rows: examples.rows.iter().map_to_vec(|row| ExampleRow { line: row.location.line, cells: cells(row) }),
             ..self.heading(Kind::Examples, &examples.title)
         };
         Part {
-            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map(step).collect_vec(),
-            parts: scenario.examples.iter().map(examples).collect_vec(),
+            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map_to_vec(step),
+            parts: scenario.examples.iter().map_to_vec(examples),
             ..self.heading(Kind::Scenario, &scenario.title)
         }
     }
@@ -131,7 +127,7 @@ fn paragraphs(mut lines: Vec<&ast::Prose>) -> String {
 }
 
 fn cells(row: &Row) -> Vec<&str> {
-    row.cells.iter().map(|cell| cell.value.as_str()).collect_vec()
+    row.cells.iter().map_to_vec(|cell| cell.value.as_str())
 }
 
 fn step(step: &ast::Step) -> Step<'_> {
@@ -139,7 +135,7 @@ fn step(step: &ast::Step) -> Step<'_> {
         keyword: step.keyword,
         text: &step.text,
         line: step.location.line,
-        table: (!step.table.is_empty()).then(|| step.table.iter().map(cells).collect_vec()),
+        table: (!step.table.is_empty()).then(|| step.table.iter().map_to_vec(cells)),
         doc_string: step.doc_string.as_ref().map(|doc| DocString {
             text: &doc.content,
             media_type: Some(doc.media_type.as_str()).filter(|name| !name.is_empty()),

@@ -90,7 +90,7 @@ impl Entries {
                 || !result.outcome.is_passed()
                 || !result.attachments.is_empty()
         };
-        results.iter().filter(is_shown).map(|result| self.entry(plan, suite, case, result)).collect_vec()
+        results.iter().filter(is_shown).map_to_vec(|result| self.entry(plan, suite, case, result))
     }
 
     fn entry<'a>(&self, plan: &Plan, suite: usize, case: Option<&'a Case>, result: &'a ActionResult) -> Entry<'a> {
@@ -107,7 +107,7 @@ impl Entries {
             duration_ms: millis(result.duration()),
             details: details.followed_by(unresolved.map(|message| Detail::new(message, None, None))).collect_vec(),
             snippet: planned.filter(|_| is_undefined).and_then(|planned| self.snippet(plan, suite, planned)),
-            attachments: result.attachments.iter().map(attachment).collect_vec(),
+            attachments: result.attachments.iter().map_to_vec(attachment),
             ..Entry::untried(table, case, result.action)
         }
     }

@@ -147,8 +147,7 @@ fn heading(title: &ast::Title, id: String) -> Heading<'_> {
 
 fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Identity) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
-    let unrun =
-        || case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect_vec();
+    let unrun = || case.actions().map_to_vec(|action| ActionResult::new(action, Status::Skipped, Default::default()));
     let mut results = attempts.last().map_or_else(unrun, folded);
     if let (Some(attempt), Some(last)) =
         (attempts.last().filter(|attempt| !attempt.output.is_empty()), bearer_of_output(&mut results))
@@ -161,7 +160,7 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Ide
     Ok(serde_json::to_string(&Element {
         heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
         start_timestamp: iso_8601(plan.started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
-        tags: header.tags.iter().map(|name| Tag { name }).collect_vec(),
+        tags: header.tags.iter().map_to_vec(|name| Tag { name }),
         before: next(case.before.len()),
         steps: next(case.steps.len()),
         after: next(case.after.len()),
@@ -193,7 +192,7 @@ fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult)
             duration: result.duration().as_nanos() as u64,
             error_message: reasons(table, Some(case), result).join("\n"),
         },
-        embeddings: result.attachments.iter().map(embedding).collect_vec(),
+        embeddings: result.attachments.iter().map_to_vec(embedding),
     }
 }
 
@@ -203,7 +202,7 @@ fn step_text(planned: &PlannedStep) -> StepText<'_> {
         keyword: planned.written_keyword(),
         name: step.text(),
         line: step.line(),
-        rows: step.table().map(|table| table.raw().iter().map(|cells| Row { cells }).collect_vec()),
+        rows: step.table().map(|table| table.raw().iter().map_to_vec(|cells| Row { cells })),
         doc_string: (step.doc_string()).map(|doc| DocString {
             value: doc.text(),
             content_type: doc.media_type(),

@@ -59,7 +59,7 @@ impl FileIds {
                 ..self.titled(&feature.body.title)
             }
         });
-        let comments = document.comments.iter().map(comment).collect_vec();
+        let comments = document.comments.iter().map_to_vec(comment);
         Envelope::GherkinDocument(Box::new(wire::GherkinDocument { uri: &document.source.path, comments, feature }))
     }
 
@@ -68,7 +68,7 @@ impl FileIds {
         Node {
             id: Some(self.node(title.location)),
             location: title.location.into(),
-            tags: Some(title.tags.iter().map(tag).collect_vec()),
+            tags: Some(title.tags.iter().map_to_vec(tag)),
             keyword: (!title.keyword.is_empty()).then_some(title.keyword),
             name: &title.name,
             description: title.description_text(),
@@ -83,7 +83,7 @@ impl FileIds {
 
     fn children<'a>(&self, section: &'a Section) -> Vec<Child<'a>> {
         let with_steps = |scenario: &'a Scenario| Node {
-            steps: Some(scenario.steps.iter().map(|step| self.step(step)).collect_vec()),
+            steps: Some(scenario.steps.iter().map_to_vec(|step| self.step(step))),
             ..self.titled(&scenario.title)
         };
         let background = |background| Child::Background(Node { tags: None, ..with_steps(background) });
@@ -97,7 +97,7 @@ impl FileIds {
     fn examples<'a>(&self, examples: &'a Examples) -> Node<'a> {
         Node {
             table_header: examples.rows.first().map(|row| self.row(row)),
-            table_body: Some(examples.body().iter().map(|row| self.row(row)).collect_vec()),
+            table_body: Some(examples.body().iter().map_to_vec(|row| self.row(row))),
             ..self.titled(&examples.title)
         }
     }
@@ -109,7 +109,7 @@ impl FileIds {
     }
 
     fn step<'a>(&self, step: &'a ast::Step) -> wire::Step<'a> {
-        let rows = || step.table.iter().map(|row| self.row(row)).collect_vec();
+        let rows = || step.table.iter().map_to_vec(|row| self.row(row));
         wire::Step {
             id: self.node(step.location),
             location: step.location.into(),
@@ -132,7 +132,7 @@ impl FileIds {
     pub fn pickle<'a>(&self, dialect: &Dialect, origin: Origin<'a>, case: &'a Case) -> Envelope<'a> {
         let row = origin.row.map(|(_, row)| row.location);
         let nodes = |node, row: Option<Location>| {
-            [node].into_iter().followed_by(row).map(|location| self.node(location)).collect_vec()
+            [node].into_iter().followed_by(row).map_to_vec(|location| self.node(location))
         };
         let own_steps = origin.scenario.steps.iter().map(|step| (step, row));
         let written = origin.background_steps().map(|step| (step, None)).followed_by(own_steps);
@@ -167,10 +167,10 @@ fn argument<'a>(planned: &'a PlannedStep, written: &ast::Step) -> Option<wire::P
     let has_both = step.table().is_some() && step.doc_string().is_some();
     let index = |is_first: bool| has_both.then_some(if is_first { 1 } else { 2 });
     let row = |cells: &'a Vec<String>| wire::PickleRow {
-        cells: cells.iter().map(|value| wire::Cell { value, location: None }).collect_vec(),
+        cells: cells.iter().map_to_vec(|value| wire::Cell { value, location: None }),
     };
     let data_table = step.table().map(|table| wire::PickleTable {
-        rows: table.raw().iter().map(row).collect_vec(),
+        rows: table.raw().iter().map_to_vec(row),
         argument_index: index(!planned.doc_string_is_first()),
     });
     let doc_string = step.doc_string().zip(written.doc_string.as_ref()).map(|(doc, written)| wire::PickleDocString {

@@ -82,13 +82,13 @@ impl Messages {
                 let matches = planned.resolution.matches().iter();
                 step.pickle_step_id = Some(ids.pickle_step(case, position as usize));
                 step.step_definition_ids =
-                    Some(matches.clone().map(|found| self.definition_id(suite, found.definition)).collect_vec());
+                    Some(matches.clone().map_to_vec(|found| self.definition_id(suite, found.definition)));
                 step.step_match_arguments_lists =
-                    Some(matches.map(|found| arguments(plan.table(test), found, planned.step.text())).collect_vec());
+                    Some(matches.map_to_vec(|found| arguments(plan.table(test), found, planned.step.text())));
             }
             step
         };
-        let test_steps = case.actions().enumerate().map(test_step).collect_vec();
+        let test_steps = case.actions().enumerate().map_to_vec(test_step);
         let message =
             wire::TestCase { id: case_id, pickle_id: ids.pickle_id(case), test_run_started_id: &self.run, test_steps };
         write(&Envelope::TestCase(message), out)
@@ -106,7 +106,7 @@ fn arguments<'a>(table: &StepTable, found: &Match, text: &'a str) -> wire::Argum
         group: group(top, captures.as_ref(), text),
         parameter_type_name: types.get(position).copied(),
     };
-    wire::Arguments { step_match_arguments: compiled.groups.iter().enumerate().map(argument).collect_vec() }
+    wire::Arguments { step_match_arguments: compiled.groups.iter().enumerate().map_to_vec(argument) }
 }
 
 fn group<'a>(own: &Group, captures: Option<&regex::Captures<'a>>, text: &'a str) -> wire::Group<'a> {
@@ -115,6 +115,6 @@ fn group<'a>(own: &Group, captures: Option<&regex::Captures<'a>>, text: &'a str)
         start: span.map(|span| utf16_offset(text, span.start())),
         value: span.map(|span| span.as_str()),
         children: (!own.children.is_empty())
-            .then(|| own.children.iter().map(|child| group(child, captures, text)).collect_vec()),
+            .then(|| own.children.iter().map_to_vec(|child| group(child, captures, text))),
     }
 }

@@ -62,7 +62,7 @@ impl Messages {
 
     fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
         (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
-        self.remedies = plan.suites.iter().map(|_| OnceCell::new()).collect_vec();
+        self.remedies = plan.suites.iter().map_to_vec(|_| OnceCell::new());
         let is_first = self.run.is_empty();
         if is_first {
             self.run.clone_from(&self.prefix);
@@ -72,7 +72,7 @@ impl Messages {
         }
         self.planned_errors += plan.problems.iter().filter(|problem| problem.is_error()).count();
         parse_errors(plan, out)?;
-        self.files = plan.files.iter().map(|file| FileIds::of(&file.source)).collect_vec();
+        self.files = plan.files.iter().map_to_vec(|file| FileIds::of(&file.source));
         let mut tests = plan.tests.iter().collect_vec();
         sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
         let mut tests = tests.into_iter().peekable();

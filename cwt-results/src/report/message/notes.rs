@@ -43,14 +43,13 @@ pub enum Note {
 
 impl Note {
     pub(super) fn run(plan: &Plan) -> Self {
-        let definitions = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect_vec();
+        let definitions = plan.suites.iter().map_to_vec(|suite| Definitions::of(&suite.table));
         Self::Run { plan: SavedPlan::of(plan), definitions }
     }
 
     pub(super) fn attempt(attempt: &Attempt) -> Self {
         let mut attempt = Attempt { comparisons: Vec::new(), ..attempt.clone() };
-        let attached =
-            attempt.actions.iter_mut().map(|result| std::mem::take(&mut result.attachments).len()).collect_vec();
+        let attached = attempt.actions.iter_mut().map_to_vec(|result| std::mem::take(&mut result.attachments).len());
         Self::Attempt { attempt, attached }
     }
 

@@ -42,7 +42,7 @@ fn arguments(text: &str, parameters: &Parameters) -> Vec<Argument> {
         tokens.get(next).is_none_or(|token| token.start() >= at)
     };
     let typed = |range: Range<usize>| (range.clone(), Part::Parameter(parameters.narrowest(&[&text[range]])));
-    let mut found = parameters.custom_values(text, is_edge).into_iter().map(typed).collect_vec();
+    let mut found = parameters.custom_values(text, is_edge).into_iter().map_to_vec(typed);
     tokens
         .iter()
         .filter_map(|token| match token.as_str() {

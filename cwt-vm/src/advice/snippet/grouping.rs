@@ -41,7 +41,7 @@ pub fn groups<'a>(
 ) -> Vec<Group> {
     let shapes = candidates(steps, wanted, parameters);
     let set = ShapeSet::new(&shapes, parameters);
-    let mut reaches = shapes.iter().map(|_| Reach::default()).collect_vec();
+    let mut reaches = shapes.iter().map_to_vec(|_| Reach::default());
     for &position in wanted {
         set.matching(steps.undefined[position].text)
             .into_iter()

@@ -72,7 +72,7 @@ impl Shape {
 
     /// What the shapes have in common that one function should serve.
     pub fn family(&self) -> Self {
-        Self(self.0.iter().map(Part::widest).collect_vec())
+        Self(self.0.iter().map_to_vec(Part::widest))
     }
 
     /// Makes it cover another shape of its family too.

@@ -114,6 +114,6 @@ impl<'a> Steps<'a> {
             let column = examples.rows[0].cells.iter().position(|heading| &*heading.value == name)?;
             Some(&*row.cells[column].value)
         };
-        self.outlines[position].rows.push(FilledRow { text, values: placeholders(template).map(value).collect_vec() });
+        self.outlines[position].rows.push(FilledRow { text, values: placeholders(template).map_to_vec(value) });
     }
 }
