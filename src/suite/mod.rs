@@ -28,7 +28,7 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, sort};
 use cwt_env::options::{Ignored, Options, Order, Task};
 use cwt_env::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
@@ -195,7 +195,7 @@ impl Loaded {
             Order::Random { seed } => {
                 fastrand::Rng::with_seed(seed).shuffle(&mut suite.plan.tests);
                 // Suites run one after another, so each is shuffled by itself.
-                suite.plan.tests.sort_by_key(|test| suite.plan.files[test.id.file].suite);
+                sort::by_key(&mut suite.plan.tests, |test| suite.plan.files[test.id.file].suite);
                 suite.notes.push(format!("the order is random; repeat it with --order random:{seed}"));
             }
         }

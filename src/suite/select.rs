@@ -96,12 +96,12 @@ pub fn select(
     // A setting hides no failure from --failed.
     let immune_to = |flag| failures.as_ref().filter(|_| options.is_from_settings(flag));
     if !found.excluded_but_failed.is_empty() {
-        let is_included = |file: usize, _| !found.excluded_but_failed.contains(&found.files[file].shown);
-        selection.keep_or_spare(immune_to("exclude"), is_included);
+        let mut is_included = |file: usize, _| !found.excluded_but_failed.contains(&found.files[file].shown);
+        selection.keep_or_spare(immune_to("exclude"), &mut is_included);
     }
     let header = |file: usize, entry: usize| &files[file].entries[entry].header;
     if !options.tags.is_empty() {
-        let left = selection.keep_or_spare(immune_to("tags"), |file, entry| {
+        let left = selection.keep_or_spare(immune_to("tags"), &mut |file, entry| {
             options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
         });
         let expressions = options.tags.iter().map_to_vec(ToString::to_string);
@@ -121,7 +121,7 @@ pub fn select(
         }
     }
     if !options.names.is_empty() {
-        let left = selection.keep_or_spare(immune_to("name"), |file, entry| {
+        let left = selection.keep_or_spare(immune_to("name"), &mut |file, entry| {
             options.names.iter().any(|name| name.is_match(&header(file, entry).name))
         });
         selection.must_leave_some(
@@ -144,7 +144,8 @@ pub fn select(
     selection.by_test_name(files, found, options, fits_failed);
     if !options.skip.is_empty() {
         let mut skipped = NameFilter::new(&options.skip, options.exact, &found.suite_prefixes);
-        selection.keep_or_spare(immune_to("skip"), |file, entry| !skipped.matches(&files[file].names()[entry], true));
+        selection
+            .keep_or_spare(immune_to("skip"), &mut |file, entry| !skipped.matches(&files[file].names()[entry], true));
     }
     if let Some(shard) = options.shard {
         // What was spared takes no turn, or it would move the others. Any shard that has it on its list runs it.
@@ -152,16 +153,16 @@ pub fn select(
         let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
         let mut turns = by_time.into_iter().concat_all().followed_by((1..=shard.count).cycle());
-        let is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
-        selection.keep_or_spare(immune_to("shard"), is_dealt);
+        let mut is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
+        selection.keep_or_spare(immune_to("shard"), &mut is_dealt);
     }
     // These two come after the dealing, so that a scenario stays in its shard. The list of failures changes as each
     // shard runs, and nextest lists the tests both with and without --ignored.
     if options.only_failed {
-        selection.keep(fits_failed);
+        selection.keep(&mut |file, entry| fits_failed(file, entry));
     }
     if options.ignored == Ignored::Only {
-        selection.keep_or_spare(immune_to("ignored"), |file, entry| {
+        selection.keep_or_spare(immune_to("ignored"), &mut |file, entry| {
             Policy::of(&header(file, entry).tags, options).has_ignore_tag
         });
     }
@@ -171,7 +172,7 @@ pub fn select(
 
 impl Selection {
     /// Narrows the choice by the positions of a file and an entry, and gives its size before and after.
-    fn keep(&mut self, mut wanted: impl FnMut(usize, usize) -> bool) -> (usize, usize) {
+    fn keep(&mut self, wanted: &mut dyn FnMut(usize, usize) -> bool) -> (usize, usize) {
         let (mut before, mut after) = (0, 0);
         for (file, chosen) in self.chosen.iter_mut().enumerate() {
             before += chosen.len();
@@ -185,10 +186,10 @@ impl Selection {
     fn keep_or_spare(
         &mut self,
         failures: Option<&LastFailures>,
-        mut wanted: impl FnMut(usize, usize) -> bool,
+        wanted: &mut dyn FnMut(usize, usize) -> bool,
     ) -> (usize, usize) {
         let mut spared = std::mem::take(&mut self.spared);
-        let sizes = self.keep(|file, entry| {
+        let sizes = self.keep(&mut |file, entry| {
             let is_wanted = wanted(file, entry);
             let is_spared = !is_wanted && failures.is_some_and(|failures| failures.has(file, entry));
             if is_spared {
@@ -277,7 +278,8 @@ impl Selection {
             return;
         }
         let mut filter = NameFilter::new(&found.filters, options.exact, &found.suite_prefixes);
-        let (_, left) = self.keep(|file, entry| filter.matches(&files[file].names()[entry], fits_failed(file, entry)));
+        let (_, left) =
+            self.keep(&mut |file, entry| filter.matches(&files[file].names()[entry], fits_failed(file, entry)));
         self.met.extend(found.filters.iter().filter(|word| filter.has_selected(word)).cloned().map(Condition::Word));
         for word in found.filters.iter().filter(|word| !filter.has_selected(word)) {
             match stray_word(word, found, options) {

@@ -31,7 +31,7 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
         .own
         .iter()
         .concat_map(|own| [peer::features_of(own), peer::features_in_source(own)])
-        .flatten()
+        .concat_all()
         .collect_vec();
     let (mut left, mut notes) = (SortedSet::new(), SortedSet::new());
     for at in foreign {

@@ -10,7 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::ser::{self, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::lean::Gather;
+use crate::lean::{Gather, sort};
 
 /// The same limit as serde_json's own. It keeps the recursion here within the stack.
 const MAX_DEPTH: usize = 128;
@@ -63,7 +63,7 @@ impl Json {
             }
             (Self::Object(own), Self::Object(model)) => {
                 let positions: HashMap<_, _> = model.iter().enumerate().map(|(at, (key, _))| (key, at)).collect();
-                own.sort_by_cached_key(|(key, _)| positions.get(key).copied().unwrap_or(usize::MAX));
+                sort::by_cached_key(own, |(key, _)| positions.get(key).copied().unwrap_or(usize::MAX));
                 for (key, value) in own {
                     if let Some(&at) = positions.get(key) {
                         value.imitate(&model[at].1);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lean::Gather;
+use crate::lean::{Gather, sort};
 
 /// A piece that is no longer than this stays on one line.
 const LINE_BYTES: usize = 50;
@@ -27,7 +27,7 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
         let mut items = split(text[group].trim_matches(' '));
         // Maps and sets print in braces with no name. Equal ones may print in different orders.
         if opening.strip_suffix('{').is_some_and(|before| !before.trim_end().ends_with(char::is_alphanumeric)) {
-            items.sort_unstable();
+            sort::by(&mut items, Ord::cmp);
         }
         lines.push(format!("{indent}{opening}"));
         for item in items {

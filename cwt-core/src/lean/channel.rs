@@ -1,6 +1,6 @@
 //! `std::sync::mpsc`, compiled for one type of message: a box that can hold any.
 
-#![expect(clippy::disallowed_methods, reason = "this is the one copy")]
+#![allow(clippy::disallowed_methods, reason = "this is the one copy")]
 
 use std::any::Any;
 use std::marker::PhantomData;

@@ -1,7 +1,8 @@
-//! Collects an iterator with a plain loop.
+//! Methods of iterators that do what the standard ones do, with a plain loop.
 
-/// Code that runs for each step, or whose result is kept for each scenario, should still use `collect`. That is faster
-/// when unoptimized, and allocates no more than it needs.
+use super::adapters::{ConcatAll, ConcatMap, FollowedBy};
+
+/// A `Vec` from these may have spare room, so what is kept for each step or scenario should come from `collect`.
 #[expect(clippy::while_let_on_iterator, reason = "`for` would compile one more function, `into_iter`")]
 pub trait Gather: Iterator + Sized {
     /// As `collect::<Vec<_>>()`.
@@ -75,53 +76,6 @@ pub trait Gather: Iterator + Sized {
 }
 
 impl<I: Iterator> Gather for I {}
-
-type ConcatAll<I, Part> = ConcatMap<I, fn(Part) -> Part, <Part as IntoIterator>::IntoIter>;
-
-/// See [`Gather::concat_map`].
-#[derive(Clone)]
-pub struct ConcatMap<I, F, Inner> {
-    outer: I,
-    expand: F,
-    inner: Option<Inner>,
-}
-
-impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for ConcatMap<I, F, U::IntoIter> {
-    type Item = U::Item;
-
-    fn next(&mut self) -> Option<U::Item> {
-        loop {
-            if let Some(inner) = &mut self.inner
-                && let item @ Some(_) = inner.next()
-            {
-                return item;
-            }
-            self.inner = Some((self.expand)(self.outer.next()?).into_iter());
-        }
-    }
-}
-
-/// See [`Gather::followed_by`].
-#[derive(Clone)]
-pub struct FollowedBy<A, B> {
-    first: A,
-    rest: B,
-    is_first_done: bool,
-}
-
-impl<A: Iterator, B: Iterator<Item = A::Item>> Iterator for FollowedBy<A, B> {
-    type Item = A::Item;
-
-    fn next(&mut self) -> Option<A::Item> {
-        if !self.is_first_done
-            && let item @ Some(_) = self.first.next()
-        {
-            return item;
-        }
-        self.is_first_done = true;
-        self.rest.next()
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -2,11 +2,12 @@
 //!
 //! Every user's first build waits for cwt, and most of that time goes into copies of generic code: about a hundred
 //! functions for each type of `BTreeMap` or channel, forty for each sort, and fifteen for each `collect`. These take a
-//! few each. `clippy.toml` keeps the heaviest originals out of the library.
+//! few each. In the crates that users build, `.ci/lean/clippy.toml` refuses the heaviest originals.
 
 pub mod channel;
 pub mod sort;
 
+mod adapters;
 mod gather;
 mod opaque_regex;
 mod sorted;

@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use super::Gather;
+
 /// As `slice::sort_by_key`.
 pub fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     by(items, |a, b| key(a).cmp(&key(b)));
@@ -12,7 +14,17 @@ pub fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 
 /// As `slice::sort_by`.
 pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
-    for (a, b) in sorting_swaps(items.len(), &|a, b| compare(&items[a], &items[b])) {
+    swap_all(items, &sorting_swaps(items.len(), &|a, b| compare(&items[a], &items[b])));
+}
+
+/// As `slice::sort_by_cached_key`.
+pub fn by_cached_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    let keys = items.iter().map_to_vec(key);
+    swap_all(items, &sorting_swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])));
+}
+
+fn swap_all<T>(items: &mut [T], swaps: &[(usize, usize)]) {
+    for &(a, b) in swaps {
         items.swap(a, b);
     }
 }
@@ -69,8 +81,10 @@ mod tests {
                 let mut items: Vec<_> = (0..length).map(|at| (digits / 5_usize.pow(at) % 5, at)).collect();
                 let mut expected = items.clone();
                 expected.sort_by_key(|(key, _)| *key);
+                let mut cached = items.clone();
                 super::by_key(&mut items, |(key, _)| *key);
-                assert_eq!(items, expected);
+                super::by_cached_key(&mut cached, |(key, _)| *key);
+                assert_eq!([&items, &cached], [&expected; 2]);
             }
         }
     }

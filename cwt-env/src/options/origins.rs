@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cwt_core::diagnostic::clip;
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, sort};
 
 use super::choice::{Choice, Origin};
 use super::flags::STAND_INS;
@@ -129,7 +129,7 @@ impl Options {
             .followed_by(fickle)
             .filter(|choice| choice.is_from_file());
         let mut flags = lifted.map_to_vec(|choice| format!("--no-{}", choice.flag.long));
-        flags.sort_unstable();
+        sort::by(&mut flags, Ord::cmp);
         flags.dedup();
         profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().followed_by(flags).collect_vec()
     }

@@ -83,8 +83,12 @@ pub struct Shard {
 }
 
 pub(super) fn one_of<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let found = choices.iter().find(|(name, _)| *name == value).map(|(_, choice)| *choice);
-    found.ok_or_else(|| format!("expected one of {}", choices.iter().map(|(name, _)| *name).join(", ")))
+    let names = choices.iter().map_to_vec(|(name, _)| *name);
+    Ok(choices[position_among(&names, value)?].1)
+}
+
+fn position_among(names: &[&str], value: &str) -> Result<usize, String> {
+    names.iter().position(|name| *name == value).ok_or_else(|| format!("expected one of {}", names.join(", ")))
 }
 
 pub fn whole_number<T: std::str::FromStr>(value: &str) -> Result<T, String> {

@@ -134,7 +134,7 @@ pub fn kill_descendants(started_within: Duration) {
         Some((process.parse::<pid_t>().ok()?, parent)).filter(|_| started >= earliest)
     };
     let detached = cwt_core::lock(&super::detached::DETACHED);
-    let mut recent = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect_vec();
+    let mut recent = std::fs::read_dir("/proc").into_iter().concat_all().filter_map(child_and_parent).collect_vec();
     recent.retain(|(process, _)| !detached.contains(process));
     let mut parents = vec![std::process::id() as pid_t];
     while let Some(ancestor) = parents.pop() {

@@ -146,7 +146,7 @@ impl Gathering {
             cases.push(case.clone());
         }
         if is_sorted {
-            scenarios.sort_by_cached_key(|Scenario { test: Test { id, .. }, case, .. }| {
+            sort::by_cached_key(&mut scenarios, |Scenario { test: Test { id, .. }, case, .. }| {
                 (self.identity(id.file), Arc::clone(&case.header.path), id.file, id.entry)
             });
         }
@@ -159,8 +159,11 @@ impl Gathering {
             self.plan.suites.push(PlannedSuite::default());
         }
         self.plan.filtered_out = self.plan.files.iter().map(|file| file.entries.len() - file.cases.len()).sum();
-        let attempts;
-        (self.plan.tests, attempts) = scenarios.into_iter().map(|it| (it.test, Arc::new(it.attempts))).unzip();
+        let mut attempts = Vec::new();
+        for scenario in scenarios {
+            self.plan.tests.push(scenario.test);
+            attempts.push(Arc::new(scenario.attempts));
+        }
         (self.plan, attempts, self.run_hooks)
     }
 
@@ -192,7 +195,7 @@ impl Gathering {
 
 fn has_same_actions(one: &Case, other: &Case) -> bool {
     let texts = |case: &Case| case.steps.iter().map_to_vec(|planned| planned.step.text().to_owned());
-    one.actions().eq(other.actions()) && texts(one) == texts(other)
+    one.actions().collect_vec() == other.actions().collect_vec() && texts(one) == texts(other)
 }
 
 /// Whether all that a try refers to is there.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, sort};
 
 use crate::record::Attempt;
 use crate::saved::SavedRun;
@@ -24,7 +24,7 @@ impl Lanes {
         let attempts = run.attempts.iter().concat_all();
         let ended = delay.saturating_add(attempts.clone().map(|attempt| attempt.ended).max().unwrap_or_default());
         let mut own = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect_vec();
-        own.sort_unstable();
+        sort::by(&mut own, Ord::cmp);
         own.dedup();
         // The first run keeps its numbers, also if one of its workers has had nothing to do.
         let gaps = if self.0.is_empty() { MAX_IDLE_WORKERS } else { 0 };

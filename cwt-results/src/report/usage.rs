@@ -76,7 +76,7 @@ impl Report for Usage {
         let millis = |time: Duration| format!("{:.3} ms", time.as_secs_f64() * 1000.0);
         let time = |uses: &Uses| uses.lines.values().map(|line| line.time).sum::<Duration>();
         let (unused, mut used): (Vec<_>, Vec<_>) = self.0.values().partition(|uses| uses.lines.is_empty());
-        used.sort_by_cached_key(|uses| std::cmp::Reverse(time(uses)));
+        sort::by_cached_key(&mut used, |uses| std::cmp::Reverse(time(uses)));
         for uses in used {
             let count: usize = uses.lines.values().map(|line| line.count).sum();
             let plural = if count == 1 { "" } else { "s" };

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap};
+use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::source::Source;
 use cwt_env::options::{Format, ReportKind};
 use cwt_env::packed;
@@ -89,7 +89,7 @@ pub fn create(folder: &Path, heading: Heading) -> io::Result<File> {
 pub fn paths_in(folder: &Path, wanted: &str) -> io::Result<Vec<PathBuf>> {
     let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == wanted));
-    paths.sort();
+    sort::by(&mut paths, Ord::cmp);
     Ok(paths)
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use crate::Resolver;
 use cwt_core::definition::Keyword;
-use cwt_core::lean::{Gather, SortedSet};
+use cwt_core::lean::{Gather, SortedSet, sort};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
 use cwt_syntax::HOLE;
@@ -57,7 +57,7 @@ impl<'r> Nearest<'r> {
             let fixed = skeleton.split_whitespace().filter(|word| !word.contains([HOLE, '"']));
             let mut words = wordings.iter().concat_map(|text| text.split_whitespace()).collect_vec();
             words.retain(|word| is_prose(word));
-            words.sort_unstable();
+            sort::by(&mut words, Ord::cmp);
             words.dedup();
             Candidate {
                 id,

@@ -32,7 +32,7 @@ impl Writer<'_> {
     }
 
     fn pieces(&mut self, pieces: &[Piece]) -> Vec<String> {
-        sequence(pieces.iter().map(|piece| match piece {
+        sequence(&pieces.iter().map_to_vec(|piece| match piece {
             Piece::Text(text) => vec![text.clone()],
             Piece::Optional(text) => vec![text.clone(), String::new()],
             Piece::Alternation(alternatives) => alternatives.iter().concat_map(|one| self.pieces(one)).collect_vec(),
@@ -54,7 +54,7 @@ fn regex(hir: &Hir) -> Vec<String> {
         HirKind::Literal(literal) => vec![String::from_utf8_lossy(&literal.0).into_owned()],
         HirKind::Class(class) => vec![member(class).into_iter().collect()],
         HirKind::Capture(group) => regex(&group.sub),
-        HirKind::Concat(parts) => sequence(parts.iter().map(regex)),
+        HirKind::Concat(parts) => sequence(&parts.iter().map_to_vec(regex)),
         HirKind::Alternation(parts) => parts.iter().concat_map(regex).take(MAX_WORDINGS).collect_vec(),
         HirKind::Repetition(repetition) => {
             let repeat = |once: String| once.repeat(repetition.min.clamp(1, MAX_REPEATS) as usize);
@@ -79,8 +79,7 @@ fn member(class: &Class) -> Option<char> {
 }
 
 /// Joins the first wording of each part, and then varies one part at a time.
-fn sequence(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
-    let parts = parts.collect_vec();
+fn sequence(parts: &[Vec<String>]) -> Vec<String> {
     let with = |(varied, choice): (usize, usize)| {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };

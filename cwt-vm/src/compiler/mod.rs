@@ -71,7 +71,7 @@ fn compile_knowing(
     }
     let constants = Arc::new(StepPool { steps: compiler.constants.into(), order: compiler.order.into() });
     let (mut cases, mut chunks) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
-    #[expect(clippy::disallowed_types, reason = "each scenario may have a shape of its own, in any order")]
+    #[allow(clippy::disallowed_types, reason = "each scenario may have a shape of its own, in any order")]
     let mut by_shape = std::collections::BTreeMap::new();
     for (entry, part) in chosen.iter().zip(parts) {
         let steps = CaseSteps::new(Arc::clone(&constants), part);

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
-use cwt_core::lean::{Gather, SortedMap};
+use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::outcome::Detail;
 use cwt_results::ledger::{Fault, Ledger};
 use cwt_results::plan::Plan;
@@ -210,7 +210,7 @@ impl Dispatcher {
                         self.outbox.report(RunEvent::Planned);
                     }
                     // The first worker is to get the first scenario.
-                    self.pool.idle.sort_by_key(|worker| std::cmp::Reverse(worker.0));
+                    sort::by_key(&mut self.pool.idle, |worker| std::cmp::Reverse(worker.0));
                     Phase::Running
                 }
                 Phase::Running => {

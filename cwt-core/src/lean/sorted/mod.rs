@@ -42,7 +42,6 @@ fn sort_without_repeats<T>(items: &mut Vec<T>, compare: fn(&T, &T) -> Ordering) 
 }
 
 #[cfg(test)]
-#[expect(clippy::disallowed_types, reason = "they are the models")]
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,6 +1,7 @@
 //! Which flags are keys of a profile, and what to say about a word that is none.
 
 use cwt_core::diagnostic::{Diagnostic, clip};
+use cwt_core::lean::Gather;
 
 use crate::options::flags::{Flag, all_flags, flag_named};
 
@@ -37,13 +38,13 @@ pub fn flag_for(key: &str) -> Result<&'static Flag, Diagnostic> {
 fn meant_key(word: &str) -> Option<&'static str> {
     let synonym = SYNONYMS.iter().find(|(other, _)| *other == word).map(|(_, key)| *key);
     synonym.or_else(|| {
-        nearest(word.trim_start_matches('-'), all_flags().filter(|flag| flag.is_key()).map(|flag| flag.long))
+        nearest(word.trim_start_matches('-'), &all_flags().filter(|flag| flag.is_key()).map_to_vec(|flag| flag.long))
     })
 }
 
 /// The name that a word is probably a misspelling of.
-pub fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, names: &[&'a str]) -> Option<&'a str> {
     let word = clip(word).to_lowercase();
     let distance = |name: &&str| strsim::osa_distance(&word, &name.to_lowercase());
-    names.min_by_key(distance).filter(|name| distance(name) <= name.len().div_ceil(4))
+    names.iter().copied().min_by_key(distance).filter(|name| distance(name) <= name.len().div_ceil(4))
 }

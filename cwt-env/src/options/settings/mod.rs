@@ -6,7 +6,7 @@ mod keys;
 use std::path::Path;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::lean::Gather;
+use cwt_core::lean::{Gather, sort};
 
 use self::file::SettingsFile;
 use super::choice::{Choice, Choices};
@@ -96,9 +96,9 @@ impl Settings {
         }
         let paths = self.files.iter().map_to_vec(|file| &*file.source.path);
         let mut names = self.profile_names().followed_by([DEFAULT_PROFILE]).collect_vec();
-        names.sort_unstable();
+        sort::by(&mut names, Ord::cmp);
         names.dedup();
-        let help = match keys::nearest(name, names.iter().copied()) {
+        let help = match keys::nearest(name, &names) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("the profiles are: {}", names.join(", ")),
         };

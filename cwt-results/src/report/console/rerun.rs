@@ -42,7 +42,7 @@ impl Rerun {
     /// The command that runs all that have failed, if there is one.
     pub fn all_failed(&self) -> Option<String> {
         let start = Some(self.start()).filter(|start| !start.is_empty())?;
-        Some(joined(start, ["--failed"].into_iter().followed_by(self.ignored_flag), &self.flags))
+        Some(joined(start, &[Some("--failed"), self.ignored_flag], &self.flags))
     }
 
     pub fn command(&self, plan: &Plan, test: &Test) -> String {
@@ -72,10 +72,12 @@ fn for_scenario(start: &str, plan: &Plan, test: &Test, flags: &[String]) -> Stri
     let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
     let suite = (!suite.is_empty()).then(|| shell_word(&format!("{suite}::")));
     let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
-    joined(start, [place.as_str()].into_iter().followed_by(suite.as_deref()).followed_by(ignored), flags)
+    joined(start, &[Some(&place), suite.as_deref(), ignored], flags)
 }
 
-fn joined<'a>(start: &'a str, selection: impl Iterator<Item = &'a str>, flags: &'a [String]) -> String {
-    let words = [start].into_iter().followed_by(selection).followed_by(flags.iter().map(String::as_str));
-    words.filter(|word| !word.is_empty()).join(" ")
+fn joined(start: &str, selection: &[Option<&str>], flags: &[String]) -> String {
+    let mut words = vec![start];
+    selection.iter().map(|word| word.unwrap_or_default()).append_to(&mut words);
+    flags.iter().map(String::as_str).append_to(&mut words);
+    words.iter().filter(|word| !word.is_empty()).join(" ")
 }

@@ -120,7 +120,7 @@ impl Report for Annotations {
 }
 
 fn write(stderr: &mut impl Write, commands: impl Iterator<Item = String>) -> io::Result<()> {
-    let lines: String = commands.take(MAX_ANNOTATIONS).collect();
+    let lines = commands.take(MAX_ANNOTATIONS).join("");
     // A command must start its line, and a step may have left one unfinished.
     if lines.is_empty() { Ok(()) } else { stderr.write_all(format!("\n{lines}").as_bytes()) }
 }

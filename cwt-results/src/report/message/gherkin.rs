@@ -147,7 +147,7 @@ impl FileIds {
         let tags = origin
             .tags()
             .into_iter()
-            .flatten()
+            .concat_all()
             .map(|tag| wire::PickleTag { name: &tag.name, ast_node_id: self.tag(tag) });
         Envelope::Pickle(wire::Pickle {
             id: self.pickle_id(case),
