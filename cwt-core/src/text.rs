@@ -24,16 +24,17 @@ pub fn start_within(text: &str, max_bytes: usize) -> &str {
 
 /// The text as a Rust string literal. Unlike `{:?}`, it leaves the marks of scripts such as Hindi and Thai as they are.
 pub fn string_literal(text: &str) -> String {
-    format!("\"{}\"", in_source(&text.replace('\\', r"\\").replace('"', "\\\"")).replace('\t', r"\t"))
+    format!("\"{}\"", one_line_in_order(&text.replace('\\', r"\\").replace('"', "\\\"")).replace('\t', r"\t"))
 }
 
 /// The text as a line of comment in Rust.
 pub fn comment(text: &str) -> String {
-    format!("// {}", in_source(text))
+    format!("// {}", one_line_in_order(text))
 }
 
-/// rustc refuses the characters that turn the direction of text around, in literals and in comments.
-fn in_source(text: &str) -> String {
+/// As [`one_line`], and with the characters that turn the direction of text around spelt out too. rustc refuses those in
+/// literals and in comments.
+pub fn one_line_in_order(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in one_line(text).chars() {
         match c {

@@ -2,13 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::source::{Location, Source};
-use cwt_core::text::{one_line, visible};
+use cwt_core::text::visible;
 use cwt_env::options::Options;
 
 use super::github::defused;
+use super::problem_text::render;
 use super::{Output, Report, RunEvent, Summary};
 use crate::ledger::Exit;
 use crate::plan::Plan;
@@ -57,43 +56,4 @@ impl Report for LateProblems {
         print_notes(&summary.notes);
         Ok(())
     }
-}
-
-pub(super) fn render(problem: &Diagnostic, is_coloured: bool) -> String {
-    let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(visible(&problem.message)));
-    if let Some((source, location)) = &problem.place {
-        group = group.element(excerpt(source, *location));
-    }
-    if let Some(help) = &problem.help {
-        group = group.element(Level::HELP.message(visible(help)));
-    }
-    let text = if is_coloured { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
-    // The renderer counts the column in the excerpt, which may be cut from a long line.
-    match &problem.place {
-        Some((source, Location { line, column })) if *column > CONTEXT => text.replacen(
-            &format!("{}:{line}:{}", source.path, CONTEXT + 1),
-            &format!("{}:{line}:{column}", source.path),
-            1,
-        ),
-        _ => text,
-    }
-}
-
-/// How many characters of a line are shown on each side of a problem.
-const CONTEXT: u32 = 100;
-
-fn excerpt(source: &Source, Location { line, column }: Location) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-    let before = column.saturating_sub(1);
-    let mut chars = source.line(line).chars().skip(before.saturating_sub(CONTEXT) as usize);
-    let mut text: String = chars.by_ref().take(before.min(CONTEXT) as usize).collect();
-    let start = text.len();
-    text.extend(chars.take(CONTEXT as usize));
-    let word = text[start..].find(char::is_whitespace).unwrap_or(text.len() - start);
-    // An empty excerpt would be shown with no place.
-    text.push(' ');
-    Snippet::source(text)
-        .line_start(line as usize)
-        .path(one_line(&source.path))
-        .annotation(AnnotationKind::Primary.span(start..start + word))
 }

@@ -20,6 +20,7 @@ mod lane;
 mod libtest;
 mod message;
 mod opening;
+mod problem_text;
 mod refusal;
 mod replay;
 mod shared;

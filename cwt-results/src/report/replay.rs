@@ -9,7 +9,7 @@ use cwt_core::lean::{Gather, SortedMap};
 use cwt_env::options::ReportKind;
 
 use super::opening::report_of;
-use super::{Report, RunEvent, Summary, diagnostics};
+use super::{Report, RunEvent, Summary, problem_text};
 use crate::merge::Merged;
 
 impl Merged {
@@ -27,7 +27,7 @@ impl Merged {
     }
 
     fn summary(&self) -> Summary {
-        let errors = self.owners.errors.iter().map(|(error, package)| (diagnostics::render(error, false), package));
+        let errors = self.owners.errors.iter().map(|(error, package)| (problem_text::render(error, false), package));
         let mut owners = SortedMap::new();
         for (text, package) in
             errors.followed_by(self.owners.faults.iter().map(|(text, package)| (text.clone(), package)))

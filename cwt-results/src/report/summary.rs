@@ -8,7 +8,7 @@ use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
 
 use super::describe::{detail_text, result_text};
-use super::diagnostics;
+use super::problem_text;
 use crate::ledger::{Exit, Fault, Ledger, Tally};
 use crate::plan::Plan;
 use crate::saved::{SavedEnding, SavedProblem};
@@ -56,7 +56,7 @@ impl Summary {
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
-        let mut faults = errors.map_to_vec(|error| fault(FaultKind::Problem, diagnostics::render(error, false)));
+        let mut faults = errors.map_to_vec(|error| fault(FaultKind::Problem, problem_text::render(error, false)));
         ledger
             .faults
             .iter()

@@ -19,7 +19,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use self::entry::Entries;
 use super::causes::FailureCause;
 use super::summary::FaultKind;
-use super::{Output, Report, RunEvent, Summary, Tried, diagnostics};
+use super::{Output, Report, RunEvent, Summary, Tried, problem_text};
 use crate::plan::Plan;
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ impl Report for Html {
         let problems = summary
             .problems
             .iter()
-            .map(|problem| data::Problem { text: diagnostics::render(problem, false), is_error: problem.is_error() });
+            .map(|problem| data::Problem { text: problem_text::render(problem, false), is_error: problem.is_error() });
         let faults = (summary.faults.iter().filter(|fault| fault.kind == FaultKind::Other))
             .map(|fault| data::Problem { text: fault.text.clone(), is_error: true });
         let run = data::Run {

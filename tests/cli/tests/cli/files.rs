@@ -85,7 +85,7 @@ fn the_mark_under_an_error_allows_for_wide_characters_and_long_lines() {
         .run(&[])
         .exits(2)
         .warns("features/a.feature:1:5\n")
-        .warns("1 | @名前 @a b \n  |       ^^");
+        .warns("1 | @名前 @a b\n  |       ^^");
     let ran = Project::with(&format!("{} @a b\nFeature:", "@x".repeat(5000)))
         .run(&[])
         .exits(2)
