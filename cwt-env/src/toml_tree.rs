@@ -12,7 +12,7 @@ pub struct Node {
 
 pub enum Value {
     Text(String),
-    /// In decimal digits.
+    /// In decimal digits, or as it is written if it is too large.
     Number(String),
     Flag(bool),
     Date,
@@ -40,7 +40,8 @@ impl Node {
                 Value::Number(decimal.map_or_else(|_| number.to_string(), |decimal| decimal.to_string()))
             }
             DeValue::Float(number) => {
-                Value::Number(number.as_str().parse().map_or_else(|_| number.to_string(), |it: f64| it.to_string()))
+                let finite = number.as_str().parse().ok().filter(|it: &f64| it.is_finite());
+                Value::Number(finite.map_or_else(|| number.to_string(), |finite| finite.to_string()))
             }
             DeValue::Boolean(is_on) => Value::Flag(*is_on),
             DeValue::Datetime(_) => Value::Date,

@@ -40,8 +40,8 @@ struct RunNote {
 
 struct Run {
     plan: SavedPlan,
-    /// The time of each scenario's last try, by its file and its place among that file's tests.
-    times: SortedMap<(usize, usize), Duration>,
+    /// The time of each try, with its scenario's file and its place among that file's tests. A scenario's last counts.
+    times: Vec<((usize, usize), Duration)>,
 }
 
 #[derive(Default)]
@@ -109,7 +109,7 @@ impl Reader {
             }
             "testCaseFinished" => {
                 let ((test, start), end) = (self.started.take()?, time(&message()?["timestamp"])?);
-                self.runs.last_mut()?.times.insert(test, end.saturating_sub(start));
+                self.runs.last_mut()?.times.push((test, end.saturating_sub(start)));
             }
             "testRunFinished" => _ = message()?,
             _ => {}
@@ -119,7 +119,7 @@ impl Reader {
 
     fn take_note(&mut self, text: &str) -> Option<()> {
         let (VERSION, Note { run }) = serde_json::from_slice(text.as_bytes()).ok()? else { return None };
-        self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: SortedMap::new() }));
+        self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: Vec::new() }));
         Some(())
     }
 
@@ -127,13 +127,14 @@ impl Reader {
     fn times(&self) -> Option<Times> {
         let mut all = Times::new();
         for Run { plan, times } in self.runs.iter().filter(|run| !run.plan.is_dry_run) {
+            let times = SortedMap::from(times.clone());
             let mut lines = vec![Vec::new(); plan.files.len()];
             for test in &plan.tests {
                 lines.get_mut(test.file)?.push(test.line);
             }
             for (number, ((suite, source), mut lines)) in plan.files.iter().zip(lines).enumerate() {
                 let start_of = |number| times.partition_point(|((file, _), _)| *file < number);
-                let times = &(**times)[start_of(number)..start_of(number + 1)];
+                let times = &(*times)[start_of(number)..start_of(number + 1)];
                 if times.is_empty() {
                     continue;
                 }

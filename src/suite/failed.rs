@@ -60,28 +60,38 @@ impl Failure {
 /// What counts as failed for one runner.
 #[derive(Default)]
 pub struct Listed {
-    pub failures: SortedSet<Failure>,
+    /// In order. Taking one out would move all those after it, so it is only marked.
+    failures: Vec<OnList>,
     sweeps: Vec<Sweep>,
     /// Whether some of it is only presumed to have failed, since its run never ended.
     pub has_unended_run: bool,
 }
 
+struct OnList {
+    failure: Failure,
+    is_taken: bool,
+}
+
 impl Listed {
+    /// The failures that have not been taken off the list.
+    pub fn left(&self) -> impl Iterator<Item = &Failure> {
+        self.failures.iter().filter(|listed| !listed.is_taken).map(|listed| &listed.failure)
+    }
+
     /// Gives the entries of a file that count as failed, and takes them off the list.
     pub fn take_entries(&mut self, file: &FeatureFile) -> SortedSet<usize> {
         let mut entries = take_entries(&mut self.failures, file);
         for sweep in &mut self.sweeps {
-            entries.extend(sweep.entries_of(file));
+            entries.append(&mut sweep.entries_of(file));
             sweep.entered.insert(file.label());
         }
-        entries
+        entries.into()
     }
 
     /// Whether the file that is shown so may have a scenario that counts as failed, in any suite.
     pub fn may_be_in(&self, shown: &str) -> bool {
         let is_it = |label: &String| paths_in(label).any(|path| path == shown);
-        self.failures.iter().any(|failure| is_it(&failure.path))
-            || self.sweeps.iter().any(|sweep| sweep.is_open_for(is_it))
+        self.left().any(|failure| is_it(&failure.path)) || self.sweeps.iter().any(|sweep| sweep.is_open_for(is_it))
     }
 }
 
@@ -120,28 +130,26 @@ impl Reach {
 }
 
 /// A failure whose scenario has been edited stands for all of that name; one whose name is gone stays.
-fn take_entries(list: &mut SortedSet<Failure>, file: &FeatureFile) -> SortedSet<usize> {
+fn take_entries(list: &mut [OnList], file: &FeatureFile) -> Vec<usize> {
     let path = file.label();
-    let start = list.partition_point(|failure| failure.path < path);
-    let count = list[start..].iter().take_while(|failure| failure.path == path).count();
-    let listed = list.remove_range(start..start + count);
-    let mut present: HashMap<String, SortedMap<String, Vec<usize>>> = HashMap::new();
+    let start = list.partition_point(|listed| listed.failure.path < path);
+    let count = list[start..].iter().take_while(|listed| listed.failure.path == path).count();
+    let listed = &mut list[start..start + count];
+    let mut present: HashMap<String, HashMap<String, Vec<usize>>> = HashMap::new();
     for entry in (0..file.entries.len()).filter(|_| !listed.is_empty()) {
         let Failure { name, content, .. } = Failure::of(file, entry);
-        present.entry(name).or_default().get_or_insert_default(content).push(entry);
+        present.entry(name).or_default().entry(content).or_default().push(entry);
     }
     let mut entries = Vec::new();
-    for failure in listed {
-        let Some(namesakes) = present.get_mut(&failure.name) else {
-            list.insert(failure);
-            continue;
-        };
+    for OnList { failure, is_taken } in listed {
+        let Some(namesakes) = present.get_mut(&failure.name).filter(|_| !*is_taken) else { continue };
+        *is_taken = true;
         match namesakes.get(&failure.content) {
             Some(same) => entries.extend_from_slice(same),
             None => std::mem::take(namesakes).values().for_each(|edited| entries.extend_from_slice(edited)),
         }
     }
-    entries.into()
+    entries
 }
 
 /// One runner's list.
@@ -218,30 +226,36 @@ impl FailedList {
         if has_seen_all {
             listed = Listed::default();
         }
-        let mut failing = plan.files.iter().map_to_vec(|file| listed.take_entries(file));
+        let mut failing = plan.files.iter().map_to_vec(|file| {
+            let mut has_failed = vec![false; file.entries.len()];
+            listed.take_entries(file).iter().for_each(|entry| has_failed[*entry] = true);
+            has_failed
+        });
         // What is left on the list is in none of this run's files.
-        let Listed { failures: mut list, mut sweeps, .. } = listed;
+        let (mut list, mut sweeps) = (listed.left().map_to_vec(Failure::clone), listed.sweeps);
         sweeps.retain(|sweep| sweep.files.is_none() || sweep.is_open_for(|_| true));
         if reach >= Reach::Usual {
-            list = SortedSet::new();
+            list.clear();
         } else if reach > Reach::Part && !list.is_empty() {
             let loaded: SortedSet<_> = plan.files.iter().map(FeatureFile::label).collect();
             let exists = |label| paths_in(label).any(|path| workspace.path_of_shown(path).exists());
-            list = list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).cloned().collect();
+            list = list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).map_to_vec(Failure::clone);
         }
         if reach < Reach::AllFeatures && !sweeps.is_empty() {
             stored.sweeps.insert(self.runner.clone(), sweeps);
         }
         for (test, status) in plan.tests.iter().zip(statuses) {
             match status {
-                Some(Status::Passed | Status::FailedAsExpected) => _ = failing[test.id.file].remove(&test.id.entry),
-                Some(status) if status.is_failure() => _ = failing[test.id.file].insert(test.id.entry),
+                Some(Status::Passed | Status::FailedAsExpected) => failing[test.id.file][test.id.entry] = false,
+                Some(status) if status.is_failure() => failing[test.id.file][test.id.entry] = true,
                 _ => {}
             }
         }
-        let mut list = list.to_vec();
-        for (file, entries) in plan.files.iter().zip(&failing) {
-            entries.iter().map(|entry| Failure::of(file, *entry)).append_to(&mut list);
+        for (file, has_failed) in plan.files.iter().zip(&failing) {
+            (0..has_failed.len())
+                .filter(|entry| has_failed[*entry])
+                .map(|entry| Failure::of(file, entry))
+                .append_to(&mut list);
         }
         stored.version = VERSION;
         stored.runners.insert(self.runner.clone(), list.into());
@@ -280,6 +294,7 @@ impl FailedList {
                 Intent::Scenarios(scenarios) => failures.extend_from_slice(scenarios),
             }
         }
-        Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures: failures.into(), sweeps }
+        let failures = SortedSet::from(failures).into_iter().map_to_vec(|failure| OnList { failure, is_taken: false });
+        Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures, sweeps }
     }
 }

@@ -40,7 +40,7 @@ impl LastFailures {
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
         let loaded: SortedSet<_> = files.iter().map(FeatureFile::label).collect();
         let (stale, elsewhere): (Vec<_>, Vec<_>) =
-            listed.failures.iter().partition(|failure| wants_all || loaded.contains(&failure.path));
+            listed.left().partition(|failure| wants_all || loaded.contains(&failure.path));
         for stale in &stale {
             let problem = Diagnostic::error(format!(
                 "`{}::{}` failed last time, and is not among these features now",

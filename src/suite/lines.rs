@@ -20,8 +20,7 @@ fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use
         origin.row.map(|(examples, _)| examples.title.first_line()..=examples.rows[0].location.line),
         origin.row.map(|(_, row)| row.location.line..=row.location.line),
     ];
-    // A set panics when it is asked for a range that runs backwards.
-    spans.into_iter().concat_all().filter(|span| !span.is_empty())
+    spans.into_iter().concat_all()
 }
 
 /// Gives the entries that the lines select, and the lines that select none.

@@ -17,7 +17,7 @@ Options:
   --only NAME[,NAME]  Measure these rows only
   --runs N            Take every median over N runs
   --side SIDE         Build and time only `cwt`, `cucumber-rs` or `rstest-bdd`
-  --against DIR       Hold cwt against the cwt in another checkout, in place of its peers
+  --against DIR       Compare with the cwt in another checkout, in place of the peers
   --work DIR          Generate and build here [default: target/compare]
 
 Rows:

@@ -175,11 +175,12 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
         }
     }
     sort::by(&mut differing, Ord::cmp);
-    let mut missing: SortedSet<_> = positions.into_values().concat_all().collect();
+    // The first rows are at the end, where taking one out moves few others.
+    let mut missing: SortedSet<_> = positions.into_values().concat_all().map(Reverse).collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
-        let position = *missing.iter().take(MAX_CANDIDATES).min_by_key(|&&at| Reverse(equal_cells(at)))?;
-        missing.remove(&position).then_some(position)
+        let best = *missing.iter().rev().take(MAX_CANDIDATES).min_by_key(|at| Reverse(equal_cells(at.0)))?;
+        missing.remove(&best).then_some(best.0)
     };
     differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)).append_to(&mut placed);
     sort::by_key(&mut placed, |(position, _)| *position);

@@ -5,6 +5,7 @@ mod lanes;
 mod owners;
 mod retries;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -81,7 +82,7 @@ pub fn damaged(name: &str) -> Diagnostic {
 
 /// Each shard finds the same problems in the features, and each is told once.
 fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
-    let (mut seen, mut problems) = (SortedSet::new(), Vec::new());
+    let (mut seen, mut problems) = (HashSet::new(), Vec::new());
     for stream in streams {
         let new = stream.problems().filter(|problem| seen.insert(*problem));
         new.map(|problem| problem.restore(&stream.sources)).append_to(&mut problems);

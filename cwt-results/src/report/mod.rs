@@ -1,4 +1,4 @@
-//! Every output of a run. Each is a [`Report`]: a function of a plan and a stream of owned events.
+//! Every output of a run. Each is a `Report`: a function of a plan and a stream of owned events.
 
 pub mod catalogue;
 

@@ -2,8 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lean::Gather;
 use cwt_core::source::{Location, Source};
-use cwt_core::text::{one_line, one_line_in_order, visible, width};
+use cwt_core::text::{one_line, one_line_in_order, width};
 
 use super::Palette;
 
@@ -45,7 +46,12 @@ pub fn render(problem: &Diagnostic, is_coloured: bool) -> String {
 
 /// Indents all lines but the first.
 fn hanging(text: &str, indent: usize) -> String {
-    visible(text).replace('\n', &format!("\n{}", " ".repeat(indent)))
+    text.split('\n').map(shown).join(&format!("\n{}", " ".repeat(indent)))
+}
+
+/// A terminal's tab stops would move a word away from the marks under it.
+fn shown(text: &str) -> String {
+    one_line_in_order(text).replace('\t', "    ")
 }
 
 /// The place's line in three parts, of which the second is the word there.
@@ -55,8 +61,6 @@ fn excerpt(source: &Source, Location { line, column }: Location) -> (String, Str
     let column = (column as usize).saturating_sub(1);
     let (start, at, end) = (offset(column.saturating_sub(CONTEXT)), offset(column), offset(column + CONTEXT));
     let word_end = line[at..end].find(char::is_whitespace).map_or(end, |length| at + length);
-    // A terminal's tab stops would move the word away from the marks under it.
-    let shown = |part: &str| one_line_in_order(part).replace('\t', "    ");
     let cut = |is_cut: bool| if is_cut { CUT } else { "" };
     let before = cut(start > 0).to_owned() + &shown(&line[start..at]);
     (before, shown(&line[at..word_end]), shown(&line[word_end..end]) + cut(end < line.len()))
@@ -99,6 +103,12 @@ mod tests {
         assert_eq!(marked("\x1b\u{202e} x", 4), [r" \u{1b}\u{202e} x", "                ^"]);
         assert_eq!(marked("end", 40), [" end", "    ^"]);
         assert_eq!(marked("", 1), ["", " ^"]);
+    }
+
+    #[test]
+    fn a_message_cannot_steer_the_terminal() {
+        let problem = Diagnostic::error("\x1b[0m\u{202e}").help("\u{2066}");
+        assert_eq!(render(&problem, false), "error: \\u{1b}[0m\\u{202e}\n |\n = help: \\u{2066}");
     }
 
     #[test]

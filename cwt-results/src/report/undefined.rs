@@ -1,10 +1,10 @@
 //! The list of undefined steps that a run ends with: for each remedy, its places and the nearest definition.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap, SortedSet, sort};
+use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
@@ -63,7 +63,7 @@ pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> 
 /// The undefined steps that share a remedy.
 struct Entry {
     first: Arc<PlannedStep>,
-    places: SortedSet<(Arc<str>, u32)>,
+    places: HashSet<(Arc<str>, u32)>,
 }
 
 /// Gathers the steps that end as undefined, by suite, since each suite needs definitions of its own.
@@ -110,7 +110,7 @@ impl InSuite {
         let undefined = attempt.actions.iter().filter(|result| result.outcome.status == Status::Undefined);
         for planned in undefined.filter_map(|result| step_of(Some(case), result.action)) {
             let Some(number) = self.remedies.get_or_insert_with(remedies).find(planned.step.text()) else { continue };
-            let new = || Entry { first: Arc::new(planned.clone()), places: SortedSet::new() };
+            let new = || Entry { first: Arc::new(planned.clone()), places: HashSet::new() };
             self.entries
                 .get_or_insert_with(number, new)
                 .places
@@ -128,6 +128,8 @@ impl InSuite {
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {
             let remedy = remedies.get(*number);
+            let mut places = places.iter().collect_vec();
+            sort::by(&mut places, Ord::cmp);
             let mut lines = places.iter().take(MAX_PLACES).map_to_vec(|(path, line)| format!("{path}:{line}"));
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
             lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());

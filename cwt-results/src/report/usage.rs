@@ -1,5 +1,6 @@
 //! `--report usage`: where each definition is used, and how long it takes.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +31,7 @@ fn key(definition: &StepDefinition) -> Key {
 struct Uses {
     definition: &'static StepDefinition,
     /// By file, line and text.
-    lines: SortedMap<(Arc<str>, u32, String), Use>,
+    lines: HashMap<(Arc<str>, u32, String), Use>,
 }
 
 #[derive(Default)]
@@ -38,7 +39,7 @@ pub struct Usage(SortedMap<Key, Uses>);
 
 impl Usage {
     fn uses(&mut self, definition: &'static StepDefinition) -> &mut Uses {
-        self.0.get_or_insert_with(key(definition), || Uses { definition, lines: SortedMap::new() })
+        self.0.get_or_insert_with(key(definition), || Uses { definition, lines: HashMap::new() })
     }
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
@@ -53,7 +54,7 @@ impl Usage {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
                 let lines = &mut self.uses(plan.table(test).step(found.definition)).lines;
-                let line = lines.get_or_insert_with((Arc::clone(&path), planned.step.line(), text), || first);
+                let line = lines.entry((Arc::clone(&path), planned.step.line(), text)).or_insert(first);
                 line.count += count;
                 line.time += time;
             }
@@ -82,7 +83,7 @@ impl Report for Usage {
             let plural = if count == 1 { "" } else { "s" };
             writeln!(out, "{}\n  {count} use{plural}, {}", heading(uses), millis(time(uses)))?;
             let mut lines = uses.lines.iter().collect_vec();
-            sort::by_key(&mut lines, |&((path, line, _), first)| (path, line, first.first_in));
+            sort::by_key(&mut lines, |&((path, line, text), first)| (path, line, first.first_in, text));
             for ((path, line, text), Use { count, time, .. }) in lines {
                 writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;
             }

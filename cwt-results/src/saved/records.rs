@@ -41,7 +41,7 @@ pub struct SavedTest {
     pub policy: Option<Policy>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SavedProblem {
     pub is_error: bool,
     pub message: String,

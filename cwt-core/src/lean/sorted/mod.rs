@@ -1,7 +1,7 @@
 //! A map and a set that keep their items in order, in a `Vec`. They are serialized as `BTreeMap` and `BTreeSet` are.
 //!
-//! A lookup is a binary search, but an insertion or a removal moves all the items after it. So fill a large one in order
-//! or with `collect`, and do not empty it item by item.
+//! A lookup is a binary search, but an insertion or a removal moves all the items after it. So one that grows with the
+//! number of scenarios must be filled in order or with `collect`, and not emptied item by item. Otherwise use a `HashMap`.
 
 mod map;
 mod set;

@@ -1,7 +1,7 @@
 //! The set.
 
 use std::borrow::Borrow;
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -16,11 +16,6 @@ impl<T> SortedSet<T> {
     /// An empty set.
     pub const fn new() -> Self {
         Self(Vec::new())
-    }
-
-    /// Takes out the items at these positions.
-    pub fn remove_range(&mut self, positions: Range<usize>) -> Vec<T> {
-        self.0.drain(positions).collect_vec()
     }
 }
 

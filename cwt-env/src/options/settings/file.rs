@@ -100,7 +100,9 @@ impl SettingsFile {
             "profile" => {
                 "a profile is a table such as [profile.ci], and --profile or CWT_PROFILE chooses it".to_owned()
             }
-            _ if node.entries().is_none() => "put it under the heading [profile.default]".to_owned(),
+            _ if node.entries().is_none() || keys::flag_for(key).is_ok() => {
+                "put it under the heading [profile.default]".to_owned()
+            }
             _ if keys::nearest(&name, &["profile"]).is_some() => "did you mean `profile`?".to_owned(),
             "cwt" | "settings" => "call the table [profile.default]".to_owned(),
             _ => format!("call the table [profile.{name}]"),

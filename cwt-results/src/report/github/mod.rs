@@ -2,12 +2,13 @@
 
 mod commands;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet, sort};
+use cwt_core::lean::{Gather, sort};
 use cwt_env::options::Options;
 use cwt_env::platform;
 use cwt_env::workspace::{Workspace, way_down};
@@ -74,7 +75,7 @@ impl Annotations {
     fn of_failures(&self) -> Vec<String> {
         let mut ranked = Vec::new();
         for group in self.failures.groups() {
-            let mut places = SortedSet::new();
+            let mut places = HashSet::new();
             let distinct = group.members.iter().filter(|failure| places.insert((&failure.file, failure.line)));
             for (rank, Failure { file, line, title, message }) in distinct.enumerate() {
                 let others = (group.count > 1).then(|| format!("{} scenarios fail like this.\n", group.count));

@@ -105,6 +105,7 @@ fn a_mistake_in_any_profile_is_named_with_its_place() {
         ("report = 'r.xml'", "3:10", "expected KIND:FILE"),
         ("shard = 1/2", "3:", "not valid TOML"),
         ("[ci]", "3:2", "call the table [profile.ci]"),
+        ("[report]", "3:2", "put it under the heading [profile.default]"),
         ("[profiles.ci]", "3:2", "did you mean `profile`?"),
     ] {
         let project = project(&format!("\u{feff}# ours\r\n[profile.other]\r\n{line}\r\n"));
