@@ -24,7 +24,7 @@ pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     out.write_all(&bytes)
 }
 
-/// Reads the next value that [`write`] has written.
+/// Reads the next value that [`write()`] has written.
 pub fn read<T: DeserializeOwned>(input: &mut dyn Read) -> io::Result<T> {
     decode(&read_bytes(input)?)
 }
