@@ -6,6 +6,7 @@
 
 use std::time::Duration;
 
+use cwt_env::background::in_background;
 use cwt_results::ledger::Ledger;
 use cwt_results::plan::Plan;
 use cwt_results::report::{Destination, Reports, Summary};
@@ -66,7 +67,7 @@ impl Ending<'_> {
         for mut stream in streams {
             self.update_files();
             let summary = self.summary();
-            let completed = watch::in_background(move || {
+            let completed = in_background(move || {
                 stream.complete(&summary);
                 stream
             });

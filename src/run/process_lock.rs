@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::SortedSet;
+use cwt_env::background::in_background;
 use cwt_env::options::Options;
 use cwt_env::workspace::{fingerprint, state_folder};
 use cwt_results::plan::Plan;
 
-use super::watch::{in_background, unless_signalled};
+use super::watch::unless_signalled;
 
 /// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use cwt_core::lean::channel::{Receiver, RecvTimeoutError, channel};
+use cwt_core::lean::channel::{Receiver, RecvTimeoutError};
 use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_env::platform;
@@ -175,13 +175,6 @@ impl Watch {
         *told += 1;
         Some(Message::Signal(signal))
     }
-}
-
-/// Starts work on a thread of its own.
-pub fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
-    let (sender, result) = channel();
-    std::thread::spawn(boxed(move || sender.send(work())));
-    result
 }
 
 /// Waits for work on another thread, which may block for ever. After a signal it has `patience` more, and is then left

@@ -286,7 +286,7 @@ impl FailedList {
             (failures, stored.sweeps.values().concat_all().cloned().collect_vec())
         } else {
             let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();
-            (failures.to_vec(), stored.sweeps.remove(&self.runner).unwrap_or_default())
+            (failures.into_iter().collect_vec(), stored.sweeps.remove(&self.runner).unwrap_or_default())
         };
         for run in unended {
             match &run.intent {

@@ -74,8 +74,9 @@ impl TargetRecord {
             record.earlier_runners.extend(std::mem::take(&mut record.runners));
             // Definitions change only with a build, so no later run spends any time on them.
             let (path, steps) = (path(&program, root, STEPS_ENDING), step_record::of_this_program(root));
-            if std::fs::read(&path).ok() != Some(serde_json::to_vec(&steps)?) {
-                write(&path, &steps)?;
+            let steps = serde_json::to_vec(&steps)?;
+            if std::fs::read(&path).ok().as_ref() != Some(&steps) {
+                write_bytes(&path, &steps)?;
             }
         } else if record.runners.get(name) == Some(runner) {
             return Ok(());
@@ -120,6 +121,10 @@ fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
 }
 
 fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
+    write_bytes(path, &serde_json::to_vec(content)?)
+}
+
+fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
     std::fs::create_dir_all(state_folder())?;
-    cwt_env::whole_file::write(path, &serde_json::to_vec(content)?)
+    cwt_env::whole_file::write(path, bytes)
 }

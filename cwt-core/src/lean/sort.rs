@@ -1,7 +1,7 @@
 //! A stable sort that is compiled once.
 //!
 //! The standard library's is compiled anew for each call, about forty functions at a time, and every user's build waits
-//! for that. Code that runs for each scenario or step should still use the standard one, which is faster.
+//! for that. It allocates on each call, so code that runs for each step should still use the standard one.
 
 use std::cmp::Ordering;
 

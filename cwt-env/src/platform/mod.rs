@@ -26,8 +26,6 @@ mod windows;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use cwt_core::lean::boxed;
-use cwt_core::lean::channel::channel;
 pub use detached::{kill_group_of, spawn_detached};
 pub use processes::{command_line, process_info};
 #[cfg(unix)]
@@ -51,10 +49,5 @@ pub fn flush_stdout() {
 
 /// As [`flush_stdout`], though a blocked step may have the stream locked for ever.
 pub fn flush_stdout_if_free() {
-    let (flushed, done) = channel();
-    std::thread::spawn(boxed(move || {
-        flush_stdout();
-        flushed.send(());
-    }));
-    let _ = done.recv_timeout(std::time::Duration::from_secs(1));
+    let _ = crate::background::in_background(flush_stdout).recv_timeout(std::time::Duration::from_secs(1));
 }

@@ -7,9 +7,10 @@ use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use cwt_core::lean::Gather;
 use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
-use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
+use cwt_env::background::in_background;
 
 use super::opening::{Opened, TakenStdout};
 use super::spool::{Held, Spool};
@@ -67,9 +68,7 @@ impl Reports {
                 early: VecDeque::new(),
                 spool: Spool::default(),
             };
-            let (hand_back, written) = channel();
-            std::thread::spawn(boxed(move || hand_back.send(writer.write(&batches))));
-            Lane { sender, written }
+            Lane { sender, written: in_background(move || writer.write(&batches)) }
         };
         Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
     }

@@ -57,10 +57,8 @@ impl Summary {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
         let mut faults = errors.map_to_vec(|error| fault(FaultKind::Problem, problem_text::render(error, false)));
-        ledger
-            .faults
-            .iter()
-            .map(|entered| match entered {
+        for entered in &ledger.faults {
+            faults.push(match entered {
                 Fault::RunHook { suite, result } => {
                     let kind = if matches!(result.action, Action::Hook(_)) {
                         FaultKind::RunHook
@@ -75,8 +73,8 @@ impl Summary {
                 Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
                 Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
                 Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
-            })
-            .append_to(&mut faults);
+            });
+        }
         // A thread that fails in a loop says the same each time.
         faults.dedup_by(|later, earlier| later.text == earlier.text);
         let (exit, not_run) = (ledger.verdict(), ledger.not_run());

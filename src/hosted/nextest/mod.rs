@@ -14,10 +14,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Recipe};
-use cwt_core::lean::boxed;
-use cwt_core::lean::channel::{Receiver, channel};
+use cwt_core::lean::channel::Receiver;
 use cwt_core::lock;
 use cwt_core::outcome::Cause;
+use cwt_env::background::in_background;
 use cwt_env::platform;
 use cwt_env::workspace::invocation::Invocation;
 use cwt_results::report;
@@ -94,14 +94,13 @@ impl Hosting for Keepers {
             })
         });
         let Some(run) = run.clone() else { return self.fallback.ask(recipe) };
-        let ((sender, answer), asker) = (channel(), Arc::clone(&self.asker));
+        let asker = Arc::clone(&self.asker);
         let order = Order { run, recipe: recipe.clone() };
-        std::thread::spawn(boxed(move || {
+        in_background(move || {
             let unreachable =
                 |error| Answer::failure(Cause::Error, format!("cannot reach the fixture's host: {error}"));
-            sender.send(asker.fetch(&order).unwrap_or_else(unreachable));
-        }));
-        answer
+            asker.fetch(&order).unwrap_or_else(unreachable)
+        })
     }
 }
 
