@@ -16,6 +16,7 @@ pub mod gherkin;
 pub mod lean;
 pub mod limits;
 pub mod lint;
+pub mod number;
 pub mod outcome;
 pub mod overhead;
 pub mod placeholder;

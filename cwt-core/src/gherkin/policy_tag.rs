@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::number::{TOO_LARGE, whole_number};
+
 /// What a tag asks of the runner.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PolicyTag<'t> {
@@ -63,7 +65,7 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
         name: "retry",
         value: Value::Number,
         example: "@retry(2)",
-        read: |count| count.parse().map(PolicyTag::Retry).map_err(|_| "expected a whole number".into()),
+        read: |count| whole_number(count).map(PolicyTag::Retry),
     },
 ];
 
@@ -99,8 +101,9 @@ impl Definition {
 
 /// Reads a time limit such as `2.5`, or says what was expected.
 pub fn seconds(value: &str) -> Result<Duration, String> {
-    match value.parse().map(Duration::try_from_secs_f64) {
-        Ok(Ok(limit)) if !limit.is_zero() => Ok(limit),
+    match value.parse().map(|seconds: f64| (seconds, Duration::try_from_secs_f64(seconds))) {
+        Ok((_, Ok(limit))) if !limit.is_zero() => Ok(limit),
+        Ok((seconds, Err(_))) if seconds > 0.0 => Err(TOO_LARGE.into()),
         _ => Err("expected a number of seconds above 0, such as 2.5".into()),
     }
 }

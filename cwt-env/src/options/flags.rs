@@ -5,6 +5,7 @@ use std::time::Duration;
 use cwt_core::TagExpression;
 use cwt_core::gherkin::policy_tag::seconds;
 use cwt_core::lean::Gather;
+use cwt_core::number::whole_number;
 use regex::Regex;
 
 use super::Options;

@@ -1,8 +1,10 @@
 //! The values that flags take.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use cwt_core::lean::Gather;
+use cwt_core::number::{number_problem, whole_number};
 use serde::{Deserialize, Serialize};
 
 /// What the program is to do.
@@ -91,12 +93,8 @@ fn position_among(names: &[&str], value: &str) -> Result<usize, String> {
     names.iter().position(|name| *name == value).ok_or_else(|| format!("expected one of {}", names.join(", ")))
 }
 
-pub fn whole_number<T: std::str::FromStr>(value: &str) -> Result<T, String> {
-    value.parse().map_err(|_| "expected a whole number".to_owned())
-}
-
 pub(super) fn positive(value: &str) -> Result<usize, String> {
-    value.parse().ok().filter(|number| *number > 0).ok_or_else(|| "expected a whole number above 0".to_owned())
+    value.parse::<NonZeroUsize>().map(usize::from).map_err(|error| number_problem(&error, "a whole number above 0"))
 }
 
 pub(super) fn order(value: &str) -> Result<Order, String> {
