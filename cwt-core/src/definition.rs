@@ -103,6 +103,9 @@ pub struct StepDefinition {
     pub signature: &'static [&'static str],
 }
 
+/// A definition's place, pattern and attribute.
+pub type SourceKey = (Place, &'static str, &'static str);
+
 impl StepDefinition {
     /// Orders definitions by where they are written, and those in one place by what they say.
     pub fn source_order(&self, other: &Self) -> Ordering {
@@ -111,7 +114,12 @@ impl StepDefinition {
         if std::ptr::eq(own.file, its.file) && own.line != its.line {
             return if own.line < its.line { Ordering::Less } else { Ordering::Greater };
         }
-        (own, self.pattern.source, self.attribute()).cmp(&(its, other.pattern.source, other.attribute()))
+        self.source_key().cmp(&other.source_key())
+    }
+
+    /// What tells it from the other definitions, and gives the [`source_order`](Self::source_order).
+    pub fn source_key(&self) -> SourceKey {
+        (self.function.place, self.pattern.source, self.attribute())
     }
 
     /// The name of the attribute.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use cwt_core::definition::{Place, StepDefinition};
+use cwt_core::definition::{SourceKey, StepDefinition};
 use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::text::one_line;
 
@@ -21,13 +21,6 @@ struct Use {
     time: Duration,
 }
 
-/// What tells a definition from the others, in source order.
-type Key = (Place, &'static str, &'static str);
-
-fn key(definition: &StepDefinition) -> Key {
-    (definition.function.place, definition.pattern.source, definition.attribute())
-}
-
 struct Uses {
     definition: &'static StepDefinition,
     /// By file, line and text.
@@ -35,11 +28,11 @@ struct Uses {
 }
 
 #[derive(Default)]
-pub struct Usage(SortedMap<Key, Uses>);
+pub struct Usage(SortedMap<SourceKey, Uses>);
 
 impl Usage {
     fn uses(&mut self, definition: &'static StepDefinition) -> &mut Uses {
-        self.0.get_or_insert_with(key(definition), || Uses { definition, lines: HashMap::new() })
+        self.0.get_or_insert_with(definition.source_key(), || Uses { definition, lines: HashMap::new() })
     }
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
