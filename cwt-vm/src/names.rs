@@ -1,6 +1,6 @@
 //! The names of feature files and of their tests, which the runner and the editor must agree on.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use cwt_core::lean::Gather;
 use cwt_core::text::one_line;
@@ -20,16 +20,18 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
         format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };
     let names = entries.iter().map_to_vec(plain);
-    let written: HashSet<_> = names.iter().collect();
-    let mut counts = HashMap::new();
-    let unique = |name| loop {
-        let count = counts.entry(name).or_insert(0);
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for name in &names {
+        counts.insert(name.as_str(), 0);
+    }
+    let unique = |name: &String| loop {
+        let count = counts.get_mut(name.as_str()).expect("every name has been entered");
         *count += 1;
         if *count == 1 {
-            return String::clone(name);
+            return name.clone();
         }
         let numbered = format!("{name} #{count}");
-        if !written.contains(&numbered) {
+        if !counts.contains_key(numbered.as_str()) {
             return numbered;
         }
     };

@@ -12,7 +12,7 @@ use cwt_core::source::Source;
 use cwt_results::plan::{FeatureFile, Identity};
 use cwt_results::report::fields::{first_note, numbers_in, time};
 use cwt_results::report::notes::MEDIA_TYPE;
-use cwt_results::saved::{SavedPlan, VERSION, source_id};
+use cwt_results::saved::{VERSION, source_id};
 use cwt_vm::compiler;
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,6 +36,21 @@ struct Note {
 #[derive(Deserialize)]
 struct RunNote {
     plan: SavedPlan,
+}
+
+/// The fields of a [`cwt_results::saved::SavedPlan`] that are needed here. A reader for all of them is slow to compile.
+#[derive(Deserialize)]
+struct SavedPlan {
+    suites: Vec<Value>,
+    files: Vec<(usize, String)>,
+    tests: Vec<SavedTest>,
+    is_dry_run: bool,
+}
+
+#[derive(Deserialize)]
+struct SavedTest {
+    file: usize,
+    line: u32,
 }
 
 struct Run {
@@ -138,7 +153,7 @@ impl Reader {
                 if times.is_empty() {
                     continue;
                 }
-                let identity = &plan.suites.get(*suite)?.provenance.identity;
+                let identity = &identity_of(plan.suites.get(*suite)?)?;
                 let document = gherkin::parse(self.sources.get(source)?).ok()?;
                 let entries = compiler::entries(&document).ok()?;
                 let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
@@ -156,4 +171,15 @@ impl Reader {
         }
         Some(all)
     }
+}
+
+fn identity_of(suite: &Value) -> Option<Identity> {
+    let text = |key: &str| suite["provenance"]["identity"][key].as_str().map(String::from);
+    Some(Identity {
+        package: text("package")?,
+        target: text("target")?,
+        runner: text("runner")?,
+        suite: text("suite")?,
+        platform: text("platform")?,
+    })
 }

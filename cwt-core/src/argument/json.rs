@@ -41,7 +41,7 @@ impl Json {
             Some(b'{') => {
                 let Members(members) = parsed(text)?;
                 let mut keys = HashSet::new();
-                if let Some((key, _)) = members.iter().find(|(key, _)| !keys.insert(key)) {
+                if let Some((key, _)) = members.iter().find(|(key, _)| !keys.insert(key.as_str())) {
                     return Err(format!("the key {key:?} is there twice in one object"));
                 }
                 let members = members.into_iter().map(|(key, value)| Ok((key, Self::from_raw(value, depth_left)?)));
@@ -62,10 +62,11 @@ impl Json {
                 own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model));
             }
             (Self::Object(own), Self::Object(model)) => {
-                let positions: HashMap<_, _> = model.iter().enumerate().map(|(at, (key, _))| (key, at)).collect();
-                sort::by_cached_key(own, |(key, _)| positions.get(key).copied().unwrap_or(usize::MAX));
+                let positions: HashMap<_, _> =
+                    model.iter().enumerate().map(|(at, (key, _))| (key.as_str(), at)).collect();
+                sort::by_cached_key(own, |(key, _)| positions.get(key.as_str()).copied().unwrap_or(usize::MAX));
                 for (key, value) in own {
-                    if let Some(&at) = positions.get(key) {
+                    if let Some(&at) = positions.get(key.as_str()) {
                         value.imitate(&model[at].1);
                     }
                 }

@@ -186,7 +186,7 @@ impl Table {
 
     pub(super) fn check_headings(&self) -> Result<(), TableError> {
         let mut seen = std::collections::HashSet::new();
-        match self.header().iter().position(|heading| !seen.insert(heading)) {
+        match self.header().iter().position(|heading| !seen.insert(heading.as_str())) {
             Some(column) => Err(self.error(0, column, format_args!("`{}` is there twice", self[0][column]))),
             None => Ok(()),
         }
