@@ -80,6 +80,26 @@ fn parameters_may_have_lifetimes_patterns_and_generic_types() {
     );
 }
 
+const SIDE: usize = 2;
+
+#[derive(Default)]
+struct Grid<const CELLS: usize>;
+
+#[step("sizes")]
+fn sizes(
+    seen: &mut Seen,
+    _: &Grid<{ SIDE * SIDE }>,
+    bytes: &[u8; if SIDE > 1 { 16 } else { 32 }],
+) -> Result<(), impl std::fmt::Debug + use<>> {
+    seen.note(u8::try_from(bytes.len())?);
+    Ok::<_, std::num::TryFromIntError>(())
+}
+
+#[test]
+fn types_may_have_constant_expressions_and_use_bounds() {
+    assert_seen!("* sizes", ["16"]);
+}
+
 #[step("by value")]
 fn by_value(seen: &mut Seen, table: cwt::Table, text: Option<DocString>) {
     seen.note((table, text.map(|it| it.len())));

@@ -53,20 +53,24 @@ async fn spoil() -> Result<(), &'static str> {
 
 const EARLY: i32 = -5;
 
+const fn sum<const A: i32, const B: i32>() -> i32 {
+    A + B
+}
+
 #[before]
 #[after]
 fn around(seen: &mut Seen) {
     seen.note(0);
 }
 
-#[before(order = EARLY - 1, tags = "@a and not @b", name = "first of all")]
+#[before(order = sum::<EARLY, -1>(), tags = "@a and not @b", name = "first of all")]
 async fn early(seen: &mut Seen) -> Parsed<()> {
     seen.note(ready("-1").await.parse::<i8>()?);
     Ok(())
 }
 
 #[before_step]
-#[after_step(order = 1)]
+#[after_step(order = if cfg!(windows) { sum::<1, 2>() } else { 1 << 2 })]
 fn around_step(seen: &mut Seen, step: &Step, local: Option<&Local>) {
     seen.note((step.text(), local.is_some()));
 }
