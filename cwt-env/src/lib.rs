@@ -12,6 +12,7 @@ pub mod options;
 pub mod packed;
 pub mod platform;
 pub mod scratch;
+pub mod walk;
 pub mod whole_file;
 pub mod workspace;
 

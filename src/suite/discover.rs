@@ -13,7 +13,7 @@ use cwt_results::saved::handover::is_from_tool;
 
 use super::declared::Declaration;
 use super::failed::{FailedList, Listed};
-use super::paths::{self, Misnamed, Walked};
+use super::paths::{self, Misnamed, Unseen, Walked};
 use super::{owners, peer};
 
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
@@ -106,7 +106,7 @@ pub fn search_from(options: &Options, positional: &[String], default_paths: &[St
         members: Members::of(workspace),
         found: Found::default(),
         numbers: HashMap::new(),
-        warned_of: HashSet::new(),
+        reported: HashSet::new(),
         last_folder: Default::default(),
     };
     let (arguments, filters): (Vec<_>, Vec<_>) =
@@ -151,8 +151,8 @@ struct Search<'a> {
     /// The failures whose files are found even if they are excluded.
     spared: Listed,
     numbers: HashMap<PathBuf, usize>,
-    /// The misnamed files so far, since two arguments may lead to the same one.
-    warned_of: HashSet<PathBuf>,
+    /// The misnamed and unseen paths so far, since two arguments may lead to the same one.
+    reported: HashSet<PathBuf>,
     /// A folder and its real path.
     last_folder: (PathBuf, PathBuf),
 }
@@ -164,6 +164,7 @@ impl Search<'_> {
             Err(problem) => return self.found.problems.push(problem),
         };
         target.misnamed.drain(..).for_each(|file| self.warn_of_misnamed(file));
+        target.unseen.iter().for_each(|unseen| self.refuse_unseen(unseen));
         // The tool checks that some target has found it.
         if target.paths.is_empty() && is_from_cargo && self.options.tool_folder.is_some() && is_from_tool(argument) {
             return self.found.has_paths_elsewhere = true;
@@ -242,18 +243,24 @@ impl Search<'_> {
         let mut features = Vec::new();
         for found in paths::features_in(folder) {
             match found {
-                Ok(Walked::Feature(path)) => features.push(path),
-                Ok(Walked::Misnamed(file)) => self.warn_of_misnamed(file),
-                Err(error) if error.path().is_some_and(|path| self.is_excluded(&self.workspace.show(path))) => {}
-                Err(error) => self.found.problems.push(paths::walk_error(&error, self.workspace)),
+                Walked::Feature(path) => features.push(path),
+                Walked::Misnamed(file) => self.warn_of_misnamed(file),
+                Walked::Unseen(unseen) => self.refuse_unseen(&unseen),
             }
         }
         features
     }
 
+    fn refuse_unseen(&mut self, unseen: &Unseen) {
+        let shown = self.workspace.show(&unseen.path);
+        if !self.is_excluded(&shown) && self.reported.insert(unseen.path.clone()) {
+            self.found.problems.push(unseen.problem(&shown));
+        }
+    }
+
     fn warn_of_misnamed(&mut self, Misnamed { path, intended_name }: Misnamed) {
         let shown = self.workspace.show(&path);
-        if !self.is_excluded(&shown) && self.warned_of.insert(path) {
+        if !self.is_excluded(&shown) && self.reported.insert(path) {
             let message = format!("{shown} is not run, because its name does not end in .feature or .feature.md");
             let help = format!("rename it to {intended_name}, or leave it out with --exclude");
             self.found.problems.push(Diagnostic::warning(message).help(help));
@@ -263,7 +270,7 @@ impl Search<'_> {
     /// Warns if a default folder has a feature that the chosen one does not reach through a link.
     fn warn_if_passed_over(&mut self, folder: &str, chosen: &str) {
         let is_passed_over = paths::features_in(&self.workspace.root.join(folder)).any(|found| {
-            let Ok(Walked::Feature(path)) = found else { return false };
+            let Walked::Feature(path) = found else { return false };
             !self.is_excluded(&self.workspace.show(&path))
                 && self.real_path(&path).is_some_and(|real| !self.numbers.contains_key(&real))
         });

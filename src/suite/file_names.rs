@@ -1,10 +1,21 @@
 //! Files that only look like features, and files that were probably meant to be.
 
+use std::path::Path;
+
 use cwt_results::plan::names::is_feature_name;
 
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {
     name.starts_with("._") || name.starts_with(".#")
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Whether a name is more like a folder's, such as `shared` or `v1.2`, than a file's.
+pub fn is_folder_like(path: &Path) -> bool {
+    !is_hidden(path) && path.extension().is_none_or(|ending| !ending.to_string_lossy().starts_with(char::is_alphabetic))
 }
 
 /// For a name such as `a.features` or `a.feature.txt`, the feature's name that was probably meant. Backups and

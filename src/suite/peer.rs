@@ -10,12 +10,13 @@ use std::time::SystemTime;
 
 use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_env::options::Options;
+use cwt_env::walk::{Entry, Walk};
 use cwt_env::workspace::{TestTarget, Workspace, program_name};
 use cwt_results::plan::names::is_feature_name;
-use walkdir::{DirEntry, WalkDir};
 
 use super::discover::FoundFile;
 use super::failed::FailedList;
+use super::file_names::is_hidden;
 use super::select::{self, Condition};
 use super::target_record::{RunnerRecord, SuiteRecord, TargetRecord};
 use super::{load, owners};
@@ -135,13 +136,11 @@ pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.
 fn features_of_package(folder: &Path) -> impl Iterator<Item = String> {
-    let is_apart = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let has = |file| entry.file_type().is_dir() && entry.path().join(file).exists();
-        entry.depth() > 0
-            && (name.starts_with('.') || name == "node_modules" || has("Cargo.toml") || has("CACHEDIR.TAG"))
-    };
-    let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(move |entry| !is_apart(entry));
-    let files = entries.concat_all().filter(|entry| entry.file_type().is_file());
-    files.map(|file| file.path().to_string_lossy().into_owned()).filter(|path| is_feature_name(path))
+    let is_apart =
+        |inner: &Path| is_hidden(inner) || inner.ends_with("node_modules") || inner.join("Cargo.toml").exists();
+    let files = Walk::leaving_out(folder, is_apart).filter_map(|entry| match entry {
+        Entry::File(path) if !is_hidden(&path) => Some(path.to_string_lossy().into_owned()),
+        _ => None,
+    });
+    files.filter(|path| is_feature_name(path))
 }

@@ -205,10 +205,7 @@ impl Options {
 
     /// Whether to colour a stream.
     pub fn colors(&self, is_terminal: bool) -> bool {
-        let is_able = || {
-            is_terminal
-                && anstyle_query::windows::enable_ansi_colors().unwrap_or_else(anstyle_query::term_supports_color)
-        };
+        let is_able = || is_terminal && crate::platform::terminal_takes_escapes();
         self.color.unwrap_or_else(|| !anstyle_query::no_color() && (anstyle_query::clicolor_force() || is_able()))
     }
 

@@ -39,6 +39,11 @@ pub fn cores() -> usize {
     *CORES
 }
 
+/// Whether a terminal here acts on ANSI escapes. A Windows console is asked to.
+pub fn terminal_takes_escapes() -> bool {
+    anstyle_query::windows::enable_ansi_colors().unwrap_or_else(anstyle_query::term_supports_color)
+}
+
 /// Writes out what Rust's `print!` and C's `printf` have buffered.
 #[expect(unsafe_code, reason = "the standard library cannot reach C's buffers")]
 pub fn flush_stdout() {

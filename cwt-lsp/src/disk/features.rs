@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use cwt_env::walk::{Entry, Walk};
 use cwt_vm::names::is_feature_name;
-use walkdir::WalkDir;
 
 use crate::project::FoundFeature;
 
@@ -17,14 +17,12 @@ pub fn find(package: &Path, top: &Path, paths: &[String], unsaved: &[&Path]) -> 
     }
     let mut found = Vec::new();
     for start in starts {
-        // Cargo marks its target folder so.
-        let is_cache = |entry: &walkdir::DirEntry| {
-            entry.depth() > 0 && entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
-        };
-        let entries = WalkDir::new(&start).follow_links(true).sort_by_file_name().into_iter();
-        let files = entries.filter_entry(|entry| !is_cache(entry)).flatten().filter(|it| it.file_type().is_file());
+        let files = Walk::new(&start).filter_map(|entry| match entry {
+            Entry::File(path) if path.is_file() => Some(path),
+            _ => None,
+        });
         let new = unsaved.iter().filter(|path| path.starts_with(&start)).map(|path| path.to_path_buf());
-        for path in files.map(walkdir::DirEntry::into_path).chain(new) {
+        for path in files.chain(new) {
             // Editors and macOS leave hidden companions with the same ending.
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if is_feature_name(&name) && !name.starts_with("._") && !name.starts_with(".#") {

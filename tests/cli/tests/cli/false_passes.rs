@@ -158,9 +158,17 @@ fn a_folder_or_file_that_cannot_be_read_is_an_error() {
         for arguments in [&[][..], &["features/**/*.feature"], &["features/shut/b.feature"]] {
             run(arguments).exits(2).warns(&format!("cannot read {shut}"));
         }
+        run(&["features/shut/*.feature", "--allow-empty"]).exits(2).warns(&format!("cannot read {shut}"));
         run(&["--exclude", "features/shut"]).exits(0);
+        run(&["features/**/*.feature", "--exclude", "features/shut"]).exits(0);
         set_permissions(project.path(shut), Permissions::from_mode(0o755)).unwrap();
     }
+    std::fs::rename(project.path("features/shut"), project.path("outside")).unwrap();
+    std::os::unix::fs::symlink("../outside", project.path("features/link")).unwrap();
+    set_permissions(project.path("outside"), Permissions::from_mode(0o000)).unwrap();
+    run(&[]).exits(2).warns("cannot read features/link");
+    run(&["--exclude", "features/link"]).exits(0);
+    set_permissions(project.path("outside"), Permissions::from_mode(0o755)).unwrap();
 }
 
 #[test]

@@ -79,6 +79,35 @@ fn odd_paths_are_found_and_each_file_runs_once() {
     project.run(&[]).exits(2).warns("cannot read features/dead.feature");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_dead_link_that_may_have_been_a_folder_of_features_is_an_error() {
+    use std::os::unix::fs::symlink;
+    let project = Project::of(&["A: a step that passes"]);
+    for link in ["features/data.json", "features/.cache"] {
+        symlink("gone", project.path(link)).unwrap();
+    }
+    project.run(&[]).exits(0).never_warns();
+    for link in ["features/shared", "features/v1.2"] {
+        symlink("gone", project.path(link)).unwrap();
+        for paths in [&[][..], &["features/**/*.feature"], &["features/*"]] {
+            project.run(paths).exits(2).warns(&format!("cannot read {link}: it is a link that leads nowhere"));
+            project.run(&[paths, &["--exclude", link]].concat()).exits(0);
+        }
+        project.run(&["features/*.feature"]).exits(0);
+        std::fs::remove_file(project.path(link)).unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_above_the_searched_one_is_followed() {
+    let inner = crate::project::feature(&["Inner: a step that passes"]);
+    let project = Project::of(&["Outer: a step that fails"]).and("features/inner/b.feature", inner);
+    std::os::unix::fs::symlink("..", project.path("features/inner/up")).unwrap();
+    assert_eq!(project.run(&["features/inner"]).exits(1).scenarios(), "Inner Outer");
+}
+
 #[test]
 fn the_mark_under_an_error_allows_for_wide_characters_and_long_lines() {
     Project::with("@名前 @a b\nFeature:")

@@ -154,3 +154,31 @@ fn help_has_examples_and_a_bad_flag_says_what_to_do() {
     project.run(&["--fail-fast=no"]).exits(2);
     project.run_with(("CWT_FAIL_FAST", "please"), &[]).exits(2).warns("CWT_FAIL_FAST");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_progress_bar_is_drawn_and_erased_while_a_step_has_the_terminal_locked() {
+    use std::io::Read;
+    use std::os::fd::AsFd;
+    use std::sync::{Arc, Mutex};
+
+    use crate::project::{Ran, eventually};
+
+    // The bar is due after a second, so the time-out comes later than that.
+    let project =
+        Project::of(&["@timeout(1.5) A: a step that blocks with the output locked", "B: the file go appears"]);
+    let (mut terminal, its_end) = pty_process::blocking::open().unwrap();
+    let mut command = project.command(&["--test-threads=1"]);
+    let child = command.env("TERM", "xterm").stderr(its_end.as_fd().try_clone_to_owned().unwrap()).spawn().unwrap();
+    let screen = Arc::new(Mutex::new(String::new()));
+    let (received, mut chunk) = (Arc::clone(&screen), [0; 1024]);
+    std::thread::spawn(move || {
+        while let Ok(length @ 1..) = terminal.read(&mut chunk) {
+            received.lock().unwrap().push_str(&String::from_utf8_lossy(&chunk[..length]));
+        }
+    });
+    eventually(|| screen.lock().unwrap().contains("] 1/2 scenarios").then_some(()));
+    project.write("go", "");
+    Ran::from(child.wait_with_output().unwrap()).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    eventually(|| screen.lock().unwrap().rsplit("/2 scenarios").next()?.contains("\r\x1b[2K").then_some(()));
+}
