@@ -1,6 +1,6 @@
 //! Searches a folder in the order of its names, through symbolic links, and says what it cannot see.
 //!
-//! walkdir would lose features: it takes a link to a folder above the searched one for a loop.
+//! walkdir does this too, but would add over half a second to every user's first build.
 
 use std::fs::{self, FileType};
 use std::io;
@@ -11,8 +11,7 @@ use cwt_core::lean::{Gather, sort};
 pub enum Entry {
     /// Anything but a folder.
     File(PathBuf),
-    /// A link that leads nowhere, and why.
-    DeadLink(PathBuf, io::Error),
+    DeadLink(PathBuf),
     Unreadable(PathBuf, io::Error),
 }
 
@@ -50,16 +49,15 @@ impl Walk {
                 Ok(real) => self.enter(path, real),
                 Err(error) => Some(Entry::Unreadable(path, error)),
             },
-            Err(error) if error.kind() != io::ErrorKind::PermissionDenied && path.is_symlink() => {
-                Some(Entry::DeadLink(path, error))
-            }
+            Err(_) if is_dead_link(&path) => Some(Entry::DeadLink(path)),
             Err(error) => Some(Entry::Unreadable(path, error)),
         }
     }
 
     /// Gives an entry only if the folder cannot be read.
     fn enter(&mut self, folder: PathBuf, real: PathBuf) -> Option<Entry> {
-        let (is_root, is_loop) = (self.open.is_empty(), self.open.iter().any(|open| open.real == real));
+        // A link upwards is a loop even if it leads above the root, where it would bring in the whole project.
+        let (is_root, is_loop) = (self.open.is_empty(), self.open.iter().any(|open| open.real.starts_with(&real)));
         if is_loop || (!is_root && (folder.join("CACHEDIR.TAG").exists() || (self.is_left_out)(&folder))) {
             return None;
         }
@@ -90,6 +88,10 @@ impl Iterator for Walk {
         }
         entry
     }
+}
+
+pub fn is_dead_link(path: &Path) -> bool {
+    path.is_symlink() && path.metadata().is_err_and(|error| error.kind() != io::ErrorKind::PermissionDenied)
 }
 
 fn children(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {

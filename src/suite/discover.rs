@@ -13,10 +13,10 @@ use cwt_results::saved::handover::is_from_tool;
 
 use super::declared::Declaration;
 use super::failed::{FailedList, Listed};
-use super::paths::{self, Misnamed, Unseen, Walked};
+use super::folders::{Misnamed, Unseen, Walked, features_in};
+use super::paths::{self, DEFAULT_FOLDERS};
+use super::places::Places;
 use super::{owners, peer};
-
-pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
 const NO_TARGET_HELP: &str = "\
 to run it with this package's steps, start the path with `..`
@@ -121,9 +121,7 @@ pub fn search_from(options: &Options, positional: &[String], default_paths: &[St
         arguments.iter().for_each(|argument| search.add_argument(argument, true));
     } else if !default_paths.is_empty() {
         default_paths.iter().for_each(|path| search.add_argument(path, false));
-    } else if let Some(folder) =
-        DEFAULT_FOLDERS.iter().find(|folder| workspace.root.join(folder).symlink_metadata().is_ok())
-    {
+    } else if let Some(folder) = DEFAULT_FOLDERS.iter().find(|folder| may_exist(&workspace.root.join(folder))) {
         search.add_argument(folder, false);
         DEFAULT_FOLDERS
             .iter()
@@ -137,9 +135,8 @@ pub fn search_from(options: &Options, positional: &[String], default_paths: &[St
     Found { filters, has_path_arguments: !arguments.is_empty(), ..search.found }
 }
 
-/// Whether a path is inside a real path, or around it.
-fn overlaps(path: &Path, place: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real| real.starts_with(place) || place.starts_with(&real))
+fn may_exist(path: &Path) -> bool {
+    path.symlink_metadata().err().is_none_or(|error| error.kind() == std::io::ErrorKind::PermissionDenied)
 }
 
 struct Search<'a> {
@@ -165,6 +162,9 @@ impl Search<'_> {
         };
         target.misnamed.drain(..).for_each(|file| self.warn_of_misnamed(file));
         target.unseen.iter().for_each(|unseen| self.refuse_unseen(unseen));
+        if target.paths.is_empty() && target.unseen.iter().any(|unseen| self.reported.contains(&unseen.path)) {
+            return;
+        }
         // The tool checks that some target has found it.
         if target.paths.is_empty() && is_from_cargo && self.options.tool_folder.is_some() && is_from_tool(argument) {
             return self.found.has_paths_elsewhere = true;
@@ -178,14 +178,13 @@ impl Search<'_> {
         if is_from_cargo && !argument.starts_with("..") {
             let mut owners: SortedMap<_, Vec<_>> = SortedMap::new();
             let (default_paths, workspace) = (self.default_paths, self.workspace);
-            let own = LazyCell::new(|| owners::places(default_paths, workspace));
-            let has_own_features = |path: &Path| own.iter().any(|place| overlaps(path, place));
+            let own = LazyCell::new(|| Places::of(default_paths, workspace));
             // What is at the workspace's root is everyone's, unless the package there is tested too.
             let is_root_idle =
                 LazyCell::new(|| workspace.company().runs_tests_in(workspace.top_folder()) == Some(false));
             let is_free = |owner: &Member| owner.folder == workspace.top_folder() && *is_root_idle;
             target.paths.retain(|path| {
-                let owner = self.members.other_owner(path).filter(|owner| !has_own_features(path) && !is_free(owner));
+                let owner = self.members.other_owner(path).filter(|owner| !own.overlap(path) && !is_free(owner));
                 owner.map(|owner| owners.get_or_insert_default(owner).push(path.clone())).is_none()
             });
             owners.iter().for_each(|(owner, paths)| self.leave_to(owner, paths, argument, target.paths.is_empty()));
@@ -214,7 +213,8 @@ impl Search<'_> {
         let company = self.workspace.company();
         let is_run = company.runs_tests_in(&owner.folder).unwrap_or(owner.has_cwt_target);
         let has_features_there = |target: &TestTarget| {
-            peer::features_of(target).iter().any(|place| paths.iter().any(|path| overlaps(path, place)))
+            let places = peer::features_of(target);
+            paths.iter().any(|path| places.overlap(path))
         };
         if !is_run && !self.options.allow_empty && !company.targets.iter().any(has_features_there) {
             let (reason, help) = match owner.has_cwt_target {
@@ -241,7 +241,7 @@ impl Search<'_> {
 
     fn walk(&mut self, folder: &Path) -> Vec<PathBuf> {
         let mut features = Vec::new();
-        for found in paths::features_in(folder) {
+        for found in features_in(folder) {
             match found {
                 Walked::Feature(path) => features.push(path),
                 Walked::Misnamed(file) => self.warn_of_misnamed(file),
@@ -253,7 +253,8 @@ impl Search<'_> {
 
     fn refuse_unseen(&mut self, unseen: &Unseen) {
         let shown = self.workspace.show(&unseen.path);
-        if !self.is_excluded(&shown) && self.reported.insert(unseen.path.clone()) {
+        // A pattern for all that is inside it will do too.
+        if !self.is_excluded(&format!("{shown}/*.feature")) && self.reported.insert(unseen.path.clone()) {
             self.found.problems.push(unseen.problem(&shown));
         }
     }
@@ -269,7 +270,7 @@ impl Search<'_> {
 
     /// Warns if a default folder has a feature that the chosen one does not reach through a link.
     fn warn_if_passed_over(&mut self, folder: &str, chosen: &str) {
-        let is_passed_over = paths::features_in(&self.workspace.root.join(folder)).any(|found| {
+        let is_passed_over = features_in(&self.workspace.root.join(folder)).any(|found| {
             let Walked::Feature(path) = found else { return false };
             !self.is_excluded(&self.workspace.show(&path))
                 && self.real_path(&path).is_some_and(|real| !self.numbers.contains_key(&real))

@@ -9,13 +9,15 @@ pub fn is_companion(name: &str) -> bool {
     name.starts_with("._") || name.starts_with(".#")
 }
 
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Whether a file or folder is hidden or downloaded, and so is more likely a tool's than the user's.
+pub fn is_a_tool_s(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
 }
 
-/// Whether a name is more like a folder's, such as `shared` or `v1.2`, than a file's.
-pub fn is_folder_like(path: &Path) -> bool {
-    !is_hidden(path) && path.extension().is_none_or(|ending| !ending.to_string_lossy().starts_with(char::is_alphabetic))
+/// Whether a name has an ending such as `.json` or `.so.1`, which `shared` and `v1.2` have not.
+pub fn is_file_like(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.split('.').skip(1).any(|ending| ending.starts_with(char::is_alphabetic))
 }
 
 /// For a name such as `a.features` or `a.feature.txt`, the feature's name that was probably meant. Backups and

@@ -14,7 +14,7 @@ use cwt_results::plan::FeatureFile;
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use super::discover::FoundFile;
-use super::paths::unreadable;
+use super::folders::unreadable;
 
 /// Gives the file with its lint errors and warnings, in file order. `steps` counts the steps of all
 /// files, against the limit.

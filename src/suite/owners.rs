@@ -10,6 +10,7 @@ use cwt_results::plan::names::file_of_test;
 use super::declared::Declaration;
 use super::discover::{Found, FoundFile, Request, search_from};
 use super::paths;
+use super::places::Places;
 
 /// The positional arguments, with the suite taken off each whole test name, so that its file can be looked up.
 pub fn without_suites(options: &Options, suites: &[Declaration]) -> Vec<String> {
@@ -55,21 +56,14 @@ pub fn all_paths(suites: &[Declaration], workspace: &Workspace) -> Vec<String> {
     let mut paths = suites.iter().concat_map(|suite| suite.paths.clone()).collect_vec();
     if !paths.is_empty() && suites.iter().any(|suite| suite.paths.is_empty()) {
         let exists = |folder: &&str| workspace.root.join(folder).exists();
-        paths.extend(super::discover::DEFAULT_FOLDERS.into_iter().find(exists).map(String::from));
+        paths.extend(paths::DEFAULT_FOLDERS.into_iter().find(exists).map(String::from));
     }
     paths
 }
 
-/// The real paths of the files and folders that the suites run when the arguments name none.
-pub fn declared_places(suites: &[Declaration], workspace: &Workspace) -> Vec<PathBuf> {
-    places(&all_paths(suites, workspace), workspace)
-}
-
-pub fn places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
-    let mut defaults = super::discover::DEFAULT_FOLDERS.iter().filter(|_| paths.is_empty());
-    let default = defaults.find_map(|folder| workspace.root.join(folder).canonicalize().ok());
-    let named = paths.iter().filter_map(|path| paths::resolve(path, workspace).ok()).concat_map(|target| target.paths);
-    named.filter_map(|path| path.canonicalize().ok()).followed_by(default).collect_vec()
+/// What the suites run when the arguments name nothing.
+pub fn declared_places(suites: &[Declaration], workspace: &Workspace) -> Places {
+    Places::of(&all_paths(suites, workspace), workspace)
 }
 
 /// Puts what each suite has found by itself into one list.

@@ -1,16 +1,19 @@
 //! What one path argument stands for on disk.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::Gather;
-use cwt_env::walk::{Entry, Walk};
+use cwt_env::walk::is_dead_link;
 use cwt_env::workspace::Workspace;
 use cwt_results::plan::names::is_feature_name;
 use cwt_results::saved::handover;
 
-use super::file_names::{intended_name, is_companion, is_folder_like};
+use super::folders::{Misnamed, Unseen, Walked, features_in, unreadable};
+
+pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
 
 /// The text before the last `:LINE`, and the line.
 fn split_line(text: &str) -> Option<(&str, u32)> {
@@ -24,10 +27,13 @@ pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
     let file = std::iter::successors(Some(argument), |text| Some(split_line(text)?.0)).last().unwrap_or(argument);
     let holds_features = |base: &Path| {
         let folder = base.join(argument);
-        folder.is_dir() && workspace.is_base(base) && may_hold_features(&folder)
+        // What cannot be seen may hold some, and must not pass for a filter that matches nothing.
+        (folder.is_dir() || is_dead_link(&folder)) && workspace.is_base(base) && features_in(&folder).next().is_some()
     };
-    let is_folder_at_start =
-        || handover::start_of(argument).is_some_and(|start| may_hold_features(&start.join(argument)));
+    let is_folder_at_start = || {
+        let folder = handover::start_of(argument).map(|start| start.join(argument));
+        folder.is_some_and(|folder| folder.is_dir() && features_in(&folder).next().is_some())
+    };
     // The whole name of another binary's test, such as a doctest, may have a `/` in it.
     let is_path_like = argument.contains(std::path::is_separator) && (!is_exact || argument.contains('*'));
     !argument.is_empty()
@@ -46,42 +52,8 @@ pub struct Target {
     pub lines: Vec<u32>,
     /// The files that a glob would match if they were named as features.
     pub misnamed: Vec<Misnamed>,
-    /// What may hide files that a glob would match.
+    /// What may hide files that it would name.
     pub unseen: Vec<Unseen>,
-}
-
-/// What the search of a folder finds.
-pub enum Walked {
-    Feature(PathBuf),
-    Misnamed(Misnamed),
-    Unseen(Unseen),
-}
-
-/// A path that may be a feature, or hold some.
-pub struct Unseen {
-    pub path: PathBuf,
-    obstacle: Obstacle,
-}
-
-enum Obstacle {
-    Unreadable(io::Error),
-    DeadLink,
-}
-
-impl Unseen {
-    pub fn problem(&self, shown: &str) -> Diagnostic {
-        match &self.obstacle {
-            Obstacle::Unreadable(error) => unreadable(shown, error),
-            Obstacle::DeadLink => Diagnostic::error(format!("cannot read {shown}: it is a link that leads nowhere"))
-                .help("mend or remove the link, or leave it out with --exclude"),
-        }
-    }
-}
-
-/// A file that was probably meant to be a feature.
-pub struct Misnamed {
-    pub path: PathBuf,
-    pub intended_name: String,
 }
 
 /// Looks an argument up from the package's root, and then from the folders above it, and last from where
@@ -93,6 +65,12 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
     let argument = &*respelled.to_string_lossy();
     let (mut misnamed, mut unseen) = (Vec::new(), Vec::new());
     for base in workspace.bases().followed_by(start.as_deref()) {
+        // What cannot be seen may be what is meant, so a folder further up must not quietly stand in for it.
+        let mut on_the_way = Path::new(argument).ancestors().map(|part| base.join(part.components().as_path()));
+        if let Some(link) = on_the_way.find(|path| is_dead_link(path)) {
+            unseen.push(Unseen::dead_link(link));
+            continue;
+        }
         let (mut text, mut lines) = (argument, Vec::new());
         loop {
             let path = base.join(text);
@@ -109,7 +87,6 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
         }
         if argument.contains(['*', '?', '[']) {
             let mut target = expand_glob(base, argument)?;
-            // What cannot be seen may be the match, so a folder further up must not stand in for it.
             unseen.append(&mut target.unseen);
             if !target.paths.is_empty() {
                 return Ok(Target { unseen, ..target });
@@ -134,7 +111,13 @@ fn expand_glob(base: &Path, argument: &str) -> Result<Target, Diagnostic> {
             inner.ancestors().any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
         })
     };
-    let reaches_into_folders = pattern.as_str().contains(std::path::is_separator);
+    let may_match_inside = |folder: &Path| {
+        let parts = varying.split(std::path::is_separator).take_while(|part| *part != "**");
+        let fits = |(part, name): (&str, &OsStr)| {
+            glob::Pattern::new(part).map_or(true, |part| part.matches_path(name.as_ref()))
+        };
+        parts.filter(|part| !part.is_empty()).zip(folder.strip_prefix(&start).unwrap_or(folder)).all(fits)
+    };
     let mut target = Target::default();
     for found in features_in(&start).filter(|_| start.is_dir()) {
         match found {
@@ -142,50 +125,9 @@ fn expand_glob(base: &Path, argument: &str) -> Result<Target, Diagnostic> {
             Walked::Misnamed(file) if matches(&file.path.with_file_name(&file.intended_name)) => {
                 target.misnamed.push(file)
             }
-            Walked::Unseen(unseen) if reaches_into_folders || unseen.path == start || matches(&unseen.path) => {
-                target.unseen.push(unseen)
-            }
+            Walked::Unseen(unseen) if may_match_inside(&unseen.path) => target.unseen.push(unseen),
             _ => {}
         }
     }
     Ok(target)
-}
-
-/// Gives nothing for a file that has nothing to do with features.
-fn classify(path: &Path) -> Option<Walked> {
-    let name = path.file_name()?.to_string_lossy();
-    if is_companion(&name) {
-        None
-    } else if is_feature_name(&name) {
-        Some(Walked::Feature(path.to_owned()))
-    } else {
-        Some(Walked::Misnamed(Misnamed { intended_name: intended_name(&name)?, path: path.to_owned() }))
-    }
-}
-
-/// The feature files in a folder and under it, the files that were probably meant as such, and what may hide some.
-pub fn features_in(folder: &Path) -> impl Iterator<Item = Walked> + use<> {
-    Walk::new(folder).filter_map(|entry| match entry {
-        Entry::File(path) => classify(&path),
-        Entry::Unreadable(path, error) => Some(Walked::Unseen(Unseen { path, obstacle: Obstacle::Unreadable(error) })),
-        Entry::DeadLink(path, error) => {
-            // A folder that has moved, or a checkout that is missing, takes its features along.
-            let was_folder = error.kind() == io::ErrorKind::NotFound && is_folder_like(&path);
-            let was_feature = matches!(classify(&path), Some(Walked::Feature(_)));
-            (was_folder || was_feature).then_some(Walked::Unseen(Unseen { path, obstacle: Obstacle::DeadLink }))
-        }
-    })
-}
-
-/// A folder that cannot be read counts, so that its name does not pass for a filter that matches nothing.
-fn may_hold_features(folder: &Path) -> bool {
-    let counts = |found| match found {
-        Walked::Unseen(Unseen { path, obstacle: Obstacle::DeadLink }) => !is_folder_like(&path),
-        _ => true,
-    };
-    folder.is_dir() && features_in(folder).any(counts)
-}
-
-pub fn unreadable(shown: &str, reason: &impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {shown}: {reason}")).help("make it readable, or leave it out with --exclude")
 }

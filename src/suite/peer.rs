@@ -16,7 +16,8 @@ use cwt_results::plan::names::is_feature_name;
 
 use super::discover::FoundFile;
 use super::failed::FailedList;
-use super::file_names::is_hidden;
+use super::file_names::is_a_tool_s;
+use super::places::Places;
 use super::select::{self, Condition};
 use super::target_record::{RunnerRecord, SuiteRecord, TargetRecord};
 use super::{load, owners};
@@ -105,24 +106,22 @@ fn is_current(built: Option<SystemTime>, target: &TestTarget) -> bool {
     built.is_some() && built >= target.source.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
-/// The real paths of the files and folders that are known to be a target's features. Other targets leave these to it,
+/// What is known to be a target's features. Other targets leave these to it,
 /// so with no current record this takes only what the target's source spells out.
-pub fn features_of(target: &TestTarget) -> Vec<PathBuf> {
+pub fn features_of(target: &TestTarget) -> Places {
     let workspace = Workspace::at(target.folder.clone());
     let record = TargetRecord::read(&target.program_name(), &target.folder);
     if !is_current(record.built, target) {
         return features_in_source(target);
     }
-    record
-        .runners
-        .values()
-        .concat_map(|runner| owners::declared_places(&runner.declarations(), &workspace))
-        .collect_vec()
+    Places::joined(
+        record.runners.values().map_to_vec(|runner| owners::declared_places(&runner.declarations(), &workspace)),
+    )
 }
 
 /// The places that the target's source names, or else the default folder.
-pub fn features_in_source(target: &TestTarget) -> Vec<PathBuf> {
-    owners::places(&paths_in_source(target), &Workspace::at(target.folder.clone()))
+pub fn features_in_source(target: &TestTarget) -> Places {
+    Places::of(&paths_in_source(target), &Workspace::at(target.folder.clone()))
 }
 
 /// The plain strings in the calls of `main!` and `features`.
@@ -136,10 +135,9 @@ pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.
 fn features_of_package(folder: &Path) -> impl Iterator<Item = String> {
-    let is_apart =
-        |inner: &Path| is_hidden(inner) || inner.ends_with("node_modules") || inner.join("Cargo.toml").exists();
+    let is_apart = |inner: &Path| is_a_tool_s(inner) || inner.join("Cargo.toml").exists();
     let files = Walk::leaving_out(folder, is_apart).filter_map(|entry| match entry {
-        Entry::File(path) if !is_hidden(&path) => Some(path.to_string_lossy().into_owned()),
+        Entry::File(path) if !is_a_tool_s(&path) => Some(path.to_string_lossy().into_owned()),
         _ => None,
     });
     files.filter(|path| is_feature_name(path))

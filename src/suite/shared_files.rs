@@ -1,13 +1,15 @@
 //! Cargo hands a path to every target. This decides whether a file that is not among a target's own features runs there.
 
-use std::path::{Path, PathBuf};
+use std::cell::LazyCell;
+use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
-use cwt_env::workspace::{Workspace, program_name, real_path};
+use cwt_env::workspace::{TestTarget, Workspace, program_name, real_path};
 
-use super::discover::Found;
+use super::discover::{Found, search_from};
+use super::places::Places;
 use super::target_record::TargetRecord;
 use super::{Declaration, elsewhere, owners, peer};
 
@@ -27,27 +29,38 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     }
     let of_targets = company.targets.iter().map_to_vec(peer::features_of);
     // On its first run, this target has recorded only the runners so far.
-    let of_runners = company
-        .own
-        .iter()
-        .concat_map(|own| [peer::features_of(own), peer::features_in_source(own)])
-        .concat_all()
-        .collect_vec();
+    let own = company.own.iter().concat_map(|own| [peer::features_of(own), peer::features_in_source(own)]);
+    let of_runners = Places::joined(own.collect_vec());
+    // Another target may leave the whole argument to us. So a file is left to it only if its own search finds that file.
+    let found_by = |target: &TestTarget| {
+        let own = peer::features_of(target).iter().map_to_vec(|place| place.to_string_lossy().into_owned());
+        let found = search_from(options, &options.positional, &own, &Workspace::at(target.folder.clone()));
+        SortedSet::from(found.files.into_iter().map_to_vec(|file| file.real))
+    };
+    let found_there = company.targets.iter().map_to_vec(|target| LazyCell::new(move || found_by(target)));
     let (mut left, mut notes) = (SortedSet::new(), SortedSet::new());
     for at in foreign {
         let file = &found.files[at];
-        let package = file.real.ancestors().find(|folder| folder.join("Cargo.toml").exists());
+        let package = package_of(&file.real);
         let is_in = |folder: &Path| package.is_some_and(|package| folder.canonicalize().is_ok_and(|it| it == package));
-        let claimant = company.targets.iter().zip(&of_targets).find(|(_, places)| includes(places, &file.real));
-        let host = || company.targets.iter().find(|target| is_in(&target.folder)).filter(|_| !is_in(&workspace.root));
-        if includes(&of_runners, &file.real) {
+        let taker = |fits: &dyn Fn(usize) -> bool| {
+            (0..company.targets.len()).find(|other| fits(*other) && found_there[*other].contains(&file.real))
+        };
+        let claimant = || taker(&|other| of_targets[other].include(&file.real));
+        let host = || taker(&|other| is_in(&company.targets[other].folder) && !is_in(&workspace.root));
+        let is_linked_from_here = || package_of(&workspace.path_of_shown(&file.shown)) == Some(&workspace.root);
+        if of_runners.include(&file.real) {
             continue;
-        } else if let Some(target) = claimant.map(|(target, _)| target).or_else(host) {
+        } else if let Some(target) = claimant().or_else(host).map(|other| &company.targets[other]) {
             let mut requests = found.requests.iter().filter(|request| request.files.contains(&at));
             let argument = requests.next().map_or(&file.shown, |request| &request.argument);
             let doubt = if company.is_guessed { "; to run it here, start the path with `..`" } else { "" };
             notes.insert(format!("what `{argument}` has outside this target's features is left to {target}{doubt}"));
-        } else if is_in(&workspace.root) || company.is_guessed || !is_in_workspace(&file.real, workspace) {
+        } else if is_in(&workspace.root)
+            || is_linked_from_here()
+            || company.is_guessed
+            || !is_in_workspace(&file.real, workspace)
+        {
             continue;
         } else if !options.allow_empty {
             let message = format!("{} is among the features of no target that this command runs", file.shown);
@@ -65,7 +78,7 @@ pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner:
     let mut foreign = foreign_files(found, suites, workspace);
     if !foreign.is_empty() {
         let theirs = places_of_other_runners(runner, workspace);
-        foreign = foreign.iter().copied().filter(|at| includes(&theirs, &found.files[*at].real)).collect();
+        foreign = foreign.iter().copied().filter(|at| theirs.include(&found.files[*at].real)).collect();
     }
     for (at, file) in found.files.iter().enumerate() {
         if foreign.contains(&at) { elsewhere::hand_over(file) } else { elsewhere::take_over(file) }
@@ -73,30 +86,31 @@ pub fn leave_to_other_runners(found: &mut Found, suites: &[Declaration], runner:
     found.remove_files(&foreign);
 }
 
-fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Vec<PathBuf> {
+fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Places {
     let mut record = TargetRecord::read(&program_name(), &workspace.root);
     record.runners.remove(runner);
-    let recorded =
-        record.runners.values().concat_map(|other| owners::declared_places(&other.declarations(), workspace));
+    let recorded = record.runners.values().map(|other| owners::declared_places(&other.declarations(), workspace));
     // Just after a build, only the runners so far are recorded.
     let named = workspace.company().own.iter().concat_map(peer::paths_in_source).collect_vec();
-    let later = (!named.is_empty()).then(|| owners::places(&named, workspace));
-    recorded.followed_by(later.unwrap_or_default()).collect_vec()
+    let later = (!named.is_empty()).then(|| Places::of(&named, workspace));
+    Places::joined(recorded.followed_by(later).collect_vec())
 }
 
 /// The positions of the files that are not among the suites' own features. A path through `..` is meant for us.
 fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> SortedSet<usize> {
-    let own = owners::declared_places(suites, workspace);
-    let mut foreign: SortedSet<_> =
-        (0..found.files.len()).filter(|at| !includes(&own, &found.files[*at].real)).collect();
+    let paths = owners::all_paths(suites, workspace);
+    // Nearly always the first will do, and the second searches the folders.
+    let (named, all) = (Places::without_search(&paths, workspace), LazyCell::new(|| Places::of(&paths, workspace)));
+    let is_own = |file: &Path| named.include(file) || all.include(file);
+    let mut foreign: SortedSet<_> = (0..found.files.len()).filter(|at| !is_own(&found.files[*at].real)).collect();
     for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
         request.files.iter().for_each(|file| _ = foreign.remove(file));
     }
     foreign
 }
 
-fn includes(places: &[PathBuf], file: &Path) -> bool {
-    places.iter().any(|place| file.starts_with(place))
+fn package_of(file: &Path) -> Option<&Path> {
+    file.ancestors().find(|folder| folder.join("Cargo.toml").exists())
 }
 
 fn is_in_workspace(file: &Path, workspace: &Workspace) -> bool {

@@ -63,7 +63,8 @@ impl Drop for Bar {
     }
 }
 
-/// It is one write, so a process that is killed never leaves the terminal with wrapping off.
+/// It is one write, so a process that is killed never leaves the terminal with wrapping off. Except on Windows, a step
+/// that is blocked with the stream locked cannot hold it up.
 fn send(text: &str) {
     let _ = platform::unlocked(io::stderr()).write_all(text.as_bytes());
 }

@@ -169,6 +169,11 @@ fn a_folder_or_file_that_cannot_be_read_is_an_error() {
     run(&[]).exits(2).warns("cannot read features/link");
     run(&["--exclude", "features/link"]).exits(0);
     set_permissions(project.path("outside"), Permissions::from_mode(0o755)).unwrap();
+    std::fs::create_dir(project.path("tests")).unwrap();
+    std::fs::rename(project.path("features"), project.path("tests/features")).unwrap();
+    set_permissions(project.path("tests"), Permissions::from_mode(0o000)).unwrap();
+    run(&["--allow-empty"]).exits(2).warns("cannot read tests/features");
+    set_permissions(project.path("tests"), Permissions::from_mode(0o755)).unwrap();
 }
 
 #[test]

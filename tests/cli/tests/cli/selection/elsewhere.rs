@@ -4,7 +4,7 @@ use crate::project::{Project, Ran, feature};
 
 const TARGET: &str = "test = [{ name = 'probe', harness = false }]\ndev-dependencies.cwt-bdd = '0.1'";
 
-fn workspace() -> Project {
+pub fn workspace() -> Project {
     let project = Project::empty().and("Cargo.toml", "workspace.members = ['crates/*']");
     for member in ["a", "b"] {
         project.write(&format!("crates/{member}/Cargo.toml"), format!("package.name = '{member}'\n{TARGET}"));
@@ -17,7 +17,7 @@ fn workspace() -> Project {
 }
 
 /// Starts a member's test as a cargo would whose command line cannot be read.
-fn test(project: &Project, member: &str, arguments: &[&str]) -> Ran {
+pub fn test(project: &Project, member: &str, arguments: &[&str]) -> Ran {
     let mut command = project.command(arguments);
     command.current_dir(project.path(&format!("crates/{member}"))).env("CARGO_PKG_NAME", member);
     command.output().unwrap().into()

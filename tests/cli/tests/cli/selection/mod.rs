@@ -2,6 +2,8 @@
 
 mod elsewhere;
 mod layouts;
+#[cfg(unix)]
+mod links;
 mod overlooked;
 mod words;
 mod workspaces;
