@@ -11,7 +11,7 @@ use cwt_core::lean::channel::{Sender, channel};
 use cwt_core::lock;
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
-use cwt_results::report::Feed;
+use cwt_results::report::{Feed, RunEvent};
 
 use super::dispatcher::{Command, Dispatcher, Message};
 use super::protocol::{Host, HostId};
@@ -25,7 +25,14 @@ pub type StartHost = Box<dyn Fn(HostId, usize) -> Box<dyn Host> + Send>;
 
 /// The way to the dispatcher. Before the run and after it, what it is told is dropped.
 #[derive(Clone, Default)]
-pub struct Driver(Arc<Mutex<Option<Driven>>>);
+pub struct Driver(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    driven: Mutex<Option<Driven>>,
+    /// Locked before `driven` is let go, so that batches of events cannot overtake each other.
+    reports: Mutex<Option<Feed>>,
+}
 
 struct Driven {
     dispatcher: Dispatcher,
@@ -34,42 +41,62 @@ struct Driven {
     start_host: StartHost,
     /// By id.
     hosts: Vec<Box<dyn Host>>,
-    reports: Feed,
+    /// Batches of events, kept until the lock is let go.
+    unsent: Vec<Vec<RunEvent>>,
     finished: Sender<()>,
 }
 
 impl Driver {
     pub fn tell(&self, message: Message) {
-        if let Some(driven) = &mut *self.lock_soon() {
+        let mut slot = self.lock_soon();
+        if let Some(driven) = &mut *slot {
             driven.look_outside();
             driven.tell(message);
+        }
+        self.unlock_and_report(slot);
+    }
+
+    /// A report thread that wakes may take this thread's core. Under the lock, that would stop every worker.
+    fn unlock_and_report(&self, mut slot: MutexGuard<'_, Option<Driven>>) {
+        let batches = match &mut *slot {
+            Some(driven) if !driven.unsent.is_empty() => std::mem::take(&mut driven.unsent),
+            _ => return,
+        };
+        if let Some(reports) = &*lock(&self.0.reports) {
+            drop(slot);
+            for events in batches {
+                reports.send(events);
+            }
         }
     }
 
     /// The lock is held for a few microseconds, and a thread that has gone to sleep on it takes longer than that to wake.
     fn lock_soon(&self) -> MutexGuard<'_, Option<Driven>> {
         for _ in 0..TRIES_BEFORE_SLEEP {
-            match self.0.try_lock() {
+            match self.0.driven.try_lock() {
                 Ok(driven) => return driven,
                 Err(_) => std::thread::yield_now(),
             }
         }
-        lock(&self.0)
+        lock(&self.0.driven)
     }
 
     /// Keeps time on this thread until the run has finished.
     pub fn run(&self, dispatcher: Dispatcher, clock: Clock, start_host: StartHost, reports: Feed) -> Ledger {
         let (finished, has_finished) = channel();
-        let (watch, hosts) = (Watch::default(), Vec::new());
-        *lock(&self.0) = Some(Driven { dispatcher, clock, watch, start_host, hosts, reports, finished });
+        let (watch, hosts, unsent) = (Watch::default(), Vec::new(), Vec::new());
+        *lock(&self.0.reports) = Some(reports);
+        *lock(&self.0.driven) = Some(Driven { dispatcher, clock, watch, start_host, hosts, unsent, finished });
         loop {
-            let mut slot = lock(&self.0);
+            let mut slot = lock(&self.0.driven);
             if let Some(driven) = slot.take_if(|driven| driven.dispatcher.is_finished()) {
                 drop(slot);
+                // This also waits for a thread that is still sending the last batch.
+                *lock(&self.0.reports) = None;
                 return driven.dispatcher.into_ledger();
             }
             slot.iter_mut().for_each(Driven::tick);
-            drop(slot);
+            self.unlock_and_report(slot);
             let _ = has_finished.recv_timeout(TICK);
         }
     }
@@ -99,7 +126,7 @@ impl Driven {
                 Command::Spawn { host, suite } => self.hosts.push((self.start_host)(host, suite)),
                 Command::Send(host, request) => self.hosts[host.0].send(request),
                 Command::Kill(host) => self.hosts[host.0].kill(),
-                Command::Report(events) => self.reports.send(events),
+                Command::Report(events) => self.unsent.push(events),
             }
         }
         if self.dispatcher.is_finished() {

@@ -7,7 +7,7 @@ use cwt_results::report::RunEvent;
 use crate::run::protocol::{HostId, Request};
 
 /// Waking the reports for each scenario would take longer than running it.
-const BATCH_BYTES: usize = 64 << 10;
+const BATCH_BYTES: usize = 256 << 10;
 
 /// No scenario starts while the reports lag by more than this, so a slow reader cannot make memory grow.
 const BACKLOG_BYTES: usize = 1 << 20;

@@ -20,7 +20,7 @@ use crate::run::protocol::{HostId, Reply, Request, Task, TaskState, WorkerId};
 pub const TICK: Duration = Duration::from_millis(100);
 
 /// How far the reports may lag when a scenario starts: the backlog's limit, and one batch.
-const MAX_LAG_BYTES: usize = (1 << 20) + (64 << 10);
+const MAX_LAG_BYTES: usize = (1 << 20) + (256 << 10);
 
 /// A task that has been given and has not been heard to end.
 struct Running {
