@@ -38,7 +38,7 @@ fn parse_by_words(source: &str) -> Result<Vec<Piece>, SyntaxError> {
             b' ' if depth == 0 && !is_special => word = at + 1,
             b' ' if depth == 0 => {
                 add(&mut pieces, Piece::Text(source[parsed..word].to_owned()));
-                add_parsed(&mut pieces, &source[word..at])?;
+                add_word(&mut pieces, &source[word..at])?;
                 (parsed, word, is_special) = (at, at + 1, false);
             }
             b'\\' => (at, is_special) = (at + 1, true),
@@ -52,9 +52,20 @@ fn parse_by_words(source: &str) -> Result<Vec<Piece>, SyntaxError> {
     let plain_end = if is_special { word } else { source.len() };
     add(&mut pieces, Piece::Text(source[parsed..plain_end].to_owned()));
     if is_special {
-        add_parsed(&mut pieces, &source[word..])?;
+        add_word(&mut pieces, &source[word..])?;
     }
     Ok(pieces)
+}
+
+/// Most words that are not plain text are one parameter and nothing else.
+fn add_word(pieces: &mut Vec<Piece>, word: &str) -> Result<(), SyntaxError> {
+    match word.as_bytes() {
+        [b'{', name @ .., b'}'] if name.iter().all(u8::is_ascii_alphanumeric) => {
+            pieces.push(Piece::Parameter(word[1..=name.len()].to_owned()));
+            Ok(())
+        }
+        _ => add_parsed(pieces, word),
+    }
 }
 
 fn parse_at_once(source: &str) -> Result<Vec<Piece>, SyntaxError> {

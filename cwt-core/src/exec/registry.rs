@@ -22,8 +22,11 @@ pub struct Registry {
 impl Registry {
     /// Everything that is linked into this program.
     pub fn all() -> Self {
+        let mut steps = inventory::iter::<StepFunction>().collect_vec();
+        // They usually come last first, and every run sorts them, which is quickest if they are in order already.
+        steps.reverse();
         Self {
-            steps: inventory::iter::<StepFunction>().collect_vec(),
+            steps,
             hooks: inventory::iter::<HookFunction>().collect_vec(),
             fixtures: inventory::iter::<FixtureFunction>().collect_vec(),
             parameter_types: inventory::iter::<ParameterType>().collect_vec(),

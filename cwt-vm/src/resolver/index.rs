@@ -29,11 +29,12 @@ pub struct Scratch {
 impl Index {
     pub fn new(table: &StepTable) -> Self {
         let (mut skeletons, mut alike) = (Vec::with_capacity(table.steps.len()), vec![0_u32; BUCKETS]);
+        let (word_counts, fragment_counts) = (&mut *vec![0_u32; BUCKETS], &mut *vec![0_u32; BUCKETS]);
         for id in table.step_ids() {
             let pattern = &table.step(id).pattern;
             let only = [pattern.skeleton];
             for &skeleton in if pattern.variants.is_empty() { &only } else { pattern.variants } {
-                let words = keys::words(skeleton, true, &mut |_| {});
+                let words = keys::words(skeleton, true, &mut |bucket| word_counts[bucket] += 1);
                 let group = (words % (BUCKETS as Filter - 3)) as usize;
                 alike[group] += 1;
                 skeletons.push(((id, skeleton), words, group));
@@ -43,9 +44,13 @@ impl Index {
         for (skeleton, words, group) in skeletons {
             if words != 0 && alike[group] <= MAX_ALIKE { &mut distinct } else { &mut vague }.push(skeleton);
         }
-        let by_fragments = Some(Shelf::new(keys::fragments, &vague, &mut distinct)).filter(|it| it.lists.len() > 1);
+        for (_, skeleton) in &vague {
+            keys::fragments(skeleton, true, &mut |bucket| fragment_counts[bucket] += 1);
+        }
+        let by_fragments = Shelf::new(keys::fragments, fragment_counts, &vague, &mut distinct);
+        let by_fragments = Some(by_fragments).filter(|it| it.lists.len() > 1);
         let mut keyless = Vec::new();
-        let by_words = Shelf::new(keys::words, &distinct, &mut keyless);
+        let by_words = Shelf::new(keys::words, word_counts, &distinct, &mut keyless);
         Self { by_words, by_fragments, always: keyless.into_iter().map(|(id, _)| id).collect() }
     }
 
@@ -78,12 +83,8 @@ struct Shelf {
 }
 
 impl Shelf {
-    /// The skeletons that have no such key are added to `keyless`.
-    fn new(keys: Keys, skeletons: &[Skeleton], keyless: &mut Vec<Skeleton>) -> Self {
-        let frequency = &mut *vec![0_u32; BUCKETS];
-        for (_, skeleton) in skeletons {
-            keys(skeleton, true, &mut |bucket| frequency[bucket] += 1);
-        }
+    /// `frequency` says how common each bucket's keys are. The skeletons that have no such key are added to `keyless`.
+    fn new(keys: Keys, frequency: &[u32], skeletons: &[Skeleton], keyless: &mut Vec<Skeleton>) -> Self {
         let mut shelf = Self { keys, buckets: vec![0; BUCKETS], lists: vec![Vec::new()] };
         for &(id, skeleton) in skeletons {
             let (mut rarest, mut least) = (None, u32::MAX);
