@@ -103,8 +103,8 @@ pub struct StepDefinition {
     pub signature: &'static [&'static str],
 }
 
-/// A definition's place, pattern and attribute.
-pub type SourceKey = (Place, &'static str, &'static str);
+/// A definition's place, pattern, attribute and function name. The steps of one macro call share their place.
+pub type SourceKey = (Place, &'static str, &'static str, &'static str);
 
 impl StepDefinition {
     /// Orders definitions by where they are written, and those in one place by what they say.
@@ -119,7 +119,7 @@ impl StepDefinition {
 
     /// What tells it from the other definitions, and gives the [`source_order`](Self::source_order).
     pub fn source_key(&self) -> SourceKey {
-        (self.function.place, self.pattern.source, self.attribute())
+        (self.function.place, self.pattern.source, self.attribute(), self.function.name)
     }
 
     /// The name of the attribute.

@@ -66,6 +66,28 @@ fn an_ambiguous_step_lists_each_match() {
     assert_says!(error, "fn plums  tests/execution/steps.rs:", "fn fruit  tests/execution/steps.rs:");
 }
 
+mod twins {
+    use cwt_core::exec::{Library, Registry};
+
+    macro_rules! same_step {
+        ($($name:ident),*) => {$(
+            #[cwt::step("a twin")]
+            fn $name() {}
+        )*};
+    }
+    same_step!(pollux, castor);
+
+    #[test]
+    fn the_order_of_linking_does_not_decide_between_the_steps_of_one_macro_call() {
+        let mut reversed = Registry::in_module(module_path!());
+        reversed.steps.reverse();
+        for registry in [Registry::in_module(module_path!()), reversed] {
+            let names: Vec<_> = Library::new(registry).table.steps.iter().map(|step| step.function.name).collect();
+            assert_eq!(names, ["castor", "pollux"]);
+        }
+    }
+}
+
 #[step("the strings {string} and {string}")]
 fn strings(seen: &mut Seen, first: &str, second: String) {
     seen.0 = vec![first.to_owned(), second];
