@@ -152,7 +152,7 @@ fn parsing_by_words_changes_no_result() {
     let mut longer = || {
         random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let parts =
-            ["a", "b ", " ", "\t", "(s)", "(a b)", "{int}", "{a b}", "/", "x/y", "\\ ", "\\(", "(", ")", "{", "}"];
+            ["a", "b ", " ", "\t", "(s)", "(a b)", "{Int8}", "{a b}", "/", "x/y", "\\ ", "\\(", "(", ")", "{", "}"];
         (0..8).map(|at| parts[(random >> (32 + 4 * at)) as usize % parts.len()]).collect::<String>()
     };
     let short = |length, digits: usize| (0..length).map(|at| alphabet[digits >> (3 * at) & 7]).collect::<String>();
