@@ -57,15 +57,20 @@ fn parse_by_words(source: &str) -> Result<Vec<Piece>, SyntaxError> {
     Ok(pieces)
 }
 
-/// Most words that are not plain text are one parameter and nothing else.
+/// Most words that are not plain text are like `{int}` or `fig(s)`, and need no parser either.
 fn add_word(pieces: &mut Vec<Piece>, word: &str) -> Result<(), SyntaxError> {
-    match word.as_bytes() {
-        [b'{', name @ .., b'}'] if name.iter().all(u8::is_ascii_alphanumeric) => {
-            pieces.push(Piece::Parameter(word[1..=name.len()].to_owned()));
-            Ok(())
+    let letters = word.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let (text, rest) = word.split_at(letters);
+    let piece = match rest.as_bytes() {
+        [b'{', inside @ .., b'}'] if inside.iter().all(u8::is_ascii_alphanumeric) => Piece::Parameter,
+        [b'(', inside @ .., b')'] if inside.iter().all(u8::is_ascii_alphanumeric) && !inside.is_empty() => {
+            Piece::Optional
         }
-        _ => add_parsed(pieces, word),
-    }
+        _ => return add_parsed(pieces, word),
+    };
+    add(pieces, Piece::Text(text.to_owned()));
+    pieces.push(piece(rest[1..rest.len() - 1].to_owned()));
+    Ok(())
 }
 
 fn parse_at_once(source: &str) -> Result<Vec<Piece>, SyntaxError> {
@@ -147,7 +152,7 @@ fn sequence(pieces: &[Piece], regex_of: &dyn Fn(&str) -> String) -> String {
 
 #[test]
 fn parsing_by_words_changes_no_result() {
-    let alphabet = ['é', ' ', '(', ')', '{', '}', '/', '\\'];
+    let alphabet = ['a', 'é', ' ', '(', ')', '{', '}', '/', '\\'];
     let mut random = 1_u64;
     let mut longer = || {
         random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -155,8 +160,9 @@ fn parsing_by_words_changes_no_result() {
             ["a", "b ", " ", "\t", "(s)", "(a b)", "{Int8}", "{a b}", "/", "x/y", "\\ ", "\\(", "(", ")", "{", "}"];
         (0..8).map(|at| parts[(random >> (32 + 4 * at)) as usize % parts.len()]).collect::<String>()
     };
-    let short = |length, digits: usize| (0..length).map(|at| alphabet[digits >> (3 * at) & 7]).collect::<String>();
-    let all_short = (0..=5).flat_map(|length| (0..1 << (3 * length)).map(move |digits| short(length, digits)));
+    let short =
+        |length, digits: usize| (0..length).map(|at| alphabet[digits / 9_usize.pow(at) % 9]).collect::<String>();
+    let all_short = (0..=5).flat_map(|length| (0..9_usize.pow(length)).map(move |digits| short(length, digits)));
     for source in all_short.chain(std::iter::repeat_with(&mut longer).take(5000)) {
         assert_eq!(parse(&source), parse_at_once(&source), "{source:?}");
     }

@@ -21,8 +21,10 @@ pub struct Library {
 impl Library {
     /// Sorts and checks what is registered. Link order is not stable, so it must decide nothing.
     pub fn new(registry: Registry) -> Self {
-        let Registry { mut steps, mut hooks, mut fixtures, mut parameter_types } = registry;
-        sort::by(&mut steps, |one, other| one.definition.source_order(&other.definition));
+        let Registry { steps, mut hooks, mut fixtures, mut parameter_types } = registry;
+        let linked = steps.as_slice();
+        let order = sort::positions(linked.len(), &|a, b| linked[a].definition.source_order(&linked[b].definition));
+        let mut steps = order.into_iter().map_to_vec(|position| linked[position]);
         sort::by_key(&mut hooks, |HookFunction { definition: hook, .. }| {
             (hook.order, hook.function.place, hook.function.name)
         });

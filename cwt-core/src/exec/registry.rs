@@ -22,11 +22,8 @@ pub struct Registry {
 impl Registry {
     /// Everything that is linked into this program.
     pub fn all() -> Self {
-        let mut steps = inventory::iter::<StepFunction>().collect_vec();
-        // They usually come last first, and every run sorts them, which is quickest if they are in order already.
-        steps.reverse();
         Self {
-            steps,
+            steps: inventory::iter::<StepFunction>().collect_vec(),
             hooks: inventory::iter::<HookFunction>().collect_vec(),
             fixtures: inventory::iter::<FixtureFunction>().collect_vec(),
             parameter_types: inventory::iter::<ParameterType>().collect_vec(),

@@ -23,6 +23,13 @@ pub fn by_cached_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     swap_all(items, &sorting_swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])));
 }
 
+/// The positions of that many items, in the order that sorts them. Unoptimized, picking by these is quicker than [`by`].
+pub fn positions(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut positions: Vec<_> = (0..length).collect();
+    merge_sort(&mut positions, &mut vec![0; length / 2], compare);
+    positions
+}
+
 fn swap_all<T>(items: &mut [T], swaps: &[(usize, usize)]) {
     for &(a, b) in swaps {
         items.swap(a, b);
@@ -31,9 +38,7 @@ fn swap_all<T>(items: &mut [T], swaps: &[(usize, usize)]) {
 
 /// The pairs of positions to swap, in turn.
 fn sorting_swaps(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
-    let mut sources: Vec<_> = (0..length).collect();
-    merge_sort(&mut sources, &mut vec![0; length / 2], compare);
-    let mut swaps = Vec::new();
+    let (mut sources, mut swaps) = (positions(length, compare), Vec::new());
     for start in 0..length {
         // The item from `start` is handed along a cycle, and each position that it leaves has its own item.
         let mut at = start;

@@ -3,14 +3,14 @@
 //! Each skeleton is filed under its rarest [key](super::keys), and carries a Bloom filter of the others. Whole words
 //! are the cheapest keys. The skeletons that those cannot tell apart are filed by fragments of words.
 
+use std::ops::Range;
+
 use cwt_core::step_table::{DefinitionId, StepTable};
 
 use super::keys::{self, BUCKETS, Filter, Keys};
 
 /// If more skeletons than this have the same whole words, it is quicker to look at fragments than to try them all.
 const MAX_ALIKE: u32 = 5;
-
-type Skeleton = (DefinitionId, &'static str);
 
 pub struct Index {
     by_words: Shelf,
@@ -29,29 +29,36 @@ pub struct Scratch {
 impl Index {
     pub fn new(table: &StepTable) -> Self {
         let (mut skeletons, mut alike) = (Vec::with_capacity(table.steps.len()), vec![0_u32; BUCKETS]);
-        let (word_counts, fragment_counts) = (&mut *vec![0_u32; BUCKETS], &mut *vec![0_u32; BUCKETS]);
+        let mut words = Census::new(keys::words);
         for id in table.step_ids() {
             let pattern = &table.step(id).pattern;
             let only = [pattern.skeleton];
             for &skeleton in if pattern.variants.is_empty() { &only } else { pattern.variants } {
-                let words = keys::words(skeleton, true, &mut |bucket| word_counts[bucket] += 1);
-                let group = (words % (BUCKETS as Filter - 3)) as usize;
+                let keyed = words.enter(id, skeleton);
+                let group = (keyed.filter % (BUCKETS as Filter - 3)) as usize;
                 alike[group] += 1;
-                skeletons.push(((id, skeleton), words, group));
+                skeletons.push((keyed, skeleton, group));
             }
         }
-        let (mut distinct, mut vague) = (Vec::with_capacity(skeletons.len()), Vec::new());
-        for (skeleton, words, group) in skeletons {
-            if words != 0 && alike[group] <= MAX_ALIKE { &mut distinct } else { &mut vague }.push(skeleton);
+        let (mut fragments, mut vague) = (Census::new(keys::fragments), Vec::new());
+        let (mut by_words, mut by_fragments) = (Shelf::new(keys::words), Shelf::new(keys::fragments));
+        let mut always = Vec::new();
+        for (keyed, skeleton, group) in skeletons {
+            let is_distinct = keyed.filter != 0 && alike[group] <= MAX_ALIKE;
+            if !is_distinct
+                && let fragmented = fragments.enter(keyed.id, skeleton)
+                && fragmented.filter != 0
+            {
+                vague.push(fragmented);
+            } else if keyed.filter != 0 {
+                by_words.file(keyed, &words);
+            } else {
+                always.push(keyed.id);
+            }
         }
-        for (_, skeleton) in &vague {
-            keys::fragments(skeleton, true, &mut |bucket| fragment_counts[bucket] += 1);
-        }
-        let by_fragments = Shelf::new(keys::fragments, fragment_counts, &vague, &mut distinct);
-        let by_fragments = Some(by_fragments).filter(|it| it.lists.len() > 1);
-        let mut keyless = Vec::new();
-        let by_words = Shelf::new(keys::words, word_counts, &distinct, &mut keyless);
-        Self { by_words, by_fragments, always: keyless.into_iter().map(|(id, _)| id).collect() }
+        let has_vague = !vague.is_empty();
+        vague.into_iter().for_each(|keyed| by_fragments.file(keyed, &fragments));
+        Self { by_words, by_fragments: has_vague.then_some(by_fragments), always }
     }
 
     /// Every definition that may match, in order.
@@ -69,6 +76,37 @@ impl Index {
     }
 }
 
+/// One kind of key of all skeletons, and how common each is.
+struct Census {
+    keys: Keys,
+    /// The bucket of each key, skeleton after skeleton.
+    buckets: Vec<usize>,
+    /// By bucket.
+    counts: Vec<u32>,
+}
+
+/// A skeleton in a census. Its filter is zero if it has no key.
+struct Keyed {
+    id: DefinitionId,
+    filter: Filter,
+    buckets: Range<usize>,
+}
+
+impl Census {
+    fn new(keys: Keys) -> Self {
+        Self { keys, buckets: Vec::new(), counts: vec![0; BUCKETS] }
+    }
+
+    fn enter(&mut self, id: DefinitionId, skeleton: &str) -> Keyed {
+        let (start, counts) = (self.buckets.len(), self.counts.as_mut_slice());
+        let filter = (self.keys)(skeleton, true, &mut |bucket| {
+            counts[bucket] += 1;
+            self.buckets.push(bucket);
+        });
+        Keyed { id, filter, buckets: start..self.buckets.len() }
+    }
+}
+
 struct Filed {
     id: DefinitionId,
     filter: Filter,
@@ -83,22 +121,21 @@ struct Shelf {
 }
 
 impl Shelf {
-    /// `frequency` says how common each bucket's keys are. The skeletons that have no such key are added to `keyless`.
-    fn new(keys: Keys, frequency: &[u32], skeletons: &[Skeleton], keyless: &mut Vec<Skeleton>) -> Self {
-        let mut shelf = Self { keys, buckets: vec![0; BUCKETS], lists: vec![Vec::new()] };
-        for &(id, skeleton) in skeletons {
-            let (mut rarest, mut least) = (None, u32::MAX);
-            let filter = keys(skeleton, true, &mut |bucket| {
-                if frequency[bucket] <= least {
-                    (rarest, least) = (Some(bucket), frequency[bucket]);
-                }
-            });
-            match rarest {
-                Some(bucket) => shelf.list_of(bucket).push(Filed { id, filter }),
-                None => keyless.push((id, skeleton)),
+    fn new(keys: Keys) -> Self {
+        Self { keys, buckets: vec![0; BUCKETS], lists: vec![Vec::new()] }
+    }
+
+    /// The skeleton must have a key.
+    fn file(&mut self, Keyed { id, filter, buckets }: Keyed, census: &Census) {
+        let (mut rest, counts) = (&census.buckets[buckets], census.counts.as_slice());
+        let mut rarest = rest[0];
+        while let [bucket, after @ ..] = rest {
+            if counts[*bucket] <= counts[rarest] {
+                rarest = *bucket;
             }
+            rest = after;
         }
-        shelf
+        self.list_of(rarest).push(Filed { id, filter });
     }
 
     fn list_of(&mut self, bucket: usize) -> &mut Vec<Filed> {
