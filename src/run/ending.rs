@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use cwt_env::background::in_background;
+use cwt_env::background::Background;
 use cwt_results::ledger::Ledger;
 use cwt_results::plan::Plan;
 use cwt_results::report::{Destination, Reports, Summary};
@@ -21,8 +21,9 @@ pub fn complete_reports(reports: Reports, ledger: &mut Ledger, plan: &Plan, dura
     let files = files.map_or_else(Vec::new, |lane| lane.close().recv().expect("a lane does not panic"));
     let mut ending = Ending { ledger, plan, duration, files, shown: None };
     ending.update_files();
+    let thread = streams.thread.clone();
     match unless_signalled(PATIENCE, &streams.close()) {
-        Some(streams) => ending.complete_streams(streams),
+        Some(streams) => ending.complete_streams(streams, &thread),
         None => ending.ledger.enter_signal(),
     }
     ending.update_files();
@@ -58,7 +59,7 @@ impl Ending<'_> {
         }
     }
 
-    fn complete_streams(&mut self, mut streams: Vec<Destination>) {
+    fn complete_streams(&mut self, mut streams: Vec<Destination>, thread: &Background) {
         streams.retain_mut(|stream| stream.enter_failure(self.ledger));
         // This is the last moment at which a signal counts, since a stream cannot take back what it says next.
         if watch::is_signalled() {
@@ -67,7 +68,7 @@ impl Ending<'_> {
         for mut stream in streams {
             self.update_files();
             let summary = self.summary();
-            let completed = in_background(move || {
+            let completed = thread.run(move || {
                 stream.complete(&summary);
                 stream
             });

@@ -26,7 +26,7 @@ use std::time::{Duration, SystemTime};
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
-use cwt_core::lean::{Gather, boxed};
+use cwt_core::lean::Gather;
 use cwt_env::options::{Format, Options, Order};
 use cwt_results::plan::{Plan, ScenarioId};
 use cwt_results::record::Clock;
@@ -167,10 +167,11 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     if options.deny_warnings {
         ledger.problems.iter_mut().for_each(Diagnostic::deny);
     }
+    let spare_thread = reports.streams.thread.clone();
     ending::complete_reports(reports, &mut ledger, &plan, clock.now());
     watched.inspect(|watched| watched.answer(&plan, &paths, &ledger, &workspace));
     // Freeing a large suite takes as long as parsing it, and most programs are about to exit.
-    std::thread::spawn(boxed(move || drop((plan, compiled))));
+    spare_thread.run(move || drop((plan, compiled)));
     Ending { exit: ledger.verdict(), scenarios: ledger.scenarios }
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cwt_core::lean::Gather;
 use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
 use cwt_core::lock;
-use cwt_env::background::in_background;
+use cwt_env::background::Background;
 
 use super::opening::{Opened, TakenStdout};
 use super::spool::{Held, Spool};
@@ -43,6 +43,8 @@ type Batch = Arc<Vec<RunEvent>>;
 pub struct Lane {
     sender: Sender<Batch>,
     written: Receiver<Vec<Destination>>,
+    /// It takes other work once the lane is closed. New threads for that would be a good part of a short run.
+    pub thread: Background,
 }
 
 /// How many batches each lane has dealt with.
@@ -68,7 +70,8 @@ impl Reports {
                 early: VecDeque::new(),
                 spool: Spool::default(),
             };
-            Lane { sender, written: in_background(move || writer.write(&batches)) }
+            let thread = Background::start();
+            Lane { sender, written: thread.run(move || writer.write(&batches)), thread }
         };
         Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
     }
