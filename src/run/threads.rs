@@ -258,7 +258,7 @@ impl Worker {
         let news = lock(&self.state.news).as_mut().map(Attempt::take_news);
         if is_in_lockstep {
             self.tell(news, TaskState::Waiting);
-            let _ = self.orders.recv();
+            let _ = self.orders.recv_soon().or_else(|| self.orders.recv().ok());
         } else if self.is_bulky(news.as_ref()) {
             overhead::off_the_clock(|| self.tell(news, TaskState::Running));
         } else {

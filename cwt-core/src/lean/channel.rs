@@ -6,7 +6,9 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::mpsc;
 pub use std::sync::mpsc::{RecvError, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const MOMENT: Duration = Duration::from_micros(50);
 
 type Message = Box<dyn Any + Send>;
 
@@ -43,6 +45,17 @@ impl<T: 'static> Receiver<T> {
     /// Waits for a message, or until every sender has gone.
     pub fn recv(&self) -> Result<T, RecvError> {
         Ok(unboxed(self.0.recv()?))
+    }
+
+    /// Waits for a moment without sleeping, for a message that usually comes sooner than this thread could wake.
+    pub fn recv_soon(&self) -> Option<T> {
+        let start = Instant::now();
+        while start.elapsed() < MOMENT {
+            if let Ok(message) = self.recv_timeout(Duration::ZERO) {
+                return Some(message);
+            }
+        }
+        None
     }
 
     /// As [`recv`](Self::recv), for no longer than `timeout`.
