@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_env::options::{self, Options, Task};
 use cwt_env::workspace::Workspace;
 use cwt_results::ledger::Exit;
@@ -78,7 +77,7 @@ impl Command {
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::watch::Guard::new();
         let suite = load();
-        let definitions = suites.list.iter().map_to_vec(Declaration::scope);
+        let definitions: Vec<_> = suites.list.iter().map(Declaration::scope).collect();
         let ending = run::run(Glue { definitions, caller }, suite, &options);
         guard.release(ending.exit);
         ending
@@ -126,17 +125,17 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
 
 /// The definitions of the suites that are named, as in `--steps lib::`, or else of all.
 fn catalogue(options: &Options, suites: &Suites) -> (Exit, String) {
-    let named = options.positional.iter().filter_map(|word| suites.named_by(word)).collect_vec();
-    let wanted = if named.is_empty() { suites.list.iter().collect_vec() } else { named };
+    let named: Vec<_> = options.positional.iter().filter_map(|word| suites.named_by(word)).collect();
+    let wanted = if named.is_empty() { suites.list.iter().collect() } else { named };
     let planned = |suite: &Declaration| PlannedSuite {
         name: suite.name.clone(),
         table: suite.library().table.clone(),
         ..PlannedSuite::default()
     };
-    let wanted = wanted.into_iter().map_to_vec(planned);
-    let problems = suites.problems.iter().followed_by(wanted.iter().concat_map(|suite| &suite.table.problems));
+    let wanted: Vec<_> = wanted.into_iter().map(planned).collect();
+    let problems = suites.problems.iter().chain(wanted.iter().flat_map(|suite| &suite.table.problems));
     let write = if options.task == Task::Steps { report::catalogue::text_of_suites } else { report::catalogue::json };
-    (print_problems(&without_repeats(problems.cloned().collect_vec()), options), write(&wanted))
+    (print_problems(&without_repeats(problems.cloned().collect()), options), write(&wanted))
 }
 
 /// A REPL has one suite's definitions: those of the scenario that it starts from, or of the suite that is named.

@@ -26,7 +26,6 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
 use cwt_core::gherkin::{self, Dialect, Heading};
-use cwt_core::lean::Gather;
 use cwt_core::lint;
 use cwt_core::outcome::{Cause, Status};
 use cwt_core::plan::Case;
@@ -190,12 +189,12 @@ impl Checked {
 }
 
 fn list(problems: &[Diagnostic]) -> String {
-    problems.iter().map(ToString::to_string).join("\n")
+    problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }
 
 /// Resolves `self`, `super` and `crate` as Rust does. Any other path starts at the crate's root.
 fn module_path(caller: &str, segments: &[&str]) -> String {
-    let mut path = caller.split("::").collect_vec();
+    let mut path: Vec<_> = caller.split("::").collect();
     if !matches!(segments[0], "self" | "super") {
         path.truncate(1);
     }
@@ -239,7 +238,7 @@ impl Session {
         let entries = compiler::entries(&document).map_err(|error| vec![error])?;
         let program = compiler::compile(&document, &entries, &resolver, Hooks::ALL).map_err(|error| vec![error])?;
         let mut errors = lint::errors(&document, &|text| resolver.matches_closely(text));
-        table.problems.iter().filter(|problem| problem.is_error()).cloned().append_to(&mut errors);
+        errors.extend(table.problems.iter().filter(|problem| problem.is_error()).cloned());
         errors.extend(entries.is_empty().then(|| Diagnostic::error("the source has no scenario")));
         if !errors.is_empty() {
             return Err(errors);
@@ -282,7 +281,7 @@ impl Session {
     /// If the engines differ, whatever the test expects.
     #[track_caller]
     fn note(&mut self, case: Option<&Case>, attempt: &Attempt) {
-        let mut details = attempt.actions.iter().concat_map(|result| &result.outcome.details);
+        let mut details = attempt.actions.iter().flat_map(|result| &result.outcome.details);
         if let Some(mismatch) = details.find(|detail| detail.cause == Cause::Mismatch) {
             panic!("{}", mismatch.message);
         }

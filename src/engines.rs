@@ -7,7 +7,6 @@ use std::sync::{Arc, OnceLock};
 use cwt_core::event::Event;
 use cwt_core::exec::{Context, Environment, FixtureListener, Hosting, Interrupt, Library, Lifetime, State};
 use cwt_core::gherkin::ast::Document;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Case};
@@ -142,7 +141,7 @@ impl Engines {
         let _subscriber = crate::traces::lend_subscriber();
         let statuses = self.run_hooks(before_all, interrupt, sink);
         let skipped = before_all.iter().zip(statuses).filter(|(_, status)| *status == Status::Skipped);
-        self.skipped_hooks.get_or_init(|| skipped.map_to_vec(|(hook, _)| *hook));
+        self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect::<Vec<_>>());
     }
 
     /// Drops what is left of the feature fixtures, runs the `#[after_all]` hooks, and drops the run fixtures.
@@ -167,7 +166,7 @@ impl Engines {
             context.finish(outcome);
             status
         };
-        hooks.iter().map_to_vec(run)
+        hooks.iter().map(run).collect()
     }
 }
 

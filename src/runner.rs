@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::ffi::OsString;
 use std::process::{ExitCode, Termination};
 
-use cwt_core::lean::Gather;
 use cwt_results::ledger::{Exit, Tally};
 
 use crate::command::Command;
@@ -34,7 +33,7 @@ impl Runner {
 
     /// Uses these arguments, without a program name, in place of the process's.
     pub fn args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
-        self.0.arguments = Some(arguments.into_iter().map_to_vec(Into::into));
+        self.0.arguments = Some(arguments.into_iter().map(Into::into).collect());
         self
     }
 

@@ -8,7 +8,6 @@ use std::ffi::OsString;
 use std::sync::{LazyLock, Mutex};
 
 use cwt_core::exec::Notes;
-use cwt_core::lean::Gather;
 use cwt_core::lock;
 use cwt_results::ledger::{Exit, Tally};
 use serde::{Deserialize, Serialize};
@@ -103,7 +102,7 @@ pub fn end_own(ending: Ending) {
 
 /// The arguments that the user has given this program.
 pub fn arguments() -> Vec<OsString> {
-    let mut arguments = std::env::args_os().skip(1).collect_vec();
+    let mut arguments: Vec<_> = std::env::args_os().skip(1).collect();
     if lock(&HISTORY).to_replay.is_some() {
         arguments.pop();
     }
@@ -122,13 +121,13 @@ pub fn keeper_arguments() -> Vec<OsString> {
 
 fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
-    arguments().into_iter().followed_by([format!("{flag}{endings}").into()]).collect_vec()
+    arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect()
 }
 
 /// A runner's own arguments, without those that `main` has passed on from the process.
 pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
     let given = arguments();
     let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
-    let rest = own[..passed_on.start].iter().followed_by(&own[passed_on.end..]);
-    rest.map_to_vec(|argument| argument.to_string_lossy().into_owned())
+    let rest = own[..passed_on.start].iter().chain(&own[passed_on.end..]);
+    rest.map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::gherkin::ast::Title;
-use crate::lean::Gather;
 
 /// The feature that the running scenario is in.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,7 +14,7 @@ pub struct Feature {
 
 /// The feature with this heading, in the file at `path`.
 pub fn feature_at(path: Arc<str>, title: &Title) -> Feature {
-    Feature { path, name: title.name.clone(), tags: title.tags.iter().map_to_vec(|tag| Arc::clone(&tag.name)) }
+    Feature { path, name: title.name.clone(), tags: title.tags.iter().map(|tag| Arc::clone(&tag.name)).collect() }
 }
 
 impl Feature {

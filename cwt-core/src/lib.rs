@@ -13,7 +13,6 @@ pub mod event;
 pub mod exec;
 pub mod feature;
 pub mod gherkin;
-pub mod lean;
 pub mod limits;
 pub mod lint;
 pub mod number;

@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use crate::lean::Gather;
-
 /// A line and a column, both counted from 1. Columns count characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Location {
@@ -57,9 +55,9 @@ impl Source {
     }
 
     fn line_start(&self, number: u32) -> usize {
-        let starts = self.line_starts.get_or_init(|| {
-            [0].into_iter().followed_by(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect_vec()
-        });
+        let starts = self
+            .line_starts
+            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         starts.get(number as usize - 1).copied().unwrap_or(self.text.len())
     }
 }

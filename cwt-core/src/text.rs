@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
 use crate::gherkin::escape_cell;
-use crate::lean::Gather;
 
 /// Spells out control characters other than tabs and line breaks, so that they cannot act.
 pub fn visible(text: &str) -> Cow<'_, str> {
@@ -109,7 +108,7 @@ pub fn aligned<Row: AsRef<[String]>>(rows: &[Row]) -> Vec<String> {
         }
         line
     };
-    rows.iter().map_to_vec(line)
+    rows.iter().map(line).collect()
 }
 
 fn shown_cell(value: &str) -> Cow<'_, str> {

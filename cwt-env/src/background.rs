@@ -1,7 +1,6 @@
 //! Work on another thread, for a caller that may not want to wait until it ends.
 
-use cwt_core::lean::boxed;
-use cwt_core::lean::channel::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 /// Starts the work on a thread of its own. If it panics, the channel closes with no result.
 pub fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
@@ -15,18 +14,18 @@ pub struct Background(Sender<Box<dyn FnOnce() + Send>>);
 impl Background {
     pub fn start() -> Self {
         let (sender, queue) = channel::<Box<dyn FnOnce() + Send>>();
-        std::thread::spawn(boxed(move || {
+        std::thread::spawn(move || {
             while let Ok(work) = queue.recv() {
                 work();
             }
-        }));
+        });
         Self(sender)
     }
 
     /// If this work or earlier work panics, the channel closes with no result.
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
         let (sender, result) = channel();
-        self.0.send(Box::new(move || sender.send(work())));
+        let _ = self.0.send(Box::new(move || _ = sender.send(work())));
         result
     }
 }

@@ -1,6 +1,5 @@
 //! A TOML file as a tree that owns its text, and knows where each part was.
 
-use cwt_core::lean::{Gather, sort};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -45,7 +44,7 @@ impl Node {
             }
             DeValue::Boolean(is_on) => Value::Flag(*is_on),
             DeValue::Datetime(_) => Value::Date,
-            DeValue::Array(list) => Value::List(list.iter().map_to_vec(Self::of)),
+            DeValue::Array(list) => Value::List(list.iter().map(Self::of).collect()),
             DeValue::Table(entries) => table(entries),
         };
         Self { start: parsed.span().start, value }
@@ -75,6 +74,6 @@ fn table(parsed: &DeTable<'_>) -> Value {
     for (key, value) in parsed {
         entries.push(Entry { key: key.get_ref().to_string(), key_start: key.span().start, node: Node::of(value) });
     }
-    sort::by_key(&mut entries, |entry| entry.key_start);
+    entries.sort_by_key(|entry| entry.key_start);
     Value::Table(entries)
 }

@@ -6,8 +6,6 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cwt_core::lean::{Gather, sort};
-
 pub enum Entry {
     /// Anything but a folder.
     File(PathBuf),
@@ -96,7 +94,7 @@ pub fn is_dead_link(path: &Path) -> bool {
 
 fn children(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
     let described = |entry: io::Result<fs::DirEntry>| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)));
-    let mut children = folder.read_dir()?.map(described).try_collect_vec()?;
-    sort::by(&mut children, |(one, _), (other, _)| other.as_os_str().cmp(one.as_os_str()));
+    let mut children = folder.read_dir()?.map(described).collect::<Result<Vec<_>, _>>()?;
+    children.sort_by(|(one, _), (other, _)| other.as_os_str().cmp(one.as_os_str()));
     Ok(children)
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::Action;
 use serde::{Deserialize, Serialize};
@@ -135,7 +134,7 @@ impl Ledger {
 
     pub fn enter_run_hooks(&mut self, suite: usize, hooks: &Attempt) {
         let failed = hooks.actions.iter().filter(|result| result.outcome.status.is_failure());
-        failed.cloned().map(|result| Fault::RunHook { suite, result }).append_to(&mut self.faults);
+        self.faults.extend(failed.cloned().map(|result| Fault::RunHook { suite, result }));
     }
 
     pub fn warn_if_all_skipped(&mut self) {

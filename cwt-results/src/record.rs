@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use cwt_core::argument::{Comparison, failed_comparisons};
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
 use serde::{Deserialize, Serialize};
@@ -160,9 +159,8 @@ impl Attempt {
                     Content::Text(text) => text.len() + size_of::<Attached>(),
                     Content::Bytes(bytes) => bytes.len() + size_of::<Attached>(),
                 });
-                weight += attached
-                    .followed_by(result.outcome.details.iter().map(|detail| detail.message.len()))
-                    .sum::<usize>();
+                weight +=
+                    attached.chain(result.outcome.details.iter().map(|detail| detail.message.len())).sum::<usize>();
             }
         }
         weight

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use cwt_core::attachment::Content;
 use cwt_core::diagnostic::clip;
 use cwt_core::event::Event;
-use cwt_core::lean::Gather;
 use cwt_core::plan::{Action, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, width};
@@ -14,7 +13,7 @@ use cwt_core::text::{one_line, width};
 pub fn compare(vm: &[Event], walker: &[Event], table: &StepTable) -> Result<(), String> {
     // Traces hold times, and a run fixture is built by whichever engine comes first.
     let [vm, walker] = [vm, walker].map(|events| {
-        events.iter().filter(|event| !matches!(event, Event::Traced(_) | Event::AttachedOnce(_))).collect_vec()
+        events.iter().filter(|event| !matches!(event, Event::Traced(_) | Event::AttachedOnce(_))).collect::<Vec<_>>()
     });
     if vm == walker {
         return Ok(());
@@ -30,7 +29,7 @@ pub fn compare(vm: &[Event], walker: &[Event], table: &StepTable) -> Result<(), 
     }
     let side = |title: &str, events: &[&Event]| {
         let lines = events.get(agreed).map_or(vec!["(no more events)".to_owned()], |event| describe(event, table));
-        [title.to_owned()].into_iter().followed_by(lines.iter().map(|line| one_line(line).into_owned())).collect_vec()
+        [title.to_owned()].into_iter().chain(lines.iter().map(|line| one_line(line).into_owned())).collect::<Vec<_>>()
     };
     let (left, right) = (side("vm", &vm), side("treewalk", &walker));
     let column = left.iter().map(|line| width(line)).max().unwrap_or_default();
@@ -57,8 +56,8 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
         Event::Traced(text) => vec![text.clone()],
         Event::Finished(outcome) => {
             let details =
-                outcome.details.iter().concat_map(|detail| detail.message.lines().followed_by(detail.place.as_deref()));
-            [outcome.status.as_str()].into_iter().followed_by(details).map_to_vec(String::from)
+                outcome.details.iter().flat_map(|detail| detail.message.lines().chain(detail.place.as_deref()));
+            [outcome.status.as_str()].into_iter().chain(details).map(String::from).collect()
         }
     }
 }
@@ -72,7 +71,7 @@ fn describe_step(planned: &PlannedStep, table: &StepTable) -> Vec<String> {
         lines.push(format!("undefined, barring {barred:?}"));
     }
     for found in resolution.matches() {
-        let values = found.captures.iter().map_to_vec(|capture| capture.value(step.text()));
+        let values: Vec<_> = found.captures.iter().map(|capture| capture.value(step.text())).collect();
         lines.push(format!("{} with {values:?}", table.step(found.definition).function));
     }
     lines

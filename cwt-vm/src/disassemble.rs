@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::{HookId, StepTable};
 use cwt_core::text::one_line;
@@ -19,9 +18,11 @@ impl Program {
             let _ = writeln!(listing, "  c{number:<4} {}{}", planned.written_keyword(), one_line(step.text()));
             planned.write_arguments(&mut |line| _ = writeln!(listing, "          {}", one_line(line)));
             for found in planned.resolution.matches() {
-                let values = found.captures.iter().map_to_vec(|capture| capture.value(step.text()));
-                let values =
-                    values.iter().map_to_vec(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")));
+                let values: Vec<_> = found.captures.iter().map(|capture| capture.value(step.text())).collect();
+                let values: Vec<_> = values
+                    .iter()
+                    .map(|value| value.as_ref().map_or("None".into(), |text| format!("{text:?}")))
+                    .collect();
                 let function = table.step(found.definition).function;
                 let _ = writeln!(listing, "        -> {}({}) at {}", function.name, values.join(", "), function.place);
             }

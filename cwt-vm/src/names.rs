@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use cwt_core::lean::Gather;
 use cwt_core::text::one_line;
 
 use crate::compiler::Entry;
@@ -19,7 +18,7 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
         let name = one_line(entry.header.name.trim());
         format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };
-    let names = entries.iter().map_to_vec(plain);
+    let names: Vec<_> = entries.iter().map(plain).collect();
     let mut counts: HashMap<_, usize> = HashMap::new();
     for name in &names {
         counts.insert(name.as_str(), 0);
@@ -35,5 +34,5 @@ pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
             return numbered;
         }
     };
-    names.iter().map_to_vec(unique)
+    names.iter().map(unique).collect()
 }

@@ -12,7 +12,6 @@ use cwt_core::exec::Context;
 use cwt_core::feature::feature_at;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Outcome, Status};
 use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Header, Match, PlannedStep, Resolution};
@@ -34,22 +33,13 @@ type Values<'d> = Option<(&'d Row, &'d Row)>;
 impl Engine for TreeWalker<'_> {
     fn lines(&self) -> Vec<u32> {
         let mut lines = Vec::new();
-        for scenario in self
-            .document
-            .feature
-            .iter()
-            .concat_map(|feature| feature.sections())
-            .concat_map(|section| &section.scenarios)
+        for scenario in
+            self.document.feature.iter().flat_map(|feature| feature.sections()).flat_map(|section| &section.scenarios)
         {
             if scenario.examples.is_empty() {
                 lines.push(scenario.title.location.line);
             }
-            scenario
-                .examples
-                .iter()
-                .concat_map(|examples| examples.body())
-                .map(|row| row.location.line)
-                .append_to(&mut lines);
+            lines.extend(scenario.examples.iter().flat_map(|examples| examples.body()).map(|row| row.location.line));
         }
         lines
     }
@@ -57,7 +47,7 @@ impl Engine for TreeWalker<'_> {
     fn run(&self, line: u32, context: &mut Context<'_>) {
         let feature = self.document.feature.as_ref().expect("a file with a scenario has a feature");
         let rule = last_up_to(line, &feature.rules, |rule| rule.title.location.line);
-        let sections: Vec<&Section> = [&feature.body].into_iter().followed_by(rule).collect_vec();
+        let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect();
         let scenarios = &rule.unwrap_or(&feature.body).scenarios;
         let scenario =
             last_up_to(line, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
@@ -65,18 +55,15 @@ impl Engine for TreeWalker<'_> {
         let values = examples
             .and_then(|examples| Some((&examples.rows[0], last_up_to(line, &examples.rows, |row| row.location.line)?)));
 
-        let titles = sections
-            .iter()
-            .map(|section| &section.title)
-            .followed_by([&scenario.title])
-            .followed_by(examples.map(|it| &it.title));
+        let titles =
+            sections.iter().map(|section| &section.title).chain([&scenario.title]).chain(examples.map(|it| &it.title));
         let header = Arc::new(Header {
             path: Arc::clone(&self.document.source.path),
             feature: Arc::new(feature_at(Arc::clone(&self.document.source.path), &feature.body.title)),
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
-            tags: titles.concat_map(|title| &title.tags).map_to_vec(|tag| Arc::clone(&tag.name)),
+            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
         });
         context.enter(Arc::clone(&header));
         let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
@@ -84,7 +71,7 @@ impl Engine for TreeWalker<'_> {
             walk.scenario_hooks(HookKind::Before);
         }
         if !scenario.steps.is_empty() {
-            for background in sections.iter().concat_map(|section| &section.background) {
+            for background in sections.iter().flat_map(|section| &section.background) {
                 walk.steps(background, None);
             }
         }
@@ -100,7 +87,7 @@ fn last_up_to<T>(line: u32, items: &[T], line_of: impl Fn(&T) -> u32) -> Option<
 }
 
 fn substitute(template: &str, values: Values<'_>) -> String {
-    let pairs = values.iter().concat_map(|(header, row)| header.cells.iter().zip(&row.cells));
+    let pairs = values.iter().flat_map(|(header, row)| header.cells.iter().zip(&row.cells));
     pairs.fold(template.to_owned(), |text, (name, cell)| text.replace(&format!("<{}>", name.value), &cell.value))
 }
 
@@ -116,9 +103,10 @@ struct Walk<'w, 'c> {
 impl Walk<'_, '_> {
     fn hooks(&self, kind: HookKind) -> Vec<HookId> {
         let all = self.context.environment.library.table.hooks.iter();
-        let mut ids = all
+        let mut ids: Vec<_> = all
             .filter(|hook| hook.definition.kind == kind && hook.applies_to(&self.header.tags))
-            .map_to_vec(|hook| hook.id);
+            .map(|hook| hook.id)
+            .collect();
         if matches!(kind, HookKind::After | HookKind::AfterStep) {
             ids.reverse();
         }
@@ -164,10 +152,13 @@ impl Walk<'_, '_> {
     }
 
     fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
-        let rows = step.table.iter().map(|row| row.cells.iter().map_to_vec(|cell| substitute(&cell.value, values)));
+        let rows = step
+            .table
+            .iter()
+            .map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect::<Vec<_>>());
         let lines = step.table.iter().map(|row| row.location.line);
         let table = (!step.table.is_empty())
-            .then(|| table_at(rows.collect_vec(), Arc::clone(&self.header.path), lines.collect_vec()));
+            .then(|| table_at(rows.collect::<Vec<_>>(), Arc::clone(&self.header.path), lines.collect::<Vec<_>>()));
         let doc_string = step.doc_string.as_ref().map(|doc| {
             let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
             doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use cwt_core::event::Event;
 use cwt_core::exec::Context;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Outcome, Status};
 use cwt_core::plan::{Action, Case, CaseSteps, PlannedStep, Resolution};
 
@@ -13,7 +12,7 @@ use crate::bytecode::{Instruction, Offset, Program, StepNumber};
 
 impl Engine for Program {
     fn lines(&self) -> Vec<u32> {
-        self.cases.iter().map_to_vec(|case| case.header.location.line)
+        self.cases.iter().map(|case| case.header.location.line).collect()
     }
 
     fn run(&self, line: u32, context: &mut Context<'_>) {

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use cwt_core::lean::{Gather, sort};
-
 use super::Micros;
 
 /// The longest shard is left as it is once it is over the mean by less than one part in this many.
@@ -24,8 +22,8 @@ struct Shard {
 pub fn balance(known: &[Micros], unknown: usize, count: usize) -> Vec<usize> {
     let mut shards = vec![Shard::default(); count.min(known.len() + unknown)];
     // Without a least time, the quickest would all go to one shard.
-    let mut items = known.iter().map(|time| (*time).max(1)).zip(0..).collect_vec();
-    sort::by_key(&mut items, |(time, _)| Reverse(*time));
+    let mut items: Vec<_> = known.iter().map(|time| (*time).max(1)).zip(0..).collect();
+    items.sort_by_key(|(time, _)| Reverse(*time));
     let total: Micros = items.iter().map(|(time, _)| time).sum();
     deal_to_shortest(&mut shards, items);
     let mean_load = total / count as Micros;
@@ -35,7 +33,7 @@ pub fn balance(known: &[Micros], unknown: usize, count: usize) -> Vec<usize> {
         }
     }
     let mean_time = (total / known.len().max(1) as Micros).max(1);
-    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map_to_vec(|place| (mean_time, place)));
+    deal_to_shortest(&mut shards, (known.len()..known.len() + unknown).map(|place| (mean_time, place)).collect());
     let mut dealt = vec![0; known.len() + unknown];
     for (number, shard) in shards.iter().enumerate() {
         shard.items.iter().for_each(|(_, place)| dealt[*place] = number);
@@ -64,7 +62,7 @@ fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
     for (other, to) in shards.iter().enumerate() {
         for (given, (time_given, _)) in from.items.iter().enumerate() {
             // The place after the last item stands for taking none.
-            for (taken, time_taken) in to.items.iter().map(|(time, _)| *time).followed_by([0]).enumerate() {
+            for (taken, time_taken) in to.items.iter().map(|(time, _)| *time).chain([0]).enumerate() {
                 let moved = time_given.saturating_sub(time_taken);
                 let longer = (from.load - moved).max(to.load + moved);
                 if longer < to_beat {

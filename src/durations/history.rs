@@ -1,10 +1,10 @@
 //! What one runner's scenarios took when they last ran on this machine. Quick ones are not remembered.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cwt_core::lean::SortedMap;
 use cwt_core::outcome::Status;
 use cwt_results::ledger::Ledger;
 use cwt_results::plan::Plan;
@@ -22,7 +22,7 @@ const NEGLIGIBLE: u32 = 50;
 struct Stored {
     version: u32,
     /// By label.
-    files: SortedMap<String, ByName>,
+    files: BTreeMap<String, ByName>,
 }
 
 pub struct History {
@@ -56,10 +56,10 @@ impl History {
         }
         for (position, taken) in long_tries {
             let id = plan.tests[*position].id;
-            let time = times[id.file].get_or_insert_default(id.entry);
+            let time = times[id.file].entry(id.entry).or_default();
             *time = micros(*taken).max(*time);
         }
-        let mut files = if has_all_files { SortedMap::new() } else { before.clone() };
+        let mut files = if has_all_files { BTreeMap::new() } else { before.clone() };
         for (file, times) in plan.files.iter().zip(&times) {
             if times.is_empty() {
                 files.remove(&file.label());
@@ -76,7 +76,7 @@ impl History {
     }
 
     /// A file that is missing, damaged or of another version has no times.
-    fn read(&self) -> SortedMap<String, ByName> {
+    fn read(&self) -> BTreeMap<String, ByName> {
         let stored = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
         stored.filter(|stored| stored.version == VERSION).map(|stored| stored.files).unwrap_or_default()
     }

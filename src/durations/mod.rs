@@ -9,9 +9,9 @@ mod order;
 mod report;
 mod shards;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_results::plan::{FeatureFile, Plan};
 use cwt_vm::compiler::Entry;
 use serde::{Deserialize, Serialize};
@@ -30,16 +30,16 @@ fn micros(duration: Duration) -> Micros {
 }
 
 /// The times of some of a file's scenarios, by their places among its entries.
-type ByEntry = SortedMap<usize, Micros>;
+type ByEntry = BTreeMap<usize, Micros>;
 
 /// The same in a form that outlasts an edit which moves lines: by name, and then by the place among those of that name.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct ByName(SortedMap<String, SortedMap<usize, Micros>>);
+struct ByName(BTreeMap<String, BTreeMap<usize, Micros>>);
 
 impl ByName {
     fn of(times: &ByEntry, entries: &[Entry]) -> Self {
         let mut named =
-            Self(times.keys().map(|entry| (entries[*entry].header.name.clone(), SortedMap::new())).collect());
+            Self(times.keys().map(|entry| (entries[*entry].header.name.clone(), BTreeMap::new())).collect());
         for (entry, namesake) in named.places_in(entries) {
             if let (Some(time), Some(of_name)) = (times.get(&entry), named.0.get_mut(&entries[entry].header.name)) {
                 of_name.insert(namesake, *time);
@@ -57,7 +57,7 @@ impl ByName {
 
     /// For each entry that has one of these names: its place in the file, and among those of its name.
     fn places_in(&self, entries: &[Entry]) -> Vec<(usize, usize)> {
-        let mut counts: SortedMap<&str, usize> = self.0.keys().map(|name| (name.as_str(), 0)).collect();
+        let mut counts: BTreeMap<&str, usize> = self.0.keys().map(|name| (name.as_str(), 0)).collect();
         let mut places = Vec::new();
         for (place, entry) in entries.iter().enumerate() {
             if let Some(count) = counts.get_mut(entry.header.name.as_str()) {
@@ -70,15 +70,15 @@ impl ByName {
 }
 
 /// `known` has the times by the label of their file.
-fn times_by_file(known: &SortedMap<String, ByName>, files: &[FeatureFile]) -> Vec<ByEntry> {
+fn times_by_file(known: &BTreeMap<String, ByName>, files: &[FeatureFile]) -> Vec<ByEntry> {
     let times = |file: &FeatureFile| known.get(&file.label()).map(|times| times.by_entry(&file.entries));
-    files.iter().map_to_vec(|file| times(file).unwrap_or_default())
+    files.iter().map(|file| times(file).unwrap_or_default()).collect()
 }
 
 /// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
-fn times_of_tests(known: &SortedMap<String, ByName>, plan: &Plan) -> Option<Vec<Micros>> {
+fn times_of_tests(known: &BTreeMap<String, ByName>, plan: &Plan) -> Option<Vec<Micros>> {
     let times = times_by_file(known, &plan.files);
     let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
     let is_any_known = times.iter().any(|times| !times.is_empty());
-    is_any_known.then(|| plan.tests.iter().map_to_vec(|test| time(test.id.file, test.id.entry)))
+    is_any_known.then(|| plan.tests.iter().map(|test| time(test.id.file, test.id.entry)).collect::<Vec<_>>())
 }

@@ -2,12 +2,12 @@
 //!
 //! Every shard does this, mostly in a debug build. So the lines of steps, which are most of a report, are not parsed.
 
+use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin;
-use cwt_core::lean::{SortedMap, sort};
 use cwt_core::source::Source;
 use cwt_results::plan::{FeatureFile, Identity};
 use cwt_results::report::fields::{first_note, numbers_in, time};
@@ -20,7 +20,7 @@ use serde_json::Value;
 use super::{ByEntry, ByName, micros};
 
 /// By runner, and then by the label of a file.
-pub type Times = SortedMap<Identity, SortedMap<String, ByName>>;
+pub type Times = BTreeMap<Identity, BTreeMap<String, ByName>>;
 
 /// The part of an identity that says which runner it is, on whichever system.
 pub fn runner_of(identity: &Identity) -> Identity {
@@ -62,7 +62,7 @@ struct Run {
 #[derive(Default)]
 struct Reader {
     runs: Vec<Run>,
-    sources: SortedMap<String, Arc<Source>>,
+    sources: BTreeMap<String, Arc<Source>>,
     /// The scenario and the start of the try whose messages these are. cwt never mixes those of two tries.
     started: Option<((usize, usize), Duration)>,
     has_ended: bool,
@@ -142,14 +142,13 @@ impl Reader {
     fn times(&self) -> Option<Times> {
         let mut all = Times::new();
         for Run { plan, times } in self.runs.iter().filter(|run| !run.plan.is_dry_run) {
-            let times = SortedMap::from(times.clone());
+            let times = BTreeMap::from_iter(times.iter().copied());
             let mut lines = vec![Vec::new(); plan.files.len()];
             for test in &plan.tests {
                 lines.get_mut(test.file)?.push(test.line);
             }
             for (number, ((suite, source), mut lines)) in plan.files.iter().zip(lines).enumerate() {
-                let start_of = |number| times.partition_point(|((file, _), _)| *file < number);
-                let times = &(*times)[start_of(number)..start_of(number + 1)];
+                let times: Vec<_> = times.range((number, 0)..(number + 1, 0)).collect();
                 if times.is_empty() {
                     continue;
                 }
@@ -157,10 +156,10 @@ impl Reader {
                 let document = gherkin::parse(self.sources.get(source)?).ok()?;
                 let entries = compiler::entries(&document).ok()?;
                 let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
-                let known = all.get_or_insert_default(runner_of(identity)).get_or_insert_default(file.label());
+                let known = all.entry(runner_of(identity)).or_default().entry(file.label()).or_default();
                 // A merged report has a file twice if it has run on two systems, or was edited between two runs.
                 let mut by_entry: ByEntry = known.by_entry(&file.entries);
-                sort::by(&mut lines, Ord::cmp);
+                lines.sort();
                 for ((_, case), taken) in times {
                     let line = lines.get(*case)?;
                     let entry = file.entries.binary_search_by_key(line, |entry| entry.header.location.line).ok()?;

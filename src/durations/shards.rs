@@ -5,7 +5,6 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_env::options::Options;
 use cwt_env::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::ledger::LONG_TRY;
@@ -41,7 +40,7 @@ impl ShardTimes {
 
     /// Shards fit together only if this is the same in all.
     pub fn fingerprint(&self) -> String {
-        let runners = self.times.iter().collect_vec();
+        let runners: Vec<_> = self.times.iter().collect();
         fingerprint(&serde_json::to_string(&runners).expect("names and numbers can be written"))
     }
 
@@ -84,8 +83,8 @@ impl ShardTimes {
     }
 
     fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {
-        let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).concat_map(|(_, files)| files.values());
-        files.concat_map(|ByName(names)| names.values()).concat_map(|times| times.values().copied()).collect_vec()
+        let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
+        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect()
     }
 }
 
@@ -104,5 +103,5 @@ pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Opti
 }
 
 fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
-    options.durations_file(&mut handover::start().as_deref().into_iter().followed_by(workspace.bases()))
+    options.durations_file(&mut handover::start().as_deref().into_iter().chain(workspace.bases()))
 }

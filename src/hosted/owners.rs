@@ -3,14 +3,13 @@
 //! Each has a thread of its own from its start to its drop. So no scenario's time limit cuts a start
 //! short, and an owner need not be `Send`.
 
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::event::Event;
 use cwt_core::exec::{Answer, Context, Environment, Hosting, Interrupt, Recipe, State};
-use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
-use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
@@ -57,16 +56,16 @@ impl Hosting for Owners {
     fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
         let ((sender, answer), mut fixtures) = (channel(), lock(&self.fixtures));
         if fixtures.is_stopped {
-            sender.send(Answer::failure(Cause::Error, "the run has ended"));
+            let _ = sender.send(Answer::failure(Cause::Error, "the run has ended"));
         } else if let Some(started) = fixtures.started.iter().find(|started| started.recipe == *recipe) {
-            sender.send(started.answer.clone());
+            let _ = sender.send(started.answer.clone());
         } else if let Some((_, waiting)) = fixtures.starting.iter_mut().find(|(starting, _)| starting == recipe) {
             waiting.push(sender);
         } else {
             let (owners, own_recipe) = (self.clone(), recipe.clone());
-            match executor::thread(format!("cwt-{}", recipe.name())).spawn(boxed(move || owners.host(own_recipe))) {
+            match executor::thread(format!("cwt-{}", recipe.name())).spawn(move || owners.host(own_recipe)) {
                 Ok(_) => fixtures.starting.push((recipe.clone(), vec![sender])),
-                Err(error) => sender.send(Answer::failure(Cause::Crash, format!("cannot start a thread: {error}"))),
+                Err(error) => _ = sender.send(Answer::failure(Cause::Crash, format!("cannot start a thread: {error}"))),
             }
         }
         answer
@@ -102,7 +101,7 @@ impl Owners {
     fn publish(&self, recipe: Recipe, answer: Answer) -> Receiver<Sender<Outcome>> {
         let ((stop, asked_to_stop), mut fixtures) = (channel(), lock(&self.fixtures));
         for (_, waiting) in fixtures.starting.extract_if(.., |(starting, _)| *starting == recipe) {
-            waiting.iter().for_each(|asker| asker.send(answer.clone()));
+            waiting.iter().for_each(|asker| _ = asker.send(answer.clone()));
         }
         // One that comes too late finds the channel closed, and is dropped at once.
         if !fixtures.is_stopped {
@@ -113,7 +112,7 @@ impl Owners {
 
     /// The names of those whose start has not ended.
     pub fn starting(&self) -> Vec<&'static str> {
-        lock(&self.fixtures).starting.iter().map_to_vec(|(recipe, _)| recipe.name())
+        lock(&self.fixtures).starting.iter().map(|(recipe, _)| recipe.name()).collect()
     }
 
     /// Drops the owners, newest first. A start that is under way has `patience` to end, so that it is not lost.
@@ -131,11 +130,12 @@ impl Owners {
         let (starting, started) = (std::mem::take(&mut fixtures.starting), std::mem::take(&mut fixtures.started));
         drop(fixtures);
 
-        let mut left = starting.iter().map_to_vec(|(recipe, _)| not_dropped(recipe, "it was still starting"));
+        let mut left: Vec<_> =
+            starting.iter().map(|(recipe, _)| not_dropped(recipe, "it was still starting")).collect();
         let (mut drops, mut outcome) = (Attempt::new(clock.now()), Outcome::of(Status::Passed));
         for Started { recipe, stop, .. } in started.iter().rev() {
             let (report, dropped) = channel();
-            stop.send(report);
+            let _ = stop.send(report);
             loop {
                 match dropped.recv_timeout(POLL) {
                     Ok(next) => outcome.merge(next),

@@ -6,7 +6,6 @@ use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Cause, Detail};
 
 /// How a step or hook has ended.
@@ -92,7 +91,7 @@ impl<E: Into<Box<dyn Error>>> AsError<E> {
         |error| {
             let error = error.into();
             let chain = std::iter::successors(Some(&*error), |&error| error.source());
-            chain.map(ToString::to_string).join("\ncaused by: ")
+            chain.map(ToString::to_string).collect::<Vec<_>>().join("\ncaused by: ")
         }
     }
 }

@@ -1,7 +1,6 @@
 //! History and Tab completion on a terminal.
 
 use cwt_core::gherkin::Dialect;
-use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_syntax::HOLE;
 use rustyline::completion::{Completer, Pair};
@@ -47,7 +46,7 @@ impl Completer for Steps {
                     .collect()
             }
             None => {
-                let words = COMMANDS.into_iter().followed_by(self.dialect.steps.iter().map(|(keyword, _)| *keyword));
+                let words = COMMANDS.into_iter().chain(self.dialect.steps.iter().map(|(keyword, _)| *keyword));
                 words.filter_map(|word| Some(pair(word, word.strip_prefix(typed)?))).collect()
             }
         };

@@ -8,7 +8,6 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::exec::Library;
 use cwt_core::gherkin::ast::{Document, Scenario};
 use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
-use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
 use cwt_env::options::Options;
@@ -77,7 +76,7 @@ impl<'a> LiveScenario<'a> {
         let (mut document, entry) = self.parse(text)?;
         if typed_as == KeywordType::Conjunction {
             scenarios(&mut document)
-                .concat_map(|scenario| &mut scenario.steps)
+                .flat_map(|scenario| &mut scenario.steps)
                 .for_each(|step| step.keyword_type = meaning(self.keyword));
         }
         self.run(&document, entry, NEITHER).map_err(|problem| vec![problem])
@@ -117,10 +116,7 @@ impl<'a> LiveScenario<'a> {
         let attempt = self.session.play(Script { document: &|| document, program: &program, case, hooks });
         self.show(Some(case), &attempt);
         let steps = case.steps.iter().zip(&attempt.actions[case.before.len()..]);
-        steps
-            .filter(|(_, result)| result.outcome.is_passed())
-            .map(|(step, _)| step.clone())
-            .append_to(&mut self.passed);
+        self.passed.extend(steps.filter(|(_, result)| result.outcome.is_passed()).map(|(step, _)| step.clone()));
         if let Some(last) = case.steps.len().checked_sub(1) {
             say(&UndefinedSteps::advice_for(&self.resolver, &self.passed, case, &attempt));
             self.keyword = case.steps[last].keyword;
@@ -211,17 +207,15 @@ fn meaning(keyword: Option<Keyword>) -> KeywordType {
 }
 
 fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
-    let sections = document
-        .feature
-        .iter_mut()
-        .concat_map(|feature| [&mut feature.body].into_iter().followed_by(&mut feature.rules));
-    sections.concat_map(|section| &mut section.scenarios)
+    let sections =
+        document.feature.iter_mut().flat_map(|feature| [&mut feature.body].into_iter().chain(&mut feature.rules));
+    sections.flat_map(|section| &mut section.scenarios)
 }
 
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
 fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagnostic> {
     let lines: Vec<u32> =
-        options.positional.iter().concat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect_vec();
+        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
     let same_scenario =
         |first| plan.tests.iter().all(|test| std::ptr::eq(plan.origin(test).scenario, plan.origin(first).scenario));
     let Some(test) = plan.tests.first().filter(|first| same_scenario(first)) else {

@@ -4,10 +4,10 @@
 //! ends a quick scenario has its next one before it could go to sleep. Nothing that is done under
 //! the lock may block.
 
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use cwt_core::lean::channel::{Sender, channel};
 use cwt_core::lock;
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
@@ -130,7 +130,7 @@ impl Driven {
             }
         }
         if self.dispatcher.is_finished() {
-            self.finished.send(());
+            let _ = self.finished.send(());
         }
     }
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use cwt_core::exec::registered::FixtureBody;
 use cwt_core::exec::{Hosting, Library, Registry, StrayWatcher};
-use cwt_core::lean::Gather;
 use cwt_env::options::Options;
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
@@ -32,7 +31,7 @@ pub fn watch_strays(setups: &[Setup], reply: Replier) -> Option<Arc<dyn StrayWat
 /// Drops the owners. Every worker must have ended by now. `patience` is for a start that is still under way.
 pub fn stop(owners: &Owners, ledger: &mut Ledger, reports: Feed, clock: Clock, patience: Duration) {
     let waiting = |name| format!("the fixture `{name}` is still starting; it is dropped as soon as it has started");
-    report::print_notes(&owners.starting().into_iter().map_to_vec(waiting));
+    report::print_notes(&owners.starting().into_iter().map(waiting).collect::<Vec<_>>());
     let Stopped { drops, left } = owners.stop(clock, patience, &|| watch::is_in_a_hurry() || watch::is_exit_called());
     ledger.problems.extend(left);
     if !drops.actions.is_empty() {

@@ -26,7 +26,6 @@ use std::time::{Duration, SystemTime};
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
-use cwt_core::lean::Gather;
 use cwt_env::options::{Format, Options, Order};
 use cwt_results::plan::{Plan, ScenarioId};
 use cwt_results::record::Clock;
@@ -115,7 +114,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };
-    let setups = glue.definitions.into_iter().enumerate().map_to_vec(setup);
+    let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
@@ -135,7 +134,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         .and_then(|history| shard_times.and_then(|times| times.recall(&plan)).or_else(|| history.recall(&plan)));
     let order = match times {
         Some(times) => crate::durations::longest_first(&plan, times, settings.has_feature_fixtures),
-        None => (0..plan.tests.len()).collect_vec(),
+        None => (0..plan.tests.len()).collect(),
     };
     let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
@@ -230,7 +229,7 @@ fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, dr
         arguments: arguments.clone(),
         folder: folder.clone(),
     };
-    let launches = setups.into_iter().map(launch).map_to_vec(Arc::new);
+    let launches: Vec<_> = setups.into_iter().map(launch).map(Arc::new).collect();
     Box::new(move |host, suite| {
         let mourner = driver.clone();
         let died = move |death| mourner.tell(Message::Died(host, death));

@@ -1,11 +1,11 @@
 //! `@serial` and `@lock` across processes, for nextest, which starts one for each scenario.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::SortedSet;
 use cwt_env::background::in_background;
 use cwt_env::options::Options;
 use cwt_env::workspace::{fingerprint, state_folder};
@@ -30,7 +30,7 @@ pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
 }
 
 /// Every process locks in the same order, so there is no deadlock.
-fn lock_files(is_serial: bool, locks: &SortedSet<String>) -> io::Result<Vec<File>> {
+fn lock_files(is_serial: bool, locks: &BTreeSet<String>) -> io::Result<Vec<File>> {
     std::fs::create_dir_all(state_folder())?;
     let open = |name: &str| File::create(state_folder().join(format!("{}.lock", fingerprint(name))));
     let everything = open("")?;

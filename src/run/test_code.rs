@@ -2,11 +2,11 @@
 //!
 //! A panic knows only its file, so a crate is known here by the folder that its definitions are in.
 
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::exec::Library;
-use cwt_core::lean::{Gather, SortedSet};
 
 use super::protocol::Setup;
 
@@ -20,7 +20,7 @@ pub struct TestCode {
     /// Whether the run was started by one `#[test]` among others.
     is_under_libtest: bool,
     /// The files and folders that hold test code. Most runs never ask.
-    paths: OnceLock<SortedSet<PathBuf>>,
+    paths: OnceLock<BTreeSet<PathBuf>>,
 }
 
 impl TestCode {
@@ -32,9 +32,8 @@ impl TestCode {
     /// Whether the current thread's panic in this file is the tests' own, with nobody else to report it.
     pub fn is_at_fault(&self, file: &str) -> bool {
         let paths = self.paths.get_or_init(|| {
-            let files: SortedSet<_> =
-                self.library.places().map(|place| place.file).followed_by([&*self.caller]).collect();
-            files.into_iter().concat_map(|file| test_paths(&plain(file), &self.root)).collect()
+            let files: BTreeSet<_> = self.library.places().map(|place| place.file).chain([&*self.caller]).collect();
+            files.into_iter().flat_map(|file| test_paths(&plain(file), &self.root)).collect()
         });
         plain(file).ancestors().any(|path| paths.contains(path)) && !(self.is_under_libtest && is_libtest_thread())
     }

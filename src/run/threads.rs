@@ -3,13 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::event::Event;
 use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
-use cwt_core::lean::channel::{Receiver, Sender, channel};
-use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
 use cwt_results::plan::ScenarioId;
@@ -113,7 +112,8 @@ impl Threads {
     ) -> Self {
         let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
-        let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map_to_vec(String::from)));
+        let listener =
+            move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect::<Vec<_>>()));
         let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
             shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),
@@ -130,7 +130,7 @@ impl Threads {
         handle.is_silent = !matches!(task, Task::Scenario { is_in_lockstep: true, .. });
         // A cancellation may have come too late for the last task.
         handle.state.interrupt.clear();
-        handle.orders.send(Order::Start(task, now));
+        let _ = handle.orders.send(Order::Start(task, now));
     }
 
     fn handle(&self, id: WorkerId) -> Option<&Handle> {
@@ -160,7 +160,7 @@ impl Host for Threads {
             let news = lock(&handle.state.news).as_mut()?.take_news();
             Some(Reply::Progress { worker: id, news, state: TaskState::Running })
         };
-        (0..self.workers.len()).map(WorkerId).filter_map(progress).collect_vec()
+        (0..self.workers.len()).map(WorkerId).filter_map(progress).collect()
     }
 }
 
@@ -173,16 +173,16 @@ fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
         Worker { id, shared: own_shared, state: own_state, orders, stopwatch }.work();
     };
     let builder = crate::executor::thread(format!("cwt-{}", id.0));
-    let (thread, reply) = (builder.spawn(boxed(work)), Arc::clone(&shared.reply));
+    let (thread, reply) = (builder.spawn(work), Arc::clone(&shared.reply));
     // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
     // that was ended from outside, as some systems do after a stack overflow, panics.
-    std::thread::spawn(boxed(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
+    std::thread::spawn(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
         Ok(Ok(Ok(()))) => {}
         Ok(_) => reply(Reply::Broken(id, "a worker thread has died".to_owned())),
         Err(error) => {
             reply(Reply::Broken(id, format!("cannot start a thread: {error}; lower --test-threads or RUST_MIN_STACK")))
         }
-    }));
+    });
     Handle { orders: sender, state, is_silent: true }
 }
 
@@ -258,7 +258,7 @@ impl Worker {
         let news = lock(&self.state.news).as_mut().map(Attempt::take_news);
         if is_in_lockstep {
             self.tell(news, TaskState::Waiting);
-            let _ = self.orders.recv_soon().or_else(|| self.orders.recv().ok());
+            let _ = recv_soon(&self.orders).or_else(|| self.orders.recv().ok());
         } else if self.is_bulky(news.as_ref()) {
             overhead::off_the_clock(|| self.tell(news, TaskState::Running));
         } else {
@@ -279,4 +279,16 @@ impl Worker {
             (self.shared.reply)(Reply::Progress { worker: self.id, news, state });
         }
     }
+}
+
+/// Waits for a moment without sleeping, for a message that usually comes sooner than this thread could wake.
+fn recv_soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    const MOMENT: Duration = Duration::from_micros(50);
+    let start = std::time::Instant::now();
+    while start.elapsed() < MOMENT {
+        if let Ok(message) = receiver.try_recv() {
+            return Some(message);
+        }
+    }
+    None
 }

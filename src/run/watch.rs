@@ -1,11 +1,10 @@
 //! The two ways in which a run can be ended from outside its scenarios: a signal, and a call of `process::exit`.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use cwt_core::lean::channel::{Receiver, RecvTimeoutError};
-use cwt_core::lean::{Gather, boxed};
 use cwt_core::lock;
 use cwt_env::platform;
 use cwt_results::ledger::Exit;
@@ -30,12 +29,12 @@ static HEARD: AtomicUsize = AtomicUsize::new(0);
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals { process: std::process::id(), counters: Default::default() };
     let terminations = platform::termination_signals().into_iter().map(|number| (number, Signal::Terminate));
-    for (number, signal) in terminations.followed_by([(SIGINT, Signal::Interrupt)]) {
+    for (number, signal) in terminations.chain([(SIGINT, Signal::Interrupt)]) {
         // Without a handler the signal keeps its default effect, which also fails the run.
         let _ = signal_hook::flag::register(number, Arc::clone(&signals.counters[signal as usize].has_come));
     }
     platform::at_exit(on_exit);
-    std::thread::spawn(boxed(end_if_overdue));
+    std::thread::spawn(end_if_overdue);
     signals
 });
 

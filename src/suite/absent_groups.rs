@@ -1,7 +1,8 @@
 //! Finds, for a dry run, the steps that a real run would fail because a group of their regex took no part.
 
+use std::collections::BTreeSet;
+
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_core::plan::{Match, Resolution};
 use cwt_core::step_table::{Capture, StepTable};
 use cwt_results::plan::Plan;
@@ -11,14 +12,14 @@ pub fn problems(plan: &Plan) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for file in &plan.files {
         let table = &plan.suites[file.suite].table;
-        let mut found = SortedSet::new();
-        for step in file.cases.iter().concat_map(|case| case.steps.iter()) {
+        let mut found = BTreeSet::new();
+        for step in file.cases.iter().flat_map(|case| case.steps.iter()) {
             if let Resolution::Defined(matched) = &step.resolution {
                 found.extend(absent_group(table, matched).map(|group| (step.step.line(), group, matched.definition)));
             }
         }
         for (line, group, definition) in found {
-            let mut written = file.document().backgrounds_and_scenarios().concat_map(|scenario| &scenario.steps);
+            let mut written = file.document().backgrounds_and_scenarios().flat_map(|scenario| &scenario.steps);
             let Some(step) = written.find(|step| step.location.line == line) else { continue };
             let error = Diagnostic::error(format!("this step would fail: group {group} takes no part in the match"));
             let help = format!("take the group as an `Option` in {}", table.step(definition).function);
@@ -30,7 +31,7 @@ pub fn problems(plan: &Plan) -> Vec<Diagnostic> {
 
 /// The number of the first group that took no part, and that the function does not take as an `Option`.
 fn absent_group(table: &StepTable, matched: &Match) -> Option<usize> {
-    let is_optional = table.step(matched.definition).signature.iter().concat_map(|written| captures_of(written));
+    let is_optional = table.step(matched.definition).signature.iter().flat_map(|written| captures_of(written));
     let position = matched.captures.iter().zip(is_optional).position(|(it, may)| it == Capture::Absent && !may)?;
     Some(position + 1)
 }

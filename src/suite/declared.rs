@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::exec::Library;
-use cwt_core::lean::Gather;
 
 use crate::definitions::Scope;
 
@@ -45,7 +44,7 @@ impl Suites {
         if list.is_empty() {
             return Self { list: vec![own], problems: Vec::new() };
         }
-        let mut problems = (0..list.len()).filter_map(|at| check_name(&list[at].name, &list[..at])).collect_vec();
+        let mut problems: Vec<_> = (0..list.len()).filter_map(|at| check_name(&list[at].name, &list[..at])).collect();
         // Otherwise what the runner names would be left out in silence.
         if !own.paths.is_empty() && list.iter().all(|suite| !suite.paths.is_empty()) {
             problems.push(unused("features"));
@@ -69,7 +68,7 @@ impl Suites {
 
     /// The words that stand for the suites, for a message.
     pub fn choices(&self) -> String {
-        self.list.iter().map(|suite| format!("`{}::`", suite.name)).join(" or ")
+        self.list.iter().map(|suite| format!("`{}::`", suite.name)).collect::<Vec<_>>().join(" or ")
     }
 }
 

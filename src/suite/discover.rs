@@ -1,11 +1,10 @@
 //! Turns the positional arguments into feature files and name filters.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 use cwt_results::plan::names::{file_of_test, is_feature_name};
@@ -35,7 +34,7 @@ pub struct FoundFile {
     pub real: PathBuf,
     pub shown: String,
     /// The lines that were asked for.
-    pub lines: SortedSet<u32>,
+    pub lines: BTreeSet<u32>,
     /// Whether it was also asked for with no line.
     pub is_whole: bool,
 }
@@ -59,7 +58,7 @@ pub struct Found {
     /// Whether `--exclude` has left a file out.
     pub has_exclusions: bool,
     /// The files, as they are shown, that a setting excludes and that `--failed` needs all the same.
-    pub excluded_but_failed: SortedSet<String>,
+    pub excluded_but_failed: BTreeSet<String>,
     pub problems: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
@@ -88,7 +87,7 @@ fn has_features(options: &Options, suites: &[Declaration], workspace: &Workspace
     let arguments = positional.iter().filter_map(|argument| {
         file_of_test(argument).or_else(|| paths::is_path(argument, options.exact, workspace).then_some(argument))
     });
-    let mut all = defaults.followed_by(default_paths.iter().map(String::as_str)).followed_by(arguments);
+    let mut all = defaults.chain(default_paths.iter().map(String::as_str)).chain(arguments);
     all.any(|path| {
         Path::new(path).is_relative() && !paths::resolve(path, workspace).is_ok_and(|target| target.paths.is_empty())
     })
@@ -176,7 +175,7 @@ impl Search<'_> {
         }
         // Cargo hands one argument to the tests of every member. A path through `..` is meant for us.
         if is_from_cargo && !argument.starts_with("..") {
-            let mut owners: SortedMap<_, Vec<_>> = SortedMap::new();
+            let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
             let (default_paths, workspace) = (self.default_paths, self.workspace);
             let own = LazyCell::new(|| Places::of(default_paths, workspace));
             // What is at the workspace's root is everyone's, unless the package there is tested too.
@@ -185,7 +184,7 @@ impl Search<'_> {
             let is_free = |owner: &Member| owner.folder == workspace.top_folder() && *is_root_idle;
             target.paths.retain(|path| {
                 let owner = self.members.other_owner(path).filter(|owner| !own.overlap(path) && !is_free(owner));
-                owner.map(|owner| owners.get_or_insert_default(owner).push(path.clone())).is_none()
+                owner.map(|owner| owners.entry(owner).or_default().push(path.clone())).is_none()
             });
             owners.iter().for_each(|(owner, paths)| self.leave_to(owner, paths, argument, target.paths.is_empty()));
             if !owners.is_empty() && target.paths.is_empty() {
@@ -194,7 +193,8 @@ impl Search<'_> {
         }
         let mut request = Request { argument: argument.to_owned(), files: Vec::new() };
         let mut is_excluded = false;
-        for path in target.paths.iter().concat_map(|path| self.expand(path, argument, &target.lines)).collect_vec() {
+        for path in target.paths.iter().flat_map(|path| self.expand(path, argument, &target.lines)).collect::<Vec<_>>()
+        {
             let number = self.add_file(&path, None, &target.lines);
             is_excluded |= number.is_none();
             request.files.extend(number);
@@ -318,7 +318,7 @@ impl Search<'_> {
         let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
         let files = &mut self.found.files;
         let number = *self.numbers.entry(real.clone()).or_insert_with(|| {
-            files.push(FoundFile { suite: 0, real, shown, lines: SortedSet::new(), is_whole: false });
+            files.push(FoundFile { suite: 0, real, shown, lines: BTreeSet::new(), is_whole: false });
             files.len() - 1
         });
         files[number].lines.extend(lines.iter().copied());

@@ -1,9 +1,9 @@
 //! A condition that selects nothing here is no error if it selects something in another runner of the same command.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_core::lock;
 use cwt_env::options::{Options, Task};
 use cwt_env::workspace::invocation::Invocation;
@@ -16,7 +16,7 @@ use super::target_record::Rerun;
 use crate::runs;
 
 /// What has selected something in this program's runners so far.
-static MET: Mutex<SortedSet<Condition>> = Mutex::new(SortedSet::new());
+static MET: Mutex<BTreeSet<Condition>> = Mutex::new(BTreeSet::new());
 
 /// The errors that are put off in the hope of a later runner, with their messages.
 static PUT_OFF: Mutex<Vec<(Condition, String)>> = Mutex::new(Vec::new());
@@ -72,8 +72,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
     // nextest has started this program for a test that this program has listed.
     let company = if options.is_nextest_run { Company::default() } else { workspace.company() };
     let met_by = |target: &TestTarget| {
-        let mut met: SortedSet<_> =
-            Peer::all_in(target, workspace.top_folder()).iter().concat_map(Peer::meets).collect();
+        let mut met: BTreeSet<_> = Peer::all_in(target, workspace.top_folder()).iter().flat_map(Peer::meets).collect();
         if options.only_failed {
             met.extend(Rerun::met_by(&target.program_name(), &target.folder, command_id().as_deref()));
         }
@@ -90,8 +89,8 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
         }
     }
     if is_open(selection) && runs::may_have_later_runners() {
-        let later = Peer::recorded_beside(runner, workspace).into_iter().followed_by([Peer::yet_to_come(workspace)]);
-        let met = later.concat_map(|peer| peer.meets()).collect();
+        let later = Peer::recorded_beside(runner, workspace).into_iter().chain([Peer::yet_to_come(workspace)]);
+        let met = later.flat_map(|peer| peer.meets()).collect();
         for (condition, problem) in selection.excuse(&met, "any later runner of this program") {
             let mut put_off = lock(&PUT_OFF);
             if put_off.iter().all(|(known, _)| *known != condition) {
@@ -109,16 +108,16 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
 }
 
 impl Emptiness {
-    fn is_in(&self, met: &SortedSet<Condition>) -> bool {
+    fn is_in(&self, met: &BTreeSet<Condition>) -> bool {
         self.condition.as_ref().is_some_and(|condition| met.contains(condition))
     }
 }
 
 impl Selection {
     /// Gives the errors that have become notes.
-    fn excuse(&mut self, met: &SortedSet<Condition>, who: &str) -> Vec<(Condition, Diagnostic)> {
+    fn excuse(&mut self, met: &BTreeSet<Condition>, who: &str) -> Vec<(Condition, Diagnostic)> {
         let excused = self.emptiness.extract_if(.., |empty| empty.is_in(met));
-        let excused = excused.filter_map(|empty| Some((empty.condition?, empty.problem))).collect_vec();
+        let excused: Vec<_> = excused.filter_map(|empty| Some((empty.condition?, empty.problem))).collect();
         self.notes
             .extend(excused.iter().map(|(_, problem)| format!("here {}, so that is left to {who}", problem.message)));
         excused

@@ -1,12 +1,11 @@
 //! The list that `--failed` reads: the scenarios that failed when they last ran.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::outcome::Status;
 use cwt_env::options::{Ignored, Options};
 use cwt_env::workspace::{Workspace, fingerprint, program_name, state_folder};
@@ -27,13 +26,13 @@ struct Stored {
     version: u32,
     /// A list for each runner of the program, by the runner's name.
     #[serde(default)]
-    runners: SortedMap<String, SortedSet<Failure>>,
+    runners: BTreeMap<String, BTreeSet<Failure>>,
     /// A list of version 1. The first runner that has none of its own takes it over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    failed: Option<SortedSet<Failure>>,
+    failed: Option<BTreeSet<Failure>>,
     /// By runner, what is left of runs that never ended, until a run has read all the features.
-    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
-    sweeps: SortedMap<String, Vec<Sweep>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sweeps: BTreeMap<String, Vec<Sweep>>,
 }
 
 /// A scenario, known by what it is and not by where: rows and scenarios of one name come and go.
@@ -50,8 +49,8 @@ impl Failure {
     pub fn of(file: &FeatureFile, entry: usize) -> Self {
         let (header, origin) = (&file.entries[entry].header, file.entries[entry].origin(file.document()));
         let content: Vec<&str> = match origin.row {
-            Some((_, row)) => row.cells.iter().map_to_vec(|cell| cell.value.as_str()),
-            None => origin.scenario.steps.iter().concat_map(|step| step.templates()).map_to_vec(|(text, _)| text),
+            Some((_, row)) => row.cells.iter().map(|cell| cell.value.as_str()).collect(),
+            None => origin.scenario.steps.iter().flat_map(|step| step.templates()).map(|(text, _)| text).collect(),
         };
         Self { path: file.label(), name: header.name.clone(), content: fingerprint(&content.join("\n")) }
     }
@@ -79,13 +78,13 @@ impl Listed {
     }
 
     /// Gives the entries of a file that count as failed, and takes them off the list.
-    pub fn take_entries(&mut self, file: &FeatureFile) -> SortedSet<usize> {
+    pub fn take_entries(&mut self, file: &FeatureFile) -> BTreeSet<usize> {
         let mut entries = take_entries(&mut self.failures, file);
         for sweep in &mut self.sweeps {
             entries.append(&mut sweep.entries_of(file));
             sweep.entered.insert(file.label());
         }
-        entries.into()
+        entries.into_iter().collect()
     }
 
     /// Whether the file that is shown so may have a scenario that counts as failed, in any suite.
@@ -97,7 +96,7 @@ impl Listed {
 
 /// The path in a file's label, which may or may not start with a suite's name.
 fn paths_in(label: &str) -> impl Iterator<Item = &str> {
-    [label].into_iter().followed_by(label.split_once("::").map(|(_, path)| path))
+    [label].into_iter().chain(label.split_once("::").map(|(_, path)| path))
 }
 
 /// How much of the runner's features a run has looked at, which decides what it may take off the list.
@@ -189,13 +188,13 @@ impl FailedList {
         let has_whole_files = reach == Reach::Part && plan.filtered_out == 0;
         let intent = if has_whole_files || (reach > Reach::Part && options.is_unfiltered_but_for_tags()) {
             Intent::Sweep(Sweep {
-                tags: options.tags.iter().map_to_vec(ToString::to_string),
+                tags: options.tags.iter().map(ToString::to_string).collect(),
                 includes_ignored: options.ignored != Ignored::NotRun,
                 files: has_whole_files.then(|| plan.files.iter().map(FeatureFile::label).collect()),
-                entered: SortedSet::new(),
+                entered: BTreeSet::new(),
             })
         } else {
-            Intent::Scenarios(runnable.map_to_vec(|test| Failure::of(&plan.files[test.id.file], test.id.entry)))
+            Intent::Scenarios(runnable.map(|test| Failure::of(&plan.files[test.id.file], test.id.entry)).collect())
         };
         Begun::record(&self.path, &self.runner, intent).ok()
     }
@@ -209,7 +208,7 @@ impl FailedList {
         reach: Reach,
         workspace: &Workspace,
     ) -> io::Result<()> {
-        if !statuses.iter().concat_all().any(|status| status.is_failure())
+        if !statuses.iter().flatten().any(|status| status.is_failure())
             && self.unended().is_empty()
             && !self.path.exists()
         {
@@ -226,20 +225,25 @@ impl FailedList {
         if has_seen_all {
             listed = Listed::default();
         }
-        let mut failing = plan.files.iter().map_to_vec(|file| {
-            let mut has_failed = vec![false; file.entries.len()];
-            listed.take_entries(file).iter().for_each(|entry| has_failed[*entry] = true);
-            has_failed
-        });
+        let mut failing: Vec<_> = plan
+            .files
+            .iter()
+            .map(|file| {
+                let mut has_failed = vec![false; file.entries.len()];
+                listed.take_entries(file).iter().for_each(|entry| has_failed[*entry] = true);
+                has_failed
+            })
+            .collect();
         // What is left on the list is in none of this run's files.
-        let (mut list, mut sweeps) = (listed.left().map_to_vec(Failure::clone), listed.sweeps);
+        let (mut list, mut sweeps) = (listed.left().map(Failure::clone).collect::<Vec<_>>(), listed.sweeps);
         sweeps.retain(|sweep| sweep.files.is_none() || sweep.is_open_for(|_| true));
         if reach >= Reach::Usual {
             list.clear();
         } else if reach > Reach::Part && !list.is_empty() {
-            let loaded: SortedSet<_> = plan.files.iter().map(FeatureFile::label).collect();
+            let loaded: BTreeSet<_> = plan.files.iter().map(FeatureFile::label).collect();
             let exists = |label| paths_in(label).any(|path| workspace.path_of_shown(path).exists());
-            list = list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).map_to_vec(Failure::clone);
+            list =
+                list.iter().filter(|it| !loaded.contains(&it.path) && exists(&it.path)).map(Failure::clone).collect();
         }
         if reach < Reach::AllFeatures && !sweeps.is_empty() {
             stored.sweeps.insert(self.runner.clone(), sweeps);
@@ -252,13 +256,10 @@ impl FailedList {
             }
         }
         for (file, has_failed) in plan.files.iter().zip(&failing) {
-            (0..has_failed.len())
-                .filter(|entry| has_failed[*entry])
-                .map(|entry| Failure::of(file, entry))
-                .append_to(&mut list);
+            list.extend((0..has_failed.len()).filter(|entry| has_failed[*entry]).map(|entry| Failure::of(file, entry)));
         }
         stored.version = VERSION;
-        stored.runners.insert(self.runner.clone(), list.into());
+        stored.runners.insert(self.runner.clone(), list.into_iter().collect());
         cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
         unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
     }
@@ -282,11 +283,11 @@ impl FailedList {
 
     fn take_from(&self, stored: &mut Stored, unended: &[Unended]) -> Listed {
         let (mut failures, mut sweeps): (Vec<_>, Vec<_>) = if self.runner == ALL_RUNNERS {
-            let failures = stored.runners.values().followed_by(&stored.failed).concat_all().cloned().collect_vec();
-            (failures, stored.sweeps.values().concat_all().cloned().collect_vec())
+            let failures: Vec<_> = stored.runners.values().chain(&stored.failed).flatten().cloned().collect();
+            (failures, stored.sweeps.values().flatten().cloned().collect())
         } else {
             let failures = stored.runners.remove(&self.runner).or_else(|| stored.failed.take()).unwrap_or_default();
-            (failures.into_iter().collect_vec(), stored.sweeps.remove(&self.runner).unwrap_or_default())
+            (failures.into_iter().collect(), stored.sweeps.remove(&self.runner).unwrap_or_default())
         };
         for run in unended {
             match &run.intent {
@@ -294,7 +295,8 @@ impl FailedList {
                 Intent::Scenarios(scenarios) => failures.extend_from_slice(scenarios),
             }
         }
-        let failures = SortedSet::from(failures).into_iter().map_to_vec(|failure| OnList { failure, is_taken: false });
+        let failures: Vec<_> =
+            BTreeSet::from_iter(failures).into_iter().map(|failure| OnList { failure, is_taken: false }).collect();
         Listed { has_unended_run: !unended.is_empty() || !sweeps.is_empty(), failures, sweeps }
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::lean::Gather;
 use cwt_env::options::Options;
 use cwt_results::plan::names::{file_of_test, name_for_ide};
 
@@ -39,7 +38,7 @@ impl<'a> NameFilter<'a> {
             is_match = true;
             *has_selected |= is_selectable;
         };
-        for spelling in [Some(name), for_ide.as_deref()].into_iter().concat_all() {
+        for spelling in [Some(name), for_ide.as_deref()].into_iter().flatten() {
             if !self.is_exact {
                 let is_anchored = |word: &str| self.suite_prefixes.iter().any(|prefix| word.starts_with(prefix));
                 let fits = |word| if is_anchored(word) { spelling.starts_with(word) } else { spelling.contains(word) };

@@ -1,7 +1,8 @@
 //! What `--failed` asks for among the files that were found.
 
+use std::collections::BTreeSet;
+
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
 use cwt_results::plan::FeatureFile;
 
@@ -10,7 +11,7 @@ use super::select::{Emptiness, Selection};
 
 pub struct LastFailures {
     /// For each file, the positions of the entries that failed when they last ran.
-    entries: Vec<SortedSet<usize>>,
+    entries: Vec<BTreeSet<usize>>,
     /// How many more are in files that have not been asked for.
     elsewhere: usize,
     /// Whether the list could be read, and all on it that is wanted is still there.
@@ -29,16 +30,16 @@ impl LastFailures {
             Ok(listed) => listed,
             Err(problem) => {
                 selection.errors.push(problem);
-                return Self { entries: vec![SortedSet::new(); files.len()], elsewhere: 0, is_sound: false };
+                return Self { entries: vec![BTreeSet::new(); files.len()], elsewhere: 0, is_sound: false };
             }
         };
         if listed.has_unended_run {
             selection.notes.push("an earlier run never ended, so all that it had selected counts as failed".to_owned());
         }
-        let entries = files.iter().map_to_vec(|file| listed.take_entries(file));
+        let entries: Vec<_> = files.iter().map(|file| listed.take_entries(file)).collect();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
         let wants_all = options.positional.is_empty() && options.exclude.is_empty();
-        let loaded: SortedSet<_> = files.iter().map(FeatureFile::label).collect();
+        let loaded: BTreeSet<_> = files.iter().map(FeatureFile::label).collect();
         let (stale, elsewhere): (Vec<_>, Vec<_>) =
             listed.left().partition(|failure| wants_all || loaded.contains(&failure.path));
         for stale in &stale {

@@ -1,9 +1,9 @@
 //! Which scenarios `FILE:LINE` selects.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use cwt_core::gherkin::ast::Title;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_results::plan::FeatureFile;
 use cwt_vm::compiler::Origin;
 
@@ -20,17 +20,16 @@ fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use
         origin.row.map(|(examples, _)| examples.title.first_line()..=examples.rows[0].location.line),
         origin.row.map(|(_, row)| row.location.line..=row.location.line),
     ];
-    spans.into_iter().concat_all()
+    spans.into_iter().flatten()
 }
 
 /// Gives the entries that the lines select, and the lines that select none.
-pub fn select_lines(file: &FeatureFile, lines: &SortedSet<u32>) -> (Vec<usize>, SortedSet<u32>) {
+pub fn select_lines(file: &FeatureFile, lines: &BTreeSet<u32>) -> (Vec<usize>, BTreeSet<u32>) {
     let (mut entries, mut unused) = (Vec::new(), lines.clone());
     for (number, entry) in file.entries.iter().enumerate() {
         let mut is_selected = false;
         for span in spans(&entry.origin(file.document())) {
-            let first = lines.partition_point(|line| line < span.start());
-            for line in lines[first..].iter().take_while(|line| span.contains(line)) {
+            for line in lines.range(span.start()..).take_while(|line| span.contains(line)) {
                 is_selected = true;
                 unused.remove(line);
             }

@@ -6,7 +6,6 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, sort};
 use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint, lock};
@@ -31,7 +30,7 @@ pub fn load(
     }
     let mut lints = lint::errors(file.document(), &|text| resolver.matches_closely(text));
     lints.extend(lint::warnings(file.document()));
-    sort::by_key(&mut lints, |lint| lint.place.as_ref().map(|(_, location)| *location));
+    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok((file, lints))
 }
 
@@ -49,7 +48,7 @@ pub fn compile(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver) ->
     if chosen.is_empty() {
         return Ok(Program::default());
     }
-    let entries = chosen.iter().map_to_vec(|entry| file.entries[*entry].clone());
+    let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
     compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
 }
 
@@ -93,7 +92,7 @@ pub fn in_parallel<T, R: Send>(
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
     let threads = threads.min(items.len()).min(cwt_env::platform::cores());
-    let results = Mutex::new((0..items.len()).map_to_vec(|_| None));
+    let results = Mutex::new((0..items.len()).map(|_| None).collect::<Vec<_>>());
     let items = Mutex::new(items.enumerate());
     let next = || lock(&items).next();
     on_threads(threads, &|| {
@@ -102,13 +101,13 @@ pub fn in_parallel<T, R: Send>(
             lock(&results)[number] = Some(result);
         }
     });
-    lock(&results).iter_mut().filter_map(Option::take).collect_vec()
+    lock(&results).iter_mut().filter_map(Option::take).collect()
 }
 
 /// Calls `work` on `count` threads at once. This thread is always one of them.
 fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
     std::thread::scope(|scope| {
-        let helpers = (1..count).map_to_vec(|_| scope.spawn(work));
+        let helpers: Vec<_> = (1..count).map(|_| scope.spawn(work)).collect();
         work();
         for helper in helpers {
             helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

@@ -30,7 +30,6 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
-use cwt_core::lean::{Gather, sort};
 use cwt_env::options::{Ignored, Options, Order, Task};
 use cwt_env::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
@@ -91,30 +90,24 @@ impl Loaded {
         let watched = watching::read_request(&mut found, options);
         let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
         let libraries = libraries(suites, &found, options);
-        let resolvers = libraries.iter().map_to_vec(|library| Resolver::new(Arc::clone(&library.table)));
+        let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
             name: suite.name.clone(),
             table: Arc::clone(&library.table),
             ..PlannedSuite::default()
         };
-        let of_definitions = libraries.iter().concat_map(|library| &library.table.problems);
+        let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
         let plan = Plan {
             title: workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            suites: suites.list.iter().zip(&libraries).map_to_vec(planned),
-            problems: suites
-                .problems
-                .iter()
-                .followed_by(of_definitions)
-                .cloned()
-                .followed_by(found.problems.drain(..))
-                .collect_vec(),
+            suites: suites.list.iter().zip(&libraries).map(planned).collect(),
+            problems: suites.problems.iter().chain(of_definitions).cloned().chain(found.problems.drain(..)).collect(),
             ..Plan::default()
         };
         let mut suite = Self {
             plan,
             libraries,
             programs: Vec::new(),
-            paths: found.files.iter().map_to_vec(|file| file.real.clone()),
+            paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
             history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
             shard_times: None,
@@ -165,7 +158,7 @@ impl Loaded {
         suite.notes.extend(selection.notes);
         suite.plan.problems.extend(selection.errors);
         suite.add_tests(&selection.chosen, options);
-        let mut emptiness = selection.emptiness.into_iter().map_to_vec(|empty| empty.problem);
+        let mut emptiness: Vec<_> = selection.emptiness.into_iter().map(|empty| empty.problem).collect();
         if can_judge_emptiness {
             suite.hand_over_selection(&mut emptiness, options);
         }
@@ -197,7 +190,7 @@ impl Loaded {
             Order::Random { seed } => {
                 fastrand::Rng::with_seed(seed).shuffle(&mut suite.plan.tests);
                 // Suites run one after another, so each is shuffled by itself.
-                sort::by_key(&mut suite.plan.tests, |test| suite.plan.files[test.id.file].suite);
+                suite.plan.tests.sort_by_key(|test| suite.plan.files[test.id.file].suite);
                 suite.notes.push(format!("the order is random; repeat it with --order random:{seed}"));
             }
         }
@@ -259,9 +252,9 @@ impl Loaded {
         for ((file, chosen), lints) in self.plan.files.iter().zip(chosen).zip(lints) {
             // A lost heading may be the very one that a filter looks for, so errors always show.
             let is_of_interest = !chosen.is_empty() || (is_unfiltered && file.entries.is_empty());
-            lints.into_iter().filter(|lint| lint.is_error() || is_of_interest).append_to(&mut self.plan.problems);
+            self.plan.problems.extend(lints.into_iter().filter(|lint| lint.is_error() || is_of_interest));
         }
-        options.warnings.iter().cloned().append_to(&mut self.plan.problems);
+        self.plan.problems.extend(options.warnings.iter().cloned());
         if options.deny_warnings {
             self.plan.problems.iter_mut().for_each(Diagnostic::deny);
         }
@@ -279,7 +272,7 @@ fn libraries(suites: &Suites, found: &Found, options: &Options) -> Vec<Arc<Libra
         let is_needed = !options.exact || suite.name.is_empty() || found.files.iter().any(|file| file.suite == number);
         if is_needed { suite.library() } else { Arc::new(Library::new(Registry::default())) }
     };
-    suites.list.iter().enumerate().map_to_vec(library)
+    suites.list.iter().enumerate().map(library).collect()
 }
 
 /// Suites that share a file or a definition each find what is wrong with it.

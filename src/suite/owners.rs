@@ -1,8 +1,8 @@
 //! Which suites run which files. A file is found once for each suite that runs it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::workspace::Workspace;
 use cwt_results::plan::names::file_of_test;
@@ -18,7 +18,7 @@ pub fn without_suites(options: &Options, suites: &[Declaration]) -> Vec<String> 
         let rest = suites.iter().find_map(|suite| suite.strip_from(word));
         rest.filter(|rest| options.exact && file_of_test(rest).is_some()).unwrap_or(word).to_owned()
     };
-    options.positional.iter().map_to_vec(plain)
+    options.positional.iter().map(plain).collect()
 }
 
 pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) -> Found {
@@ -37,7 +37,7 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
         // Whole names spare the search of the folders, but `--update` must know who else reads their files.
         let reals = |suite| own_files(suite).files.into_iter().map(|file| file.real).collect();
         let searched = suites.iter().filter(|_| !has_only_names || options.execution.update);
-        let owned: Vec<SortedSet<PathBuf>> = searched.map_to_vec(reals);
+        let owned: Vec<BTreeSet<PathBuf>> = searched.map(reals).collect();
         let owns = |suite: usize, file: &FoundFile| owned.get(suite).is_some_and(|own| own.contains(&file.real));
         let is_named = |suite: usize, file: &FoundFile| {
             filters.iter().any(|name| suites[suite].strip_from(name).and_then(file_of_test) == Some(&file.shown))
@@ -48,12 +48,12 @@ pub fn search(options: &Options, suites: &[Declaration], workspace: &Workspace) 
                 || if has_only_names { is_named(suite, file) } else { !(0..suites.len()).any(|any| owns(any, file)) }
         })
     };
-    Found { filters, suite_prefixes: suites.iter().map_to_vec(|suite| format!("{}::", suite.name)), ..found }
+    Found { filters, suite_prefixes: suites.iter().map(|suite| format!("{}::", suite.name)).collect(), ..found }
 }
 
 /// The features of all the suites together.
 pub fn all_paths(suites: &[Declaration], workspace: &Workspace) -> Vec<String> {
-    let mut paths = suites.iter().concat_map(|suite| suite.paths.clone()).collect_vec();
+    let mut paths: Vec<_> = suites.iter().flat_map(|suite| suite.paths.clone()).collect();
     if !paths.is_empty() && suites.iter().any(|suite| suite.paths.is_empty()) {
         let exists = |folder: &&str| workspace.root.join(folder).exists();
         paths.extend(paths::DEFAULT_FOLDERS.into_iter().find(exists).map(String::from));
@@ -71,14 +71,11 @@ fn joined(parts: impl Iterator<Item = Found>) -> Found {
     let mut all = Found::default();
     for (suite, part) in parts.enumerate() {
         let offset = all.files.len();
-        part.files.into_iter().map(|file| FoundFile { suite, ..file }).append_to(&mut all.files);
-        part.requests
-            .into_iter()
-            .map(|Request { argument, files }| Request {
-                argument,
-                files: files.into_iter().map_to_vec(|file| file + offset),
-            })
-            .append_to(&mut all.requests);
+        all.files.extend(part.files.into_iter().map(|file| FoundFile { suite, ..file }));
+        all.requests.extend(part.requests.into_iter().map(|Request { argument, files }| Request {
+            argument,
+            files: files.into_iter().map(|file| file + offset).collect(),
+        }));
         all.has_exclusions |= part.has_exclusions;
         all.excluded_but_failed.extend(part.excluded_but_failed);
         all.problems.extend(part.problems);
@@ -98,7 +95,7 @@ fn shared_out(mut found: Found, suites: usize, runs: impl Fn(usize, &FoundFile) 
         }
     }
     for request in &mut found.requests {
-        request.files = request.files.iter().concat_map(|file| &copies[*file]).copied().collect_vec();
+        request.files = request.files.iter().flat_map(|file| &copies[*file]).copied().collect();
     }
     found
 }

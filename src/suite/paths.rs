@@ -5,7 +5,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_env::walk::is_dead_link;
 use cwt_env::workspace::Workspace;
 use cwt_results::plan::names::is_feature_name;
@@ -64,7 +63,7 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
     let (mut misnamed, mut unseen) = (Vec::new(), Vec::new());
-    for base in workspace.bases().followed_by(start.as_deref()) {
+    for base in workspace.bases().chain(start.as_deref()) {
         // What cannot be seen may be what is meant, so a folder further up must not quietly stand in for it.
         let mut on_the_way = Path::new(argument).ancestors().map(|part| base.join(part.components().as_path()));
         if let Some(link) = on_the_way.find(|path| is_dead_link(path)) {

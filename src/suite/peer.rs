@@ -3,12 +3,12 @@
 //! Where there is no current record of a target, it is taken to have every feature that it could. That hides no
 //! mistake: the target records the truth when its turn comes, and then judges the selection itself.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::time::SystemTime;
 
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::walk::{Entry, Walk};
 use cwt_env::workspace::{TestTarget, Workspace, program_name};
@@ -37,15 +37,13 @@ impl Peer {
         let (root, program) = (&target.folder, target.program_name());
         let TargetRecord { built, runners, mut earlier_runners, .. } = TargetRecord::read(&program, root);
         if is_current(built, target) {
-            return Self::recorded(root, &program, runners).collect_vec();
+            return Self::recorded(root, &program, runners).collect();
         }
         earlier_runners.extend(runners);
         // A `main` that is no cwt program never leaves a record, and must not stand for all features for ever.
         let is_cwt = std::fs::read_to_string(&target.source).is_ok_and(|source| source.contains("cwt"));
         let folders: &[&Path] = if is_cwt { &[root, top] } else { &[] };
-        Self::recorded(root, &program, earlier_runners)
-            .followed_by([Self::guessed(root, &program, folders)])
-            .collect_vec()
+        Self::recorded(root, &program, earlier_runners).chain([Self::guessed(root, &program, folders)]).collect()
     }
 
     /// The runners of this program that are known, but for the one of this name.
@@ -54,7 +52,7 @@ impl Peer {
         let TargetRecord { runners, mut earlier_runners, .. } = TargetRecord::read(&program, root);
         earlier_runners.extend(runners);
         earlier_runners.remove(name);
-        Self::recorded(root, &program, earlier_runners).collect_vec()
+        Self::recorded(root, &program, earlier_runners).collect()
     }
 
     /// Stands for whatever runners this program's `main` has yet to start.
@@ -62,7 +60,7 @@ impl Peer {
         Self::guessed(&workspace.root, &program_name(), &[&workspace.root, workspace.top_folder()])
     }
 
-    fn recorded(root: &Path, program: &str, runners: SortedMap<String, RunnerRecord>) -> impl Iterator<Item = Self> {
+    fn recorded(root: &Path, program: &str, runners: BTreeMap<String, RunnerRecord>) -> impl Iterator<Item = Self> {
         runners.into_iter().map(move |(name, record)| Self {
             root: root.to_owned(),
             program: program.to_owned(),
@@ -72,18 +70,18 @@ impl Peer {
     }
 
     fn guessed(root: &Path, program: &str, folders: &[&Path]) -> Self {
-        let features: SortedSet<_> = folders.iter().concat_map(|folder| features_of_package(folder)).collect();
-        let suite = SuiteRecord { features: features.into_iter().collect_vec(), ..SuiteRecord::default() };
+        let features: BTreeSet<_> = folders.iter().flat_map(|folder| features_of_package(folder)).collect();
+        let suite = SuiteRecord { features: features.into_iter().collect(), ..SuiteRecord::default() };
         let record = RunnerRecord { arguments: Vec::new(), suites: vec![suite] };
         Self { root: root.to_owned(), program: program.to_owned(), name: None, record }
     }
 
     /// The conditions that select something there, given that package's settings.
-    pub fn meets(&self) -> SortedSet<Condition> {
+    pub fn meets(&self) -> BTreeSet<Condition> {
         let workspace = Workspace::at(self.root.clone());
-        let arguments = self.record.arguments.iter().map(OsString::from).followed_by(runs::arguments()).collect_vec();
+        let arguments: Vec<_> = self.record.arguments.iter().map(OsString::from).chain(runs::arguments()).collect();
         let Ok(options) = Options::parse(arguments, false, |_| Workspace::at(self.root.clone())) else {
-            return SortedSet::new();
+            return BTreeSet::new();
         };
         let suites = self.record.declarations();
         let mut found = owners::search(&options, &suites, &workspace);
@@ -95,7 +93,7 @@ impl Peer {
         let mut is_parsed = parsed.iter().map(Option::is_some);
         found.files.retain(|_| is_parsed.next() == Some(true));
         found.requests.clear();
-        let files = parsed.into_iter().concat_all().collect_vec();
+        let files: Vec<_> = parsed.into_iter().flatten().collect();
         let list = FailedList::of_program(&self.program, &self.root, self.name.as_deref());
         select::select(&files, Some(&list), None, &found, &options).met
     }
@@ -115,7 +113,7 @@ pub fn features_of(target: &TestTarget) -> Places {
         return features_in_source(target);
     }
     Places::joined(
-        record.runners.values().map_to_vec(|runner| owners::declared_places(&runner.declarations(), &workspace)),
+        record.runners.values().map(|runner| owners::declared_places(&runner.declarations(), &workspace)).collect(),
     )
 }
 
@@ -128,9 +126,9 @@ pub fn features_in_source(target: &TestTarget) -> Places {
 pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
     let source = std::fs::read_to_string(&target.source).unwrap_or_default();
     let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let calls = ["main!(", ".features("].into_iter().concat_map(|opening| code.split(opening).skip(1));
+    let calls = ["main!(", ".features("].into_iter().flat_map(|opening| code.split(opening).skip(1));
     let arguments = calls.filter_map(|rest| rest.split(')').next());
-    arguments.concat_map(|list| list.split('"').skip(1).step_by(2)).map_to_vec(String::from)
+    arguments.flat_map(|list| list.split('"').skip(1).step_by(2)).map(String::from).collect()
 }
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_env::options::{Options, Shard};
 use cwt_env::workspace::invocation::{self, Invocation};
 use cwt_env::workspace::{fingerprint, program_name};
@@ -22,15 +21,15 @@ impl Loaded {
         // A line is asked for in one file, so no other target can make up for a wrong one.
         let is_open =
             |problem: &mut Diagnostic| scenarios == 0 && !problem.message.starts_with("there is no scenario at ");
-        let handed = emptiness.extract_if(.., is_open).collect_vec();
+        let handed: Vec<_> = emptiness.extract_if(.., is_open).collect();
         let may_be_empty = options.allow_empty || options.shard.is_some();
         let is_missing = |argument: &&String| {
             handover::is_from_tool(argument)
                 && paths::is_path(argument, options.exact, &self.workspace)
                 && paths::resolve(argument, &self.workspace).is_ok_and(|target| target.paths.is_empty())
         };
-        let missing =
-            options.positional.iter().filter(|_| !options.allow_empty).filter(is_missing).cloned().collect_vec();
+        let missing: Vec<_> =
+            options.positional.iter().filter(|_| !options.allow_empty).filter(is_missing).cloned().collect();
         let selected = Selected { scenarios, may_be_empty, emptiness: SavedProblem::all(&handed), missing };
         if let Err(error) = selected.leave_in(folder) {
             emptiness.push(Diagnostic::error(format!("cannot write to {}: {error}", folder.display())));
@@ -41,7 +40,7 @@ impl Loaded {
         let is_own_run = !options.is_nested && options.tool_folder.is_none();
         let command = is_own_run.then(Invocation::of_this_process)?.filter(|_| !invocation::goes_on_after_failure())?;
         let targets = || self.workspace.company().targets.into_iter().map(|it| (it.package.clone(), it.program_name()));
-        Some(Stop { others: (!command.is_nextest).then(|| targets().collect_vec()), command_id: command.id })
+        Some(Stop { others: (!command.is_nextest).then(|| targets().collect::<Vec<_>>()), command_id: command.id })
     }
 
     pub(super) fn add_provenance(&mut self, options: &Options, runner: &str, times: Option<&ShardTimes>) {
@@ -80,8 +79,8 @@ impl Loaded {
 
 /// A fingerprint of all that decides which scenarios are dealt to the shards.
 fn selection(plan: &Plan, options: &Options) -> String {
-    let tags = options.tags.iter().map_to_vec(ToString::to_string);
-    let names = options.names.iter().map_to_vec(|name| name.as_str());
+    let tags: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
+    let names: Vec<_> = options.names.iter().map(|name| name.as_str()).collect();
     let mut text = format!("{tags:?} {names:?} {:?} {:?} {}", options.positional, options.skip, options.exact);
     text.extend(options.dry_run.then_some(" dry"));
     for file in &plan.files {

@@ -1,7 +1,8 @@
 //! Chooses among the scenarios that were found, and notices when that leaves nothing.
 
+use std::collections::BTreeSet;
+
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::{Ignored, Options};
 use cwt_results::plan::{FeatureFile, Policy};
 use serde::{Deserialize, Serialize};
@@ -21,12 +22,12 @@ pub struct Selection {
     /// What was asked for and selects nothing. `--allow-empty` excuses these.
     pub emptiness: Vec<Emptiness>,
     /// The conditions that select something, in one shard or another.
-    pub met: SortedSet<Condition>,
+    pub met: BTreeSet<Condition>,
     /// What `--allow-empty` does not excuse.
     pub errors: Vec<Diagnostic>,
     pub notes: Vec<String>,
     /// The failures, by file and entry, that `--failed` has kept though a setting leaves them out.
-    spared: SortedSet<(usize, usize)>,
+    spared: BTreeSet<(usize, usize)>,
 }
 
 pub struct Emptiness {
@@ -48,7 +49,7 @@ pub enum Condition {
 }
 
 fn texts(values: &[impl ToString]) -> Vec<String> {
-    values.iter().map_to_vec(ToString::to_string)
+    values.iter().map(ToString::to_string).collect()
 }
 
 /// The conditions that flags have set.
@@ -59,7 +60,7 @@ fn conditions(options: &Options) -> impl Iterator<Item = Condition> {
         (!options.names.is_empty()).then(|| Condition::Names(texts(&options.names))),
         options.only_failed.then_some(Condition::Failed),
     ];
-    given.into_iter().concat_all()
+    given.into_iter().flatten()
 }
 
 /// What to do about a flag that has left nothing. Whoever names a path means it to run.
@@ -79,12 +80,12 @@ pub fn select(
     options: &Options,
 ) -> Selection {
     let mut selection = Selection {
-        chosen: files.iter().map_to_vec(|file| (0..file.entries.len()).collect_vec()),
+        chosen: files.iter().map(|file| (0..file.entries.len()).collect::<Vec<_>>()).collect(),
         emptiness: Vec::new(),
-        met: SortedSet::new(),
+        met: BTreeSet::new(),
         errors: Vec::new(),
         notes: Vec::new(),
-        spared: SortedSet::new(),
+        spared: BTreeSet::new(),
     };
     // With a file unread nothing will run, so nothing is worth compiling.
     if files.len() < found.files.len() {
@@ -104,7 +105,7 @@ pub fn select(
         let left = selection.keep_or_spare(immune_to("tags"), &mut |file, entry| {
             options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
         });
-        let expressions = options.tags.iter().map_to_vec(ToString::to_string);
+        let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
         selection.must_leave_some(
             left,
             Condition::Tags(texts(&options.tags)),
@@ -136,7 +137,7 @@ pub fn select(
     if chosen.any(|(file, entries)| entries.iter().any(|entry| fits_failed(file, *entry))) {
         selection.met.extend(conditions(options));
     } else if selection.emptiness.is_empty() && failures.as_ref().is_some_and(|failures| failures.is_sound) {
-        let flags = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect_vec();
+        let flags: Vec<_> = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect();
         let (origin, among) = (options.origin("failed"), options.among(&flags));
         let message = format!("{origin} selects nothing: no scenario failed when it last ran{among}");
         selection.empty(Some(Condition::Failed), message, way_out("failed", found, options));
@@ -152,7 +153,7 @@ pub fn select(
         let spared = std::mem::take(&mut selection.spared);
         let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
         // Dealing in turn, in sorted file order, is even and is the same on every machine.
-        let mut turns = by_time.into_iter().concat_all().followed_by((1..=shard.count).cycle());
+        let mut turns = by_time.into_iter().flatten().chain((1..=shard.count).cycle());
         let mut is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
         selection.keep_or_spare(immune_to("shard"), &mut is_dealt);
     }
@@ -206,13 +207,12 @@ impl Selection {
         &mut self,
         times: &ShardTimes,
         files: &[FeatureFile],
-        spared: &SortedSet<(usize, usize)>,
+        spared: &BTreeSet<(usize, usize)>,
         count: usize,
         options: &Options,
     ) -> Option<Vec<usize>> {
-        let chosen =
-            self.chosen.iter().enumerate().concat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
-        let scenarios = chosen.filter(|scenario| !spared.contains(scenario)).collect_vec();
+        let chosen = self.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
+        let scenarios: Vec<_> = chosen.filter(|scenario| !spared.contains(scenario)).collect();
         let shards = times.deal(files, &scenarios, count);
         if shards.is_none() && !scenarios.is_empty() {
             let origin = options.origin("durations");

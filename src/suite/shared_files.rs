@@ -1,10 +1,10 @@
 //! Cargo hands a path to every target. This decides whether a file that is not among a target's own features runs there.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::workspace::{TestTarget, Workspace, program_name, real_path};
 
@@ -27,18 +27,18 @@ pub fn leave_to_others(found: &mut Found, suites: &[Declaration], workspace: &Wo
     if company.targets.is_empty() {
         return;
     }
-    let of_targets = company.targets.iter().map_to_vec(peer::features_of);
+    let of_targets: Vec<_> = company.targets.iter().map(peer::features_of).collect();
     // On its first run, this target has recorded only the runners so far.
-    let own = company.own.iter().concat_map(|own| [peer::features_of(own), peer::features_in_source(own)]);
-    let of_runners = Places::joined(own.collect_vec());
+    let own = company.own.iter().flat_map(|own| [peer::features_of(own), peer::features_in_source(own)]);
+    let of_runners = Places::joined(own.collect::<Vec<_>>());
     // Another target may leave the whole argument to us. So a file is left to it only if its own search finds that file.
     let found_by = |target: &TestTarget| {
-        let own = peer::features_of(target).iter().map_to_vec(|place| place.to_string_lossy().into_owned());
+        let own: Vec<_> = peer::features_of(target).iter().map(|place| place.to_string_lossy().into_owned()).collect();
         let found = search_from(options, &options.positional, &own, &Workspace::at(target.folder.clone()));
-        SortedSet::from(found.files.into_iter().map_to_vec(|file| file.real))
+        BTreeSet::from_iter(found.files.into_iter().map(|file| file.real))
     };
-    let found_there = company.targets.iter().map_to_vec(|target| LazyCell::new(move || found_by(target)));
-    let (mut left, mut notes) = (SortedSet::new(), SortedSet::new());
+    let found_there: Vec<_> = company.targets.iter().map(|target| LazyCell::new(move || found_by(target))).collect();
+    let (mut left, mut notes) = (BTreeSet::new(), BTreeSet::new());
     for at in foreign {
         let file = &found.files[at];
         let package = package_of(&file.real);
@@ -91,18 +91,18 @@ fn places_of_other_runners(runner: &str, workspace: &Workspace) -> Places {
     record.runners.remove(runner);
     let recorded = record.runners.values().map(|other| owners::declared_places(&other.declarations(), workspace));
     // Just after a build, only the runners so far are recorded.
-    let named = workspace.company().own.iter().concat_map(peer::paths_in_source).collect_vec();
+    let named: Vec<_> = workspace.company().own.iter().flat_map(peer::paths_in_source).collect();
     let later = (!named.is_empty()).then(|| Places::of(&named, workspace));
-    Places::joined(recorded.followed_by(later).collect_vec())
+    Places::joined(recorded.chain(later).collect())
 }
 
 /// The positions of the files that are not among the suites' own features. A path through `..` is meant for us.
-fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> SortedSet<usize> {
+fn foreign_files(found: &Found, suites: &[Declaration], workspace: &Workspace) -> BTreeSet<usize> {
     let paths = owners::all_paths(suites, workspace);
     // Nearly always the first will do, and the second searches the folders.
     let (named, all) = (Places::without_search(&paths, workspace), LazyCell::new(|| Places::of(&paths, workspace)));
     let is_own = |file: &Path| named.include(file) || all.include(file);
-    let mut foreign: SortedSet<_> = (0..found.files.len()).filter(|at| !is_own(&found.files[*at].real)).collect();
+    let mut foreign: BTreeSet<_> = (0..found.files.len()).filter(|at| !is_own(&found.files[*at].real)).collect();
     for request in found.requests.iter().filter(|request| request.argument.starts_with("..")) {
         request.files.iter().for_each(|file| _ = foreign.remove(file));
     }
@@ -119,14 +119,14 @@ fn is_in_workspace(file: &Path, workspace: &Workspace) -> bool {
 
 impl Found {
     /// A request that loses all its files is another target's to judge.
-    pub(super) fn remove_files(&mut self, gone: &SortedSet<usize>) {
-        let kept = (0..self.files.len()).filter(|at| !gone.contains(at)).collect_vec();
+    pub(super) fn remove_files(&mut self, gone: &BTreeSet<usize>) {
+        let kept: Vec<_> = (0..self.files.len()).filter(|at| !gone.contains(at)).collect();
         self.requests.retain_mut(|request| {
             let had_files = !request.files.is_empty();
-            request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect_vec();
+            request.files = request.files.iter().filter_map(|file| kept.binary_search(file).ok()).collect();
             !had_files || !request.files.is_empty()
         });
-        self.files = kept.iter().map_to_vec(|at| self.files[*at].clone());
+        self.files = kept.iter().map(|at| self.files[*at].clone()).collect();
         self.has_paths_elsewhere |= !gone.is_empty();
     }
 }

@@ -1,12 +1,11 @@
 //! The program's definitions as plain data, for the language server.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
-use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
 use cwt_env::workspace::Workspace;
 
@@ -17,13 +16,13 @@ pub fn of_this_program(package: &Path) -> StepRecord {
     let top = workspace.top_folder();
     let Registry { mut steps, mut parameter_types, .. } = Registry::all();
     // Link order is not stable, and must not look like a change.
-    sort::by(&mut steps, |one, other| one.definition.source_order(&other.definition));
-    sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
-    let mut files = SortedMap::<_, (PathBuf, Vec<String>)>::new();
+    steps.sort_by(|one, other| one.definition.source_order(&other.definition));
+    parameter_types.sort_by_key(|kind| (kind.place, kind.name));
+    let mut files = BTreeMap::<_, (PathBuf, Vec<String>)>::new();
     let mut recorded = |Place { file, line, module }| {
-        let (path, lines) = files.get_or_insert_with(file, || {
+        let (path, lines) = files.entry(file).or_insert_with(|| {
             let text = fs::read_to_string(top.join(file)).unwrap_or_default();
-            (top.join(file), text.trim_start_matches('\u{feff}').lines().map_to_vec(String::from))
+            (top.join(file), text.trim_start_matches('\u{feff}').lines().map(String::from).collect())
         });
         let text = lines.get((line as usize).wrapping_sub(1)).map_or("", |text| text.trim()).to_owned();
         RecordedPlace { file: path.to_string_lossy().into_owned(), line, text, module: module.to_owned() }
@@ -37,12 +36,12 @@ pub fn of_this_program(package: &Path) -> StepRecord {
             is_regex: step.pattern.is_regex,
             function: step.function.name.to_owned(),
             function_number: *numbers.entry(step.function_id).or_insert(next),
-            signature: step.signature.iter().copied().map_to_vec(String::from),
+            signature: step.signature.iter().copied().map(String::from).collect(),
             doc: step.doc.to_owned(),
             place: recorded(step.function.place),
         }
     });
-    let steps = steps.collect_vec();
+    let steps: Vec<_> = steps.collect();
     let parameter_types = parameter_types.iter().map(|kind| RecordedParameter {
         name: kind.name.to_owned(),
         regex: kind.regex.to_owned(),
@@ -50,5 +49,5 @@ pub fn of_this_program(package: &Path) -> StepRecord {
         type_name: kind.type_name.to_owned(),
         place: recorded(kind.place),
     });
-    StepRecord { version: VERSION, steps, parameter_types: parameter_types.collect_vec() }
+    StepRecord { version: VERSION, steps, parameter_types: parameter_types.collect() }
 }

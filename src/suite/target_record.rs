@@ -2,11 +2,11 @@
 //!
 //! Only a target's own `main` knows these, so each run leaves them in a file of the state folder.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 pub use cwt_core::target_record::SuiteRecord;
 use cwt_core::target_record::{RUNNERS_ENDING, STEPS_ENDING, VERSION};
 use cwt_env::workspace::{fingerprint, program_name, state_folder};
@@ -26,9 +26,9 @@ pub struct TargetRecord {
     /// When the program that wrote this was built.
     pub built: Option<SystemTime>,
     /// By name, the runners that this build has been seen to start.
-    pub runners: SortedMap<String, RunnerRecord>,
+    pub runners: BTreeMap<String, RunnerRecord>,
     /// Those of earlier builds, which may be gone.
-    pub earlier_runners: SortedMap<String, RunnerRecord>,
+    pub earlier_runners: BTreeMap<String, RunnerRecord>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ impl RunnerRecord {
             features: suite.paths.clone(),
             module: if let Scope::Module(module) = suite.scope() { Some(module) } else { None },
         };
-        Self { arguments: arguments.to_vec(), suites: suites.iter().map_to_vec(record) }
+        Self { arguments: arguments.to_vec(), suites: suites.iter().map(record).collect() }
     }
 
     pub fn declarations(&self) -> Vec<Declaration> {
@@ -54,7 +54,7 @@ impl RunnerRecord {
             paths: suite.features.clone(),
             ..Declaration::default()
         };
-        self.suites.iter().map_to_vec(declare)
+        self.suites.iter().map(declare).collect()
     }
 }
 
@@ -96,15 +96,15 @@ pub struct Rerun {
     version: u32,
     /// The id of the cargo command, if that is known.
     command: Option<String>,
-    met: SortedSet<Condition>,
+    met: BTreeSet<Condition>,
 }
 
 impl Rerun {
-    pub fn write(root: &Path, command: Option<String>, met: SortedSet<Condition>) -> io::Result<()> {
+    pub fn write(root: &Path, command: Option<String>, met: BTreeSet<Condition>) -> io::Result<()> {
         write(&path(&program_name(), root, "rerun.json"), &Self { version: VERSION, command, met })
     }
 
-    pub fn met_by(program: &str, root: &Path, command: Option<&str>) -> SortedSet<Condition> {
+    pub fn met_by(program: &str, root: &Path, command: Option<&str>) -> BTreeSet<Condition> {
         let is_current = |rerun: &Self| rerun.version == VERSION && rerun.command.as_deref() == command;
         read(&path(program, root, "rerun.json")).filter(is_current).map(|rerun| rerun.met).unwrap_or_default()
     }

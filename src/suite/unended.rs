@@ -3,13 +3,13 @@
 //! Each run has a file of its own, so nextest's processes never wait for each other. It holds a lock on the file,
 //! which the system lifts when the process dies: that tells a run that has crashed from one that is still going.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cwt_core::TagExpression;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::Options;
 use cwt_env::workspace::state_folder;
 use cwt_results::plan::{FeatureFile, Policy};
@@ -39,9 +39,9 @@ pub struct Sweep {
     pub tags: Vec<String>,
     pub includes_ignored: bool,
     /// The labels of the files that it is confined to, if paths have chosen them.
-    pub files: Option<SortedSet<String>>,
+    pub files: Option<BTreeSet<String>>,
     /// The labels of the files whose scenarios have since been put on the list one by one.
-    pub entered: SortedSet<String>,
+    pub entered: BTreeSet<String>,
 }
 
 impl Sweep {
@@ -59,14 +59,14 @@ impl Sweep {
             return Vec::new();
         }
         // An expression that cannot be read leaves nothing out.
-        let expressions = self.tags.iter().filter_map(|text| TagExpression::for_scenarios(text).ok()).collect_vec();
+        let expressions: Vec<_> = self.tags.iter().filter_map(|text| TagExpression::for_scenarios(text).ok()).collect();
         let options = Options::default();
         let was_selected = |entry: &usize| {
             let tags = &file.entries[*entry].header.tags;
             expressions.iter().all(|expression| expression.matches(tags))
                 && (self.includes_ignored || !Policy::of(tags, &options).has_ignore_tag)
         };
-        (0..file.entries.len()).filter(was_selected).collect_vec()
+        (0..file.entries.len()).filter(was_selected).collect()
     }
 }
 
@@ -113,9 +113,9 @@ impl Unended {
                 serde_json::from_slice(io::read_to_string(file).ok()?.as_bytes()).ok()?;
             (version == VERSION).then_some(Self { path, runner, intent })
         };
-        let entries = folder().read_dir().into_iter().concat_all().concat_all();
+        let entries = folder().read_dir().into_iter().flatten().flatten();
         let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-        ours.filter_map(|entry| read(entry.path())).collect_vec()
+        ours.filter_map(|entry| read(entry.path())).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What loading does differently under `cargo cwt watch`.
 
-use cwt_core::lean::{Gather, SortedSet};
+use std::collections::BTreeSet;
+
 use cwt_env::options::Options;
 
 use super::Loaded;
@@ -12,7 +13,7 @@ pub fn read_request(found: &mut Found, options: &Options) -> Option<Watched> {
     let watched = Watched::of(options).map_err(|problem| found.problems.push(problem)).ok()??;
     // Which shard a scenario is in depends on all the files before its own.
     if options.shard.is_none() {
-        let unwanted: SortedSet<_> =
+        let unwanted: BTreeSet<_> =
             (0..found.files.len()).filter(|at| !watched.wants(&found.files[*at].real)).collect();
         found.remove_files(&unwanted);
     }
@@ -24,7 +25,7 @@ impl Loaded {
         let Some(watched) = &self.watched else { return };
         // A list that cannot be read only costs the order.
         let mut list = self.failed_list.as_ref().and_then(|list| list.read().ok()).unwrap_or_default();
-        let failed = self.plan.files.iter().map_to_vec(|file| list.take_entries(file));
+        let failed: Vec<_> = self.plan.files.iter().map(|file| list.take_entries(file)).collect();
         watched.order(&mut self.plan, &failed, &self.workspace);
     }
 }

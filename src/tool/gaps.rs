@@ -1,12 +1,13 @@
 //! Finds the streams that would hide scenarios which have not run.
 
-use cwt_core::lean::SortedSet;
+use std::collections::BTreeSet;
+
 use cwt_results::merge::shows_failure;
 use cwt_results::plan::{Provenance, Stop};
 use cwt_results::saved::Stream;
 
 /// A command that has stopped at a failure has left out scenarios, and a rerun of its failures does not run those.
-pub fn of_stopped_commands(streams: &[Stream]) -> SortedSet<String> {
+pub fn of_stopped_commands(streams: &[Stream]) -> BTreeSet<String> {
     let suites = || streams.iter().flat_map(|stream| &stream.runs).flat_map(|run| &run.plan.suites);
     let has_run = |command: &str, (package, target): &(String, String)| {
         suites().map(|suite| &suite.provenance).any(|Provenance { identity, stop, .. }| {
@@ -28,7 +29,7 @@ pub fn of_stopped_commands(streams: &[Stream]) -> SortedSet<String> {
         };
         Some(format!("{gap}\nno retry makes up for that; run the command with --no-fail-fast"))
     };
-    let mut faults = SortedSet::new();
+    let mut faults = BTreeSet::new();
     for stream in streams {
         let failed = stream.runs.iter().filter(|run| shows_failure(run)).flat_map(|run| &run.plan.suites);
         faults.extend(failed.filter_map(|suite| fault(&stream.name, suite.provenance.stop.as_ref()?)));

@@ -7,11 +7,11 @@ mod messages;
 mod run;
 mod shards;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::SortedSet;
 use cwt_env::options::{self, Format, Options, ReportKind};
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
@@ -51,7 +51,7 @@ fn real(path: &Path) -> PathBuf {
 }
 
 fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
-    let (mut seen, mut streams) = (SortedSet::new(), Vec::new());
+    let (mut seen, mut streams) = (BTreeSet::new(), Vec::new());
     for file in files {
         let name = file.display().to_string();
         let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
@@ -86,7 +86,7 @@ fn read_reports(values: &[String]) -> Result<Vec<(ReportKind, PathBuf)>, Diagnos
 }
 
 fn check_reports(reports: &[(ReportKind, PathBuf)]) -> Result<(), Diagnostic> {
-    let mut taken = SortedSet::new();
+    let mut taken = BTreeSet::new();
     for (_, path) in reports {
         let reason = match () {
             () if [path, &real(path)].iter().any(|it| is_feature_name(&it.to_string_lossy())) => {

@@ -1,10 +1,10 @@
 //! The library's side of `cargo cwt test`: gathers what the targets leave, and makes one run of it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::SortedSet;
 use cwt_env::options::{Format, Options, ReportKind, Task};
 use cwt_env::workspace::Workspace;
 use cwt_results::ledger::{Exit, Fault};
@@ -224,7 +224,7 @@ fn emptiness(targets: &[Ended]) -> Vec<Diagnostic> {
     if all.iter().any(|selected| selected.may_be_empty && selected.emptiness.is_empty()) {
         return Vec::new();
     }
-    let problems: SortedSet<_> = all.iter().flat_map(|selected| &selected.emptiness).collect();
+    let problems: BTreeSet<_> = all.iter().flat_map(|selected| &selected.emptiness).collect();
     if problems.is_empty() {
         let problem = Diagnostic::error("no scenario is selected in any target");
         return vec![problem.help("if that is expected, pass --allow-empty")];

@@ -1,6 +1,7 @@
 //! Checks that the shards among some streams make a whole.
 
-use cwt_core::lean::{SortedMap, SortedSet};
+use std::collections::{BTreeMap, BTreeSet};
+
 use cwt_results::plan::{Identity, Part};
 use cwt_results::saved::Stream;
 
@@ -8,7 +9,7 @@ use cwt_results::saved::Stream;
 const MAX_NAMED: usize = 20;
 
 pub fn faults(streams: &[Stream]) -> Vec<String> {
-    let mut groups: SortedMap<Identity, Vec<(&Part, &str)>> = SortedMap::new();
+    let mut groups: BTreeMap<Identity, Vec<(&Part, &str)>> = BTreeMap::new();
     for stream in streams {
         for suite in stream.runs.iter().flat_map(|run| &run.plan.suites).map(|suite| &suite.provenance) {
             let Some(part) = &suite.shard else { continue };
@@ -17,10 +18,10 @@ pub fn faults(streams: &[Stream]) -> Vec<String> {
                 Some(_) => suite.identity.clone(),
                 None => Identity { platform: suite.identity.platform.clone(), ..Identity::default() },
             };
-            groups.get_or_insert_default(group).push((part, &stream.name));
+            groups.entry(group).or_default().push((part, &stream.name));
         }
     }
-    let faults: SortedSet<_> = groups.iter().filter_map(|(identity, parts)| fault(identity, parts)).collect();
+    let faults: BTreeSet<_> = groups.iter().filter_map(|(identity, parts)| fault(identity, parts)).collect();
     faults.into_iter().collect()
 }
 

@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::sync::{Arc, Weak};
 
 use cwt_core::exec::Notes;
-use cwt_core::lean::Gather;
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Subscriber};
 use tracing_log::NormalizeEvent;
@@ -72,7 +71,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for ScenarioLayer {
         let of_record = event.normalized_metadata();
         let metadata = of_record.as_ref().unwrap_or(event.metadata());
         let mut path = String::new();
-        for span in context.event_scope(event).into_iter().concat_map(|scope| scope.from_root()) {
+        for span in context.event_scope(event).into_iter().flat_map(|scope| scope.from_root()) {
             let _ = match span.extensions().get::<SpanData>().filter(|data| !data.fields.is_empty()) {
                 Some(data) => write!(path, "{}{{{}}}:", span.name(), data.fields),
                 None => write!(path, "{}:", span.name()),

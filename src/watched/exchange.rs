@@ -1,9 +1,9 @@
 //! What `cargo cwt watch` asks of a program, and what the program answers. Both are files in the folder of one run.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cwt_core::lean::SortedSet;
 use cwt_core::outcome::Status;
 use cwt_env::packed;
 use cwt_results::saved::journal::new_path;
@@ -27,14 +27,14 @@ pub enum Request {
     /// All: the last failures first, and then those that use a definition in one of the `edited` files.
     All {
         /// Files of Rust.
-        edited: SortedSet<PathBuf>,
+        edited: BTreeSet<PathBuf>,
     },
     /// Those in these features, but for the `settled` ones.
     Part {
         /// They need not be there, nor be this program's.
-        features: SortedSet<PathBuf>,
+        features: BTreeSet<PathBuf>,
         /// The scenarios to leave out.
-        settled: SortedSet<Key>,
+        settled: BTreeSet<Key>,
     },
 }
 
@@ -44,7 +44,7 @@ pub struct Answer {
     /// Those that it has looked at, whether they could be read or not.
     pub features: Vec<SeenFeature>,
     /// The files of Rust that have its steps and hooks.
-    pub definition_files: SortedSet<PathBuf>,
+    pub definition_files: BTreeSet<PathBuf>,
     /// Whether an error has kept everything from running. Then the features have no scenarios.
     pub is_broken: bool,
     /// Whether something has failed that is neither a scenario nor a line of a feature.

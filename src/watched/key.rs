@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cwt_core::gherkin::ast::Row;
-use cwt_core::lean::Gather;
 use cwt_results::plan::FeatureFile;
 
 use super::exchange::Key;
@@ -16,7 +15,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
     let key = |entry: &cwt_vm::compiler::Entry| {
         let (origin, mut hasher) = (entry.origin(file.document()), DefaultHasher::new());
         (runner, &label, &entry.header.name, &entry.header.tags).hash(&mut hasher);
-        for step in origin.background_steps().followed_by(&origin.scenario.steps) {
+        for step in origin.background_steps().chain(&origin.scenario.steps) {
             (step.keyword, &*step.text).hash(&mut hasher);
             step.doc_string.as_ref().map(|doc| (&doc.media_type, &doc.content)).hash(&mut hasher);
             hash_rows(&step.table, &mut hasher);
@@ -28,7 +27,7 @@ pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
         copies.entry(hasher.finish()).and_modify(|count| *count += 1).or_default().hash(&mut hasher);
         hasher.finish()
     };
-    file.entries.iter().map_to_vec(key)
+    file.entries.iter().map(key).collect()
 }
 
 fn hash_rows<'d>(rows: impl IntoIterator<Item = &'d Row>, hasher: &mut DefaultHasher) {

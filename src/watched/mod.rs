@@ -6,12 +6,12 @@ pub mod exchange;
 
 mod key;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedMap, SortedSet, boxed, sort};
 use cwt_core::step_table::StepTable;
 use cwt_env::options::Options;
 use cwt_env::workspace::Workspace;
@@ -58,7 +58,7 @@ impl Watched {
                 chosen.clear();
             }
             let keys = key::keys(file, runner);
-            self.selected.push(chosen.iter().map_to_vec(|entry| (*entry, keys[*entry])));
+            self.selected.push(chosen.iter().map(|entry| (*entry, keys[*entry])).collect());
             if let Request::Part { settled, .. } = &self.request {
                 chosen.retain(|entry| !settled.contains(&keys[*entry]));
             }
@@ -66,26 +66,26 @@ impl Watched {
     }
 
     /// Within each suite, puts first what is most likely to tell something. `failed` has entries for each file.
-    pub fn order(&self, plan: &mut Plan, failed: &[SortedSet<usize>], workspace: &Workspace) {
+    pub fn order(&self, plan: &mut Plan, failed: &[BTreeSet<usize>], workspace: &Workspace) {
         let Request::All { edited } = &self.request else { return };
         let files = definition_files(plan, workspace);
-        let edited: SortedSet<_> =
-            files.iter().filter(|(_, real)| edited.contains(real)).map(|(file, _)| *file).collect();
+        let edited: BTreeSet<_> =
+            files.iter().filter(|(_, real)| edited.contains(*real)).map(|(file, _)| *file).collect();
         let uses_edited = |test: &Test| {
             let (case, table) = (plan.case(test), plan.table(test));
-            let matches = case.steps.iter().concat_map(|step| step.resolution.matches());
+            let matches = case.steps.iter().flat_map(|step| step.resolution.matches());
             let steps = matches.map(|found| table.step(found.definition).function);
-            let hooks = case.before.iter().followed_by(&case.after).map(|hook| table.hook(*hook).function);
-            !edited.is_empty() && steps.followed_by(hooks).any(|function| edited.contains(function.place.file))
+            let hooks = case.before.iter().chain(&case.after).map(|hook| table.hook(*hook).function);
+            !edited.is_empty() && steps.chain(hooks).any(|function| edited.contains(function.place.file))
         };
         let rank = |test: &Test| {
             let has_failed = failed[test.id.file].contains(&test.id.entry);
             (plan.files[test.id.file].suite, !has_failed, !uses_edited(test))
         };
-        let ranks = plan.tests.iter().map_to_vec(rank);
-        let mut ranked = ranks.into_iter().zip(plan.tests.drain(..)).collect_vec();
-        sort::by_key(&mut ranked, |(rank, _)| *rank);
-        ranked.into_iter().map(|(_, test)| test).append_to(&mut plan.tests);
+        let ranks: Vec<_> = plan.tests.iter().map(rank).collect();
+        let mut ranked: Vec<_> = ranks.into_iter().zip(plan.tests.drain(..)).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        plan.tests.extend(ranked.into_iter().map(|(_, test)| test));
     }
 
     /// Answers at once, and says so, if a partial run has nothing to run or to object to. It then needs no summary.
@@ -100,9 +100,9 @@ impl Watched {
     /// Tells the tool how the run has ended. `paths` has the real path of each file that was found.
     pub fn answer(&self, plan: &Plan, paths: &[PathBuf], ledger: &Ledger, workspace: &Workspace) {
         let ids = plan.tests.iter().map(|test| (test.id.file, test.id.entry));
-        let statuses: SortedMap<_, _> = ids.zip(ledger.lines()).collect();
+        let statuses: BTreeMap<_, _> = ids.zip(ledger.lines()).collect();
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
-        let faulty: SortedSet<_> = errors.map(|error| error.place.as_ref().map(|(source, _)| &source.path)).collect();
+        let faulty: BTreeSet<_> = errors.map(|error| error.place.as_ref().map(|(source, _)| &source.path)).collect();
         let feature = |(number, path): (usize, &PathBuf)| {
             let Some(file) = plan.files.get(number).filter(|_| !plan.is_broken) else {
                 return SeenFeature { path: path.clone(), has_error: false, scenarios: Vec::new() };
@@ -117,10 +117,14 @@ impl Watched {
                 SeenScenario { key, name, line: header.location.line, status }
             };
             let has_error = faulty.contains(&Some(&file.source.path));
-            SeenFeature { path: path.clone(), has_error, scenarios: self.selected[number].iter().map_to_vec(scenario) }
+            SeenFeature {
+                path: path.clone(),
+                has_error,
+                scenarios: self.selected[number].iter().map(scenario).collect(),
+            }
         };
         let answer = Answer {
-            features: paths.iter().enumerate().filter(|(_, path)| self.wants(path)).map_to_vec(feature),
+            features: paths.iter().enumerate().filter(|(_, path)| self.wants(path)).map(feature).collect(),
             definition_files: definition_files(plan, workspace).values().cloned().collect(),
             is_broken: plan.is_broken,
             has_fault: !ledger.faults.is_empty() || (faulty.contains(&None) && !plan.is_broken),
@@ -131,12 +135,12 @@ impl Watched {
 }
 
 /// The real path for the `file!()` of each step and hook. Cargo starts rustc in the workspace's folder.
-fn definition_files(plan: &Plan, workspace: &Workspace) -> SortedMap<&'static str, PathBuf> {
+fn definition_files(plan: &Plan, workspace: &Workspace) -> BTreeMap<&'static str, PathBuf> {
     fn files(table: &StepTable) -> impl Iterator<Item = &'static str> {
         let hooks = table.hooks.iter().map(|hook| hook.definition.function);
-        table.steps.iter().map(|step| step.function).followed_by(hooks).map(|function| function.place.file)
+        table.steps.iter().map(|step| step.function).chain(hooks).map(|function| function.place.file)
     }
-    let files: SortedSet<_> = plan.suites.iter().concat_map(|suite| files(&suite.table)).collect();
+    let files: BTreeSet<_> = plan.suites.iter().flat_map(|suite| files(&suite.table)).collect();
     files.into_iter().filter_map(|file| Some((file, workspace.top_folder().join(file).canonicalize().ok()?))).collect()
 }
 
@@ -149,5 +153,5 @@ fn interrupt_when_there(file: PathBuf) {
         }
         let _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT);
     };
-    LOOKING.call_once(|| drop(std::thread::spawn(boxed(look))));
+    LOOKING.call_once(|| drop(std::thread::spawn(look)));
 }

@@ -1,7 +1,7 @@
 //! Compares a table or a doc string with what really happened.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -12,7 +12,6 @@ use super::updating::{Place, Recorder};
 use super::{DocString, Table};
 use crate::diff::{self, EXPECTED_ACTUAL};
 use crate::edit::Value;
-use crate::lean::{Gather, SortedSet, sort};
 
 type Rows = Vec<Vec<String>>;
 
@@ -91,7 +90,7 @@ pub fn failed_comparisons(message: &str) -> impl Iterator<Item = FailedCompariso
     let is_own = |&(at, words): &(usize, &str)| {
         words == NOT_JSON || message[at + words.len()..].trim_start().starts_with(EXPECTED_ACTUAL)
     };
-    found.into_iter().concat_all().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
+    found.into_iter().flatten().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
 }
 
 impl FailedComparison<'_> {
@@ -174,17 +173,17 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
             None => differing.push(row),
         }
     }
-    sort::by(&mut differing, Ord::cmp);
+    differing.sort();
     // The first rows are at the end, where taking one out moves few others.
-    let mut missing: SortedSet<_> = positions.into_values().concat_all().map(Reverse).collect();
+    let mut missing: BTreeSet<_> = positions.into_values().flatten().map(Reverse).collect();
     let mut most_alike = |row: &Vec<String>| {
         let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
         let best = *missing.iter().rev().take(MAX_CANDIDATES).min_by_key(|at| Reverse(equal_cells(at.0)))?;
         missing.remove(&best).then_some(best.0)
     };
-    differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)).append_to(&mut placed);
-    sort::by_key(&mut placed, |(position, _)| *position);
-    placed.into_iter().map_to_vec(|(_, row)| row)
+    placed.extend(differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)));
+    placed.sort_by_key(|(position, _)| *position);
+    placed.into_iter().map(|(_, row)| row).collect()
 }
 
 impl DocString {

@@ -10,8 +10,6 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde::ser::{self, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::lean::{Gather, sort};
-
 /// The same limit as serde_json's own. It keeps the recursion here within the stack.
 const MAX_DEPTH: usize = 128;
 
@@ -36,7 +34,7 @@ impl Json {
             Some(b'"') => Self::String(parsed(text)?),
             Some(b'[') => {
                 let items = parsed::<Vec<&RawValue>>(text)?.into_iter().map(|item| Self::from_raw(item, depth_left));
-                Self::Array(items.try_collect_vec()?)
+                Self::Array(items.collect::<Result<Vec<_>, _>>()?)
             }
             Some(b'{') => {
                 let Members(members) = parsed(text)?;
@@ -58,13 +56,13 @@ impl Json {
             (Self::Literal(own), Self::Literal(model)) if Decimal::are_equal(own, model) => own.clone_from(model),
             (Self::Array(own), Self::Array(model)) => {
                 // An item with no counterpart is most likely shaped like the last one that has.
-                let models = model.iter().followed_by(model.last().into_iter().cycle());
+                let models = model.iter().chain(model.last().into_iter().cycle());
                 own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model));
             }
             (Self::Object(own), Self::Object(model)) => {
                 let positions: HashMap<_, _> =
                     model.iter().enumerate().map(|(at, (key, _))| (key.as_str(), at)).collect();
-                sort::by_cached_key(own, |(key, _)| positions.get(key.as_str()).copied().unwrap_or(usize::MAX));
+                own.sort_by_cached_key(|(key, _)| positions.get(key.as_str()).copied().unwrap_or(usize::MAX));
                 for (key, value) in own {
                     if let Some(&at) = positions.get(key.as_str()) {
                         value.imitate(&model[at].1);

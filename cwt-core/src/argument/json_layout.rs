@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use super::json::{Json, Members};
-use crate::lean::Gather;
 
 /// `new` as JSON text. It should have [imitated](Json::imitate) the old value, so that its keys are in that order.
 pub fn laid_out_like(old: &str, new: &Json) -> String {
@@ -32,10 +31,10 @@ fn rewrite(old: &str, new: &Json, indent: Option<&str>) -> String {
     let items: Vec<_> = match (new, old.as_bytes()[0]) {
         (Json::Array(items), b'[') => {
             let last = written.len().checked_sub(1);
-            items.iter().enumerate().map_to_vec(|(at, item)| (None, item, last.map(|last| at.min(last))))
+            items.iter().enumerate().map(|(at, item)| (None, item, last.map(|last| at.min(last)))).collect()
         }
         (Json::Object(members), b'{') => {
-            members.iter().map_to_vec(|(key, value)| (Some(key), value, keys.get(key).copied()))
+            members.iter().map(|(key, value)| (Some(key), value, keys.get(key).copied())).collect()
         }
         _ => Vec::new(),
     };
@@ -65,7 +64,7 @@ fn afresh(value: &Json, indent: Option<&str>) -> String {
     let text = value.to_string();
     match indent {
         Some(indent) => text.replace('\n', &format!("\n{indent}")),
-        None => text.lines().map(str::trim_start).join(" "),
+        None => text.lines().map(str::trim_start).collect::<Vec<_>>().join(" "),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Matches headings and enum values, as people write them, with the names in code.
 
 use crate::diagnostic::clip;
-use crate::lean::Gather;
 
 /// What is left of a name when letter case, spaces, `-` and `_` do not count.
 ///
@@ -30,7 +29,7 @@ pub fn matching<'n>(text: &str, names: &[&'n str]) -> Vec<&'n str> {
         return vec![exact];
     }
     let folded = fold(text);
-    names.iter().copied().filter(|name| fold(name) == folded).collect_vec()
+    names.iter().copied().filter(|name| fold(name) == folded).collect()
 }
 
 /// The ways in which a field for this heading is likely to be named, snake case first.
@@ -42,16 +41,16 @@ pub fn spellings(heading: &str) -> Vec<String> {
         }
         spaced.push(c);
     }
-    let lower = spaced.split(is_separator).filter(|word| !word.is_empty()).map_to_vec(str::to_lowercase);
-    let upper = lower.iter().map_to_vec(|word| word.to_uppercase());
-    let title = lower.iter().map_to_vec(|word| capitalized(word));
-    let camel = lower.iter().take(1).followed_by(title.iter().skip(1)).cloned().collect_vec();
-    let sentence = title.iter().take(1).followed_by(lower.iter().skip(1)).cloned().collect_vec();
+    let lower: Vec<_> = spaced.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
+    let upper: Vec<_> = lower.iter().map(|word| word.to_uppercase()).collect();
+    let title: Vec<_> = lower.iter().map(|word| capitalized(word)).collect();
+    let camel: Vec<_> = lower.iter().take(1).chain(title.iter().skip(1)).cloned().collect();
+    let sentence: Vec<_> = title.iter().take(1).chain(lower.iter().skip(1)).cloned().collect();
     let joined = [&lower, &camel, &title, &upper, &sentence].map(|words| ["_", "", "-", " "].map(|by| words.join(by)));
     let folded = fold(heading);
     let mut spellings = Vec::new();
     // A field that is named after a keyword, such as `type_`, often ends in an underscore.
-    for spelling in joined.into_iter().concat_all().followed_by([lower.join("_") + "_"]) {
+    for spelling in joined.into_iter().flatten().chain([lower.join("_") + "_"]) {
         if fold(&spelling) == folded && !spellings.contains(&spelling) {
             spellings.push(spelling);
         }
@@ -60,7 +59,7 @@ pub fn spellings(heading: &str) -> Vec<String> {
 }
 
 fn capitalized(word: &str) -> String {
-    word.chars().take(1).concat_map(char::to_uppercase).followed_by(word.chars().skip(1)).collect()
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
 /// The name that `text` is probably a slip for.
@@ -73,7 +72,7 @@ pub fn nearest<'n>(text: &str, names: &[&'n str]) -> Option<&'n str> {
 
 /// The names in backticks, with commas between them.
 pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    names.iter().map(|name| format!("`{}`", clip(name.as_ref()))).join(", ")
+    names.iter().map(|name| format!("`{}`", clip(name.as_ref()))).collect::<Vec<_>>().join(", ")
 }
 
 /// Ends a message about an unknown `text`: lists the names, which are `what`, and suggests the nearest.

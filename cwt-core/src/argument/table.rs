@@ -10,7 +10,6 @@ use std::sync::Arc;
 use super::convert::{boolean, convert};
 use super::names;
 use super::updating::Place;
-use crate::lean::Gather;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
 #[derive(Clone)]
@@ -31,12 +30,12 @@ pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Tabl
 }
 
 pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
-    rows.into_iter().map_to_vec(|row| row.into_iter().map_to_vec(|cell| cell.to_string()))
+    rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect::<Vec<_>>()).collect()
 }
 
 fn transposed(rows: &[Vec<String>]) -> Vec<Vec<String>> {
     let columns = rows.first().map_or(0, Vec::len);
-    (0..columns).map_to_vec(|column| rows.iter().map_to_vec(|row| row[column].clone()))
+    (0..columns).map(|column| rows.iter().map(|row| row[column].clone()).collect::<Vec<_>>()).collect()
 }
 
 /// A table that does not hold what a step needs. The message starts with the cell's file and line.
@@ -54,7 +53,7 @@ impl Table {
         if let Some(row) = rows.iter().position(|row| row.len() != rows[0].len()) {
             panic!("row {} has {} cells, but the first row has {}", row + 1, rows[row].len(), rows[0].len());
         }
-        let lines = (1..).take(rows.len()).collect_vec();
+        let lines: Vec<_> = (1..).take(rows.len()).collect();
         Self(Arc::new(Cells { rows, path: None, lines, is_transposed: false }))
     }
 
@@ -100,7 +99,7 @@ impl Table {
         if let Err(error) = self.check_headings() {
             panic!("{error}");
         }
-        self.data_rows().iter().map_to_vec(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect())
+        self.data_rows().iter().map(|row| self.header().iter().cloned().zip(row.iter().cloned()).collect()).collect()
     }
 
     /// A table of two columns, as a map from the first to the second.
@@ -164,7 +163,7 @@ impl Table {
     /// If no column or more than one has this heading, or a cell does not convert.
     pub fn column<T: FromStr<Err: Display> + 'static>(&self, heading: &str) -> Result<Vec<T>, TableError> {
         self.check_headings()?;
-        let headings = self.header().iter().map_to_vec(String::as_str);
+        let headings: Vec<_> = self.header().iter().map(String::as_str).collect();
         let column = match names::matching(heading, &headings)[..] {
             [found] => headings.iter().take_while(|known| **known != found).count(),
             [] => {
@@ -173,7 +172,7 @@ impl Table {
             }
             ref several => return Err(self.error(0, 0, names::clash(heading, several))),
         };
-        (1..self.row_count()).map(|row| self.cell(row, column)).try_collect_vec()
+        (1..self.row_count()).map(|row| self.cell(row, column)).collect::<Result<Vec<_>, _>>()
     }
 
     /// A two-column table of names and values, turned into a header and one row.

@@ -7,14 +7,12 @@ use std::time::Instant;
 use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
-use crate::lean::Gather;
-
 /// The runs of equal and of changed items. After the deadline it settles for more changes than the fewest.
 pub fn changes<T: Eq + Hash>(old: &[T], new: &[T], deadline: Option<Instant>) -> Vec<DiffOp> {
     // Equal items get equal numbers, so that the algorithm, which is large, is compiled for one type only.
     let mut known = HashMap::new();
     let mut numbers = Vec::new();
-    for item in old.iter().followed_by(new) {
+    for item in old.iter().chain(new) {
         let next = known.len();
         numbers.push(*known.entry(item).or_insert(next));
     }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::lean::{Gather, sort};
-
 /// A piece that is no longer than this stays on one line.
 const LINE_BYTES: usize = 50;
 /// Brackets that are nested deeper stay on one line, which bounds the work and the indentation.
@@ -27,7 +25,7 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
         let mut items = split(text[group].trim_matches(' '));
         // Maps and sets print in braces with no name. Equal ones may print in different orders.
         if opening.strip_suffix('{').is_some_and(|before| !before.trim_end().ends_with(char::is_alphanumeric)) {
-            sort::by(&mut items, Ord::cmp);
+            items.sort();
         }
         lines.push(format!("{indent}{opening}"));
         for item in items {
@@ -47,8 +45,8 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
 /// The items of a comma-separated list.
 fn split(list: &str) -> Vec<&str> {
     let commas = Shape::scan(list).unwrap_or_default().commas;
-    let starts = [0].into_iter().followed_by(commas.iter().map(|comma| comma + ", ".len()));
-    starts.zip(commas.iter().copied().followed_by([list.len()])).map_to_vec(|(start, end)| &list[start..end])
+    let starts = [0].into_iter().chain(commas.iter().map(|comma| comma + ", ".len()));
+    starts.zip(commas.iter().copied().chain([list.len()])).map(|(start, end)| &list[start..end]).collect()
 }
 
 /// The positions in a text, outside all of its brackets, at which it can be broken.

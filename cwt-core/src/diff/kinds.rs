@@ -1,7 +1,6 @@
 //! The diffs of tables, texts and JSON, with what the eye would miss made visible.
 
 use super::lines::{Diff, Extent};
-use crate::lean::Gather;
 use crate::text::aligned;
 
 pub fn of_rows(expected: &[Vec<String>], actual: &[Vec<String>]) -> String {
@@ -10,14 +9,15 @@ pub fn of_rows(expected: &[Vec<String>], actual: &[Vec<String>]) -> String {
         let rest = cell.trim_start_matches(' ');
         "·".repeat(cell.len() - rest.len()) + &with_trailing_spaces_shown(rest)
     };
-    let rows: Vec<Vec<_>> = expected.iter().followed_by(actual).map_to_vec(|row| row.iter().map_to_vec(shown));
+    let rows: Vec<Vec<_>> =
+        expected.iter().chain(actual).map(|row| row.iter().map(shown).collect::<Vec<_>>()).collect();
     let lines = aligned(&rows);
     Diff::new([expected, actual], lines.split_at(expected.len()).into(), Extent::Whole).text()
 }
 
 pub fn of_texts(expected: &str, actual: &str) -> String {
-    let [old, new] = [expected, actual].map(|text| text.split('\n').collect_vec());
-    let [old_shown, new_shown] = [&old, &new].map(|lines| lines.iter().map_to_vec(|line| shown(line)));
+    let [old, new] = [expected, actual].map(|text| text.split('\n').collect::<Vec<_>>());
+    let [old_shown, new_shown] = [&old, &new].map(|lines| lines.iter().map(|line| shown(line)).collect::<Vec<_>>());
     let note = match (expected.ends_with('\n'), actual.ends_with('\n')) {
         (false, true) => {
             "\nonly the actual text ends with a line break; trim it, or end the doc string with an empty line"
@@ -35,7 +35,7 @@ pub fn of_json(expected: &str, actual: &str) -> String {
         let is_last_member = line.starts_with(' ') && !line.ends_with([',', '[', '{']);
         shown(line) + if is_last_member { "," } else { "" }
     };
-    let [old, new] = [expected, actual].map(|json| json.lines().map_to_vec(with_comma));
+    let [old, new] = [expected, actual].map(|json| json.lines().map(with_comma).collect::<Vec<_>>());
     Diff::new([&old, &new], [&old, &new], Extent::NearChanges).text()
 }
 

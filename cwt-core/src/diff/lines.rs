@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use similar::DiffTag;
 
-use crate::lean::Gather;
 use crate::text::width;
 
 /// How many equal lines are shown on each side of a change.
@@ -56,7 +55,7 @@ impl Diff {
     }
 
     fn push(&mut self, sign: char, lines: &[String]) {
-        lines.iter().map(|line| format!("{sign} {line}")).append_to(&mut self.lines);
+        self.lines.extend(lines.iter().map(|line| format!("{sign} {line}")));
     }
 
     fn equal(&mut self, lines: &[String], follows_change: bool, precedes_change: bool) {
@@ -73,7 +72,7 @@ impl Diff {
     }
 
     fn changed(&mut self, old: &[String], new: &[String]) {
-        let pairs = old.iter().zip(new).map_to_vec(|(old, new)| (old, new, Edit::find(old, new)));
+        let pairs: Vec<_> = old.iter().zip(new).map(|(old, new)| (old, new, Edit::find(old, new))).collect();
         if old.len() != new.len() || pairs.iter().all(|(.., edit)| edit.is_none()) {
             self.push('-', old);
             return self.push('+', new);

@@ -4,7 +4,6 @@ use super::Refusal;
 use super::lines::{Replacement, counterparts, indentation};
 use crate::gherkin::ast::DocString;
 use crate::gherkin::markdown;
-use crate::lean::Gather;
 use crate::source::Source;
 
 pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<Replacement>, Refusal> {
@@ -18,9 +17,9 @@ pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<
         None => format!("{indent}{line}"),
     };
 
-    let old_lines = old.content.split('\n').take((closing - opening - 1) as usize).collect_vec();
-    let new_lines = text.split('\n').filter(|_| !text.is_empty()).collect_vec();
-    let mut replacements = (opening..=closing).map_to_vec(|line| Replacement { line, with: Vec::new() });
+    let old_lines: Vec<_> = old.content.split('\n').take((closing - opening - 1) as usize).collect();
+    let new_lines: Vec<_> = text.split('\n').filter(|_| !text.is_empty()).collect();
+    let mut replacements: Vec<_> = (opening..=closing).map(|line| Replacement { line, with: Vec::new() }).collect();
     for at in [0, old_lines.len() + 1] {
         let Replacement { line, with } = &mut replacements[at];
         with.push(source.line(*line).replacen(&old.delimiter, &fence, 1));
@@ -38,7 +37,7 @@ pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<
 
 /// How plain Gherkin writes a fence inside a doc string.
 fn escaped(fence: &str) -> String {
-    fence.chars().concat_map(|c| ['\\', c]).collect()
+    fence.chars().flat_map(|c| ['\\', c]).collect()
 }
 
 /// An escape cannot itself be escaped, so a text that has one needs the other fence.

@@ -4,8 +4,6 @@ use std::hash::Hash;
 
 use similar::DiffTag;
 
-use crate::lean::Gather;
-
 /// In a larger run of changed lines, each simply takes the place of the old line at its position.
 const MAX_PAIRS_WEIGHED: usize = 250_000;
 
@@ -43,7 +41,7 @@ pub fn counterparts<T: Ord + Hash>(old: &[T], new: &[T], likeness: impl Fn(&T, &
         let pairs = if tag == DiffTag::Replace && olds.len().saturating_mul(news.len()) <= MAX_PAIRS_WEIGHED {
             most_alike(&old[olds.clone()], &new[news.clone()], &likeness)
         } else {
-            (0..olds.len().min(news.len())).map_to_vec(|at| (at, at))
+            (0..olds.len().min(news.len())).map(|at| (at, at)).collect()
         };
         for (old_at, new_at) in pairs {
             found[news.start + new_at] = Some(olds.start + old_at);

@@ -9,13 +9,14 @@ mod refusal;
 mod table;
 mod verify;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use self::lines::Replacement;
 pub use self::refusal::Refusal;
 use self::verify::Verifier;
 use crate::gherkin::ast::{Document, Scenario, Step};
-use crate::lean::{Gather, SortedMap, sort};
 
 /// What a table or a doc string holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,14 +30,14 @@ pub enum Value {
 /// The lines of a step's table and of its doc string, if it has them.
 pub fn argument_lines(step: &Step) -> impl Iterator<Item = u32> {
     let table = step.table.first().map(|row| row.location.line);
-    table.into_iter().followed_by(step.doc_string.as_ref().map(|doc_string| doc_string.location.line))
+    table.into_iter().chain(step.doc_string.as_ref().map(|doc_string| doc_string.location.line))
 }
 
 /// Edits the arguments of one document.
 pub struct Editor<'d> {
     document: &'d Document,
     /// By line, the step of each argument, and the scenario or background that has that step.
-    arguments: SortedMap<u32, (&'d Scenario, &'d Step)>,
+    arguments: BTreeMap<u32, (&'d Scenario, &'d Step)>,
 }
 
 /// The result of [`Editor::set`].
@@ -44,7 +45,7 @@ pub struct Edited {
     /// The new text, without a byte-order mark. It parses, and trips no lint that the old text did not.
     pub text: String,
     /// By line, the arguments that have stayed as they were.
-    pub refused: SortedMap<u32, Refusal>,
+    pub refused: BTreeMap<u32, Refusal>,
     replacements: Vec<Replacement>,
 }
 
@@ -69,10 +70,10 @@ impl<'d> Editor<'d> {
         let mut arguments = Vec::new();
         for scenario in document.backgrounds_and_scenarios() {
             for step in &scenario.steps {
-                argument_lines(step).map(|line| (line, (scenario, step))).append_to(&mut arguments);
+                arguments.extend(argument_lines(step).map(|line| (line, (scenario, step))));
             }
         }
-        Self { document, arguments: arguments.into() }
+        Self { document, arguments: arguments.into_iter().collect() }
     }
 
     /// The line of each argument, in file order. No edit changes an argument's position in this list.
@@ -85,15 +86,15 @@ impl<'d> Editor<'d> {
         let (scenario, step) = self.arguments.get(&line).ok_or(Refusal::NoSuchArgument)?;
         let texts: Vec<&str> = match &step.doc_string {
             Some(doc_string) if doc_string.location.line == line => vec![&doc_string.content],
-            _ => step.table.iter().concat_map(|row| &row.cells).map_to_vec(|cell| &*cell.value),
+            _ => step.table.iter().flat_map(|row| &row.cells).map(|cell| &*cell.value).collect(),
         };
         find_placeholder(scenario, &texts).map_or(Ok(()), |found| Err(Refusal::HasPlaceholder(found)))
     }
 
     /// Gives the argument at each line its value, or refuses that one. `is_defined` is as for [`crate::lint::errors`].
-    pub fn set(&self, wanted: &SortedMap<u32, Value>, is_defined: &dyn Fn(&str) -> bool) -> Edited {
-        let (mut changes, mut refused) = (Vec::new(), SortedMap::new());
-        for &(line, ref value) in wanted {
+    pub fn set(&self, wanted: &BTreeMap<u32, Value>, is_defined: &dyn Fn(&str) -> bool) -> Edited {
+        let (mut changes, mut refused) = (Vec::new(), BTreeMap::new());
+        for (&line, value) in wanted {
             match self.replacements(line, value) {
                 Ok(replacements) => changes.push(Change { line, value, replacements }),
                 Err(refusal) => _ = refused.insert(line, refusal),
@@ -104,9 +105,9 @@ impl<'d> Editor<'d> {
         // A batch that fails is halved until the change at fault is alone, so a large file is parsed few times.
         let (mut accepted, mut batches) = (Vec::new(), vec![changes.as_slice()]);
         while let Some(batch) = batches.pop() {
-            let tried = || accepted.iter().copied().followed_by(batch);
-            let mut replacements = tried().concat_map(|change| change.replacements.iter().cloned()).collect_vec();
-            sort::by_key(&mut replacements, |replacement| replacement.line);
+            let tried = || accepted.iter().copied().chain(batch);
+            let mut replacements: Vec<_> = tried().flat_map(|change| change.replacements.iter().cloned()).collect();
+            replacements.sort_by_key(|replacement| replacement.line);
             let text = lines::replace(&self.document.source.text, &replacements);
             match (verifier.verify(&text, &tried().map(|change| (change.line, change.value)).collect()), batch) {
                 (Ok(()), _) => {
@@ -125,7 +126,7 @@ impl<'d> Editor<'d> {
         self.check(line)?;
         let ((scenario, step), source) = (self.arguments[&line], &self.document.source);
         let texts: Vec<&str> = match value {
-            Value::Rows(rows) => rows.iter().concat_all().map_to_vec(String::as_str),
+            Value::Rows(rows) => rows.iter().flatten().map(String::as_str).collect(),
             Value::Text(text) => vec![text],
         };
         if let Some(found) = find_placeholder(scenario, &texts) {
@@ -145,6 +146,6 @@ impl<'d> Editor<'d> {
 
 /// The first `<column>` of the scenario's examples that one of the texts has.
 fn find_placeholder(scenario: &Scenario, texts: &[&str]) -> Option<String> {
-    let headings = scenario.examples.iter().filter_map(|examples| examples.rows.first()).concat_map(|row| &row.cells);
+    let headings = scenario.examples.iter().filter_map(|examples| examples.rows.first()).flat_map(|row| &row.cells);
     headings.map(|cell| format!("<{}>", cell.value)).find(|name| texts.iter().any(|text| text.contains(name)))
 }

@@ -5,23 +5,24 @@ use super::lines::{Replacement, counterparts};
 use crate::gherkin::ast::Row;
 use crate::gherkin::line::Line;
 use crate::gherkin::{WrittenRow, escape_cell, markdown};
-use crate::lean::Gather;
 use crate::source::Source;
 use crate::text::{MAX_PADDED, width};
 
 pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
     check(rows, source.is_markdown())?;
-    let written = old.iter().map_to_vec(|row| WrittenRow::of(source.line(row.location.line)));
-    let old_rows: Vec<Vec<_>> = old.iter().map_to_vec(|row| row.cells.iter().map_to_vec(|it| it.value.clone()));
+    let written: Vec<_> = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect();
+    let old_rows: Vec<Vec<_>> =
+        old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect::<Vec<_>>()).collect();
     let layout = Layout::of(&written, rows);
-    let mut replacements = old.iter().map_to_vec(|row| Replacement { line: row.location.line, with: vec![] });
+    let mut replacements: Vec<_> =
+        old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect();
 
     // The row above a Markdown rule is the header, so no other row may take its place.
     let rule = rule_under_header(source, old);
     let header_rows = usize::from(rule.is_some());
     let equal_cells = |one: &Vec<_>, other: &Vec<_>| one.iter().zip(other).filter(|(one, other)| one == other).count();
     let below = counterparts(&old_rows[header_rows..], &rows[header_rows..], equal_cells);
-    let all = (0..header_rows).map(Some).followed_by(below.into_iter().map(|at| Some(at? + header_rows)));
+    let all = (0..header_rows).map(Some).chain(below.into_iter().map(|at| Some(at? + header_rows)));
     let mut rule = rule.map(|line| Replacement { line: line.number, with: vec![layout.rule(line.whole, &written[0])] });
 
     // A row that is added follows the last one that has been placed, so a comment stays above its own row.
@@ -52,7 +53,7 @@ fn check(rows: &[Vec<String>], is_markdown: bool) -> Result<(), Refusal> {
     if columns == 0 {
         return Err(Refusal::EmptyTable);
     }
-    for value in rows.iter().concat_all() {
+    for value in rows.iter().flatten() {
         let alone = format!("| {} |", escape_cell(value));
         let line = Line::new(1, &alone);
         if line.row().cells[0].value != *value {
@@ -94,7 +95,7 @@ impl Layout {
     fn of(old: &[WrittenRow<'_>], rows: &[Vec<String>]) -> Self {
         let (column_count, first) = (rows[0].len(), &old[0]);
         let has_same_columns = first.cells.len() == column_count;
-        let is_tight = old.iter().concat_map(|row| &row.cells).all(|cell| !cell.starts_with(' ') || cell.trim() == "");
+        let is_tight = old.iter().flat_map(|row| &row.cells).all(|cell| !cell.starts_with(' ') || cell.trim() == "");
         let margin = if is_tight && first.cells.iter().any(|cell| cell.trim() != "") { "" } else { " " };
         let column = |at: usize| {
             let needed = rows.iter().map(|row| width(&escape_cell(&row[at]))).filter(|width| *width <= MAX_PADDED);
@@ -112,7 +113,7 @@ impl Layout {
             old.iter().all(|row| row.cells.iter().zip(&first.cells).all(|(one, other)| measure(one) == measure(other)))
         };
         let is_aligned = is_aligned_by(width) || is_aligned_by(|cell| cell.chars().count());
-        let columns = if is_aligned || !has_same_columns { (0..column_count).map_to_vec(column) } else { vec![] };
+        let columns = if is_aligned || !has_same_columns { (0..column_count).map(column).collect() } else { vec![] };
         Self { columns, column_count, has_same_columns, margin }
     }
 

@@ -1,8 +1,9 @@
 //! Reads an edited text back, so that a mistake in writing it can never reach a file.
 
+use std::collections::BTreeMap;
+
 use super::{Refusal, Value};
 use crate::gherkin::ast::{Document, Prose, Row, Step, Title};
-use crate::lean::{Gather, SortedMap};
 use crate::limits::MAX_FILE_BYTES;
 use crate::source::Source;
 use crate::{gherkin, lint};
@@ -16,12 +17,12 @@ pub struct Verifier<'d> {
 
 impl<'d> Verifier<'d> {
     pub fn new(old: &'d Document, is_defined: &'d dyn Fn(&str) -> bool) -> Self {
-        let old_warnings = lint::warnings(old).into_iter().map_to_vec(|warning| warning.message);
+        let old_warnings: Vec<_> = lint::warnings(old).into_iter().map(|warning| warning.message).collect();
         Self { old, is_defined, has_lint_error: !lint::errors(old, is_defined).is_empty(), old_warnings }
     }
 
     /// Checks that `text` says what the old document does, except that the arguments at these lines hold these values.
-    pub fn verify(&self, text: &str, wanted: &SortedMap<u32, &Value>) -> Result<(), Refusal> {
+    pub fn verify(&self, text: &str, wanted: &BTreeMap<u32, &Value>) -> Result<(), Refusal> {
         if self.has_lint_error {
             return Err(Refusal::HasLintError);
         }
@@ -30,11 +31,11 @@ impl<'d> Verifier<'d> {
         }
         let source = Source::new(&self.old.source.path, text.to_owned());
         let new = gherkin::parse(&source).map_err(|_| Refusal::WouldBeMisread)?;
-        if meaning(&new, &SortedMap::new()) != meaning(self.old, wanted) {
+        if meaning(&new, &BTreeMap::new()) != meaning(self.old, wanted) {
             return Err(Refusal::WouldBeMisread);
         }
         let warnings = lint::warnings(&new).into_iter().filter(|warning| !self.old_warnings.contains(&warning.message));
-        let mut lints = lint::errors(&new, self.is_defined).into_iter().followed_by(warnings);
+        let mut lints = lint::errors(&new, self.is_defined).into_iter().chain(warnings);
         lints.next().map_or(Ok(()), |lint| Err(Refusal::WouldTripLint(lint.message)))
     }
 }
@@ -51,33 +52,32 @@ enum Item<'d> {
 }
 
 /// All that a document says, with `wanted` in place of the arguments at those lines.
-fn meaning<'d>(document: &'d Document, wanted: &SortedMap<u32, &Value>) -> Vec<Item<'d>> {
+fn meaning<'d>(document: &'d Document, wanted: &BTreeMap<u32, &Value>) -> Vec<Item<'d>> {
     let mut items = Vec::new();
     for section in document.sections() {
-        of_title(&section.title).append_to(&mut items);
-        for scenario in section.background.iter().followed_by(&section.scenarios) {
-            of_title(&scenario.title).append_to(&mut items);
-            scenario.steps.iter().concat_map(|step| of_step(step, wanted)).append_to(&mut items);
+        items.extend(of_title(&section.title));
+        for scenario in section.background.iter().chain(&section.scenarios) {
+            items.extend(of_title(&scenario.title));
+            items.extend(scenario.steps.iter().flat_map(|step| of_step(step, wanted)));
             for examples in &scenario.examples {
-                of_title(&examples.title).followed_by([Item::Value(value_of(&examples.rows))]).append_to(&mut items);
+                items.extend(of_title(&examples.title).chain([Item::Value(value_of(&examples.rows))]));
             }
         }
     }
-    of_prose(&document.comments).followed_by(of_prose(&document.markdown_prose)).append_to(&mut items);
+    items.extend(of_prose(&document.comments).chain(of_prose(&document.markdown_prose)));
     items
 }
 
 fn of_title(title: &Title) -> impl Iterator<Item = Item<'_>> {
     let tags = title.tags.iter().map(|tag| Item::Tag(&tag.name));
-    tags.followed_by([Item::Heading { keyword: title.keyword, name: &title.name }])
-        .followed_by(of_prose(&title.description))
+    tags.chain([Item::Heading { keyword: title.keyword, name: &title.name }]).chain(of_prose(&title.description))
 }
 
 fn of_prose(lines: &[Prose]) -> impl Iterator<Item = Item<'_>> {
     lines.iter().map(|line| Item::Prose(&line.text))
 }
 
-fn of_step<'d>(step: &'d Step, wanted: &SortedMap<u32, &Value>) -> Vec<Item<'d>> {
+fn of_step<'d>(step: &'d Step, wanted: &BTreeMap<u32, &Value>) -> Vec<Item<'d>> {
     let argument = |line, written| Item::Value(wanted.get(&line).map_or(written, |value| Value::clone(value)));
     let mut items = vec![Item::Step { keyword: step.keyword, text: &step.text }];
     items.extend(step.table.first().map(|first| argument(first.location.line, value_of(&step.table))));
@@ -88,5 +88,5 @@ fn of_step<'d>(step: &'d Step, wanted: &SortedMap<u32, &Value>) -> Vec<Item<'d>>
 }
 
 fn value_of(rows: &[Row]) -> Value {
-    Value::Rows(rows.iter().map_to_vec(|row| row.cells.iter().map_to_vec(|cell| cell.value.clone())))
+    Value::Rows(rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect::<Vec<_>>()).collect())
 }

@@ -1,7 +1,5 @@
 //! The part of a backtrace that is the user's.
 
-use crate::lean::Gather;
-
 /// Keeps the frames between the panic and the runner, less those of the standard library.
 pub fn trim(backtrace: &str) -> String {
     let mut frames: Vec<String> = Vec::new();
@@ -25,5 +23,5 @@ pub fn trim(backtrace: &str) -> String {
         .filter(|frame| !is_noise(frame))
         .skip_while(is_runner)
         .take_while(|frame| !is_runner(frame));
-    kept.map(String::as_str).join("\n")
+    kept.map(String::as_str).collect::<Vec<_>>().join("\n")
 }

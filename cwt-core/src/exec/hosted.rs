@@ -1,12 +1,12 @@
 //! How a process asks for a hosted fixture, which may be running in another process.
 
+use std::sync::mpsc::Receiver;
+
 use serde::{Deserialize, Serialize};
 
 use super::registered::FixtureFunction;
 use super::{Library, Registry};
 use crate::attachment::Attached;
-use crate::lean::Gather;
-use crate::lean::channel::Receiver;
 use crate::outcome::{Cause, Detail, Outcome};
 
 /// Starts hosted fixtures, or knows who does.
@@ -33,7 +33,7 @@ impl Recipe {
             next += 1;
         }
         let place = |fixture| inventory::iter::<FixtureFunction>().position(|linked| std::ptr::eq(linked, fixture));
-        Self(fixtures.into_iter().map_to_vec(|fixture| place(fixture).expect("only the attribute makes one")))
+        Self(fixtures.into_iter().map(|fixture| place(fixture).expect("only the attribute makes one")).collect())
     }
 
     fn fixtures(&self) -> impl Iterator<Item = &'static FixtureFunction> {
@@ -51,7 +51,7 @@ impl Recipe {
 
     /// All that it takes to start the fixture.
     pub fn library(&self) -> Library {
-        Library::new(Registry { fixtures: self.fixtures().collect_vec(), ..Registry::default() })
+        Library::new(Registry { fixtures: self.fixtures().collect(), ..Registry::default() })
     }
 }
 

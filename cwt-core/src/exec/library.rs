@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
 use super::{Registry, validate};
-use crate::lean::{Gather, sort};
 use crate::step_table::StepTable;
 use crate::type_key::TypeKey;
 
@@ -21,15 +20,12 @@ pub struct Library {
 impl Library {
     /// Sorts and checks what is registered. Link order is not stable, so it must decide nothing.
     pub fn new(registry: Registry) -> Self {
-        let Registry { steps, mut hooks, mut fixtures, mut parameter_types } = registry;
-        let linked = steps.as_slice();
-        let order = sort::positions(linked.len(), &|a, b| linked[a].definition.source_order(&linked[b].definition));
-        let mut steps = order.into_iter().map_to_vec(|position| linked[position]);
-        sort::by_key(&mut hooks, |HookFunction { definition: hook, .. }| {
-            (hook.order, hook.function.place, hook.function.name)
-        });
-        sort::by_key(&mut fixtures, |fixture| fixture.function.place);
-        sort::by_key(&mut parameter_types, |kind| (kind.place, kind.name));
+        let Registry { mut steps, mut hooks, mut fixtures, mut parameter_types } = registry;
+        steps.sort_by(|one, other| one.definition.source_order(&other.definition));
+        hooks
+            .sort_by_key(|HookFunction { definition: hook, .. }| (hook.order, hook.function.place, hook.function.name));
+        fixtures.sort_by_key(|fixture| fixture.function.place);
+        parameter_types.sort_by_key(|kind| (kind.place, kind.name));
         let mut table = StepTable::new(
             steps.iter().map(|step| &step.definition),
             hooks.iter().map(|hook| &hook.definition),
@@ -45,7 +41,7 @@ impl Library {
     pub fn places(&self) -> impl Iterator<Item = crate::definition::Place> {
         let steps = self.steps.iter().map(|step| step.definition.function.place);
         let hooks = self.hooks.iter().map(|hook| hook.definition.function.place);
-        steps.followed_by(hooks).followed_by(self.fixtures.iter().map(|fixture| fixture.function.place))
+        steps.chain(hooks).chain(self.fixtures.iter().map(|fixture| fixture.function.place))
     }
 
     /// Whether any fixture is shared by the scenarios of a feature.

@@ -8,7 +8,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Executor, Notes, backtrace, strays};
-use crate::lean::Gather;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::overhead::off_the_clock;
 use crate::{diff, lock};
@@ -49,7 +48,7 @@ pub fn stop(status: Status, message: Option<String>) -> ! {
             message.unwrap_or_default()
         );
     }
-    let details = message.map(|message| Detail::new(Cause::Note, message)).into_iter().collect_vec();
+    let details: Vec<_> = message.map(|message| Detail::new(Cause::Note, message)).into_iter().collect();
     notes.add(|news| news.outcome.merge(Outcome { status, details }));
     panic::resume_unwind(Box::new(Stop(status)))
 }

@@ -4,7 +4,6 @@ use cwt_syntax::parameter::BUILT_IN;
 
 use super::registered::{FixtureFunction, HookFunction, Need, StepFunction};
 use crate::definition::ParameterType;
-use crate::lean::Gather;
 
 /// A set of steps, hooks, fixtures and parameter types, in no particular order.
 #[derive(Debug, Clone, Default)]
@@ -23,10 +22,10 @@ impl Registry {
     /// Everything that is linked into this program.
     pub fn all() -> Self {
         Self {
-            steps: inventory::iter::<StepFunction>().collect_vec(),
-            hooks: inventory::iter::<HookFunction>().collect_vec(),
-            fixtures: inventory::iter::<FixtureFunction>().collect_vec(),
-            parameter_types: inventory::iter::<ParameterType>().collect_vec(),
+            steps: inventory::iter::<StepFunction>().collect(),
+            hooks: inventory::iter::<HookFunction>().collect(),
+            fixtures: inventory::iter::<FixtureFunction>().collect(),
+            parameter_types: inventory::iter::<ParameterType>().collect(),
         }
     }
 
@@ -48,9 +47,8 @@ impl Registry {
 
         let (mut fixtures, outer): (Vec<&FixtureFunction>, Vec<_>) =
             fixtures.into_iter().partition(|fixture| fixture.function.place.is_in(path));
-        let needs = steps.iter().map(|step| step.needs).followed_by(hooks.iter().map(|hook| hook.needs));
-        let mut wanted: Vec<&Need> =
-            needs.followed_by(fixtures.iter().map(|fixture| fixture.needs)).concat_all().collect_vec();
+        let needs = steps.iter().map(|step| step.needs).chain(hooks.iter().map(|hook| hook.needs));
+        let mut wanted: Vec<&Need> = needs.chain(fixtures.iter().map(|fixture| fixture.needs)).flatten().collect();
         while let Some(need) = wanted.pop() {
             if fixtures.iter().all(|fixture| fixture.key != need.key) {
                 for fixture in outer.iter().filter(|fixture| fixture.key == need.key) {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::Notes;
 use crate::attachment::{Attachment, LOG};
-use crate::lean::Gather;
 use crate::outcome::{Outcome, Status};
 use crate::plan::Header;
 
@@ -62,7 +61,7 @@ impl Scenario {
     pub(super) fn note(&mut self, outcome: &Outcome) {
         self.status = self.status.max(outcome.status);
         if outcome.status.is_failure() && self.failure.is_none() {
-            let messages = outcome.details.iter().map_to_vec(|detail| detail.message.as_str());
+            let messages: Vec<_> = outcome.details.iter().map(|detail| detail.message.as_str()).collect();
             self.failure =
                 Some(if messages.is_empty() { format!("a step is {}", outcome.status) } else { messages.join("\n") });
         }

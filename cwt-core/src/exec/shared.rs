@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::interrupt::POLL;
-use crate::lean::Gather;
 use crate::lock;
 use crate::outcome::{Detail, Outcome};
 
@@ -115,7 +114,7 @@ impl SharedFixtures {
             // The locks are held meanwhile, so that an older list cannot arrive after a newer one.
             let (built, dropping) = (lock(&self.built), lock(&self.dropping));
             let owned = built.iter().filter(|(key, _)| !key.is_handle).map(|(key, _)| key.name);
-            listener(owned.followed_by(dropping.iter().copied()).collect_vec());
+            listener(owned.chain(dropping.iter().copied()).collect());
         }
     }
 }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, Weak};
 
 use serde::{Deserialize, Serialize};
 
-use crate::lean::Gather;
 use crate::lock;
 use crate::outcome::{Cause, Detail};
 
@@ -91,7 +90,7 @@ pub fn allow_panic<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn watchers() -> Vec<Arc<dyn StrayWatcher>> {
-    lock(&WATCHERS).iter().filter_map(Weak::upgrade).collect_vec()
+    lock(&WATCHERS).iter().filter_map(Weak::upgrade).collect()
 }
 
 /// A panic that fails no run is kept too, so that a step which joins it claims no other in its place.
@@ -124,7 +123,7 @@ pub(super) fn claim(failure: &mut Detail, since: StrayId) {
         return;
     }
     let mut unclaimed = lock(&UNCLAIMED);
-    let recent = unclaimed.iter().filter(|(id, _)| *id >= since).cloned().collect_vec();
+    let recent: Vec<_> = unclaimed.iter().filter(|(id, _)| *id >= since).cloned().collect();
     let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
     // A failed join does not say which thread it was, so all that have panicked must have done so in one place.
     let claimed = match (recent.iter().rposition(|(_, stray)| quotes(failure, stray)), &recent[..]) {

@@ -7,7 +7,6 @@ use super::library::Library;
 use super::registered::{FixtureBody, FixtureFunction, Need};
 use crate::definition::{Function, HookKind};
 use crate::diagnostic::Diagnostic;
-use crate::lean::Gather;
 
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,15 +33,15 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
     });
     let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
     let mut last_sound = None;
-    for (function, needs, scope) in steps.followed_by(hooks).followed_by(fixtures) {
+    for (function, needs, scope) in steps.chain(hooks).chain(fixtures) {
         // Most steps take what the one before them takes, and checking each anew would be a good part of a short run.
         if last_sound.is_some_and(|(sound, its_scope)| its_scope == scope && are_alike(sound, needs)) {
             continue;
         }
         let known = found.len();
-        (0..needs.len())
-            .filter_map(|position| check_last_need(library, function, &needs[..=position], scope))
-            .append_to(&mut found);
+        found.extend(
+            (0..needs.len()).filter_map(|position| check_last_need(library, function, &needs[..=position], scope)),
+        );
         last_sound = (found.len() == known).then_some((needs, scope));
     }
     found
@@ -89,7 +88,7 @@ fn find_cycles(
     found: &mut Vec<Diagnostic>,
 ) {
     if let Some(start) = path.iter().position(|earlier| earlier.key == fixture.key) {
-        let cycle = path[start..].iter().followed_by([&fixture]).map_to_vec(|link| link.function.to_string());
+        let cycle: Vec<_> = path[start..].iter().chain([&fixture]).map(|link| link.function.to_string()).collect();
         let message = format!("fixtures need each other in a cycle: {}", cycle.join(" needs "));
         return found.push(Diagnostic::error(message).help("remove one of these parameters"));
     }

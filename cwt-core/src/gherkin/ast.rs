@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Dialect, KeywordType};
-use crate::lean::Gather;
 use crate::source::{Location, Source, Text};
 
 /// A whole file.
@@ -24,12 +23,12 @@ pub struct Document {
 impl Document {
     /// The feature's own section, then its rules.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        self.feature.iter().concat_map(Feature::sections)
+        self.feature.iter().flat_map(Feature::sections)
     }
 
     /// Every background, scenario and outline, in file order.
     pub fn backgrounds_and_scenarios(&self) -> impl Iterator<Item = &Scenario> {
-        self.sections().concat_map(|section| section.background.iter().followed_by(&section.scenarios))
+        self.sections().flat_map(|section| section.background.iter().chain(&section.scenarios))
     }
 
     /// Every heading, in file order.
@@ -61,7 +60,7 @@ pub struct Feature {
 impl Feature {
     /// The feature's own section, then its rules.
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        [&self.body].into_iter().followed_by(&self.rules)
+        [&self.body].into_iter().chain(&self.rules)
     }
 }
 
@@ -96,7 +95,7 @@ impl Title {
     pub fn description_text(&self) -> String {
         let end = self.description.iter().rposition(|line| !super::line::trim(&line.text).is_empty());
         let lines = &self.description[..end.map_or(0, |last| last + 1)];
-        lines.iter().map(|line| line.text.as_str()).join("\n")
+        lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     /// The line of the first tag, or else of the heading.
@@ -137,7 +136,7 @@ pub struct Scenario {
 impl Scenario {
     /// Every text of the steps, and then the name, in which placeholders are replaced, with its place.
     pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
-        self.steps.iter().concat_map(Step::templates).followed_by([(&*self.title.name, self.title.location)])
+        self.steps.iter().flat_map(Step::templates).chain([(&*self.title.name, self.title.location)])
     }
 }
 
@@ -177,10 +176,10 @@ pub struct Step {
 impl Step {
     /// Every text of the step in which an outline's placeholders are replaced, with its place.
     pub fn templates(&self) -> impl Iterator<Item = (&str, Location)> {
-        let cells = self.table.iter().concat_map(|row| &row.cells).map(|cell| (&*cell.value, cell.location));
+        let cells = self.table.iter().flat_map(|row| &row.cells).map(|cell| (&*cell.value, cell.location));
         let doc =
-            self.doc_string.iter().concat_map(|doc| [(&*doc.content, doc.location), (&*doc.media_type, doc.location)]);
-        [(&*self.text, self.location)].into_iter().followed_by(cells).followed_by(doc)
+            self.doc_string.iter().flat_map(|doc| [(&*doc.content, doc.location), (&*doc.media_type, doc.location)]);
+        [(&*self.text, self.location)].into_iter().chain(cells).chain(doc)
     }
 
     /// The last line that the step or one of its arguments takes.

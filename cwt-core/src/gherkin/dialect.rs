@@ -2,8 +2,6 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::lean::{Gather, sort};
-
 /// A kind of heading line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
@@ -50,7 +48,7 @@ pub struct Dialect {
 /// Each line of the table, with its dialect once a file has asked for it.
 static DIALECTS: LazyLock<Vec<(&str, OnceLock<Dialect>)>> = LazyLock::new(|| {
     let rows = include_str!("dialects.txt").lines().filter(|row| !row.starts_with('#'));
-    rows.map_to_vec(|row| (row, OnceLock::new()))
+    rows.map(|row| (row, OnceLock::new())).collect()
 });
 
 impl Dialect {
@@ -79,11 +77,11 @@ impl Dialect {
         let mut next_column = || columns.next().unwrap_or_default().split_terminator('|');
         let mut headings = Vec::new();
         for heading in [Feature, Rule, Background, Scenario] {
-            next_column().map(|keyword| (keyword, heading)).append_to(&mut headings);
+            headings.extend(next_column().map(|keyword| (keyword, heading)));
         }
-        let outlines = next_column().filter(|keyword| !headings.contains(&(keyword, Scenario))).collect_vec();
-        outlines.iter().map(|keyword| (*keyword, Scenario)).append_to(&mut headings);
-        next_column().map(|keyword| (keyword, Examples)).append_to(&mut headings);
+        let outlines: Vec<_> = next_column().filter(|keyword| !headings.contains(&(keyword, Scenario))).collect();
+        headings.extend(outlines.iter().map(|keyword| (*keyword, Scenario)));
+        headings.extend(next_column().map(|keyword| (keyword, Examples)));
         let mut steps: Vec<(&str, KeywordType)> = Vec::new();
         for meaning in [Context, Action, Outcome, Conjunction, Conjunction] {
             for keyword in next_column() {
@@ -93,7 +91,7 @@ impl Dialect {
                 }
             }
         }
-        sort::by_key(&mut steps, |(keyword, _)| std::cmp::Reverse(keyword.len()));
+        steps.sort_by_key(|(keyword, _)| std::cmp::Reverse(keyword.len()));
         Self { code, headings, outlines, steps }
     }
 

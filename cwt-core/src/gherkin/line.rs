@@ -1,7 +1,6 @@
 //! One line of a feature file, and the pieces that can be cut from it.
 
 use super::ast::{Cell, Row, Tag};
-use crate::lean::Gather;
 use crate::source::Location;
 
 /// White space as the reference parser knows it.
@@ -133,7 +132,7 @@ fn unescape_cell(raw: &str) -> String {
         match (c, if c == '\\' { chars.next() } else { None }) {
             (_, Some('n')) => value.push('\n'),
             (_, Some(escaped @ ('|' | '\\'))) => value.push(escaped),
-            (c, next) => value.extend([c].into_iter().followed_by(next)),
+            (c, next) => value.extend([c].into_iter().chain(next)),
         }
     }
     value

@@ -1,8 +1,9 @@
 //! Reads a line as the step or heading that it nearly is.
 
+use std::collections::BTreeSet;
+
 use super::{Dialect, Heading, KeywordType};
 use crate::diagnostic::Diagnostic;
-use crate::lean::{Gather, SortedSet, sort};
 
 /// English words and names that are one slip from `Given`, `When` or `Then`, and may start a sentence.
 const ENGLISH_WORDS: [&str; 13] =
@@ -54,7 +55,7 @@ fn is_separator(c: char) -> bool {
 fn beginnings<'t>(text: &'t str, keyword: &str, slack: usize) -> impl Iterator<Item = (usize, &'t str, &'t str)> {
     let wanted = keyword.to_lowercase();
     let length = keyword.chars().count();
-    let ends = text.char_indices().map(|(at, _)| at).followed_by([text.len()]);
+    let ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
     let splits = ends.take(length + slack + 1).skip(length.saturating_sub(slack).max(1)).map(|end| text.split_at(end));
     // Scripts that put spaces between words must have one here too.
     let spaced = keyword.chars().all(|c| c < '\u{e00}' || ('\u{1e00}'..'\u{2000}').contains(&c));
@@ -93,8 +94,8 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
             readings.push((1, NearStep { keyword, meaning, slip: Slip::Plausible, rest: rest.trim() }));
         }
     }
-    sort::by_key(&mut readings, |(slips, _)| *slips);
-    readings.into_iter().map_to_vec(|(_, reading)| reading)
+    readings.sort_by_key(|(slips, _)| *slips);
+    readings.into_iter().map(|(_, reading)| reading).collect()
 }
 
 /// Whether prose might start with `head`, which is `keyword` or nearly that.
@@ -118,7 +119,7 @@ fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, res
 /// Letters swapped, doubled, or dropped from a long word. One letter for another often makes a
 /// real word, as `Cuanto` for `Cuando`, and we have no list of them but for English.
 fn is_slip_of_the_fingers(typed: &str, meant: &str) -> bool {
-    let letters = |word: &str| word.chars().collect::<SortedSet<_>>();
+    let letters = |word: &str| word.chars().collect::<BTreeSet<_>>();
     let (typed_length, length) = (typed.chars().count(), meant.chars().count());
     typed.chars().next() == meant.chars().next()
         && if typed_length < length { length >= 5 } else { letters(typed) == letters(meant) }
@@ -139,7 +140,7 @@ pub fn is_keyword_like(dialect: &Dialect, word: &str) -> bool {
 
 /// The likeliest reading of `text` as a heading.
 pub fn near_heading(dialect: &Dialect, text: &str) -> Option<NearHeading> {
-    let readings = dialect.headings.iter().concat_map(|&(keyword, heading)| {
+    let readings = dialect.headings.iter().flat_map(|&(keyword, heading)| {
         let length = keyword.chars().count();
         beginnings(text, keyword, usize::from(length > 1) + usize::from(length > 5)).map(move |(slips, head, rest)| {
             let has_colon = rest.trim_start().starts_with([':', '：', ';']);

@@ -2,7 +2,6 @@
 
 use super::line::is_cell_padding;
 pub use super::line::is_space;
-use crate::lean::Gather;
 
 /// A row's line, cut at its bars.
 pub struct WrittenRow<'s> {
@@ -24,7 +23,7 @@ impl<'s> WrittenRow<'s> {
             is_escaped = c == '\\' && !is_escaped;
             is_bar
         };
-        let mut cells = row[1..].split(is_bar).collect_vec();
+        let mut cells: Vec<_> = row[1..].split(is_bar).collect();
         let remark = cells.pop().unwrap_or_default();
         Self { indent, cells, remark }
     }

@@ -13,7 +13,6 @@ use crate::gherkin::near_miss::{
 };
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
-use crate::lean::Gather;
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::placeholder::placeholders;
 use crate::source::Location;
@@ -27,7 +26,7 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
     let mut finder = Finder { document, is_defined, found: Vec::new() };
     for section in document.sections() {
         finder.search(&section.title.description, Owner::Other(&section.title));
-        for scenario in section.background.iter().followed_by(&section.scenarios) {
+        for scenario in section.background.iter().chain(&section.scenarios) {
             finder.search(&scenario.title.description, Owner::Scenario(scenario));
             for examples in &scenario.examples {
                 finder.search(&examples.title.description, Owner::Other(&examples.title));
@@ -36,10 +35,11 @@ pub fn lost_lines(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec
         }
     }
     if document.source.is_markdown() {
-        let steps = document
+        let steps: Vec<_> = document
             .backgrounds_and_scenarios()
-            .concat_map(|scenario| &scenario.steps)
-            .map_to_vec(|step| (step.location.line, step.last_line()));
+            .flat_map(|scenario| &scenario.steps)
+            .map(|step| (step.location.line, step.last_line()))
+            .collect();
         finder.search(&document.markdown_prose, Owner::Markdown(&steps));
         finder.found.extend(markdown::dropped_lines(document));
     }
@@ -99,7 +99,7 @@ impl Finder<'_> {
         if prose.is_empty() {
             return;
         }
-        let lines = prose.iter().filter_map(|line| Candidate::of(line, self.document)).collect_vec();
+        let lines: Vec<_> = prose.iter().filter_map(|line| Candidate::of(line, self.document)).collect();
         let laid_out_from = match owner {
             Owner::Scenario(scenario) => self.first_laid_out_as_step(&lines, scenario),
             _ => lines.len(),
@@ -276,7 +276,7 @@ impl Finder<'_> {
         else {
             return false;
         };
-        let steps = below[first..].iter().take(NEARBY).map_while(Candidate::exact_step).collect_vec();
+        let steps: Vec<_> = below[first..].iter().take(NEARBY).map_while(Candidate::exact_step).collect();
         // Prose has lines that start with `When`, but seldom a `Given`, or a `Then` to go with it.
         let reads_as_steps =
             steps.iter().any(|step| matches!(step.meaning, KeywordType::Context | KeywordType::Outcome))

@@ -16,7 +16,6 @@ pub use warnings::warnings;
 
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::Document;
-use crate::lean::sort;
 use crate::limits::MAX_ERRORS_PER_FILE;
 use crate::source::Location;
 
@@ -34,7 +33,7 @@ pub fn errors(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec<Dia
 /// Sorts the errors, and keeps only the first where two lints object to the same place.
 fn in_file_order(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let location = |error: &Diagnostic| error.place.as_ref().map(|(_, location)| *location);
-    sort::by_key(&mut errors, location);
+    errors.sort_by_key(location);
     errors.dedup_by_key(|error| location(error));
     errors.truncate(MAX_ERRORS_PER_FILE);
     errors

@@ -1,13 +1,13 @@
 //! Finds outlines that run once as they are written, or lose rows, because their Examples are missing.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use super::error_at;
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::Heading;
 use crate::gherkin::ast::{Document, Scenario, Section, Title};
 use crate::gherkin::line::Line;
-use crate::lean::{Gather, SortedSet};
 use crate::placeholder::placeholders;
 
 /// A scenario's heading that was typed for an Examples heading, as `Example:` is for `Examples:`.
@@ -21,7 +21,7 @@ pub fn missing_examples(document: &Document) -> Vec<Diagnostic> {
     let examples = document.dialect.heading_keyword(Heading::Examples);
     let mut errors = Vec::new();
     for section in document.sections() {
-        let mut explained = SortedSet::new();
+        let mut explained = BTreeSet::new();
         for MeantAsExamples { heading, outline } in meant_as_examples(section) {
             explained.insert(outline.location.line);
             let message = format!("`{}:` starts a new scenario, so the rows under it never run", heading.keyword);
@@ -52,7 +52,7 @@ pub fn meant_as_examples(section: &Section) -> Vec<MeantAsExamples<'_>> {
     let mut found = Vec::new();
     for group in section.scenarios.chunk_by(|_, next| next.steps.is_empty()) {
         let [outline, without_steps @ ..] = group else { continue };
-        let names = LazyCell::new(|| placeholder_names(outline).collect::<SortedSet<_>>());
+        let names = LazyCell::new(|| placeholder_names(outline).collect::<BTreeSet<_>>());
         for Scenario { title, .. } in without_steps {
             let mut lines = title.description.iter().map(|prose| Line::new(prose.line, &prose.text));
             let header = lines.find(|line| line.text.starts_with('|'));
@@ -66,6 +66,6 @@ pub fn meant_as_examples(section: &Section) -> Vec<MeantAsExamples<'_>> {
 
 /// Leaves out what no column could be named, such as the ` b and c ` of `a < b and c > d`.
 fn placeholder_names(scenario: &Scenario) -> impl Iterator<Item = &str> {
-    let names = scenario.templates().concat_map(|(text, _)| placeholders(text));
+    let names = scenario.templates().flat_map(|(text, _)| placeholders(text));
     names.filter(|name| !name.is_empty() && name.trim() == *name)
 }

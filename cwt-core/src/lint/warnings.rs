@@ -1,9 +1,10 @@
 //! Warns of what is legal but runs nothing, or less than it seems to.
 
+use std::collections::BTreeSet;
+
 use super::{outlines, policy_tags};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Row, Scenario};
-use crate::lean::{Gather, SortedSet};
 use crate::placeholder::placeholders;
 use crate::source::Location;
 
@@ -20,14 +21,14 @@ pub fn warnings(document: &Document) -> Vec<Diagnostic> {
     }
     for section in document.sections() {
         // These have an error of their own, and to add steps would not mend them.
-        let meant_as_examples: SortedSet<_> =
+        let meant_as_examples: BTreeSet<_> =
             outlines::meant_as_examples(section).iter().map(|mistake| mistake.heading.location.line).collect();
         for scenario in &section.scenarios {
             if !scenario.steps.is_empty() || !meant_as_examples.contains(&scenario.title.location.line) {
                 found.check_scenario(scenario);
             }
         }
-        for scenario in section.background.iter().followed_by(&section.scenarios) {
+        for scenario in section.background.iter().chain(&section.scenarios) {
             for step in &scenario.steps {
                 found.check_table(&step.table);
             }
@@ -66,12 +67,12 @@ impl Warnings<'_> {
         if scenario.examples.is_empty() {
             return;
         }
-        let mut used = SortedSet::new();
-        let first_uses = scenario
+        let mut used = BTreeSet::new();
+        let first_uses: Vec<_> = scenario
             .templates()
-            .concat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
+            .flat_map(|(text, location)| placeholders(text).map(move |name| (name, location)))
             .filter(|(name, _)| used.insert(*name))
-            .collect_vec();
+            .collect();
         for examples in &scenario.examples {
             self.check_table(&examples.rows);
             if examples.body().is_empty() {
@@ -83,20 +84,20 @@ impl Warnings<'_> {
         }
     }
 
-    fn check_columns(&mut self, examples: &Examples, first_uses: &[(&str, Location)], used: &SortedSet<&str>) {
+    fn check_columns(&mut self, examples: &Examples, first_uses: &[(&str, Location)], used: &BTreeSet<&str>) {
         let header = &examples.rows[0].cells;
-        let mut columns = SortedSet::new();
+        let mut columns = BTreeSet::new();
         let repeated = header.iter().filter(|cell| !cell.value.is_empty() && !columns.insert(&*cell.value)).last();
         if let Some(cell) = repeated.filter(|cell| used.contains(&*cell.value)) {
             let message = format!("an earlier column is also named `{}`, so this one is never used", clip(&cell.value));
             self.warn(cell.location, message, "give each column its own name".into());
         }
         // A value may itself hold a placeholder for a later column.
-        let values = examples.body().iter().concat_map(|row| &row.cells);
-        let nested: SortedSet<_> = values.concat_map(|cell| placeholders(&cell.value)).collect();
+        let values = examples.body().iter().flat_map(|row| &row.cells);
+        let nested: BTreeSet<_> = values.flat_map(|cell| placeholders(&cell.value)).collect();
         let is_used = |name: &str| used.contains(name) || nested.contains(name) || name.contains(['<', '>']);
         // A column with a blank heading holds remarks for the reader.
-        let mut unused = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect_vec();
+        let mut unused: Vec<_> = header.iter().filter(|cell| !cell.value.is_empty() && !is_used(&cell.value)).collect();
         for (name, location) in first_uses.iter().filter(|(name, _)| !columns.contains(name)).take(MAX_COMPARED) {
             if let Some(column) = header.iter().take(MAX_COMPARED).find(|cell| nearly_equal(name, &cell.value)) {
                 let message = format!("no column is named `{name}`, so `<{name}>` stays as it is");
@@ -107,7 +108,7 @@ impl Warnings<'_> {
             }
         }
         if let Some(first) = unused.first() {
-            let names = unused.iter().map_to_vec(|cell| format!("`{}`", cell.value));
+            let names: Vec<_> = unused.iter().map(|cell| format!("`{}`", cell.value)).collect();
             let message = format!(
                 "no step uses the column{} {}",
                 if names.len() > 1 { "s" } else { "" },

@@ -10,7 +10,6 @@ pub use self::steps::{CaseSteps, StepPool};
 use crate::argument::Step;
 use crate::definition::Keyword;
 use crate::feature::Feature;
-use crate::lean::Gather;
 use crate::outcome::Status;
 use crate::source::Location;
 use crate::step_table::{Captures, DefinitionId, HookId};
@@ -154,12 +153,7 @@ impl Case {
     /// Its hooks and steps, in running order.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         let steps = (0..self.steps.len() as u32).map(Action::Step);
-        self.before
-            .iter()
-            .copied()
-            .map(Action::Hook)
-            .followed_by(steps)
-            .followed_by(self.after.iter().copied().map(Action::Hook))
+        self.before.iter().copied().map(Action::Hook).chain(steps).chain(self.after.iter().copied().map(Action::Hook))
     }
 }
 

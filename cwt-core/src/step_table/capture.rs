@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::lean::Gather;
-
 /// Where an argument is in a step's text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Capture {
@@ -85,7 +83,7 @@ impl Captures {
                 *count += 1;
             }
             (Storage::Inline { .. }, _) => {
-                self.0 = Storage::Allocated(Box::new(self.iter().followed_by([capture]).collect_vec()))
+                self.0 = Storage::Allocated(Box::new(self.iter().chain([capture]).collect()))
             }
             (Storage::Allocated(all), _) => all.push(capture),
         }

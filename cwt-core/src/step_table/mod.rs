@@ -15,7 +15,7 @@ pub use self::capture::{Capture, Captures};
 use crate::TagExpression;
 use crate::definition::{HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
 use crate::diagnostic::Diagnostic;
-use crate::lean::{Gather, OpaqueRegex};
+use regex::Regex;
 
 /// A step definition's number in its table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +46,7 @@ impl Hook {
 #[derive(Debug)]
 pub struct CompiledPattern {
     /// The regex.
-    pub regex: OpaqueRegex,
+    pub regex: Regex,
     /// Its top-level groups, which are the step's arguments.
     pub groups: Vec<Group>,
 }
@@ -81,7 +81,7 @@ impl StepTable {
             definition,
             condition: definition.tags.map(|tags| tags.parse().expect("the attribute has checked its tags")),
         });
-        let mut table = Self { hooks: hooks.collect_vec(), parameter_types, ..Self::default() };
+        let mut table = Self { hooks: hooks.collect(), parameter_types, ..Self::default() };
         for step in steps {
             match step.pattern.parameters.iter().find(|name| table.parameter_regex(name).is_none()) {
                 Some(unknown) => table.dropped.push((step, unknown)),
@@ -111,7 +111,7 @@ impl StepTable {
     /// The hooks of one kind that apply, in the order in which they run.
     pub fn hooks_where(&self, kind: HookKind, applies: impl Fn(&Hook) -> bool) -> Vec<HookId> {
         let chosen = self.hooks.iter().filter(|hook| hook.definition.kind == kind && applies(hook)).map(|hook| hook.id);
-        if kind.is_after() { chosen.rev().collect_vec() } else { chosen.collect_vec() }
+        if kind.is_after() { chosen.rev().collect() } else { chosen.collect() }
     }
 
     /// The regex of the parameter type with this name.
@@ -132,7 +132,7 @@ impl StepTable {
                 expression::to_regex(&expression::parse(pattern.source).expect(CHECKED), &regex_of)
             };
             CompiledPattern {
-                regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED).into(),
+                regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED),
                 groups: cwt_syntax::regex::groups(&cwt_syntax::regex::parse(&source).expect(CHECKED)),
             }
         })

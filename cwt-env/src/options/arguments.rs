@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use lexopt::Arg;
 
 use super::choice::{Choice, Origin};
@@ -65,7 +64,7 @@ fn usage(error: lexopt::Error) -> Diagnostic {
 }
 
 fn unknown_flag(long: &str) -> Diagnostic {
-    let spellings = all_flags().concat_map(|flag| [flag.long.to_owned(), format!("no-{}", flag.long)]);
+    let spellings = all_flags().flat_map(|flag| [flag.long.to_owned(), format!("no-{}", flag.long)]);
     let distance = |spelling: &String| strsim::osa_distance(long, spelling);
     let nearest = spellings.min_by_key(distance).filter(|spelling| distance(spelling) <= 2);
     let guess = || nearest.map_or("see --help".to_owned(), |spelling| format!("did you mean --{spelling}?"));

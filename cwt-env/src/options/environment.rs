@@ -1,7 +1,6 @@
 //! Reads the flags' twins in the environment.
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 
 use super::choice::{Choice, Choices, Origin};
 use super::flags::{Flag, Twin, all_flags};
@@ -18,7 +17,7 @@ pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> 
         let Some(text) = std::env::var_os(&name) else { continue };
         let layer = if matches!(flag.twin, Twin::Named(_)) { &mut libtest } else { &mut own };
         let values = values(flag, &name, &text.to_string_lossy())?;
-        values.into_iter().map(|value| Choice { flag, value, origin: Origin::Variable(name.clone()) }).append_to(layer);
+        layer.extend(values.into_iter().map(|value| Choice { flag, value, origin: Origin::Variable(name.clone()) }));
     }
     choices.add_weaker(own);
     choices.add_weaker(libtest);
@@ -37,7 +36,7 @@ fn values(flag: &Flag, name: &str, text: &str) -> Result<Vec<Option<String>>, Di
         _ if flag.value.is_empty() => {
             return Err(Diagnostic::error(format!("{name} is `{text}`")).help("set it to 1 or 0"));
         }
-        _ if flag.twin == Twin::List => text.split(';').map_to_vec(|value| Some(value.to_owned())),
+        _ if flag.twin == Twin::List => text.split(';').map(|value| Some(value.to_owned())).collect(),
         _ => vec![Some(text.to_owned())],
     })
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use cwt_core::TagExpression;
 use cwt_core::gherkin::policy_tag::seconds;
-use cwt_core::lean::Gather;
 use cwt_core::number::whole_number;
 use regex::Regex;
 
@@ -69,7 +68,7 @@ impl Flag {
 }
 
 pub fn all_flags() -> impl Iterator<Item = &'static Flag> {
-    GROUPS.iter().concat_map(|(_, flags)| *flags)
+    GROUPS.iter().flat_map(|(_, flags)| *flags)
 }
 
 pub fn flag_named(long: &str) -> Option<&'static Flag> {
@@ -102,7 +101,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
         flags! {
             "tags" / 't', "EXPR", Own, "Only those whose tags fit, as in '@web and not @slow'",
                 |o, v| o.tags.push(TagExpression::for_scenarios(v).map_err(text)?);
-            "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(Regex::new(v).map_err(text)?.into());
+            "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(Regex::new(v).map_err(text)?);
             "exclude", "GLOB", List, "Leave out the files that match, or that are in a folder that does",
                 |o, v| o.exclude.push(v.trim_start_matches("./").trim_end_matches('/').parse().map_err(text)?);
             "failed", "", Own, "Only those that failed when they last ran", |o, _| o.only_failed = true;

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use cwt_core::TagExpression;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, OpaqueRegex};
+use regex::Regex;
 
 use self::choice::Choices;
 pub use self::help::help;
@@ -36,7 +36,7 @@ pub struct Options {
     pub exact: bool,
     pub skip: Vec<String>,
     pub tags: Vec<TagExpression>,
-    pub names: Vec<OpaqueRegex>,
+    pub names: Vec<Regex>,
     pub exclude: Vec<glob::Pattern>,
     pub ignored: Ignored,
     pub only_failed: bool,
@@ -88,7 +88,7 @@ impl Options {
     ) -> Result<Self, Diagnostic> {
         let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
         let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
-        let cwt_flags_given = cwt_only.map_to_vec(|choice| choice.flag.long);
+        let cwt_flags_given: Vec<_> = cwt_only.map(|choice| choice.flag.long).collect();
         let mut options = Self { is_nested, positional, cwt_flags_given, ..Self::default() };
         let mut choices = Choices { in_force: given, overruled: Vec::new() };
         if !is_nested {
@@ -187,7 +187,7 @@ impl Options {
     /// its own folder, and all must find the one file.
     pub fn durations_file(&self, folders: &mut dyn Iterator<Item = &Path>) -> Option<PathBuf> {
         let name = self.durations.as_ref()?;
-        let paths = folders.map_to_vec(|folder| folder.join(name));
+        let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
         paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
     }
 

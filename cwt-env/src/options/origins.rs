@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use cwt_core::diagnostic::clip;
-use cwt_core::lean::{Gather, sort};
 
 use super::choice::{Choice, Origin};
 use super::flags::STAND_INS;
@@ -46,18 +45,18 @@ impl Options {
 
     /// Such as `the tags @web (from CWT_TAGS)`.
     pub fn tag_condition(&self) -> String {
-        let expressions = self.tags.iter().map_to_vec(ToString::to_string);
+        let expressions: Vec<_> = self.tags.iter().map(ToString::to_string).collect();
         format!("the tags {} (from {})", expressions.join(" and "), self.origin("tags"))
     }
 
     pub fn name_condition(&self) -> String {
-        let patterns = self.names.iter().map_to_vec(|name| format!("`{}`", clip(name.as_str())));
+        let patterns: Vec<_> = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect();
         format!("{} (from {})", patterns.join(" or "), self.origin("name"))
     }
 
     /// The end of a sentence about an empty selection, which names those of these flags that have narrowed it before.
     pub fn among(&self, flags: &[&str]) -> String {
-        let given = flags.iter().filter_map(|flag| self.choices.of(flag)).map_to_vec(Choice::to_string);
+        let given: Vec<_> = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect();
         if given.is_empty() { String::new() } else { format!(", among those selected by {}", given.join(" and ")) }
     }
 
@@ -83,7 +82,7 @@ impl Options {
         let has_shard = self.shard.or(self.listed_shard).is_some();
         let durations = self.choices.of("durations").filter(|choice| !has_shard && !choice.is_from_file());
         let unused = durations.map(|choice| format!("{choice} has no effect without --shard"));
-        no_run.into_iter().followed_by(narrowing).followed_by(unused).collect_vec()
+        no_run.into_iter().chain(narrowing).chain(unused).collect()
     }
 
     /// Says which keys of a settings file leave scenarios out. A run ends with this.
@@ -94,8 +93,8 @@ impl Options {
             let value = if choice.flag.value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
             Some(format!("{} = {value} at {}:{}", choice.flag.long, source.path, location.line))
         };
-        let keys =
-            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect_vec();
+        let keys: Vec<_> =
+            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
         // They hide no failure from --failed.
         let is_moot = self.only_failed && !self.is_from_settings("failed");
         (!keys.is_empty() && !is_moot).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
@@ -109,7 +108,7 @@ impl Options {
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
-        self.settings_for_rerun().into_iter().followed_by(flags.into_iter().concat_all()).collect_vec()
+        self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect()
     }
 
     /// The flags with which a command for one scenario gets this run's settings, and does not lose the scenario to them.
@@ -121,16 +120,11 @@ impl Options {
         };
         // Whether a scenario is in a shard, or has failed, is not the same from one command to the next.
         let fickle = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
-        let lifted = self
-            .choices
-            .overruled
-            .iter()
-            .filter(is_in_the_way)
-            .followed_by(fickle)
-            .filter(|choice| choice.is_from_file());
-        let mut flags = lifted.map_to_vec(|choice| format!("--no-{}", choice.flag.long));
-        sort::by(&mut flags, Ord::cmp);
+        let lifted =
+            self.choices.overruled.iter().filter(is_in_the_way).chain(fickle).filter(|choice| choice.is_from_file());
+        let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect();
+        flags.sort();
         flags.dedup();
-        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().followed_by(flags).collect_vec()
+        profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect()
     }
 }

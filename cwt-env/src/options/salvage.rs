@@ -2,8 +2,6 @@
 
 use std::ffi::OsString;
 
-use cwt_core::lean::Gather;
-
 use super::choice::Choices;
 use super::settings::Settings;
 use super::{Options, ReportKind, Task, arguments, environment};
@@ -18,7 +16,7 @@ pub fn wanted_reports(words: &[OsString], workspace: &Workspace) -> Vec<(ReportK
     let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
     let options = applied(&choices);
-    options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file, workspace)).cloned().collect_vec()
+    options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file, workspace)).cloned().collect()
 }
 
 /// Whether the arguments ask for something in place of a run, such as `--list`.

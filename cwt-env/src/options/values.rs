@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use cwt_core::number::{number_problem, whole_number};
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +84,7 @@ pub struct Shard {
 }
 
 pub(super) fn one_of<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let names = choices.iter().map_to_vec(|(name, _)| *name);
+    let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
     Ok(choices[position_among(&names, value)?].1)
 }
 

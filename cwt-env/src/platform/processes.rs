@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use cwt_core::lean::Gather;
-
 pub struct ProcessInfo {
     pub parent: u32,
     pub program: PathBuf,
@@ -17,7 +15,7 @@ pub fn command_line(id: u32) -> Option<(Vec<String>, PathBuf)> {
         return None;
     }
     let words = std::fs::read(format!("/proc/{id}/cmdline")).ok()?;
-    let words = String::from_utf8_lossy(&words).split_terminator('\0').map_to_vec(String::from);
+    let words: Vec<_> = String::from_utf8_lossy(&words).split_terminator('\0').map(String::from).collect();
     Some((words, std::fs::read_link(format!("/proc/{id}/cwd")).ok()?))
 }
 
@@ -25,7 +23,7 @@ pub fn command_line(id: u32) -> Option<(Vec<String>, PathBuf)> {
 pub fn process_info(id: u32) -> Option<ProcessInfo> {
     let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
     // The program's name, in parentheses, may hold anything.
-    let fields = stat.rsplit_once(") ")?.1.split(' ').collect_vec();
+    let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
     let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     Some(ProcessInfo {
         parent: fields.get(1)?.parse().ok()?,

@@ -10,7 +10,6 @@ use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use libc::{c_int, pid_t};
 
 pub const THREADS_OUTLIVE_EXIT: bool = true;
@@ -129,12 +128,12 @@ pub fn kill_descendants(started_within: Duration) {
     let child_and_parent = |folder: io::Result<std::fs::DirEntry>| {
         let stat = std::fs::read_to_string(folder.ok()?.path().join("stat")).ok()?;
         // The program's name, in parentheses, may hold anything.
-        let (process, fields) = (stat.split(' ').next()?, stat.rsplit_once(") ")?.1.split(' ').collect_vec());
+        let (process, fields) = (stat.split(' ').next()?, stat.rsplit_once(") ")?.1.split(' ').collect::<Vec<_>>());
         let (parent, started) = (fields.get(1)?.parse::<pid_t>().ok()?, fields.get(19)?.parse::<f64>().ok()?);
         Some((process.parse::<pid_t>().ok()?, parent)).filter(|_| started >= earliest)
     };
     let detached = cwt_core::lock(&super::detached::DETACHED);
-    let mut recent = std::fs::read_dir("/proc").into_iter().concat_all().filter_map(child_and_parent).collect_vec();
+    let mut recent: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect();
     recent.retain(|(process, _)| !detached.contains(process));
     let mut parents = vec![std::process::id() as pid_t];
     while let Some(ancestor) = parents.pop() {

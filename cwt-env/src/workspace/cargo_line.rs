@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use cwt_core::lean::Gather;
-
 use super::manifest::{Manifest, Target};
 use super::spelling::real_path;
 
@@ -46,7 +44,7 @@ impl CargoLine {
                 "package" => line.packages.push(value()?),
                 "exclude" => line.excluded.push(value()?),
                 "test" => line.tests.push(value()?),
-                "features" => value()?.split([' ', ',']).map(String::from).append_to(&mut line.features),
+                "features" => line.features.extend(value()?.split([' ', ',']).map(String::from)),
                 "manifest-path" => line.folder = real_path(folder.join(value()?).parent()?)?,
                 _ if OPAQUE.contains(&flag) => return None,
                 _ => line.flags.push(flag.to_owned()),
@@ -83,7 +81,7 @@ impl CargoLine {
             return true;
         }
         let wants_all = self.has(&["tests", "all-targets"]) || (self.tests.is_empty() && !self.has(&OTHER_KINDS));
-        let mut roots = self.features.iter().filter_map(|feature| feature.rsplit('/').next()).collect_vec();
+        let mut roots: Vec<_> = self.features.iter().filter_map(|feature| feature.rsplit('/').next()).collect();
         roots.extend((!self.has(&["no-default-features"])).then_some("default"));
         let is_on = |feature: &String| self.has(&["all-features"]) || package.turns_on(&roots, feature);
         wants_all && !test.is_opted_out && test.required_features.iter().all(is_on)

@@ -1,7 +1,5 @@
 //! The command that starts this program again.
 
-use cwt_core::lean::Gather;
-
 use super::Workspace;
 use super::layout::{Layout, program_name};
 use super::manifest::{Manifest, TargetKind};
@@ -12,7 +10,7 @@ impl Workspace {
     pub fn rerun_command(&self) -> String {
         let layout = Layout::of_this_program();
         match Manifest::read(&self.root).and_then(|manifest| cargo_command(&manifest, &layout)) {
-            Some(words) => words.iter().map(|word| shell_word(word)).join(" "),
+            Some(words) => words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
             None => shell_word(&layout.program.to_string_lossy()),
         }
     }
@@ -28,15 +26,15 @@ fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
     let verb = if kind == TargetKind::Example { "run" } else { "test" };
     let kind_flag = format!("--{}", kind.key());
     let mut words = vec!["cargo", verb, "-p", package, &kind_flag, &target.name];
-    words.extend(target.required_features.iter().concat_map(|feature| ["--features", feature]));
-    words.extend(layout.triple().into_iter().concat_map(|triple| ["--target", triple]));
+    words.extend(target.required_features.iter().flat_map(|feature| ["--features", feature]));
+    words.extend(layout.triple().into_iter().flat_map(|triple| ["--target", triple]));
     match layout.profile() {
         Some("release") => words.push("--release"),
         Some(profile) => words.extend(["--profile", profile]),
         None => {}
     }
     words.push("--");
-    Some(words.into_iter().map_to_vec(String::from))
+    Some(words.into_iter().map(String::from).collect())
 }
 
 /// Quotes a word for the shell, if it needs that.

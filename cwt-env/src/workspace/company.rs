@@ -1,9 +1,8 @@
 //! The other cwt targets that get this process's arguments and variables, because one command starts them all.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-
-use cwt_core::lean::{Gather, SortedMap};
 
 use super::cargo_line::CargoLine;
 use super::manifest::{DependencyKind, Manifest, Target, TargetKind};
@@ -105,20 +104,20 @@ fn describe(test: &Target, package: &Manifest) -> TestTarget {
 }
 
 /// As in cargo, a package in the workspace's folder is also a member if a member depends on it by its path.
-fn members(top: &Manifest) -> SortedMap<PathBuf, Manifest> {
+fn members(top: &Manifest) -> BTreeMap<PathBuf, Manifest> {
     let real_top = real_path(top.folder()).unwrap_or_default();
     let inside = |folder: &Path| Some(top.folder().join(real_path(folder)?.strip_prefix(&real_top).ok()?));
     let mut waiting = top.listed_folders("members").unwrap_or_default();
     waiting.push(top.folder().to_owned());
-    let mut members = SortedMap::new();
+    let mut members = BTreeMap::new();
     while let Some(folder) = waiting.pop() {
         if !members.contains_key(&folder)
             && !top.excludes(&folder)
             && let Some(package) = Manifest::read(&folder).filter(Manifest::is_package)
         {
             let kinds = [DependencyKind::Normal, DependencyKind::Dev].into_iter();
-            let dependencies = kinds.concat_map(|kind| package.dependencies(kind, top)).filter(|_| top.is_workspace());
-            dependencies.filter_map(|dependency| inside(&dependency.folder?)).append_to(&mut waiting);
+            let dependencies = kinds.flat_map(|kind| package.dependencies(kind, top)).filter(|_| top.is_workspace());
+            waiting.extend(dependencies.filter_map(|dependency| inside(&dependency.folder?)));
             members.insert(folder, package);
         }
     }

@@ -6,8 +6,6 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use cwt_core::lean::Gather;
-
 use super::manifest::TargetKind;
 
 pub struct Layout {
@@ -25,7 +23,7 @@ impl Layout {
 
     pub fn of(program: PathBuf) -> Self {
         use TargetKind::{Bench, Example, Test};
-        let folders = program.ancestors().skip(1).map_while(Path::file_name).map_to_vec(OsStr::to_str);
+        let folders: Vec<_> = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect();
         // The nearest folder comes first.
         let (depth, possible_kinds): (usize, &[_]) = match folders[..] {
             [Some("out"), Some(hash), _package, Some("build"), ..] if is_hash(hash) => (4, &[Test, Bench, Example]),

@@ -1,8 +1,7 @@
 //! What a `Cargo.toml` says.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
-use cwt_core::lean::{Gather, SortedSet};
 
 use crate::toml_tree::{Entry, Node, Value};
 
@@ -72,7 +71,7 @@ impl Target {
             name: table.get(&["name"])?.text()?.to_owned(),
             has_harness: !is_false("harness"),
             is_opted_out: is_false("test"),
-            required_features: strings(table.get(&["required-features"])).map_to_vec(String::from),
+            required_features: strings(table.get(&["required-features"])).map(String::from).collect(),
             path: table.get(&["path"]).and_then(Node::text).map(String::from),
         })
     }
@@ -132,15 +131,15 @@ impl Manifest {
         let expand = |pattern: &str| {
             let parts = Path::new(pattern).iter().filter(|part| *part != ".");
             parts.fold(vec![self.folder.clone()], |folders, part| {
-                folders.iter().concat_map(|folder| children_like(folder, &part.to_string_lossy())).collect_vec()
+                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect()
             })
         };
-        Some(patterns.concat_map(expand).collect_vec())
+        Some(patterns.flat_map(expand).collect())
     }
 
     /// Whether a feature of this package is among `roots`, or is turned on by one of them.
     pub fn turns_on(&self, roots: &[&str], feature: &str) -> bool {
-        let (mut waiting, mut seen) = (roots.to_vec(), SortedSet::new());
+        let (mut waiting, mut seen) = (roots.to_vec(), BTreeSet::new());
         while let Some(next) = waiting.pop() {
             if seen.insert(next) {
                 waiting.extend(strings(self.get(&["features", next])));
@@ -156,13 +155,13 @@ impl Manifest {
 
     /// The target that a program of this name is built from, whether it is listed or cargo finds it by itself.
     pub fn target(&self, kind: TargetKind, program: &str) -> Option<Target> {
-        let files = self.folder.join(kind.folder()).read_dir().into_iter().concat_all().concat_all();
+        let files = self.folder.join(kind.folder()).read_dir().into_iter().flatten().flatten();
         let found = files.filter_map(|file| Some(Target::with_defaults(file.path().file_stem()?.to_str()?)));
         let main = self.package_name().filter(|_| kind == TargetKind::Bin && self.folder.join("src/main.rs").exists());
         // A program's file may have `_` where its target has `-`.
         self.declared_targets(kind)
-            .followed_by(found)
-            .followed_by(main.map(Target::with_defaults))
+            .chain(found)
+            .chain(main.map(Target::with_defaults))
             .find(|target| target.name.replace('-', "_") == program.replace('-', "_"))
     }
 
@@ -173,7 +172,7 @@ impl Manifest {
             DependencyKind::Dev => "dev-dependencies",
         };
         let platforms = entries(self.get(&["target"])).map(|platform| &platform.node);
-        let listed = platforms.followed_by([&self.document]).concat_map(|table| entries(table.get(&[key])));
+        let listed = platforms.chain([&self.document]).flat_map(|table| entries(table.get(&[key])));
         let dependency = |Entry { key: name, node: entry, .. }: &Entry| {
             let (owner, entry) = match entry.get(&["workspace"]) {
                 Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),
@@ -183,7 +182,7 @@ impl Manifest {
             let folder = text("path").map(|path| owner.folder.join(path));
             Some(Dependency { package: text("package").unwrap_or(name).to_owned(), folder })
         };
-        listed.filter_map(dependency).collect_vec()
+        listed.filter_map(dependency).collect()
     }
 }
 
@@ -191,8 +190,8 @@ fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     let Some(glob) = glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?', '['])) else {
         return vec![folder.join(pattern)];
     };
-    let children = folder.read_dir().into_iter().concat_all().concat_all();
-    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map_to_vec(|child| child.path())
+    let children = folder.read_dir().into_iter().flatten().flatten();
+    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect()
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.

@@ -1,8 +1,7 @@
 //! The other packages of the workspace. Cargo hands each argument to their tests too.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-
-use cwt_core::lean::{SortedMap, SortedSet};
 
 use super::Workspace;
 use super::manifest::{DependencyKind, Manifest, TargetKind};
@@ -21,19 +20,19 @@ pub struct Member {
 /// Finds the member that a path is in, and reads each folder's manifest only once.
 pub struct Members<'a> {
     workspace: &'a Workspace,
-    known: SortedMap<PathBuf, Option<Member>>,
+    known: BTreeMap<PathBuf, Option<Member>>,
 }
 
 impl<'a> Members<'a> {
     pub fn of(workspace: &'a Workspace) -> Self {
-        Self { workspace, known: SortedMap::new() }
+        Self { workspace, known: BTreeMap::new() }
     }
 
     /// Gives nothing for a path that is in this package, or in no member.
     pub fn other_owner(&mut self, path: &Path) -> Option<Member> {
         let mut folders = path.ancestors().take_while(|folder| *folder != self.workspace.root);
         let nearest = folders.find(|folder| folder.join("Cargo.toml").exists())?;
-        self.known.get_or_insert_with(nearest.to_owned(), || member_in(nearest, self.workspace)).clone()
+        self.known.entry(nearest.to_owned()).or_insert_with(|| member_in(nearest, self.workspace)).clone()
     }
 }
 
@@ -58,7 +57,7 @@ fn member_in(folder: &Path, workspace: &Workspace) -> Option<Member> {
 pub fn tests_link_cwt(package: &Manifest, top: &Manifest) -> bool {
     let mut waiting = package.dependencies(DependencyKind::Normal, top);
     waiting.extend(package.dependencies(DependencyKind::Dev, top));
-    let mut visited = SortedSet::new();
+    let mut visited = BTreeSet::new();
     while let Some(dependency) = waiting.pop() {
         if dependency.package == CWT_PACKAGE {
             return true;

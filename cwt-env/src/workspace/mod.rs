@@ -12,8 +12,6 @@ mod spelling;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use cwt_core::lean::Gather;
-
 pub use self::command::shell_word;
 pub use self::company::{Company, TestTarget};
 pub use self::layout::{program_name, state_folder};
@@ -98,7 +96,7 @@ impl Workspace {
 /// The way from a folder to one inside it, with `/` on every system.
 pub fn way_down(outer: &Path, inner: &Path) -> Option<String> {
     let names = inner.strip_prefix(outer).ok()?.iter().map(|name| name.to_string_lossy());
-    Some(names.join("/"))
+    Some(names.collect::<Vec<_>>().join("/"))
 }
 
 /// A short name for a text, the same in every run and release (FNV-1a).

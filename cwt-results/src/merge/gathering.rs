@@ -1,11 +1,10 @@
 //! Builds one plan from saved ones. The features are parsed and compiled again, so reports see what a live run has.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin;
-use cwt_core::lean::{Gather, SortedMap, SortedSet, sort};
 use cwt_core::plan::{Action, Case, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_vm::{Hooks, Resolver, compiler};
@@ -21,7 +20,7 @@ pub struct Gathering {
     /// For each of the plan's suites.
     definitions: Vec<(Arc<Definitions>, Resolver)>,
     /// By suite and source id.
-    files: SortedMap<(usize, String), usize>,
+    files: BTreeMap<(usize, String), usize>,
     scenarios: Vec<Scenario>,
     /// A scenario is known by its name, since an edit above it changes its line.
     by_name: HashMap<(Identity, String), usize>,
@@ -41,7 +40,7 @@ impl Gathering {
         Self {
             plan: Plan { started, ..Plan::default() },
             definitions: Vec::new(),
-            files: SortedMap::new(),
+            files: BTreeMap::new(),
             scenarios: Vec::new(),
             by_name: HashMap::new(),
             run_hooks: Vec::new(),
@@ -53,7 +52,7 @@ impl Gathering {
     pub fn add(&mut self, stream: &Stream, run: &SavedRun) -> Option<()> {
         let placement = self.lanes.place(run, run.plan.started - self.plan.started);
         let suites = run.plan.suites.iter().zip(&run.definitions);
-        let suites = suites.map_to_vec(|(suite, definitions)| self.suite(suite, definitions));
+        let suites: Vec<_> = suites.map(|(suite, definitions)| self.suite(suite, definitions)).collect();
         let file = |(suite, id): &(usize, String)| self.file(*suites.get(*suite)?, id, stream);
         let files = run.plan.files.iter().map(file).collect::<Option<Vec<_>>>()?;
         for RunHooks { suite, is_after_scenarios, hooks } in &run.run_hooks {
@@ -78,7 +77,7 @@ impl Gathering {
                 policy: Arc::new(saved.policy.clone().unwrap_or_default()),
                 is_ignored: saved.is_ignored,
             };
-            self.enter(Scenario { test, case, attempts: attempts.iter().map_to_vec(|it| placement.apply(it)) });
+            self.enter(Scenario { test, case, attempts: attempts.iter().map(|it| placement.apply(it)).collect() });
         }
         Some(())
     }
@@ -128,7 +127,7 @@ impl Gathering {
         }
         let is_unchanged = earlier.test.id.file == file || has_same_actions(&earlier.case, &later.case);
         let carry_over = |attempt| if is_unchanged { attempt } else { retries::carry_over(attempt, &later.case) };
-        let tries = std::mem::take(&mut earlier.attempts).into_iter().map_to_vec(carry_over);
+        let tries: Vec<_> = std::mem::take(&mut earlier.attempts).into_iter().map(carry_over).collect();
         later.attempts = retries::follow(tries, later.attempts);
         // A scenario that one run has left out, and another did not get to, has not run.
         later.test.is_ignored &= earlier.test.is_ignored;
@@ -138,15 +137,15 @@ impl Gathering {
     /// One run keeps its order. The scenarios of several are sorted, so that the shards of a file come together.
     pub fn finish(mut self, is_sorted: bool) -> (Plan, Vec<Arc<Vec<Attempt>>>, Vec<RunHooks>) {
         let mut scenarios = std::mem::take(&mut self.scenarios);
-        let mut in_file_order = scenarios.iter_mut().collect_vec();
-        sort::by_key(&mut in_file_order, |scenario| scenario.test.id.entry);
+        let mut in_file_order: Vec<_> = scenarios.iter_mut().collect();
+        in_file_order.sort_by_key(|scenario| scenario.test.id.entry);
         for Scenario { test, case, .. } in in_file_order {
             let cases = Arc::make_mut(&mut self.plan.files[test.id.file].cases);
             test.id.case = cases.len();
             cases.push(case.clone());
         }
         if is_sorted {
-            sort::by_cached_key(&mut scenarios, |Scenario { test: Test { id, .. }, case, .. }| {
+            scenarios.sort_by_cached_key(|Scenario { test: Test { id, .. }, case, .. }| {
                 (self.identity(id.file), Arc::clone(&case.header.path), id.file, id.entry)
             });
         }
@@ -169,19 +168,19 @@ impl Gathering {
 
     /// Where two targets or systems have run one file of one package, the names of their suites say which is which.
     fn name_targets_apart(&mut self) {
-        let mut runners: SortedMap<_, SortedSet<_>> = SortedMap::new();
+        let mut runners: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for file in self.plan.files.iter().filter(|file| !file.cases.is_empty()) {
             let PlannedSuite { package, name, .. } = &self.plan.suites[file.suite];
             let path = Arc::clone(&file.source.path);
-            runners.get_or_insert_default((package.clone(), name.clone(), path)).insert(file.suite);
+            runners.entry((package.clone(), name.clone(), path)).or_default().insert(file.suite);
         }
         let parts: [fn(&Identity) -> &String; 2] = [|identity| &identity.target, |identity| &identity.platform];
         for part in parts {
-            let mut prefixes = SortedMap::new();
+            let mut prefixes = BTreeMap::new();
             for suites in runners.values() {
                 let named =
                     suites.iter().filter_map(|suite| Some((*suite, part(self.plan.suites[*suite].identity()?))));
-                if named.clone().map(|(_, name)| name).collect::<SortedSet<_>>().len() > 1 {
+                if named.clone().map(|(_, name)| name).collect::<BTreeSet<_>>().len() > 1 {
                     prefixes.extend(named.map(|(suite, name)| (suite, name.clone())));
                 }
             }
@@ -194,8 +193,8 @@ impl Gathering {
 }
 
 fn has_same_actions(one: &Case, other: &Case) -> bool {
-    let texts = |case: &Case| case.steps.iter().map_to_vec(|planned| planned.step.text().to_owned());
-    one.actions().collect_vec() == other.actions().collect_vec() && texts(one) == texts(other)
+    let texts = |case: &Case| case.steps.iter().map(|planned| planned.step.text().to_owned()).collect::<Vec<_>>();
+    one.actions().collect::<Vec<_>>() == other.actions().collect::<Vec<_>>() && texts(one) == texts(other)
 }
 
 /// Whether all that a try refers to is there.
@@ -209,7 +208,7 @@ fn fits(attempt: &Attempt, table: &StepTable, steps: usize) -> bool {
 
 fn apply_glue(case: &mut Case, Glue { before, steps, after }: &Glue, table: &StepTable) -> Option<()> {
     (case.before, case.after) = (before.clone(), after.clone());
-    let mut all = case.steps.iter().cloned().collect_vec();
+    let mut all: Vec<_> = case.steps.iter().cloned().collect();
     for (planned, matches) in all.iter_mut().zip(steps) {
         matches.iter().all(|found| (found.definition.0 as usize) < table.steps.len()).then_some(())?;
         planned.resolution = match &matches[..] {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use cwt_core::lean::{Gather, sort};
-
 use crate::record::Attempt;
 use crate::saved::SavedRun;
 
@@ -21,10 +19,10 @@ pub struct Placement {
 impl Lanes {
     /// Runs that overlap in time get different workers. They must come in the order of their starts.
     pub fn place(&mut self, run: &SavedRun, delay: Duration) -> Placement {
-        let attempts = run.attempts.iter().concat_all();
+        let attempts = run.attempts.iter().flatten();
         let ended = delay.saturating_add(attempts.clone().map(|attempt| attempt.ended).max().unwrap_or_default());
-        let mut own = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect_vec();
-        sort::by(&mut own, Ord::cmp);
+        let mut own: Vec<_> = attempts.map(|attempt| attempt.worker).filter(|worker| *worker > 0).collect();
+        own.sort();
         own.dedup();
         // The first run keeps its numbers, also if one of its workers has had nothing to do.
         let gaps = if self.0.is_empty() { MAX_IDLE_WORKERS } else { 0 };
@@ -39,7 +37,7 @@ impl Lanes {
             next += 1;
             (worker, next)
         };
-        Placement { delay, workers: own.into_iter().map_to_vec(&mut take_lane) }
+        Placement { delay, workers: own.into_iter().map(&mut take_lane).collect() }
     }
 }
 
@@ -49,8 +47,8 @@ impl Placement {
     pub fn apply(&self, attempt: &Attempt) -> Attempt {
         let mut moved = attempt.clone();
         moved.worker = self.workers.iter().find(|(own, _)| *own == attempt.worker).map_or(0, |(_, lane)| *lane);
-        let actions = moved.actions.iter_mut().concat_map(|result| [&mut result.started, &mut result.ended]);
-        for time in actions.followed_by([&mut moved.started, &mut moved.ended]) {
+        let actions = moved.actions.iter_mut().flat_map(|result| [&mut result.started, &mut result.ended]);
+        for time in actions.chain([&mut moved.started, &mut moved.ended]) {
             *time = time.saturating_add(self.delay);
         }
         moved

@@ -5,12 +5,11 @@ mod lanes;
 mod owners;
 mod retries;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet, sort};
 
 use self::gathering::Gathering;
 use self::owners::Owners;
@@ -33,17 +32,18 @@ pub struct Merged {
 
 /// It fails only if a stream does not fit together. Whatever else is wrong is in the ledger.
 pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
-    let mut runs = streams.iter().concat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect_vec();
+    let mut runs: Vec<_> =
+        streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect();
     // Which try is the later one must not depend on how a shell sorts the names of files.
-    sort::by_key(&mut runs, |(_, run)| run.plan.started);
+    runs.sort_by_key(|(_, run)| run.plan.started);
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let mut gathering = Gathering::new(runs.first().map_or_else(now, |(_, run)| run.plan.started));
     for (stream, run) in &runs {
         gathering.add(stream, run).ok_or_else(|| damaged(&stream.name))?;
     }
     let (mut plan, attempts, run_hooks) = gathering.finish(runs.len() > 1);
-    let titles: SortedSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
-    plan.title = titles.into_iter().join(", ");
+    let titles: BTreeSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
+    plan.title = titles.into_iter().collect::<Vec<_>>().join(", ");
     plan.problems = problems(streams);
     let of_all = |holds: fn(&SavedPlan) -> bool| !runs.is_empty() && runs.iter().all(|(_, run)| holds(&run.plan));
     plan.is_broken = of_all(|plan| plan.is_broken);
@@ -59,7 +59,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     for stream in streams {
         let faults = faults(stream);
         owners.enter(stream, &faults);
-        faults.into_iter().map(Fault::Crash).append_to(&mut ledger.faults);
+        ledger.faults.extend(faults.into_iter().map(Fault::Crash));
         if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
             ledger.enter_signal();
         }
@@ -70,7 +70,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
 
     let last_try = attempts.iter().filter_map(|tries| tries.last()).map(|attempt| attempt.ended);
     let endings = streams.iter().filter_map(|stream| Some(stream.ending.as_ref()?.ended.saturating_sub(plan.started)));
-    let duration = endings.followed_by(last_try).max().unwrap_or_default();
+    let duration = endings.chain(last_try).max().unwrap_or_default();
     let has_started = runs.iter().any(|(_, run)| run.has_started);
     Ok(Merged { plan, has_started, run_hooks, attempts, ledger, owners, duration })
 }
@@ -85,7 +85,7 @@ fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
     let (mut seen, mut problems) = (HashSet::new(), Vec::new());
     for stream in streams {
         let new = stream.problems().filter(|problem| seen.insert(*problem));
-        new.map(|problem| problem.restore(&stream.sources)).append_to(&mut problems);
+        problems.extend(new.map(|problem| problem.restore(&stream.sources)));
     }
     // That one shard has skipped all its scenarios says nothing about the whole.
     problems.retain(|problem| problem.is_error() || problem.message != ALL_SKIPPED);
@@ -111,6 +111,6 @@ fn faults(stream: &Stream) -> Vec<String> {
 pub fn shows_failure(run: &SavedRun) -> bool {
     let mut tests = run.plan.tests.iter().zip(&run.attempts);
     tests.any(|(test, attempts)| attempts.last().map_or(!test.is_ignored, |last| last.status.is_failure()))
-        || run.run_hooks.iter().concat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
+        || run.run_hooks.iter().flat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
         || run.plan.problems.iter().any(|problem| problem.is_error)
 }

@@ -1,7 +1,6 @@
 //! Which package each error and fault of a merged run has come from.
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 
 use crate::saved::Stream;
 
@@ -17,7 +16,7 @@ impl Owners {
     pub(super) fn enter(&mut self, stream: &Stream, faults: &[String]) {
         let Some(package) = &stream.package else { return };
         let errors = stream.problems().filter(|problem| problem.is_error);
-        errors.map(|error| (error.restore(&stream.sources), package.clone())).append_to(&mut self.errors);
-        faults.iter().map(|fault| (fault.clone(), package.clone())).append_to(&mut self.faults);
+        self.errors.extend(errors.map(|error| (error.restore(&stream.sources), package.clone())));
+        self.faults.extend(faults.iter().map(|fault| (fault.clone(), package.clone())));
     }
 }

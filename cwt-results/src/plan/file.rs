@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use cwt_core::gherkin;
 use cwt_core::gherkin::ast::{Document, Title};
-use cwt_core::lean::Gather;
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
 use cwt_vm::compiler::Entry;
@@ -33,7 +32,7 @@ impl FeatureFile {
             suite: 0,
             prefix: String::new(),
             source: Arc::clone(&document.source),
-            sections: document.sections().map_to_vec(|section| section.title.clone()),
+            sections: document.sections().map(|section| section.title.clone()).collect(),
             document: document.into(),
             entries,
             cases: Arc::default(),

@@ -1,6 +1,5 @@
 //! Where a suite has run. A merge tells scenarios apart by this.
 
-use cwt_core::lean::Gather;
 use serde::{Deserialize, Serialize};
 
 /// Two suites with the same identity are one suite that has run twice, or in parts.
@@ -54,6 +53,6 @@ pub struct Provenance {
 impl std::fmt::Display for Identity {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let names = [&self.package, &self.target, &self.suite].map(String::as_str);
-        f.write_str(&names.into_iter().filter(|name| !name.is_empty()).join("::"))
+        f.write_str(&names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::"))
     }
 }

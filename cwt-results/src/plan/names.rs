@@ -1,6 +1,5 @@
 //! Test names: `[SUITE::]PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
 
-use cwt_core::lean::Gather;
 pub use cwt_vm::names::{is_feature_name, unique_names};
 
 /// The PATH of `PATH::SCENARIO NAME`.
@@ -13,7 +12,7 @@ pub fn joined(folder: &str, path: &str) -> String {
     if folder.is_empty() || std::path::Path::new(path).has_root() {
         return path.to_owned();
     }
-    let (mut above, mut rest): (Vec<_>, _) = (folder.split('/').collect_vec(), path);
+    let (mut above, mut rest): (Vec<_>, _) = (folder.split('/').collect::<Vec<_>>(), path);
     while let Some(inner) = rest.strip_prefix("../")
         && above.pop().is_some()
     {

@@ -1,10 +1,10 @@
 //! How a scenario is run, as its tags and the flags decide.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin::policy_tag::PolicyTag;
-use cwt_core::lean::SortedSet;
 use cwt_env::options::Options;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ pub struct Policy {
     /// The reason in its `@expect-fail` tag, which may be empty.
     pub expected_failure: Option<String>,
     pub is_serial: bool,
-    pub locks: SortedSet<String>,
+    pub locks: BTreeSet<String>,
     pub timeout: Option<Duration>,
     pub retries: u32,
 }

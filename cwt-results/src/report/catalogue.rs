@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use cwt_core::definition::StepDefinition;
-use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, visible};
 use cwt_syntax::parameter::BUILT_IN;
@@ -12,7 +11,7 @@ use serde::Serialize;
 use crate::plan::PlannedSuite;
 
 pub fn text_of_suites(suites: &[PlannedSuite]) -> String {
-    suites.iter().map(|suite| suite.heading() + &text(&suite.table)).join("\n")
+    suites.iter().map(|suite| suite.heading() + &text(&suite.table)).collect::<Vec<_>>().join("\n")
 }
 
 pub fn text(table: &StepTable) -> String {
@@ -94,7 +93,7 @@ pub fn json(suites: &[PlannedSuite]) -> String {
         line: step.function.place.line,
     };
     let built_in = BUILT_IN.map(|(name, regex, description)| ParameterType { name, regex, description, custom: None });
-    let kinds = suites.iter().concat_map(|suite| suite.table.parameter_types.iter().map(move |kind| (suite, kind)));
+    let kinds = suites.iter().flat_map(|suite| suite.table.parameter_types.iter().map(move |kind| (suite, kind)));
     let custom = kinds.map(|(suite, kind)| ParameterType {
         name: kind.name,
         regex: kind.regex,
@@ -107,8 +106,8 @@ pub fn json(suites: &[PlannedSuite]) -> String {
         }),
     });
     let catalogue = Catalogue {
-        steps: suites.iter().concat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect_vec(),
-        parameter_types: built_in.into_iter().followed_by(custom).collect_vec(),
+        steps: suites.iter().flat_map(|suite| suite.table.steps.iter().map(|it| step(suite, it))).collect(),
+        parameter_types: built_in.into_iter().chain(custom).collect(),
     };
     serde_json::to_string_pretty(&catalogue).expect("it is plain data") + "\n"
 }

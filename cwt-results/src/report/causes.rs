@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use cwt_core::lean::{Gather, sort};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, Resolution};
 use cwt_core::step_table::StepTable;
@@ -94,8 +93,8 @@ impl<Member> Causes<Member> {
 
     /// The groups to show: the worst status first, and then in the order of their first scenarios.
     pub fn groups(&self) -> Vec<&Group<Member>> {
-        let mut groups = self.groups.iter().collect_vec();
-        sort::by_key(&mut groups, |group| Reverse(group.status));
+        let mut groups: Vec<_> = self.groups.iter().collect();
+        groups.sort_by_key(|group| Reverse(group.status));
         groups.truncate(MAX_GROUPS);
         groups
     }

@@ -6,7 +6,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cwt_core::attachment::Content;
 use cwt_core::definition::HookKind;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::step_table::{DefinitionId, StepTable};
@@ -127,13 +126,13 @@ pub fn reasons(table: &StepTable, case: Option<&Case>, result: &ActionResult) ->
     let is_unresolved = matches!(result.outcome.status, Status::Undefined | Status::Ambiguous);
     let unresolved =
         step_of(case, result.action).filter(|_| is_unresolved).and_then(|planned| resolution_text(table, planned));
-    unresolved.into_iter().followed_by(result.outcome.details.iter().map(detail_text)).collect_vec()
+    unresolved.into_iter().chain(result.outcome.details.iter().map(detail_text)).collect()
 }
 
 /// An action, how it has ended, and why.
 pub fn result_text(table: &StepTable, case: Option<&Case>, result: &ActionResult) -> String {
     let heading = format!("{}: {}", result.outcome.status, Label::of(table, case, result.action));
-    [heading].into_iter().followed_by(reasons(table, case, result)).join("\n")
+    [heading].into_iter().chain(reasons(table, case, result)).collect::<Vec<_>>().join("\n")
 }
 
 /// The results of a scenario's hooks and steps. Cucumber's formats have no place for a failed

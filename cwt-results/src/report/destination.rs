@@ -1,5 +1,6 @@
 //! A report together with the file or stream that it goes to.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -7,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::SortedMap;
 use cwt_core::lock;
 use cwt_env::options::ReportKind;
 
@@ -18,7 +18,7 @@ use crate::plan::Plan;
 pub const STDOUT: &str = "stdout";
 
 /// By real path, the files that this process's runs have completed, so that a later run adds to them.
-static KEPT: Mutex<SortedMap<PathBuf, Destination>> = Mutex::new(SortedMap::new());
+static KEPT: Mutex<BTreeMap<PathBuf, Destination>> = Mutex::new(BTreeMap::new());
 
 pub struct Destination {
     name: String,

@@ -1,6 +1,6 @@
 //! What tells one feature file's results from all others, for CI servers that follow a test from run to run.
 
-use cwt_core::lean::{Gather, SortedMap};
+use std::collections::BTreeMap;
 
 use crate::plan::{Plan, Test};
 
@@ -33,8 +33,7 @@ impl Identity {
     }
 
     fn joined_with(&self, separator: &str, path: &str) -> String {
-        let parts: Vec<&str> =
-            [&self.package, &self.suite, path].into_iter().filter(|part| !part.is_empty()).collect_vec();
+        let parts: Vec<&str> = [&self.package, &self.suite, path].into_iter().filter(|part| !part.is_empty()).collect();
         let number = if self.repeats == 0 { String::new() } else { format!(" #{}", self.repeats + 1) };
         parts.join(separator) + &number
     }
@@ -42,7 +41,7 @@ impl Identity {
 
 /// The identities that a report has given out.
 #[derive(Default)]
-pub struct Identities(SortedMap<String, usize>);
+pub struct Identities(BTreeMap<String, usize>);
 
 impl Identities {
     /// A new one for the file of this test.
@@ -50,7 +49,7 @@ impl Identities {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         let path = suite.path_in_workspace(&plan.case(test).header.path);
         let first = Identity { package: suite.package.clone(), suite: suite.name.clone(), path, repeats: 0 };
-        let count = self.0.get_or_insert_default(first.class_name());
+        let count = self.0.entry(first.class_name()).or_default();
         Identity { repeats: std::mem::replace(count, *count + 1), ..first }
     }
 }

@@ -1,9 +1,8 @@
 //! Writes a run's events to its journal.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
-
-use cwt_core::lean::{Gather, SortedSet};
 
 use super::shared::Share;
 use super::{Output, Report, RunEvent, Summary};
@@ -16,8 +15,8 @@ pub struct Journal(pub Option<Share>);
 
 fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
-    let mut written = SortedSet::new();
-    for source in plan.files.iter().map(|file| &file.source).followed_by(of_problems) {
+    let mut written = BTreeSet::new();
+    for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
         if written.insert(&source.path) {
             Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
         }

@@ -2,10 +2,10 @@
 //!
 //! It keeps to `junit-10.xsd`, since Jenkins's xUnit plug-in refuses a file that does not.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::time::Duration;
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Status;
 use cwt_core::text::one_line;
 
@@ -58,7 +58,7 @@ struct Testsuite {
 #[derive(Default)]
 pub struct Junit {
     /// By the number of their run and of their file.
-    suites: SortedMap<(usize, usize), Testsuite>,
+    suites: BTreeMap<(usize, usize), Testsuite>,
     identities: Identities,
     runs: usize,
     /// The package that the run's faults are put down to, if it has just one.
@@ -69,14 +69,14 @@ pub struct Junit {
 impl Junit {
     fn add(&mut self, plan: &Plan, tried: Tried<'_>) {
         let (header, file) = (&tried.case.header, tried.test.id.file);
-        let suite = self.suites.get_or_insert_with((self.runs, file), || Testsuite {
+        let suite = self.suites.entry((self.runs, file)).or_insert_with(|| Testsuite {
             identity: self.identities.next(plan, tried.test),
             title: Some(plan.files[file].title().to_owned()),
             started: None,
             cases: Vec::new(),
         });
         let started = tried.attempts.first().map(|first| plan.started + first.started);
-        suite.started = suite.started.into_iter().followed_by(started).min();
+        suite.started = suite.started.into_iter().chain(started).min();
         let (test_name, log) = (plan.name(tried.test), Renderer::log(plan.table(tried.test), tried));
         let name = test_name.split_once(&format!("{}::", one_line(&header.path))).map_or(test_name, |(_, name)| name);
         let weight = log.len();
@@ -91,9 +91,9 @@ impl Junit {
 
     /// A suite for each package that has any.
     fn faults(&self, summary: &Summary) -> Vec<Testsuite> {
-        let mut by_package: SortedMap<_, Vec<_>> = SortedMap::new();
+        let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for fault in &summary.faults {
-            let cases = by_package.get_or_insert_default(fault.package.as_ref().unwrap_or(&self.package));
+            let cases = by_package.entry(fault.package.as_ref().unwrap_or(&self.package)).or_default();
             cases.push(Testcase {
                 name: format!("fault {}", cases.len() + 1),
                 line: None,
@@ -108,7 +108,7 @@ impl Junit {
             started: None,
             cases,
         };
-        by_package.into_iter().map_to_vec(suite)
+        by_package.into_iter().map(suite).collect()
     }
 
     fn write_suite(&self, xml: &mut Xml<'_>, suite: &Testsuite, summary: &Summary) -> io::Result<()> {
@@ -151,7 +151,7 @@ impl Report for Junit {
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         let faults = self.faults(summary);
-        let suites = self.suites.values().followed_by(&faults).filter(|suite| !suite.cases.is_empty()).collect_vec();
+        let suites: Vec<_> = self.suites.values().chain(&faults).filter(|suite| !suite.cases.is_empty()).collect();
         let mut xml = Xml::begin(out)?;
         xml.open("testsuites", &Totals::of(&suites, summary.duration()).attributes())?;
         for suite in suites {
@@ -175,9 +175,7 @@ fn findings(plan: &Plan, tried: Tried<'_>) -> Vec<Finding> {
     };
     let own = own.map(|element| finding(element, tried.status_name(), tried.attempts.last()));
     let failed = tried.attempts.iter().rev().skip(1).rev().filter(|attempt| attempt.status.is_failure());
-    own.into_iter()
-        .followed_by(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt))))
-        .collect_vec()
+    own.into_iter().chain(failed.map(|attempt| finding(earlier, attempt.status.as_str(), Some(attempt)))).collect()
 }
 
 fn seconds(duration: Duration) -> String {
@@ -194,8 +192,8 @@ struct Totals {
 
 impl Totals {
     fn of(suites: &[&Testsuite], time: Duration) -> Self {
-        let cases = suites.iter().concat_map(|suite| &suite.cases);
-        let findings = cases.clone().concat_map(|case| &case.findings);
+        let cases = suites.iter().flat_map(|suite| &suite.cases);
+        let findings = cases.clone().flat_map(|case| &case.findings);
         let with = |element| findings.clone().filter(|finding| finding.element == element).count().to_string();
         Self {
             tests: cases.count().to_string(),
@@ -243,7 +241,7 @@ fn write_finding(xml: &mut Xml<'_>, Finding { element, kind, text }: &Finding) -
         Element::RerunFailure => ("rerunFailure", true),
         Element::FlakyFailure => ("flakyFailure", true),
     };
-    let message = text.lines().take(2).join(": ");
+    let message = text.lines().take(2).collect::<Vec<_>>().join(": ");
     let attributes = [("message", message.as_str()), ("type", kind)];
     if !is_earlier_try {
         return xml.text(name, &attributes, text);

@@ -4,11 +4,10 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
-use cwt_core::lean::channel::{Receiver, RecvTimeoutError, Sender, channel};
 use cwt_core::lock;
 use cwt_env::background::Background;
 
@@ -77,14 +76,14 @@ impl Reports {
     }
 
     pub fn feed(&self) -> Feed {
-        Feed(self.files.iter().followed_by([&self.streams]).map_to_vec(|lane| lane.sender.clone()))
+        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect())
     }
 }
 
 impl Feed {
     pub fn send(&self, events: Vec<RunEvent>) {
         let batch = Arc::new(events);
-        self.0.iter().for_each(|lane| lane.send(Arc::clone(&batch)));
+        self.0.iter().for_each(|lane| _ = lane.send(Arc::clone(&batch)));
     }
 }
 
@@ -114,7 +113,7 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return self.destinations,
                 batch => batch.ok(),
             };
-            for event in batch.iter().concat_map(|batch| batch.iter()) {
+            for event in batch.iter().flat_map(|batch| batch.iter()) {
                 if let Err(error) = self.take(event) {
                     let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
                     self.destinations.iter_mut().for_each(|destination| destination.fail(error()));

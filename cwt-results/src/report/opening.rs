@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_env::options::{Format, Options, ReportKind, Task};
 use cwt_env::platform;
 use cwt_env::workspace::Workspace;
@@ -106,7 +105,7 @@ pub(super) fn report_of(kind: ReportKind) -> Box<dyn Report> {
 }
 
 fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagnostic> {
-    let kinds = options.reports.iter().filter(|(_, file)| file == "-").map_to_vec(|(kind, _)| *kind);
+    let kinds: Vec<_> = options.reports.iter().filter(|(_, file)| file == "-").map(|(kind, _)| *kind).collect();
     match (&kinds[..], options.format == Format::Json) {
         ([], false) => Ok(None),
         ([], true) => Ok(Some(Box::new(libtest::Events::new(options)))),
@@ -143,7 +142,7 @@ fn open_files(options: &Options, subject: Subject<'_>) -> Result<Vec<Destination
         opened.push((*kind, name, file, real()));
     }
     let files = opened.iter().filter(|(.., real)| real.is_file()).map(|(kind, .., real)| (*kind, real.clone()));
-    let journal = join_command(files.collect_vec(), options, subject)?.map(|(share, file)| {
+    let journal = join_command(files.collect::<Vec<_>>(), options, subject)?.map(|(share, file)| {
         opened.retain(|(.., real)| !share.merges(real));
         Destination::stream("the reports", Box::new(Journal(Some(share))), Box::new(file))
     });
@@ -159,12 +158,12 @@ fn open_files(options: &Options, subject: Subject<'_>) -> Result<Vec<Destination
             }
         }
     };
-    opened.into_iter().map(destination).followed_by(journal.map(Ok)).try_collect_vec()
+    opened.into_iter().map(destination).chain(journal.map(Ok)).collect::<Result<Vec<_>, _>>()
 }
 
 fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, subject: Subject<'_>) -> Heading {
     let target = subject.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
-    let mut name = target.into_iter().concat_all().filter(|name| !name.is_empty()).join("::");
+    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
     if options.is_nextest_run {
         name = format!("{name} {}", options.positional.join(" "));
     }
@@ -193,7 +192,7 @@ fn journal_for_tool(
     subject: Subject<'_>,
 ) -> Result<Destination, Diagnostic> {
     let name = folder.display().to_string();
-    let reports = options.reports.iter().map_to_vec(|(kind, file)| (*kind, file.into()));
+    let reports: Vec<_> = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
     let file = journal::create(folder, heading(reports, options, subject))
         .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
     Ok(Destination::stream(&name, Box::new(Journal(None)), Box::new(file)))

@@ -2,7 +2,6 @@
 
 use anstyle::{AnsiColor, Style};
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_core::source::{Location, Source};
 use cwt_core::text::{one_line, one_line_in_order, width};
 
@@ -46,7 +45,7 @@ pub fn render(problem: &Diagnostic, is_coloured: bool) -> String {
 
 /// Indents all lines but the first.
 fn hanging(text: &str, indent: usize) -> String {
-    text.split('\n').map(shown).join(&format!("\n{}", " ".repeat(indent)))
+    text.split('\n').map(shown).collect::<Vec<_>>().join(&format!("\n{}", " ".repeat(indent)))
 }
 
 /// A terminal's tab stops would move a word away from the marks under it.

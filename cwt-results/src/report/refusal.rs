@@ -1,12 +1,12 @@
 //! Tells the command's reports of a process that could not start its run, so that none of them stays green.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_env::options::ReportKind;
 use cwt_env::workspace::invocation::Invocation;
 use cwt_env::workspace::{Workspace, program_name};
@@ -36,13 +36,13 @@ impl Refusal<'_> {
 
     fn try_to_enter(&self) -> io::Result<()> {
         if let Some(folder) = handover::folder() {
-            let reports = self.reports.iter().map_to_vec(|(kind, file)| (*kind, file.into()));
+            let reports: Vec<_> = self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
             return self.write(journal::create(&folder, self.heading(reports))?);
         }
         let invocation = if self.is_no_run { Invocation::of_listing() } else { Invocation::of_this_process() };
         let Some(invocation) = invocation else { return Ok(()) };
         let files = self.reports.iter().filter_map(|(kind, name)| Some((*kind, self.usable_file(name)?)));
-        let (share, journal) = Share::join(&invocation, self.heading(files.collect_vec()))?;
+        let (share, journal) = Share::join(&invocation, self.heading(files.collect::<Vec<_>>()))?;
         self.write(journal)?;
         share.leave()
     }
@@ -66,7 +66,7 @@ impl Refusal<'_> {
     }
 
     fn write(&self, mut journal: File) -> io::Result<()> {
-        let mut written = SortedSet::new();
+        let mut written = BTreeSet::new();
         for (source, _) in self.problems.iter().filter_map(|problem| problem.place.as_ref()) {
             if written.insert(&source.path) {
                 Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }

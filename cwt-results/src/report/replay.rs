@@ -1,11 +1,11 @@
 //! Writes the reports of a merged run.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_env::options::ReportKind;
 
 use super::opening::report_of;
@@ -20,20 +20,18 @@ impl Merged {
         };
         let finished = |(position, attempts)| RunEvent::Finished { position, attempts: Arc::clone(attempts) };
         ([RunEvent::Began].into_iter())
-            .followed_by(run_hooks(false))
-            .followed_by(self.has_started.then_some(RunEvent::Planned))
-            .followed_by(self.attempts.iter().enumerate().filter(|_| !self.plan.is_broken).map(finished))
-            .followed_by(run_hooks(true))
+            .chain(run_hooks(false))
+            .chain(self.has_started.then_some(RunEvent::Planned))
+            .chain(self.attempts.iter().enumerate().filter(|_| !self.plan.is_broken).map(finished))
+            .chain(run_hooks(true))
     }
 
     fn summary(&self) -> Summary {
         let errors = self.owners.errors.iter().map(|(error, package)| (problem_text::render(error, false), package));
-        let mut owners = SortedMap::new();
-        for (text, package) in
-            errors.followed_by(self.owners.faults.iter().map(|(text, package)| (text.clone(), package)))
-        {
+        let mut owners = BTreeMap::new();
+        for (text, package) in errors.chain(self.owners.faults.iter().map(|(text, package)| (text.clone(), package))) {
             // What several packages say is none's own.
-            let owner = owners.get_or_insert_with(text, || package.as_str());
+            let owner = owners.entry(text).or_insert_with(|| package.as_str());
             *owner = if *owner == package.as_str() { package } else { "" };
         }
         let mut summary = Summary::of(&self.ledger, &self.plan, self.duration);

@@ -4,12 +4,12 @@
 //! is the last, and any may be killed. So while a run is going the reports say that it has not finished, and a run that
 //! ends with no other in sight brings them up to date.
 
+use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_env::options::ReportKind;
 use cwt_env::workspace::invocation::Invocation;
 use cwt_env::workspace::state_folder;
@@ -53,13 +53,9 @@ impl Share {
         turn.lock()?;
         running.lock_shared()?;
         (&turn).write_all(b".")?;
-        let mut merged = heading.reports.iter().map_to_vec(|(_, path)| path.clone());
+        let mut merged: Vec<_> = heading.reports.iter().map(|(_, path)| path.clone()).collect();
         if heading.is_refusal {
-            journal::headings(&folder)?
-                .into_iter()
-                .concat_map(|it| it.reports)
-                .map(|(_, path)| path)
-                .append_to(&mut merged);
+            merged.extend(journal::headings(&folder)?.into_iter().flat_map(|it| it.reports).map(|(_, path)| path));
         } else if !invocation.is_nextest {
             let mut others = journal::headings(&folder)?;
             others.retain(|other| other.is_refusal || other.process != heading.process);
@@ -141,12 +137,12 @@ impl Share {
         }
         let journals = journal::read_all(&self.folder)?;
         // Under nextest the last run writes for all, also for packages whose reports are not its own.
-        let wanted = journals.iter().concat_map(|(heading, _)| &heading.reports);
-        let files: SortedMap<_, _> =
+        let wanted = journals.iter().flat_map(|(heading, _)| &heading.reports);
+        let files: BTreeMap<_, _> =
             wanted.filter(|(_, path)| self.is_nextest || self.merges(path)).map(|(kind, path)| (path, *kind)).collect();
         for (path, kind) in files {
             let theirs = journals.iter().filter(|(heading, _)| heading.belongs_in(path));
-            write_report(kind, path, &theirs.map_to_vec(|(_, stream)| stream))?;
+            write_report(kind, path, &theirs.map(|(_, stream)| stream).collect::<Vec<_>>())?;
         }
         match std::fs::remove_dir_all(self.folder.join(UNFINISHED)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -173,7 +169,7 @@ fn write_report(kind: ReportKind, path: &Path, streams: &[&Stream]) -> io::Resul
 
 /// What is left over only takes up room, so a failure here is no error.
 fn remove_ended_commands(own: &Invocation) {
-    for entry in commands_folder().read_dir().into_iter().concat_all().concat_all() {
+    for entry in commands_folder().read_dir().into_iter().flatten().flatten() {
         let age = entry.metadata().and_then(|it| it.modified()).ok().and_then(|modified| modified.elapsed().ok());
         let is_over =
             Invocation::has_ended(&entry.file_name().to_string_lossy()) || age.is_some_and(|age| age > KEPT_FOR);

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
 
@@ -56,7 +55,8 @@ impl Summary {
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
-        let mut faults = errors.map_to_vec(|error| fault(FaultKind::Problem, problem_text::render(error, false)));
+        let mut faults: Vec<_> =
+            errors.map(|error| fault(FaultKind::Problem, problem_text::render(error, false))).collect();
         for entered in &ledger.faults {
             faults.push(match entered {
                 Fault::RunHook { suite, result } => {
@@ -117,9 +117,9 @@ impl Summary {
             ended: self.ended,
             is_success: self.is_success(),
             is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
-            faults: faults.map_to_vec(|fault| fault.text.clone()),
+            faults: faults.map(|fault| fault.text.clone()).collect(),
             problems: SavedProblem::all(&self.problems),
-            updated: self.updates.updated.iter().map_to_vec(|place| (place.path.to_string(), place.line)),
+            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
         }
     }
 

@@ -1,10 +1,9 @@
 //! The list of undefined steps that a run ends with: for each remedy, its places and the nearest definition.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
@@ -25,9 +24,9 @@ const MAX_PLACES: usize = 5;
 /// The remedies for all the undefined steps of a suite's selected scenarios.
 pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
     let mut steps = Steps::default();
-    let mut tests = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect_vec();
+    let mut tests: Vec<_> = plan.tests.iter().filter(|test| plan.files[test.id.file].suite == suite).collect();
     // A shuffled run gets the same snippets.
-    sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
+    tests.sort_by_key(|test| (test.id.file, test.id.case));
     tests.into_iter().for_each(|test| steps.add_scenario(plan.case(test), plan.origin(test)));
     Remedies::new(&steps, &Resolver::new(Arc::clone(&plan.suites[suite].table)))
 }
@@ -45,10 +44,9 @@ pub fn snippets_by_step(plan: &Plan, suite: usize) -> HashMap<String, Arc<str>> 
     let (remedies, table) = (remedies_for(plan, suite), &plan.suites[suite].table);
     let resolver = Resolver::new(Arc::clone(table));
     let nearest = Nearest::new(&resolver, &wordings(table));
-    let cases = plan.files.iter().filter(|file| file.suite == suite).concat_map(|file| file.cases.iter());
+    let cases = plan.files.iter().filter(|file| file.suite == suite).flat_map(|file| file.cases.iter());
     let (mut by_remedy, mut by_step) = (HashMap::<usize, Arc<str>>::new(), HashMap::new());
-    for planned in cases.concat_map(|case| case.steps.iter()).filter(|planned| planned.resolution.matches().is_empty())
-    {
+    for planned in cases.flat_map(|case| case.steps.iter()).filter(|planned| planned.resolution.matches().is_empty()) {
         let Some(number) = remedies.find(planned.step.text()) else { continue };
         let (remedy, is_compared) = (remedies.get(number), by_remedy.len() < MAX_COMPARED);
         let snippet = by_remedy.entry(number).or_insert_with(|| {
@@ -68,7 +66,7 @@ struct Entry {
 
 /// Gathers the steps that end as undefined, by suite, since each suite needs definitions of its own.
 #[derive(Default)]
-pub struct UndefinedSteps(SortedMap<usize, InSuite>);
+pub struct UndefinedSteps(BTreeMap<usize, InSuite>);
 
 #[derive(Default)]
 struct InSuite {
@@ -77,7 +75,7 @@ struct InSuite {
     /// A run with no undefined step never works them out.
     remedies: Option<Remedies>,
     /// By the number of the remedy.
-    entries: SortedMap<usize, Entry>,
+    entries: BTreeMap<usize, Entry>,
 }
 
 impl UndefinedSteps {
@@ -85,7 +83,7 @@ impl UndefinedSteps {
         let number = plan.files[test.id.file].suite;
         let suite = &plan.suites[number];
         let new = || InSuite { heading: suite.heading(), table: Arc::clone(&suite.table), ..InSuite::default() };
-        self.0.get_or_insert_with(number, new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
+        self.0.entry(number).or_insert_with(new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
     }
 
     pub fn advice(&self) -> String {
@@ -96,7 +94,7 @@ impl UndefinedSteps {
     pub fn advice_for(resolver: &Resolver, passed: &[PlannedStep], case: &Case, attempt: &Attempt) -> String {
         let remedies = || {
             let mut steps = Steps::default();
-            passed.iter().followed_by(case.steps.iter()).for_each(|planned| steps.add(planned));
+            passed.iter().chain(case.steps.iter()).for_each(|planned| steps.add(planned));
             Remedies::new(&steps, resolver)
         };
         let mut undefined = InSuite { table: Arc::clone(&resolver.table), ..InSuite::default() };
@@ -112,7 +110,8 @@ impl InSuite {
             let Some(number) = self.remedies.get_or_insert_with(remedies).find(planned.step.text()) else { continue };
             let new = || Entry { first: Arc::new(planned.clone()), places: HashSet::new() };
             self.entries
-                .get_or_insert_with(number, new)
+                .entry(number)
+                .or_insert_with(new)
                 .places
                 .insert((Arc::clone(&case.header.path), planned.step.line()));
         }
@@ -128,9 +127,10 @@ impl InSuite {
         text += "To define the undefined steps, start from these:\n\n";
         for (position, (number, Entry { first, places })) in self.entries.iter().enumerate() {
             let remedy = remedies.get(*number);
-            let mut places = places.iter().collect_vec();
-            sort::by(&mut places, Ord::cmp);
-            let mut lines = places.iter().take(MAX_PLACES).map_to_vec(|(path, line)| format!("{path}:{line}"));
+            let mut places: Vec<_> = places.iter().collect();
+            places.sort();
+            let mut lines: Vec<_> =
+                places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect();
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
             lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());
             lines.iter().for_each(|line| _ = writeln!(text, "{}", comment(line)));

@@ -1,12 +1,11 @@
 //! `--report usage`: where each definition is used, and how long it takes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::definition::{SourceKey, StepDefinition};
-use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::text::one_line;
 
 use super::describe::step_of;
@@ -28,11 +27,11 @@ struct Uses {
 }
 
 #[derive(Default)]
-pub struct Usage(SortedMap<SourceKey, Uses>);
+pub struct Usage(BTreeMap<SourceKey, Uses>);
 
 impl Usage {
     fn uses(&mut self, definition: &'static StepDefinition) -> &mut Uses {
-        self.0.get_or_insert_with(definition.source_key(), || Uses { definition, lines: HashMap::new() })
+        self.0.entry(definition.source_key()).or_insert_with(|| Uses { definition, lines: HashMap::new() })
     }
 
     /// A step uses its definition also when it is skipped: the definition is not dead code.
@@ -40,9 +39,9 @@ impl Usage {
         let path = &case.header.path;
         let path = plan.suite_name(test).map_or_else(|| Arc::clone(path), |suite| format!("{suite}::{path}").into());
         let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
-        let results = attempts.iter().concat_map(|attempt| &attempt.actions);
+        let results = attempts.iter().flat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
-        for (planned, count, time) in counted.followed_by(timed) {
+        for (planned, count, time) in counted.chain(timed) {
             for found in planned.resolution.matches() {
                 let text = format!("{}{}", planned.written_keyword(), planned.step.text());
                 let first = Use { first_in: case.header.location.line, count: 0, time: Duration::ZERO };
@@ -58,7 +57,7 @@ impl Usage {
 impl Report for Usage {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
         if let RunEvent::Began = event {
-            plan.suites.iter().concat_map(|suite| &suite.table.steps).for_each(|definition| _ = self.uses(definition));
+            plan.suites.iter().flat_map(|suite| &suite.table.steps).for_each(|definition| _ = self.uses(definition));
         }
         event.tried(plan).inspect(|tried| self.add(plan, *tried));
         Ok(())
@@ -70,13 +69,13 @@ impl Report for Usage {
         let millis = |time: Duration| format!("{:.3} ms", time.as_secs_f64() * 1000.0);
         let time = |uses: &Uses| uses.lines.values().map(|line| line.time).sum::<Duration>();
         let (unused, mut used): (Vec<_>, Vec<_>) = self.0.values().partition(|uses| uses.lines.is_empty());
-        sort::by_cached_key(&mut used, |uses| std::cmp::Reverse(time(uses)));
+        used.sort_by_cached_key(|uses| std::cmp::Reverse(time(uses)));
         for uses in used {
             let count: usize = uses.lines.values().map(|line| line.count).sum();
             let plural = if count == 1 { "" } else { "s" };
             writeln!(out, "{}\n  {count} use{plural}, {}", heading(uses), millis(time(uses)))?;
-            let mut lines = uses.lines.iter().collect_vec();
-            sort::by_key(&mut lines, |&((path, line, text), first)| (path, line, first.first_in, text));
+            let mut lines: Vec<_> = uses.lines.iter().collect();
+            lines.sort_by_key(|&((path, line, text), first)| (path, line, first.first_in, text));
             for ((path, line, text), Use { count, time, .. }) in lines {
                 writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;
             }

@@ -6,7 +6,6 @@ use cwt_core::TagExpression;
 use cwt_core::definition::{
     Function, FunctionId, HookDefinition, HookKind, Keyword, ParameterType, Pattern, Place, StepDefinition,
 };
-use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_syntax::PatternSummary;
 use serde::{Deserialize, Serialize};
@@ -67,7 +66,7 @@ impl Definitions {
                 function: SavedFunction::of(step.function),
                 function_number: *functions.entry(step.function_id).or_insert(next),
                 within: step.within,
-                signature: step.signature.iter().copied().map_to_vec(String::from),
+                signature: step.signature.iter().copied().map(String::from).collect(),
             }
         };
         let hook = |hook: &HookDefinition| SavedHook {
@@ -83,14 +82,9 @@ impl Definitions {
             definition: SavedFunction::of(Function { name: kind.type_name, place: kind.place }),
         };
         Self {
-            steps: table
-                .steps
-                .iter()
-                .copied()
-                .followed_by(table.dropped.iter().map(|(step, _)| *step))
-                .map_to_vec(step),
-            hooks: table.hooks.iter().map_to_vec(|entry| hook(entry.definition)),
-            parameter_types: table.parameter_types.iter().map_to_vec(parameter_type),
+            steps: table.steps.iter().copied().chain(table.dropped.iter().map(|(step, _)| *step)).map(step).collect(),
+            hooks: table.hooks.iter().map(|entry| hook(entry.definition)).collect(),
+            parameter_types: table.parameter_types.iter().map(parameter_type).collect(),
         }
     }
 
@@ -120,7 +114,7 @@ impl Definitions {
         StepTable::new(
             self.steps.iter().map(|step| keep(step.restore())),
             self.hooks.iter().map(hook),
-            self.parameter_types.iter().map_to_vec(parameter_type),
+            self.parameter_types.iter().map(parameter_type).collect(),
         )
     }
 }
@@ -177,5 +171,5 @@ fn text(text: &str) -> &'static str {
 }
 
 fn texts(all: &[String]) -> &'static [&'static str] {
-    all.iter().map_to_vec(|one| text(one)).leak()
+    all.iter().map(|one| text(one)).collect::<Vec<_>>().leak()
 }

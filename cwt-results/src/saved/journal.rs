@@ -3,12 +3,12 @@
 //! It is a version, then packed entries, each after its length.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::source::Source;
 use cwt_env::options::{Format, ReportKind};
 use cwt_env::packed;
@@ -89,7 +89,7 @@ pub fn create(folder: &Path, heading: Heading) -> io::Result<File> {
 pub fn paths_in(folder: &Path, wanted: &str) -> io::Result<Vec<PathBuf>> {
     let mut paths = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == wanted));
-    sort::by(&mut paths, Ord::cmp);
+    paths.sort();
     Ok(paths)
 }
 
@@ -97,7 +97,7 @@ pub fn paths_in(folder: &Path, wanted: &str) -> io::Result<Vec<PathBuf>> {
 pub fn read_all(folder: &Path) -> io::Result<Vec<(Heading, Stream)>> {
     let mut reader = Reader::default();
     let read = |path: &PathBuf| reader.read(&std::fs::read(path)?).ok_or_else(|| unreadable(path));
-    paths_in(folder, EXTENSION)?.iter().map(read).try_collect_vec()
+    paths_in(folder, EXTENSION)?.iter().map(read).collect::<Result<Vec<_>, _>>()
 }
 
 pub fn headings(folder: &Path) -> io::Result<Vec<Heading>> {
@@ -109,7 +109,7 @@ pub fn headings(folder: &Path) -> io::Result<Vec<Heading>> {
             _ => Err(unreadable(path)),
         }
     };
-    paths_in(folder, EXTENSION)?.iter().map(read).try_collect_vec()
+    paths_in(folder, EXTENSION)?.iter().map(read).collect::<Result<Vec<_>, _>>()
 }
 
 fn unreadable(path: &Path) -> io::Error {
@@ -119,8 +119,8 @@ fn unreadable(path: &Path) -> io::Error {
 /// Under nextest, a thousand journals have the same definitions and features. Each is decoded only once.
 #[derive(Default)]
 struct Reader {
-    definitions: SortedMap<Vec<u8>, Arc<Definitions>>,
-    sources: SortedMap<Vec<u8>, (String, Arc<Source>)>,
+    definitions: BTreeMap<Vec<u8>, Arc<Definitions>>,
+    sources: BTreeMap<Vec<u8>, (String, Arc<Source>)>,
 }
 
 impl Reader {

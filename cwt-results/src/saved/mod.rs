@@ -9,9 +9,9 @@ pub mod journal;
 mod definitions;
 mod records;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::plan::Match;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
@@ -33,7 +33,7 @@ pub struct Stream {
     pub package: Option<String>,
     pub runs: Vec<SavedRun>,
     /// The feature files, by their [`source_id`].
-    pub sources: SortedMap<String, Arc<Source>>,
+    pub sources: BTreeMap<String, Arc<Source>>,
     /// Nothing if it is cut off.
     pub ending: Option<SavedEnding>,
 }
@@ -67,8 +67,8 @@ pub struct Glue {
 impl Stream {
     /// One may come more than once.
     pub fn problems(&self) -> impl Iterator<Item = &SavedProblem> {
-        let planned = self.runs.iter().concat_map(|run| &run.plan.problems);
-        planned.followed_by(self.ending.iter().concat_map(|ending| &ending.problems))
+        let planned = self.runs.iter().flat_map(|run| &run.plan.problems);
+        planned.chain(self.ending.iter().flat_map(|ending| &ending.problems))
     }
 }
 

@@ -1,10 +1,10 @@
 //! A run's plan and its ending, as they are stored.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::source::{Location, Source};
 use serde::{Deserialize, Serialize};
 
@@ -80,9 +80,9 @@ impl SavedPlan {
         Self {
             title: plan.title.clone(),
             started: plan.started,
-            suites: plan.suites.iter().map_to_vec(suite),
-            files: plan.files.iter().map_to_vec(|file| (file.suite, source_id(&file.source))),
-            tests: plan.tests.iter().map_to_vec(test),
+            suites: plan.suites.iter().map(suite).collect(),
+            files: plan.files.iter().map(|file| (file.suite, source_id(&file.source))).collect(),
+            tests: plan.tests.iter().map(test).collect(),
             problems: SavedProblem::all(&plan.problems),
             is_broken: plan.is_broken,
             is_dry_run: plan.is_dry_run,
@@ -94,19 +94,19 @@ impl SavedPlan {
 impl SavedProblem {
     pub fn all(problems: &[Diagnostic]) -> Vec<Self> {
         // A large file may have a problem on each line.
-        let mut ids = SortedMap::new();
+        let mut ids = BTreeMap::new();
         let saved = |problem: &Diagnostic| Self {
             is_error: problem.is_error(),
             message: problem.message.clone(),
             help: problem.help.clone(),
             place: problem.place.as_ref().map(|(source, Location { line, column })| {
-                (ids.get_or_insert_with(Arc::as_ptr(source), || source_id(source)).clone(), *line, *column)
+                (ids.entry(Arc::as_ptr(source)).or_insert_with(|| source_id(source)).clone(), *line, *column)
             }),
         };
-        problems.iter().map_to_vec(saved)
+        problems.iter().map(saved).collect()
     }
 
-    pub fn restore(&self, sources: &SortedMap<String, Arc<Source>>) -> Diagnostic {
+    pub fn restore(&self, sources: &BTreeMap<String, Arc<Source>>) -> Diagnostic {
         let place = self.place.as_ref().filter(|(_, line, _)| *line > 0).and_then(|(id, line, column)| {
             Some((Arc::clone(sources.get(id)?), Location { line: *line, column: *column }))
         });

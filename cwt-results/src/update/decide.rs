@@ -1,7 +1,8 @@
 //! Says whether all that a run has found about an argument points to one new value.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use cwt_core::edit::{Editor, Value, argument_lines};
-use cwt_core::lean::{Gather, SortedMap, SortedSet, sort};
 use cwt_core::text::one_line;
 
 use super::Reason;
@@ -17,9 +18,9 @@ pub struct Judge<'a> {
     /// Whether nothing has gone wrong outside the scenarios.
     is_run_sound: bool,
     /// The lines of the arguments that an earlier run of this process has compared.
-    compared_earlier: SortedSet<u32>,
+    compared_earlier: BTreeSet<u32>,
     /// By an argument's line, each scenario that has it, selected or not.
-    sharers: SortedMap<u32, Vec<EntryId>>,
+    sharers: BTreeMap<u32, Vec<EntryId>>,
 }
 
 impl<'a> Judge<'a> {
@@ -28,15 +29,15 @@ impl<'a> Judge<'a> {
         copies: &[usize],
         editor: &'a Editor<'a>,
         is_run_sound: bool,
-        compared_earlier: SortedSet<u32>,
+        compared_earlier: BTreeSet<u32>,
     ) -> Self {
-        let mut sharers: SortedMap<_, Vec<_>> = SortedMap::new();
+        let mut sharers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &copy in copies {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
                 let origin = entry.origin(file.document());
-                for line in origin.background_steps().followed_by(&origin.scenario.steps).concat_map(argument_lines) {
-                    sharers.get_or_insert_default(line).push((copy, position));
+                for line in origin.background_steps().chain(&origin.scenario.steps).flat_map(argument_lines) {
+                    sharers.entry(line).or_default().push((copy, position));
                 }
             }
         }
@@ -47,7 +48,7 @@ impl<'a> Judge<'a> {
 
     /// Gives the argument's new value, or nothing if it has always matched.
     pub fn decide<'f>(&self, line: u32, findings: &'f [Finding]) -> Result<Option<&'f Value>, Reason> {
-        let (mut matched, mut values, mut witnesses) = (SortedSet::new(), Vec::new(), SortedSet::new());
+        let (mut matched, mut values, mut witnesses) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
         for finding in findings {
             match finding {
                 Finding::Unusable(reason) => return Err(reason.clone()),
@@ -59,7 +60,7 @@ impl<'a> Judge<'a> {
             }
         }
         // Scenarios end in any order, and a reason should name the same ones each time.
-        sort::by_key(&mut values, |(entry, _)| *entry);
+        values.sort_by_key(|(entry, _)| *entry);
         let Some(&(first, value)) = values.first() else { return Ok(None) };
         if !self.is_one_text {
             return Err(Reason::FileChanged);
@@ -71,7 +72,7 @@ impl<'a> Judge<'a> {
         if self.compared_earlier.contains(&line) {
             return Err(Reason::ComparedByEarlierRunner);
         }
-        let mut contradicting = matched.iter().followed_by(values.iter().filter(|it| it.1 != value).map(|it| &it.0));
+        let mut contradicting = matched.iter().chain(values.iter().filter(|it| it.1 != value).map(|it| &it.0));
         if let Some(&other) = contradicting.find(|(file, entry)| *file != first.0 && *entry == first.1) {
             return Err(Reason::SuitesDisagree(self.name(first), self.name(other)));
         }

@@ -1,8 +1,9 @@
 //! What the scenarios of a run have found out about their tables and doc strings.
 
+use std::collections::BTreeMap;
+
 use cwt_core::argument::{Comparison, failed_comparisons};
 use cwt_core::edit::Value;
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
 
@@ -12,10 +13,10 @@ use crate::record::Attempt;
 
 /// By the file's position in the plan.
 #[derive(Debug, Default)]
-pub struct Findings(SortedMap<usize, FileFindings>);
+pub struct Findings(BTreeMap<usize, FileFindings>);
 
 /// By the argument's line. A table or doc string that was made in code is under the line of its step.
-pub type FileFindings = SortedMap<u32, Vec<Finding>>;
+pub type FileFindings = BTreeMap<u32, Vec<Finding>>;
 
 /// A scenario's file, by its position in the plan, and its position in that file.
 pub type EntryId = (usize, usize);
@@ -70,7 +71,7 @@ impl Findings {
                 .details
                 .iter()
                 .filter(|it| matches!(it.cause, Cause::Panic | Cause::Error | Cause::SetUp));
-            for failed in panics.concat_map(|detail| failed_comparisons(&detail.message)) {
+            for failed in panics.flat_map(|detail| failed_comparisons(&detail.message)) {
                 let (line, reason) = match (failed.line_in(&case.header.path), result.action) {
                     (Some(line), _) if test.policy.expected_failure.is_some() => (line, Reason::ExpectedToFail),
                     (Some(line), _) => (line, Reason::OutsideItsStep),
@@ -95,22 +96,22 @@ impl Findings {
     }
 
     fn add(&mut self, file: usize, line: u32, finding: Finding) {
-        self.0.get_or_insert_default(file).get_or_insert_default(line).push(finding);
+        self.0.entry(file).or_default().entry(line).or_default().push(finding);
     }
 
     /// Joins what the suites that share a file have found, under the position that `first_copy` gives for it.
-    pub fn by_file(self, first_copy: impl Fn(usize) -> usize) -> SortedMap<usize, FileFindings> {
-        let mut joined: SortedMap<_, FileFindings> = SortedMap::new();
+    pub fn by_file(self, first_copy: impl Fn(usize) -> usize) -> BTreeMap<usize, FileFindings> {
+        let mut joined: BTreeMap<_, FileFindings> = BTreeMap::new();
         for (file, lines) in self.0 {
-            let all = joined.get_or_insert_default(first_copy(file));
-            lines.into_iter().for_each(|(line, findings)| all.get_or_insert_default(line).extend(findings));
+            let all = joined.entry(first_copy(file)).or_default();
+            lines.into_iter().for_each(|(line, findings)| all.entry(line).or_default().extend(findings));
         }
         joined
     }
 
     /// Whether a run without `--update`, where every failed comparison panics, has had one that the flag might mend.
     pub fn suggests_update(&self) -> bool {
-        let mut all = self.0.values().concat_map(SortedMap::values).concat_all();
+        let mut all = self.0.values().flat_map(BTreeMap::values).flatten();
         all.any(|finding| matches!(finding, Finding::Unusable(Reason::OutsideItsStep)))
     }
 }
@@ -118,7 +119,7 @@ impl Findings {
 /// Why a value that this action has given cannot be trusted, if it cannot.
 fn doubt(attempt: &Attempt, action: Action) -> Option<Reason> {
     let outcomes = || attempt.actions.iter().map(|result| &result.outcome);
-    let has = |cause| outcomes().concat_map(|outcome| &outcome.details).any(|detail| detail.cause == cause);
+    let has = |cause| outcomes().flat_map(|outcome| &outcome.details).any(|detail| detail.cause == cause);
     // The action's own failure counts even if it came after the comparison, since the step may have awaited a panic.
     let earlier = attempt.actions.iter().take_while(|result| result.action != action).count();
     let is_sound = outcomes().take(earlier + 1).all(|it| it.is_passed() || it.has_only_failed_comparisons());

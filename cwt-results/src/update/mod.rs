@@ -8,11 +8,11 @@ pub mod file;
 mod findings;
 mod reason;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use cwt_core::edit::Editor;
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::lock;
 use cwt_env::options::Options;
 use cwt_vm::Resolver;
@@ -26,7 +26,7 @@ use crate::plan::Plan;
 
 /// The arguments that earlier runs of this process have compared, each as its file and its position among that file's
 /// arguments. Two runners that want different values would otherwise undo each other's work.
-static COMPARED_EARLIER: Mutex<SortedSet<(PathBuf, usize)>> = Mutex::new(SortedSet::new());
+static COMPARED_EARLIER: Mutex<BTreeSet<(PathBuf, usize)>> = Mutex::new(BTreeSet::new());
 
 /// What a run has done about its failed comparisons.
 #[derive(Debug, Default, Clone)]
@@ -57,9 +57,9 @@ pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &O
         }
     }
     let is_run_sound = ledger.faults.is_empty() && !is_signalled;
-    let resolvers = plan.suites.iter().map_to_vec(|suite| Resolver::new(Arc::clone(&suite.table)));
-    let mut copies: SortedMap<&PathBuf, Vec<usize>> = SortedMap::new();
-    paths.iter().enumerate().for_each(|(number, path)| copies.get_or_insert_default(path).push(number));
+    let resolvers: Vec<_> = plan.suites.iter().map(|suite| Resolver::new(Arc::clone(&suite.table))).collect();
+    let mut copies: BTreeMap<&PathBuf, Vec<usize>> = BTreeMap::new();
+    paths.iter().enumerate().for_each(|(number, path)| copies.entry(path).or_default().push(number));
     for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {
         let path = &paths[*number];
         let file = FileUpdate { plan, copies: &copies[path], path, findings, is_run_sound };
@@ -82,8 +82,8 @@ impl FileUpdate<'_> {
         let (source, editor) = (&document.source, Editor::new(document));
         let judge =
             Judge::new(self.plan, self.copies, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
-        let (mut wanted, mut left) = (SortedMap::new(), SortedMap::new());
-        for &(line, ref findings) in self.findings {
+        let (mut wanted, mut left) = (BTreeMap::new(), BTreeMap::new());
+        for (&line, findings) in self.findings {
             match judge.decide(line, findings) {
                 Ok(Some(value)) => _ = wanted.insert(line, value.clone()),
                 Ok(None) => {}
@@ -108,12 +108,12 @@ impl FileUpdate<'_> {
             path: Arc::clone(&source.path),
             line: written.as_ref().map_or(line, |edited| edited.new_line(line)),
         };
-        wanted.keys().copied().filter(|_| written.is_some()).map(place).append_to(&mut updates.updated);
-        left.into_iter().map(|(line, reason)| (place(line), reason)).append_to(&mut updates.left);
+        updates.updated.extend(wanted.keys().copied().filter(|_| written.is_some()).map(place));
+        updates.left.extend(left.into_iter().map(|(line, reason)| (place(line), reason)));
     }
 
     /// Notes the arguments that this run has compared, and gives the lines of those that an earlier run has too.
-    fn exchange_with_other_runs(&self, editor: &Editor<'_>) -> SortedSet<u32> {
+    fn exchange_with_other_runs(&self, editor: &Editor<'_>) -> BTreeSet<u32> {
         let mut earlier = lock(&COMPARED_EARLIER);
         let compared = editor.arguments().enumerate().filter(|(_, line)| self.findings.contains_key(line));
         let again = compared.filter(|(position, _)| !earlier.insert((self.path.to_owned(), *position)));

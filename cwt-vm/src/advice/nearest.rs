@@ -3,11 +3,11 @@
 //! Likeness proves little, since a suite's steps are all alike. So a definition is named only if a small repair of the
 //! step makes it match, and no other definition is as near.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::Resolver;
 use cwt_core::definition::Keyword;
-use cwt_core::lean::{Gather, SortedSet, sort};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
 use cwt_syntax::HOLE;
@@ -46,7 +46,7 @@ pub struct Nearest<'r> {
     resolver: &'r Resolver,
     candidates: Vec<Candidate>,
     /// The plain words of all definitions.
-    vocabulary: SortedSet<String>,
+    vocabulary: BTreeSet<String>,
 }
 
 impl<'r> Nearest<'r> {
@@ -55,19 +55,19 @@ impl<'r> Nearest<'r> {
         let candidate = |(id, wordings): (DefinitionId, &Vec<String>)| {
             let skeleton = resolver.table.step(id).pattern.skeleton;
             let fixed = skeleton.split_whitespace().filter(|word| !word.contains([HOLE, '"']));
-            let mut words = wordings.iter().concat_map(|text| text.split_whitespace()).collect_vec();
+            let mut words: Vec<_> = wordings.iter().flat_map(|text| text.split_whitespace()).collect();
             words.retain(|word| is_prose(word));
-            sort::by(&mut words, Ord::cmp);
+            words.sort();
             words.dedup();
             Candidate {
                 id,
-                required: fixed.filter(|word| is_prose(word)).map_to_vec(plain),
-                words: words.into_iter().map_to_vec(String::from),
+                required: fixed.filter(|word| is_prose(word)).map(plain).collect(),
+                words: words.into_iter().map(String::from).collect(),
                 ending: skeleton[without_ending(skeleton).len()..].to_owned(),
             }
         };
-        let candidates = resolver.table.step_ids().zip(wordings).map_to_vec(candidate);
-        let vocabulary = candidates.iter().concat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
+        let candidates: Vec<_> = resolver.table.step_ids().zip(wordings).map(candidate).collect();
+        let vocabulary = candidates.iter().flat_map(|candidate| &candidate.words).map(|word| plain(word)).collect();
         Self { resolver, candidates, vocabulary }
     }
 
@@ -83,14 +83,14 @@ impl<'r> Nearest<'r> {
 
     fn search(&self, text: &str, keyword: Option<Keyword>) -> Option<(DefinitionId, String)> {
         static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*"\S*|\S+"#).expect("the regex is valid"));
-        let words = WORD.find_iter(text).map(|word| word.as_str()).take(MAX_WORDS + 1).collect_vec();
+        let words: Vec<_> = WORD.find_iter(text).map(|word| word.as_str()).take(MAX_WORDS + 1).collect();
         if words.len() > MAX_WORDS {
             return None;
         }
-        let step = Step { plain: words.iter().map_to_vec(|word| plain(word)), words, keyword };
+        let step = Step { plain: words.iter().map(|word| plain(word)).collect(), words, keyword };
         let repairs =
             self.candidates.iter().filter_map(|candidate| Some((self.repair(&step, candidate)?, candidate.id)));
-        let repairs = repairs.map_to_vec(|((repair, mended), id)| (repair, id, mended));
+        let repairs: Vec<_> = repairs.map(|((repair, mended), id)| (repair, id, mended)).collect();
         let (least, id, mended) = repairs.iter().min()?;
         let function = |id| self.resolver.table.step(id).function_id;
         let is_alone = repairs.iter().all(|(repair, other, _)| repair > least || function(*other) == function(*id));
@@ -98,7 +98,7 @@ impl<'r> Nearest<'r> {
     }
 
     fn repair(&self, step: &Step<'_>, candidate: &Candidate) -> Option<(Repair, String)> {
-        let mut missing = candidate.required.iter().collect_vec();
+        let mut missing: Vec<_> = candidate.required.iter().collect();
         for word in &step.plain {
             missing.iter().position(|required| *required == word).map(|at| missing.swap_remove(at));
         }
@@ -106,18 +106,18 @@ impl<'r> Nearest<'r> {
             return None;
         }
         let fits = |words: &[&str]| self.answered(candidate, &words.join(" "), step.keyword);
-        let respelt = step.words.iter().map_to_vec(|word| candidate.respell(word));
+        let respelt: Vec<_> = step.words.iter().map(|word| candidate.respell(word)).collect();
         if let Some(mended) = fits(&respelt).or_else(|| with_other_articles(&respelt).find_map(|words| fits(&words))) {
             return Some((Repair::Slip, mended));
         }
         let is_shared = |word: &&&str| !is_prose(word) || candidate.words.iter().any(|own| own == **word);
         let replacements: Vec<_> = match missing[..] {
-            [] => candidate.words.iter().filter(|word| !candidate.required.contains(&plain(word))).collect_vec(),
-            [wanted] => candidate.words.iter().filter(|word| plain(word) == *wanted).collect_vec(),
+            [] => candidate.words.iter().filter(|word| !candidate.required.contains(&plain(word))).collect(),
+            [wanted] => candidate.words.iter().filter(|word| plain(word) == *wanted).collect(),
             _ => return None,
         };
         let reworded = |at: usize| {
-            let shared = step.words[..at].iter().followed_by(&step.words[at + 1..]).filter(is_shared).count();
+            let shared = step.words[..at].iter().chain(&step.words[at + 1..]).filter(is_shared).count();
             let fits_with = |word: &str| fits(&[&step.words[..at], &[word], &step.words[at + 1..]].concat());
             let words = replacements.iter().filter(|_| shared >= MIN_SHARED_WORDS && is_prose(step.words[at]));
             words.filter(|word| self.may_mean(&step.plain[at], &plain(word))).find_map(|word| fits_with(word))
@@ -171,9 +171,9 @@ impl Candidate {
 
 /// The words with one article left out, exchanged or put in.
 fn with_other_articles<'w>(words: &[&'w str]) -> impl Iterator<Item = Vec<&'w str>> {
-    (0..words.len()).concat_map(move |at| {
+    (0..words.len()).flat_map(move |at| {
         let rest = &words[at + usize::from(ARTICLES.contains(&words[at]))..];
-        let choices = ARTICLES.map(Some).into_iter().followed_by((at + rest.len() < words.len()).then_some(None));
+        let choices = ARTICLES.map(Some).into_iter().chain((at + rest.len() < words.len()).then_some(None));
         choices.map(move |article| [&words[..at], article.as_slice(), rest].concat())
     })
 }

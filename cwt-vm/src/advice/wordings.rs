@@ -1,7 +1,8 @@
 //! Example texts that each definition matches.
 
+use std::collections::BTreeMap;
+
 use cwt_core::definition::Pattern;
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::step_table::StepTable;
 use cwt_syntax::expression::{self, Piece};
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -13,14 +14,14 @@ const MAX_REPEATS: u32 = 100;
 /// For each definition of the table, texts that it matches. Every alternative and every optional part of its pattern
 /// is in one of them, but not every combination.
 pub fn wordings(table: &StepTable) -> Vec<Vec<String>> {
-    let mut writer = Writer { table, parameters: SortedMap::new() };
-    table.steps.iter().map_to_vec(|step| writer.pattern(&step.pattern))
+    let mut writer = Writer { table, parameters: BTreeMap::new() };
+    table.steps.iter().map(|step| writer.pattern(&step.pattern)).collect()
 }
 
 struct Writer<'t> {
     table: &'t StepTable,
     /// The wordings of each parameter type that has been met.
-    parameters: SortedMap<String, Vec<String>>,
+    parameters: BTreeMap<String, Vec<String>>,
 }
 
 impl Writer<'_> {
@@ -32,15 +33,20 @@ impl Writer<'_> {
     }
 
     fn pieces(&mut self, pieces: &[Piece]) -> Vec<String> {
-        sequence(&pieces.iter().map_to_vec(|piece| match piece {
-            Piece::Text(text) => vec![text.clone()],
-            Piece::Optional(text) => vec![text.clone(), String::new()],
-            Piece::Alternation(alternatives) => alternatives.iter().concat_map(|one| self.pieces(one)).collect_vec(),
-            Piece::Parameter(name) => {
-                let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
-                self.parameters.get_or_insert_with(name.clone(), write).clone()
-            }
-        }))
+        sequence(
+            &pieces
+                .iter()
+                .map(|piece| match piece {
+                    Piece::Text(text) => vec![text.clone()],
+                    Piece::Optional(text) => vec![text.clone(), String::new()],
+                    Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect(),
+                    Piece::Parameter(name) => {
+                        let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
+                        self.parameters.entry(name.clone()).or_insert_with(write).clone()
+                    }
+                })
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -54,15 +60,11 @@ fn regex(hir: &Hir) -> Vec<String> {
         HirKind::Literal(literal) => vec![String::from_utf8_lossy(&literal.0).into_owned()],
         HirKind::Class(class) => vec![member(class).into_iter().collect()],
         HirKind::Capture(group) => regex(&group.sub),
-        HirKind::Concat(parts) => sequence(&parts.iter().map_to_vec(regex)),
-        HirKind::Alternation(parts) => parts.iter().concat_map(regex).take(MAX_WORDINGS).collect_vec(),
+        HirKind::Concat(parts) => sequence(&parts.iter().map(regex).collect::<Vec<_>>()),
+        HirKind::Alternation(parts) => parts.iter().flat_map(regex).take(MAX_WORDINGS).collect(),
         HirKind::Repetition(repetition) => {
             let repeat = |once: String| once.repeat(repetition.min.clamp(1, MAX_REPEATS) as usize);
-            regex(&repetition.sub)
-                .into_iter()
-                .map(repeat)
-                .followed_by((repetition.min == 0).then(String::new))
-                .collect_vec()
+            regex(&repetition.sub).into_iter().map(repeat).chain((repetition.min == 0).then(String::new)).collect()
         }
     }
 }
@@ -70,8 +72,8 @@ fn regex(hir: &Hir) -> Vec<String> {
 /// An everyday character of the class. Where letter case does not count, that is the small letter.
 fn member(class: &Class) -> Option<char> {
     let ranges: Vec<_> = match class {
-        Class::Unicode(class) => class.iter().map_to_vec(|range| range.start()..=range.end()),
-        Class::Bytes(class) => class.iter().map_to_vec(|range| char::from(range.start())..=char::from(range.end())),
+        Class::Unicode(class) => class.iter().map(|range| range.start()..=range.end()).collect(),
+        Class::Bytes(class) => class.iter().map(|range| char::from(range.start())..=char::from(range.end())).collect(),
     };
     let starts = || ranges.iter().map(|range| *range.start());
     let everyday = ['x', '1', ' '].into_iter().find(|c| ranges.iter().any(|range| range.contains(c)));
@@ -83,6 +85,6 @@ fn sequence(parts: &[Vec<String>]) -> Vec<String> {
     let with = |(varied, choice): (usize, usize)| {
         parts.iter().enumerate().map(|(at, part)| part[if at == varied { choice } else { 0 }].as_str()).collect()
     };
-    let others = parts.iter().enumerate().concat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
-    [(0, 0)].into_iter().followed_by(others).take(MAX_WORDINGS).map_to_vec(with)
+    let others = parts.iter().enumerate().flat_map(|(at, part)| (1..part.len()).map(move |choice| (at, choice)));
+    [(0, 0)].into_iter().chain(others).take(MAX_WORDINGS).map(with).collect()
 }

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::feature::feature_at;
 use cwt_core::gherkin::ast::{Document, Examples, Feature, Row, Scenario, Section, Step, Tag};
-use cwt_core::lean::Gather;
 use cwt_core::limits::MAX_EXPANDED_STEPS;
 use cwt_core::plan::Header;
 
@@ -68,7 +67,7 @@ impl<'d> Origin<'d> {
     /// The steps that run before the scenario's own.
     pub fn background_steps(&self) -> impl Iterator<Item = &'d Step> + use<'d> {
         let [feature, rule] = self.backgrounds();
-        feature.iter().followed_by(rule)
+        feature.iter().chain(rule)
     }
 
     /// The tags of the feature, the rule, the scenario and the examples.
@@ -90,7 +89,7 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
         let mut add = |origin: Origin<'_>, name, row| {
             let title = &origin.scenario.title;
             let mut tags = Vec::new();
-            for tag in origin.tags().into_iter().concat_all() {
+            for tag in origin.tags().into_iter().flatten() {
                 tags.push(Arc::clone(&tag.name));
             }
             let location = origin.row.map_or(title.location, |(_, row)| row.location);
@@ -122,7 +121,7 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
 
 /// Each scenario or outline, with the number of its section and its own number in that.
 fn templates(feature: &Feature) -> impl Iterator<Item = (u32, u32, Origin<'_>)> {
-    (0..).zip(feature.sections()).concat_map(move |(position, section)| {
+    (0..).zip(feature.sections()).flat_map(move |(position, section)| {
         let origin = move |scenario| Origin { feature, rule: (position > 0).then_some(section), scenario, row: None };
         (0..).zip(&section.scenarios).map(move |(number, scenario)| (position, number, origin(scenario)))
     })
@@ -131,7 +130,7 @@ fn templates(feature: &Feature) -> impl Iterator<Item = (u32, u32, Origin<'_>)> 
 /// Adds the steps that the document expands to to `total`, which files may share, and refuses it
 /// if that passes the limit. Nothing is expanded, so a refusal is quick and takes no memory.
 pub fn check_size(document: &Document, total: &AtomicUsize) -> Result<(), Diagnostic> {
-    for (_, _, origin) in document.feature.iter().concat_map(templates) {
+    for (_, _, origin) in document.feature.iter().flat_map(templates) {
         let size = expanded_size(&origin).min(MAX_EXPANDED_STEPS + 1);
         if total.fetch_add(size, Ordering::Relaxed) + size > MAX_EXPANDED_STEPS {
             let message =
@@ -145,7 +144,7 @@ pub fn check_size(document: &Document, total: &AtomicUsize) -> Result<(), Diagno
 
 /// How many steps the document expands to, counted as for the limit.
 pub fn expanded_steps(document: &Document) -> usize {
-    let sizes = document.feature.iter().concat_map(templates).map(|(_, _, origin)| expanded_size(&origin));
+    let sizes = document.feature.iter().flat_map(templates).map(|(_, _, origin)| expanded_size(&origin));
     sizes.fold(0, usize::saturating_add)
 }
 
@@ -156,7 +155,7 @@ fn expanded_size(origin: &Origin<'_>) -> usize {
     if examples.is_empty() {
         return size;
     }
-    let copied = steps.iter().filter(|step| interpolate::may_vary(step)).concat_map(|step| &step.table);
+    let copied = steps.iter().filter(|step| interpolate::may_vary(step)).flat_map(|step| &step.table);
     let size = size + copied.map(|row| row.cells.len()).sum::<usize>();
     let blocks = examples.iter().map(|examples| examples.body().len().saturating_mul(size + examples.title.tags.len()));
     blocks.fold(0, usize::saturating_add)

@@ -7,7 +7,6 @@ use std::collections::HashMap;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::ast::{Document, Examples, Row, Step};
-use cwt_core::lean::Gather;
 use cwt_core::limits::MAX_EXPANDED_BYTES;
 use cwt_core::placeholder::placeholders;
 use cwt_core::source::Location;
@@ -89,7 +88,7 @@ impl<'d> Interpolator<'d> {
 
     /// The first column from `first_left` on that may occur in the text.
     fn next_column(&self, text: &str, first_left: usize) -> Option<usize> {
-        let lists = placeholders(text).filter_map(|name| self.columns.get(name)).followed_by([&self.odd_columns]);
+        let lists = placeholders(text).filter_map(|name| self.columns.get(name)).chain([&self.odd_columns]);
         lists.filter_map(|columns| columns.get(columns.partition_point(|column| *column < first_left))).copied().min()
     }
 

@@ -1,9 +1,9 @@
 //! From a pattern to a [`Matcher`], where the pattern is simple enough for one.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use cwt_core::definition::Pattern;
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::step_table::StepTable;
 use cwt_syntax::expression::{self, Piece};
 use cwt_syntax::parameter::STRING;
@@ -17,7 +17,7 @@ const MAX_OPS: usize = 400;
 #[derive(Default)]
 pub struct Translator {
     /// The code of each parameter type that has been met.
-    parameters: Mutex<SortedMap<String, Option<Vec<Op>>>>,
+    parameters: Mutex<BTreeMap<String, Option<Vec<Op>>>>,
 }
 
 impl Translator {
@@ -61,7 +61,7 @@ impl Translator {
             STRING => Some(vec![Op::Quoted]),
             _ => regex(&cwt_syntax::regex::parse(table.parameter_regex(name)?).ok()?, &mut None),
         };
-        cwt_core::lock(&self.parameters).get_or_insert_with(name.to_owned(), translate).clone()
+        cwt_core::lock(&self.parameters).entry(name.to_owned()).or_insert_with(translate).clone()
     }
 }
 
@@ -131,7 +131,7 @@ fn argument(mut inner: Vec<Op>, captures: &mut usize) -> Vec<Op> {
 fn choice(alternatives: Vec<Vec<Op>>) -> Vec<Op> {
     let either = |second: Vec<Op>, first: Vec<Op>| {
         let (fork, jump) = (Op::Fork(first.len() + 1), Op::Jump(second.len()));
-        [fork].into_iter().followed_by(first).followed_by([jump]).followed_by(second).collect()
+        [fork].into_iter().chain(first).chain([jump]).chain(second).collect()
     };
     alternatives.into_iter().rev().reduce(either).unwrap_or_default()
 }

@@ -7,7 +7,6 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use cwt_core::exec::Answer;
-use cwt_core::lean::Gather;
 use cwt_env::packed;
 use cwt_env::platform;
 use cwt_env::workspace::{fingerprint, state_folder};
@@ -130,7 +129,7 @@ impl Folder {
 
     /// Removes what the keepers of earlier runs have left, because they crashed or were killed.
     pub fn remove_stale_neighbours(&self) {
-        let entries = self.0.parent().and_then(|parent| parent.read_dir().ok()).into_iter().concat_all().concat_all();
+        let entries = self.0.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
         for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
             let neighbour = Self(entry.path());
             if neighbour.is_stale() {

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use cwt_core::exec::{Answer, Hosting};
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Cause;
 use cwt_env::packed;
 use cwt_env::platform;
@@ -33,7 +32,7 @@ pub fn keep() -> ! {
 
 fn host() -> io::Result<()> {
     let is_signalled = Arc::new(AtomicBool::new(false));
-    for signal in platform::termination_signals().into_iter().followed_by([signal_hook::consts::SIGINT]) {
+    for signal in platform::termination_signals().into_iter().chain([signal_hook::consts::SIGINT]) {
         signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
     }
     let mut order = Vec::new();
@@ -57,9 +56,8 @@ fn host() -> io::Result<()> {
     wait_until_free(&folder, Lock::Keepers, PATIENCE);
     let clock = Clock::set(Duration::ZERO);
     let Stopped { drops, left } = owners.stop(clock, PATIENCE, &|| clock.now() > 2 * PATIENCE);
-    let failures = drops.actions.iter().concat_map(|drop| &drop.outcome.details).map(|detail| detail.message.clone());
-    let failure =
-        failures.followed_by(left.iter().map(ToString::to_string)).reduce(|all, next| format!("{all}\n{next}"));
+    let failures = drops.actions.iter().flat_map(|drop| &drop.outcome.details).map(|detail| detail.message.clone());
+    let failure = failures.chain(left.iter().map(ToString::to_string)).reduce(|all, next| format!("{all}\n{next}"));
     folder.leave_failure(order.recipe.name(), failure);
     folder.remove();
     if !left.is_empty() {

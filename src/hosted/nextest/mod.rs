@@ -10,11 +10,11 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Recipe};
-use cwt_core::lean::channel::Receiver;
 use cwt_core::lock;
 use cwt_core::outcome::Cause;
 use cwt_env::background::in_background;

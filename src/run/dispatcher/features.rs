@@ -1,6 +1,5 @@
 //! Dropping a feature's fixtures after its last scenario, in each host that has run one.
 
-use cwt_core::lean::Gather;
 use cwt_results::plan::Plan;
 
 use super::pool::{HostState, Work};
@@ -46,7 +45,7 @@ impl Dispatcher {
         };
         open.scenarios_left -= 1;
         if open.scenarios_left == 0 {
-            open.hosts.drain(..).map(|host| (host, file)).append_to(&mut self.features.due);
+            self.features.due.extend(open.hosts.drain(..).map(|host| (host, file)));
         }
         let mut held = Some(position);
         self.close_features(file, &mut held);

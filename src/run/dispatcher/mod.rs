@@ -13,13 +13,12 @@ mod simulation;
 mod suites;
 mod tasks;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
-use cwt_core::lean::{Gather, SortedMap, sort};
 use cwt_core::outcome::Detail;
 use cwt_results::ledger::{Fault, Ledger};
 use cwt_results::plan::Plan;
@@ -117,7 +116,7 @@ pub struct Dispatcher {
     outbox: Outbox,
     ledger: Ledger,
     /// By process, the stray failures that no step has claimed so far.
-    strays: SortedMap<(usize, StrayId), Detail>,
+    strays: BTreeMap<(usize, StrayId), Detail>,
 }
 
 impl Dispatcher {
@@ -141,7 +140,7 @@ impl Dispatcher {
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
             outbox: Outbox::default(),
-            strays: SortedMap::new(),
+            strays: BTreeMap::new(),
             plan,
         }
     }
@@ -210,7 +209,7 @@ impl Dispatcher {
                         self.outbox.report(RunEvent::Planned);
                     }
                     // The first worker is to get the first scenario.
-                    sort::by_key(&mut self.pool.idle, |worker| std::cmp::Reverse(worker.0));
+                    self.pool.idle.sort_by_key(|worker| std::cmp::Reverse(worker.0));
                     Phase::Running
                 }
                 Phase::Running => {
@@ -281,7 +280,7 @@ impl Dispatcher {
 
     fn report_the_rest_as_not_run(&mut self) {
         let later = self.is_stopping.then(|| self.waiting.take_rest());
-        for position in self.schedule.take_rest().into_iter().followed_by(later.into_iter().concat_all()) {
+        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().flatten()) {
             self.record(position, Vec::new());
         }
     }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Detail;
 use cwt_results::record::Attempt;
 
@@ -140,11 +139,11 @@ impl Pool {
     }
 
     pub fn hosts_in(&self, state: HostState) -> Vec<HostId> {
-        (0..self.hosts.len()).filter(|host| self.hosts[*host].state == state).map_to_vec(HostId)
+        (0..self.hosts.len()).filter(|host| self.hosts[*host].state == state).map(HostId).collect()
     }
 
     pub fn add_worker(&mut self, host: HostId) -> WorkerId {
-        let mut taken = self.workers.iter().concat_all().map_to_vec(|worker| worker.number);
+        let mut taken: Vec<_> = self.workers.iter().flatten().map(|worker| worker.number).collect();
         taken.sort_unstable();
         let number = (0..taken.len()).find(|number| taken[*number] != *number).unwrap_or(taken.len());
         self.workers.push(Some(Worker { host, number, assignment: None }));
@@ -172,7 +171,7 @@ impl Pool {
     }
 
     pub fn workers_where(&self, fits: impl Fn(&Worker) -> bool) -> Vec<WorkerId> {
-        (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map_to_vec(WorkerId)
+        (0..self.workers.len()).filter(|id| self.workers[*id].as_ref().is_some_and(&fits)).map(WorkerId).collect()
     }
 
     pub fn busy(&self) -> Vec<WorkerId> {

@@ -3,10 +3,9 @@
 //! A scenario takes all its locks at once or none, so there is no deadlock.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::sync::Arc;
 
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_results::plan::{Plan, Test};
 
 /// A place in the running order, which need not be the order of the plan and its reports.
@@ -19,10 +18,10 @@ pub struct Schedule {
     /// The first turn that has not been looked at.
     next: Turn,
     /// Scenarios that found a lock taken, by that lock. Only a release makes them worth a look.
-    parked: SortedMap<String, BinaryHeap<Reverse<Turn>>>,
+    parked: BTreeMap<String, BinaryHeap<Reverse<Turn>>>,
     /// Scenarios whose lock has been released since, each with that lock.
     woken: BinaryHeap<Reverse<(Turn, String)>>,
-    held: SortedSet<String>,
+    held: BTreeSet<String>,
     running: usize,
     is_serial_running: bool,
 }
@@ -33,9 +32,9 @@ impl Schedule {
             plan,
             order,
             next: 0,
-            parked: SortedMap::new(),
+            parked: BTreeMap::new(),
             woken: BinaryHeap::new(),
-            held: SortedSet::new(),
+            held: BTreeSet::new(),
             running: 0,
             is_serial_running: false,
         }
@@ -101,20 +100,20 @@ impl Schedule {
 
     /// Takes the positions of all that have not started.
     pub fn take_rest(&mut self) -> Vec<usize> {
-        let mut turns = std::mem::take(&mut self.woken).iter().map_to_vec(|Reverse((turn, _))| *turn);
+        let mut turns: Vec<_> = std::mem::take(&mut self.woken).iter().map(|Reverse((turn, _))| *turn).collect();
         for parked in std::mem::take(&mut self.parked).values() {
-            parked.iter().map(|Reverse(turn)| *turn).append_to(&mut turns);
+            turns.extend(parked.iter().map(|Reverse(turn)| *turn));
         }
         turns.sort_unstable();
         turns.extend(std::mem::replace(&mut self.next, self.order.len())..self.order.len());
-        turns.into_iter().map_to_vec(|turn| self.order[turn])
+        turns.into_iter().map(|turn| self.order[turn]).collect()
     }
 
     fn start_or_park(&mut self, turn: Turn) -> bool {
         let test = &self.plan.tests[self.order[turn]];
         if !test.policy.locks.is_empty() {
             if let Some(taken) = test.policy.locks.iter().find(|name| self.held.contains(*name)) {
-                self.parked.get_or_insert_default(taken.clone()).push(Reverse(turn));
+                self.parked.entry(taken.clone()).or_default().push(Reverse(turn));
                 return false;
             }
             self.held.extend(test.policy.locks.iter().cloned());

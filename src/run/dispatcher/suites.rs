@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use cwt_core::lean::Gather;
 use cwt_results::plan::Plan;
 
 use super::schedule::Schedule;
@@ -30,7 +29,7 @@ impl Waiting {
     }
 
     pub fn take_rest(&mut self) -> impl Iterator<Item = usize> + use<> {
-        std::mem::take(&mut self.0).into_iter().concat_map(|(_, positions)| positions)
+        std::mem::take(&mut self.0).into_iter().flat_map(|(_, positions)| positions)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Write};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Hosting, Library, Recipe};
-use cwt_core::lean::boxed;
-use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_env::platform;
@@ -26,13 +25,13 @@ const UNWATCHED: Duration = Duration::from_millis(10);
 pub fn serve() -> ! {
     let (exit, asked_to_exit) = channel();
     // This thread stays while exit handlers run, to end the process if the parent dies meanwhile.
-    std::thread::spawn(boxed(move || {
+    std::thread::spawn(move || {
         let Ok(listener) = connect(exit) else { die() };
         loop {
             lock(listener).listen_until_a_start();
             std::thread::sleep(UNWATCHED);
         }
-    }));
+    });
     std::process::exit(i32::from(asked_to_exit.recv().is_err()))
 }
 
@@ -81,7 +80,7 @@ impl Listener {
                     return self.threads.send(Request::Start { worker, task, now });
                 }
                 Ok(Letter::Request(start @ Request::Start { .. })) => return self.threads.send(start),
-                Ok(Letter::Request(Request::Exit)) => self.exit.send(()),
+                Ok(Letter::Request(Request::Exit)) => _ = self.exit.send(()),
                 Ok(Letter::Request(request)) => self.threads.send(request),
                 Ok(Letter::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
                 Ok(Letter::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
@@ -120,7 +119,7 @@ impl Parent {
 
     fn hand_out(&self, recipe: &Recipe, answer: &Answer) {
         for (_, asker) in lock(&self.waiting).extract_if(.., |(asked, _)| asked == recipe) {
-            asker.send(answer.clone());
+            let _ = asker.send(answer.clone());
         }
     }
 }

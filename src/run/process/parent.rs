@@ -6,12 +6,11 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use cwt_core::exec::Hosting;
-use cwt_core::lean::boxed;
-use cwt_core::lean::channel::{Receiver, Sender, channel};
 use cwt_core::lock;
 use cwt_env::platform::{self, ProcessGroup};
 use cwt_env::scratch;
@@ -77,7 +76,7 @@ impl Process {
         let trail = scratch::path();
         process.post(Letter::Setup { setup: launch.setup.clone(), trail: trail.clone().into() });
         let supervisor = Supervisor { launch, process: process.clone(), calls };
-        std::thread::spawn(boxed(move || {
+        std::thread::spawn(move || {
             let death = supervisor.supervise(&trail, &reply).unwrap_or_else(|error| Death {
                 had_started: false,
                 is_success: false,
@@ -87,14 +86,14 @@ impl Process {
             // The process removes it as soon as it has opened it, but may not have got that far.
             let _ = std::fs::remove_file(trail);
             died(death);
-        }));
+        });
         process
     }
 
     fn post(&self, letter: Letter) {
         if lock(&self.queue).add(letter) {
             // If the process is dead, the dispatcher is about to hear that.
-            self.supervisor.send(Call::LettersWait);
+            let _ = self.supervisor.send(Call::LettersWait);
         }
     }
 }
@@ -135,10 +134,10 @@ impl Supervisor {
             has_greeted: AtomicBool::new(false),
         });
         let reader = Arc::clone(&relay);
-        std::thread::spawn(boxed(move || {
+        std::thread::spawn(move || {
             reader.read(stdout);
-            reader.process.supervisor.send(Call::EndOfReplies);
-        }));
+            let _ = reader.process.supervisor.send(Call::EndOfReplies);
+        });
         let status = self.wait_for_death(&mut child, &relay.requests)?;
         let mut replies = lock(&self.process.replies).take().ok_or(io::ErrorKind::BrokenPipe)?;
         replies.progress().into_iter().for_each(&**reply);
@@ -201,9 +200,7 @@ impl Relay {
         self.has_greeted.store(true, Ordering::SeqCst);
         let ask = |recipe| {
             let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
-            std::thread::spawn(boxed(move || {
-                _ = answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer)))
-            }));
+            std::thread::spawn(move || _ = answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer))));
         };
         while let Ok(response) = Response::read(&mut stream) {
             self.requests.write_after(|| {

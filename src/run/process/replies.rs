@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Read;
 
 use cwt_core::exec::Recipe;
-use cwt_core::lean::Gather;
 use cwt_results::record::Attempt;
 
 use super::trail;
@@ -25,7 +24,7 @@ impl Replies {
 
     /// The progress that is only in the trail.
     pub fn progress(&mut self) -> Vec<Reply> {
-        self.trail.take(self.responses).into_iter().map_to_vec(running)
+        self.trail.take(self.responses).into_iter().map(running).collect()
     }
 
     /// Passes on the progress that came before a response, and then that.

@@ -1,9 +1,9 @@
 //! The feature files that a worker process has been sent.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use cwt_core::gherkin::{self, ast::Document};
-use cwt_core::lean::SortedMap;
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
@@ -19,7 +19,7 @@ const PARENT_DID: &str = "the parent has compiled the same text";
 
 pub struct Sources {
     resolver: Resolver,
-    files: Mutex<SortedMap<usize, Arc<File>>>,
+    files: Mutex<BTreeMap<usize, Arc<File>>>,
     /// The scenario that is about to start.
     next: Mutex<Option<(ScenarioId, Matches)>>,
 }

@@ -10,7 +10,6 @@ use super::error::{Error, Problem, empty};
 use super::parameter;
 use crate::argument::convert::{boolean, convert};
 use crate::argument::names;
-use crate::lean::Gather;
 
 /// What a field is handed.
 #[derive(Clone, Copy)]
@@ -161,7 +160,7 @@ impl<'t> Cell<'t> {
             ));
         }
         let contents = match self.offer.content {
-            Content::Text(text) => items(text).map_to_vec(Content::Text),
+            Content::Text(text) => items(text).map(Content::Text).collect(),
             Content::Nothing => return Err(self.unanswered()),
             made_up => vec![made_up],
         };

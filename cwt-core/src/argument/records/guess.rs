@@ -9,7 +9,6 @@ use super::reader::{NO_SUCH_NAME, Reader};
 use super::row::Entry;
 use crate::argument::convert;
 use crate::diagnostic::clip;
-use crate::lean::Gather;
 
 /// How serde's lists, sets, tuples and arrays describe what they want.
 const LISTS: [&str; 4] = ["a sequence", "a tuple", "an array", "tuple struct"];
@@ -64,7 +63,7 @@ impl<'a> Field<'a, '_> {
     /// The cell's text, or the items of its list.
     fn pieces(&self) -> Vec<&'a str> {
         let text = self.entry.value.content.text();
-        if self.is_list { items(text).collect_vec() } else { vec![text] }
+        if self.is_list { items(text).collect() } else { vec![text] }
     }
 
     /// Refuses what serde would get wrong without a word.

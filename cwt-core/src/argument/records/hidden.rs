@@ -10,7 +10,6 @@ use super::guess;
 use super::reader::{NO_SUCH_NAME, Reader, Source, Trial};
 use super::row::Entry;
 use crate::argument::{TableError, names};
-use crate::lean::Gather;
 
 const UNCHECKABLE: &str = "serde does not show whether this field takes the cell or drops it, as with a flattened \
                            `Option`, an untagged enum or a tag with `#[serde(other)]`; use a plain field";
@@ -20,10 +19,10 @@ const UNTAGGED: &str = "a row cannot hold an untagged enum, since serde does not
 
 pub fn read_records(mut reader: Reader<'_>) -> Result<(), TableError> {
     let table = reader.table;
-    let mut keys = table.header().iter().map_to_vec(|_| None);
+    let mut keys: Vec<_> = table.header().iter().map(|_| None).collect();
     let mut sources = reader.sources().into_iter().peekable();
     while let Some(source) = sources.next() {
-        let pending = (0..table.column_count()).collect_vec();
+        let pending: Vec<_> = (0..table.column_count()).collect();
         let mut search =
             Search { reader: &mut reader, source, keys: &mut keys, pending, given: Vec::new(), omitted: Vec::new() };
         search.read(sources.peek().is_none())?;
@@ -39,7 +38,7 @@ struct Given<'t> {
 }
 
 fn entries<'g>(given: &'g [Given<'_>]) -> Vec<Entry<'g>> {
-    given.iter().map_to_vec(|given| Entry::new(given.column, &given.key, given.value))
+    given.iter().map(|given| Entry::new(given.column, &given.key, given.value)).collect()
 }
 
 /// The search for the fields of one row.
@@ -135,7 +134,7 @@ impl<'t> Search<'_, 't> {
         missing: Option<&str>,
         has_catch_all: bool,
     ) -> Result<Option<(usize, String)>, TableError> {
-        let pending = self.pending.iter().map_to_vec(|&column| (column, self.reader.heading(column)));
+        let pending: Vec<_> = self.pending.iter().map(|&column| (column, self.reader.heading(column))).collect();
         for &(column, heading) in &pending {
             let key = self.keys[column].clone().unwrap_or_else(|| heading.to_owned());
             if self.is_field(column, &key, has_catch_all) {
@@ -256,7 +255,7 @@ impl<'t> Search<'_, 't> {
     /// There is no list of fields to search, so this tries each name that is one slip away from the heading.
     fn nearest_field(&mut self, column: usize) -> Option<String> {
         const LONGEST_NAME: usize = 40;
-        let name = names::spellings(self.reader.heading(column)).first()?.chars().take(LONGEST_NAME).collect_vec();
+        let name: Vec<_> = names::spellings(self.reader.heading(column)).first()?.chars().take(LONGEST_NAME).collect();
         let mut slips = Vec::new();
         for at in 0..=name.len() {
             let (start, end) = name.split_at(at);
@@ -265,9 +264,7 @@ impl<'t> Search<'_, 't> {
             if let [one, other, rest @ ..] = end {
                 slips.push([start, &[*other, *one], rest].concat());
             }
-            ('a'..='z')
-                .concat_map(|c| [[start, &[c], end].concat(), [start, &[c], rest].concat()])
-                .append_to(&mut slips);
+            slips.extend(('a'..='z').flat_map(|c| [[start, &[c], end].concat(), [start, &[c], rest].concat()]));
         }
         slips.into_iter().map(String::from_iter).find(|key| self.is_field(column, key, false))
     }

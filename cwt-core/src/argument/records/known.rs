@@ -1,12 +1,13 @@
 //! Reads records whose keys are known before the first row: structs that list their fields, and maps.
 
+use std::collections::BTreeMap;
+
 use super::cell::{Content, Guess, Scalar};
 use super::error::{Error, Place, Problem};
 use super::guess;
 use super::reader::{Reader, Source, Trial};
 use super::row::Entry;
 use crate::argument::{TableError, names};
-use crate::lean::{Gather, SortedMap};
 
 /// A column, and what the rows so far have shown about its field.
 struct Column<'t> {
@@ -56,13 +57,13 @@ fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) ->
 }
 
 pub fn read_maps(reader: Reader<'_>) -> Result<(), TableError> {
-    let keys = reader.table.header().iter().map_to_vec(String::as_str);
+    let keys: Vec<_> = reader.table.header().iter().map(String::as_str).collect();
     read_rows(reader, keys, Empty::Blank)
 }
 
 /// Two headings such as `1` and `01`, or `Red` and `red`, would be one key, and the map would lose a cell.
 pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
-    let mut seen = SortedMap::new();
+    let mut seen = BTreeMap::new();
     for (column, heading) in reader.table.header().iter().enumerate() {
         let meaning = match Scalar::parse(heading) {
             Some(scalar) => scalar.printed().trim_end_matches(".0").to_owned(),
@@ -76,7 +77,7 @@ pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
 }
 
 fn read_rows<'t>(mut reader: Reader<'t>, keys: Vec<&'t str>, empty: Empty) -> Result<(), TableError> {
-    let mut columns = keys.into_iter().map_to_vec(|key| Column { key, empty, needs_guess: false });
+    let mut columns: Vec<_> = keys.into_iter().map(|key| Column { key, empty, needs_guess: false }).collect();
     for source in reader.sources() {
         let Err(error) = read_row(&mut reader, source, &mut columns) else { continue };
         let is_about_headings = matches!(

@@ -7,7 +7,6 @@ use super::error::{Error, Place, Problem};
 use super::row::{Entry, Fields, Row};
 use super::{hidden, known};
 use crate::argument::{Table, TableError};
-use crate::lean::Gather;
 
 /// How a trial ended.
 pub type Trial = Result<(), Error>;
@@ -55,7 +54,7 @@ impl<'t> Reader<'t> {
     pub fn sources(&self) -> Vec<Source> {
         match self.table.row_count() {
             0 | 1 => vec![Source::MadeUp],
-            count => (1..count).map_to_vec(Source::Row),
+            count => (1..count).map(Source::Row).collect(),
         }
     }
 
@@ -94,7 +93,7 @@ impl<'t> Reader<'t> {
     /// value, and `example` may be one.
     pub fn is_one_field(&mut self, before: &[Entry<'_>], [one, other]: [&str; 2], example: &str) -> bool {
         let contents = [Content::Text(example), Content::Text(""), Content::Sample];
-        let mut offers = contents.iter().concat_map(|it| [it.guessed(Guess::Text), it.guessed(Guess::NumberOrBoolean)]);
+        let mut offers = contents.iter().flat_map(|it| [it.guessed(Guess::Text), it.guessed(Guess::NumberOrBoolean)]);
         one == other
             || offers.any(|offer| {
                 let trial = self.trial_after(before, &[Entry::new(0, one, offer), Entry::new(0, other, offer)]);

@@ -1,5 +1,7 @@
 //! The two ends of a hosted fixture: starting it, and fetching its handle.
 
+use std::sync::mpsc::RecvTimeoutError;
+
 use super::Context;
 use crate::event::Event;
 use crate::exec::hosted::{Answer, Recipe};
@@ -7,7 +9,6 @@ use crate::exec::interrupt::POLL;
 use crate::exec::registered::{FixtureBody, FixtureFunction, HostedBody};
 use crate::exec::shared::{Key, Shared};
 use crate::exec::state::Value;
-use crate::lean::channel::RecvTimeoutError;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 
 impl Context<'_> {

@@ -14,7 +14,6 @@ use crate::argument::{Step, Updatable};
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::gherkin::policy_tag::PolicyTag;
-use crate::lean::Gather;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::plan::{Header, Match, PlannedStep};
 use crate::step_table::{Captures, HookId};
@@ -122,7 +121,7 @@ impl<'a> Context<'a> {
 
     /// What such a scenario expects is right, and the product is wrong, so it is never updated.
     fn is_expected_to_fail(&self) -> bool {
-        let mut tags = self.scenario.iter().concat_map(|scenario| &scenario.header.tags);
+        let mut tags = self.scenario.iter().flat_map(|scenario| &scenario.header.tags);
         tags.any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))))
     }
 

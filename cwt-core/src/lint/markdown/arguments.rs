@@ -7,7 +7,6 @@ use crate::gherkin::ast::{Document, Row, Scenario};
 use crate::gherkin::line::Line;
 use crate::gherkin::markdown::{self, after_hashes};
 use crate::gherkin::near_miss::near_heading;
-use crate::lean::{Gather, sort};
 use crate::lint::prose::{Marker, split_marker};
 use crate::lint::{LOST_ROW, error_at};
 
@@ -38,9 +37,8 @@ pub fn dropped_arguments(document: &Document) -> Vec<Diagnostic> {
     let end_of_file = document.source.text.lines().count() as u32 + 1;
     let mut errors = Vec::new();
     for scenario in document.backgrounds_and_scenarios() {
-        let tables =
-            scenario.steps.iter().map(|step| &step.table).followed_by(scenario.examples.iter().map(|it| &it.rows));
-        tables.filter_map(|rows| unclosed_row(document, rows)).append_to(&mut errors);
+        let tables = scenario.steps.iter().map(|step| &step.table).chain(scenario.examples.iter().map(|it| &it.rows));
+        errors.extend(tables.filter_map(|rows| unclosed_row(document, rows)));
         let parts = parts_of(scenario);
         for (index, &above) in parts.iter().enumerate() {
             let below = parts.get(index + 1);
@@ -69,16 +67,16 @@ fn parts_of(scenario: &Scenario) -> Vec<Part> {
     let mut parts = Vec::new();
     for step in &scenario.steps {
         parts.push(one_line(Kind::Step, step.location.line));
-        step.table.iter().enumerate().map(row).append_to(&mut parts);
+        parts.extend(step.table.iter().enumerate().map(row));
         if let Some(doc) = &step.doc_string {
             parts.push(Part { kind: Kind::DocString, first_line: doc.location.line, last_line: doc.last_line });
         }
     }
     for examples in &scenario.examples {
         parts.push(one_line(Kind::ExamplesHeading, examples.title.location.line));
-        examples.rows.iter().enumerate().map(row).append_to(&mut parts);
+        parts.extend(examples.rows.iter().enumerate().map(row));
     }
-    sort::by_key(&mut parts, |part| part.first_line);
+    parts.sort_by_key(|part| part.first_line);
     parts
 }
 

@@ -9,7 +9,6 @@ use crate::gherkin::markdown::after_hashes;
 use crate::gherkin::near_miss::near_heading;
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
-use crate::lean::Gather;
 use crate::lint::error_at;
 use crate::lint::prose::{Marker, split_marker};
 
@@ -17,7 +16,7 @@ pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
     let Some(feature) = &document.feature else { return Vec::new() };
     let (syntax, titles) = (Syntax::of(document), document.titles());
     let mut errors = Vec::from_iter(dropped_first_line(document, &feature.body.title));
-    let prose = titles.iter().concat_map(|title| &title.description).followed_by(&document.markdown_prose);
+    let prose = titles.iter().flat_map(|title| &title.description).chain(&document.markdown_prose);
     for line in prose.map(|prose| Line::new(prose.line, &prose.text)) {
         if syntax.title(Heading::Feature, &line).is_some() {
             errors.extend(dropped_feature(document, &titles, &line));
@@ -33,7 +32,7 @@ pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
 fn steps_under_prose_heading(document: &Document, section: &Title) -> Option<Diagnostic> {
     let syntax = Syntax::of(document);
     let step_at = |prose: &Prose| syntax.step(&line_at(document, prose.line));
-    let lines = section.description.iter().filter(|prose| !prose.text.trim().is_empty()).collect_vec();
+    let lines: Vec<_> = section.description.iter().filter(|prose| !prose.text.trim().is_empty()).collect();
     lines.chunk_by(|above, below| step_at(above).is_some() && step_at(below).is_some()).find_map(|list| {
         // Prose has items that start with `When`, but seldom a `Given` or a `Then` that is no sentence.
         list.iter().filter_map(|prose| step_at(prose)).find(|step| {

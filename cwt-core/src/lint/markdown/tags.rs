@@ -7,7 +7,6 @@ use crate::gherkin::line::Line;
 use crate::gherkin::markdown;
 use crate::gherkin::policy_tag::PolicyTag;
 use crate::gherkin::syntax::Syntax;
-use crate::lean::Gather;
 use crate::lint::error_at;
 
 pub fn dropped_tags(document: &Document) -> Vec<Diagnostic> {
@@ -57,7 +56,7 @@ fn tag_without_backticks(document: &Document, title: &Title) -> Option<Diagnosti
     let above = (1..title.location.line).rev().map(|number| line_at(document, number));
     above.filter(|line| !is_blank_or_well_formed(line)).take_while(is_tag_line).find_map(|line| {
         let read = markdown::tags(&line);
-        let mut read = read.iter().concat_map(|tag| words(&tag.name)).peekable();
+        let mut read = read.iter().flat_map(|tag| words(&tag.name)).peekable();
         let dropped = words(line.text).find(|word| read.next_if_eq(word).is_none())?;
         let message = format!("{} is read as prose, and tags nothing", clip(dropped));
         let help = format!("in Markdown, put each tag in backticks: `{}`", clip(dropped));

@@ -1,11 +1,11 @@
 //! Reads one settings file.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::source::{Location, Source};
 use cwt_core::text::start_within;
 
@@ -19,7 +19,7 @@ pub struct SettingsFile {
     pub source: Arc<Source>,
     /// The folder that its paths start from.
     base: PathBuf,
-    pub profiles: SortedMap<String, Vec<Choice>>,
+    pub profiles: BTreeMap<String, Vec<Choice>>,
 }
 
 impl SettingsFile {
@@ -34,7 +34,7 @@ impl SettingsFile {
             }
         })?;
         let source = Source::new(shown, text);
-        let mut file = Self { source: Arc::clone(&source), base: base.to_owned(), profiles: SortedMap::new() };
+        let mut file = Self { source: Arc::clone(&source), base: base.to_owned(), profiles: BTreeMap::new() };
         let document = Node::parse(&source.text).map_err(|error| {
             let problem = Diagnostic::error(format!("this is not valid TOML: {}", error.message()));
             let start = error.span().map_or(0, |span| span.start);
@@ -139,7 +139,7 @@ fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<Stri
         (_, "false") if is_flag => None,
         (_, "") => None,
         _ if flag.twin == Twin::List && !is_in_list => {
-            return Some(text.split(';').map_to_vec(|part| Some(part.to_owned())));
+            return Some(text.split(';').map(|part| Some(part.to_owned())).collect());
         }
         _ => Some(text),
     };

@@ -1,7 +1,6 @@
 //! Which flags are keys of a profile, and what to say about a word that is none.
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::lean::Gather;
 
 use crate::options::flags::{Flag, all_flags, flag_named};
 
@@ -38,7 +37,10 @@ pub fn flag_for(key: &str) -> Result<&'static Flag, Diagnostic> {
 fn meant_key(word: &str) -> Option<&'static str> {
     let synonym = SYNONYMS.iter().find(|(other, _)| *other == word).map(|(_, key)| *key);
     synonym.or_else(|| {
-        nearest(word.trim_start_matches('-'), &all_flags().filter(|flag| flag.is_key()).map_to_vec(|flag| flag.long))
+        nearest(
+            word.trim_start_matches('-'),
+            &all_flags().filter(|flag| flag.is_key()).map(|flag| flag.long).collect::<Vec<_>>(),
+        )
     })
 }
 

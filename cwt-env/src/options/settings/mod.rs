@@ -6,7 +6,6 @@ mod keys;
 use std::path::Path;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::lean::{Gather, sort};
 
 use self::file::SettingsFile;
 use super::choice::{Choice, Choices};
@@ -42,9 +41,9 @@ impl Settings {
         let (mut settings, mut errors) = (Self::default(), Vec::new());
         let is_there = |path: &Path| path.symlink_metadata().is_ok();
         let above = workspace.root.ancestors().skip(1).filter(|folder| is_there(&folder.join("Cargo.toml")));
-        for folder in [&*workspace.root].into_iter().followed_by(above) {
+        for folder in [&*workspace.root].into_iter().chain(above) {
             let is_read = || folder == workspace.root || folder == workspace.top_folder();
-            for name in [PATH].into_iter().followed_by(WRONG_PATHS) {
+            for name in [PATH].into_iter().chain(WRONG_PATHS) {
                 let path = folder.join(name);
                 if !is_there(&path) || !workspace.is_base(folder) {
                     continue;
@@ -73,7 +72,7 @@ impl Settings {
             }
             chosen => chosen.map(|(name, _)| name),
         };
-        for name in chosen.as_deref().into_iter().followed_by([DEFAULT_PROFILE]) {
+        for name in chosen.as_deref().into_iter().chain([DEFAULT_PROFILE]) {
             for layer in self.files.iter().filter_map(|file| file.profiles.get(name)) {
                 choices.add_weaker(layer.clone());
             }
@@ -82,7 +81,7 @@ impl Settings {
     }
 
     fn profile_names(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().concat_map(|file| file.profiles.keys()).map(String::as_str)
+        self.files.iter().flat_map(|file| file.profiles.keys()).map(String::as_str)
     }
 
     fn unknown_profile(&self, name: &str, choice: &Choice) -> Diagnostic {
@@ -94,9 +93,9 @@ impl Settings {
                 None => format!("add that file to the workspace's root, with a table [profile.{}]", clip(name)),
             });
         }
-        let paths = self.files.iter().map_to_vec(|file| &*file.source.path);
-        let mut names = self.profile_names().followed_by([DEFAULT_PROFILE]).collect_vec();
-        sort::by(&mut names, Ord::cmp);
+        let paths: Vec<_> = self.files.iter().map(|file| &*file.source.path).collect();
+        let mut names: Vec<_> = self.profile_names().chain([DEFAULT_PROFILE]).collect();
+        names.sort();
         names.dedup();
         let help = match keys::nearest(name, &names) {
             Some(nearest) => format!("did you mean `{nearest}`?"),

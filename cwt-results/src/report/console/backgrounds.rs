@@ -1,13 +1,14 @@
 //! Which Backgrounds' tables and doc strings the console has shown. Every scenario has them, and once is enough.
 
-use cwt_core::lean::SortedSet;
+use std::collections::BTreeSet;
+
 use cwt_core::plan::PlannedStep;
 
 use crate::plan::{Plan, Test};
 
 /// Each step is known by its file and line.
 #[derive(Default)]
-pub struct Backgrounds(SortedSet<(usize, u32)>);
+pub struct Backgrounds(BTreeSet<(usize, u32)>);
 
 impl Backgrounds {
     /// Whether this is a Background's step, and has been asked about before.

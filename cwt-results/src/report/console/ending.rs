@@ -4,7 +4,6 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::text::visible;
 use cwt_env::options::{Format, Options};
@@ -84,6 +83,6 @@ fn counts(palette: Palette, noun: &str, total: usize, tally: &Tally, extras: &[(
     let statuses =
         tally.parts().map(|(status, count)| palette.paint(Palette::style_of(status), &format!("{count} {status}")));
     let extras = extras.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
-    let parts = statuses.followed_by(extras).collect_vec();
+    let parts: Vec<_> = statuses.chain(extras).collect();
     if parts.is_empty() { counted(total, noun) } else { format!("{} ({})", counted(total, noun), parts.join(", ")) }
 }

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use cwt_core::lean::Gather;
 use cwt_env::options::{Ignored, Options};
 use cwt_env::workspace::{Workspace, shell_word};
 
@@ -77,7 +76,7 @@ fn for_scenario(start: &str, plan: &Plan, test: &Test, flags: &[String]) -> Stri
 
 fn joined(start: &str, selection: &[Option<&str>], flags: &[String]) -> String {
     let mut words = vec![start];
-    selection.iter().map(|word| word.unwrap_or_default()).append_to(&mut words);
-    flags.iter().map(String::as_str).append_to(&mut words);
-    words.iter().filter(|word| !word.is_empty()).join(" ")
+    words.extend(selection.iter().map(|word| word.unwrap_or_default()));
+    words.extend(flags.iter().map(String::as_str));
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use cwt_core::lean::Gather;
 use cwt_core::text::{start_within, visible};
 
 /// GitHub shows no more of a message than this.
@@ -35,6 +34,6 @@ pub fn command(level: &str, properties: &[(&str, String)], message: &str) -> Str
         |(name, value): &(&str, String)| format!("{name}={}", escaped(value).replace(':', "%3A").replace(',', "%2C"));
     let kept = start_within(message, MAX_MESSAGE_BYTES);
     let ellipsis = if kept.len() < message.len() { "…" } else { "" };
-    let properties = properties.iter().map_to_vec(property);
+    let properties: Vec<_> = properties.iter().map(property).collect();
     format!("::{level} {}::{}{ellipsis}\n", properties.join(","), escaped(kept))
 }

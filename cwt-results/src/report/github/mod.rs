@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, sort};
 use cwt_env::options::Options;
 use cwt_env::platform;
 use cwt_env::workspace::{Workspace, way_down};
@@ -61,7 +60,7 @@ impl Annotations {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         self.failures.add(FailureCause::of(&suite.table, case, last), |_| {
             let step = last.culprit().and_then(|culprit| step_of(Some(case), culprit.action));
-            let reasons = blamed(last).map_to_vec(|result| result_text(&suite.table, Some(case), result));
+            let reasons: Vec<_> = blamed(last).map(|result| result_text(&suite.table, Some(case), result)).collect();
             Failure {
                 file: path_in_repository(&self.workspace, &suite.folder, &case.header.path),
                 line: step.map_or(case.header.location.line, |planned| planned.step.line()),
@@ -83,8 +82,8 @@ impl Annotations {
                 ranked.push((rank, command("error", &properties, &(others.unwrap_or_default() + message))));
             }
         }
-        sort::by_key(&mut ranked, |(rank, _)| *rank);
-        ranked.into_iter().map_to_vec(|(_, line)| line)
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, line)| line).collect()
     }
 
     fn of_problems(&self, problems: &[Diagnostic], errors: bool) -> impl Iterator<Item = String> {
@@ -111,7 +110,7 @@ impl Report for Annotations {
     fn complete(&mut self, summary: &Summary, _: &mut Output) -> io::Result<()> {
         let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::Problem);
         let faults = faults.map(|fault| command("error", &[("title", "cwt".to_owned())], &fault.text));
-        let errors = self.of_problems(&summary.problems, true).followed_by(faults).followed_by(self.of_failures());
+        let errors = self.of_problems(&summary.problems, true).chain(faults).chain(self.of_failures());
         let warnings = self.of_problems(if self.has_warnings { &summary.problems } else { &[] }, false);
         // With stderr gone there is nobody to tell, and that is no reason to fail a run.
         let mut stderr = platform::unlocked(io::stderr());
@@ -121,7 +120,7 @@ impl Report for Annotations {
 }
 
 fn write(stderr: &mut impl Write, commands: impl Iterator<Item = String>) -> io::Result<()> {
-    let lines = commands.take(MAX_ANNOTATIONS).join("");
+    let lines = commands.take(MAX_ANNOTATIONS).collect::<Vec<_>>().join("");
     // A command must start its line, and a step may have left one unfinished.
     if lines.is_empty() { Ok(()) } else { stderr.write_all(format!("\n{lines}").as_bytes()) }
 }

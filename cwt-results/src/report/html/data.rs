@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::Serialize;
@@ -105,9 +104,9 @@ pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offs
         feature,
         line: header.location.line,
         name: &header.name,
-        tags: header.tags.iter().map_to_vec(|tag| &**tag),
+        tags: header.tags.iter().map(|tag| &**tag).collect(),
         status: tried.status_name(),
-        attempts: tried.attempts.iter().map_to_vec(timing),
+        attempts: tried.attempts.iter().map(timing).collect(),
         cause,
     }
 }
@@ -122,8 +121,9 @@ pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Resul
     let has_gone_wrong = tried.attempts.iter().any(|attempt| attempt.status >= Status::FailedAsExpected);
     Results {
         rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
-        attempts: tried.attempts.iter().map_to_vec(attempt),
+        attempts: tried.attempts.iter().map(attempt).collect(),
         untried: untried
-            .map_to_vec(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position))),
+            .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
+            .collect(),
     }
 }

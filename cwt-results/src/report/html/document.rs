@@ -1,7 +1,8 @@
 //! A feature as it is written, for the page's script.
 
+use std::collections::BTreeMap;
+
 use cwt_core::gherkin::ast::{self, Document, Row, Title};
-use cwt_core::lean::{Gather, SortedMap, sort};
 use serde::Serialize;
 
 /// A heading and all under it: a feature, a rule, a background, a scenario or its examples.
@@ -62,18 +63,18 @@ struct ExampleRow<'a> {
 pub fn written(document: &Document) -> Option<Part<'_>> {
     let (feature, descriptions) = (document.feature.as_ref()?, Descriptions::of(document));
     let mut part = descriptions.section(Kind::Feature, &feature.body);
-    feature.rules.iter().map(|rule| descriptions.section(Kind::Rule, rule)).append_to(&mut part.parts);
+    part.parts.extend(feature.rules.iter().map(|rule| descriptions.section(Kind::Rule, rule)));
     Some(part)
 }
 
 /// The free text under each heading, by the heading's line.
-struct Descriptions(SortedMap<u32, String>);
+struct Descriptions(BTreeMap<u32, String>);
 
 impl Descriptions {
     /// Most prose in a Markdown file is no description to Gherkin. It is to a reader, so it joins the heading above it.
     fn of(document: &Document) -> Self {
         let titles = document.titles();
-        let mut lines = titles.iter().map_to_vec(|title| title.description.iter().collect_vec());
+        let mut lines: Vec<_> = titles.iter().map(|title| title.description.iter().collect::<Vec<_>>()).collect();
         for prose in &document.markdown_prose {
             let above = titles.partition_point(|title| title.location.line <= prose.line).saturating_sub(1);
             lines[above].push(prose);
@@ -88,7 +89,7 @@ impl Descriptions {
             keyword: title.keyword,
             name: &title.name,
             line: title.location.line,
-            tags: title.tags.iter().map_to_vec(|tag| &*tag.name),
+            tags: title.tags.iter().map(|tag| &*tag.name).collect(),
             description: self.0.get(&title.location.line).cloned().unwrap_or_default(),
             steps: Vec::new(),
             rows: Vec::new(),
@@ -98,21 +99,21 @@ impl Descriptions {
 
     fn section<'a>(&self, kind: Kind, section: &'a ast::Section) -> Part<'a> {
         let background = section.background.iter().map(|background| Part {
-            steps: background.steps.iter().map_to_vec(step),
+            steps: background.steps.iter().map(step).collect(),
             ..self.heading(Kind::Background, &background.title)
         });
         let scenarios = section.scenarios.iter().map(|scenario| self.scenario(scenario));
-        Part { parts: background.followed_by(scenarios).collect_vec(), ..self.heading(kind, &section.title) }
+        Part { parts: background.chain(scenarios).collect(), ..self.heading(kind, &section.title) }
     }
 
     fn scenario<'a>(&self, scenario: &'a ast::Scenario) -> Part<'a> {
         let examples = |examples: &'a ast::Examples| Part {
-            rows: examples.rows.iter().map_to_vec(|row| ExampleRow { line: row.location.line, cells: cells(row) }),
+            rows: examples.rows.iter().map(|row| ExampleRow { line: row.location.line, cells: cells(row) }).collect(),
             ..self.heading(Kind::Examples, &examples.title)
         };
         Part {
-            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map_to_vec(step),
-            parts: scenario.examples.iter().map_to_vec(examples),
+            steps: scenario.steps.iter().filter(|_| !scenario.examples.is_empty()).map(step).collect(),
+            parts: scenario.examples.iter().map(examples).collect(),
             ..self.heading(Kind::Scenario, &scenario.title)
         }
     }
@@ -120,14 +121,14 @@ impl Descriptions {
 
 /// Joins lines in the order of the file, with an empty line wherever some are missing.
 fn paragraphs(mut lines: Vec<&ast::Prose>) -> String {
-    sort::by_key(&mut lines, |prose| prose.line);
-    let paragraph = |run: &[&ast::Prose]| run.iter().map(|prose| &*prose.text).join("\n");
+    lines.sort_by_key(|prose| prose.line);
+    let paragraph = |run: &[&ast::Prose]| run.iter().map(|prose| &*prose.text).collect::<Vec<_>>().join("\n");
     let runs = lines.chunk_by(|above, below| above.line + 1 == below.line);
-    runs.map(paragraph).join("\n\n").trim_end().to_owned()
+    runs.map(paragraph).collect::<Vec<_>>().join("\n\n").trim_end().to_owned()
 }
 
 fn cells(row: &Row) -> Vec<&str> {
-    row.cells.iter().map_to_vec(|cell| cell.value.as_str())
+    row.cells.iter().map(|cell| cell.value.as_str()).collect()
 }
 
 fn step(step: &ast::Step) -> Step<'_> {
@@ -135,7 +136,7 @@ fn step(step: &ast::Step) -> Step<'_> {
         keyword: step.keyword,
         text: &step.text,
         line: step.location.line,
-        table: (!step.table.is_empty()).then(|| step.table.iter().map_to_vec(cells)),
+        table: (!step.table.is_empty()).then(|| step.table.iter().map(cells).collect::<Vec<_>>()),
         doc_string: step.doc_string.as_ref().map(|doc| DocString {
             text: &doc.content,
             media_type: Some(doc.media_type.as_str()).filter(|name| !name.is_empty()),

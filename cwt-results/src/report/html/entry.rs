@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::diff::{LineKind, classify_lines};
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, Captures, StepTable};
@@ -90,7 +89,7 @@ impl Entries {
                 || !result.outcome.is_passed()
                 || !result.attachments.is_empty()
         };
-        results.iter().filter(is_shown).map_to_vec(|result| self.entry(plan, suite, case, result))
+        results.iter().filter(is_shown).map(|result| self.entry(plan, suite, case, result)).collect()
     }
 
     fn entry<'a>(&self, plan: &Plan, suite: usize, case: Option<&'a Case>, result: &'a ActionResult) -> Entry<'a> {
@@ -105,9 +104,9 @@ impl Entries {
         Entry {
             status: Some(status.as_str()),
             duration_ms: millis(result.duration()),
-            details: details.followed_by(unresolved.map(|message| Detail::new(message, None, None))).collect_vec(),
+            details: details.chain(unresolved.map(|message| Detail::new(message, None, None))).collect(),
             snippet: planned.filter(|_| is_undefined).and_then(|planned| self.snippet(plan, suite, planned)),
-            attachments: result.attachments.iter().map_to_vec(attachment),
+            attachments: result.attachments.iter().map(attachment).collect(),
             ..Entry::untried(table, case, result.action)
         }
     }
@@ -138,7 +137,7 @@ impl<'a> Entry<'a> {
             keyword: label.keyword,
             text: label.text,
             line: step.map(|step| step.line()),
-            captures: captures.iter().filter_map(span).collect_vec(),
+            captures: captures.iter().filter_map(span).collect(),
             definition: function.map(|function| function.place.to_string()),
             status: None,
             duration_ms: 0.0,

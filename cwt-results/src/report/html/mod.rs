@@ -12,7 +12,6 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use cwt_core::lean::Gather;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -102,7 +101,7 @@ impl Report for Html {
             duration_ms: data::millis(summary.duration()),
             success: summary.is_success(),
             is_dry_run: !self.has_results,
-            problems: problems.followed_by(faults).collect_vec(),
+            problems: problems.chain(faults).collect(),
             hooks: &self.run_hooks,
         };
         write_data(r#"id="run""#, &run, out)?;

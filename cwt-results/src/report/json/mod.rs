@@ -4,12 +4,12 @@
 
 mod wire;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::attachment::{Attached, Attachment};
 use cwt_core::gherkin::ast;
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
@@ -34,7 +34,7 @@ struct OpenFeature {
 
 #[derive(Default)]
 pub struct ClassicJson {
-    open: SortedMap<usize, OpenFeature>,
+    open: BTreeMap<usize, OpenFeature>,
     identities: Identities,
     spool: Spool,
     has_feature: bool,
@@ -64,13 +64,13 @@ impl ClassicJson {
         let name =
             if identity.suite.is_empty() { &*title.name } else { &format!("{}::{}", identity.suite, title.name) };
         let paragraphs = [title.description_text(), left_out.join("\n")].into_iter().filter(|text| !text.is_empty());
-        let description = paragraphs.join("\n\n");
+        let description = paragraphs.collect::<Vec<_>>().join("\n\n");
         let tags = title.tags.iter().map(|ast::Tag { name, location, .. }| FeatureTag {
             name,
             location: Location { line: location.line, column: location.column },
         });
         let heading = Heading { name, description, ..heading(title, identity.joined(";")) };
-        let feature = Feature { uri: &identity.path, heading, tags: tags.collect_vec() };
+        let feature = Feature { uri: &identity.path, heading, tags: tags.collect() };
         let elements = elements.into_iter().map(|held| self.spool.release(held));
         write_feature(&feature, elements, std::mem::replace(&mut self.has_feature, true), out)
     }
@@ -84,9 +84,9 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
         _ => matches!(status, Status::Ignored | Status::FailedAsExpected),
     })?;
     let (header, results) = (&tried.case.header, tried.attempts.last().map_or(&[][..], |last| &last.actions));
-    let details = results.iter().concat_map(|result| &result.outcome.details);
+    let details = results.iter().flat_map(|result| &result.outcome.details);
     let reasons: String =
-        details.concat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
+        details.flat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
     Some(format!("{} (line {}) is left out, {status}{reasons}", header.name, header.location.line))
 }
 
@@ -113,7 +113,7 @@ impl Report for ClassicJson {
             start_timestamp: iso_8601(summary.started),
             tags: Vec::new(),
             before: Vec::new(),
-            steps: steps.collect_vec(),
+            steps: steps.collect(),
             after: Vec::new(),
         };
         let feature = Feature { uri: "cwt", heading: heading("the-run", "Feature", "The run"), tags: Vec::new() };
@@ -147,7 +147,9 @@ fn heading(title: &ast::Title, id: String) -> Heading<'_> {
 
 fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Identity) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
-    let unrun = || case.actions().map_to_vec(|action| ActionResult::new(action, Status::Skipped, Default::default()));
+    let unrun = || {
+        case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect::<Vec<_>>()
+    };
     let mut results = attempts.last().map_or_else(unrun, folded);
     if let (Some(attempt), Some(last)) =
         (attempts.last().filter(|attempt| !attempt.output.is_empty()), bearer_of_output(&mut results))
@@ -155,12 +157,12 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Ide
         last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output").into());
     }
     let mut all = results.iter().map(|result| step_or_hook(plan.table(test), case, result));
-    let mut next = |count| all.by_ref().take(count).collect_vec();
+    let mut next = |count| all.by_ref().take(count).collect::<Vec<_>>();
     let id = format!("{};{};{}", feature.joined(";"), slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
         heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
         start_timestamp: iso_8601(plan.started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
-        tags: header.tags.iter().map_to_vec(|name| Tag { name }),
+        tags: header.tags.iter().map(|name| Tag { name }).collect(),
         before: next(case.before.len()),
         steps: next(case.steps.len()),
         after: next(case.after.len()),
@@ -192,7 +194,7 @@ fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult)
             duration: result.duration().as_nanos() as u64,
             error_message: reasons(table, Some(case), result).join("\n"),
         },
-        embeddings: result.attachments.iter().map_to_vec(embedding),
+        embeddings: result.attachments.iter().map(embedding).collect(),
     }
 }
 
@@ -202,7 +204,7 @@ fn step_text(planned: &PlannedStep) -> StepText<'_> {
         keyword: planned.written_keyword(),
         name: step.text(),
         line: step.line(),
-        rows: step.table().map(|table| table.raw().iter().map_to_vec(|cells| Row { cells })),
+        rows: step.table().map(|table| table.raw().iter().map(|cells| Row { cells }).collect::<Vec<_>>()),
         doc_string: (step.doc_string()).map(|doc| DocString {
             value: doc.text(),
             content_type: doc.media_type(),
@@ -221,5 +223,5 @@ fn step_match<'a>(table: &StepTable, PlannedStep { step, resolution, .. }: &'a P
         }),
     };
     let location = table.step(only.definition).function.place.to_string();
-    Match { location: Some(location), arguments: Some(only.captures.iter().filter_map(argument).collect_vec()) }
+    Match { location: Some(location), arguments: Some(only.captures.iter().filter_map(argument).collect()) }
 }

@@ -2,7 +2,6 @@
 
 use cwt_core::gherkin::Dialect;
 use cwt_core::gherkin::ast::{self, Document, Examples, Row, Scenario, Section, Tag, Title};
-use cwt_core::lean::Gather;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::{Location, Source};
 use cwt_vm::compiler::Origin;
@@ -51,7 +50,7 @@ impl FileIds {
                 Child::Rule(Node { children: Some(self.children(rule)), ..self.titled(&rule.title) })
             };
             let mut children = self.children(&feature.body);
-            feature.rules.iter().map(rule).append_to(&mut children);
+            children.extend(feature.rules.iter().map(rule));
             Node {
                 id: None,
                 language: Some(document.dialect.code),
@@ -59,7 +58,7 @@ impl FileIds {
                 ..self.titled(&feature.body.title)
             }
         });
-        let comments = document.comments.iter().map_to_vec(comment);
+        let comments: Vec<_> = document.comments.iter().map(comment).collect();
         Envelope::GherkinDocument(Box::new(wire::GherkinDocument { uri: &document.source.path, comments, feature }))
     }
 
@@ -68,7 +67,7 @@ impl FileIds {
         Node {
             id: Some(self.node(title.location)),
             location: title.location.into(),
-            tags: Some(title.tags.iter().map_to_vec(tag)),
+            tags: Some(title.tags.iter().map(tag).collect()),
             keyword: (!title.keyword.is_empty()).then_some(title.keyword),
             name: &title.name,
             description: title.description_text(),
@@ -83,21 +82,21 @@ impl FileIds {
 
     fn children<'a>(&self, section: &'a Section) -> Vec<Child<'a>> {
         let with_steps = |scenario: &'a Scenario| Node {
-            steps: Some(scenario.steps.iter().map_to_vec(|step| self.step(step))),
+            steps: Some(scenario.steps.iter().map(|step| self.step(step)).collect()),
             ..self.titled(&scenario.title)
         };
         let background = |background| Child::Background(Node { tags: None, ..with_steps(background) });
         let scenario = |scenario: &'a Scenario| {
             let examples = scenario.examples.iter().map(|examples| self.examples(examples));
-            Child::Scenario(Node { examples: Some(examples.collect_vec()), ..with_steps(scenario) })
+            Child::Scenario(Node { examples: Some(examples.collect()), ..with_steps(scenario) })
         };
-        section.background.iter().map(background).followed_by(section.scenarios.iter().map(scenario)).collect_vec()
+        section.background.iter().map(background).chain(section.scenarios.iter().map(scenario)).collect()
     }
 
     fn examples<'a>(&self, examples: &'a Examples) -> Node<'a> {
         Node {
             table_header: examples.rows.first().map(|row| self.row(row)),
-            table_body: Some(examples.body().iter().map_to_vec(|row| self.row(row))),
+            table_body: Some(examples.body().iter().map(|row| self.row(row)).collect()),
             ..self.titled(&examples.title)
         }
     }
@@ -105,11 +104,11 @@ impl FileIds {
     fn row<'a>(&self, row: &'a Row) -> wire::Row<'a> {
         let cells =
             row.cells.iter().map(|cell| wire::Cell { location: Some(cell.location.into()), value: &cell.value });
-        wire::Row { id: self.node(row.location), location: row.location.into(), cells: cells.collect_vec() }
+        wire::Row { id: self.node(row.location), location: row.location.into(), cells: cells.collect() }
     }
 
     fn step<'a>(&self, step: &'a ast::Step) -> wire::Step<'a> {
-        let rows = || step.table.iter().map_to_vec(|row| self.row(row));
+        let rows = || step.table.iter().map(|row| self.row(row)).collect::<Vec<_>>();
         wire::Step {
             id: self.node(step.location),
             location: step.location.into(),
@@ -131,11 +130,10 @@ impl FileIds {
 
     pub fn pickle<'a>(&self, dialect: &Dialect, origin: Origin<'a>, case: &'a Case) -> Envelope<'a> {
         let row = origin.row.map(|(_, row)| row.location);
-        let nodes = |node, row: Option<Location>| {
-            [node].into_iter().followed_by(row).map_to_vec(|location| self.node(location))
-        };
+        let nodes =
+            |node, row: Option<Location>| [node].into_iter().chain(row).map(|location| self.node(location)).collect();
         let own_steps = origin.scenario.steps.iter().map(|step| (step, row));
-        let written = origin.background_steps().map(|step| (step, None)).followed_by(own_steps);
+        let written = origin.background_steps().map(|step| (step, None)).chain(own_steps);
         let steps =
             case.steps.iter().zip(written).enumerate().map(|(position, (planned, (written, row)))| wire::PickleStep {
                 id: self.pickle_step(case, position),
@@ -147,7 +145,7 @@ impl FileIds {
         let tags = origin
             .tags()
             .into_iter()
-            .concat_all()
+            .flatten()
             .map(|tag| wire::PickleTag { name: &tag.name, ast_node_id: self.tag(tag) });
         Envelope::Pickle(wire::Pickle {
             id: self.pickle_id(case),
@@ -156,8 +154,8 @@ impl FileIds {
             name: &case.header.name,
             language: dialect.code,
             ast_node_ids: nodes(origin.scenario.title.location, row),
-            steps: steps.collect_vec(),
-            tags: tags.collect_vec(),
+            steps: steps.collect(),
+            tags: tags.collect(),
         })
     }
 }
@@ -167,10 +165,10 @@ fn argument<'a>(planned: &'a PlannedStep, written: &ast::Step) -> Option<wire::P
     let has_both = step.table().is_some() && step.doc_string().is_some();
     let index = |is_first: bool| has_both.then_some(if is_first { 1 } else { 2 });
     let row = |cells: &'a Vec<String>| wire::PickleRow {
-        cells: cells.iter().map_to_vec(|value| wire::Cell { value, location: None }),
+        cells: cells.iter().map(|value| wire::Cell { value, location: None }).collect(),
     };
     let data_table = step.table().map(|table| wire::PickleTable {
-        rows: table.raw().iter().map_to_vec(row),
+        rows: table.raw().iter().map(row).collect(),
         argument_index: index(!planned.doc_string_is_first()),
     });
     let doc_string = step.doc_string().zip(written.doc_string.as_ref()).map(|(doc, written)| wire::PickleDocString {

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use cwt_core::lean::{Gather, sort};
 use cwt_core::plan::{Action, Match};
 use cwt_core::step_table::{Captures, DefinitionId, HookId, StepTable};
 use cwt_syntax::regex::Group;
@@ -59,8 +58,8 @@ impl Messages {
             };
             (place, Envelope::Hook(message))
         });
-        let mut all = steps.followed_by(dropped).followed_by(hooks).collect_vec();
-        sort::by_key(&mut all, |(place, _)| *place);
+        let mut all: Vec<_> = steps.chain(dropped).chain(hooks).collect();
+        all.sort_by_key(|(place, _)| *place);
         all.iter().try_for_each(|(_, envelope)| write(envelope, out))
     }
 
@@ -82,13 +81,13 @@ impl Messages {
                 let matches = planned.resolution.matches().iter();
                 step.pickle_step_id = Some(ids.pickle_step(case, position as usize));
                 step.step_definition_ids =
-                    Some(matches.clone().map_to_vec(|found| self.definition_id(suite, found.definition)));
+                    Some(matches.clone().map(|found| self.definition_id(suite, found.definition)).collect());
                 step.step_match_arguments_lists =
-                    Some(matches.map_to_vec(|found| arguments(plan.table(test), found, planned.step.text())));
+                    Some(matches.map(|found| arguments(plan.table(test), found, planned.step.text())).collect());
             }
             step
         };
-        let test_steps = case.actions().enumerate().map_to_vec(test_step);
+        let test_steps: Vec<_> = case.actions().enumerate().map(test_step).collect();
         let message =
             wire::TestCase { id: case_id, pickle_id: ids.pickle_id(case), test_run_started_id: &self.run, test_steps };
         write(&Envelope::TestCase(message), out)
@@ -106,7 +105,7 @@ fn arguments<'a>(table: &StepTable, found: &Match, text: &'a str) -> wire::Argum
         group: group(top, captures.as_ref(), text),
         parameter_type_name: types.get(position).copied(),
     };
-    wire::Arguments { step_match_arguments: compiled.groups.iter().enumerate().map_to_vec(argument) }
+    wire::Arguments { step_match_arguments: compiled.groups.iter().enumerate().map(argument).collect() }
 }
 
 fn group<'a>(own: &Group, captures: Option<&regex::Captures<'a>>, text: &'a str) -> wire::Group<'a> {
@@ -115,6 +114,6 @@ fn group<'a>(own: &Group, captures: Option<&regex::Captures<'a>>, text: &'a str)
         start: span.map(|span| utf16_offset(text, span.start())),
         value: span.map(|span| span.as_str()),
         children: (!own.children.is_empty())
-            .then(|| own.children.iter().map_to_vec(|child| group(child, captures, text))),
+            .then(|| own.children.iter().map(|child| group(child, captures, text)).collect::<Vec<_>>()),
     }
 }

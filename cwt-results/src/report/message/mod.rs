@@ -14,7 +14,6 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::lean::{Gather, sort};
 use cwt_vm::advice::snippet::Remedies;
 
 use self::gherkin::FileIds;
@@ -62,7 +61,7 @@ impl Messages {
 
     fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
         (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
-        self.remedies = plan.suites.iter().map_to_vec(|_| OnceCell::new());
+        self.remedies = plan.suites.iter().map(|_| OnceCell::new()).collect();
         let is_first = self.run.is_empty();
         if is_first {
             self.run.clone_from(&self.prefix);
@@ -72,9 +71,9 @@ impl Messages {
         }
         self.planned_errors += plan.problems.iter().filter(|problem| problem.is_error()).count();
         parse_errors(plan, out)?;
-        self.files = plan.files.iter().map_to_vec(|file| FileIds::of(&file.source));
-        let mut tests = plan.tests.iter().collect_vec();
-        sort::by_key(&mut tests, |test| (test.id.file, test.id.case));
+        self.files = plan.files.iter().map(|file| FileIds::of(&file.source)).collect();
+        let mut tests: Vec<_> = plan.tests.iter().collect();
+        tests.sort_by_key(|test| (test.id.file, test.id.case));
         let mut tests = tests.into_iter().peekable();
         for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
             if self.written.insert(ids.0.clone()) {
@@ -147,7 +146,8 @@ impl Report for Messages {
         }
         // A failed run hook has a message of its own.
         let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::RunHook);
-        let message = Some(faults.map(|fault| fault.text.as_str()).join("\n")).filter(|text| !text.is_empty());
+        let message = Some(faults.map(|fault| fault.text.as_str()).collect::<Vec<_>>().join("\n"))
+            .filter(|text| !text.is_empty());
         let exception =
             message.clone().map(|text| wire::Exception { r#type: "Error", message: text.clone(), stack_trace: text });
         let (success, timestamp) = (summary.is_success(), summary.ended.into());

@@ -6,7 +6,6 @@
 
 use std::io;
 
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use serde::{Deserialize, Serialize};
@@ -43,13 +42,14 @@ pub enum Note {
 
 impl Note {
     pub(super) fn run(plan: &Plan) -> Self {
-        let definitions = plan.suites.iter().map_to_vec(|suite| Definitions::of(&suite.table));
+        let definitions: Vec<_> = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect();
         Self::Run { plan: SavedPlan::of(plan), definitions }
     }
 
     pub(super) fn attempt(attempt: &Attempt) -> Self {
         let mut attempt = Attempt { comparisons: Vec::new(), ..attempt.clone() };
-        let attached = attempt.actions.iter_mut().map_to_vec(|result| std::mem::take(&mut result.attachments).len());
+        let attached: Vec<_> =
+            attempt.actions.iter_mut().map(|result| std::mem::take(&mut result.attachments).len()).collect();
         Self::Attempt { attempt, attached }
     }
 

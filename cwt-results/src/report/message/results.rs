@@ -3,7 +3,6 @@
 use std::io;
 
 use cwt_core::attachment::{Attached, Attachment, Content, LOG};
-use cwt_core::lean::Gather;
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 
@@ -27,8 +26,8 @@ fn step_result(result: &ActionResult) -> wire::StepResult {
     let details = &result.outcome.details;
     let exception = details.first().map(|first| wire::Exception {
         r#type: first.cause.as_str(),
-        message: details.iter().map(|detail| detail.message.as_str()).join("\n"),
-        stack_trace: details.iter().map(detail_text).join("\n"),
+        message: details.iter().map(|detail| detail.message.as_str()).collect::<Vec<_>>().join("\n"),
+        stack_trace: details.iter().map(detail_text).collect::<Vec<_>>().join("\n"),
     });
     let message = exception.as_ref().map(|exception| exception.stack_trace.clone());
     wire::StepResult { status: result.outcome.status.into(), duration: result.duration().into(), message, exception }
@@ -140,6 +139,6 @@ impl Messages {
         let code = remedies.find(case.steps[position].step.text()).map(|number| remedies.get(number).text());
         let snippets = code.into_iter().map(|code| wire::Snippet { language: "rust", code });
         let pickle_step_id = self.files[test.id.file].pickle_step(case, position);
-        Envelope::Suggestion(wire::Suggestion { id, pickle_step_id, snippets: snippets.collect_vec() })
+        Envelope::Suggestion(wire::Suggestion { id, pickle_step_id, snippets: snippets.collect() })
     }
 }

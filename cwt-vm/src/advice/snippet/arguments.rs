@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use cwt_core::lean::{Gather, sort};
 use cwt_core::placeholder::placeholders;
 use cwt_syntax::parameter::STRING;
 use regex::Regex;
@@ -36,28 +35,25 @@ pub fn decimals<'t>(text: &'t str, parameters: &'t Parameters) -> impl Iterator<
 
 /// The numbers, strings and values of the user's types in the text. They may overlap.
 fn arguments(text: &str, parameters: &Parameters) -> Vec<Argument> {
-    let tokens = TOKEN.find_iter(text).collect_vec();
+    let tokens: Vec<_> = TOKEN.find_iter(text).collect();
     let is_edge = |at: usize| {
         let next = tokens.partition_point(|token| token.end() <= at);
         tokens.get(next).is_none_or(|token| token.start() >= at)
     };
     let typed = |range: Range<usize>| (range.clone(), Part::Parameter(parameters.narrowest(&[&text[range]])));
-    let mut found = parameters.custom_values(text, is_edge).into_iter().map_to_vec(typed);
-    tokens
-        .iter()
-        .filter_map(|token| match token.as_str() {
-            word if is_quoted(word) => Some((token.range(), Part::Parameter(STRING))),
-            word if !word.contains(|c: char| c.is_ascii_digit()) => None,
-            word if parameters.takes(FLOAT, word) => Some(typed(token.range())),
-            word => Some((token.range(), Part::Code(word.to_owned()))),
-        })
-        .append_to(&mut found);
+    let mut found: Vec<_> = parameters.custom_values(text, is_edge).into_iter().map(typed).collect();
+    found.extend(tokens.iter().filter_map(|token| match token.as_str() {
+        word if is_quoted(word) => Some((token.range(), Part::Parameter(STRING))),
+        word if !word.contains(|c: char| c.is_ascii_digit()) => None,
+        word if parameters.takes(FLOAT, word) => Some(typed(token.range())),
+        word => Some((token.range(), Part::Code(word.to_owned()))),
+    }));
     found
 }
 
 /// Of arguments that overlap, the one that starts first wins, then the longest, then the first in the list.
 fn assemble(text: &str, mut arguments: Vec<Argument>) -> Shape {
-    sort::by_key(&mut arguments, |(range, _)| (range.start, Reverse(range.end)));
+    arguments.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
     let (mut parts, mut end) = (Vec::new(), 0);
     for (range, part) in arguments {
         if range.start >= end {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use cwt_core::definition::{ParameterType, attribute_for};
-use cwt_core::lean::Gather;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::string_literal;
 use cwt_syntax::parameter::STRING;
@@ -28,9 +27,8 @@ pub struct Coder<'t> {
 
 impl<'t> Coder<'t> {
     pub fn new(table: &'t StepTable) -> Self {
-        let steps = table.steps.iter().followed_by(table.dropped.iter().map(|(step, _)| step));
-        let functions =
-            steps.map(|step| step.function).followed_by(table.hooks.iter().map(|hook| hook.definition.function));
+        let steps = table.steps.iter().chain(table.dropped.iter().map(|(step, _)| step));
+        let functions = steps.map(|step| step.function).chain(table.hooks.iter().map(|hook| hook.definition.function));
         let mut modules = HashMap::new();
         table.steps.iter().for_each(|step| *modules.entry(step.function.place.module).or_default() += 1);
         let home = modules.iter().max_by_key(|(module, count)| (**count, **module)).map(|(module, _)| *module);
@@ -38,7 +36,7 @@ impl<'t> Coder<'t> {
         Self {
             table,
             names: functions.map(|function| (function.name.to_owned(), 1)).collect(),
-            attributes: ["given", "when", "then", "step"].into_iter().filter(is_used).collect_vec(),
+            attributes: ["given", "when", "then", "step"].into_iter().filter(is_used).collect(),
             home_crate: home.and_then(|module| module.split("::").next()),
             modules,
         }
@@ -75,8 +73,8 @@ impl<'t> Coder<'t> {
     fn parameter(&self, name: &str, number: usize) -> String {
         match self.table.parameter_types.iter().find(|kind| kind.name == name) {
             Some(kind) => {
-                let words =
-                    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect_vec();
+                let words: Vec<_> =
+                    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
                 let name = if words.is_empty() { "value".to_owned() } else { words.join("_").to_lowercase() };
                 format!("_{name}{number}: {}", self.type_path(kind))
             }
@@ -104,10 +102,10 @@ impl<'t> Coder<'t> {
     fn name(&mut self, text: &str) -> String {
         let lower = text.to_lowercase().replace(['\'', '’'], "");
         let words = lower.split(|c| !is_fit_for_name(c)).filter(|word| !word.is_empty());
-        let words = words.take(MAX_WORDS_IN_NAME).collect_vec();
+        let words: Vec<_> = words.take(MAX_WORDS_IN_NAME).collect();
         // One word alone might be a keyword, or `main`.
         let is_safe = words.len() > 1 && !words[0].starts_with(|c: char| c.is_ascii_digit());
-        let name = (!is_safe).then_some("the_step").into_iter().followed_by(words).join("_");
+        let name = (!is_safe).then_some("the_step").into_iter().chain(words).collect::<Vec<_>>().join("_");
         let mut candidate = name.clone();
         while self.names.contains_key(&candidate) {
             let number = self.names.entry(name.clone()).and_modify(|number| *number += 1).or_default();

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use cwt_core::definition::Keyword;
-use cwt_core::lean::{Gather, sort};
 use cwt_core::step_table::{DefinitionId, StepTable};
 
 use super::arguments::shape_of_text;
@@ -41,7 +40,7 @@ pub fn groups<'a>(
 ) -> Vec<Group> {
     let shapes = candidates(steps, wanted, parameters);
     let set = ShapeSet::new(&shapes, parameters);
-    let mut reaches = shapes.iter().map_to_vec(|_| Reach::default());
+    let mut reaches: Vec<_> = shapes.iter().map(|_| Reach::default()).collect();
     for &position in wanted {
         set.matching(steps.undefined[position].text)
             .into_iter()
@@ -57,8 +56,8 @@ pub fn groups<'a>(
     }
 
     // The pattern that serves the most steps goes first. The sort is stable, so among equals the most general does.
-    let mut ranked = shapes.into_iter().zip(reaches).filter(|(_, reach)| !reach.undefined.is_empty()).collect_vec();
-    sort::by_key(&mut ranked, |(_, reach)| Reverse(reach.undefined.len()));
+    let mut ranked: Vec<_> = shapes.into_iter().zip(reaches).filter(|(_, reach)| !reach.undefined.is_empty()).collect();
+    ranked.sort_by_key(|(_, reach)| Reverse(reach.undefined.len()));
     let (mut is_served, mut avoided) = (vec![false; steps.undefined.len()], HashMap::new());
     let mut groups = Vec::new();
     for (shape, Reach { undefined: members, defined }) in ranked {
@@ -74,7 +73,7 @@ pub fn groups<'a>(
             groups.push(Group { shape, avoided: avoided.get(&members[0]).copied(), members, needs });
         }
     }
-    sort::by_key(&mut groups, |group| group.members[0]);
+    groups.sort_by_key(|group| group.members[0]);
     groups
 }
 
@@ -83,7 +82,7 @@ pub fn groups<'a>(
 fn candidates(steps: &Steps<'_>, wanted: &[usize], parameters: &Parameters) -> Vec<Shape> {
     let texts = || wanted.iter().map(|position| steps.undefined[*position].text);
     let outlines = steps.outlines.iter().filter_map(|outline| outline.shape(parameters));
-    let own = outlines.followed_by(texts().map(|text| shape_of_text(text, parameters))).collect_vec();
+    let own: Vec<_> = outlines.chain(texts().map(|text| shape_of_text(text, parameters))).collect();
     let (mut widened, mut families) = (Vec::<Shape>::new(), HashMap::new());
     for shape in &own {
         let family = *families.entry(shape.family()).or_insert_with(|| {
@@ -95,10 +94,10 @@ fn candidates(steps: &Steps<'_>, wanted: &[usize], parameters: &Parameters) -> V
     let mut seen = HashSet::new();
     widened
         .into_iter()
-        .followed_by(own)
-        .followed_by(texts().map(Shape::literal))
+        .chain(own)
+        .chain(texts().map(Shape::literal))
         .filter(|shape| seen.insert(shape.clone()))
-        .collect_vec()
+        .collect()
 }
 
 /// Whether a new function with these attributes would make a step that it matches ambiguous, or take it over.

@@ -1,8 +1,9 @@
 //! Undefined steps that need no new definition, but a change to one that is there.
 
+use std::collections::BTreeSet;
+
 use crate::Resolver;
 use cwt_core::definition::Pattern;
-use cwt_core::lean::{Gather, SortedSet};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::{Capture, DefinitionId, StepTable};
 use cwt_syntax::expression::{self, Piece, escape};
@@ -18,8 +19,8 @@ pub fn too_narrow(
     step: &Undefined<'_>,
     resolver: &Resolver,
     parameters: &Parameters,
-) -> Option<(DefinitionId, SortedSet<usize>)> {
-    let decimals = decimals(step.text, parameters).collect_vec();
+) -> Option<(DefinitionId, BTreeSet<usize>)> {
+    let decimals: Vec<_> = decimals(step.text, parameters).collect();
     if decimals.is_empty() {
         return None;
     }
@@ -30,7 +31,7 @@ pub fn too_narrow(
     let first = resolutions.next().filter(|first| resolutions.all(|other| other == *first));
     let Some(Resolution::Defined(found)) = first else { return None };
     let pattern = &resolver.table.step(found.definition).pattern;
-    let mut positions = SortedSet::new();
+    let mut positions = BTreeSet::new();
     for range in decimals {
         let covers = |capture: Capture| matches!(capture, Capture::Plain { start, end } if start as usize <= range.start && range.end <= end as usize);
         let position = found.captures.iter().position(covers)?;
@@ -49,7 +50,7 @@ pub fn too_narrow(
 }
 
 /// The expression with `{float}` for the parameters at these positions.
-pub fn widened(source: &str, positions: &SortedSet<usize>) -> String {
+pub fn widened(source: &str, positions: &BTreeSet<usize>) -> String {
     let mut position = 0;
     let widen = |token| {
         let is_parameter = parameter_name(token).is_some();
@@ -113,7 +114,7 @@ impl<'p> Unescaped<'p> {
             };
             Some((id, Shape::new(tokens(pattern.source).map(part).collect::<Option<Vec<_>>>()?)))
         };
-        let readings = table.step_ids().filter_map(reading).collect_vec();
+        let readings: Vec<_> = table.step_ids().filter_map(reading).collect();
         Self { set: ShapeSet::new(readings.iter().map(|(_, shape)| shape), parameters), readings }
     }
 

@@ -14,10 +14,9 @@ mod shape;
 mod shape_set;
 mod steps;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::Resolver;
-use cwt_core::lean::{Gather, SortedMap, SortedSet};
 use cwt_core::step_table::DefinitionId;
 
 use self::code::Coder;
@@ -41,9 +40,9 @@ pub struct Remedies {
 #[derive(Default)]
 struct Mended {
     /// With the parameters that must take decimals.
-    widened: SortedMap<DefinitionId, (Vec<usize>, SortedSet<usize>)>,
+    widened: BTreeMap<DefinitionId, (Vec<usize>, BTreeSet<usize>)>,
     /// By the definition and its new pattern.
-    escaped: SortedMap<(DefinitionId, String), Vec<usize>>,
+    escaped: BTreeMap<(DefinitionId, String), Vec<usize>>,
     /// The steps that no change serves.
     rest: Vec<usize>,
 }
@@ -55,9 +54,9 @@ impl Mended {
             if step.barred.is_some() {
                 mended.rest.push(position);
             } else if let Some(change) = unescaped.find(&resolver.table, step) {
-                mended.escaped.get_or_insert_default(change).push(position);
+                mended.escaped.entry(change).or_default().push(position);
             } else if let Some((definition, narrow)) = mend::too_narrow(step, resolver, parameters) {
-                let (members, all_narrow) = mended.widened.get_or_insert_default(definition);
+                let (members, all_narrow) = mended.widened.entry(definition).or_default();
                 members.push(position);
                 all_narrow.extend(narrow);
             } else {
@@ -72,13 +71,13 @@ impl Mended {
         let widened = self.widened.iter().map(|(definition, (members, _))| (*definition, members));
         let escaped = self.escaped.iter().map(|((definition, _), members)| (*definition, members));
         let mut defined = Vec::new();
-        for (definition, members) in widened.followed_by(escaped) {
+        for (definition, members) in widened.chain(escaped) {
             for step in members.iter().map(|member| &steps.undefined[*member]) {
-                step.needs
-                    .keywords
-                    .iter()
-                    .map(|&keyword| Defined { text: step.text, keyword, definition })
-                    .append_to(&mut defined);
+                defined.extend(step.needs.keywords.iter().map(|&keyword| Defined {
+                    text: step.text,
+                    keyword,
+                    definition,
+                }));
             }
         }
         defined
@@ -92,10 +91,10 @@ impl Remedies {
         let mended = Mended::of(steps, resolver, &parameters);
         // A definition's own wordings stand for its steps in the scenarios that are not selected.
         let wordings = wordings(table);
-        let examples = table.step_ids().zip(&wordings).concat_map(|(definition, texts)| {
+        let examples = table.step_ids().zip(&wordings).flat_map(|(definition, texts)| {
             texts.iter().map(move |text| Defined { text, keyword: table.step(definition).keyword, definition })
         });
-        let defined = steps.defined.iter().copied().followed_by(mended.defined(steps)).followed_by(examples);
+        let defined = steps.defined.iter().copied().chain(mended.defined(steps)).chain(examples);
         let groups = grouping::groups(steps, &mended.rest, defined, table, &parameters);
 
         let (mut remedies, mut coder) = (Self::default(), Coder::new(table));
@@ -111,10 +110,10 @@ impl Remedies {
         for ((id, pattern), members) in mended.escaped {
             remedies.add(Remedy::Escape { definition: table.step(id), pattern }, &members, steps);
         }
-        let mut barred = SortedMap::<_, Vec<_>>::new();
+        let mut barred = BTreeMap::<_, Vec<_>>::new();
         for (position, step) in steps.undefined.iter().enumerate() {
             if let Some(id) = step.barred.filter(|_| remedies.find(step.text).is_none()) {
-                barred.get_or_insert_default(id).push(position);
+                barred.entry(id).or_default().push(position);
             }
         }
         for (id, members) in barred {

@@ -1,9 +1,9 @@
 //! The parameter types, as a snippet needs them: which text is a value of which type.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cwt_core::lean::{Gather, SortedMap};
 use cwt_core::step_table::StepTable;
 use cwt_syntax::parameter::{BUILT_IN, STRING};
 use regex::{Regex, RegexBuilder};
@@ -32,7 +32,7 @@ impl Matcher {
 }
 
 pub struct Parameters {
-    matchers: SortedMap<&'static str, Matcher>,
+    matchers: BTreeMap<&'static str, Matcher>,
     /// The user's types that are particular enough to suggest, in source order.
     suggested: Vec<&'static str>,
 }
@@ -40,14 +40,14 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(table: &StepTable) -> Self {
         let custom = table.parameter_types.iter().map(|kind| (kind.name, kind.regex, false));
-        let all = custom.followed_by(BUILT_IN.iter().map(|&(name, regex, _)| (name, regex, true)));
+        let all = custom.chain(BUILT_IN.iter().map(|&(name, regex, _)| (name, regex, true)));
         let matcher = |(name, source, is_built_in)| {
             let [anywhere, at_start, whole] = Default::default();
             (name, Matcher { source, is_built_in, anywhere, at_start, whole })
         };
         let mut parameters = Self { matchers: all.map(matcher).collect(), suggested: Vec::new() };
         let is_particular = |name: &&str| !NONSENSE.iter().any(|text| parameters.takes(name, text));
-        parameters.suggested = table.parameter_types.iter().map(|kind| kind.name).filter(is_particular).collect_vec();
+        parameters.suggested = table.parameter_types.iter().map(|kind| kind.name).filter(is_particular).collect();
         parameters
     }
 
@@ -81,7 +81,7 @@ impl Parameters {
         if values.iter().all(|value| !value.starts_with('+') && value.parse::<i64>().is_ok()) {
             return INT;
         }
-        let mut names = self.suggested.iter().copied().followed_by([FLOAT, STRING, WORD]);
+        let mut names = self.suggested.iter().copied().chain([FLOAT, STRING, WORD]);
         names.find(|name| values.iter().all(|value| self.takes(name, value))).unwrap_or(ANYTHING)
     }
 

@@ -1,7 +1,6 @@
 //! What to do about an undefined step, and the words for it.
 
 use cwt_core::definition::{Keyword, StepDefinition};
-use cwt_core::lean::Gather;
 use cwt_core::text::comment;
 
 /// What gives some undefined steps their definition.
@@ -44,8 +43,8 @@ impl Remedy {
     pub fn text(&self) -> String {
         let change = |definition: &StepDefinition, why: &str, what: &str, new: Option<String>| {
             let lines = [why.to_owned(), format!("  {}", mention(definition)), what.to_owned()];
-            let lines = lines.into_iter().followed_by(new.map(|attribute| format!("  {attribute}")));
-            lines.map(|line| comment(&line)).join("\n")
+            let lines = lines.into_iter().chain(new.map(|attribute| format!("  {attribute}")));
+            lines.map(|line| comment(&line)).collect::<Vec<_>>().join("\n")
         };
         match self {
             Self::Define { code, avoided: None } => code.clone(),

@@ -1,6 +1,5 @@
 //! The pattern of a new definition.
 
-use cwt_core::lean::Gather;
 use cwt_core::text::start_within;
 use cwt_syntax::expression::{MAX_BYTES, escape};
 
@@ -72,7 +71,7 @@ impl Shape {
 
     /// What the shapes have in common that one function should serve.
     pub fn family(&self) -> Self {
-        Self(self.0.iter().map_to_vec(Part::widest))
+        Self(self.0.iter().map(Part::widest).collect())
     }
 
     /// Makes it cover another shape of its family too.

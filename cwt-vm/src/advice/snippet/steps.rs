@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use crate::compiler::Origin;
 use cwt_core::definition::Keyword;
 use cwt_core::gherkin::ast::{Examples, Row};
-use cwt_core::lean::Gather;
 use cwt_core::placeholder::placeholders;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::DefinitionId;
@@ -114,6 +113,6 @@ impl<'a> Steps<'a> {
             let column = examples.rows[0].cells.iter().position(|heading| &*heading.value == name)?;
             Some(&*row.cells[column].value)
         };
-        self.outlines[position].rows.push(FilledRow { text, values: placeholders(template).map_to_vec(value) });
+        self.outlines[position].rows.push(FilledRow { text, values: placeholders(template).map(value).collect() });
     }
 }
