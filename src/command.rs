@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::{self, Options, Task};
-use cwt_env::workspace::Workspace;
+use cwt_plan::PlannedSuite;
+use cwt_project::options::{self, Options, Task};
+use cwt_project::start::Start;
+use cwt_project::workspace::Workspace;
+use cwt_reports::print_problems;
 use cwt_results::ledger::Exit;
-use cwt_results::plan::PlannedSuite;
-use cwt_results::report::{self, print_problems};
 
 use crate::repl;
 use crate::run::{self, Glue};
@@ -47,10 +48,11 @@ impl Command {
     fn execute_as(self, runner: Option<&str>, caller: &'static str) -> Ending {
         let own_arguments = self.arguments.as_deref().map(runs::beyond_the_process_s).unwrap_or_default();
         let arguments = self.arguments.unwrap_or_else(runs::arguments);
+        let start = if runner.is_some() { Start::detect(&arguments) } else { Start::Nested };
         let suites = Suites::new(self.own, self.suites);
         let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
-        let options = match Options::parse(arguments.clone(), runner.is_none(), find_package) {
-            Ok(options) => options.with_tool_folder(runner.and_then(|_| cwt_results::saved::handover::folder())),
+        let options = match Options::parse(arguments.clone(), start, find_package) {
+            Ok(options) => options,
             Err(problem) => {
                 let problems = [problem];
                 let exit = print_problems(&problems, &Options::default());
@@ -60,10 +62,10 @@ impl Command {
                 return exit.into();
             }
         };
-        report::print_notes(&options.notes());
+        cwt_reports::print_notes(&options.notes());
         let load = || {
             let suite = Loaded::load(&options, &suites, runner, &own_arguments);
-            report::print_notes(&suite.notes);
+            cwt_reports::print_notes(&suite.notes);
             suite
         };
         if options.task != Task::Run {
@@ -88,13 +90,13 @@ impl Command {
 fn refuse(problems: &[Diagnostic], arguments: &[OsString], workspace: &Workspace) {
     let reports = &options::wanted_reports(arguments, workspace);
     let is_no_run = options::asks_for_no_run(arguments);
-    report::Refusal { problems, workspace, reports, features: &[], is_no_run }.enter();
+    cwt_reports::Refusal { problems, workspace, reports, features: &[], is_no_run }.enter();
 }
 
 fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loaded) -> Exit {
     let load = || {
         let suite = load();
-        report::Annotations::new(options, &suite.workspace).inspect(|it| it.print_errors(&suite.plan.problems));
+        cwt_reports::Annotations::new(options, &suite.workspace).inspect(|it| it.print_errors(&suite.plan.problems));
         (print_problems(&suite.plan.problems, options), suite)
     };
     let (exit, text) = match options.task {
@@ -102,9 +104,9 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
             let (exit, suite) = load();
             if exit != Exit::Success {
                 // nextest runs nothing if a listing fails.
-                report::refuse_run(&suite.plan.problems, options, suite.subject());
+                cwt_reports::refuse_run(&suite.plan.problems, options, suite.subject());
             }
-            (exit, report::listing(&suite.plan, options))
+            (exit, cwt_reports::listing(&suite.plan, options))
         }
         Task::Disassemble => {
             let (exit, suite) = load();
@@ -134,7 +136,8 @@ fn catalogue(options: &Options, suites: &Suites) -> (Exit, String) {
     };
     let wanted: Vec<_> = wanted.into_iter().map(planned).collect();
     let problems = suites.problems.iter().chain(wanted.iter().flat_map(|suite| &suite.table.problems));
-    let write = if options.task == Task::Steps { report::catalogue::text_of_suites } else { report::catalogue::json };
+    let write =
+        if options.task == Task::Steps { cwt_reports::catalogue::text_of_suites } else { cwt_reports::catalogue::json };
     (print_problems(&without_repeats(problems.cloned().collect()), options), write(&wanted))
 }
 

@@ -31,10 +31,10 @@ use cwt_core::outcome::{Cause, Status};
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
 use cwt_core::step_table::{Hook, StepTable};
-use cwt_env::options::{EngineChoice, Execution, Options};
-use cwt_results::plan::Policy;
+use cwt_plan::Policy;
+use cwt_project::options::{EngineChoice, Execution, Options};
+use cwt_reports::Renderer;
 use cwt_results::record::Attempt;
-use cwt_results::report::Renderer;
 use cwt_vm::{Engine, Hooks, Resolver, TreeWalker, compiler};
 
 use crate::engines::Script;

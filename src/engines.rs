@@ -11,7 +11,7 @@ use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::overhead::off_the_clock;
 use cwt_core::plan::{Action, Case};
 use cwt_core::step_table::HookId;
-use cwt_env::options::{EngineChoice, Execution};
+use cwt_project::options::{EngineChoice, Execution};
 use cwt_vm::{Engine, Hooks, Program, Traced, TreeWalker, crosscheck};
 
 use crate::executor::{ProcessExecutor, in_scenario};

@@ -7,7 +7,7 @@ use cwt_core::definition::HookKind;
 use cwt_core::exec::{Interrupt, Library};
 use cwt_core::plan::Case;
 use cwt_core::step_table::{Hook, HookId};
-use cwt_env::options::Execution;
+use cwt_project::options::Execution;
 use cwt_results::record::{Attempt, Clock};
 
 use crate::engines::{self, Engines, Script, States};

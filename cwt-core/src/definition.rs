@@ -76,9 +76,9 @@ pub struct Pattern {
     pub source: &'static str,
     /// Whether it is a regex, and not a Cucumber Expression.
     pub is_regex: bool,
-    /// See [`cwt_syntax::PatternSummary::skeleton`].
+    /// See [`cwt_patterns::PatternSummary::skeleton`].
     pub skeleton: &'static str,
-    /// See [`cwt_syntax::PatternSummary::variants`].
+    /// See [`cwt_patterns::PatternSummary::variants`].
     pub variants: &'static [&'static str],
     /// The parameter types that an expression names.
     pub parameters: &'static [&'static str],

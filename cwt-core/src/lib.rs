@@ -26,7 +26,7 @@ pub mod target_record;
 pub mod text;
 pub mod type_key;
 
-pub use cwt_syntax::tags::TagExpression;
+pub use cwt_patterns::tags::TagExpression;
 
 /// Locks a mutex whose data stays sound when a step panics while it is held.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

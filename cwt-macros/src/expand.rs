@@ -1,6 +1,6 @@
 //! The pieces of code that all the attributes generate.
 
-pub use cwt_attributes::set_once;
+pub use cwt_attribute_parser::set_once;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;

@@ -1,6 +1,6 @@
 //! The six hook attributes.
 
-use cwt_syntax::tags::TagExpression;
+use cwt_patterns::tags::TagExpression;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::Parser;

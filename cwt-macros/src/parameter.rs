@@ -1,6 +1,6 @@
 //! `#[derive(Parameter)]` and `parameter!`.
 
-use cwt_attributes::{DeclaredParameter, spelling};
+use cwt_attribute_parser::{DeclaredParameter, spelling};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DataEnum, DeriveInput, Ident, Result};

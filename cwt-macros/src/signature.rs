@@ -1,6 +1,6 @@
 //! Sorts a function's parameters by what each gets, and refuses the ones that cannot work.
 
-pub use cwt_attributes::spelling;
+pub use cwt_attribute_parser::spelling;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Safety, Type};

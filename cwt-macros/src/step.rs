@@ -1,7 +1,7 @@
 //! `#[given]`, `#[when]`, `#[then]` and `#[step]`.
 
-use cwt_attributes::{StepArguments, doc_comment, spelling};
-use cwt_syntax::PatternSummary;
+use cwt_attribute_parser::{StepArguments, doc_comment, spelling};
+use cwt_patterns::PatternSummary;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Ident, ItemFn, LitStr, Result};

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cwt_core::outcome::Status;
+use cwt_plan::Plan;
 use cwt_results::ledger::Ledger;
-use cwt_results::plan::Plan;
 use serde::{Deserialize, Serialize};
 
 use super::{ByName, Micros, micros, times_by_file, times_of_tests};
@@ -72,7 +72,7 @@ impl History {
             return Ok(());
         }
         self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
+        cwt_os::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
     }
 
     /// A file that is missing, damaged or of another version has no times.

@@ -12,7 +12,7 @@ mod shards;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use cwt_results::plan::{FeatureFile, Plan};
+use cwt_plan::{FeatureFile, Plan};
 use cwt_vm::compiler::Entry;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
 
 use super::Micros;
 

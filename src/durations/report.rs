@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use cwt_core::gherkin;
 use cwt_core::source::Source;
-use cwt_results::plan::{FeatureFile, Identity};
-use cwt_results::report::fields::{first_note, numbers_in, time};
-use cwt_results::report::notes::MEDIA_TYPE;
+use cwt_plan::{FeatureFile, Identity};
+use cwt_reports::fields::{first_note, numbers_in, time};
+use cwt_reports::notes::MEDIA_TYPE;
 use cwt_results::saved::{VERSION, source_id};
 use cwt_vm::compiler;
 use serde::Deserialize;

@@ -5,10 +5,10 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::Options;
-use cwt_env::workspace::{Workspace, fingerprint, program_name};
+use cwt_plan::{FeatureFile, Identity, Plan, Policy};
+use cwt_project::options::Options;
+use cwt_project::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::ledger::LONG_TRY;
-use cwt_results::plan::{FeatureFile, Identity, Plan, Policy};
 use cwt_results::saved::handover;
 
 use super::balance::balance;

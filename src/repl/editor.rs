@@ -2,7 +2,7 @@
 
 use cwt_core::gherkin::Dialect;
 use cwt_core::step_table::StepTable;
-use cwt_syntax::HOLE;
+use cwt_patterns::HOLE;
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;

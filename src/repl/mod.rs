@@ -13,11 +13,11 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::Library;
 use cwt_core::step_table::StepTable;
-use cwt_env::options::Options;
+use cwt_plan::Plan;
+use cwt_plan::names::is_feature_name;
+use cwt_project::options::Options;
+use cwt_reports::{catalogue, print_problems};
 use cwt_results::ledger::Exit;
-use cwt_results::plan::Plan;
-use cwt_results::plan::names::is_feature_name;
-use cwt_results::report::{catalogue, print_problems};
 
 use self::input::{Input, Typed};
 use self::scenario::LiveScenario;

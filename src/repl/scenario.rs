@@ -10,10 +10,10 @@ use cwt_core::gherkin::ast::{Document, Scenario};
 use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
-use cwt_env::options::Options;
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
+use cwt_project::options::Options;
+use cwt_reports::{Palette, Renderer, UndefinedSteps};
 use cwt_results::record::Attempt;
-use cwt_results::report::{Palette, Renderer, UndefinedSteps};
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Program, Resolver};
 
@@ -106,7 +106,7 @@ impl<'a> LiveScenario<'a> {
             .parse("")
             .and_then(|(document, entry)| self.run(&document, entry, hooks).map_err(|problem| vec![problem]))
         {
-            cwt_results::report::print_problems(&problems, self.options);
+            cwt_reports::print_problems(&problems, self.options);
         }
     }
 

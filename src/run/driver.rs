@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use cwt_core::lock;
+use cwt_reports::{Feed, RunEvent};
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
-use cwt_results::report::{Feed, RunEvent};
 
 use super::dispatcher::{Command, Dispatcher, Message};
 use super::protocol::{Host, HostId};

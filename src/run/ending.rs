@@ -6,10 +6,10 @@
 
 use std::time::Duration;
 
-use cwt_env::background::Background;
+use cwt_os::background::Background;
+use cwt_plan::Plan;
+use cwt_reports::{Destination, Reports, Summary};
 use cwt_results::ledger::Ledger;
-use cwt_results::plan::Plan;
-use cwt_results::report::{Destination, Reports, Summary};
 
 use super::watch::{self, unless_signalled};
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use cwt_core::exec::registered::FixtureBody;
 use cwt_core::exec::{Hosting, Library, Registry, StrayWatcher};
-use cwt_env::options::Options;
+use cwt_project::options::Options;
+use cwt_reports::{Feed, RunEvent};
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
-use cwt_results::report::{self, Feed, RunEvent};
 
 use super::protocol::Setup;
 use super::threads::{self, Replier};
@@ -17,7 +17,11 @@ use crate::hosted::nextest::Keepers;
 use crate::hosted::{Owners, Stopped};
 
 pub fn hosting(owners: &Owners, options: &Options) -> Arc<dyn Hosting> {
-    if options.is_nextest_run { Arc::new(Keepers::for_a_test(owners.clone())) } else { Arc::new(owners.clone()) }
+    if options.start.nextest_test().is_some() {
+        Arc::new(Keepers::for_a_test(owners.clone()))
+    } else {
+        Arc::new(owners.clone())
+    }
 }
 
 /// One watcher serves all suites, since hosted fixtures outlive each. Its test code is where the fixtures are.
@@ -31,7 +35,7 @@ pub fn watch_strays(setups: &[Setup], reply: Replier) -> Option<Arc<dyn StrayWat
 /// Drops the owners. Every worker must have ended by now. `patience` is for a start that is still under way.
 pub fn stop(owners: &Owners, ledger: &mut Ledger, reports: Feed, clock: Clock, patience: Duration) {
     let waiting = |name| format!("the fixture `{name}` is still starting; it is dropped as soon as it has started");
-    report::print_notes(&owners.starting().into_iter().map(waiting).collect::<Vec<_>>());
+    cwt_reports::print_notes(&owners.starting().into_iter().map(waiting).collect::<Vec<_>>());
     let Stopped { drops, left } = owners.stop(clock, patience, &|| watch::is_in_a_hurry() || watch::is_exit_called());
     ledger.problems.extend(left);
     if !drops.actions.is_empty() {

@@ -26,10 +26,10 @@ use std::time::{Duration, SystemTime};
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
-use cwt_env::options::{Format, Options, Order};
-use cwt_results::plan::{Plan, ScenarioId};
+use cwt_plan::{Plan, ScenarioId};
+use cwt_project::options::{Format, Options, Order};
+use cwt_reports::{News, Reports};
 use cwt_results::record::Clock;
-use cwt_results::report::{self, News, Reports};
 use cwt_vm::{Hooks, Program};
 
 use self::dispatcher::{Dispatcher, Message, Settings};
@@ -59,14 +59,14 @@ pub struct Glue {
 }
 
 pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
-    report::print_problems(&suite.plan.problems, options);
+    cwt_reports::print_problems(&suite.plan.problems, options);
     if suite.watched.as_ref().is_some_and(|watched| watched.answer_if_idle(&suite.plan, &suite.paths, &suite.workspace))
     {
         return cwt_results::ledger::Exit::Success.into();
     }
-    let destinations = match report::open(options, suite.subject()) {
+    let destinations = match cwt_reports::open(options, suite.subject()) {
         Ok(destinations) => destinations,
-        Err(problem) => return report::print_refusal(problem, options).into(),
+        Err(problem) => return cwt_reports::print_refusal(problem, options).into(),
     };
     // The reports are open by now, so they will show it if this process is killed while it waits.
     let _turn = process_lock::take_turn(&mut suite.plan, options);
@@ -86,7 +86,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let failed_list = failed_list.filter(|_| !options.dry_run && !plan.is_broken);
     let begun = failed_list.as_ref().and_then(|list| list.begin(&plan, reach, options));
     plan.is_dry_run = options.dry_run;
-    plan.is_meant_to_skip = options.dry_run || options.bench || options.is_nextest_run;
+    plan.is_meant_to_skip = options.dry_run || options.bench || options.start.nextest_test().is_some();
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
@@ -143,7 +143,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
     // inside a step, it cannot be told from the programs that those have started.
     if watch::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
-        cwt_env::platform::kill_descendants(clock.now());
+        cwt_os::platform::kill_descendants(clock.now());
     }
     cwt_results::update::conclude(&mut ledger, &plan, &paths, options, watch::is_signalled());
     // The target folder may be read-only, and that says nothing about the scenarios.
@@ -183,7 +183,7 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
     let limit = match () {
         () if options.threads.is_some() || has_set_up_per_worker => threads,
         () if options.isolate => {
-            threads.max(MOST_IN_FLIGHT.min(cwt_env::platform::most_open_files() / FILES_PER_WORKER))
+            threads.max(MOST_IN_FLIGHT.min(cwt_os::platform::most_open_files() / FILES_PER_WORKER))
         }
         () => threads.max(MOST_IN_FLIGHT),
     };

@@ -6,16 +6,16 @@ use std::io;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::background::in_background;
-use cwt_env::options::Options;
-use cwt_env::workspace::{fingerprint, state_folder};
-use cwt_results::plan::Plan;
+use cwt_os::background::in_background;
+use cwt_plan::Plan;
+use cwt_project::options::Options;
+use cwt_project::workspace::{fingerprint, state_folder};
 
 use super::watch::unless_signalled;
 
 /// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
-    let policy = &plan.tests.first().filter(|_| options.is_nextest_run && !plan.is_broken)?.policy;
+    let policy = &plan.tests.first().filter(|_| options.start.nextest_test().is_some() && !plan.is_broken)?.policy;
     let (is_serial, locks) = (policy.is_serial, policy.locks.clone());
     let is_needed = is_serial || !locks.is_empty();
     match unless_signalled(Duration::ZERO, &in_background(move || lock_files(is_serial, &locks)))? {

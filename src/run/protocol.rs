@@ -11,8 +11,8 @@ use std::time::Duration;
 use cwt_core::exec::Stray;
 use cwt_core::outcome::Detail;
 use cwt_core::step_table::HookId;
-use cwt_env::options::Execution;
-use cwt_results::plan::ScenarioId;
+use cwt_plan::ScenarioId;
+use cwt_project::options::Execution;
 use cwt_results::record::Attempt;
 use serde::{Deserialize, Serialize};
 

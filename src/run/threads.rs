@@ -11,7 +11,7 @@ use cwt_core::event::Event;
 use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
-use cwt_results::plan::ScenarioId;
+use cwt_plan::ScenarioId;
 use cwt_results::record::Attempt;
 
 use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};

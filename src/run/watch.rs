@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use cwt_core::lock;
-use cwt_env::platform;
+use cwt_os::platform;
 use cwt_results::ledger::Exit;
 use signal_hook::consts::SIGINT;
 

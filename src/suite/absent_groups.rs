@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::plan::{Match, Resolution};
 use cwt_core::step_table::{Capture, StepTable};
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
 
 /// One error for each such step, however many scenarios share it.
 pub fn problems(plan: &Plan) -> Vec<Diagnostic> {

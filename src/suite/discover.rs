@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::Options;
-use cwt_env::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
-use cwt_results::plan::names::{file_of_test, is_feature_name};
+use cwt_plan::names::{file_of_test, is_feature_name};
+use cwt_project::options::Options;
+use cwt_project::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 use cwt_results::saved::handover::is_from_tool;
 
 use super::declared::Declaration;
@@ -165,7 +165,8 @@ impl Search<'_> {
             return;
         }
         // The tool checks that some target has found it.
-        if target.paths.is_empty() && is_from_cargo && self.options.tool_folder.is_some() && is_from_tool(argument) {
+        if target.paths.is_empty() && is_from_cargo && self.options.start.handover().is_some() && is_from_tool(argument)
+        {
             return self.found.has_paths_elsewhere = true;
         }
         if target.paths.is_empty() && !self.options.allow_empty {

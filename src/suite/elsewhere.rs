@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::lock;
-use cwt_env::options::{Options, Task};
-use cwt_env::workspace::invocation::Invocation;
-use cwt_env::workspace::{Company, TestTarget, Workspace};
+use cwt_project::options::{Options, Task};
+use cwt_project::workspace::invocation::Invocation;
+use cwt_project::workspace::{Company, TestTarget, Workspace};
 
 use super::discover::FoundFile;
 use super::peer::Peer;
@@ -70,7 +70,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
         return;
     }
     // nextest has started this program for a test that this program has listed.
-    let company = if options.is_nextest_run { Company::default() } else { workspace.company() };
+    let company = if options.start.nextest_test().is_some() { Company::default() } else { workspace.company() };
     let met_by = |target: &TestTarget| {
         let mut met: BTreeSet<_> = Peer::all_in(target, workspace.top_folder()).iter().flat_map(Peer::meets).collect();
         if options.only_failed {
@@ -81,7 +81,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
     let doubt = if company.is_guessed { "; cwt cannot see whether cargo runs that target" } else { "" };
     for target in &company.targets {
         if is_open(selection) {
-            let who = match options.tool_folder {
+            let who = match options.start.handover() {
                 Some(_) => "any other target that `cargo cwt test` runs".to_owned(),
                 None => format!("{target}{doubt}"),
             };
@@ -98,7 +98,7 @@ pub fn excuse(selection: &mut Selection, runner: &str, workspace: &Workspace, op
             }
         }
     }
-    for target in company.left_out.iter().filter(|_| !options.is_nextest_run) {
+    for target in company.left_out.iter().filter(|_| options.start.nextest_test().is_none()) {
         let met = if is_open(selection) { met_by(target) } else { break };
         for empty in selection.emptiness.iter_mut().filter(|empty| empty.is_in(&met)) {
             empty.problem.help =

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::Status;
-use cwt_env::options::{Ignored, Options};
-use cwt_env::workspace::{Workspace, fingerprint, program_name, state_folder};
-use cwt_results::plan::{FeatureFile, Plan};
+use cwt_plan::{FeatureFile, Plan};
+use cwt_project::options::{Ignored, Options};
+use cwt_project::workspace::{Workspace, fingerprint, program_name, state_folder};
 use serde::{Deserialize, Serialize};
 
 use super::target_record;
@@ -260,7 +260,7 @@ impl FailedList {
         }
         stored.version = VERSION;
         stored.runners.insert(self.runner.clone(), list.into_iter().collect());
-        cwt_env::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
+        cwt_os::whole_file::write(&self.path, &serde_json::to_vec(&stored)?)?;
         unended.iter().try_for_each(|run| std::fs::remove_file(&run.path))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cwt_results::plan::names::is_feature_name;
+use cwt_plan::names::is_feature_name;
 
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {

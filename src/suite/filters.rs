@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_env::options::Options;
-use cwt_results::plan::names::{file_of_test, name_for_ide};
+use cwt_plan::names::{file_of_test, name_for_ide};
+use cwt_project::options::Options;
 
 use super::discover::Found;
 

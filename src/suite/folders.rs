@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::walk::{Entry, Walk};
-use cwt_results::plan::names::is_feature_name;
+use cwt_plan::names::is_feature_name;
+use cwt_project::walk::{Entry, Walk};
 
 use super::file_names::{intended_name, is_a_tool_s, is_companion, is_file_like};
 

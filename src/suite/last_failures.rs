@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::Options;
-use cwt_results::plan::FeatureFile;
+use cwt_plan::FeatureFile;
+use cwt_project::options::Options;
 
 use super::failed::{FailedList, Listed};
 use super::select::{Emptiness, Selection};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use cwt_core::gherkin::ast::Title;
-use cwt_results::plan::FeatureFile;
+use cwt_plan::FeatureFile;
 use cwt_vm::compiler::Origin;
 
 /// The lines that select a scenario: its own, its row's, and those of the headings above it.

@@ -9,7 +9,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint, lock};
-use cwt_results::plan::FeatureFile;
+use cwt_plan::FeatureFile;
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use super::discover::FoundFile;
@@ -91,7 +91,7 @@ pub fn in_parallel<T, R: Send>(
     threads: usize,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    let threads = threads.min(items.len()).min(cwt_env::platform::cores());
+    let threads = threads.min(items.len()).min(cwt_os::platform::cores());
     let results = Mutex::new((0..items.len()).map(|_| None).collect::<Vec<_>>());
     let items = Mutex::new(items.enumerate());
     let next = || lock(&items).next();

@@ -30,10 +30,10 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
-use cwt_env::options::{Ignored, Options, Order, Task};
-use cwt_env::workspace::{Workspace, fingerprint, program_name};
-use cwt_results::plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
-use cwt_results::report::Subject;
+use cwt_plan::{Plan, PlannedSuite, Policy, ScenarioId, Test};
+use cwt_project::options::{Ignored, Options, Order, Task};
+use cwt_project::workspace::{Workspace, fingerprint, program_name};
+use cwt_reports::Subject;
 use cwt_vm::{Program, Resolver};
 
 pub use self::declared::{Declaration, Suites};
@@ -74,7 +74,7 @@ impl Loaded {
     pub fn load(options: &Options, suites: &Suites, runner: Option<&str>, own_arguments: &[String]) -> Self {
         let (workspace, mut found) = discover::discover(options, &suites.list);
         let is_for_all = !options.positional.iter().any(|word| own_arguments.contains(word));
-        if let Some(runner) = runner.filter(|_| !options.is_nextest_run) {
+        if let Some(runner) = runner.filter(|_| options.start.nextest_test().is_none()) {
             // With no record the other targets guess, so a state folder that cannot be written is no fault.
             let _ = TargetRecord::enter(&workspace.root, runner, &RunnerRecord::of(own_arguments, &suites.list));
             if found.has_path_arguments && is_for_all {
@@ -109,7 +109,9 @@ impl Loaded {
             programs: Vec::new(),
             paths: found.files.iter().map(|file| file.real.clone()).collect(),
             failed_list: runner.map(|runner| FailedList::of(&workspace, runner)),
-            history: runner.filter(|_| !options.is_nextest_run).map(|runner| history(&workspace, runner)),
+            history: runner
+                .filter(|_| options.start.nextest_test().is_none())
+                .map(|runner| history(&workspace, runner)),
             shard_times: None,
             workspace: Arc::new(workspace),
             reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
@@ -164,7 +166,7 @@ impl Loaded {
         }
         suite.plan.problems.extend(emptiness);
         // Reading the manifests would be a good part of a short run.
-        if !options.reports.is_empty() || options.tool_folder.is_some() {
+        if !options.reports.is_empty() || options.start.handover().is_some() {
             suite.add_provenance(options, runner.unwrap_or_default(), times.as_ref());
         }
         suite.shard_times = times;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use cwt_env::options::Options;
-use cwt_env::workspace::Workspace;
-use cwt_results::plan::names::file_of_test;
+use cwt_plan::names::file_of_test;
+use cwt_project::options::Options;
+use cwt_project::workspace::Workspace;
 
 use super::declared::Declaration;
 use super::discover::{Found, FoundFile, Request, search_from};

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::walk::is_dead_link;
-use cwt_env::workspace::Workspace;
-use cwt_results::plan::names::is_feature_name;
+use cwt_plan::names::is_feature_name;
+use cwt_project::walk::is_dead_link;
+use cwt_project::workspace::Workspace;
 use cwt_results::saved::handover;
 
 use super::folders::{Misnamed, Unseen, Walked, features_in, unreadable};

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::time::SystemTime;
 
-use cwt_env::options::Options;
-use cwt_env::walk::{Entry, Walk};
-use cwt_env::workspace::{TestTarget, Workspace, program_name};
-use cwt_results::plan::names::is_feature_name;
+use cwt_plan::names::is_feature_name;
+use cwt_project::options::Options;
+use cwt_project::walk::{Entry, Walk};
+use cwt_project::workspace::{TestTarget, Workspace, program_name};
 
 use super::discover::FoundFile;
 use super::failed::FailedList;
@@ -80,7 +80,7 @@ impl Peer {
     pub fn meets(&self) -> BTreeSet<Condition> {
         let workspace = Workspace::at(self.root.clone());
         let arguments: Vec<_> = self.record.arguments.iter().map(OsString::from).chain(runs::arguments()).collect();
-        let Ok(options) = Options::parse(arguments, false, |_| Workspace::at(self.root.clone())) else {
+        let Ok(options) = Options::parse(arguments, Default::default(), |_| Workspace::at(self.root.clone())) else {
             return BTreeSet::new();
         };
         let suites = self.record.declarations();

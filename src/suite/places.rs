@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cwt_env::workspace::Workspace;
+use cwt_project::workspace::Workspace;
 
 use super::folders::{Walked, features_in};
 use super::paths::{self, DEFAULT_FOLDERS};

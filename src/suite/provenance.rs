@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::{Options, Shard};
-use cwt_env::workspace::invocation::{self, Invocation};
-use cwt_env::workspace::{fingerprint, program_name};
-use cwt_results::plan::{Identity, Part, Plan, Provenance, Stop};
+use cwt_plan::{Identity, Part, Plan, Provenance, Stop};
+use cwt_project::options::{Options, Shard};
+use cwt_project::workspace::invocation::{self, Invocation};
+use cwt_project::workspace::{fingerprint, program_name};
 use cwt_results::saved::SavedProblem;
 use cwt_results::saved::handover::{self, Selected};
 
@@ -16,7 +16,7 @@ use crate::durations::{ShardTimes, fingerprint_for_nextest};
 impl Loaded {
     /// Under `cargo cwt test`, a target that selects nothing leaves it to the tool whether that is an error.
     pub(super) fn hand_over_selection(&mut self, emptiness: &mut Vec<Diagnostic>, options: &Options) {
-        let Some(folder) = &options.tool_folder else { return };
+        let Some(cwt_project::start::Handover { folder, .. }) = options.start.handover() else { return };
         let scenarios = self.plan.tests.len();
         // A line is asked for in one file, so no other target can make up for a wrong one.
         let is_open =
@@ -37,7 +37,7 @@ impl Loaded {
     }
 
     fn stop(&self, options: &Options) -> Option<Stop> {
-        let is_own_run = !options.is_nested && options.tool_folder.is_none();
+        let is_own_run = !options.start.is_nested() && options.start.handover().is_none();
         let command = is_own_run.then(Invocation::of_this_process)?.filter(|_| !invocation::goes_on_after_failure())?;
         let targets = || self.workspace.company().targets.into_iter().map(|it| (it.package.clone(), it.program_name()));
         Some(Stop { others: (!command.is_nextest).then(|| targets().collect::<Vec<_>>()), command_id: command.id })
@@ -49,8 +49,8 @@ impl Loaded {
         let shard = options.shard.or(options.listed_shard).map(|Shard { index, count }| Part {
             index,
             count,
-            selection: (!options.is_nextest_run).then(|| selection(&self.plan, options)),
-            durations: if options.is_nextest_run {
+            selection: (options.start.nextest_test().is_none()).then(|| selection(&self.plan, options)),
+            durations: if options.start.nextest_test().is_some() {
                 fingerprint_for_nextest(options, &self.workspace)
             } else {
                 times.map(ShardTimes::fingerprint)

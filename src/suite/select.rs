@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::{Ignored, Options};
-use cwt_results::plan::{FeatureFile, Policy};
+use cwt_plan::{FeatureFile, Policy};
+use cwt_project::options::{Ignored, Options};
 use serde::{Deserialize, Serialize};
 
 use super::discover::Found;

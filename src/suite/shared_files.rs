@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::Options;
-use cwt_env::workspace::{TestTarget, Workspace, program_name, real_path};
+use cwt_project::options::Options;
+use cwt_project::workspace::{TestTarget, Workspace, program_name, real_path};
 
 use super::discover::{Found, search_from};
 use super::places::Places;

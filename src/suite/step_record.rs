@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
 use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
-use cwt_env::workspace::Workspace;
+use cwt_project::workspace::Workspace;
 
 /// `package` is the package's folder.
 pub fn of_this_program(package: &Path) -> StepRecord {

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 pub use cwt_core::target_record::SuiteRecord;
 use cwt_core::target_record::{RUNNERS_ENDING, STEPS_ENDING, VERSION};
-use cwt_env::workspace::{fingerprint, program_name, state_folder};
+use cwt_project::workspace::{fingerprint, program_name, state_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -126,5 +126,5 @@ fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
 
 fn write_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
     std::fs::create_dir_all(state_folder())?;
-    cwt_env::whole_file::write(path, bytes)
+    cwt_os::whole_file::write(path, bytes)
 }

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use cwt_core::TagExpression;
-use cwt_env::options::Options;
-use cwt_env::workspace::state_folder;
-use cwt_results::plan::{FeatureFile, Policy};
+use cwt_plan::{FeatureFile, Policy};
+use cwt_project::options::Options;
+use cwt_project::workspace::state_folder;
 use serde::{Deserialize, Serialize};
 
 use super::failed::Failure;

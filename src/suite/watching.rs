@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cwt_env::options::Options;
+use cwt_project::options::Options;
 
 use super::Loaded;
 use super::discover::Found;

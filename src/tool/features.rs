@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::Options;
-use cwt_results::plan::names::is_feature_name;
+use cwt_plan::names::is_feature_name;
+use cwt_project::options::Options;
 
 use crate::suite::file_names::is_companion;
 pub use crate::suite::load::read;
@@ -22,5 +22,5 @@ pub fn replace(path: &Path, shown: &str, old: &str, new: &str) -> Result<(), Dia
 
 /// Prints the problems on stderr, each with its line of the feature.
 pub fn print_problems(problems: &[Diagnostic]) {
-    cwt_results::report::print_problems(problems, &Options::default());
+    cwt_reports::print_problems(problems, &Options::default());
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use cwt_plan::{Provenance, Stop};
 use cwt_results::merge::shows_failure;
-use cwt_results::plan::{Provenance, Stop};
 use cwt_results::saved::Stream;
 
 /// A command that has stopped at a failure has left out scenarios, and a rerun of its failures does not run those.

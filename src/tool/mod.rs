@@ -12,11 +12,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::{self, Format, Options, ReportKind};
+use cwt_plan::names::is_feature_name;
+use cwt_project::options::{self, Format, Options, ReportKind};
+use cwt_reports::print_problems;
+use cwt_reports::replay::Replay;
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
-use cwt_results::plan::names::is_feature_name;
-use cwt_results::report::print_problems;
 
 pub use self::run::{Ended, MARK, Run};
 pub use crate::watched::exchange as watch;
@@ -57,7 +58,7 @@ fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
         let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
         // A stream that is cut off may end inside a character.
         let text = String::from_utf8_lossy(&bytes);
-        if text.is_empty() || seen.insert((text.len(), cwt_env::workspace::fingerprint(&text))) {
+        if text.is_empty() || seen.insert((text.len(), cwt_project::workspace::fingerprint(&text))) {
             streams.push(messages::read(name, &text)?);
         }
     }
@@ -108,7 +109,7 @@ fn cannot_write(path: &Path, reason: &dyn std::fmt::Display) -> Diagnostic {
 fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options) {
     let mut files: Vec<_> = reports.iter().filter(|(_, path)| path.as_os_str() != STDOUT).collect();
     while let Some((position, error)) = (files.iter().enumerate())
-        .find_map(|(position, (kind, path))| Some((position, merged.write_report(*kind, path).err()?)))
+        .find_map(|(position, (kind, path))| Some((position, Replay(merged).write_report(*kind, path).err()?)))
     {
         let problem = cannot_write(&files.remove(position).1, &error);
         print_problems(std::slice::from_ref(&problem), options);
@@ -120,8 +121,9 @@ fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: 
 fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options, command: &str) -> Exit {
     write_files(merged, reports, options);
     let on_stdout = reports.iter().find(|(_, path)| path.as_os_str() == STDOUT);
-    let printed = (on_stdout.map_or(Ok(()), |(kind, _)| merged.print_report(*kind)))
-        .and_then(|()| merged.print_summary(options, command, on_stdout.is_some() || options.format == Format::Json));
+    let printed = (on_stdout.map_or(Ok(()), |(kind, _)| Replay(merged).print_report(*kind))).and_then(|()| {
+        Replay(merged).print_summary(options, command, on_stdout.is_some() || options.format == Format::Json)
+    });
     match printed {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             print_problems(&[Diagnostic::error(format!("cannot write to stdout: {error}"))], options)

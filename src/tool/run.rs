@@ -5,12 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_env::options::{Format, Options, ReportKind, Task};
-use cwt_env::workspace::Workspace;
+use cwt_project::options::{Format, Options, ReportKind, Task};
+use cwt_project::workspace::Workspace;
+use cwt_reports::print_problems;
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
-use cwt_results::report::print_problems;
-use cwt_results::saved::handover::{FOLDER_VARIABLE, PROGRAM_VARIABLE, SELECTION_EXTENSION, START_VARIABLE, Selected};
+use cwt_results::saved::handover::{FOLDER_VARIABLE, SELECTION_EXTENSION, Selected};
 use cwt_results::saved::{Stream, journal};
 use cwt_results::update::Place;
 
@@ -46,16 +46,13 @@ impl Run {
 
     /// The help for cwt's arguments, if they ask for it.
     pub fn help(&self) -> Option<String> {
-        (self.options.task == Task::Help).then(cwt_env::options::help)
+        (self.options.task == Task::Help).then(cwt_project::options::help)
     }
 
     /// The variables that make a program leave its results in a folder, which must be there and be its own.
-    pub fn variables(program: &Path, folder: &Path) -> [(&'static str, OsString); 3] {
-        [
-            (FOLDER_VARIABLE, folder.into()),
-            (PROGRAM_VARIABLE, program.file_name().unwrap_or_default().into()),
-            (START_VARIABLE, Workspace::of_current_folder().root.into()),
-        ]
+    pub fn variables(program: &Path, folder: &Path) -> [(&'static str, OsString); 4] {
+        let user_folder = Workspace::of_current_folder().root;
+        cwt_project::start::Handover { folder: folder.into(), user_folder, is_only_target: false }.variables(program)
     }
 
     /// Whether it is a run, and not something in place of one, such as `--list`.
@@ -103,7 +100,8 @@ impl Run {
         let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
         let folders = packages.iter().cloned().chain(packages.is_empty().then(|| nearest.to_owned()));
         let mut reports = Vec::new();
-        for (kind, file) in folders.flat_map(|it| cwt_env::options::wanted_reports(&self.arguments, &Workspace::at(it)))
+        for (kind, file) in
+            folders.flat_map(|it| cwt_project::options::wanted_reports(&self.arguments, &Workspace::at(it)))
         {
             reports.push((kind, file.into()));
             if check_reports(&reports).is_err() {
@@ -128,7 +126,7 @@ impl Run {
         is_interrupted: bool,
         command: &[String],
     ) -> u8 {
-        let command = command.iter().map(|word| cwt_env::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
+        let command = command.iter().map(|word| cwt_project::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
         let emptiness = if not_started.is_empty() { emptiness(targets) } else { Vec::new() };
         let of_selection = print_problems(&emptiness, &self.options);
         if self.options.task != Task::Run {
@@ -198,7 +196,7 @@ fn blame(merged: &mut Merged, target: &str, fault: &str) {
 /// What `--update` has changed, with paths from the workspace's root.
 fn updated(stream: &Stream) -> impl Iterator<Item = Place> {
     let folder = stream.runs.iter().flat_map(|run| &run.plan.suites).next().map_or("", |suite| &suite.folder);
-    let suite = cwt_results::plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
+    let suite = cwt_plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
     let places = stream.ending.iter().flat_map(|ending| &ending.updated);
     places.map(move |(path, line)| Place { path: suite.path_in_workspace(path).into(), line: *line })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cwt_results::plan::{Identity, Part};
+use cwt_plan::{Identity, Part};
 use cwt_results::saved::Stream;
 
 /// How many missing shards are named.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::outcome::Status;
-use cwt_env::packed;
+use cwt_os::packed;
 use cwt_results::saved::journal::new_path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

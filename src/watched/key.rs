@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cwt_core::gherkin::ast::Row;
-use cwt_results::plan::FeatureFile;
+use cwt_plan::FeatureFile;
 
 use super::exchange::Key;
 

@@ -13,10 +13,10 @@ use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::step_table::StepTable;
-use cwt_env::options::Options;
-use cwt_env::workspace::Workspace;
+use cwt_plan::{FeatureFile, Plan, Test};
+use cwt_project::options::Options;
+use cwt_project::workspace::Workspace;
 use cwt_results::ledger::Ledger;
-use cwt_results::plan::{FeatureFile, Plan, Test};
 
 use self::exchange::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
 
@@ -30,7 +30,7 @@ pub struct Watched {
 impl Watched {
     /// Nothing, unless the tool has started this program to watch.
     pub fn of(options: &Options) -> Result<Option<Self>, Diagnostic> {
-        let Some(folder) = options.tool_folder.clone() else { return Ok(None) };
+        let Some(folder) = options.start.handover().map(|it| it.folder.clone()) else { return Ok(None) };
         let request = Request::find_in(&folder)
             .map_err(|error| Diagnostic::error(format!("cannot read what `cargo cwt watch` asks for: {error}")))?;
         if cfg!(windows) && request.is_some() {

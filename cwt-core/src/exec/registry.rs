@@ -1,6 +1,6 @@
 //! The registered functions that a run may use.
 
-use cwt_syntax::parameter::BUILT_IN;
+use cwt_patterns::parameter::BUILT_IN;
 
 use super::registered::{FixtureFunction, HookFunction, Need, StepFunction};
 use crate::definition::ParameterType;

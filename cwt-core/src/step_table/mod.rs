@@ -5,9 +5,9 @@ mod validate;
 
 use std::sync::OnceLock;
 
-use cwt_syntax::parameter::{BUILT_IN, STRING};
-use cwt_syntax::regex::Group;
-use cwt_syntax::{HOLE, expression};
+use cwt_patterns::parameter::{BUILT_IN, STRING};
+use cwt_patterns::regex::Group;
+use cwt_patterns::{HOLE, expression};
 use regex::RegexBuilder;
 use serde::{Deserialize, Serialize};
 
@@ -133,7 +133,7 @@ impl StepTable {
             };
             CompiledPattern {
                 regex: RegexBuilder::new(&source).size_limit(usize::MAX).build().expect(CHECKED),
-                groups: cwt_syntax::regex::groups(&cwt_syntax::regex::parse(&source).expect(CHECKED)),
+                groups: cwt_patterns::regex::groups(&cwt_patterns::regex::parse(&source).expect(CHECKED)),
             }
         })
     }

@@ -1,6 +1,6 @@
 //! Checks of patterns and parameter types that need the whole set of definitions.
 
-use cwt_syntax::parameter::BUILT_IN;
+use cwt_patterns::parameter::BUILT_IN;
 
 use super::StepTable;
 use crate::diagnostic::Diagnostic;

@@ -10,7 +10,7 @@ use crate::Resolver;
 use cwt_core::definition::Keyword;
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::DefinitionId;
-use cwt_syntax::HOLE;
+use cwt_patterns::HOLE;
 use regex::Regex;
 
 const MAX_WORDS: usize = 60;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cwt_core::definition::Pattern;
 use cwt_core::step_table::StepTable;
-use cwt_syntax::expression::{self, Piece};
+use cwt_patterns::expression::{self, Piece};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 const MAX_WORDINGS: usize = 64;
@@ -51,7 +51,7 @@ impl Writer<'_> {
 }
 
 fn regex_source(source: &str) -> Vec<String> {
-    regex(&cwt_syntax::regex::parse(source).expect("the attribute has checked its regex"))
+    regex(&cwt_patterns::regex::parse(source).expect("the attribute has checked its regex"))
 }
 
 fn regex(hir: &Hir) -> Vec<String> {

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use cwt_syntax::HOLE;
+use cwt_patterns::HOLE;
 
 pub const BUCKETS: usize = 1 << 14;
 
@@ -92,7 +92,7 @@ fn rare_character(first: u8, rest: &mut &[u8]) -> u32 {
     while let [byte @ 0x80..0xc0, after @ ..] = *rest {
         (code, *rest) = (code << 6 | (*byte & 0x3f) as u32, after);
     }
-    let fold = || char::from_u32(code).map_or(code, |c| cwt_syntax::fold(c) as u32);
+    let fold = || char::from_u32(code).map_or(code, |c| cwt_patterns::fold(c) as u32);
     if code as usize >= FOLDED.len() {
         return fold();
     }

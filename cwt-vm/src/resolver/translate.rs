@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use cwt_core::definition::Pattern;
 use cwt_core::step_table::StepTable;
-use cwt_syntax::expression::{self, Piece};
-use cwt_syntax::parameter::STRING;
+use cwt_patterns::expression::{self, Piece};
+use cwt_patterns::parameter::STRING;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 
 use super::matcher::{Class, MAX_CAPTURES, Matcher, Op};
@@ -24,7 +24,7 @@ impl Translator {
     pub fn matcher(&self, pattern: &Pattern, table: &StepTable) -> Option<Matcher> {
         let mut captures = 0;
         let ops = if pattern.is_regex {
-            let hir = cwt_syntax::regex::parse(pattern.source).ok()?;
+            let hir = cwt_patterns::regex::parse(pattern.source).ok()?;
             let mut ops = Vec::new();
             if !hir.properties().look_set_prefix().contains(Look::Start) {
                 let class = Arc::new(Class::new(vec![('\0', char::MAX)]));
@@ -59,7 +59,7 @@ impl Translator {
     fn parameter(&self, name: &str, table: &StepTable) -> Option<Vec<Op>> {
         let translate = || match name {
             STRING => Some(vec![Op::Quoted]),
-            _ => regex(&cwt_syntax::regex::parse(table.parameter_regex(name)?).ok()?, &mut None),
+            _ => regex(&cwt_patterns::regex::parse(table.parameter_regex(name)?).ok()?, &mut None),
         };
         cwt_core::lock(&self.parameters).entry(name.to_owned()).or_insert_with(translate).clone()
     }

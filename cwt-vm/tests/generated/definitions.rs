@@ -11,7 +11,7 @@ use cwt_core::exec::{Call, Notes, Scenario, stop};
 use cwt_core::feature::Feature;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::type_key::TypeKey;
-use cwt_syntax::PatternSummary;
+use cwt_patterns::PatternSummary;
 use fastrand::Rng;
 
 use crate::patterns::{Pattern, parameter_types, pick};

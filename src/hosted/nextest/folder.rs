@@ -7,9 +7,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use cwt_core::exec::Answer;
-use cwt_env::packed;
-use cwt_env::platform;
-use cwt_env::workspace::{fingerprint, state_folder};
+use cwt_os::packed;
+use cwt_os::platform;
+use cwt_project::workspace::{fingerprint, state_folder};
 
 use super::Order;
 
@@ -148,5 +148,5 @@ impl Folder {
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    cwt_env::whole_file::write_private(path, &mut |mut file| file.write_all(bytes)).map(drop)
+    cwt_os::whole_file::write_private(path, &mut |mut file| file.write_all(bytes)).map(drop)
 }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use cwt_core::exec::{Answer, Hosting};
 use cwt_core::outcome::Cause;
-use cwt_env::packed;
-use cwt_env::platform;
+use cwt_os::packed;
+use cwt_os::platform;
 use cwt_results::record::Clock;
 
 use super::folder::{Folder, Lock};

@@ -17,10 +17,9 @@ use std::time::Duration;
 use cwt_core::exec::{Answer, Hosting, Recipe};
 use cwt_core::lock;
 use cwt_core::outcome::Cause;
-use cwt_env::background::in_background;
-use cwt_env::platform;
-use cwt_env::workspace::invocation::Invocation;
-use cwt_results::report;
+use cwt_os::background::in_background;
+use cwt_os::platform;
+use cwt_project::workspace::invocation::Invocation;
 use serde::{Deserialize, Serialize};
 
 use self::folder::{Folder, Lock};
@@ -89,7 +88,7 @@ impl Hosting for Keepers {
             NextestRun::find().or_else(|| {
                 let note =
                     "cargo-nextest is not among this process's ancestors, so hosted fixtures start for each test";
-                report::print_notes(&[note.to_owned()]);
+                cwt_reports::print_notes(&[note.to_owned()]);
                 None
             })
         });

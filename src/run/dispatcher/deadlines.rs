@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_plan::Plan;
+use cwt_reports::{Notice, RunEvent};
 use cwt_results::ledger::Fault;
-use cwt_results::plan::Plan;
-use cwt_results::report::{Notice, RunEvent};
 
 use super::pool::{Assignment, Cancellation, HostState, Work};
 use super::{Command, Dispatcher, Pace, Signal};

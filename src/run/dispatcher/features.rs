@@ -1,6 +1,6 @@
 //! Dropping a feature's fixtures after its last scenario, in each host that has run one.
 
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
 
 use super::pool::{HostState, Work};
 use super::{Dispatcher, Pace};

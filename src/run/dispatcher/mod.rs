@@ -20,10 +20,10 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::Detail;
+use cwt_plan::Plan;
+use cwt_reports::RunEvent;
 use cwt_results::ledger::{Fault, Ledger};
-use cwt_results::plan::Plan;
 use cwt_results::record::Attempt;
-use cwt_results::report::RunEvent;
 
 use self::features::Features;
 pub use self::outbox::Command;
@@ -287,7 +287,7 @@ impl Dispatcher {
 
     /// Enters a scenario's tries in the ledger, and hands them to the reports.
     fn record(&mut self, position: usize, attempts: Vec<Attempt>) {
-        if let Some(status) = self.plan.tests[position].status_after(&attempts) {
+        if let Some(status) = cwt_results::record::status_after(&self.plan.tests[position], &attempts) {
             self.ledger.enter(position, status, attempts.last());
         }
         self.ledger.findings.enter(&self.plan, &self.plan.tests[position], &attempts);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use cwt_results::report::RunEvent;
+use cwt_reports::RunEvent;
 
 use crate::run::protocol::{HostId, Request};
 

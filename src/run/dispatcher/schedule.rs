@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::sync::Arc;
 
-use cwt_results::plan::{Plan, Test};
+use cwt_plan::{Plan, Test};
 
 /// A place in the running order, which need not be the order of the plan and its reports.
 type Turn = usize;

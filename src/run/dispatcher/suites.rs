@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
 
 use super::schedule::Schedule;
 use super::{Dispatcher, Pace};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
+use cwt_reports::RunEvent;
 use cwt_results::ledger::Fault;
 use cwt_results::record::Attempt;
-use cwt_results::report::RunEvent;
 
 use super::pool::{Assignment, HostState, Job, Work};
 use super::{Dispatcher, Pace};

@@ -9,7 +9,7 @@ use std::time::Duration;
 use cwt_core::exec::{Answer, Hosting, Library, Recipe};
 use cwt_core::lock;
 use cwt_core::source::Source;
-use cwt_env::platform;
+use cwt_os::platform;
 
 use super::mark::Mark;
 use super::sources::Sources;

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use cwt_core::exec::Hosting;
 use cwt_core::lock;
-use cwt_env::platform::{self, ProcessGroup};
-use cwt_env::scratch;
-use cwt_results::plan::Plan;
+use cwt_os::platform::{self, ProcessGroup};
+use cwt_os::scratch;
+use cwt_plan::Plan;
 
 use super::replies::Replies;
 use super::requests::{Queue, Requests};

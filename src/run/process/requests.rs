@@ -7,7 +7,7 @@ use std::process::ChildStdin;
 use std::sync::{Arc, Mutex};
 
 use cwt_core::lock;
-use cwt_results::plan::Plan;
+use cwt_plan::Plan;
 
 use super::matches::Matches;
 use super::wire::Letter;

@@ -7,7 +7,7 @@ use cwt_core::gherkin::{self, ast::Document};
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
-use cwt_results::plan::ScenarioId;
+use cwt_plan::ScenarioId;
 use cwt_vm::compiler::{self, Entry};
 use cwt_vm::{Hooks, Resolver};
 

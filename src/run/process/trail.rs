@@ -45,7 +45,7 @@ pub struct Reader {
 
 impl Reader {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let file = cwt_env::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
+        let file = cwt_os::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
         Ok(Self { file, buffer: vec![Encoded::default(); 128], filled: 0, marks: VecDeque::new() })
     }
 

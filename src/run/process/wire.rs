@@ -8,8 +8,8 @@ use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use cwt_core::exec::{Answer, Recipe};
-use cwt_env::packed;
-use cwt_results::plan::ScenarioId;
+use cwt_os::packed;
+use cwt_plan::ScenarioId;
 use serde::{Deserialize, Serialize};
 
 use super::mark::Mark;

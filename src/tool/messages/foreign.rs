@@ -7,9 +7,9 @@ use cwt_core::definition::HookKind;
 use cwt_core::plan::Match;
 use cwt_core::source::Source;
 use cwt_core::step_table::{Capture, DefinitionId, HookId};
-use cwt_env::workspace::fingerprint;
-use cwt_results::plan::{Identity, Provenance};
-use cwt_results::report::fields::time;
+use cwt_plan::{Identity, Provenance};
+use cwt_project::workspace::fingerprint;
+use cwt_reports::fields::time;
 use cwt_results::saved::{
     Definitions, Glue, SavedFunction, SavedHook, SavedParameterType, SavedPlan, SavedProblem, SavedRun, SavedStep,
     SavedSuite, SavedTest, source_id,
@@ -166,8 +166,8 @@ impl Foreign {
 
 /// A table leaves out a step whose parameter type it does not know, such as one that is built into another Cucumber.
 fn add_unknown_types(expression: &str, types: &mut Vec<SavedParameterType>) {
-    for name in cwt_syntax::PatternSummary::of_expression(expression).into_iter().flat_map(|it| it.parameters) {
-        let is_built_in = cwt_syntax::parameter::BUILT_IN.iter().any(|(known, ..)| *known == name);
+    for name in cwt_patterns::PatternSummary::of_expression(expression).into_iter().flat_map(|it| it.parameters) {
+        let is_built_in = cwt_patterns::parameter::BUILT_IN.iter().any(|(known, ..)| *known == name);
         if !is_built_in && !types.iter().any(|kind| kind.name == name) {
             let (regex, description, definition) = (".*".to_owned(), String::new(), SavedFunction::default());
             types.push(SavedParameterType { name, regex, description, definition });

@@ -13,9 +13,9 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::plan::Action;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
+use cwt_reports::fields::{first_note, numbers_in, time};
+use cwt_reports::notes::{MEDIA_TYPE, Note};
 use cwt_results::record::Attempt;
-use cwt_results::report::fields::{first_note, numbers_in, time};
-use cwt_results::report::notes::{MEDIA_TYPE, Note};
 use cwt_results::saved::{SavedEnding, SavedRun, Stream, VERSION, source_id};
 use serde_json::Value;
 

@@ -7,8 +7,8 @@ use base64::engine::general_purpose::STANDARD;
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
+use cwt_reports::fields::time;
 use cwt_results::record::{ActionResult, Attempt};
-use cwt_results::report::fields::time;
 use serde_json::Value;
 
 use super::{Reader, TestCase};

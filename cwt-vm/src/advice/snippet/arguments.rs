@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use cwt_core::placeholder::placeholders;
-use cwt_syntax::parameter::STRING;
+use cwt_patterns::parameter::STRING;
 use regex::Regex;
 
 use super::parameters::Parameters;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use cwt_core::definition::{ParameterType, attribute_for};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::string_literal;
-use cwt_syntax::parameter::STRING;
+use cwt_patterns::parameter::STRING;
 
 use super::shape::{ANYTHING, FLOAT, INT, Part, Shape, WORD};
 use super::steps::Needs;

@@ -6,7 +6,7 @@ use crate::Resolver;
 use cwt_core::definition::Pattern;
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::{Capture, DefinitionId, StepTable};
-use cwt_syntax::expression::{self, Piece, escape};
+use cwt_patterns::expression::{self, Piece, escape};
 
 use super::arguments::decimals;
 use super::parameters::Parameters;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cwt_core::step_table::StepTable;
-use cwt_syntax::parameter::{BUILT_IN, STRING};
+use cwt_patterns::parameter::{BUILT_IN, STRING};
 use regex::{Regex, RegexBuilder};
 
 use super::shape::{ANYTHING, FLOAT, INT, WORD};

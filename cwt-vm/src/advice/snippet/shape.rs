@@ -1,7 +1,7 @@
 //! The pattern of a new definition.
 
 use cwt_core::text::start_within;
-use cwt_syntax::expression::{MAX_BYTES, escape};
+use cwt_patterns::expression::{MAX_BYTES, escape};
 
 pub const INT: &str = "int";
 pub const FLOAT: &str = "float";

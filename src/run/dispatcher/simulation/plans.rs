@@ -7,8 +7,8 @@ use cwt_core::definition::{Function, FunctionId, HookDefinition, HookKind, Patte
 use cwt_core::gherkin;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
-use cwt_env::options::Options;
-use cwt_results::plan::{FeatureFile, Plan, PlannedSuite, Policy, ScenarioId, Test};
+use cwt_plan::{FeatureFile, Plan, PlannedSuite, Policy, ScenarioId, Test};
+use cwt_project::options::Options;
 use cwt_vm::{Hooks, Resolver, compiler};
 use fastrand::Rng;
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
+use cwt_plan::{Plan, ScenarioId, Test};
+use cwt_reports::RunEvent;
 use cwt_results::ledger::{Exit, Ledger};
-use cwt_results::plan::{Plan, ScenarioId, Test};
-use cwt_results::report::RunEvent;
 
 use crate::executor::sleep::Activity;
 use crate::run::dispatcher::deadlines::{CLEANUP, EXIT_LIMIT, GRACE, TERMINATING_LIMIT};
@@ -409,7 +409,9 @@ impl Truth {
                         "a try lacks an action"
                     );
                 }
-                let earlier = self.reported.insert(*position, (test.status_after(attempts), attempts.len()));
+                let earlier = self
+                    .reported
+                    .insert(*position, (cwt_results::record::status_after(test, attempts), attempts.len()));
                 assert!(earlier.is_none(), "a scenario is reported twice");
             }
             _ => {}

@@ -9,8 +9,8 @@ use cwt_core::exec::{Stray, StrayId};
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
 use cwt_core::step_table::HookId;
+use cwt_plan::Plan;
 use cwt_results::ledger::Exit;
-use cwt_results::plan::Plan;
 use cwt_results::record::{ActionResult, Attempt};
 use fastrand::Rng;
 

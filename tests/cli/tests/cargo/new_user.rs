@@ -49,7 +49,19 @@ fn the_packaged_crates_run_a_feature() {
     let _turn = one_at_a_time();
     let (crates, names) = (
         Project::empty(),
-        ["cwt-syntax", "cwt-attributes", "cwt-core", "cwt-vm", "cwt-env", "cwt-results", "cwt-macros", "cwt-bdd"],
+        [
+            "cwt-patterns",
+            "cwt-attribute-parser",
+            "cwt-core",
+            "cwt-vm",
+            "cwt-os",
+            "cwt-project",
+            "cwt-plan",
+            "cwt-results",
+            "cwt-reports",
+            "cwt-macros",
+            "cwt-bdd",
+        ],
     );
     let mut package = cargo(&crates, &format!("package --no-verify --allow-dirty -p {}", names.join(" -p ")));
     run(package.current_dir(checkout()).env("CARGO_TARGET_DIR", crates.path("target"))).exits(0);

@@ -1,4 +1,4 @@
-//! Cucumber's own cases. interop/ compares whole documents and pickles, as messages.
+//! Cucumber's own cases. tests/interop/ compares whole documents and pickles, as messages.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use cwt_core::definition::{Function, FunctionId, Pattern, Place, StepDefinition}
 use cwt_core::source::Source;
 use cwt_core::step_table::{DefinitionId, StepTable};
 use cwt_core::{TagExpression, gherkin};
-use cwt_syntax::PatternSummary;
+use cwt_patterns::PatternSummary;
 use cwt_vm::{Hooks, Resolver, compiler};
 use serde_json::{Value, json};
 use yaml_rust2::{Yaml, YamlLoader};

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use cwt_core::plan::Resolution;
-use cwt_syntax::expression::escape;
+use cwt_patterns::expression::escape;
 use cwt_vm::Resolver;
 use cwt_vm::advice::nearest::Nearest;
 use cwt_vm::advice::wordings::wordings;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use cwt_core::definition::{Function, FunctionId, Pattern, Place, StepDefinition};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::StepTable;
-use cwt_syntax::PatternSummary;
+use cwt_patterns::PatternSummary;
 use cwt_vm::Resolver;
 
 const SUITES: [&str; 3] = ["opencypher", "osrm", "pt-training"];

@@ -1,0 +1,16 @@
+//! The user's project: its cargo workspace, its features and settings, and cwt's files under `target/`.
+//!
+//! The library, the tool and the language server all use this. It is an inner part of `cwt-bdd`, and has no stable API.
+
+#![expect(
+    missing_docs,
+    reason = "items are public for cwt's other crates, and have a comment where the name is not enough"
+)]
+
+pub mod options;
+pub mod start;
+pub mod store;
+pub mod walk;
+pub mod workspace;
+
+mod toml_tree;

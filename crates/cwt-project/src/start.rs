@@ -1,0 +1,120 @@
+//! How a run was started. It is decided once, from the arguments and the variables that nextest and the tool set.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// Who has started a run, which decides who judges it and who writes its reports.
+#[derive(Debug, Default, Clone)]
+pub enum Start {
+    /// `cargo test`, a shell or a debugger. The run cannot know what else the command runs.
+    #[default]
+    Plain,
+    /// nextest asks for the names of the tests.
+    NextestListing {
+        /// As [`NextestTest::run`]. Older versions of nextest do not tell it to a listing.
+        run: Option<String>,
+    },
+    /// nextest runs one scenario.
+    NextestTest(NextestTest),
+    /// `cargo cwt test` or `cargo cwt watch`, which judges the whole command and writes its reports.
+    Tool(Handover),
+    /// A step of another run. The variables, settings, reports and stored files are that run's, and not this one's.
+    Nested,
+}
+
+/// What nextest says about the one test that this process is for.
+#[derive(Debug, Clone)]
+pub struct NextestTest {
+    /// The same in every process of one `cargo nextest run`, and in no other.
+    pub run: String,
+    /// Which try this is, from 1.
+    pub attempt: u32,
+    /// How many tries nextest makes at most.
+    pub total_attempts: u32,
+    /// Under `--stress-count` or `--stress-duration`, which repetition of the whole run this is, from 0.
+    pub stress_iteration: Option<u32>,
+}
+
+/// What the tool tells one target.
+#[derive(Debug, Clone)]
+pub struct Handover {
+    /// Where the target leaves its results.
+    pub folder: PathBuf,
+    /// Where the user has typed the command.
+    pub user_folder: PathBuf,
+    /// Whether the command runs no other target.
+    pub is_only_target: bool,
+}
+
+/// The variable for [`Handover::folder`]. The tool knows a cwt program by this text being in it.
+pub const FOLDER_VARIABLE: &str = "CARGO_CWT_HANDOVER_FOLDER";
+/// The file name of the program that is meant. Whatever its steps start inherits the variables, and must not heed them.
+const PROGRAM_VARIABLE: &str = "CARGO_CWT_HANDOVER_PROGRAM";
+const USER_FOLDER_VARIABLE: &str = "CARGO_CWT_HANDOVER_START";
+const ONLY_TARGET_VARIABLE: &str = "CARGO_CWT_HANDOVER_ONLY_TARGET";
+
+impl Start {
+    /// How a run with these arguments was started, unless a step has started it.
+    pub fn detect(arguments: &[OsString]) -> Self {
+        let has = |word: &str| arguments.iter().any(|argument| argument == word);
+        if let Some(handover) = Handover::read() {
+            return Self::Tool(handover);
+        }
+        // A program that a test starts inherits nextest's variables, but not its arguments.
+        let run = variable("NEXTEST_RUN_ID");
+        if has("--list") {
+            let is_listing =
+                variable("NEXTEST").is_some() && variable("NEXTEST_TEST_PHASE").is_none_or(|it| it == "list");
+            return if is_listing { Self::NextestListing { run } } else { Self::Plain };
+        }
+        let is_its_test = has("--exact") && variable("NEXTEST_TEST_NAME").is_none_or(|name| has(&name));
+        let Some(run) = run.filter(|_| is_its_test) else { return Self::Plain };
+        let number = |name| variable(name)?.parse().ok();
+        Self::NextestTest(NextestTest {
+            run,
+            attempt: number("NEXTEST_ATTEMPT").unwrap_or(1),
+            total_attempts: number("NEXTEST_TOTAL_ATTEMPTS").unwrap_or(1),
+            stress_iteration: number("NEXTEST_STRESS_CURRENT"),
+        })
+    }
+
+    /// Whether a step has started the run.
+    pub fn is_nested(&self) -> bool {
+        matches!(self, Self::Nested)
+    }
+
+    /// What nextest has said, if it has started this process for one scenario.
+    pub fn nextest_test(&self) -> Option<&NextestTest> {
+        if let Self::NextestTest(test) = self { Some(test) } else { None }
+    }
+
+    /// What the tool has said, if it has started this process.
+    pub fn handover(&self) -> Option<&Handover> {
+        if let Self::Tool(handover) = self { Some(handover) } else { None }
+    }
+}
+
+impl Handover {
+    fn read() -> Option<Self> {
+        // The optimiser must leave the text whole, for the tool to find.
+        let folder = std::env::var_os(std::hint::black_box(FOLDER_VARIABLE))?.into();
+        let is_meant = std::env::current_exe().ok()?.file_name()? == std::env::var_os(PROGRAM_VARIABLE)?;
+        let user_folder = std::env::var_os(USER_FOLDER_VARIABLE)?.into();
+        let is_only_target = variable(ONLY_TARGET_VARIABLE).is_some_and(|value| value == "true");
+        is_meant.then_some(Self { folder, user_folder, is_only_target })
+    }
+
+    /// The variables that tell this to a program.
+    pub fn variables(&self, program: &Path) -> [(&'static str, OsString); 4] {
+        [
+            (FOLDER_VARIABLE, self.folder.clone().into()),
+            (PROGRAM_VARIABLE, program.file_name().unwrap_or_default().into()),
+            (USER_FOLDER_VARIABLE, self.user_folder.clone().into()),
+            (ONLY_TARGET_VARIABLE, self.is_only_target.to_string().into()),
+        ]
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}

@@ -1,0 +1,77 @@
+//! What this program's own path says about how cargo built it.
+//!
+//! Cargo builds into `ROOT/PROFILE/`, or with `--target` into `ROOT/TRIPLE/PROFILE/`. ROOT is the build folder, which
+//! is the target folder unless it has been set apart.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::manifest::TargetKind;
+
+pub struct Layout {
+    pub program: PathBuf,
+    /// Such as `target/debug`. For a program that has been moved, this is the folder that it is in.
+    profile_folder: PathBuf,
+    /// The kinds of target that cargo keeps where the program is, leaving out plain binaries.
+    pub possible_kinds: &'static [TargetKind],
+}
+
+impl Layout {
+    pub fn of_this_program() -> Self {
+        Self::of(std::env::current_exe().unwrap_or_default())
+    }
+
+    pub fn of(program: PathBuf) -> Self {
+        use TargetKind::{Bench, Example, Test};
+        let folders: Vec<_> = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect();
+        // The nearest folder comes first.
+        let (depth, possible_kinds): (usize, &[_]) = match folders[..] {
+            [Some("out"), Some(hash), _package, Some("build"), ..] if is_hash(hash) => (4, &[Test, Bench, Example]),
+            [Some("deps"), ..] => (1, &[Test, Bench]),
+            [Some("examples"), ..] => (1, &[Example]),
+            _ => (0, &[]),
+        };
+        let profile_folder = program.ancestors().nth(depth + 1).unwrap_or(Path::new("target")).to_owned();
+        Self { program, profile_folder, possible_kinds }
+    }
+
+    /// The profile's name, unless it is the default one.
+    pub fn profile(&self) -> Option<&str> {
+        self.profile_folder.file_name()?.to_str().filter(|name| *name != "debug")
+    }
+
+    /// The value of `--target`, if cargo was given one.
+    pub fn triple(&self) -> Option<&str> {
+        let folder = self.profile_folder.parent()?;
+        let name = folder.file_name()?.to_str()?;
+        let (processor, _) = name.split_once('-')?;
+        // A triple spells the processor as `armv7` or `i686` where Rust says `arm` or `x86`.
+        let is_this_processor = match std::env::consts::ARCH {
+            "x86" => processor.ends_with("86"),
+            family => processor.starts_with(family),
+        };
+        // A user may name ROOT after a triple too. Cargo keeps this file only in ROOT.
+        (is_this_processor && !folder.join(".rustc_info.json").exists()).then_some(name)
+    }
+}
+
+fn is_hash(text: &str) -> bool {
+    text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// The program's file name, without the hash that cargo adds.
+pub fn program_name() -> String {
+    let program = std::env::current_exe().unwrap_or_default();
+    let stem = program.file_stem().unwrap_or_default().to_string_lossy();
+    stem.rsplit_once('-').filter(|(_, hash)| is_hash(hash)).map_or(&*stem, |(name, _)| name).to_owned()
+}
+
+/// Where the `--failed` lists and the lock files are. All the programs of one cargo command share it.
+pub fn state_folder() -> PathBuf {
+    Layout::of_this_program().profile_folder.join("cwt")
+}
+
+/// The folder of the profile that this program was built with, such as `target/debug`.
+pub fn profile_folder() -> PathBuf {
+    Layout::of_this_program().profile_folder
+}

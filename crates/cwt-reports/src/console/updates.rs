@@ -1,0 +1,25 @@
+//! What the default output says about `--update`.
+
+use std::fmt::Write;
+
+use cwt_core::text::one_line;
+
+use super::Palette;
+use cwt_results::update::{Place, Updates};
+
+pub fn describe(Updates { is_suggested, updated, left }: &Updates, palette: Palette) -> String {
+    let mut text = String::new();
+    if *is_suggested {
+        text.push_str("If the actual values are right, --update writes them into the tables and doc strings.\n\n");
+    }
+    let show = |Place { path, line }: &Place| format!("  {}:{line}\n", one_line(path));
+    let updated: String = updated.iter().map(show).collect();
+    let left: String =
+        left.iter().map(|(place, reason)| format!("{}    {}\n", show(place), one_line(&reason.to_string()))).collect();
+    for (heading, lines) in [("Updated (review the changes, then run again):", updated), ("Not updated:", left)] {
+        if !lines.is_empty() {
+            let _ = writeln!(text, "{}\n{lines}", palette.paint(Palette::HEADING, heading));
+        }
+    }
+    text
+}

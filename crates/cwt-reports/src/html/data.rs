@@ -1,0 +1,129 @@
+//! The run, its features and its scenarios, as the page's script is given them. `page/types.js` has the same types.
+
+use std::time::Duration;
+
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::entry::{Entries, Entry};
+use crate::Tried;
+use crate::console::Rerun;
+use cwt_plan::{FeatureFile, Plan};
+use cwt_results::record;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Run<'a> {
+    pub title: &'a str,
+    pub started_ms: u64,
+    pub duration_ms: f64,
+    pub success: bool,
+    pub is_dry_run: bool,
+    pub problems: Vec<Problem>,
+    pub hooks: &'a [Box<RawValue>],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    pub text: String,
+    pub is_error: bool,
+}
+
+#[derive(Serialize)]
+pub struct Feature<'a> {
+    id: usize,
+    package: &'a str,
+    suite: &'a str,
+    path: &'a str,
+    name: &'a str,
+}
+
+/// What is needed to count, filter and list a scenario.
+#[derive(Serialize)]
+pub struct Scenario<'a> {
+    feature: usize,
+    line: u32,
+    name: &'a str,
+    tags: Vec<&'a str>,
+    status: &'a str,
+    attempts: Vec<Timing>,
+    /// Failures with the same number have the same cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Timing {
+    worker: usize,
+    start_ms: f64,
+    duration_ms: f64,
+    status: &'static str,
+}
+
+/// What is needed to show a scenario open.
+#[derive(Serialize)]
+pub struct Results<'a> {
+    attempts: Vec<Attempt<'a>>,
+    /// The steps of a scenario that was not tried.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    untried: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rerun: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Attempt<'a> {
+    entries: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    output: &'a str,
+}
+
+pub fn millis(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+pub fn feature<'a>(id: usize, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
+    let suite = &plan.suites[file.suite];
+    Feature { id, package: &suite.package, suite: &suite.name, path: &file.source.path, name: file.title() }
+}
+
+/// `offset` is when the scenario's run began, on the page's timeline.
+pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offset: Duration) -> Scenario<'a> {
+    let timing = |attempt: &record::Attempt| Timing {
+        worker: attempt.worker,
+        start_ms: millis(offset + attempt.started),
+        duration_ms: millis(attempt.duration()),
+        status: attempt.status.as_str(),
+    };
+    let header = &tried.case.header;
+    Scenario {
+        feature,
+        line: header.location.line,
+        name: &header.name,
+        tags: header.tags.iter().map(|tag| &**tag).collect(),
+        status: tried.status_name(),
+        attempts: tried.attempts.iter().map(timing).collect(),
+        cause,
+    }
+}
+
+pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Results<'a> {
+    let (suite, case) = (plan.files[tried.test.id.file].suite, tried.case);
+    let attempt = |attempt: &'a record::Attempt| Attempt {
+        entries: entries.of(plan, suite, Some(case), &attempt.actions),
+        output: &attempt.output,
+    };
+    let untried = (0..case.steps.len() as u32).filter(|_| tried.attempts.is_empty());
+    let has_gone_wrong = tried.attempts.iter().any(|attempt| attempt.status >= Status::FailedAsExpected);
+    Results {
+        rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
+        attempts: tried.attempts.iter().map(attempt).collect(),
+        untried: untried
+            .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
+            .collect(),
+    }
+}

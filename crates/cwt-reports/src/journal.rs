@@ -1,0 +1,52 @@
+//! Writes a run's events to its journal.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use crate::shared::Share;
+use crate::{Output, Report, RunEvent, Summary};
+use cwt_plan::Plan;
+use cwt_results::saved::journal::Entry;
+use cwt_results::saved::{Definitions, SavedPlan};
+
+/// It has a share if it is up to the runs themselves to merge their journals.
+pub struct Journal(pub Option<Share>);
+
+fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
+    let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
+    let mut written = BTreeSet::new();
+    for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
+        if written.insert(&source.path) {
+            Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
+        }
+    }
+    plan.suites.iter().try_for_each(|suite| Entry::Definitions(Definitions::of(&suite.table)).write(out))?;
+    Entry::Plan(SavedPlan::of(plan)).write(out)
+}
+
+impl Report for Journal {
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+        match event {
+            RunEvent::Began => write_plan(plan, out),
+            RunEvent::Planned => Entry::Started.write(out),
+            RunEvent::RunHooks { suite, hooks } => {
+                Entry::RunHooks { suite: *suite, hooks: Cow::Borrowed(hooks) }.write(out)
+            }
+            RunEvent::Finished { position, attempts } => {
+                Entry::Finished { position: *position, attempts: Cow::Borrowed(attempts) }.write(out)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        Entry::Ending(summary.saved()).write(out)?;
+        out.flush()?;
+        self.0.take().map_or(Ok(()), Share::leave)
+    }
+
+    fn is_in_plan_order(&self) -> bool {
+        false
+    }
+}

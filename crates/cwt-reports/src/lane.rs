@@ -1,0 +1,172 @@
+//! The threads on which reports are written.
+//!
+//! Files have a thread apart from the streams, so that a reader who has stalled cannot keep them from being whole.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use cwt_core::lock;
+use cwt_os::background::Background;
+
+use crate::opening::{Opened, TakenStdout};
+use crate::spool::{Held, Spool};
+use crate::{Destination, RunEvent};
+use cwt_plan::Plan;
+use cwt_results::record::Attempt;
+
+/// How often the progress bar moves while nothing happens.
+const IDLE: Duration = Duration::from_millis(100);
+
+/// What the reports say back.
+pub enum News {
+    /// Every report has dealt with one more batch.
+    Reported,
+    /// The reader of standard output has gone away, as `head` does.
+    OutputClosed,
+}
+
+pub struct Reports {
+    pub files: Option<Lane>,
+    pub streams: Lane,
+    pub stdout: Option<TakenStdout>,
+}
+
+/// Hands batches of events to every lane.
+pub struct Feed(Vec<Sender<Batch>>);
+
+type Batch = Arc<Vec<RunEvent>>;
+
+pub struct Lane {
+    sender: Sender<Batch>,
+    written: Receiver<Vec<Destination>>,
+    /// It takes other work once the lane is closed. New threads for that would be a good part of a short run.
+    pub thread: Background,
+}
+
+/// How many batches each lane has dealt with.
+struct Progress {
+    batches: Mutex<Vec<usize>>,
+    listener: Box<dyn Fn(News) + Send + Sync>,
+}
+
+impl Reports {
+    pub fn start(opened: Opened, plan: &Arc<Plan>, listener: impl Fn(News) + Send + Sync + 'static) -> Self {
+        let (files, streams): (Vec<_>, Vec<_>) = opened.destinations.into_iter().partition(Destination::is_file);
+        let batches = Mutex::new(vec![0; if files.is_empty() { 1 } else { 2 }]);
+        let progress = Arc::new(Progress { batches, listener: Box::new(listener) });
+        let start = |number, destinations| {
+            let (sender, batches) = channel();
+            let (plan, progress) = (Arc::clone(plan), Arc::clone(&progress));
+            let writer = Writer {
+                number,
+                plan,
+                progress,
+                destinations,
+                next: 0,
+                early: VecDeque::new(),
+                spool: Spool::default(),
+            };
+            let thread = Background::start();
+            Lane { sender, written: thread.run(move || writer.write(&batches)), thread }
+        };
+        Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
+    }
+
+    pub fn feed(&self) -> Feed {
+        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect())
+    }
+}
+
+impl Feed {
+    pub fn send(&self, events: Vec<RunEvent>) {
+        let batch = Arc::new(events);
+        self.0.iter().for_each(|lane| _ = lane.send(Arc::clone(&batch)));
+    }
+}
+
+impl Lane {
+    /// The destinations arrive once all events are written. The [`Feed`] must be gone by now.
+    pub fn close(self) -> Receiver<Vec<Destination>> {
+        self.written
+    }
+}
+
+struct Writer {
+    number: usize,
+    plan: Arc<Plan>,
+    progress: Arc<Progress>,
+    destinations: Vec<Destination>,
+    /// The position of the first scenario that has not been reported in order.
+    next: usize,
+    /// For each scenario after that one, its tries if it has ended already.
+    early: VecDeque<Option<Held<Arc<Vec<Attempt>>>>>,
+    spool: Spool,
+}
+
+impl Writer {
+    fn write(mut self, batches: &Receiver<Batch>) -> Vec<Destination> {
+        loop {
+            let batch = match batches.recv_timeout(IDLE) {
+                Err(RecvTimeoutError::Disconnected) => return self.destinations,
+                batch => batch.ok(),
+            };
+            for event in batch.iter().flat_map(|batch| batch.iter()) {
+                if let Err(error) = self.take(event) {
+                    let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
+                    self.destinations.iter_mut().for_each(|destination| destination.fail(error()));
+                }
+            }
+            self.destinations.iter_mut().for_each(Destination::pause);
+            if self.destinations.iter().any(Destination::is_closed_pipe) {
+                (self.progress.listener)(News::OutputClosed);
+            }
+            if batch.is_some() {
+                self.count_batch();
+            }
+        }
+    }
+
+    fn count_batch(&self) {
+        let mut batches = lock(&self.progress.batches);
+        batches[self.number] += 1;
+        let is_last = batches.iter().all(|count| *count >= batches[self.number]);
+        drop(batches);
+        if is_last {
+            (self.progress.listener)(News::Reported);
+        }
+    }
+
+    fn take(&mut self, event: &RunEvent) -> io::Result<()> {
+        let RunEvent::Finished { position, attempts } = event else {
+            self.hand_out(event, |_| true);
+            return Ok(());
+        };
+        if *position != self.next {
+            while self.early.len() < position - self.next {
+                self.early.push_back(None);
+            }
+            self.early[position - self.next - 1] = Some(self.spool.hold(Arc::clone(attempts), event.weight()));
+            self.hand_out(event, |destination| !destination.is_in_plan_order());
+            return Ok(());
+        }
+        self.next += 1;
+        self.hand_out(event, |_| true);
+        while let Some(Some(held)) = self.early.pop_front() {
+            let late = RunEvent::Finished { position: self.next, attempts: self.spool.release(held)? };
+            self.next += 1;
+            self.hand_out(&late, Destination::is_in_plan_order);
+        }
+        Ok(())
+    }
+
+    fn hand_out(&mut self, event: &RunEvent, wants: fn(&Destination) -> bool) {
+        for destination in self.destinations.as_mut_slice() {
+            if wants(destination) {
+                destination.handle(&self.plan, event);
+            }
+        }
+    }
+}

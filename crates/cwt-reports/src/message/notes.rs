@@ -1,0 +1,85 @@
+//! What a merge needs to know, and Cucumber's messages have no field for.
+//!
+//! The schema allows no extra fields, and the compatibility kit no extra messages. So a stream's first note is the text
+//! of `meta.cpu.version`, which Cucumber's formatters do not show. The others are attachments of the run, and are
+//! written only for what the kit's samples never do.
+
+use std::io;
+
+use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
+use serde::{Deserialize, Serialize};
+
+use super::wire::{self, Encoding, Envelope};
+use super::{Messages, write};
+use crate::Output;
+use cwt_plan::Plan;
+use cwt_results::record::{ActionResult, Attempt};
+use cwt_results::saved::{Definitions, SavedEnding, SavedPlan, VERSION};
+
+pub const MEDIA_TYPE: &str = "application/x.cwt.note+json";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Note {
+    /// The messages that follow are of this run.
+    Run {
+        plan: SavedPlan,
+        definitions: Vec<Definitions>,
+    },
+    /// The try that has just finished. Its attachments are in the stream, and `attached` counts those of each action.
+    Attempt {
+        attempt: Attempt,
+        attached: Vec<usize>,
+    },
+    /// It takes the place of the run hooks that have just finished.
+    RunHooks {
+        suite: usize,
+        hooks: Attempt,
+    },
+    Ending(SavedEnding),
+}
+
+impl Note {
+    pub(super) fn run(plan: &Plan) -> Self {
+        let definitions: Vec<_> = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect();
+        Self::Run { plan: SavedPlan::of(plan), definitions }
+    }
+
+    pub(super) fn attempt(attempt: &Attempt) -> Self {
+        let mut attempt = Attempt { comparisons: Vec::new(), ..attempt.clone() };
+        let attached: Vec<_> =
+            attempt.actions.iter_mut().map(|result| std::mem::take(&mut result.attachments).len()).collect();
+        Self::Attempt { attempt, attached }
+    }
+
+    /// `[VERSION, NOTE]` in JSON.
+    pub(super) fn text(&self) -> io::Result<String> {
+        Ok(serde_json::to_string(&(VERSION, self))?)
+    }
+}
+
+/// Whether Cucumber's messages say all that there is to say about it.
+pub fn is_plain(attempt: &Attempt) -> bool {
+    let is_plain = |ActionResult { action, outcome, attachments, .. }: &ActionResult| match action {
+        Action::Hook(_) | Action::Step(_) => outcome.details.len() <= 1 && outcome.status != Status::Ignored,
+        _ => outcome.is_passed() && attachments.is_empty(),
+    };
+    attempt.output.is_empty() && attempt.actions.iter().all(is_plain)
+}
+
+impl Messages {
+    pub(super) fn note(&self, note: &Note, out: &mut Output) -> io::Result<()> {
+        let attachment = wire::Attachment {
+            body: &note.text()?,
+            content_encoding: Encoding::Identity,
+            media_type: MEDIA_TYPE,
+            timestamp: self.started.into(),
+            file_name: None,
+            test_case_started_id: None,
+            test_step_id: None,
+            test_run_hook_started_id: None,
+        };
+        write(&Envelope::Attachment(attachment), out)
+    }
+}

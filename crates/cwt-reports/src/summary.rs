@@ -1,0 +1,143 @@
+//! The ledger in words, for the ending of each report.
+
+use std::time::Duration;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::outcome::{Cause, Detail};
+use cwt_core::plan::Action;
+
+use crate::describe::{detail_text, result_text};
+use crate::problem_text;
+use cwt_plan::Plan;
+use cwt_results::ledger::{Exit, Fault, Ledger, Tally};
+use cwt_results::saved::{SavedEnding, SavedProblem};
+use cwt_results::update::Updates;
+
+const INTERRUPTED: &str = "the run was interrupted";
+
+/// A run that has failed has a failed scenario or one of these, so no report can look green.
+#[derive(Clone)]
+pub struct RunFault {
+    pub kind: FaultKind,
+    pub text: String,
+    /// The package that it has come from, where a run has several.
+    pub package: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FaultKind {
+    /// It is among the summary's problems too.
+    Problem,
+    /// It has been an event.
+    RunHook,
+    /// It has been an event, though one that Cucumber's formats have no place for.
+    RunFixture,
+    Other,
+}
+
+#[derive(Clone)]
+pub struct Summary {
+    pub exit: Exit,
+    pub scenarios: Tally,
+    pub steps: Tally,
+    pub not_run: usize,
+    pub faults: Vec<RunFault>,
+    /// Errors and warnings, those of the plan first.
+    pub problems: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+    pub updates: Updates,
+    /// As time since the Unix epoch.
+    pub started: Duration,
+    pub ended: Duration,
+}
+
+impl Summary {
+    pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
+        let fault = |kind, text| RunFault { kind, text, package: None };
+        let errors = ledger.problems.iter().filter(|problem| problem.is_error());
+        let mut faults: Vec<_> =
+            errors.map(|error| fault(FaultKind::Problem, problem_text::render(error, false))).collect();
+        for entered in &ledger.faults {
+            faults.push(match entered {
+                Fault::RunHook { suite, result } => {
+                    let kind = if matches!(result.action, Action::Hook(_)) {
+                        FaultKind::RunHook
+                    } else {
+                        FaultKind::RunFixture
+                    };
+                    let (name, text) =
+                        (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
+                    let text = if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") };
+                    RunFault { kind, text, package: Some(plan.suites[*suite].package.clone()) }
+                }
+                Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
+                Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
+                Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
+            });
+        }
+        // A thread that fails in a loop says the same each time.
+        faults.dedup_by(|later, earlier| later.text == earlier.text);
+        let (exit, not_run) = (ledger.verdict(), ledger.not_run());
+        if exit != Exit::Success && faults.is_empty() && ledger.scenarios.failures() == 0 {
+            faults.push(fault(FaultKind::Other, format!("the run stopped with {not_run} scenarios not run")));
+        }
+        Self {
+            exit,
+            scenarios: ledger.scenarios,
+            steps: ledger.steps,
+            not_run,
+            faults,
+            problems: ledger.problems.clone(),
+            notes: ledger.notes.clone(),
+            updates: ledger.updates.clone(),
+            started: plan.started,
+            ended: plan.started + duration,
+        }
+    }
+
+    /// What two runs in one file come to.
+    pub(crate) fn followed_by(&self, later: &Self) -> Self {
+        Self {
+            exit: if self.exit == Exit::Success { later.exit } else { self.exit },
+            scenarios: self.scenarios + later.scenarios,
+            steps: self.steps + later.steps,
+            not_run: self.not_run + later.not_run,
+            faults: [&self.faults[..], &later.faults].concat(),
+            problems: [&self.problems[..], &later.problems].concat(),
+            notes: Vec::new(),
+            updates: Updates::default(),
+            started: self.started,
+            ended: later.ended,
+        }
+    }
+
+    pub(crate) fn saved(&self) -> SavedEnding {
+        let faults = self.faults.iter().filter(|fault| fault.kind == FaultKind::Other && fault.text != INTERRUPTED);
+        SavedEnding {
+            ended: self.ended,
+            is_success: self.is_success(),
+            is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
+            faults: faults.map(|fault| fault.text.clone()).collect(),
+            problems: SavedProblem::all(&self.problems),
+            updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
+        }
+    }
+
+    pub(crate) fn is_success(&self) -> bool {
+        self.exit == Exit::Success
+    }
+
+    pub(crate) fn duration(&self) -> Duration {
+        self.ended.saturating_sub(self.started)
+    }
+}
+
+fn stray_text(detail: &Detail) -> String {
+    let text = detail_text(detail);
+    match detail.cause {
+        Cause::Check => format!("on another thread or task, a {text}"),
+        _ => format!(
+            "test code panicked on another thread or task: {text}\nif that is intended, wrap it in `cwt::allow_panic(|| …)`"
+        ),
+    }
+}

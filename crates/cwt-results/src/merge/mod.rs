@@ -1,0 +1,116 @@
+//! Makes one run of many saved ones: one plan, the tries of each of its scenarios, and one ledger.
+
+mod gathering;
+mod lanes;
+mod owners;
+mod retries;
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use cwt_core::diagnostic::Diagnostic;
+
+use self::gathering::Gathering;
+use self::owners::Owners;
+use crate::ledger::{ALL_SKIPPED, Fault, Ledger};
+use crate::record::Attempt;
+use crate::saved::{RunHooks, SavedPlan, SavedRun, Stream};
+use cwt_plan::Plan;
+
+pub struct Merged {
+    pub plan: Plan,
+    /// Whether any run has come to its scenarios.
+    pub has_started: bool,
+    pub run_hooks: Vec<RunHooks>,
+    /// The tries of each of the plan's tests.
+    pub attempts: Vec<Arc<Vec<Attempt>>>,
+    pub ledger: Ledger,
+    pub owners: Owners,
+    pub duration: Duration,
+}
+
+/// It fails only if a stream does not fit together. Whatever else is wrong is in the ledger.
+pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
+    let mut runs: Vec<_> =
+        streams.iter().flat_map(|stream| stream.runs.iter().map(move |run| (*stream, run))).collect();
+    // Which try is the later one must not depend on how a shell sorts the names of files.
+    runs.sort_by_key(|(_, run)| run.plan.started);
+    let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let mut gathering = Gathering::new(runs.first().map_or_else(now, |(_, run)| run.plan.started));
+    for (stream, run) in &runs {
+        gathering.add(stream, run).ok_or_else(|| damaged(&stream.name))?;
+    }
+    let (mut plan, attempts, run_hooks) = gathering.finish(runs.len() > 1);
+    let titles: BTreeSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
+    plan.title = titles.into_iter().collect::<Vec<_>>().join(", ");
+    plan.problems = problems(streams);
+    let of_all = |holds: fn(&SavedPlan) -> bool| !runs.is_empty() && runs.iter().all(|(_, run)| holds(&run.plan));
+    plan.is_broken = of_all(|plan| plan.is_broken);
+    plan.is_dry_run = of_all(|plan| plan.is_dry_run);
+    plan.is_meant_to_skip = of_all(|plan| plan.is_meant_to_skip);
+
+    let mut ledger = Ledger::new(plan.tests.len(), plan.problems.clone());
+    for (position, (test, attempts)) in plan.tests.iter().zip(&attempts).enumerate() {
+        crate::record::status_after(test, attempts).inspect(|status| ledger.enter(position, *status, attempts.last()));
+    }
+    run_hooks.iter().for_each(|RunHooks { suite, hooks, .. }| ledger.enter_run_hooks(*suite, hooks));
+    let mut owners = Owners::default();
+    for stream in streams {
+        let faults = faults(stream);
+        owners.enter(stream, &faults);
+        ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
+            ledger.enter_signal();
+        }
+    }
+    if !plan.is_meant_to_skip && !plan.problems.iter().any(|problem| problem.message == ALL_SKIPPED) {
+        ledger.warn_if_all_skipped();
+    }
+
+    let last_try = attempts.iter().filter_map(|tries| tries.last()).map(|attempt| attempt.ended);
+    let endings = streams.iter().filter_map(|stream| Some(stream.ending.as_ref()?.ended.saturating_sub(plan.started)));
+    let duration = endings.chain(last_try).max().unwrap_or_default();
+    let has_started = runs.iter().any(|(_, run)| run.has_started);
+    Ok(Merged { plan, has_started, run_hooks, attempts, ledger, owners, duration })
+}
+
+pub fn damaged(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("the results in {name} do not fit its features and definitions"))
+        .help("if the file has not been edited, use the version of cargo-cwt that goes with the cwt that wrote it")
+}
+
+/// Each shard finds the same problems in the features, and each is told once.
+fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
+    let (mut seen, mut problems) = (HashSet::new(), Vec::new());
+    for stream in streams {
+        let new = stream.problems().filter(|problem| seen.insert(*problem));
+        problems.extend(new.map(|problem| problem.restore(&stream.sources)));
+    }
+    // That one shard has skipped all its scenarios says nothing about the whole.
+    problems.retain(|problem| problem.is_error() || problem.message != ALL_SKIPPED);
+    problems
+}
+
+/// No later run undoes these.
+fn faults(stream: &Stream) -> Vec<String> {
+    let name = &stream.name;
+    let Some(ending) = &stream.ending else {
+        return vec![format!("{name} is cut off: its run has not finished")];
+    };
+    let is_explained = ending.is_interrupted
+        || !ending.faults.is_empty()
+        || ending.problems.iter().any(|problem| problem.is_error)
+        || stream.runs.iter().any(shows_failure);
+    if !ending.is_success && !is_explained {
+        return vec![format!("{name} says that its run has failed, and does not say why")];
+    }
+    ending.faults.clone()
+}
+
+pub fn shows_failure(run: &SavedRun) -> bool {
+    let mut tests = run.plan.tests.iter().zip(&run.attempts);
+    tests.any(|(test, attempts)| attempts.last().map_or(!test.is_ignored, |last| last.status.is_failure()))
+        || run.run_hooks.iter().flat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
+        || run.plan.problems.iter().any(|problem| problem.is_error)
+}
