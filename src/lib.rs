@@ -92,10 +92,6 @@ pub mod crosscheck;
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
-#[cfg(feature = "__tool")]
-#[doc(hidden)]
-#[path = "tool/mod.rs"]
-pub mod __tool;
 
 mod attributes;
 mod command;

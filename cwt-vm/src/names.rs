@@ -1,16 +1,10 @@
-//! The names of feature files and of their tests, which the runner and the editor must agree on.
+//! The names of tests, which the runner and the editor must agree on.
 
 use std::collections::HashMap;
 
 use cwt_core::text::one_line;
 
 use crate::compiler::Entry;
-
-/// Whether a file of this name is a feature, in any letter case.
-pub fn is_feature_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.ends_with(".feature") || name.ends_with(".feature.md")
-}
 
 /// The second scenario of a name gets ` #2`, unless another is really called that.
 pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {

@@ -14,7 +14,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::Library;
 use cwt_core::step_table::StepTable;
 use cwt_plan::Plan;
-use cwt_plan::names::is_feature_name;
+use cwt_project::features::is_feature_name;
 use cwt_project::options::Options;
 use cwt_reports::{catalogue, print_problems};
 use cwt_results::ledger::Exit;

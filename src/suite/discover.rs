@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::names::{file_of_test, is_feature_name};
+use cwt_plan::names::file_of_test;
+use cwt_project::features::is_feature_name;
 use cwt_project::options::Options;
 use cwt_project::workspace::{Member, Members, TestTarget, Workspace, program_name, way_down};
 use cwt_results::saved::handover::is_from_tool;

@@ -1,19 +1,15 @@
 //! Reads, parses, checks and compiles one feature file.
 
-use std::io::Read;
-use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::source::Source;
 use cwt_core::{gherkin, lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_vm::{Hooks, Program, Resolver, compiler};
 
 use super::discover::FoundFile;
-use super::folders::unreadable;
 
 /// Gives the file with its lint errors and warnings, in file order. `steps` counts the steps of all
 /// files, against the limit.
@@ -35,7 +31,7 @@ pub fn load(
 }
 
 pub fn parse(file: &FoundFile, steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
-    let text = read(&file.real, &file.shown).map_err(|error| vec![error])?;
+    let text = cwt_project::features::read(&file.real, &file.shown).map_err(|error| vec![error])?;
     let document = gherkin::parse(&Source::new(&file.shown, text))?;
     let entries = compiler::check_size(&document, steps)
         .and_then(|()| compiler::entries(&document))
@@ -59,30 +55,6 @@ pub fn compile_all(file: &mut FeatureFile, resolver: &Resolver) -> Option<Progra
         return None;
     }
     compiler::compile(file.document(), &file.entries, resolver, Hooks::ALL).ok().inspect(|_| file.drop_document())
-}
-
-/// The text of a feature file, with its byte-order mark if it has one.
-pub fn read(real: &Path, shown: &str) -> Result<String, Diagnostic> {
-    let metadata = real.metadata().map_err(|error| unreadable(shown, &error))?;
-    if !metadata.is_file() {
-        return Err(unreadable(shown, &"it is not a regular file"));
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(Diagnostic::error(format!("{shown} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
-            .help("split it"));
-    }
-    let mut text = String::new();
-    let not_utf8 = || Diagnostic::error(format!("{shown} is not UTF-8")).help("save it with the encoding UTF-8");
-    match std::fs::File::open(real).and_then(|mut file| file.read_to_string(&mut text)) {
-        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => return Err(not_utf8()),
-        result => result.map_err(|error| unreadable(shown, &error))?,
-    };
-    // The grammar would read such a file as one long heading or comment, and find no scenario.
-    if text.lines().next().is_some_and(|line| line.trim_end().contains('\r')) {
-        return Err(Diagnostic::error(format!("the lines of {shown} end in a bare carriage return"))
-            .help("save it with LF or CRLF line ends"));
-    }
-    Ok(text)
 }
 
 /// Maps the items on up to `threads` threads, keeping their order.

@@ -9,19 +9,19 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::time::SystemTime;
 
-use cwt_plan::names::is_feature_name;
+use cwt_project::features::is_feature_name;
 use cwt_project::options::Options;
 use cwt_project::walk::{Entry, Walk};
 use cwt_project::workspace::{TestTarget, Workspace, program_name};
 
 use super::discover::FoundFile;
 use super::failed::FailedList;
-use super::file_names::is_a_tool_s;
 use super::places::Places;
 use super::select::{self, Condition};
 use super::target_record::{RunnerRecord, SuiteRecord, TargetRecord};
 use super::{load, owners};
 use crate::runs;
+use cwt_project::features::names::is_hidden_or_downloaded;
 
 pub struct Peer {
     root: PathBuf,
@@ -133,9 +133,9 @@ pub fn paths_in_source(target: &TestTarget) -> Vec<String> {
 
 /// The feature files under a folder, leaving out other packages and what is built or downloaded.
 fn features_of_package(folder: &Path) -> impl Iterator<Item = String> {
-    let is_apart = |inner: &Path| is_a_tool_s(inner) || inner.join("Cargo.toml").exists();
+    let is_apart = |inner: &Path| is_hidden_or_downloaded(inner) || inner.join("Cargo.toml").exists();
     let files = Walk::leaving_out(folder, is_apart).filter_map(|entry| match entry {
-        Entry::File(path) if !is_a_tool_s(&path) => Some(path.to_string_lossy().into_owned()),
+        Entry::File(path) if !is_hidden_or_downloaded(&path) => Some(path.to_string_lossy().into_owned()),
         _ => None,
     });
     files.filter(|path| is_feature_name(path))

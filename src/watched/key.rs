@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use cwt_core::gherkin::ast::Row;
 use cwt_plan::FeatureFile;
 
-use super::exchange::Key;
+use cwt_results::saved::watch::Key;
 
 /// The key of each of a file's scenarios. Lines, layout, comments and descriptions are no part of it.
 pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {

@@ -2,8 +2,6 @@
 //!
 //! The program does the choosing, since only it knows its features, its filters and its settings.
 
-pub mod exchange;
-
 mod key;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +16,7 @@ use cwt_project::options::Options;
 use cwt_project::workspace::Workspace;
 use cwt_results::ledger::Ledger;
 
-use self::exchange::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
+use cwt_results::saved::watch::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
 
 pub struct Watched {
     folder: PathBuf,

@@ -1,6 +1,7 @@
 //! Test names: `[SUITE::]PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
 
-pub use cwt_vm::names::{is_feature_name, unique_names};
+use cwt_project::features::is_feature_name;
+pub use cwt_vm::names::unique_names;
 
 /// The PATH of `PATH::SCENARIO NAME`.
 pub fn file_of_test(name: &str) -> Option<&str> {

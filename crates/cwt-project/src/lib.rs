@@ -7,6 +7,7 @@
     reason = "items are public for cwt's other crates, and have a comment where the name is not enough"
 )]
 
+pub mod features;
 pub mod options;
 pub mod start;
 pub mod store;

@@ -13,7 +13,6 @@ mod describe;
 mod destination;
 mod diagnostics;
 mod event;
-#[cfg(feature = "__tool")]
 pub mod excerpt;
 mod github;
 mod html;

@@ -19,7 +19,7 @@ use crate::journal::Journal;
 use crate::shared::Share;
 use crate::{Annotations, Destination, Refusal, Report, html, json, junit, libtest, message, usage};
 use cwt_plan::Plan;
-use cwt_plan::names::is_feature_name;
+use cwt_project::features::is_feature_name;
 use cwt_results::saved::journal::{self, Heading};
 
 /// Whether an earlier run of this process has written a report to stdout that nothing can follow.

@@ -12,7 +12,7 @@ use cwt_project::workspace::invocation::Invocation;
 use cwt_project::workspace::{Workspace, program_name};
 
 use crate::shared::Share;
-use cwt_plan::names::is_feature_name;
+use cwt_project::features::is_feature_name;
 use cwt_results::saved::journal::{self, Entry, Heading};
 use cwt_results::saved::{SavedEnding, SavedProblem, handover};
 

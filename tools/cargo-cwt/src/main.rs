@@ -1,10 +1,13 @@
 //! `cargo cwt`: comfort around `cargo test`. Each subcommand has a module of its name.
 
 mod dependency;
+mod files;
 mod fmt;
 mod format;
 mod init;
+mod judge;
 mod manifest;
+mod merge;
 mod migrate;
 mod report;
 mod targets;

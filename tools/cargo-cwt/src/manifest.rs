@@ -30,7 +30,7 @@ impl Manifest {
 
     /// Writes the edits, whole or not at all.
     pub fn save(&self) -> anyhow::Result<()> {
-        cwt::__tool::features::replace(&self.path, &show(&self.path), &self.original, &self.text())
+        crate::files::replace(&self.path, &show(&self.path), &self.original, &self.text())
             .map_err(|problem| anyhow!(problem.message))
     }
 }

@@ -20,5 +20,5 @@ pub struct Arguments {
 
 pub fn run(Arguments { files, reports, color }: Arguments) -> ExitCode {
     let color = (color != ColorChoice::Auto).then_some(color == ColorChoice::Always);
-    cwt::__tool::report(&files, &reports, color).into()
+    crate::merge::report(&files, &reports, color).into()
 }

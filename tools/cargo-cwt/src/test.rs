@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::judge::Run;
 use anyhow::{Context, ensure};
-use cwt::__tool::Run;
 
 use crate::targets::{self, CargoFlags, Signals, Target, Workspace};
 

@@ -108,7 +108,6 @@ impl Options {
     }
 
     /// What the arguments say by themselves. Each target adds the variables and its own settings.
-    #[cfg(feature = "__tool")]
     pub fn of_arguments(arguments: Vec<OsString>) -> Result<Self, Diagnostic> {
         let choices = Choices { in_force: arguments::read(arguments)?.choices, overruled: Vec::new() };
         let mut options = Self::default();

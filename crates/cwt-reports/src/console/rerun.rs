@@ -29,7 +29,6 @@ impl Rerun {
     }
 
     /// For a merged run, which no one program has made. It is empty if no command would run all of it.
-    #[cfg(feature = "__tool")]
     pub fn starting_with(self, command: &str) -> Self {
         Self { start: command.to_owned().into(), ..self }
     }

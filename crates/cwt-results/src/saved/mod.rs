@@ -5,6 +5,7 @@
 
 pub mod handover;
 pub mod journal;
+pub mod watch;
 
 mod definitions;
 mod records;

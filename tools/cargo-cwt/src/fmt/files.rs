@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use cwt::__tool::features::is_feature;
 use cwt_core::diagnostic::Diagnostic;
+use cwt_project::features::is_feature;
 
 use crate::walk::{show, walker};
 

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use cwt::__tool::features;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::text::one_line;
+use cwt_project::features;
 
 use self::files::Feature;
 use crate::format::format;
@@ -27,13 +27,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (found, problems) = files::find(&arguments.paths)?;
-    features::print_problems(&problems);
+    cwt_reports::print_problems(&problems, &Default::default());
     let (mut changed, mut refused) = (0, 0);
     for feature in &found {
         match format_file(feature, arguments.check) {
             Ok(is_changed) => changed += usize::from(is_changed),
             Err(errors) => {
-                features::print_problems(&errors);
+                cwt_reports::print_problems(&errors, &Default::default());
                 refused += 1;
             }
         }
@@ -55,7 +55,7 @@ fn format_file(Feature { path, shown }: &Feature, only_checks: bool) -> Result<b
     let said = if only_checks {
         diff::unified(shown, &old, &new, io::stdout().is_terminal())
     } else {
-        features::replace(path, shown, &old, &new).map_err(|error| vec![error])?;
+        crate::files::replace(path, shown, &old, &new).map_err(|error| vec![error])?;
         format!("formatted {}\n", one_line(shown))
     };
     // A reader that has left, such as `head`, changes neither the work nor the exit status.

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use cargo_metadata::{Edition, MetadataCommand};
 use clap::Args;
-use cwt::__tool::features::is_feature;
+use cwt_project::features::is_feature;
 use toml_edit::InlineTable;
 
 use self::additions::Additions;

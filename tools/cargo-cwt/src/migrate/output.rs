@@ -2,8 +2,8 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use crate::files::replace;
 use anyhow::{Context, anyhow};
-use cwt::__tool::features::replace;
 use cwt_core::text::{one_line, visible};
 use similar::TextDiff;
 

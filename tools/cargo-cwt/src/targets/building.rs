@@ -105,5 +105,5 @@ fn ask_for_launches<'t>(mut cargo: Command, triples: impl Iterator<Item = &'t St
 /// Starting the program to ask would run the tests of any other harness.
 fn runs_features(program: &Path) -> anyhow::Result<bool> {
     let bytes = std::fs::read(program).with_context(|| format!("cannot read {}", program.display()))?;
-    Ok(memchr::memmem::find(&bytes, cwt::__tool::MARK.as_bytes()).is_some())
+    Ok(memchr::memmem::find(&bytes, crate::judge::MARK.as_bytes()).is_some())
 }

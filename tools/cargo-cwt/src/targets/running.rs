@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
+use crate::judge::{Ended, Run};
 use anyhow::Context;
-use cwt::__tool::{Ended, Run};
 
 use super::Target;
 

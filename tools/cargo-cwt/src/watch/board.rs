@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use cwt::__tool::watch::{Answer, Key, Request, SeenScenario};
+use cwt_results::saved::watch::{Answer, Key, Request, SeenScenario};
 
 use super::agenda::Job;
 

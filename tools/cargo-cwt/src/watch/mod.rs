@@ -16,8 +16,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::judge::Run;
 use anyhow::bail;
-use cwt::__tool::Run;
 
 use self::session::Session;
 use self::supervisor::Supervisor;

@@ -9,7 +9,7 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use cwt::__tool::features::is_feature;
+use cwt_project::features::is_feature;
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, PathOp, RecommendedWatcher, Watcher};
 

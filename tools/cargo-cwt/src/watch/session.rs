@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use crate::judge::{Ended, Run};
 use anyhow::{Context, anyhow};
-use cwt::__tool::watch::{Answer, Request};
-use cwt::__tool::{Ended, Run};
+use cwt_results::saved::watch::{Answer, Request};
 
 use super::agenda::Job;
 use super::board::Results;

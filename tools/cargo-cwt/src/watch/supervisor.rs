@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cwt::__tool::watch::CANCEL;
+use cwt_results::saved::watch::CANCEL;
 use signal_hook::consts::SIGINT;
 
 use super::agenda::{Agenda, Job};

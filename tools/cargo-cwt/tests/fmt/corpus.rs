@@ -90,7 +90,7 @@ fn official_and_real_features_keep_their_meaning() {
     let read = |(number, path): (usize, std::path::PathBuf)| {
         (format!("{number}-{}", path.file_name().unwrap().display()), std::fs::read_to_string(&path).unwrap())
     };
-    let files: Vec<_> = paths.filter(|path| cwt::__tool::features::is_feature(path)).enumerate().map(read).collect();
+    let files: Vec<_> = paths.filter(|path| cwt_project::features::is_feature(path)).enumerate().map(read).collect();
     let changed = assert_all_keep_their_meaning(&files);
     println!("{changed} of {} files were changed", files.len());
     assert!(changed > 100);

@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use cwt_project::features::is_feature_name;
 use cwt_project::walk::{Entry, Walk};
-use cwt_vm::names::is_feature_name;
 
 use crate::project::FoundFeature;
 

@@ -132,7 +132,7 @@ impl Analysis {
             }
         }
         for file in open.iter().filter_map(|path| files.read(path)) {
-            if file.path.to_str().is_some_and(cwt_vm::names::is_feature_name) {
+            if file.path.to_str().is_some_and(cwt_project::features::is_feature_name) {
                 self.add_feature(&file, &old_features);
             }
         }

@@ -150,7 +150,7 @@ fn symbols(it: &Question<'_>) -> Answer {
 /// A file that does not parse is left as it is. Its diagnostics say why, and an error at each save would be a nuisance.
 fn formatting(it: &Question<'_>) -> Answer {
     let (name, text) = (it.file.path.to_string_lossy(), &it.file.text);
-    let formatted = cwt_vm::names::is_feature_name(&name).then(|| (it.state.formatter)(&name, text));
+    let formatted = cwt_project::features::is_feature_name(&name).then(|| (it.state.formatter)(&name, text));
     let Some(Ok(formatted)) = formatted else { return Ok(Value::Null) };
     // Small edits leave the cursor and the marks where they are.
     let edit = |(old, new): (&str, &str)| {

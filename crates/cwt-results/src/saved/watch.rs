@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::saved::journal::new_path;
 use cwt_core::outcome::Status;
 use cwt_os::packed;
-use cwt_results::saved::journal::new_path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -77,26 +77,24 @@ pub struct SeenScenario {
 
 impl Request {
     /// Leaves it for the program that is going to be given this folder.
-    #[cfg(feature = "__tool")]
     pub fn leave_in(&self, folder: &Path) -> io::Result<()> {
         write(&folder.join(REQUEST), self)
     }
 
-    pub(super) fn find_in(folder: &Path) -> io::Result<Option<Self>> {
+    pub fn find_in(folder: &Path) -> io::Result<Option<Self>> {
         let path = folder.join(REQUEST);
         path.exists().then(|| read(&path)).transpose()
     }
 }
 
 impl Answer {
-    pub(super) fn leave_in(&self, folder: &Path) -> io::Result<()> {
+    pub fn leave_in(&self, folder: &Path) -> io::Result<()> {
         write(&new_path(folder, ANSWER_EXTENSION), self)
     }
 
     /// One for each of the program's runners that has come to its end.
-    #[cfg(feature = "__tool")]
     pub fn all_in(folder: &Path) -> io::Result<Vec<Self>> {
-        cwt_results::saved::journal::paths_in(folder, ANSWER_EXTENSION)?.iter().map(|path| read(path)).collect()
+        crate::saved::journal::paths_in(folder, ANSWER_EXTENSION)?.iter().map(|path| read(path)).collect()
     }
 }
 

@@ -1,10 +1,7 @@
-//! What `cargo cwt` uses of this library. It may change in any release.
-
-pub mod features;
+//! Makes one run of Messages files, and writes its reports.
 
 mod gaps;
 mod messages;
-mod run;
 mod shards;
 
 use std::collections::BTreeSet;
@@ -12,15 +9,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::names::is_feature_name;
+use cwt_project::features::is_feature_name;
 use cwt_project::options::{self, Format, Options, ReportKind};
 use cwt_reports::print_problems;
 use cwt_reports::replay::Replay;
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
-
-pub use self::run::{Ended, MARK, Run};
-pub use crate::watched::exchange as watch;
 
 /// The name of a report that goes to standard output.
 const STDOUT: &str = "-";
@@ -86,7 +80,7 @@ fn read_reports(values: &[String]) -> Result<Vec<(ReportKind, PathBuf)>, Diagnos
     check_reports(&reports).map(|()| reports)
 }
 
-fn check_reports(reports: &[(ReportKind, PathBuf)]) -> Result<(), Diagnostic> {
+pub fn check_reports(reports: &[(ReportKind, PathBuf)]) -> Result<(), Diagnostic> {
     let mut taken = BTreeSet::new();
     for (_, path) in reports {
         let reason = match () {
@@ -106,7 +100,7 @@ fn cannot_write(path: &Path, reason: &dyn std::fmt::Display) -> Diagnostic {
 }
 
 /// A report that cannot be written changes the verdict, so those before it are written again.
-fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options) {
+pub fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options) {
     let mut files: Vec<_> = reports.iter().filter(|(_, path)| path.as_os_str() != STDOUT).collect();
     while let Some((position, error)) = (files.iter().enumerate())
         .find_map(|(position, (kind, path))| Some((position, Replay(merged).write_report(*kind, path).err()?)))
@@ -118,7 +112,7 @@ fn write_files(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: 
 }
 
 /// Writes the reports and prints the summary.
-fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options, command: &str) -> Exit {
+pub fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: &Options, command: &str) -> Exit {
     write_files(merged, reports, options);
     let on_stdout = reports.iter().find(|(_, path)| path.as_os_str() == STDOUT);
     let printed = (on_stdout.map_or(Ok(()), |(kind, _)| Replay(merged).print_report(*kind))).and_then(|()| {

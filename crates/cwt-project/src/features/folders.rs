@@ -3,11 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::walk::{Entry, Walk};
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::names::is_feature_name;
-use cwt_project::walk::{Entry, Walk};
 
-use super::file_names::{intended_name, is_a_tool_s, is_companion, is_file_like};
+use super::names::{intended_name, is_companion, is_feature_name, is_file_like, is_hidden_or_downloaded};
 
 pub enum Walked {
     Feature(PathBuf),
@@ -60,7 +59,7 @@ pub fn features_in(folder: &Path) -> impl Iterator<Item = Walked> + use<> {
 
 /// A folder that has moved, or a checkout that is missing, takes its features along. Only the link's name is left.
 fn may_have_led_to_features(link: &Path, root: &Path) -> bool {
-    let is_own = !link.strip_prefix(root).unwrap_or(link).ancestors().any(is_a_tool_s);
+    let is_own = !link.strip_prefix(root).unwrap_or(link).ancestors().any(is_hidden_or_downloaded);
     classify(link).is_some() || (is_own && !is_file_like(link))
 }
 

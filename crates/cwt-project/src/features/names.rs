@@ -2,7 +2,16 @@
 
 use std::path::Path;
 
-use cwt_plan::names::is_feature_name;
+/// Whether a file of this name is a feature, in any letter case.
+pub fn is_feature_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with(".feature") || name.ends_with(".feature.md")
+}
+
+/// Whether a run takes this file for a feature.
+pub fn is_feature(path: &Path) -> bool {
+    path.file_name().map(|name| name.to_string_lossy()).is_some_and(|it| is_feature_name(&it) && !is_companion(&it))
+}
 
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {
@@ -10,7 +19,7 @@ pub fn is_companion(name: &str) -> bool {
 }
 
 /// Whether a file or folder is hidden or downloaded, and so is more likely a tool's than the user's.
-pub fn is_a_tool_s(path: &Path) -> bool {
+pub fn is_hidden_or_downloaded(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
 }
 

@@ -1,4 +1,4 @@
-//! The library's side of `cargo cwt test`: gathers what the targets leave, and makes one run of it.
+//! Judges a whole command: gathers what the targets leave, and makes one run of it.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -14,7 +14,7 @@ use cwt_results::saved::handover::{FOLDER_VARIABLE, SELECTION_EXTENSION, Selecte
 use cwt_results::saved::{Stream, journal};
 use cwt_results::update::Place;
 
-use super::{check_reports, publish, write_files};
+use crate::merge::{check_reports, publish, write_files};
 
 /// A text that is in every program that can run features, and in no other.
 pub const MARK: &str = FOLDER_VARIABLE;

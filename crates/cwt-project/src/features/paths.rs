@@ -4,11 +4,10 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::names::is_feature_name;
+use crate::walk::is_dead_link;
+use crate::workspace::Workspace;
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::names::is_feature_name;
-use cwt_project::walk::is_dead_link;
-use cwt_project::workspace::Workspace;
-use cwt_results::saved::handover;
 
 use super::folders::{Misnamed, Unseen, Walked, features_in, unreadable};
 
@@ -30,7 +29,7 @@ pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
         (folder.is_dir() || is_dead_link(&folder)) && workspace.is_base(base) && features_in(&folder).next().is_some()
     };
     let is_folder_at_start = || {
-        let folder = handover::start_of(argument).map(|start| start.join(argument));
+        let folder = None::<PathBuf>.map(|start| start.join(argument));
         folder.is_some_and(|folder| folder.is_dir() && features_in(&folder).next().is_some())
     };
     // The whole name of another binary's test, such as a doctest, may have a `/` in it.
@@ -58,7 +57,7 @@ pub struct Target {
 /// Looks an argument up from the package's root, and then from the folders above it, and last from where
 /// `cargo cwt test` was started. A name that exists is taken as it is, whatever colons or stars it has.
 pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
-    let start = handover::start_of(argument);
+    let start = None::<PathBuf>;
     // The `?` that starts a canonical path on Windows is no wildcard.
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
