@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::source::{Location, Source};
 
 /// Whether a problem fails the run.
@@ -15,11 +17,25 @@ pub enum Severity {
     Error,
 }
 
+/// What a problem is about, where code treats it apart from others. No code goes by the words of a message.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    /// Nothing that needs telling apart.
+    #[default]
+    General,
+    /// Every scenario of a run was skipped. That says nothing of a larger run that it is a part of.
+    AllSkipped,
+    /// A path, a filter or a flag selects nothing. Another target may have what it asks for.
+    EmptySelection,
+}
+
 /// A problem, with its place and what to do about it.
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
     /// Whether it fails the run.
     pub severity: Severity,
+    /// What it is about.
+    pub kind: Kind,
     /// What is wrong.
     pub message: String,
     /// Where, if it is in a feature file.
@@ -42,7 +58,14 @@ pub struct Fix {
 impl Diagnostic {
     /// A problem that fails the run.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None, fix: None }
+        Self {
+            severity: Severity::Error,
+            kind: Kind::General,
+            message: message.into(),
+            place: None,
+            help: None,
+            fix: None,
+        }
     }
 
     /// A problem that does not fail the run by default.
@@ -54,6 +77,12 @@ impl Diagnostic {
     #[must_use]
     pub fn at(self, source: &Arc<Source>, location: Location) -> Self {
         Self { place: Some((Arc::clone(source), location)), ..self }
+    }
+
+    /// Says what it is about.
+    #[must_use]
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Says what to do.

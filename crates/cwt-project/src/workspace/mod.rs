@@ -8,6 +8,7 @@ mod layout;
 mod manifest;
 mod members;
 mod spelling;
+mod targets;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -19,6 +20,7 @@ use self::manifest::{Manifest, TargetKind};
 pub use self::members::{Member, Members};
 pub use self::spelling::real_path;
 use self::spelling::without_verbatim_prefix;
+pub use self::targets::{CwtTarget, cwt_targets};
 
 /// Parsing a manifest would be a good part of a short run, so each is read only when it is needed.
 pub struct Workspace {
