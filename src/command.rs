@@ -72,12 +72,12 @@ impl Command {
             let exit = instead_of_running(&options, &suites, &load);
             if crate::suite::errors_put_off().is_some() {
                 // A guard sets up the exit handler, which reports them.
-                run::watch::Guard::new().release(exit);
+                run::termination::Guard::new().release(exit);
             }
             return exit.into();
         }
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
-        let guard = run::watch::Guard::new();
+        let guard = run::termination::Guard::new();
         let suite = load();
         let definitions: Vec<_> = suites.list.iter().map(Declaration::scope).collect();
         let ending = run::run(Glue { definitions, caller }, suite, &options);

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use cwt_core::text::one_line;
 
-use crate::compiler::Entry;
+use crate::compiler::ScenarioEntry;
 
 /// The second scenario of a name gets ` #2`, unless another is really called that.
-pub fn unique_names(label: &str, entries: &[Entry]) -> Vec<String> {
-    let plain = |entry: &Entry| {
+pub fn unique_names(label: &str, entries: &[ScenarioEntry]) -> Vec<String> {
+    let plain = |entry: &ScenarioEntry| {
         let name = one_line(entry.header.name.trim());
         format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
     };

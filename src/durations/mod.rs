@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cwt_plan::{FeatureFile, Plan};
-use cwt_vm::compiler::Entry;
+use cwt_vm::compiler::ScenarioEntry;
 use serde::{Deserialize, Serialize};
 
 pub use self::history::History;
@@ -37,7 +37,7 @@ type ByEntry = BTreeMap<usize, Micros>;
 struct ByName(BTreeMap<String, BTreeMap<usize, Micros>>);
 
 impl ByName {
-    fn of(times: &ByEntry, entries: &[Entry]) -> Self {
+    fn of(times: &ByEntry, entries: &[ScenarioEntry]) -> Self {
         let mut named =
             Self(times.keys().map(|entry| (entries[*entry].header.name.clone(), BTreeMap::new())).collect());
         for (entry, namesake) in named.places_in(entries) {
@@ -48,7 +48,7 @@ impl ByName {
         named
     }
 
-    fn by_entry(&self, entries: &[Entry]) -> ByEntry {
+    fn by_entry(&self, entries: &[ScenarioEntry]) -> ByEntry {
         let time = |(entry, namesake): (usize, usize)| {
             Some((entry, LONGEST.min(*self.0[&entries[entry].header.name].get(&namesake)?)))
         };
@@ -56,7 +56,7 @@ impl ByName {
     }
 
     /// For each entry that has one of these names: its place in the file, and among those of its name.
-    fn places_in(&self, entries: &[Entry]) -> Vec<(usize, usize)> {
+    fn places_in(&self, entries: &[ScenarioEntry]) -> Vec<(usize, usize)> {
         let mut counts: BTreeMap<&str, usize> = self.0.keys().map(|name| (name.as_str(), 0)).collect();
         let mut places = Vec::new();
         for (place, entry) in entries.iter().enumerate() {

@@ -14,7 +14,7 @@ use cwt_plan::Plan;
 use cwt_project::options::Options;
 use cwt_reports::{Palette, Renderer, UndefinedSteps};
 use cwt_results::record::Attempt;
-use cwt_vm::compiler::{self, Entry};
+use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Program, Resolver};
 
 use super::say;
@@ -83,7 +83,7 @@ impl<'a> LiveScenario<'a> {
     }
 
     /// A document whose one scenario has these lines and the live scenario's tags.
-    fn parse(&self, steps: &str) -> Result<(Document, Entry), Vec<Diagnostic>> {
+    fn parse(&self, steps: &str) -> Result<(Document, ScenarioEntry), Vec<Diagnostic>> {
         let text = format!(
             "{}{}\n{}:\n{steps}",
             self.feature_heading(""),
@@ -110,7 +110,7 @@ impl<'a> LiveScenario<'a> {
         }
     }
 
-    fn run(&mut self, document: &Document, entry: Entry, hooks: Hooks) -> Result<(), Diagnostic> {
+    fn run(&mut self, document: &Document, entry: ScenarioEntry, hooks: Hooks) -> Result<(), Diagnostic> {
         let program = compiler::compile(document, &[entry], &self.resolver, hooks)?;
         let case = &program.cases[0];
         let attempt = self.session.play(Script { document: &|| document, program: &program, case, hooks });
@@ -213,7 +213,7 @@ fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
 }
 
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
-fn beginning(plan: &Plan, options: &Options) -> Result<(Document, Entry), Diagnostic> {
+fn beginning(plan: &Plan, options: &Options) -> Result<(Document, ScenarioEntry), Diagnostic> {
     let lines: Vec<u32> =
         options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
     let same_scenario =

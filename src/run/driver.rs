@@ -15,7 +15,7 @@ use cwt_results::record::Clock;
 
 use super::dispatcher::{Command, Dispatcher, Message};
 use super::protocol::{Host, HostId};
-use super::watch::Watch;
+use super::termination::TerminationPoller;
 
 const TICK: Duration = Duration::from_millis(20);
 const TRIES_BEFORE_SLEEP: u32 = 50;
@@ -29,15 +29,15 @@ pub struct Driver(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    driven: Mutex<Option<Driven>>,
-    /// Locked before `driven` is let go, so that batches of events cannot overtake each other.
+    run: Mutex<Option<ActiveRun>>,
+    /// Locked before `run` is let go, so that batches of events cannot overtake each other.
     reports: Mutex<Option<Feed>>,
 }
 
-struct Driven {
+struct ActiveRun {
     dispatcher: Dispatcher,
     clock: Clock,
-    watch: Watch,
+    termination: TerminationPoller,
     start_host: StartHost,
     /// By id.
     hosts: Vec<Box<dyn Host>>,
@@ -49,17 +49,17 @@ struct Driven {
 impl Driver {
     pub fn tell(&self, message: Message) {
         let mut slot = self.lock_soon();
-        if let Some(driven) = &mut *slot {
-            driven.look_outside();
-            driven.tell(message);
+        if let Some(run) = &mut *slot {
+            run.poll_termination();
+            run.tell(message);
         }
         self.unlock_and_report(slot);
     }
 
     /// A report thread that wakes may take this thread's core. Under the lock, that would stop every worker.
-    fn unlock_and_report(&self, mut slot: MutexGuard<'_, Option<Driven>>) {
+    fn unlock_and_report(&self, mut slot: MutexGuard<'_, Option<ActiveRun>>) {
         let batches = match &mut *slot {
-            Some(driven) if !driven.unsent.is_empty() => std::mem::take(&mut driven.unsent),
+            Some(run) if !run.unsent.is_empty() => std::mem::take(&mut run.unsent),
             _ => return,
         };
         if let Some(reports) = &*lock(&self.0.reports) {
@@ -71,47 +71,47 @@ impl Driver {
     }
 
     /// The lock is held for a few microseconds, and a thread that has gone to sleep on it takes longer than that to wake.
-    fn lock_soon(&self) -> MutexGuard<'_, Option<Driven>> {
+    fn lock_soon(&self) -> MutexGuard<'_, Option<ActiveRun>> {
         for _ in 0..TRIES_BEFORE_SLEEP {
-            match self.0.driven.try_lock() {
-                Ok(driven) => return driven,
+            match self.0.run.try_lock() {
+                Ok(run) => return run,
                 Err(_) => std::thread::yield_now(),
             }
         }
-        lock(&self.0.driven)
+        lock(&self.0.run)
     }
 
     /// Keeps time on this thread until the run has finished.
     pub fn run(&self, dispatcher: Dispatcher, clock: Clock, start_host: StartHost, reports: Feed) -> Ledger {
         let (finished, has_finished) = channel();
-        let (watch, hosts, unsent) = (Watch::default(), Vec::new(), Vec::new());
+        let (termination, hosts, unsent) = (TerminationPoller::default(), Vec::new(), Vec::new());
         *lock(&self.0.reports) = Some(reports);
-        *lock(&self.0.driven) = Some(Driven { dispatcher, clock, watch, start_host, hosts, unsent, finished });
+        *lock(&self.0.run) = Some(ActiveRun { dispatcher, clock, termination, start_host, hosts, unsent, finished });
         loop {
-            let mut slot = lock(&self.0.driven);
-            if let Some(driven) = slot.take_if(|driven| driven.dispatcher.is_finished()) {
+            let mut slot = lock(&self.0.run);
+            if let Some(run) = slot.take_if(|run| run.dispatcher.is_finished()) {
                 drop(slot);
                 // This also waits for a thread that is still sending the last batch.
                 *lock(&self.0.reports) = None;
-                return driven.dispatcher.into_ledger();
+                return run.dispatcher.into_ledger();
             }
-            slot.iter_mut().for_each(Driven::tick);
+            slot.iter_mut().for_each(ActiveRun::tick);
             self.unlock_and_report(slot);
             let _ = has_finished.recv_timeout(TICK);
         }
     }
 }
 
-impl Driven {
+impl ActiveRun {
     /// A signal must be known before the failures that it has caused, or they would be retried.
-    fn look_outside(&mut self) {
-        while let Some(message) = self.watch.news() {
+    fn poll_termination(&mut self) {
+        while let Some(message) = self.termination.poll() {
             self.tell(message);
         }
     }
 
     fn tick(&mut self) {
-        self.look_outside();
+        self.poll_termination();
         for host in 0..self.hosts.len() {
             for reply in self.hosts[host].collect() {
                 self.tell(Message::Reply(HostId(host), reply));

@@ -11,7 +11,7 @@ use cwt_plan::Plan;
 use cwt_reports::{Destination, Reports, Summary};
 use cwt_results::ledger::Ledger;
 
-use super::watch::{self, unless_signalled};
+use super::termination::{self, unless_signalled};
 
 /// How long a stream's reader may keep a run waiting that has been told to end.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -62,7 +62,7 @@ impl Ending<'_> {
     fn complete_streams(&mut self, mut streams: Vec<Destination>, thread: &Background) {
         streams.retain_mut(|stream| stream.enter_failure(self.ledger));
         // This is the last moment at which a signal counts, since a stream cannot take back what it says next.
-        if watch::is_signalled() {
+        if termination::is_signalled() {
             self.ledger.enter_signal();
         }
         for mut stream in streams {

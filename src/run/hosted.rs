@@ -11,8 +11,8 @@ use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
 
 use super::protocol::Setup;
+use super::termination;
 use super::threads::{self, Replier};
-use super::watch;
 use crate::hosted::nextest::Keepers;
 use crate::hosted::{Owners, Stopped};
 
@@ -36,7 +36,8 @@ pub fn watch_strays(setups: &[Setup], reply: Replier) -> Option<Arc<dyn StrayWat
 pub fn stop(owners: &Owners, ledger: &mut Ledger, reports: Feed, clock: Clock, patience: Duration) {
     let waiting = |name| format!("the fixture `{name}` is still starting; it is dropped as soon as it has started");
     cwt_reports::print_notes(&owners.starting().into_iter().map(waiting).collect::<Vec<_>>());
-    let Stopped { drops, left } = owners.stop(clock, patience, &|| watch::is_in_a_hurry() || watch::is_exit_called());
+    let Stopped { drops, left } =
+        owners.stop(clock, patience, &|| termination::is_in_a_hurry() || termination::is_exit_called());
     ledger.problems.extend(left);
     if !drops.actions.is_empty() {
         // They belong to no suite, and a drop needs none to be shown.

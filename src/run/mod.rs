@@ -8,7 +8,7 @@
 //! ```
 
 pub mod process;
-pub mod watch;
+pub mod termination;
 
 mod dispatcher;
 mod driver;
@@ -36,7 +36,7 @@ use self::dispatcher::{Dispatcher, Message, Settings};
 use self::driver::{Driver, StartHost};
 use self::process::{Launch, Process};
 use self::protocol::{HostId, Setup};
-use self::threads::{Replier, Scripts, Telling, Threads};
+use self::threads::{Replier, Reporting, Scripts, Threads};
 use crate::definitions::Scope;
 use crate::engines::Script;
 use crate::hosted::Owners;
@@ -142,10 +142,10 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
 
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
     // inside a step, it cannot be told from the programs that those have started.
-    if watch::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
+    if termination::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
         cwt_os::platform::kill_descendants(clock.now());
     }
-    cwt_results::update::conclude(&mut ledger, &plan, &paths, options, watch::is_signalled());
+    cwt_results::update::conclude(&mut ledger, &plan, &paths, options, termination::is_signalled());
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list
         && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)
@@ -215,7 +215,7 @@ fn threads(
     Box::new(move |host, suite| {
         let (library, scripts) = (Arc::clone(&libraries[suite]), Arc::clone(&compiled));
         let (hosting, reply) = (Arc::clone(&hosting), replier(&driver, host));
-        Box::new(Threads::new(library, setups[suite].clone(), scripts, hosting, reply, Telling::WhenAsked))
+        Box::new(Threads::new(library, setups[suite].clone(), scripts, hosting, reply, Reporting::WhenAsked))
     })
 }
 
@@ -231,8 +231,8 @@ fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, dr
     };
     let launches: Vec<_> = setups.into_iter().map(launch).map(Arc::new).collect();
     Box::new(move |host, suite| {
-        let mourner = driver.clone();
-        let died = move |death| mourner.tell(Message::Died(host, death));
+        let listener = driver.clone();
+        let died = move |death| listener.tell(Message::Died(host, death));
         Box::new(Process::start(Arc::clone(&launches[suite]), replier(&driver, host), died))
     })
 }

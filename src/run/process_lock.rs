@@ -11,7 +11,7 @@ use cwt_plan::Plan;
 use cwt_project::options::Options;
 use cwt_project::workspace::{fingerprint, state_folder};
 
-use super::watch::unless_signalled;
+use super::termination::unless_signalled;
 
 /// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {

@@ -91,7 +91,7 @@ pub enum Reply {
     },
     /// A worker has begun to wait in an async function, or has ended that.
     Activity(WorkerId, Activity),
-    Standstill(WorkerId, Standstill),
+    Pause(WorkerId, Pause),
     /// A worker's thread has died, or could not be started.
     Broken(WorkerId, String),
     /// The shared fixtures that the host has built and not dropped.
@@ -109,10 +109,10 @@ pub enum TaskState {
 
 /// A worker's [stopwatch](super::stopwatch) stands still, or goes on. It also stands until a task's first action.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub enum Standstill {
+pub enum Pause {
     Began,
     Ended {
-        /// The length of all the task's standstills so far.
+        /// The length of all the task's pauses so far.
         total: Duration,
     },
 }

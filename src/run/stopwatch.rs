@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use cwt_core::overhead::Timekeeper;
 use cwt_results::record::Clock;
 
-use super::protocol::{Reply, Standstill, WorkerId};
+use super::protocol::{Pause, Reply, WorkerId};
 use super::threads::Replier;
 
 /// Getting a scenario ready is usually quicker than this, and then not worth a reply.
@@ -42,7 +42,7 @@ impl Stopwatch {
 
     pub fn begin_action(&self) {
         if self.run_on() && self.total.get() > NEGLIGIBLE {
-            self.tell(Standstill::Ended { total: self.total.get() });
+            self.tell(Pause::Ended { total: self.total.get() });
         }
     }
 
@@ -60,9 +60,9 @@ impl Stopwatch {
         true
     }
 
-    fn tell(&self, standstill: Standstill) {
+    fn tell(&self, pause: Pause) {
         if std::process::id() == self.process {
-            (self.reply)(Reply::Standstill(self.worker, standstill));
+            (self.reply)(Reply::Pause(self.worker, pause));
         }
     }
 }
@@ -70,13 +70,13 @@ impl Stopwatch {
 impl Timekeeper for Stopwatch {
     fn stop(&self) {
         self.stopped_at.set(self.stopped_at.get().or(Some(Instant::now())));
-        self.tell(Standstill::Began);
+        self.tell(Pause::Began);
     }
 
     fn start(&self) {
         // The telling is cwt's own work too, though too little of it to tell of.
         let so_far = self.stopped_at.get().map_or(Duration::ZERO, |at| at.elapsed());
-        self.tell(Standstill::Ended { total: self.total.get() + so_far });
+        self.tell(Pause::Ended { total: self.total.get() + so_far });
         self.run_on();
     }
 }

@@ -35,7 +35,7 @@ pub type Replier = Arc<dyn Fn(Reply) + Send + Sync>;
 
 /// When a worker says how far it is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Telling {
+pub enum Reporting {
     /// Before each action, since that may be the last thing that its process does.
     Eagerly,
     /// At the end of its task, and when [`Host::collect`] asks. That is many times cheaper.
@@ -48,7 +48,7 @@ struct Shared {
     setup: Setup,
     scripts: Arc<dyn Scripts>,
     reply: Replier,
-    telling: Telling,
+    reporting: Reporting,
 }
 
 pub struct Threads {
@@ -108,7 +108,7 @@ impl Threads {
         scripts: Arc<dyn Scripts>,
         hosting: Arc<dyn Hosting>,
         reply: Replier,
-        telling: Telling,
+        reporting: Reporting,
     ) -> Self {
         let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
@@ -116,7 +116,7 @@ impl Threads {
             move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect::<Vec<_>>()));
         let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
-            shared: Arc::new(Shared { engines, setup, scripts, reply, telling }),
+            shared: Arc::new(Shared { engines, setup, scripts, reply, reporting }),
             workers: Vec::new(),
             _strays: strays,
         }
@@ -222,13 +222,14 @@ impl Worker {
 
     fn tell_of_sleep(&self) {
         let (id, reply) = (self.id, Arc::clone(&self.shared.reply));
-        let shortest = if self.shared.telling == Telling::WhenAsked { Duration::ZERO } else { SHORTEST_ISOLATED_SLEEP };
+        let shortest =
+            if self.shared.reporting == Reporting::WhenAsked { Duration::ZERO } else { SHORTEST_ISOLATED_SLEEP };
         sleep::listen(sleep::Listener { shortest, tell: Box::new(move |now| reply(Reply::Activity(id, now))) });
     }
 
     /// Records a task that is expected to have this many actions, and replies.
     fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: impl FnOnce(&mut dyn FnMut(Event))) {
-        let tells_each_start = is_in_lockstep || self.shared.telling == Telling::Eagerly;
+        let tells_each_start = is_in_lockstep || self.shared.reporting == Reporting::Eagerly;
         let mut attempt = Attempt::new(now);
         attempt.actions.reserve_exact(actions);
         *lock(&self.state.news) = Some(attempt);
@@ -271,7 +272,7 @@ impl Worker {
     }
 
     fn is_bulky(&self, news: Option<&Attempt>) -> bool {
-        matches!((self.shared.telling, news), (Telling::Eagerly, Some(news)) if news.weight() > BULKY)
+        matches!((self.shared.reporting, news), (Reporting::Eagerly, Some(news)) if news.weight() > BULKY)
     }
 
     fn tell(&self, news: Option<Attempt>, state: TaskState) {

@@ -12,7 +12,7 @@ use cwt_results::saved::watch::Key;
 pub fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
     let label = file.label();
     let mut copies: HashMap<u64, u32> = HashMap::new();
-    let key = |entry: &cwt_vm::compiler::Entry| {
+    let key = |entry: &cwt_vm::compiler::ScenarioEntry| {
         let (origin, mut hasher) = (entry.origin(file.document()), DefaultHasher::new());
         (runner, &label, &entry.header.name, &entry.header.tags).hash(&mut hasher);
         for step in origin.background_steps().chain(&origin.scenario.steps) {

@@ -6,7 +6,7 @@ use cwt_core::gherkin;
 use cwt_core::gherkin::ast::{Document, Title};
 use cwt_core::plan::Case;
 use cwt_core::source::Source;
-use cwt_vm::compiler::Entry;
+use cwt_vm::compiler::ScenarioEntry;
 
 use crate::names;
 
@@ -17,17 +17,17 @@ pub struct FeatureFile {
     prefix: String,
     pub source: Arc<Source>,
     document: OnceLock<Document>,
-    /// The heading of the feature, and then of each rule, as [`Entry::section`] counts them.
+    /// The heading of the feature, and then of each rule, as [`ScenarioEntry::section`] counts them.
     pub sections: Vec<Title>,
     /// All its scenarios, selected or not.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScenarioEntry>,
     /// The selected ones, with their steps resolved. Empty under `--list`.
     pub cases: Arc<Vec<Case>>,
     names: OnceLock<Vec<String>>,
 }
 
 impl FeatureFile {
-    pub fn new(document: Document, entries: Vec<Entry>) -> Self {
+    pub fn new(document: Document, entries: Vec<ScenarioEntry>) -> Self {
         Self {
             suite: 0,
             prefix: String::new(),

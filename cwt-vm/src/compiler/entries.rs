@@ -13,7 +13,7 @@ use super::interpolate::{self, Interpolator};
 
 /// A scenario that can be chosen and compiled.
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct ScenarioEntry {
     /// Its name, place and tags.
     pub header: Arc<Header>,
     /// The line of its heading, which for a row is the outline's.
@@ -38,7 +38,7 @@ pub struct Origin<'d> {
     pub row: Option<(&'d Examples, &'d Row)>,
 }
 
-impl Entry {
+impl ScenarioEntry {
     /// Finds the scenario in the document that it was listed from.
     pub fn origin<'d>(&self, document: &'d Document) -> Origin<'d> {
         let feature = document.feature.as_ref().expect("a document with a scenario has a feature");
@@ -79,7 +79,7 @@ impl<'d> Origin<'d> {
 }
 
 /// Lists the scenarios in file order, or refuses a file that would expand past the limits.
-pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
+pub fn entries(document: &Document) -> Result<Vec<ScenarioEntry>, Diagnostic> {
     let Some(feature) = &document.feature else { return Ok(Vec::new()) };
     check_size(document, &AtomicUsize::new(0))?;
     let shared = Arc::new(feature_at(Arc::clone(&document.source.path), &feature.body.title));
@@ -101,7 +101,13 @@ pub fn entries(document: &Document) -> Result<Vec<Entry>, Diagnostic> {
                 location,
                 tags,
             };
-            entries.push(Entry { header: Arc::new(header), heading_line: title.location.line, section, scenario, row });
+            entries.push(ScenarioEntry {
+                header: Arc::new(header),
+                heading_line: title.location.line,
+                section,
+                scenario,
+                row,
+            });
         };
         let name = &origin.scenario.title.name;
         if origin.scenario.examples.is_empty() {

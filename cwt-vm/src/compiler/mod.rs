@@ -16,7 +16,7 @@ use cwt_core::gherkin::ast::{self, Document};
 use cwt_core::plan::{Case, CaseSteps, Match, PlannedStep, Resolution, StepPool};
 
 use self::codegen::Shape;
-pub use self::entries::{Entry, Origin, check_size, entries, expanded_steps};
+pub use self::entries::{Origin, ScenarioEntry, check_size, entries, expanded_steps};
 use self::interpolate::{Interpolator, TooLarge};
 use crate::bytecode::{Chunk, Program};
 use crate::resolver::Scratch;
@@ -25,7 +25,7 @@ use crate::{Hooks, Resolver};
 /// Compiles the chosen scenarios of a document.
 pub fn compile(
     document: &Document,
-    chosen: &[Entry],
+    chosen: &[ScenarioEntry],
     resolver: &Resolver,
     hooks: Hooks,
 ) -> Result<Program, Diagnostic> {
@@ -37,7 +37,7 @@ pub fn compile(
 /// `known` has what its steps have matched there, in running order. Only a step that has nothing is matched again.
 pub fn recompile(
     document: &Document,
-    entry: &Entry,
+    entry: &ScenarioEntry,
     known: Vec<Option<Match>>,
     resolver: &Resolver,
 ) -> Result<Program, Diagnostic> {
@@ -46,7 +46,7 @@ pub fn recompile(
 
 fn compile_knowing(
     document: &Document,
-    chosen: &[Entry],
+    chosen: &[ScenarioEntry],
     resolver: &Resolver,
     hooks: Hooks,
     known: Vec<Option<Match>>,
@@ -83,7 +83,7 @@ fn compile_knowing(
     Ok(Program { cases: Arc::new(cases), chunks, constants })
 }
 
-fn shape_of(entry: &Entry, steps: &CaseSteps, resolver: &Resolver, hooks: Hooks) -> Shape {
+fn shape_of(entry: &ScenarioEntry, steps: &CaseSteps, resolver: &Resolver, hooks: Hooks) -> Shape {
     let chosen =
         |kind, wanted: bool| resolver.table.hooks_where(kind, |hook| wanted && hook.applies_to(&entry.header.tags));
     let mut uncallable = Vec::new();
@@ -117,7 +117,7 @@ struct Compiler<'d> {
 }
 
 impl<'d> Compiler<'d> {
-    fn scenario(&mut self, entry: &Entry) -> Result<(), TooLarge> {
+    fn scenario(&mut self, entry: &ScenarioEntry) -> Result<(), TooLarge> {
         let origin = entry.origin(self.document);
         let mut keyword = None;
         self.interpolator.select(None);

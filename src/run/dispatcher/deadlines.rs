@@ -9,7 +9,7 @@ use cwt_results::ledger::Fault;
 
 use super::pool::{Assignment, Cancellation, HostState, Work};
 use super::{Command, Dispatcher, Pace, Signal};
-use crate::run::protocol::{HostId, Request, Standstill, WorkerId};
+use crate::run::protocol::{HostId, Pause, Request, WorkerId};
 
 /// How long a cancelled step has to give way, before it counts as blocked.
 pub const GRACE: Duration = Duration::from_millis(500);
@@ -124,11 +124,11 @@ impl Dispatcher {
         }
     }
 
-    pub(super) fn on_standstill(&mut self, id: WorkerId, standstill: Standstill) {
+    pub(super) fn on_pause(&mut self, id: WorkerId, pause: Pause) {
         let Some(assignment) = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut()) else { return };
-        match standstill {
-            Standstill::Began => assignment.stopped_since = Some(self.now),
-            Standstill::Ended { total } => (assignment.stopped_since, assignment.stood_still) = (None, total),
+        match pause {
+            Pause::Began => assignment.paused_since = Some(self.now),
+            Pause::Ended { total } => (assignment.paused_since, assignment.paused_for) = (None, total),
         }
     }
 

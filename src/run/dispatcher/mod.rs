@@ -188,7 +188,7 @@ impl Dispatcher {
         match reply {
             Reply::Progress { worker, news, state } => self.on_progress(worker, news, state),
             Reply::Activity(worker, activity) => self.on_activity(worker, activity),
-            Reply::Standstill(worker, standstill) => self.on_standstill(worker, standstill),
+            Reply::Pause(worker, pause) => self.on_pause(worker, pause),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
             Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((process, id), detail),

@@ -7,8 +7,8 @@ use cwt_results::record::Attempt;
 
 use crate::run::protocol::{HostId, WorkerId};
 
-/// The longest that one standstill of a worker's clock holds off a time limit. By then the worker is stuck.
-const LONGEST_STANDSTILL: Duration = Duration::from_secs(30);
+/// The longest that one pause of a worker's clock holds off a time limit. By then the worker is stuck.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 /// A scenario that has left the schedule, and holds its locks.
 pub struct Job {
@@ -47,9 +47,9 @@ pub struct Assignment {
     /// How long it has waited so before. None of that counts against a time limit.
     pub waited: Duration,
     /// Since when the worker's clock has been standing still.
-    pub stopped_since: Option<Duration>,
+    pub paused_since: Option<Duration>,
     /// How long it has stood still before. The attempt's times are by that clock.
-    pub stood_still: Duration,
+    pub paused_for: Duration,
     /// Its time is the attempt's own.
     pub timed_out: Option<(Cancellation, Detail)>,
     /// Its time is the run's.
@@ -68,8 +68,8 @@ impl Assignment {
             is_asleep: false,
             waiting_since: None,
             waited: Duration::ZERO,
-            stopped_since: None,
-            stood_still: Duration::ZERO,
+            paused_since: None,
+            paused_for: Duration::ZERO,
             timed_out: None,
             interrupted: None,
             named_slow: None,
@@ -93,9 +93,9 @@ impl Assignment {
     pub fn workers_time(&self, now: Duration) -> Duration {
         let Attempt { started, running, actions, .. } = &self.attempt;
         let has_begun = running.is_some() || !actions.is_empty();
-        let stopped_since = if has_begun { self.stopped_since } else { Some(*started + self.stood_still) };
-        let standing = stopped_since.map_or(Duration::ZERO, |since| now.saturating_sub(since).min(LONGEST_STANDSTILL));
-        now.saturating_sub(self.stood_still + standing)
+        let paused_since = if has_begun { self.paused_since } else { Some(*started + self.paused_for) };
+        let standing = paused_since.map_or(Duration::ZERO, |since| now.saturating_sub(since).min(LONGEST_PAUSE));
+        now.saturating_sub(self.paused_for + standing)
     }
 }
 

@@ -14,9 +14,9 @@ use cwt_os::platform;
 use super::mark::Mark;
 use super::sources::Sources;
 use super::trail;
-use super::wire::{GREETING, Letter, Response};
+use super::wire::{FromWorker, GREETING, ToWorker};
 use crate::run::protocol::{Host, Reply, Request, Task, TaskState};
-use crate::run::threads::{Telling, Threads};
+use crate::run::threads::{Reporting, Threads};
 
 /// How long a task runs before another thread listens to the parent meanwhile, who may want to cancel it.
 const UNWATCHED: Duration = Duration::from_millis(10);
@@ -47,7 +47,7 @@ fn connect(exit: Sender<()>) -> io::Result<&'static Mutex<Listener>> {
     let mut pipe = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
     writeln!(pipe, "{GREETING}").and_then(|()| pipe.flush())?;
-    let Letter::Setup { setup, trail } = Letter::read(&mut input)? else {
+    let ToWorker::Setup { setup, trail } = ToWorker::read(&mut input)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
     let library = Arc::new(Library::new(setup.definitions.registry()));
@@ -57,11 +57,11 @@ fn connect(exit: Sender<()>) -> io::Result<&'static Mutex<Listener>> {
     let addressee = Arc::clone(&parent);
     let reply = Arc::new(move |reply| addressee.tell(reply));
     let threads =
-        Threads::new(library, setup, Arc::clone(&sources) as _, Arc::clone(&parent) as _, reply, Telling::Eagerly);
+        Threads::new(library, setup, Arc::clone(&sources) as _, Arc::clone(&parent) as _, reply, Reporting::Eagerly);
     Ok(LISTENER.get_or_init(|| Mutex::new(Listener { input, threads, sources, parent, exit })))
 }
 
-/// Whichever thread has it reads the parent's letters.
+/// Whichever thread has it reads the parent's messages.
 struct Listener {
     input: BufReader<File>,
     threads: Threads,
@@ -73,18 +73,18 @@ struct Listener {
 impl Listener {
     fn listen_until_a_start(&mut self) {
         loop {
-            match Letter::read(&mut self.input) {
-                Ok(Letter::Scenario { worker, id, now, matches }) => {
+            match ToWorker::read(&mut self.input) {
+                Ok(ToWorker::Scenario { worker, id, now, matches }) => {
                     self.sources.expect(id, matches);
                     let task = Task::Scenario { id, is_in_lockstep: false, is_alone: true };
                     return self.threads.send(Request::Start { worker, task, now });
                 }
-                Ok(Letter::Request(start @ Request::Start { .. })) => return self.threads.send(start),
-                Ok(Letter::Request(Request::Exit)) => _ = self.exit.send(()),
-                Ok(Letter::Request(request)) => self.threads.send(request),
-                Ok(Letter::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
-                Ok(Letter::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
-                Ok(Letter::Setup { .. }) | Err(_) => die(),
+                Ok(ToWorker::Request(start @ Request::Start { .. })) => return self.threads.send(start),
+                Ok(ToWorker::Request(Request::Exit)) => _ = self.exit.send(()),
+                Ok(ToWorker::Request(request)) => self.threads.send(request),
+                Ok(ToWorker::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
+                Ok(ToWorker::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
+                Ok(ToWorker::Setup { .. }) | Err(_) => die(),
             }
         }
     }
@@ -128,7 +128,7 @@ impl Hosting for Parent {
     fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
         let (sender, answer) = channel();
         lock(&self.waiting).push((recipe.clone(), sender));
-        lock(&self.outlet).send(&Response::Hosted(recipe.clone()));
+        lock(&self.outlet).send(&FromWorker::Hosted(recipe.clone()));
         answer
     }
 }
@@ -148,15 +148,15 @@ impl Outlet {
         {
             match state {
                 TaskState::Running if self.trail.add(&mark) => return,
-                TaskState::Done => return self.send(&Response::Done(mark)),
+                TaskState::Done => return self.send(&FromWorker::Done(mark)),
                 _ => {}
             }
         }
-        self.send(&Response::Reply(reply));
+        self.send(&FromWorker::Reply(reply));
     }
 
     /// One that cannot be sent needs no care: the listener is about to see that the parent is gone.
-    fn send(&mut self, response: &Response) {
+    fn send(&mut self, response: &FromWorker) {
         self.responses += 1;
         let _ = response.write(&mut self.pipe);
     }

@@ -19,7 +19,7 @@ use cwt_plan::Plan;
 use super::replies::Replies;
 use super::requests::{Queue, Requests};
 use super::trail;
-use super::wire::{GREETING, Letter, Response};
+use super::wire::{FromWorker, GREETING, ToWorker};
 use crate::run::protocol::{Death, Host, Reply, Request, Setup};
 use crate::run::threads::Replier;
 
@@ -39,8 +39,8 @@ pub struct Launch {
 }
 
 /// What wakes the supervisor.
-enum Call {
-    LettersWait,
+enum Wakeup {
+    MessagesQueued,
     EndOfReplies,
 }
 
@@ -62,7 +62,7 @@ impl KillSwitch {
 #[derive(Clone)]
 pub struct Process {
     queue: Arc<Mutex<Queue>>,
-    supervisor: Sender<Call>,
+    supervisor: Sender<Wakeup>,
     /// Nothing before the process has started, and after its death.
     replies: Arc<Mutex<Option<Replies>>>,
     switch: Arc<Mutex<KillSwitch>>,
@@ -71,11 +71,11 @@ pub struct Process {
 impl Process {
     /// `died` is called once, after the last reply.
     pub fn start(launch: Arc<Launch>, reply: Replier, died: impl FnOnce(Death) + Send + 'static) -> Self {
-        let (supervisor, calls) = channel();
+        let (supervisor, wakeups) = channel();
         let process = Self { queue: Arc::default(), supervisor, replies: Arc::default(), switch: Arc::default() };
         let trail = scratch::path();
-        process.post(Letter::Setup { setup: launch.setup.clone(), trail: trail.clone().into() });
-        let supervisor = Supervisor { launch, process: process.clone(), calls };
+        process.post(ToWorker::Setup { setup: launch.setup.clone(), trail: trail.clone().into() });
+        let supervisor = Supervisor { launch, process: process.clone(), wakeups };
         std::thread::spawn(move || {
             let death = supervisor.supervise(&trail, &reply).unwrap_or_else(|error| Death {
                 had_started: false,
@@ -90,17 +90,17 @@ impl Process {
         process
     }
 
-    fn post(&self, letter: Letter) {
-        if lock(&self.queue).add(letter) {
+    fn post(&self, message: ToWorker) {
+        if lock(&self.queue).add(message) {
             // If the process is dead, the dispatcher is about to hear that.
-            let _ = self.supervisor.send(Call::LettersWait);
+            let _ = self.supervisor.send(Wakeup::MessagesQueued);
         }
     }
 }
 
 impl Host for Process {
     fn send(&mut self, request: Request) {
-        self.post(Letter::Request(request));
+        self.post(ToWorker::Request(request));
     }
 
     fn collect(&mut self) -> Vec<Reply> {
@@ -116,7 +116,7 @@ impl Host for Process {
 struct Supervisor {
     launch: Arc<Launch>,
     process: Process,
-    calls: Receiver<Call>,
+    wakeups: Receiver<Wakeup>,
 }
 
 impl Supervisor {
@@ -136,7 +136,7 @@ impl Supervisor {
         let reader = Arc::clone(&relay);
         std::thread::spawn(move || {
             reader.read(stdout);
-            let _ = reader.process.supervisor.send(Call::EndOfReplies);
+            let _ = reader.process.supervisor.send(Wakeup::EndOfReplies);
         });
         let status = self.wait_for_death(&mut child, &relay.requests)?;
         let mut replies = lock(&self.process.replies).take().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -162,12 +162,12 @@ impl Supervisor {
         Ok(child)
     }
 
-    /// Writes letters until the process is dead, with all that it has started, and its replies are read.
+    /// Writes messages until the process is dead, with all that it has started, and its replies are read.
     fn wait_for_death(&self, child: &mut Child, requests: &Requests) -> io::Result<ExitStatus> {
         let has_replies_left = loop {
-            match self.calls.recv_timeout(POLL) {
-                Ok(Call::LettersWait) => requests.write(),
-                Ok(Call::EndOfReplies) => break false,
+            match self.wakeups.recv_timeout(POLL) {
+                Ok(Wakeup::MessagesQueued) => requests.write(),
+                Ok(Wakeup::EndOfReplies) => break false,
                 Err(_) if child.try_wait()?.is_some() => break true,
                 Err(_) => {}
             }
@@ -177,7 +177,7 @@ impl Supervisor {
             std::thread::sleep(Duration::from_millis(1));
         }
         lock(&self.process.switch).pull();
-        while has_replies_left && matches!(self.calls.recv_timeout(PATIENCE), Ok(Call::LettersWait)) {}
+        while has_replies_left && matches!(self.wakeups.recv_timeout(PATIENCE), Ok(Wakeup::MessagesQueued)) {}
         child.wait()
     }
 }
@@ -200,9 +200,9 @@ impl Relay {
         self.has_greeted.store(true, Ordering::SeqCst);
         let ask = |recipe| {
             let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
-            std::thread::spawn(move || _ = answer.recv().map(|answer| process.post(Letter::Hosted(recipe, answer))));
+            std::thread::spawn(move || _ = answer.recv().map(|answer| process.post(ToWorker::Hosted(recipe, answer))));
         };
-        while let Ok(response) = Response::read(&mut stream) {
+        while let Ok(response) = FromWorker::read(&mut stream) {
             self.requests.write_after(|| {
                 if let Some(replies) = &mut *lock(&self.process.replies) {
                     replies.pass_on(response, &*self.reply, &ask);

@@ -7,7 +7,7 @@ use cwt_core::exec::Recipe;
 use cwt_results::record::Attempt;
 
 use super::trail;
-use super::wire::Response;
+use super::wire::FromWorker;
 use crate::run::protocol::{Reply, TaskState, WorkerId};
 
 pub struct Replies {
@@ -28,17 +28,17 @@ impl Replies {
     }
 
     /// Passes on the progress that came before a response, and then that.
-    pub fn pass_on(&mut self, response: Response, reply: &dyn Fn(Reply), ask: &dyn Fn(Recipe)) {
+    pub fn pass_on(&mut self, response: FromWorker, reply: &dyn Fn(Reply), ask: &dyn Fn(Recipe)) {
         let mut earlier = self.trail.take(self.responses);
         self.responses += 1;
         let last = match response {
-            Response::Reply(last) => Some(last),
-            Response::Hosted(recipe) => {
+            FromWorker::Reply(last) => Some(last),
+            FromWorker::Hosted(recipe) => {
                 ask(recipe);
                 None
             }
             // The whole of a quick scenario makes one reply.
-            Response::Done(mark) => {
+            FromWorker::Done(mark) => {
                 let begun = earlier.pop_if(|(worker, _)| *worker == mark.worker);
                 let mut news = begun.map_or_else(|| Attempt::new(Default::default()), |(_, news)| news);
                 mark.add_to(&mut news);

@@ -1,4 +1,4 @@
-//! The parent's letters to a worker process.
+//! The parent's messages to a worker process.
 //!
 //! They are made under the run's lock, where nothing may block. So they wait in a queue for a thread that may.
 
@@ -10,20 +10,20 @@ use cwt_core::lock;
 use cwt_plan::Plan;
 
 use super::matches::Matches;
-use super::wire::Letter;
+use super::wire::ToWorker;
 use crate::run::protocol::{Request, Task};
 
 #[derive(Default)]
 pub struct Queue {
-    letters: Vec<Letter>,
+    messages: Vec<ToWorker>,
     /// Whether a thread is sure to write them, without being woken.
     is_attended: bool,
 }
 
 impl Queue {
     /// Says whether a thread must be woken to write it.
-    pub fn add(&mut self, letter: Letter) -> bool {
-        self.letters.push(letter);
+    pub fn add(&mut self, message: ToWorker) -> bool {
+        self.messages.push(message);
         !self.is_attended
     }
 }
@@ -46,29 +46,29 @@ impl Requests {
         Self { queue, plan, input: Mutex::new(input) }
     }
 
-    /// Does the work, and then writes the letters that it has led to.
+    /// Does the work, and then writes the messages that it has led to.
     pub fn write_after(&self, work: impl FnOnce()) {
         lock(&self.queue).is_attended = true;
         work();
         self.write();
     }
 
-    /// Writes the letters that wait. One that cannot be written shows as the death that is its cause.
+    /// Writes the messages that wait. One that cannot be written shows as the death that is its cause.
     pub fn write(&self) {
         let Input { pipe, has_file } = &mut *lock(&self.input);
-        let Queue { letters, .. } = std::mem::take(&mut *lock(&self.queue));
-        for letter in letters.as_slice() {
-            let &Letter::Request(Request::Start { worker, task: Task::Scenario { id, .. }, now }) = letter else {
-                let _ = letter.write(pipe);
+        let Queue { messages, .. } = std::mem::take(&mut *lock(&self.queue));
+        for message in messages.as_slice() {
+            let &ToWorker::Request(Request::Start { worker, task: Task::Scenario { id, .. }, now }) = message else {
+                let _ = message.write(pipe);
                 continue;
             };
             if !std::mem::replace(&mut has_file[id.file], true) {
                 let source = &self.plan.files[id.file].source;
                 let (path, text) = (source.path.to_string(), source.text.to_string());
-                let _ = Letter::Source { file: id.file, path, text }.write(pipe);
+                let _ = ToWorker::Source { file: id.file, path, text }.write(pipe);
             }
             let matches = Matches::of(&self.plan.files[id.file].cases[id.case]);
-            let _ = Letter::Scenario { worker, id, now, matches }.write(pipe);
+            let _ = ToWorker::Scenario { worker, id, now, matches }.write(pipe);
         }
     }
 }

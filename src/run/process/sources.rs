@@ -8,7 +8,7 @@ use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
 use cwt_plan::ScenarioId;
-use cwt_vm::compiler::{self, Entry};
+use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Resolver};
 
 use super::matches::Matches;
@@ -27,7 +27,7 @@ pub struct Sources {
 struct File {
     source: Arc<Source>,
     /// The worker parses it, since that knows to leave the time out of its scenario's.
-    parsed: OnceLock<(Document, Vec<Entry>)>,
+    parsed: OnceLock<(Document, Vec<ScenarioEntry>)>,
 }
 
 impl Sources {

@@ -24,7 +24,7 @@ const NUMBERS: u8 = 1;
 
 /// What the parent writes.
 #[derive(Serialize, Deserialize)]
-pub enum Letter {
+pub enum ToWorker {
     Setup {
         setup: Setup,
         /// The path of the [trail](super::trail).
@@ -50,7 +50,7 @@ pub enum Letter {
 
 /// What the worker writes.
 #[derive(Serialize, Deserialize)]
-pub enum Response {
+pub enum FromWorker {
     Reply(Reply),
     /// Asks for the handle of a hosted fixture.
     Hosted(Recipe),
@@ -59,7 +59,7 @@ pub enum Response {
     Done(Mark),
 }
 
-impl Letter {
+impl ToWorker {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
         let Self::Scenario { worker, id: ScenarioId { file, entry, case }, now, matches } = self else {
             return write_packed(stream, self);
@@ -92,7 +92,7 @@ impl Letter {
     }
 }
 
-impl Response {
+impl FromWorker {
     pub fn write(&self, stream: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Done(mark) => write_numbers(stream, &mark.encode(), &[]),

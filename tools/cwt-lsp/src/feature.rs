@@ -11,7 +11,7 @@ use cwt_core::lint;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::{Location, Source};
 use cwt_core::step_table::DefinitionId;
-use cwt_vm::compiler::{self, Entry};
+use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Resolver};
 
 use crate::file::{File, Site, Span};
@@ -22,7 +22,7 @@ pub struct Feature {
     /// What keeps the runner from using the file at all.
     pub errors: Vec<Diagnostic>,
     /// Its scenarios, one for each row of an outline.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ScenarioEntry>,
 }
 
 /// A feature with its steps resolved.

@@ -6,7 +6,7 @@
 use super::cell::{Content, Guess, Offer, Scalar, items};
 use super::error::{Error, Place, Problem};
 use super::reader::{NO_SUCH_NAME, Reader};
-use super::row::Entry;
+use super::row::KeyValue;
 use crate::argument::convert;
 use crate::diagnostic::clip;
 
@@ -17,7 +17,11 @@ const ENUM: &str = "string or map";
 
 /// The offer of the entry's content that suits its field, or nothing if the field refuses no value at all.
 /// The entries `before` are those that the record needs to get as far as this field.
-pub fn offer<'v>(reader: &mut Reader<'_>, before: &[Entry<'_>], entry: Entry<'v>) -> Result<Option<Offer<'v>>, Error> {
+pub fn offer<'v>(
+    reader: &mut Reader<'_>,
+    before: &[KeyValue<'_>],
+    entry: KeyValue<'v>,
+) -> Result<Option<Offer<'v>>, Error> {
     let mut field = Field { reader, before, entry, is_list: false };
     let mut refusal = field.refusal_of_poison();
     if matches!(&refusal, Some(Problem::WrongKind(wanted)) if LISTS.iter().any(|list| wanted.starts_with(list))) {
@@ -38,8 +42,8 @@ pub fn offer<'v>(reader: &mut Reader<'_>, before: &[Entry<'_>], entry: Entry<'v>
 
 struct Field<'a, 't> {
     reader: &'a mut Reader<'t>,
-    before: &'a [Entry<'a>],
-    entry: Entry<'a>,
+    before: &'a [KeyValue<'a>],
+    entry: KeyValue<'a>,
     is_list: bool,
 }
 

@@ -8,7 +8,7 @@ use super::cell::{Content, Guess, Offer};
 use super::error::{Error, Place, Problem};
 use super::guess;
 use super::reader::{NO_SUCH_NAME, Reader, Source, Trial};
-use super::row::Entry;
+use super::row::KeyValue;
 use crate::argument::{TableError, names};
 
 const UNCHECKABLE: &str = "serde does not show whether this field takes the cell or drops it, as with a flattened \
@@ -37,8 +37,8 @@ struct Given<'t> {
     value: Offer<'t>,
 }
 
-fn entries<'g>(given: &'g [Given<'_>]) -> Vec<Entry<'g>> {
-    given.iter().map(|given| Entry::new(given.column, &given.key, given.value)).collect()
+fn entries<'g>(given: &'g [Given<'_>]) -> Vec<KeyValue<'g>> {
+    given.iter().map(|given| KeyValue::new(given.column, &given.key, given.value)).collect()
 }
 
 /// The search for the fields of one row.
@@ -161,7 +161,7 @@ impl<'t> Search<'_, 't> {
 
     /// A trial with a value under `key`, twice: a field that takes the value then fails too.
     fn twice(&mut self, key: &str, value: Offer<'_>) -> Trial {
-        self.reader.trial_after(&entries(&self.given), &[Entry::new(0, key, value); 2])
+        self.reader.trial_after(&entries(&self.given), &[KeyValue::new(0, key, value); 2])
     }
 
     fn poisoned(&mut self, key: &str) -> Trial {
@@ -177,13 +177,13 @@ impl<'t> Search<'_, 't> {
     }
 
     fn takes_none(&mut self, key: &str, state: &Trial) -> bool {
-        let none = Entry::new(0, key, Content::Nothing.guessed(Guess::Text));
+        let none = KeyValue::new(0, key, Content::Nothing.guessed(Guess::Text));
         let trial = self.reader.trial_after(&entries(&self.given), &[none]);
         trial == *state || trial.err().is_none_or(|error| error.missing_field_name().is_some())
     }
 
     fn give(&mut self, column: usize, key: String, content: Content<'t>) -> Result<(), TableError> {
-        let value = guess::offer(self.reader, &entries(&self.given), Entry::new(column, &key, content.plain()))
+        let value = guess::offer(self.reader, &entries(&self.given), KeyValue::new(column, &key, content.plain()))
             .map_err(|error| self.reader.report(self.source, error))?
             .ok_or_else(|| self.reader.table.cell_error(0, column, UNCHECKABLE))?;
         let value = Offer { content, guess: value.guess, is_list: value.is_list };
@@ -196,7 +196,7 @@ impl<'t> Search<'_, 't> {
         if let Some(earlier) = (0..self.keys.len()).find(|&at| at != column && self.keys[at].as_deref() == Some(key)) {
             return Err(self.reader.same_meaning(earlier, column));
         }
-        match self.reader.trial_after(&entries(&self.given), &[Entry::new(column, key, Content::Poison.plain())]) {
+        match self.reader.trial_after(&entries(&self.given), &[KeyValue::new(column, key, Content::Poison.plain())]) {
             Err(error @ Error { problem: Problem::DuplicateField(_), .. }) => {
                 Err(self.reader.report(self.source, error))
             }

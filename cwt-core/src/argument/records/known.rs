@@ -6,7 +6,7 @@ use super::cell::{Content, Guess, Scalar};
 use super::error::{Error, Place, Problem};
 use super::guess;
 use super::reader::{Reader, Source, Trial};
-use super::row::Entry;
+use super::row::KeyValue;
 use crate::argument::{TableError, names};
 
 /// A column, and what the rows so far have shown about its field.
@@ -119,7 +119,7 @@ fn read_row<'t>(reader: &mut Reader<'t>, source: Source, columns: &mut [Column<'
     }
 }
 
-fn entries<'t>(reader: &mut Reader<'t>, source: Source, columns: &[Column<'t>]) -> Result<Vec<Entry<'t>>, Error> {
+fn entries<'t>(reader: &mut Reader<'t>, source: Source, columns: &[Column<'t>]) -> Result<Vec<KeyValue<'t>>, Error> {
     let mut entries = Vec::with_capacity(columns.len());
     for (at, column) in columns.iter().enumerate() {
         let content = match (reader.text(source, at), column.empty) {
@@ -128,7 +128,7 @@ fn entries<'t>(reader: &mut Reader<'t>, source: Source, columns: &[Column<'t>]) 
             ("", Empty::Blank) => source.blank(),
             (text, _) => Content::Text(text),
         };
-        let mut entry = Entry::new(at, column.key, content.plain());
+        let mut entry = KeyValue::new(at, column.key, content.plain());
         if column.needs_guess && content != Content::Nothing {
             // A type that refuses nothing gets the text as it is written.
             entry.value = guess::offer(reader, &[], entry)?.unwrap_or(content.guessed(Guess::Text));

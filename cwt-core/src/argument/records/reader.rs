@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::cell::{Content, Guess};
 use super::error::{Error, Place, Problem};
-use super::row::{Entry, Fields, Row};
+use super::row::{Fields, KeyValue, Row};
 use super::{hidden, known};
 use crate::argument::{Table, TableError};
 
@@ -37,7 +37,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn read_all(mut self) -> Result<(), TableError> {
-        let probe = Entry { column: 0, key: Content::Text(NO_SUCH_NAME).plain(), value: Content::Poison.plain() };
+        let probe = KeyValue { column: 0, key: Content::Text(NO_SUCH_NAME).plain(), value: Content::Poison.plain() };
         match (self.trial(&[probe]), self.fields) {
             (_, Some(fields)) => known::read_structs(self, fields),
             // A map asks for keys of its key type. A type that hides its fields asks for a name, or for anything.
@@ -71,18 +71,18 @@ impl<'t> Reader<'t> {
 
     /// Reads the entries and throws the record away. A trial may hand the type values that no user wrote, so a panic
     /// is only one more way to refuse them.
-    pub fn trial(&mut self, entries: &[Entry<'_>]) -> Trial {
+    pub fn trial(&mut self, entries: &[KeyValue<'_>]) -> Trial {
         let read = AssertUnwindSafe(|| (self.read)(Row { entries, fields: &mut self.fields }, false));
         catch_unwind(read).unwrap_or_else(|_| Err(Problem::Custom("its `Deserialize` panics".into()).into()))
     }
 
     /// A trial of the entries `before`, and then of `more`.
-    pub fn trial_after(&mut self, before: &[Entry<'_>], more: &[Entry<'_>]) -> Trial {
+    pub fn trial_after(&mut self, before: &[KeyValue<'_>], more: &[KeyValue<'_>]) -> Trial {
         self.trial(&[before, more].concat())
     }
 
     /// Reads the entries, and keeps the record unless it is made up.
-    pub fn keep(&mut self, source: Source, entries: &[Entry<'_>]) -> Trial {
+    pub fn keep(&mut self, source: Source, entries: &[KeyValue<'_>]) -> Trial {
         match source {
             Source::Row(_) => (self.read)(Row { entries, fields: &mut self.fields }, true),
             Source::MadeUp => self.trial(entries),
@@ -91,12 +91,12 @@ impl<'t> Reader<'t> {
 
     /// Whether two names are aliases of one field, which then complains that it is given twice. It must first take a
     /// value, and `example` may be one.
-    pub fn is_one_field(&mut self, before: &[Entry<'_>], [one, other]: [&str; 2], example: &str) -> bool {
+    pub fn is_one_field(&mut self, before: &[KeyValue<'_>], [one, other]: [&str; 2], example: &str) -> bool {
         let contents = [Content::Text(example), Content::Text(""), Content::Sample];
         let mut offers = contents.iter().flat_map(|it| [it.guessed(Guess::Text), it.guessed(Guess::NumberOrBoolean)]);
         one == other
             || offers.any(|offer| {
-                let trial = self.trial_after(before, &[Entry::new(0, one, offer), Entry::new(0, other, offer)]);
+                let trial = self.trial_after(before, &[KeyValue::new(0, one, offer), KeyValue::new(0, other, offer)]);
                 matches!(trial, Err(Error { problem: Problem::DuplicateField(_), .. }))
             })
     }

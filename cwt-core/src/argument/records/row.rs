@@ -7,13 +7,13 @@ use super::error::{Error, Place, Problem};
 
 /// A key and its value, and the column that they come from.
 #[derive(Clone, Copy)]
-pub struct Entry<'t> {
+pub struct KeyValue<'t> {
     pub column: usize,
     pub key: Offer<'t>,
     pub value: Offer<'t>,
 }
 
-impl<'t> Entry<'t> {
+impl<'t> KeyValue<'t> {
     pub fn new(column: usize, key: &'t str, value: Offer<'t>) -> Self {
         Self { column, key: Content::Text(key).guessed(Guess::Text), value }
     }
@@ -28,7 +28,7 @@ pub type Fields = Option<&'static [&'static str]>;
 
 pub struct Row<'t> {
     /// Those that the type has not read yet.
-    pub entries: &'t [Entry<'t>],
+    pub entries: &'t [KeyValue<'t>],
     pub fields: &'t mut Fields,
 }
 

@@ -229,7 +229,7 @@ impl Truth {
                 (self.has_fault, self.has_stopped) = (true, true);
                 self.end_task(*worker, Status::Failed);
             }
-            Reply::Standstill(..) => unreachable!("no simulated worker stops its clock"),
+            Reply::Pause(..) => unreachable!("no simulated worker stops its clock"),
             Reply::Fixtures(names) => self.hosts[host.0].has_fixture = !names.is_empty(),
             Reply::Stray(Stray::Found(id, _)) => _ = self.strays.insert(*id),
             Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(id),

@@ -153,13 +153,13 @@ impl Drop for Guard {
 
 /// What one run's dispatcher has been told.
 #[derive(Default)]
-pub struct Watch {
+pub struct TerminationPoller {
     signals: [usize; 2],
     is_exit_called: bool,
 }
 
-impl Watch {
-    pub fn news(&mut self) -> Option<Message> {
+impl TerminationPoller {
+    pub fn poll(&mut self) -> Option<Message> {
         if IS_EXIT_CALLED.load(Ordering::SeqCst) && !std::mem::replace(&mut self.is_exit_called, true) {
             return Some(Message::ExitCalled);
         }
