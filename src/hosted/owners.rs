@@ -21,6 +21,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// How long the fixtures have in all, once nobody is going to wait for a slow clean-up.
 const PATIENCE_IN_A_HURRY: Duration = Duration::from_secs(2);
 
+/// Starts each fixture once, and keeps its owner until [`stop`](Self::stop).
 #[derive(Clone, Default)]
 pub struct Owners {
     fixtures: Arc<Mutex<Fixtures>>,
@@ -54,7 +55,8 @@ pub struct Stopped {
 
 impl Hosting for Owners {
     fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
-        let ((sender, answer), mut fixtures) = (channel(), lock(&self.fixtures));
+        let (sender, answer) = channel();
+        let mut fixtures = lock(&self.fixtures);
         if fixtures.is_stopped {
             let _ = sender.send(Answer::failure(Cause::Error, "the run has ended"));
         } else if let Some(started) = fixtures.started.iter().find(|started| started.recipe == *recipe) {
@@ -62,7 +64,8 @@ impl Hosting for Owners {
         } else if let Some((_, waiting)) = fixtures.starting.iter_mut().find(|(starting, _)| starting == recipe) {
             waiting.push(sender);
         } else {
-            let (owners, own_recipe) = (self.clone(), recipe.clone());
+            let owners = self.clone();
+            let own_recipe = recipe.clone();
             match executor::thread(format!("cwt-{}", recipe.name())).spawn(move || owners.host(own_recipe)) {
                 Ok(_) => fixtures.starting.push((recipe.clone(), vec![sender])),
                 Err(error) => _ = sender.send(Answer::failure(Cause::Crash, format!("cannot start a thread: {error}"))),
@@ -73,6 +76,7 @@ impl Hosting for Owners {
 }
 
 impl Owners {
+    /// For fixtures whose own hosted fixtures are elsewhere.
     pub fn with_inputs_from(inputs: Arc<dyn Hosting>) -> Self {
         Self { fixtures: Arc::default(), inputs: Some(inputs) }
     }
@@ -81,7 +85,8 @@ impl Owners {
     fn host(&self, recipe: Recipe) {
         let mut environment = Environment::new(Arc::new(recipe.library()), &ProcessExecutor);
         environment.hosting = Some(self.inputs.clone().unwrap_or_else(|| Arc::new(self.clone())));
-        let (mut state, interrupt) = (State::default(), Interrupt::default());
+        let mut state = State::default();
+        let interrupt = Interrupt::default();
 
         let mut attachments = Vec::new();
         let sink = &mut |event| {
@@ -99,7 +104,8 @@ impl Owners {
     }
 
     fn publish(&self, recipe: Recipe, answer: Answer) -> Receiver<Sender<Outcome>> {
-        let ((stop, asked_to_stop), mut fixtures) = (channel(), lock(&self.fixtures));
+        let (stop, asked_to_stop) = channel();
+        let mut fixtures = lock(&self.fixtures);
         for (_, waiting) in fixtures.starting.extract_if(.., |(starting, _)| *starting == recipe) {
             waiting.iter().for_each(|asker| _ = asker.send(answer.clone()));
         }
@@ -117,7 +123,8 @@ impl Owners {
 
     /// Drops the owners, newest first. A start that is under way has `patience` to end, so that it is not lost.
     pub fn stop(&self, clock: Clock, patience: Duration, is_in_a_hurry: &dyn Fn() -> bool) -> Stopped {
-        let (began, mut hurried) = (Instant::now(), None);
+        let began = Instant::now();
+        let mut hurried = None;
         let mut time_in_a_hurry = || {
             hurried = hurried.or_else(|| is_in_a_hurry().then(Instant::now));
             hurried.map_or(Duration::ZERO, |since| since.elapsed())
@@ -127,12 +134,14 @@ impl Owners {
         }
         let mut fixtures = lock(&self.fixtures);
         fixtures.is_stopped = true;
-        let (starting, started) = (std::mem::take(&mut fixtures.starting), std::mem::take(&mut fixtures.started));
+        let starting = std::mem::take(&mut fixtures.starting);
+        let started = std::mem::take(&mut fixtures.started);
         drop(fixtures);
 
         let mut left: Vec<_> =
             starting.iter().map(|(recipe, _)| not_dropped(recipe, "it was still starting")).collect();
-        let (mut drops, mut outcome) = (Attempt::new(clock.now()), Outcome::of(Status::Passed));
+        let mut drops = Attempt::new(clock.now());
+        let mut outcome = Outcome::of(Status::Passed);
         for Started { recipe, stop, .. } in started.iter().rev() {
             let (report, dropped) = channel();
             let _ = stop.send(report);

@@ -13,14 +13,14 @@ use cwt_results::record::Clock;
 use super::protocol::Setup;
 use super::termination;
 use super::threads::{self, Replier};
-use crate::hosted::nextest::Keepers;
+use crate::hosted::nextest::{AfterKeepers, Keepers};
 use crate::hosted::{Owners, Stopped};
 
 pub fn hosting(owners: &Owners, options: &Options) -> Arc<dyn Hosting> {
-    if options.start.nextest_test().is_some() {
-        Arc::new(Keepers::for_a_test(owners.clone()))
+    if let Some(test) = options.start.nextest_test() {
+        Arc::new(Keepers::for_a_test(&test.run, owners.clone()))
     } else {
-        Arc::new(owners.clone())
+        Arc::new(AfterKeepers(owners.clone()))
     }
 }
 

@@ -10,5 +10,6 @@
 pub mod background;
 pub mod packed;
 pub mod platform;
+pub mod process;
 pub mod scratch;
 pub mod whole_file;

@@ -31,6 +31,8 @@ pub const RUNNERS: Format = Format { name: "target.json", version: 2 };
 pub const STEPS: Format = Format { name: "steps.json", version: 2 };
 /// The folder with a file for each run that has begun and not ended.
 pub const BEGUN: Format = Format { name: "begun", version: 1 };
+/// The folder in which the keepers of hosted fixtures meet their tests.
+pub const HOSTED: Format = Format { name: "hosted", version: 1 };
 /// The folder with the locks of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
 
@@ -59,6 +61,11 @@ impl Store {
     /// The folder for files of this kind. It is made when the first is written.
     pub fn folder(&self, format: Format) -> PathBuf {
         self.0.join(format.name)
+    }
+
+    /// A file of text for the user to read.
+    pub fn log(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.log"))
     }
 
     /// A file in that folder.

@@ -6,16 +6,41 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use cwt_core::exec::Answer;
+use cwt_core::exec::{Answer, Recipe};
 use cwt_os::packed;
 use cwt_os::platform;
-use cwt_project::workspace::{fingerprint, state_folder};
+use cwt_os::process::{Liveness, Process};
+use cwt_project::store::{self, Store};
+use cwt_project::workspace::fingerprint;
+use serde::{Deserialize, Serialize};
 
-use super::Order;
-
-const PREFIX: &str = "cwt-hosted-";
 /// How much of the end of a keeper's output a failure shows.
 const SHOWN_BYTES: u64 = 16 << 10;
+
+/// One run of nextest.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NextestRun {
+    /// As nextest names it.
+    pub id: String,
+    /// nextest's own.
+    pub process: Process,
+}
+
+impl NextestRun {
+    /// Only the system's word that it has ended counts. If the system cannot tell, the run may still need its fixtures.
+    pub fn has_ended(&self) -> bool {
+        self.process.liveness() == Liveness::Ended
+    }
+}
+
+/// What a keeper is told.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    /// Whom it serves.
+    pub run: NextestRun,
+    /// What it hosts.
+    pub recipe: Recipe,
+}
 
 /// The system frees a lock when its process dies, however it dies.
 #[derive(Debug, Clone, Copy)]
@@ -30,13 +55,23 @@ pub enum Lock {
     Keepers,
 }
 
+/// The folder of one keeper.
 pub struct Folder(PathBuf);
+
+/// Where the folders may be, with the better place first, and how their names start.
+fn places() -> ([PathBuf; 2], String) {
+    let in_store = Store::of_this_program().folder(store::HOSTED);
+    // Other projects have their folders in the temporary folder too.
+    let prefix = format!("cwt-hosted-{}-{}-", store::HOSTED.version, fingerprint(&in_store.to_string_lossy()));
+    ([in_store, std::env::temp_dir()], prefix)
+}
 
 impl Folder {
     /// It is under the target folder, unless that is read-only or cannot keep a folder private.
     pub fn open(Order { run, recipe }: &Order) -> io::Result<Self> {
         let program = std::env::current_exe()?;
-        let name = format!("{PREFIX}{}", fingerprint(&format!("{} {program:?} {recipe:?}", run.0)));
+        let ([in_store, temporary], prefix) = places();
+        let name = prefix + &fingerprint(&format!("{run:?} {program:?} {recipe:?}"));
         let open_in = |parent: PathBuf| {
             let path = parent.join(&name);
             match fs::create_dir_all(&parent).and_then(|()| platform::make_private_folder(&path)) {
@@ -44,16 +79,37 @@ impl Folder {
                 Err(error) => Err(io::Error::new(error.kind(), format!("{}: {error}", path.display()))),
             }
         };
-        open_in(state_folder()).or_else(|_| open_in(std::env::temp_dir()))
+        open_in(in_store).or_else(|_| open_in(temporary))
     }
 
+    /// The folders of the runs that have ended, for every program that shares this one's target folder and profile.
+    pub fn of_ended_runs() -> Vec<Self> {
+        let (parents, prefix) = places();
+        let entries = parents.iter().filter_map(|parent| parent.read_dir().ok()).flatten().flatten();
+        let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+        let folders = ours.map(|entry| entry.path()).filter(|path| platform::is_private_folder(path)).map(Self);
+        folders.filter(|folder| folder.run().is_some_and(|run| run.has_ended())).collect()
+    }
+
+    fn run(&self) -> Option<NextestRun> {
+        packed::decode(&fs::read(self.0.join("run")).ok()?).ok()
+    }
+
+    fn path_of(&self, lock: Lock) -> PathBuf {
+        self.0.join(format!("{lock:?}.lock").to_lowercase())
+    }
+
+    /// The file to take this lock on.
     pub fn lock_file(&self, lock: Lock) -> io::Result<File> {
-        let path = self.0.join(format!("{lock:?}.lock").to_lowercase());
-        platform::private(File::options().write(true).create(true).truncate(false)).open(path)
+        platform::private(File::options().write(true).create(true).truncate(false)).open(self.path_of(lock))
     }
 
+    /// Whether any process has this lock. It makes no file, since the keeper may be removing the folder.
     pub fn is_held(&self, lock: Lock) -> io::Result<bool> {
-        let file = self.lock_file(lock)?;
+        let file = match File::options().write(true).open(self.path_of(lock)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
+            file => file?,
+        };
         match file.try_lock() {
             Ok(()) => file.unlock().map(|()| false),
             Err(TryLockError::WouldBlock) => Ok(true),
@@ -69,12 +125,15 @@ impl Folder {
         Ok(alive)
     }
 
+    /// Whether a keeper has claimed it. That one may have died since.
     pub fn has_had_a_keeper(&self) -> bool {
         self.0.join("claimed").exists()
     }
 
     /// Gives the file, open for reading.
     pub fn write_order(&self, order: &Order) -> io::Result<File> {
+        // Other programs read this too, and they could not read the recipe.
+        write_whole(&self.0.join("run"), &packed::encode(&order.run)?)?;
         write_whole(&self.0.join("order"), &packed::encode(order)?)?;
         File::open(self.0.join("order"))
     }
@@ -89,6 +148,7 @@ impl Folder {
         Ok(answer)
     }
 
+    /// `None` means that the fixture is still starting.
     pub fn read_answer(&self) -> io::Result<Option<Answer>> {
         match fs::read(self.0.join("answer")) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -114,36 +174,22 @@ impl Folder {
         }
     }
 
-    /// Leaves a failure that nobody is left to hear of beside the folder, or removes that of an earlier run.
+    /// Leaves a failure that nobody is left to hear of in a log, or removes that of an earlier run.
     pub fn leave_failure(&self, fixture: &str, failure: Option<String>) {
-        let path = self.0.with_file_name(format!("cwt-failed-drop-{fixture}.log"));
+        let name = format!("cwt-failed-drop-{fixture}");
+        let path = match self.0.starts_with(Store::of_this_program().folder(store::HOSTED)) {
+            true => Store::of_this_program().log(&name),
+            false => self.0.with_file_name(format!("{name}.log")),
+        };
         let _ = match failure {
             Some(failure) => write_whole(&path, format!("{failure}{}\n", self.printed()).as_bytes()),
             None => fs::remove_file(path),
         };
     }
 
+    /// Removes it with the handle. If that fails, a later keeper tries again.
     pub fn remove(&self) {
         let _ = fs::remove_dir_all(&self.0);
-    }
-
-    /// Removes what the keepers of earlier runs have left, because they crashed or were killed.
-    pub fn remove_stale_neighbours(&self) {
-        let entries = self.0.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
-        for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
-            let neighbour = Self(entry.path());
-            if neighbour.is_stale() {
-                neighbour.remove();
-            }
-        }
-    }
-
-    fn is_stale(&self) -> bool {
-        let order = || packed::decode::<Order>(&fs::read(self.0.join("order")).ok()?).ok();
-        platform::is_private_folder(&self.0)
-            && self.has_had_a_keeper()
-            && order().is_some_and(|order| order.run.has_ended())
-            && self.is_held(Lock::Alive).is_ok_and(|is_held| !is_held)
     }
 }
 

@@ -11,9 +11,10 @@ use cwt_os::packed;
 use cwt_os::platform;
 use cwt_results::record::Clock;
 
-use super::folder::{Folder, Lock};
-use super::{Keepers, Order};
-use crate::hosted::{Owners, Stopped};
+use super::asking::Keepers;
+use super::earlier;
+use super::folder::{Folder, Lock, Order};
+use crate::hosted::owners::{Owners, Stopped};
 
 const POLL: Duration = Duration::from_millis(100);
 /// How long tests that have outlived nextest may go on using the fixture.
@@ -43,9 +44,8 @@ fn host() -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
         claim => claim?,
     };
-    folder.remove_stale_neighbours();
 
-    let owners = Owners::with_inputs_from(Arc::new(Keepers::for_a_keeper(order.run.clone())));
+    let owners = Owners::with_inputs_from(Arc::new(Keepers::for_a_keeper(&order.run)));
     let is_wanted = || !order.run.has_ended() && !is_signalled.load(Ordering::SeqCst);
     let served = serve(&folder, &owners, &order, &is_wanted);
     // This takes the handle's place, so that it is gone even if the drop crashes.
@@ -67,6 +67,7 @@ fn host() -> io::Result<()> {
 }
 
 fn serve(folder: &Folder, owners: &Owners, order: &Order, is_wanted: &dyn Fn() -> bool) -> io::Result<()> {
+    earlier::wait_for(&earlier::stopping(), is_wanted);
     let mut starting = is_wanted().then(|| owners.ask(&order.recipe));
     while is_wanted() {
         match starting.as_ref().map(|answer| answer.recv_timeout(POLL)) {

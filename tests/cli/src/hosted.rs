@@ -51,6 +51,10 @@ fn server() -> std::io::Result<(Server, Listening)> {
 
 impl Drop for Listening {
     fn drop(&mut self) {
+        if is("slow drop") {
+            note("stopping");
+            wait_for("stop");
+        }
         note("down");
         assert!(!is("bad drop"), "the server will not stop");
     }
@@ -105,6 +109,15 @@ async fn wait(_: &Server) {
 #[step("I let the server start")]
 fn let_start() -> std::io::Result<()> {
     std::fs::write("go", "")
+}
+
+/// The delay gives a server that does not wait for the last one the time to show it.
+#[step("I let the last server stop soon")]
+fn let_stop() {
+    std::thread::spawn(|| {
+        std::thread::sleep(Duration::from_secs(1));
+        std::fs::write("stop", "")
+    });
 }
 
 #[step("I crash")]

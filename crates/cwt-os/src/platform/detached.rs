@@ -29,6 +29,7 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
+/// Ends all that a detached process has started.
 #[cfg(unix)]
 pub fn kill_group_of(detached: &Child) {
     super::unix::kill(-(detached.id() as libc::pid_t));

@@ -41,7 +41,7 @@ fn state_folder() -> PathBuf {
 }
 
 fn keepers_folders() -> Vec<PathBuf> {
-    let paths = state_folder().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = state_folder().join("hosted").read_dir().unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("cwt-hosted-")).collect()
 }
 
@@ -155,4 +155,41 @@ fn a_failed_drop_is_left_in_a_file_until_one_succeeds() {
     run(&mut nextest(&project, "", "")).exits(0);
     journal_at_the_end(&project);
     assert!(!log.exists());
+}
+
+#[test]
+fn a_later_run_starts_its_server_only_when_the_last_has_stopped() {
+    let _turn = one_at_a_time();
+    let project = package(&[]);
+    for later in ["nextest run", "test --test bdd"] {
+        project.write("features/a.feature", feature(&["A: I use the server"]));
+        run(&mut nextest(&project, "slow drop", "")).exits(0);
+        project.wait_for("stopping");
+        project.write("features/a.feature", feature(&["A: I let the last server stop soon; I use the server"]));
+        run(&mut cargo(&project, later)).exits(0);
+        assert_eq!(journal_at_the_end(&project), "up, used, stopping, down, up, used, down");
+        std::fs::remove_file(project.path("stop")).unwrap();
+    }
+}
+
+#[test]
+fn nextest_is_found_under_any_name_and_behind_a_wrapper_with_a_group_of_its_own() {
+    let _turn = one_at_a_time();
+    let project = package(&["A: I use the server", "B: I use the server"]);
+    project.write("runner.sh", "set -m\n\"$@\" &\nwait $!\n");
+    project.write(".cargo/config.toml", "[target.'cfg(unix)']\nrunner = [\"bash\", \"runner.sh\"]\n");
+    let path = std::env::var_os("PATH").unwrap();
+    let real = std::env::split_paths(&path).map(|it| it.join("cargo-nextest")).find(|it| it.exists()).unwrap();
+    std::fs::copy(real, project.path(".wrapped")).unwrap();
+    // Cargo only supplies the variables of this test's other commands.
+    let usual = nextest(&project, "", "");
+    let mut renamed = Command::new(project.path(".wrapped"));
+    for (name, value) in usual.get_envs() {
+        match value {
+            Some(value) => renamed.env(name, value),
+            None => renamed.env_remove(name),
+        };
+    }
+    run(renamed.args(["nextest", "run", "-j", "1"]).current_dir(usual.get_current_dir().unwrap())).exits(0);
+    assert_eq!(journal_at_the_end(&project), "up, used, used, down");
 }

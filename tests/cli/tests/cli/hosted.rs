@@ -142,10 +142,15 @@ fn the_repl_keeps_it_until_the_end() {
     assert_eq!(project.journal(), "up, used, gateway up, used, gateway down, down");
 }
 
+/// In a session of its own it looks like an orphan, whose parent is not the process that has started it.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_test_that_cannot_see_nextest_hosts_it_itself() {
     let project = Project::of(&["A: I use the server"]);
-    let mut command = command(&project, "", &["--exact", "features/a.feature::A"]);
+    let usual = command(&project, "", &["--exact", "features/a.feature::A"]);
+    let mut command = project.command_for("setsid".as_ref());
+    command.arg(usual.get_program()).args(usual.get_args());
+    command.envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
     Ran::from(command.env("NEXTEST_RUN_ID", "1").output().unwrap()).exits(0).warns("start for each test");
     assert_eq!(project.journal(), "up, used, down");
 }
