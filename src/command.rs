@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_plan::PlannedSuite;
@@ -12,14 +13,14 @@ use cwt_reports::print_problems;
 use cwt_results::ledger::Exit;
 
 use crate::repl;
+use crate::role::{self, Ending, Role};
 use crate::run::{self, Glue};
-use crate::runs::{self, Ending, Role};
-use crate::suite::{Declaration, Loaded, Suites, without_repeats};
+use crate::suite::{Declaration, Loaded, Loader, Suites, find_package, without_repeats};
 
 /// What a `Runner` has been told.
 #[derive(Debug, Default)]
 pub struct Command {
-    /// Nothing stands for the process's own.
+    /// `None` means this process's own arguments.
     pub arguments: Option<Vec<OsString>>,
     /// The runner's own features and definitions.
     pub own: Declaration,
@@ -31,50 +32,46 @@ impl Command {
     pub fn execute(self, caller: &'static str) -> Ending {
         #[cfg(feature = "tracing")]
         crate::traces::want_subscriber();
-        match runs::begin(&self.own.scope()) {
+        match role::begin(&self.own.scope()) {
             Role::Replay(ending) => ending,
             Role::Serve => run::process::serve(),
             Role::Keep => crate::hosted::nextest::keep(),
-            Role::Nested => self.execute_as(None, caller),
+            Role::Nested => self.execute_as(|_| Start::Nested, "", caller),
             Role::Own { name } => {
-                let ending = self.execute_as(Some(&name), caller);
-                runs::end_own(ending);
+                let ending = self.execute_as(Start::detect, &name, caller);
+                role::end_own(ending);
                 ending
             }
         }
     }
 
-    /// `runner` is the run's name, unless it is nested.
-    fn execute_as(self, runner: Option<&str>, caller: &'static str) -> Ending {
-        let own_arguments = self.arguments.as_deref().map(runs::beyond_the_process_s).unwrap_or_default();
-        let arguments = self.arguments.unwrap_or_else(runs::arguments);
-        let start = if runner.is_some() { Start::detect(&arguments) } else { Start::Nested };
-        let suites = Suites::new(self.own, self.suites);
-        let find_package = |options: &Options| crate::suite::find_package(options, &suites.list);
-        let options = match Options::parse(arguments.clone(), start, find_package) {
+    fn execute_as(self, start: fn(&[OsString]) -> Start, runner: &str, caller: &'static str) -> Ending {
+        let arguments = &self.arguments.unwrap_or_else(role::arguments);
+        let start = start(arguments);
+        let suites = &Suites::new(self.own, self.suites);
+        let given = Options::parse(arguments.clone(), start.clone());
+        let (workspace, note) = find_package(given.as_ref().unwrap_or(&Options::default()), &suites.list);
+        let workspace = &Arc::new(workspace);
+        let options = match given.and_then(|options| options.with_settings(workspace)) {
             Ok(options) => options,
             Err(problem) => {
                 let problems = [problem];
                 let exit = print_problems(&problems, &Options::default());
-                if runner.is_some() {
-                    refuse(&problems, &arguments, &find_package(&Options::default()));
+                if !start.is_nested() {
+                    refuse(&problems, arguments, workspace);
                 }
                 return exit.into();
             }
         };
         cwt_reports::print_notes(&options.notes());
         let load = || {
-            let suite = Loaded::load(&options, &suites, runner, &own_arguments);
+            let suite = Loader { options: &options, arguments, suites, workspace, runner }.load();
+            cwt_reports::print_notes(note.as_slice());
             cwt_reports::print_notes(&suite.notes);
             suite
         };
         if options.task != Task::Run {
-            let exit = instead_of_running(&options, &suites, &load);
-            if crate::suite::errors_put_off().is_some() {
-                // A guard sets up the exit handler, which reports them.
-                run::termination::Guard::new().release(exit);
-            }
-            return exit.into();
+            return instead_of_running(&options, suites, &load).into();
         }
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::termination::Guard::new();

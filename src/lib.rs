@@ -99,20 +99,22 @@ mod definitions;
 mod durations;
 mod engines;
 mod executor;
+mod failed;
 mod hosted;
 mod inside_a_step;
 mod macros;
+mod records;
 mod repl;
+mod role;
 mod run;
 mod runner;
-mod runs;
 mod session;
 mod suite;
 #[cfg(any(feature = "tokio", feature = "tracing"))]
 mod swap;
 #[cfg(feature = "tracing")]
 mod traces;
-mod watched;
+mod watch;
 
 pub use attributes::*;
 pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};

@@ -11,7 +11,6 @@
 macro_rules! main {
     ($($path:expr),* $(,)?) => {
         fn main() {
-            $crate::__private::expect_one_runner();
             $crate::Runner::new()$(.features($path))*.run().exit()
         }
 

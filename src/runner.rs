@@ -7,7 +7,7 @@ use std::process::{ExitCode, Termination};
 use cwt_results::ledger::{Exit, Tally};
 
 use crate::command::Command;
-use crate::runs::Ending;
+use crate::role::Ending;
 use crate::suite::Declaration;
 use crate::{Definitions, Status};
 

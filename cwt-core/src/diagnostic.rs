@@ -25,8 +25,6 @@ pub enum Kind {
     General,
     /// Every scenario of a run was skipped. That says nothing of a larger run that it is a part of.
     AllSkipped,
-    /// A path, a filter or a flag selects nothing. Another target may have what it asks for.
-    EmptySelection,
 }
 
 /// A problem, with its place and what to do about it.

@@ -22,7 +22,6 @@ pub mod placeholder;
 pub mod plan;
 pub mod source;
 pub mod step_table;
-pub mod target_record;
 pub mod text;
 pub mod type_key;
 

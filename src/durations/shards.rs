@@ -9,7 +9,6 @@ use cwt_plan::{FeatureFile, Identity, Plan, Policy};
 use cwt_project::options::Options;
 use cwt_project::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::ledger::LONG_TRY;
-use cwt_results::saved::handover;
 
 use super::balance::balance;
 use super::report::{self, Times};
@@ -103,5 +102,7 @@ pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Opti
 }
 
 fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
-    options.durations_file(&mut handover::start().as_deref().into_iter().chain(workspace.bases()))
+    options.durations_file(
+        &mut options.start.handover().map(|it| it.user_folder.as_path()).into_iter().chain(workspace.bases()),
+    )
 }

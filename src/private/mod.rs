@@ -22,7 +22,6 @@ pub use inventory::submit;
 pub use std::result::Result::{Err, Ok};
 
 pub use self::errors::*;
-pub use crate::runs::expect_one_runner;
 
 pub const fn id_of<T: 'static>(_function: &T) -> FunctionId {
     FunctionId::Linked(TypeKey::of::<T>())

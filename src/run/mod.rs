@@ -39,9 +39,10 @@ use self::protocol::{HostId, Setup};
 use self::threads::{Replier, Reporting, Scripts, Threads};
 use crate::definitions::Scope;
 use crate::engines::Script;
+use crate::failed::Reach;
 use crate::hosted::Owners;
-use crate::runs::{self, Ending};
-use crate::suite::{Loaded, Reach};
+use crate::role::{self, Ending};
+use crate::suite::Loaded;
 
 const SLOW: Duration = Duration::from_secs(60);
 
@@ -221,7 +222,7 @@ fn threads(
 
 fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, driver: Driver) -> StartHost {
     let folder = std::env::current_dir().unwrap_or_else(|_| setups[0].root.clone());
-    let arguments = runs::worker_arguments();
+    let arguments = role::worker_arguments();
     let launch = |setup| Launch {
         plan: Arc::clone(plan),
         setup,

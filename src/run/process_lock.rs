@@ -1,7 +1,6 @@
 //! `@serial` and `@lock` across processes, for nextest, which starts one for each scenario.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io;
 use std::time::Duration;
 
@@ -9,12 +8,13 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_os::background::in_background;
 use cwt_plan::Plan;
 use cwt_project::options::Options;
-use cwt_project::workspace::{fingerprint, state_folder};
+use cwt_project::store::{LOCKS, Lock, Store};
+use cwt_project::workspace::fingerprint;
 
 use super::termination::unless_signalled;
 
-/// Waits for the scenario's turn, which lasts while the files are open. If it cannot be had, the plan says so.
-pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
+/// Waits for the scenario's turn, which lasts while the locks are held. If it cannot be had, the plan says so.
+pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<Lock>> {
     let policy = &plan.tests.first().filter(|_| options.start.nextest_test().is_some() && !plan.is_broken)?.policy;
     let (is_serial, locks) = (policy.is_serial, policy.locks.clone());
     let is_needed = is_serial || !locks.is_empty();
@@ -30,20 +30,9 @@ pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<File>> {
 }
 
 /// Every process locks in the same order, so there is no deadlock.
-fn lock_files(is_serial: bool, locks: &BTreeSet<String>) -> io::Result<Vec<File>> {
-    std::fs::create_dir_all(state_folder())?;
-    let open = |name: &str| File::create(state_folder().join(format!("{}.lock", fingerprint(name))));
-    let everything = open("")?;
-    if is_serial {
-        everything.lock()?
-    } else {
-        everything.lock_shared()?
-    }
-    let mut files = vec![everything];
-    for name in locks {
-        let file = open(name)?;
-        file.lock()?;
-        files.push(file);
-    }
-    Ok(files)
+fn lock_files(is_serial: bool, names: &BTreeSet<String>) -> io::Result<Vec<Lock>> {
+    let store = Store::of_this_program();
+    let file = |name: &str| store.file(LOCKS, fingerprint(name));
+    let everything = if is_serial { file("").lock() } else { file("").lock_shared() };
+    std::iter::once(everything).chain(names.iter().map(|name| file(name).lock())).collect()
 }

@@ -99,17 +99,7 @@ fn end_if_overdue() {
 
 /// Gives each run the time to complete its reports, and then ends the process as a failure.
 extern "C" fn on_exit() {
-    if SIGNALS.process != std::process::id() {
-        return;
-    }
-    if RUNS.load(Ordering::SeqCst) == 0 {
-        if let Some(errors) = crate::suite::errors_put_off() {
-            // Where the other threads have been ended, one of them may have held stderr's lock.
-            if platform::THREADS_OUTLIVE_EXIT {
-                let _ = std::io::Write::write_all(&mut platform::unlocked(std::io::stderr()), errors.as_bytes());
-            }
-            platform::fail_exit(&errors, Exit::BadInput as i32);
-        }
+    if SIGNALS.process != std::process::id() || RUNS.load(Ordering::SeqCst) == 0 {
         return;
     }
     IS_EXIT_CALLED.store(true, Ordering::SeqCst);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::exec::Library;
+use cwt_project::records::SuiteRecord;
 
 use crate::definitions::Scope;
 
@@ -30,6 +31,16 @@ impl Declaration {
 
     pub fn library(&self) -> Arc<Library> {
         Arc::new(Library::new(self.scope().registry()))
+    }
+
+    pub fn record(&self) -> SuiteRecord {
+        let module = if let Scope::Module(module) = self.scope() { Some(module) } else { None };
+        SuiteRecord { name: self.name.clone(), features: self.paths.clone(), module }
+    }
+
+    /// Another program's suite, as far as it decides which scenarios run.
+    pub fn of_record(record: &SuiteRecord) -> Self {
+        Self { name: record.name.clone(), paths: record.features.clone(), definitions: None }
     }
 
     /// What follows `NAME::` in a word that starts so.

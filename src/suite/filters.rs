@@ -6,7 +6,7 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_plan::names::{file_of_test, name_for_ide};
 use cwt_project::options::Options;
 
-use super::discover::Found;
+use super::find::Found;
 
 /// Matches test names against words, and remembers which words have selected something.
 pub struct NameFilter<'a> {
@@ -70,7 +70,7 @@ pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagno
         "quote the whole tag expression, as in -t '@web and not @slow'".to_owned()
     } else if is_tag {
         format!("to select by tags, use -t '{shown}'")
-    } else if found.has_paths_elsewhere || (!found.has_path_arguments && options.cwt_flags_given.is_empty()) {
+    } else if found.paths.is_empty() && options.cwt_flags_given.is_empty() {
         return None;
     } else {
         "--list shows the names; if that is expected, pass --allow-empty".to_owned()

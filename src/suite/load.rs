@@ -1,88 +1,298 @@
-//! Reads, parses, checks and compiles one feature file.
+//! Takes a runner through the steps of loading.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::source::Source;
-use cwt_core::{gherkin, lint, lock};
-use cwt_plan::FeatureFile;
-use cwt_vm::{Hooks, Program, Resolver, compiler};
+use cwt_core::exec::{Library, Registry};
+use cwt_plan::{Plan, PlannedSuite};
+use cwt_project::options::{Options, Order, Task};
+use cwt_project::records::RunnerRecord;
+use cwt_project::start::Start;
+use cwt_project::store::{self, Store};
+use cwt_project::workspace::{Workspace, fingerprint, program_name};
+use cwt_reports::Subject;
+use cwt_vm::{Program, Resolver};
 
-use super::discover::FoundFile;
+use super::declared::{Declaration, Suites};
+use super::emptiness::Judge;
+use super::find::{Found, SuiteFile, Take, find};
+use super::select::{Selection, select};
+use super::{absent_groups, compile, provenance, read};
+use crate::durations::{History, ShardTimes};
+use crate::failed::{FailedList, Reach};
+use crate::watch::Watched;
+use crate::{records, role};
 
-/// Gives the file with its lint errors and warnings, in file order. `steps` counts the steps of all
-/// files, against the limit.
-pub fn load(
-    file: &FoundFile,
-    resolver: &Resolver,
-    steps: &AtomicUsize,
-) -> Result<(FeatureFile, Vec<Diagnostic>), Vec<Diagnostic>> {
-    let file = parse(file, steps)?;
-    // Nothing may run without a limit or a lock that it has asked for. Other lint errors let the rest run.
-    let bad_tags = lint::unreadable_tags(file.document());
-    if !bad_tags.is_empty() {
-        return Err(bad_tags);
-    }
-    let mut lints = lint::errors(file.document(), &|text| resolver.matches_closely(text));
-    lints.extend(lint::warnings(file.document()));
-    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
-    Ok((file, lints))
+/// Everything that is known before the first step runs.
+pub struct Loaded {
+    pub plan: Plan,
+    /// The functions of each of the plan's suites.
+    pub libraries: Vec<Arc<Library>>,
+    /// Each file's selected scenarios, compiled. Empty under `--list`.
+    pub programs: Vec<Program>,
+    pub workspace: Arc<Workspace>,
+    /// The real path of every file that was found, whether it could be used or not.
+    pub paths: Vec<PathBuf>,
+    pub failed_list: Option<FailedList>,
+    pub history: Option<History>,
+    /// The times by which the shards were dealt.
+    pub shard_times: Option<ShardTimes>,
+    pub reach: Reach,
+    /// What the user should know, though nothing is wrong.
+    pub notes: Vec<String>,
+    /// What `cargo cwt watch` asks of this run, if it has started it.
+    pub watched: Option<Watched>,
 }
 
-pub fn parse(file: &FoundFile, steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
-    let text = cwt_project::features::read(&file.real, &file.shown).map_err(|error| vec![error])?;
-    let document = gherkin::parse(&Source::new(&file.shown, text))?;
-    let entries = compiler::check_size(&document, steps)
-        .and_then(|()| compiler::entries(&document))
-        .map_err(|error| vec![error])?;
-    Ok(FeatureFile::new(document, entries))
+/// What one call of `Runner::run` is to load.
+pub struct Loader<'a> {
+    pub options: &'a Options,
+    /// What the options were read from.
+    pub arguments: &'a [OsString],
+    pub suites: &'a Suites,
+    pub workspace: &'a Arc<Workspace>,
+    /// Its name among the program's runners. A nested one has none.
+    pub runner: &'a str,
 }
 
-/// Compiles the chosen entries, and drops the file's tree.
-pub fn compile(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver) -> Result<Program, Diagnostic> {
-    if chosen.is_empty() {
-        return Ok(Program::default());
-    }
-    let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
-    compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
+/// What has come of reading a file, besides the file itself.
+#[derive(Default)]
+struct Readings {
+    lints: Vec<Vec<Diagnostic>>,
+    programs: Vec<Option<Program>>,
 }
 
-/// As [`compile`], before it is known what is chosen. An error may be in a scenario that is not, so it is left for then.
-pub fn compile_all(file: &mut FeatureFile, resolver: &Resolver) -> Option<Program> {
-    // A file that expands a lot waits too: the files together may yet be over the limit, and a refusal must be quick.
-    if compiler::expanded_steps(file.document()) > file.source.text.len() {
-        return None;
-    }
-    compiler::compile(file.document(), &file.entries, resolver, Hooks::ALL).ok().inspect(|_| file.drop_document())
-}
+impl Loader<'_> {
+    pub fn load(&self) -> Loaded {
+        let Self { options, arguments, workspace, runner, .. } = *self;
+        let take = self.take();
+        let mut problems = Vec::new();
+        let mut watched = Watched::of(&options.start).map_err(|error| problems.push(error)).unwrap_or_default();
+        let shard_times =
+            ShardTimes::read(options, workspace, runner).map_err(|it| problems.push(it)).unwrap_or_default();
+        let failed_list = (!options.start.is_nested()).then(|| FailedList::of(workspace, runner));
+        let listed = options.only_failed.then(|| failed_list.as_ref().map_or(Ok(Default::default()), FailedList::read));
+        let listed = listed.map(|listed| listed.map_err(|error| problems.push(error)).unwrap_or_default());
 
-/// Maps the items on up to `threads` threads, keeping their order.
-pub fn in_parallel<T, R: Send>(
-    items: impl ExactSizeIterator<Item = T> + Send,
-    threads: usize,
-    work: impl Fn(T) -> R + Sync,
-) -> Vec<R> {
-    let threads = threads.min(items.len()).min(cwt_os::platform::cores());
-    let results = Mutex::new((0..items.len()).map(|_| None).collect::<Vec<_>>());
-    let items = Mutex::new(items.enumerate());
-    let next = || lock(&items).next();
-    on_threads(threads, &|| {
-        while let Some((number, item)) = next() {
-            let result = work(item);
-            lock(&results)[number] = Some(result);
+        let mut found = find(options, &self.suites.list, workspace, take);
+        found.drop_excluded(listed.as_ref(), options);
+        // A saved feature then costs the same in a suite of any size. But a scenario's shard depends on the other files.
+        if let Some(watched) = watched.as_ref().filter(|_| options.shard.is_none()) {
+            found.files.retain(|it| watched.wants(&it.file.real));
         }
-    });
-    lock(&results).iter_mut().filter_map(Option::take).collect()
+        let paths: Vec<_> = found.files.iter().map(|it| it.file.real.clone()).collect();
+
+        let libraries = self.libraries(&found);
+        let resolvers: Vec<_> = libraries.iter().map(|library| Resolver::new(Arc::clone(&library.table))).collect();
+        let mut plan = self.empty_plan(&libraries);
+        plan.problems.append(&mut found.problems);
+        plan.problems.append(&mut problems);
+        let may_select_all = options.is_unfiltered() && found.filters.is_empty() && watched.is_none();
+        let readings = self.read(&found, &resolvers, may_select_all, &mut plan);
+
+        let mut selection = select(&plan.files, &found, listed, shard_times.as_ref(), options);
+        let mut notes = std::mem::take(&mut selection.notes);
+        self.record(&selection);
+        let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
+        // After an error, what seems to be missing may only be unread.
+        if !is_partial && !plan.problems.iter().any(Diagnostic::is_error) {
+            let judge = Judge { options, arguments, workspace, found: &found, files: &plan.files, take };
+            let judgement = judge.judge(&selection);
+            notes.extend(judgement.notes);
+            plan.problems.extend(judgement.errors);
+        }
+        if let Some(watched) = &mut watched {
+            watched.narrow(&plan.files, &paths, &mut selection.chosen, runner);
+        }
+
+        compile::add_tests(&mut plan, &selection.chosen, options);
+        provenance::add(&mut plan, options, workspace, runner, shard_times.as_ref());
+        let programs = match options.task {
+            Task::List => Vec::new(),
+            _ => compile::compile(&mut plan, &selection.chosen, readings.programs, &resolvers, options.thread_count()),
+        };
+        self.conclude_problems(&mut plan, readings.lints, &selection.chosen);
+        notes.extend(order(&mut plan, options.order));
+        if let Some(watched) =
+            watched.as_ref().filter(|_| matches!(options.order, Order::LongestFirst | Order::Defined))
+        {
+            watched.order(&mut plan, failed_list.as_ref(), workspace);
+        }
+        Loaded {
+            plan,
+            libraries,
+            programs,
+            workspace: Arc::clone(workspace),
+            paths,
+            failed_list,
+            history: self.history(),
+            shard_times,
+            reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
+            notes,
+            watched,
+        }
+    }
+
+    fn take(&self) -> Take {
+        let is_shared = match &self.options.start {
+            // What `Runner::args` has added is meant for this runner.
+            Start::Tool(handover) => {
+                let given = role::arguments();
+                !handover.is_only_target && self.options.positional.iter().all(|word| given.contains(&word.into()))
+            }
+            // nextest has just listed the tests, so every runner is on record.
+            Start::NextestTest(_) => records::has_several_runners(self.workspace),
+            Start::Plain | Start::NextestListing { .. } | Start::Nested => false,
+        };
+        if is_shared { Take::OwnFeatures } else { Take::All }
+    }
+
+    /// Whether the run is about all of the runner's scenarios, and not one of nextest's or a step's own.
+    fn speaks_for_runner(&self) -> bool {
+        !matches!(self.options.start, Start::NextestTest(_) | Start::Nested)
+    }
+
+    fn history(&self) -> Option<History> {
+        let program = format!("{}-{}", program_name(), fingerprint(self.runner));
+        let file = Store::of_this_program().file_of_target(&program, &self.workspace.root, store::DURATIONS);
+        self.speaks_for_runner().then_some(History { path: file.path })
+    }
+
+    fn record(&self, selection: &Selection) {
+        let record = RunnerRecord {
+            suites: self.suites.list.iter().map(Declaration::record).collect(),
+            has_own_arguments: self.arguments != role::arguments(),
+            has_rerun_failures: self.options.only_failed && selection.meets_conditions,
+        };
+        if self.speaks_for_runner() {
+            // The others do without a record, so a target folder that cannot be written is no fault.
+            let _ = records::enter(self.workspace, self.runner, record);
+        }
+    }
+
+    /// nextest starts a process for each whole test name, so a suite that such names leave out gets no definitions.
+    fn libraries(&self, found: &Found) -> Vec<Arc<Library>> {
+        let library = |(number, suite): (usize, &Declaration)| {
+            let is_needed =
+                !self.options.exact || suite.name.is_empty() || found.files.iter().any(|it| it.suite == number);
+            if is_needed { suite.library() } else { Arc::new(Library::new(Registry::default())) }
+        };
+        self.suites.list.iter().enumerate().map(library).collect()
+    }
+
+    fn empty_plan(&self, libraries: &[Arc<Library>]) -> Plan {
+        let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
+            name: suite.name.clone(),
+            table: Arc::clone(&library.table),
+            ..PlannedSuite::default()
+        };
+        let of_definitions = libraries.iter().flat_map(|library| &library.table.problems);
+        Plan {
+            title: self.workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            suites: self.suites.list.iter().zip(libraries).map(planned).collect(),
+            problems: self.suites.problems.iter().chain(of_definitions).cloned().collect(),
+            ..Plan::default()
+        }
+    }
+
+    /// Gives the plan its files, and the errors of those that cannot be used.
+    fn read(&self, found: &Found, resolvers: &[Resolver], may_select_all: bool, plan: &mut Plan) -> Readings {
+        let steps = AtomicUsize::new(0);
+        let compiles_early = may_select_all && self.options.task != Task::List;
+        let read = |found: &SuiteFile| {
+            let resolver = &resolvers[found.suite];
+            let mut file = read::parse(found, &self.suites.list, &steps)?;
+            let lints = read::lint(&file, resolver)?;
+            let program = (compiles_early && found.file.is_whole).then(|| compile::compile_early(&mut file, resolver));
+            Ok::<_, Vec<_>>((file, lints, program.flatten()))
+        };
+        let mut readings = Readings::default();
+        for result in read::in_parallel(found.files.iter(), self.options.thread_count(), read) {
+            match result {
+                Ok((file, lints, program)) => {
+                    plan.files.push(file);
+                    readings.lints.push(lints);
+                    readings.programs.push(program);
+                }
+                Err(errors) => plan.problems.extend(errors),
+            }
+        }
+        readings
+    }
+
+    /// The errors so far keep everything from running. The problems that are added here do not.
+    fn conclude_problems(&self, plan: &mut Plan, lints: Vec<Vec<Diagnostic>>, chosen: &[Vec<usize>]) {
+        let options = self.options;
+        plan.is_broken = plan.problems.iter().any(Diagnostic::is_error);
+        if options.dry_run {
+            let would_fail = absent_groups::problems(plan);
+            plan.problems.extend(would_fail);
+        }
+        let is_unfiltered = options.is_unfiltered() && !options.exact;
+        for ((file, chosen), lints) in plan.files.iter().zip(chosen).zip(lints) {
+            // A lost heading may be the very one that a filter looks for, so errors always show.
+            let is_of_interest = !chosen.is_empty() || (is_unfiltered && file.entries.is_empty());
+            plan.problems.extend(lints.into_iter().filter(|lint| lint.is_error() || is_of_interest));
+        }
+        plan.problems.extend(options.warnings.iter().cloned());
+        if options.deny_warnings {
+            plan.problems.iter_mut().for_each(Diagnostic::deny);
+        }
+        if plan.suites.len() > 1 {
+            plan.problems = without_repeats(std::mem::take(&mut plan.problems));
+        }
+        if plan.is_broken {
+            plan.tests.retain(|test| test.id.case < plan.files[test.id.file].cases.len());
+        }
+    }
 }
 
-/// Calls `work` on `count` threads at once. This thread is always one of them.
-fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
-    std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..count).map(|_| scope.spawn(work)).collect();
-        work();
-        for helper in helpers {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+/// Gives a note on how to get the same order again, if that takes one.
+fn order(plan: &mut Plan, order: Order) -> Option<String> {
+    match order {
+        Order::LongestFirst | Order::Defined => None,
+        Order::Reverse => {
+            plan.tests.reverse();
+            None
         }
-    });
+        Order::Random { seed } => {
+            fastrand::Rng::with_seed(seed).shuffle(&mut plan.tests);
+            // Suites run one after another, so each is shuffled by itself.
+            plan.tests.sort_by_key(|test| plan.files[test.id.file].suite);
+            Some(format!("the order is random; repeat it with --order random:{seed}"))
+        }
+    }
+}
+
+impl Loaded {
+    /// What the reports need to know of it.
+    pub fn subject(&self) -> Subject<'_> {
+        Subject { plan: &self.plan, workspace: &self.workspace, paths: &self.paths }
+    }
+
+    /// `--disassemble`
+    pub fn disassembly(&self) -> String {
+        let mut listings = Vec::new();
+        let mut last_suite = None;
+        for (file, program) in self.plan.files.iter().zip(&self.programs) {
+            let suite = &self.plan.suites[file.suite];
+            let listing = program.disassemble(&suite.table);
+            if !listing.is_empty() {
+                let is_first = last_suite.replace(file.suite) != Some(file.suite);
+                listings.push(if is_first { suite.heading() + &listing } else { listing });
+            }
+        }
+        listings.join("\n")
+    }
+}
+
+/// Suites that share a file or a definition each find what is wrong with it.
+pub fn without_repeats(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    problems.retain(|problem| seen.insert((problem.is_error(), problem.to_string())));
+    problems
 }

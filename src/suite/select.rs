@@ -1,296 +1,288 @@
-//! Chooses among the scenarios that were found, and notices when that leaves nothing.
+//! The second step of loading: chooses among the scenarios that were found, and notices what selects nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_plan::{FeatureFile, Policy};
 use cwt_project::options::{Ignored, Options};
-use serde::{Deserialize, Serialize};
 
-use super::discover::Found;
-use super::failed::FailedList;
 use super::filters::{NameFilter, stray_word};
+use super::find::{Found, SuiteFile};
 use super::last_failures::LastFailures;
 use super::lines::select_lines;
 use crate::durations::ShardTimes;
+use crate::failed::Listed;
+
+/// The flags that must leave some scenario.
+pub const CONDITIONS: [&str; 4] = ["exclude", "tags", "name", "failed"];
 
 const ALLOW_EMPTY: &str = "if that is expected, pass --allow-empty";
 
+#[derive(Default)]
 pub struct Selection {
     /// For each file, the positions of its chosen entries.
     pub chosen: Vec<Vec<usize>>,
-    /// What was asked for and selects nothing. `--allow-empty` excuses these.
-    pub emptiness: Vec<Emptiness>,
-    /// The conditions that select something, in one shard or another.
-    pub met: BTreeSet<Condition>,
-    /// What `--allow-empty` does not excuse.
-    pub errors: Vec<Diagnostic>,
+    /// The same before `--shard` and `--failed` have narrowed it. What only `--failed` has kept is not in it.
+    pub unsharded: Vec<Vec<usize>>,
+    /// Whether some scenario fits all the [`CONDITIONS`], in one shard or another.
+    pub meets_conditions: bool,
+    /// What was asked for and selects nothing.
+    pub empties: Vec<Empty>,
     pub notes: Vec<String>,
-    /// The failures, by file and entry, that `--failed` has kept though a setting leaves them out.
-    spared: BTreeSet<(usize, usize)>,
 }
 
-pub struct Emptiness {
-    /// What has selected nothing, if other runners may have been given it too.
-    pub condition: Option<Condition>,
+pub struct Empty {
+    pub asked: Asked,
     pub problem: Diagnostic,
 }
 
-/// Something that narrows a selection, with its value, so that two runners can tell whether they have the same.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Condition {
-    Exclude(Vec<String>),
-    Tags(Vec<String>),
-    Names(Vec<String>),
-    Failed,
-    Word(String),
-    /// A file that was asked for, by its real path.
-    File(String),
+#[derive(PartialEq)]
+pub enum Asked {
+    /// A folder, a file or a line, which no other target can make up for.
+    Place,
+    /// A path that leads nowhere, or a filter on test names.
+    Argument(String),
+    /// One of the [`CONDITIONS`].
+    Condition(&'static str),
 }
 
-fn texts(values: &[impl ToString]) -> Vec<String> {
-    values.iter().map(ToString::to_string).collect()
-}
-
-/// The conditions that flags have set.
-fn conditions(options: &Options) -> impl Iterator<Item = Condition> {
-    let given = [
-        (!options.exclude.is_empty()).then(|| Condition::Exclude(texts(&options.exclude))),
-        (!options.tags.is_empty()).then(|| Condition::Tags(texts(&options.tags))),
-        (!options.names.is_empty()).then(|| Condition::Names(texts(&options.names))),
-        options.only_failed.then_some(Condition::Failed),
-    ];
-    given.into_iter().flatten()
-}
-
-/// What to do about a flag that has left nothing. Whoever names a path means it to run.
-fn way_out(flag: &str, found: &Found, options: &Options) -> String {
-    match (options.is_from_settings(flag), found.has_path_arguments) {
-        (false, _) => ALLOW_EMPTY.to_owned(),
-        (true, true) => format!("to set that setting aside, pass --no-{flag}"),
-        (true, false) => format!("to set that setting aside, pass --no-{flag}\n{ALLOW_EMPTY}"),
+impl Found {
+    /// A setting hides no failure from `--failed`, so the files that may have one stay.
+    pub fn drop_excluded(&mut self, failed: Option<&Listed>, options: &Options) {
+        let spared = failed.filter(|_| options.is_from_settings("exclude"));
+        self.files.retain(|it| !it.file.is_excluded || spared.is_some_and(|list| list.may_be_in(&it.file.shown)));
     }
 }
 
+/// `files` are those that were found, as far as they could be read. `failed` is given under `--failed`.
 pub fn select(
     files: &[FeatureFile],
-    list: Option<&FailedList>,
-    times: Option<&ShardTimes>,
     found: &Found,
+    failed: Option<Listed>,
+    times: Option<&ShardTimes>,
     options: &Options,
 ) -> Selection {
-    let mut selection = Selection {
-        chosen: files.iter().map(|file| (0..file.entries.len()).collect::<Vec<_>>()).collect(),
-        emptiness: Vec::new(),
-        met: BTreeSet::new(),
-        errors: Vec::new(),
-        notes: Vec::new(),
-        spared: BTreeSet::new(),
-    };
     // With a file unread nothing will run, so nothing is worth compiling.
     if files.len() < found.files.len() {
-        selection.chosen.iter_mut().for_each(Vec::clear);
-        return selection;
+        let none = vec![Vec::new(); files.len()];
+        return Selection { chosen: none.clone(), unsharded: none, ..Selection::default() };
     }
-    selection.by_place(files, found, options);
-    let failures = options.only_failed.then(|| LastFailures::read(files, list, options, &mut selection));
-    // A setting hides no failure from --failed.
-    let immune_to = |flag| failures.as_ref().filter(|_| options.is_from_settings(flag));
-    if !found.excluded_but_failed.is_empty() {
-        let mut is_included = |file: usize, _| !found.excluded_but_failed.contains(&found.files[file].shown);
-        selection.keep_or_spare(immune_to("exclude"), &mut is_included);
-    }
-    let header = |file: usize, entry: usize| &files[file].entries[entry].header;
-    if !options.tags.is_empty() {
-        let left = selection.keep_or_spare(immune_to("tags"), &mut |file, entry| {
-            options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags))
-        });
-        let expressions: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
-        selection.must_leave_some(
-            left,
-            Condition::Tags(texts(&options.tags)),
-            format!("no scenario has {}{}", options.tag_condition(), options.among(&["exclude"])),
-            way_out("tags", found, options),
-        );
-        if options.verbose {
-            selection.notes.push(format!(
-                "the tags {} select {} of {} scenarios",
-                expressions.join(" and "),
-                left.1,
-                left.0
-            ));
-        }
-    }
-    if !options.names.is_empty() {
-        let left = selection.keep_or_spare(immune_to("name"), &mut |file, entry| {
-            options.names.iter().any(|name| name.is_match(&header(file, entry).name))
-        });
-        selection.must_leave_some(
-            left,
-            Condition::Names(texts(&options.names)),
-            format!("no scenario's name matches {}{}", options.name_condition(), options.among(&["exclude", "tags"])),
-            way_out("name", found, options),
-        );
-    }
-    let fits_failed = |file: usize, entry| failures.as_ref().is_none_or(|failures| failures.has(file, entry));
-    let mut chosen = selection.chosen.iter().enumerate();
-    if chosen.any(|(file, entries)| entries.iter().any(|entry| fits_failed(file, *entry))) {
-        selection.met.extend(conditions(options));
-    } else if selection.emptiness.is_empty() && failures.as_ref().is_some_and(|failures| failures.is_sound) {
-        let flags: Vec<_> = ["exclude", "tags", "name"].into_iter().filter(|flag| immune_to(flag).is_none()).collect();
-        let (origin, among) = (options.origin("failed"), options.among(&flags));
-        let message = format!("{origin} selects nothing: no scenario failed when it last ran{among}");
-        selection.empty(Some(Condition::Failed), message, way_out("failed", found, options));
-    }
-    selection.by_test_name(files, found, options, fits_failed);
-    if !options.skip.is_empty() {
-        let mut skipped = NameFilter::new(&options.skip, options.exact, &found.suite_prefixes);
-        selection
-            .keep_or_spare(immune_to("skip"), &mut |file, entry| !skipped.matches(&files[file].names()[entry], true));
-    }
-    if let Some(shard) = options.shard {
-        // What was spared takes no turn, or it would move the others. Any shard that has it on its list runs it.
-        let spared = std::mem::take(&mut selection.spared);
-        let by_time = times.and_then(|times| selection.deal_by_time(times, files, &spared, shard.count, options));
-        // Dealing in turn, in sorted file order, is even and is the same on every machine.
-        let mut turns = by_time.into_iter().flatten().chain((1..=shard.count).cycle());
-        let mut is_dealt = |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index);
-        selection.keep_or_spare(immune_to("shard"), &mut is_dealt);
-    }
-    // These two come after the dealing, so that a scenario stays in its shard. The list of failures changes as each
-    // shard runs, and nextest lists the tests both with and without --ignored.
-    if options.only_failed {
-        selection.keep(&mut |file, entry| fits_failed(file, entry));
-    }
-    if options.ignored == Ignored::Only {
-        selection.keep_or_spare(immune_to("ignored"), &mut |file, entry| {
-            Policy::of(&header(file, entry).tags, options).has_ignore_tag
-        });
-    }
-    selection.notes.extend(failures.and_then(|failures| failures.note_on_left_out(&selection.chosen)));
-    selection
+    let chosen = files.iter().map(|file| (0..file.entries.len()).collect()).collect();
+    let mut selector = Selector {
+        files,
+        found,
+        options,
+        failures: failed.map(|listed| LastFailures::among(files, listed, options)),
+        spared: BTreeSet::new(),
+        selection: Selection { chosen, ..Selection::default() },
+    };
+    selector.by_place();
+    selector.by_conditions();
+    selector.by_test_name();
+    selector.finish(times)
 }
 
-impl Selection {
-    /// Narrows the choice by the positions of a file and an entry, and gives its size before and after.
-    fn keep(&mut self, wanted: &mut dyn FnMut(usize, usize) -> bool) -> (usize, usize) {
-        let (mut before, mut after) = (0, 0);
-        for (file, chosen) in self.chosen.iter_mut().enumerate() {
-            before += chosen.len();
-            chosen.retain(|entry| wanted(file, *entry));
-            after += chosen.len();
+struct Selector<'a> {
+    files: &'a [FeatureFile],
+    found: &'a Found,
+    options: &'a Options,
+    failures: Option<LastFailures>,
+    /// The failures, by file and entry, that `--failed` has kept though a setting leaves them out.
+    spared: BTreeSet<(usize, usize)>,
+    selection: Selection,
+}
+
+/// How many scenarios there were before a flag was applied, and after.
+struct Counts {
+    before: usize,
+    after: usize,
+}
+
+impl Selector<'_> {
+    /// Narrows the choice by the positions of a file and an entry. A setting hides no failure from `--failed`.
+    fn keep(&mut self, flag: &str, mut is_wanted: impl FnMut(usize, usize) -> bool) -> Counts {
+        let immune = self.failures.as_ref().filter(|_| self.options.is_from_settings(flag));
+        let mut counts = Counts { before: 0, after: 0 };
+        for (file, chosen) in self.selection.chosen.iter_mut().enumerate() {
+            counts.before += chosen.len();
+            chosen.retain(|&entry| {
+                let is_wanted = is_wanted(file, entry);
+                let is_spared = !is_wanted && immune.is_some_and(|failures| failures.has(file, entry));
+                if is_spared {
+                    self.spared.insert((file, entry));
+                }
+                is_wanted || is_spared
+            });
+            counts.after += chosen.len();
         }
-        (before, after)
+        counts
     }
 
-    /// Like `keep`, but these failures stay even if they are not wanted.
-    fn keep_or_spare(
-        &mut self,
-        failures: Option<&LastFailures>,
-        wanted: &mut dyn FnMut(usize, usize) -> bool,
-    ) -> (usize, usize) {
-        let mut spared = std::mem::take(&mut self.spared);
-        let sizes = self.keep(&mut |file, entry| {
-            let is_wanted = wanted(file, entry);
-            let is_spared = !is_wanted && failures.is_some_and(|failures| failures.has(file, entry));
-            if is_spared {
-                spared.insert((file, entry));
+    fn fits_failed(&self, file: usize, entry: usize) -> bool {
+        self.failures.as_ref().is_none_or(|failures| failures.has(file, entry))
+    }
+
+    fn chosen(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.selection.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)))
+    }
+
+    fn empty_place(&mut self, message: String) {
+        let problem = Diagnostic::error(message).help(ALLOW_EMPTY);
+        self.selection.empties.push(Empty { asked: Asked::Place, problem });
+    }
+
+    fn empty_condition(&mut self, flag: &'static str, message: String) {
+        // Whoever names a path means it to run.
+        let help = match (self.options.is_from_settings(flag), self.found.paths.is_empty()) {
+            (false, _) => ALLOW_EMPTY.to_owned(),
+            (true, false) => format!("to set that setting aside, pass --no-{flag}"),
+            (true, true) => format!("to set that setting aside, pass --no-{flag}\n{ALLOW_EMPTY}"),
+        };
+        let problem = Diagnostic::error(message).help(help);
+        self.selection.empties.push(Empty { asked: Asked::Condition(flag), problem });
+    }
+
+    fn by_place(&mut self) {
+        let Self { files, found, .. } = *self;
+        for (argument, problem) in &found.missing {
+            self.selection.empties.push(Empty { asked: Asked::Argument(argument.clone()), problem: problem.clone() });
+        }
+        let pairs = || files.iter().zip(&found.files);
+        let is_hollow: HashMap<_, _> = pairs().map(|(file, it)| (&it.file.real, file.entries.is_empty())).collect();
+        for request in &found.requests {
+            // A file that is not read here may have scenarios.
+            if request.files.iter().all(|real| is_hollow.get(real) == Some(&true)) {
+                self.empty_place(format!("there is no scenario in {}", request.argument));
             }
-            is_wanted || is_spared
-        });
-        self.spared = spared;
-        sizes
+        }
+        for (number, (file, SuiteFile { file: asked, .. })) in pairs().enumerate() {
+            if asked.lines.is_empty() || file.entries.is_empty() {
+                continue;
+            }
+            let (entries, unused_lines) = select_lines(file, &asked.lines);
+            for line in unused_lines {
+                self.empty_place(format!("there is no scenario at {}:{line}", asked.shown));
+            }
+            if !asked.is_whole {
+                self.selection.chosen[number] = entries;
+            }
+        }
+    }
+
+    fn by_conditions(&mut self) {
+        let Self { files, found, options, .. } = *self;
+        let header = |file: usize, entry: usize| &files[file].entries[entry].header;
+        if found.has_exclusions && self.keep("exclude", |file, _| !found.files[file].file.is_excluded).after == 0 {
+            self.empty_condition("exclude", format!("{} leaves no scenario", options.origin("exclude")));
+        }
+        if !options.tags.is_empty() {
+            let fits = |file, entry| options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags));
+            let Counts { before, after } = self.keep("tags", fits);
+            if before > 0 && after == 0 {
+                let among = options.among(&["exclude"]);
+                self.empty_condition("tags", format!("no scenario has {}{among}", options.tag_condition()));
+            }
+            if options.verbose {
+                let tags: Vec<_> = options.tags.iter().map(ToString::to_string).collect();
+                self.selection
+                    .notes
+                    .push(format!("the tags {} select {after} of {before} scenarios", tags.join(" and ")));
+            }
+        }
+        if !options.names.is_empty() {
+            let fits = |file, entry| options.names.iter().any(|name| name.is_match(&header(file, entry).name));
+            let Counts { before, after } = self.keep("name", fits);
+            if before > 0 && after == 0 {
+                let among = options.among(&["exclude", "tags"]);
+                self.empty_condition("name", format!("no scenario's name matches {}{among}", options.name_condition()));
+            }
+        }
+        let meets_conditions = self.chosen().any(|(file, entry)| self.fits_failed(file, entry));
+        self.selection.meets_conditions = meets_conditions;
+        let Some(failures) = &self.failures else { return };
+        let stale = failures.stale.iter().map(|problem| Empty { asked: Asked::Place, problem: problem.clone() });
+        self.selection.empties.extend(stale);
+        if !meets_conditions && self.selection.empties.is_empty() {
+            let flags: Vec<_> = CONDITIONS[..3].iter().copied().filter(|it| !options.is_from_settings(it)).collect();
+            let cause = format!("no scenario failed when it last ran{}", options.among(&flags));
+            self.empty_condition("failed", format!("{} selects nothing: {cause}", options.origin("failed")));
+        }
+    }
+
+    fn by_test_name(&mut self) {
+        let Self { files, found, options, .. } = *self;
+        if !found.filters.is_empty() {
+            let mut filter = NameFilter::new(&found.filters, options.exact, &found.suite_prefixes);
+            let mut chosen = std::mem::take(&mut self.selection.chosen);
+            for (file, entries) in chosen.iter_mut().enumerate() {
+                // A word counts as selecting nothing if all that it fits will be dropped by `--failed`.
+                entries.retain(|&entry| filter.matches(&files[file].names()[entry], self.fits_failed(file, entry)));
+            }
+            let is_empty = chosen.iter().all(Vec::is_empty);
+            self.selection.chosen = chosen;
+            for word in found.filters.iter().filter(|word| !filter.has_selected(word)) {
+                if let Some(problem) = stray_word(word, found, options) {
+                    self.selection.empties.push(Empty { asked: Asked::Argument(word.clone()), problem });
+                } else if is_empty && word.contains(".feature") {
+                    let note =
+                        format!("`{word}` is taken as a test's name, and no test has it; --list shows the names");
+                    self.selection.notes.push(note);
+                }
+            }
+        }
+        if !options.skip.is_empty() {
+            let mut skipped = NameFilter::new(&options.skip, options.exact, &found.suite_prefixes);
+            self.keep("skip", |file, entry| !skipped.matches(&files[file].names()[entry], true));
+        }
+    }
+
+    /// `--failed` and `--ignored` come after the dealing, so that a scenario stays in its shard. The list of failures
+    /// changes as each shard runs, and nextest lists the tests both with and without `--ignored`.
+    fn finish(mut self, times: Option<&ShardTimes>) -> Selection {
+        let Self { files, options, .. } = self;
+        let has_ignore_tag =
+            |file: usize, entry: usize| Policy::of(&files[file].entries[entry].header.tags, options).has_ignore_tag;
+        self.selection.unsharded = self.selection.chosen.clone();
+        for (file, entries) in self.selection.unsharded.iter_mut().enumerate() {
+            entries.retain(|&entry| {
+                !self.spared.contains(&(file, entry))
+                    && (options.ignored != Ignored::Only || has_ignore_tag(file, entry))
+            });
+        }
+        if let Some(shard) = options.shard {
+            // What was spared takes no turn, or it would move the others. Any shard that has it on its list runs it.
+            let spared = std::mem::take(&mut self.spared);
+            let by_time = times.and_then(|times| self.deal_by_time(times, &spared, shard.count));
+            // Dealing in turn, in sorted file order, is even and is the same on every machine.
+            let mut turns = by_time.into_iter().flatten().chain((1..=shard.count).cycle());
+            self.keep("shard", |file, entry| spared.contains(&(file, entry)) || turns.next() == Some(shard.index));
+        }
+        if options.ignored == Ignored::Only {
+            self.keep("ignored", has_ignore_tag);
+        }
+        if let Some(failures) = self.failures {
+            for (file, entries) in self.selection.chosen.iter_mut().enumerate() {
+                entries.retain(|&entry| failures.has(file, entry));
+            }
+            self.selection.notes.extend(failures.notes(&self.selection.chosen));
+        }
+        self.selection
     }
 
     /// The shard of each chosen scenario that is not spared.
     fn deal_by_time(
         &mut self,
         times: &ShardTimes,
-        files: &[FeatureFile],
         spared: &BTreeSet<(usize, usize)>,
         count: usize,
-        options: &Options,
     ) -> Option<Vec<usize>> {
-        let chosen = self.chosen.iter().enumerate().flat_map(|(file, all)| all.iter().map(move |entry| (file, *entry)));
-        let scenarios: Vec<_> = chosen.filter(|scenario| !spared.contains(scenario)).collect();
-        let shards = times.deal(files, &scenarios, count);
+        let scenarios: Vec<_> = self.chosen().filter(|scenario| !spared.contains(scenario)).collect();
+        let shards = times.deal(self.files, &scenarios, count);
         if shards.is_none() && !scenarios.is_empty() {
-            let origin = options.origin("durations");
-            self.notes
-                .push(format!("the file of {origin} has no time for these scenarios, so they are dealt by count"));
+            let origin = self.options.origin("durations");
+            let note = format!("the file of {origin} has no time for these scenarios, so they are dealt by count");
+            self.selection.notes.push(note);
         }
         shards
-    }
-
-    fn must_leave_some(
-        &mut self,
-        (before, after): (usize, usize),
-        condition: Condition,
-        message: String,
-        help: String,
-    ) {
-        if before > 0 && after == 0 {
-            self.empty(Some(condition), message, help);
-        }
-    }
-
-    fn empty(&mut self, condition: Option<Condition>, message: String, help: String) {
-        let problem = Diagnostic::error(message).help(help);
-        self.emptiness.push(Emptiness { condition, problem });
-    }
-
-    fn by_place(&mut self, files: &[FeatureFile], found: &Found, options: &Options) {
-        for request in &found.requests {
-            if request.files.iter().all(|file| files[*file].entries.is_empty()) {
-                self.empty(None, format!("there is no scenario in {}", request.argument), ALLOW_EMPTY.into());
-            }
-        }
-        if found.has_exclusions && files.iter().all(|file| file.entries.is_empty()) {
-            self.empty(
-                Some(Condition::Exclude(texts(&options.exclude))),
-                format!("{} leaves no scenario", options.origin("exclude")),
-                way_out("exclude", found, options),
-            );
-        }
-        for (number, (file, asked)) in files.iter().zip(&found.files).enumerate() {
-            if asked.lines.is_empty() || file.entries.is_empty() {
-                continue;
-            }
-            let (entries, unused_lines) = select_lines(file, &asked.lines);
-            unused_lines.iter().for_each(|line| {
-                self.empty(None, format!("there is no scenario at {}:{line}", asked.shown), ALLOW_EMPTY.into())
-            });
-            if !asked.is_whole {
-                self.chosen[number] = entries;
-            }
-        }
-    }
-
-    /// A word counts as selecting nothing if all that it fits will be dropped by `--failed`.
-    fn by_test_name(
-        &mut self,
-        files: &[FeatureFile],
-        found: &Found,
-        options: &Options,
-        fits_failed: impl Fn(usize, usize) -> bool,
-    ) {
-        if found.filters.is_empty() {
-            return;
-        }
-        let mut filter = NameFilter::new(&found.filters, options.exact, &found.suite_prefixes);
-        let (_, left) =
-            self.keep(&mut |file, entry| filter.matches(&files[file].names()[entry], fits_failed(file, entry)));
-        self.met.extend(found.filters.iter().filter(|word| filter.has_selected(word)).cloned().map(Condition::Word));
-        for word in found.filters.iter().filter(|word| !filter.has_selected(word)) {
-            match stray_word(word, found, options) {
-                Some(problem) => {
-                    self.emptiness.push(Emptiness { condition: Some(Condition::Word(word.clone())), problem })
-                }
-                None if left == 0 && word.contains(".feature") => self
-                    .notes
-                    .push(format!("`{word}` is taken as a test's name, and no test has it; --list shows the names")),
-                None => {}
-            }
-        }
     }
 }

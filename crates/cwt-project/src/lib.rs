@@ -9,9 +9,10 @@
 
 pub mod features;
 pub mod options;
+pub mod records;
 pub mod start;
 pub mod store;
-pub mod walk;
+pub mod targets;
 pub mod workspace;
 
 mod toml_tree;

@@ -58,6 +58,13 @@ impl Store {
         StoredFile { path: self.0.join(name), version: format.version }
     }
 
+    /// Every target's file of one kind.
+    pub fn files_of_targets(&self, format: Format) -> impl Iterator<Item = StoredFile> + use<> {
+        let paths = self.0.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_of_kind = move |path: &PathBuf| path.to_string_lossy().ends_with(format.name);
+        paths.filter(is_of_kind).map(move |path| StoredFile { path, version: format.version })
+    }
+
     /// The folder for files of this kind. It is made when the first is written.
     pub fn folder(&self, format: Format) -> PathBuf {
         self.0.join(format.name)

@@ -14,7 +14,7 @@ use cwt_project::workspace::{Workspace, program_name};
 use crate::shared::Share;
 use cwt_project::features::is_feature_name;
 use cwt_results::saved::journal::{self, Entry, Heading};
-use cwt_results::saved::{SavedEnding, SavedProblem, handover};
+use cwt_results::saved::{SavedEnding, SavedProblem};
 
 pub struct Refusal<'a> {
     pub problems: &'a [Diagnostic],
@@ -35,7 +35,7 @@ impl Refusal<'_> {
     }
 
     fn try_to_enter(&self) -> io::Result<()> {
-        if let Some(folder) = handover::folder() {
+        if let Some(folder) = cwt_project::start::Start::detect(&[]).handover().map(|it| it.folder.clone()) {
             let reports: Vec<_> = self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
             return self.write(journal::create(&folder, self.heading(reports))?);
         }

@@ -18,7 +18,7 @@ use cwt_os::process::Process;
 use super::earlier::AfterKeepers;
 use super::folder::{Folder, Lock, NextestRun, Order};
 use crate::hosted::owners::Owners;
-use crate::runs;
+use crate::role;
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -107,7 +107,7 @@ impl Asker {
     fn spawn_keeper(&self, folder: &Folder, order: &Order) -> io::Result<Child> {
         let log = folder.log_file()?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.args(runs::keeper_arguments()).current_dir(&self.current_folder);
+        command.args(role::keeper_arguments()).current_dir(&self.current_folder);
         platform::spawn_detached(command.stdin(folder.write_order(order)?).stdout(log.try_clone()?).stderr(log))
     }
 }

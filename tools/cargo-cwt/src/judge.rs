@@ -1,16 +1,15 @@
 //! Judges a whole command: gathers what the targets leave, and makes one run of it.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_project::options::{Format, Options, ReportKind, Task};
+use cwt_project::start::{FOLDER_VARIABLE, Handover};
 use cwt_project::workspace::Workspace;
 use cwt_reports::print_problems;
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
-use cwt_results::saved::handover::{FOLDER_VARIABLE, SELECTION_EXTENSION, Selected};
 use cwt_results::saved::{Stream, journal};
 use cwt_results::update::Place;
 
@@ -50,9 +49,9 @@ impl Run {
     }
 
     /// The variables that make a program leave its results in a folder, which must be there and be its own.
-    pub fn variables(program: &Path, folder: &Path) -> [(&'static str, OsString); 4] {
+    pub fn variables(program: &Path, folder: &Path, is_only_target: bool) -> [(&'static str, OsString); 4] {
         let user_folder = Workspace::of_current_folder().root;
-        cwt_project::start::Handover { folder: folder.into(), user_folder, is_only_target: false }.variables(program)
+        Handover { folder: folder.into(), user_folder, is_only_target }.variables(program)
     }
 
     /// Whether it is a run, and not something in place of one, such as `--list`.
@@ -127,7 +126,11 @@ impl Run {
         command: &[String],
     ) -> u8 {
         let command = command.iter().map(|word| cwt_project::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
-        let emptiness = if not_started.is_empty() { emptiness(targets) } else { Vec::new() };
+        let emptiness = if not_started.is_empty() {
+            crate::selection::errors(targets.iter().map(|it| it.folder.as_path()))
+        } else {
+            Vec::new()
+        };
         let of_selection = print_problems(&emptiness, &self.options);
         if self.options.task != Task::Run {
             let codes = targets.iter().map(|target| target.status.code().and_then(|code| code.try_into().ok()));
@@ -199,33 +202,4 @@ fn updated(stream: &Stream) -> impl Iterator<Item = Place> {
     let suite = cwt_plan::PlannedSuite { folder: folder.to_owned(), ..Default::default() };
     let places = stream.ending.iter().flat_map(|ending| &ending.updated);
     places.map(move |(path, line)| Place { path: suite.path_in_workspace(path).into(), line: *line })
-}
-
-/// The errors of a selection that is empty everywhere.
-fn emptiness(targets: &[Ended]) -> Vec<Diagnostic> {
-    let paths = targets.iter().flat_map(|target| journal::paths_in(&target.folder, SELECTION_EXTENSION)).flatten();
-    let all: Vec<Selected> = paths.filter_map(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok()).collect();
-    let is_nowhere = |path: &&String| all.iter().all(|selected| selected.missing.contains(path));
-    let not_found = |path| {
-        Diagnostic::error(format!("nothing is found at `{path}`"))
-            .help("paths are looked up from each package, and from the current folder; to filter by name, use --name")
-    };
-    let missing: Vec<_> =
-        all.iter().take(1).flat_map(|first| &first.missing).filter(is_nowhere).map(not_found).collect();
-    if !missing.is_empty() {
-        return missing;
-    }
-    if all.is_empty() || all.iter().any(|selected| selected.scenarios > 0) {
-        return Vec::new();
-    }
-    // A shard may be empty, but only of a selection that some target has no complaint about.
-    if all.iter().any(|selected| selected.may_be_empty && selected.emptiness.is_empty()) {
-        return Vec::new();
-    }
-    let problems: BTreeSet<_> = all.iter().flat_map(|selected| &selected.emptiness).collect();
-    if problems.is_empty() {
-        let problem = Diagnostic::error("no scenario is selected in any target");
-        return vec![problem.help("if that is expected, pass --allow-empty")];
-    }
-    problems.into_iter().map(|problem| problem.restore(&Default::default())).collect()
 }

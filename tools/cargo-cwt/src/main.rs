@@ -10,6 +10,7 @@ mod manifest;
 mod merge;
 mod migrate;
 mod report;
+mod selection;
 mod targets;
 mod test;
 mod walk;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cargo_platform::Cfg;
-use cwt_core::target_record::{StepRecord, SuiteRecord};
+use cwt_project::records::{StepRecord, SuiteRecord};
 
 use crate::file::File;
 

@@ -1,10 +1,13 @@
-//! Finds and reads feature files.
+//! Finds and reads feature files. The runner, the tool and the language server all do it with this.
 
-pub mod folders;
-pub mod names;
-pub mod paths;
-
+mod folders;
+mod names;
+mod paths;
+mod search;
 mod text;
 
+pub use self::folders::features_of_package;
 pub use self::names::{is_feature, is_feature_name};
+pub use self::paths::{DEFAULT_FOLDERS, declared_places, is_path, leads_somewhere};
+pub use self::search::{Found, FoundFile, Request, Search};
 pub use self::text::read;

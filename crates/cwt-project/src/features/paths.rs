@@ -5,13 +5,34 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::names::is_feature_name;
-use crate::walk::is_dead_link;
+use crate::options::Options;
 use crate::workspace::Workspace;
 use cwt_core::diagnostic::Diagnostic;
 
-use super::folders::{Misnamed, Unseen, Walked, features_in, unreadable};
+use super::folders::{Misnamed, Unseen, Walked, features_in, is_dead_link, unreadable};
 
+/// Where features are if a `main` names none. The first that exists counts.
 pub const DEFAULT_FOLDERS: [&str; 2] = ["features", "tests/features"];
+
+pub fn default_folder(workspace: &Workspace) -> Option<&'static str> {
+    // One that cannot be seen must not be passed over.
+    let may_exist =
+        |path: PathBuf| path.symlink_metadata().err().is_none_or(|it| it.kind() == io::ErrorKind::PermissionDenied);
+    DEFAULT_FOLDERS.into_iter().find(|folder| may_exist(workspace.root.join(folder)))
+}
+
+/// The files and folders that a `main` names with these paths, or else the default folder.
+pub fn declared_places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> {
+    if paths.is_empty() {
+        return default_folder(workspace).map(|folder| workspace.root.join(folder)).into_iter().collect();
+    }
+    paths.iter().filter_map(|path| resolve(path, workspace, None).ok()).flat_map(|it| it.paths).collect()
+}
+
+/// Whether there is anything at a path, even if it cannot be read.
+pub fn leads_somewhere(path: &str, workspace: &Workspace) -> bool {
+    !resolve(path, workspace, None).is_ok_and(|resolved| resolved.paths.is_empty())
+}
 
 /// The text before the last `:LINE`, and the line.
 fn split_line(text: &str) -> Option<(&str, u32)> {
@@ -21,30 +42,30 @@ fn split_line(text: &str) -> Option<(&str, u32)> {
 }
 
 /// Whether an argument is a path, and not a name filter.
-pub fn is_path(argument: &str, is_exact: bool, workspace: &Workspace) -> bool {
+pub fn is_path(argument: &str, options: &Options, workspace: &Workspace) -> bool {
     let file = std::iter::successors(Some(argument), |text| Some(split_line(text)?.0)).last().unwrap_or(argument);
-    let holds_features = |base: &Path| {
+    let holds_features = |base: PathBuf| {
         let folder = base.join(argument);
         // What cannot be seen may hold some, and must not pass for a filter that matches nothing.
-        (folder.is_dir() || is_dead_link(&folder)) && workspace.is_base(base) && features_in(&folder).next().is_some()
+        (folder.is_dir() || is_dead_link(&folder)) && workspace.is_base(&base) && features_in(&folder).next().is_some()
     };
-    let is_folder_at_start = || {
-        let folder = None::<PathBuf>.map(|start| start.join(argument));
+    let is_in_user_folder = || {
+        let folder = options.start.handover().map(|handover| handover.user_folder.join(argument));
         folder.is_some_and(|folder| folder.is_dir() && features_in(&folder).next().is_some())
     };
     // The whole name of another binary's test, such as a doctest, may have a `/` in it.
-    let is_path_like = argument.contains(std::path::is_separator) && (!is_exact || argument.contains('*'));
+    let is_path_like = argument.contains(std::path::is_separator) && (!options.exact || argument.contains('*'));
     !argument.is_empty()
         && !argument.contains("::")
         && (is_path_like
             || is_feature_name(file)
-            || workspace.root.ancestors().any(holds_features)
-            || is_folder_at_start())
+            || workspace.possible_bases().any(holds_features)
+            || is_in_user_folder())
 }
 
 /// What an argument names.
 #[derive(Default)]
-pub struct Target {
+pub struct Resolved {
     /// Files and folders.
     pub paths: Vec<PathBuf>,
     pub lines: Vec<u32>,
@@ -54,26 +75,27 @@ pub struct Target {
     pub unseen: Vec<Unseen>,
 }
 
-/// Looks an argument up from the package's root, and then from the folders above it, and last from where
-/// `cargo cwt test` was started. A name that exists is taken as it is, whatever colons or stars it has.
-pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnostic> {
-    let start = None::<PathBuf>;
+/// Looks an argument up from the package's root, and then from the folders up to the workspace's, and last from
+/// where the user has started the tool. A name that exists is taken as it is, whatever colons or stars it has.
+pub fn resolve(argument: &str, workspace: &Workspace, user_folder: Option<&Path>) -> Result<Resolved, Diagnostic> {
     // The `?` that starts a canonical path on Windows is no wildcard.
     let respelled = workspace.respell(Path::new(argument));
     let argument = &*respelled.to_string_lossy();
-    let (mut misnamed, mut unseen) = (Vec::new(), Vec::new());
-    for base in workspace.bases().chain(start.as_deref()) {
+    let mut misnamed = Vec::new();
+    let mut unseen = Vec::new();
+    for base in workspace.bases().chain(user_folder) {
         // What cannot be seen may be what is meant, so a folder further up must not quietly stand in for it.
         let mut on_the_way = Path::new(argument).ancestors().map(|part| base.join(part.components().as_path()));
         if let Some(link) = on_the_way.find(|path| is_dead_link(path)) {
             unseen.push(Unseen::dead_link(link));
             continue;
         }
-        let (mut text, mut lines) = (argument, Vec::new());
+        let mut text = argument;
+        let mut lines = Vec::new();
         loop {
             let path = base.join(text);
             match path.symlink_metadata() {
-                Ok(_) => return Ok(Target { paths: vec![path], lines, misnamed, unseen }),
+                Ok(_) => return Ok(Resolved { paths: vec![path], lines, misnamed, unseen }),
                 Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
                     return Err(unreadable(text, &error));
                 }
@@ -84,26 +106,26 @@ pub fn resolve(argument: &str, workspace: &Workspace) -> Result<Target, Diagnost
             lines.insert(0, line);
         }
         if argument.contains(['*', '?', '[']) {
-            let mut target = expand_glob(base, argument)?;
-            unseen.append(&mut target.unseen);
-            if !target.paths.is_empty() {
-                return Ok(Target { unseen, ..target });
+            let mut resolved = expand_glob(base, argument)?;
+            unseen.append(&mut resolved.unseen);
+            if !resolved.paths.is_empty() {
+                return Ok(Resolved { unseen, ..resolved });
             }
-            misnamed.append(&mut target.misnamed);
+            misnamed.append(&mut resolved.misnamed);
         }
     }
-    Ok(Target { misnamed, unseen, ..Target::default() })
+    Ok(Resolved { misnamed, unseen, ..Resolved::default() })
 }
 
 /// Walks the folder before the first wildcard. The glob crate's own walk would follow a symlink loop.
-fn expand_glob(base: &Path, argument: &str) -> Result<Target, Diagnostic> {
+fn expand_glob(base: &Path, argument: &str) -> Result<Resolved, Diagnostic> {
     let wildcard = argument.find(['*', '?', '[']).unwrap_or_default();
     let (fixed, varying) =
         argument.split_at(argument[..wildcard].rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
     let pattern = glob::Pattern::new(varying.trim_end_matches('/'))
         .map_err(|error| Diagnostic::error(format!("`{argument}` is no glob: {error}")))?;
-    let (start, options) =
-        (base.join(fixed), glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() });
+    let start = base.join(fixed);
+    let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
     let matches = |path: &Path| {
         path.strip_prefix(&start).is_ok_and(|inner| {
             inner.ancestors().any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
@@ -116,16 +138,16 @@ fn expand_glob(base: &Path, argument: &str) -> Result<Target, Diagnostic> {
         };
         parts.filter(|part| !part.is_empty()).zip(folder.strip_prefix(&start).unwrap_or(folder)).all(fits)
     };
-    let mut target = Target::default();
-    for found in features_in(&start).filter(|_| start.is_dir()) {
+    let mut resolved = Resolved::default();
+    for found in start.is_dir().then(|| features_in(&start)).into_iter().flatten() {
         match found {
-            Walked::Feature(path) if matches(&path) => target.paths.push(path),
+            Walked::Feature(path) if matches(&path) => resolved.paths.push(path),
             Walked::Misnamed(file) if matches(&file.path.with_file_name(&file.intended_name)) => {
-                target.misnamed.push(file)
+                resolved.misnamed.push(file)
             }
-            Walked::Unseen(unseen) if may_match_inside(&unseen.path) => target.unseen.push(unseen),
+            Walked::Unseen(unseen) if may_match_inside(&unseen.path) => resolved.unseen.push(unseen),
             _ => {}
         }
     }
-    Ok(target)
+    Ok(resolved)
 }

@@ -18,7 +18,7 @@ use cwt_core::TagExpression;
 use cwt_core::diagnostic::Diagnostic;
 use regex::Regex;
 
-use self::choice::Choices;
+use self::choice::{Choice, Choices};
 pub use self::help::help;
 pub use self::salvage::{asks_for_no_run, wanted_reports};
 use self::settings::Settings;
@@ -75,44 +75,51 @@ pub struct Options {
 }
 
 impl Options {
+    /// What the arguments and the variables say. [`with_settings`](Self::with_settings) completes it.
+    ///
     /// A nested run reads no variables and no settings, since they were made for the run around it.
-    /// `find_package` is given the options without the settings.
-    pub fn parse(
-        arguments: Vec<OsString>,
-        start: Start,
-        find_package: impl Fn(&Self) -> Workspace,
-    ) -> Result<Self, Diagnostic> {
-        let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
-        let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
-        let cwt_flags_given: Vec<_> = cwt_only.map(|choice| choice.flag.long).collect();
-        let is_nested = start.is_nested();
-        let mut options = Self { start, positional, cwt_flags_given, ..Self::default() };
-        let mut choices = Choices { in_force: given, overruled: Vec::new() };
-        if !is_nested {
-            environment::add_to(&mut choices)?;
-        } else if choices.of("profile").is_some() {
+    pub fn parse(arguments: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
+        let mut options = Self::read(arguments, start)?;
+        if !options.start.is_nested() {
+            environment::add_to(&mut options.choices)?;
+        } else if options.choices.of("profile").is_some() {
             return Err(Diagnostic::error("a run inside a step reads no settings, so it has no profiles")
                 .help("pass the flags themselves in place of --profile"));
         }
-        choices.in_force.iter().try_for_each(|choice| choice.apply(&mut options))?;
-        if !is_nested && !matches!(options.task, Task::Help | Task::Version) {
-            let settings = Settings::find(&find_package(&options))?;
-            settings.add_to(&mut choices)?;
-            options.warnings = settings.warnings;
-            let mut from_files = choices.in_force.iter().filter(|choice| choice.is_from_file());
-            from_files.try_for_each(|choice| choice.apply(&mut options))?;
+        options.apply(|_| true)?;
+        Ok(options)
+    }
+
+    /// Adds what the settings files of a package and its workspace say.
+    pub fn with_settings(mut self, workspace: &Workspace) -> Result<Self, Diagnostic> {
+        if !self.start.is_nested() && !matches!(self.task, Task::Help | Task::Version) {
+            let settings = Settings::find(workspace)?;
+            settings.add_to(&mut self.choices)?;
+            self.warnings = settings.warnings;
+            self.apply(Choice::is_from_file)?;
         }
-        options.choices = choices;
-        options.adapt_to_nextest()?;
-        options.without_conflicts()?.sparing_durations(&find_package)
+        self.adapt_to_nextest()?;
+        self.without_conflicts()?.sparing_durations(workspace)
     }
 
     /// What the arguments say by themselves. Each target adds the variables and its own settings.
     pub fn of_arguments(arguments: Vec<OsString>) -> Result<Self, Diagnostic> {
-        let choices = Choices { in_force: arguments::read(arguments)?.choices, overruled: Vec::new() };
-        let mut options = Self::default();
-        choices.in_force.iter().try_for_each(|choice| choice.apply(&mut options))?;
-        Self { choices, ..options }.without_conflicts()?.sparing_durations(&|_| Workspace::of_current_folder())
+        let mut options = Self::read(arguments, Start::Plain)?;
+        options.apply(|_| true)?;
+        options.without_conflicts()?.sparing_durations(&Workspace::of_current_folder())
+    }
+
+    fn read(arguments: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
+        let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
+        let cwt_only = given.iter().filter(|choice| choice.flag.is_cwt_only() || choice.value.is_none());
+        let cwt_flags_given = cwt_only.map(|choice| choice.flag.long).collect();
+        let choices = Choices { in_force: given, overruled: Vec::new() };
+        Ok(Self { start, positional, cwt_flags_given, choices, ..Self::default() })
+    }
+
+    fn apply(&mut self, is_wanted: fn(&Choice) -> bool) -> Result<(), Diagnostic> {
+        let wanted: Vec<_> = self.choices.in_force.iter().filter(|choice| is_wanted(choice)).cloned().collect();
+        wanted.iter().try_for_each(|choice| choice.apply(self))
     }
 
     fn adapt_to_nextest(&mut self) -> Result<(), Diagnostic> {
@@ -133,7 +140,8 @@ impl Options {
                 self.lift_narrowing_settings();
             }
             // The listing has applied these. Applied again, to one scenario, they would drop it.
-            (self.listed_shard, self.only_failed) = (self.shard.take(), false);
+            self.listed_shard = self.shard.take();
+            self.only_failed = false;
         }
         Ok(())
     }
@@ -158,12 +166,8 @@ impl Options {
         Ok(self)
     }
 
-    /// `workspace` is asked for only if it is needed.
-    fn sparing_durations(self, workspace: &dyn Fn(&Self) -> Workspace) -> Result<Self, Diagnostic> {
-        let workspace = self.durations.as_ref().map(|_| workspace(&self));
-        if let Some(workspace) = workspace
-            && let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, &workspace))
-        {
+    fn sparing_durations(self, workspace: &Workspace) -> Result<Self, Diagnostic> {
+        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, workspace)) {
             let message = format!("the report {file} would replace the times that the other shards have yet to read");
             let help = format!("give {} and {} different files", self.origin("report"), self.origin("durations"));
             return Err(Diagnostic::error(message).help(help));

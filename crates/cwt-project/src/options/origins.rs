@@ -21,6 +21,21 @@ impl Options {
         self.choices.of(flag).map_or_else(|| format!("--{flag}"), Choice::to_string)
     }
 
+    /// Whether a flag was given on the command line, and so is meant for this target alone.
+    pub fn is_from_command_line(&self, flag: &str) -> bool {
+        self.choices.of(flag).is_some_and(|choice| matches!(choice.origin, Origin::CommandLine))
+    }
+
+    /// Whether a flag has the same values here and in another package.
+    pub fn agrees_with(&self, other: &Self, flag: &str) -> bool {
+        let values = |options: &Self| {
+            let given = options.choices.in_force.iter().filter(|choice| choice.sets(&[flag]));
+            given.map(|choice| choice.value.clone()).collect::<Vec<_>>()
+        };
+        values(self) == values(other)
+    }
+
+    /// Whether a flag was given in a settings file.
     pub fn is_from_settings(&self, flag: &str) -> bool {
         self.choices.of(flag).is_some_and(Choice::is_from_file)
     }

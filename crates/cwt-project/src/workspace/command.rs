@@ -1,15 +1,15 @@
 //! The command that starts this program again.
 
-use super::Workspace;
 use super::layout::{Layout, program_name};
 use super::manifest::{Manifest, TargetKind};
+use super::package::Workspace;
 
 impl Workspace {
     /// A shell command that cwt's arguments can follow, such as `cargo test -p a --test bdd --`. If cargo has not
     /// started the program as a target of this package, it is the program's own path.
     pub fn rerun_command(&self) -> String {
         let layout = Layout::of_this_program();
-        match Manifest::read(&self.root).and_then(|manifest| cargo_command(&manifest, &layout)) {
+        match self.manifest().and_then(|manifest| cargo_command(manifest, &layout)) {
             Some(words) => words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "),
             None => shell_word(&layout.program.to_string_lossy()),
         }

@@ -1,9 +1,8 @@
-//! What a `Cargo.toml` says.
+//! The few things that every run needs of a `Cargo.toml`, and for which starting cargo would take too long.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::toml_tree::{Entry, Node, Value};
+use crate::toml_tree::{Node, Value};
 
 pub struct Manifest {
     folder: PathBuf,
@@ -47,52 +46,25 @@ pub struct Target {
     pub name: String,
     /// Whether libtest supplies its `main`.
     pub has_harness: bool,
-    /// Whether the manifest says `test = false`, so that `cargo test` runs it only when it is named.
-    pub is_opted_out: bool,
     pub required_features: Vec<String>,
-    /// Its source file, if the manifest names one.
-    pub path: Option<String>,
 }
 
 impl Target {
     fn with_defaults(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            has_harness: true,
-            is_opted_out: false,
-            required_features: Vec::new(),
-            path: None,
-        }
+        Self { name: name.to_owned(), has_harness: true, required_features: Vec::new() }
     }
 
     fn declared(table: &Node) -> Option<Self> {
-        let is_false = |key| matches!(table.get(&[key]), Some(Node { value: Value::Flag(false), .. }));
         Some(Self {
             name: table.get(&["name"])?.text()?.to_owned(),
-            has_harness: !is_false("harness"),
-            is_opted_out: is_false("test"),
+            has_harness: !matches!(table.get(&["harness"]), Some(Node { value: Value::Flag(false), .. })),
             required_features: strings(table.get(&["required-features"])).map(String::from).collect(),
-            path: table.get(&["path"]).and_then(Node::text).map(String::from),
         })
     }
 }
 
-/// The tables that list dependencies.
-#[derive(Clone, Copy)]
-pub enum DependencyKind {
-    Normal,
-    Dev,
-}
-
-pub struct Dependency {
-    /// The package's own name, whatever the manifest calls it.
-    pub package: String,
-    /// Where it is, if it is given by a path.
-    pub folder: Option<PathBuf>,
-}
-
 impl Manifest {
-    /// Gives nothing if the folder has no manifest that cargo could read.
+    /// `None` if the folder has no manifest that cargo could read.
     pub fn read(folder: &Path) -> Option<Self> {
         let text = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
         Some(Self { folder: folder.to_owned(), document: Node::parse(&text).ok()? })
@@ -106,16 +78,17 @@ impl Manifest {
         self.document.get(keys)
     }
 
-    pub fn is_package(&self) -> bool {
-        self.get(&["package"]).is_some()
-    }
-
     pub fn is_workspace(&self) -> bool {
         self.get(&["workspace"]).is_some()
     }
 
     pub fn package_name(&self) -> Option<&str> {
         self.get(&["package", "name"])?.text()
+    }
+
+    /// The folder that `package.workspace` names.
+    pub fn named_workspace(&self) -> Option<PathBuf> {
+        Some(self.folder.join(self.get(&["package", "workspace"])?.text()?))
     }
 
     /// Whether this workspace leaves out the package in a folder. As in cargo, `members` wins over `exclude`.
@@ -125,31 +98,8 @@ impl Manifest {
         is_in("exclude") && !is_in("members")
     }
 
-    /// The folders that `members` or `default-members` stands for, if this workspace has that key.
-    pub fn listed_folders(&self, key: &str) -> Option<Vec<PathBuf>> {
-        let patterns = strings(Some(self.get(&["workspace", key])?));
-        let expand = |pattern: &str| {
-            let parts = Path::new(pattern).iter().filter(|part| *part != ".");
-            parts.fold(vec![self.folder.clone()], |folders, part| {
-                folders.iter().flat_map(|folder| children_like(folder, &part.to_string_lossy())).collect()
-            })
-        };
-        Some(patterns.flat_map(expand).collect())
-    }
-
-    /// Whether a feature of this package is among `roots`, or is turned on by one of them.
-    pub fn turns_on(&self, roots: &[&str], feature: &str) -> bool {
-        let (mut waiting, mut seen) = (roots.to_vec(), BTreeSet::new());
-        while let Some(next) = waiting.pop() {
-            if seen.insert(next) {
-                waiting.extend(strings(self.get(&["features", next])));
-            }
-        }
-        seen.contains(feature)
-    }
-
     /// The targets that the manifest lists.
-    pub fn declared_targets(&self, kind: TargetKind) -> impl Iterator<Item = Target> {
+    fn declared_targets(&self, kind: TargetKind) -> impl Iterator<Item = Target> {
         elements(self.get(&[kind.key()])).filter_map(Target::declared)
     }
 
@@ -164,34 +114,6 @@ impl Manifest {
             .chain(main.map(Target::with_defaults))
             .find(|target| target.name.replace('-', "_") == program.replace('-', "_"))
     }
-
-    /// The dependencies for every platform. Those with `workspace = true` are looked up in `workspace`.
-    pub fn dependencies(&self, kind: DependencyKind, workspace: &Self) -> Vec<Dependency> {
-        let key = match kind {
-            DependencyKind::Normal => "dependencies",
-            DependencyKind::Dev => "dev-dependencies",
-        };
-        let platforms = entries(self.get(&["target"])).map(|platform| &platform.node);
-        let listed = platforms.chain([&self.document]).flat_map(|table| entries(table.get(&[key])));
-        let dependency = |Entry { key: name, node: entry, .. }: &Entry| {
-            let (owner, entry) = match entry.get(&["workspace"]) {
-                Some(_) => (workspace, workspace.get(&["workspace", "dependencies", name])?),
-                None => (self, entry),
-            };
-            let text = |key| entry.get(&[key]).and_then(Node::text);
-            let folder = text("path").map(|path| owner.folder.join(path));
-            Some(Dependency { package: text("package").unwrap_or(name).to_owned(), folder })
-        };
-        listed.filter_map(dependency).collect()
-    }
-}
-
-fn children_like(folder: &Path, pattern: &str) -> Vec<PathBuf> {
-    let Some(glob) = glob::Pattern::new(pattern).ok().filter(|_| pattern.contains(['*', '?', '['])) else {
-        return vec![folder.join(pattern)];
-    };
-    let children = folder.read_dir().into_iter().flatten().flatten();
-    children.filter(|child| glob.matches(&child.file_name().to_string_lossy())).map(|child| child.path()).collect()
 }
 
 /// The elements of an array, whether it is written with `[[key]]` or inline.
@@ -201,8 +123,4 @@ fn elements(array: Option<&Node>) -> std::slice::Iter<'_, Node> {
 
 fn strings(array: Option<&Node>) -> impl Iterator<Item = &str> {
     elements(array).filter_map(Node::text)
-}
-
-fn entries(table: Option<&Node>) -> std::slice::Iter<'_, Entry> {
-    table.and_then(Node::entries).unwrap_or_default().iter()
 }

@@ -3,8 +3,6 @@
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use super::Workspace;
-
 /// On Windows, turns `\\?\C:\a` into `C:\a` and `\\?\UNC\host\share` into `\\host\share`. `canonicalize` gives the first
 /// form of each, and `Path` takes it for another place than the second.
 pub fn without_verbatim_prefix(path: &Path) -> PathBuf {
@@ -24,41 +22,15 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
     Some(without_verbatim_prefix(&path.canonicalize().ok()?))
 }
 
-impl Workspace {
-    /// Spells a path that may be canonical as the root is spelled. On Windows the two can differ by more than the
-    /// prefix, since the current folder may have a short name such as `RUNNER~1`, or be on a mapped drive.
-    pub fn respell(&self, path: &Path) -> PathBuf {
-        let plain = without_verbatim_prefix(path);
-        if plain == path {
-            return plain;
-        }
-        let under = |base: &Path| Some(base.join(plain.strip_prefix(real_path(base)?).ok()?));
-        self.bases().find_map(under).unwrap_or(plain)
-    }
+/// The way from one folder to a path, with `..` where it leads up, and with `/` on every system.
+pub fn way(from: &Path, to: &Path) -> Option<String> {
+    let (ups, down) = from.ancestors().enumerate().find_map(|(ups, above)| Some((ups, way_down(above, to)?)))?;
+    let parts = std::iter::repeat_n("..", ups).chain(Some(down.as_str()).filter(|down| !down.is_empty()));
+    Some(parts.collect::<Vec<_>>().join("/"))
+}
 
-    /// Undoes `show`.
-    pub fn path_of_shown(&self, shown: &str) -> PathBuf {
-        let inner = shown.trim_start_matches("../");
-        let up = (shown.len() - inner.len()) / "../".len();
-        self.root.ancestors().nth(up).unwrap_or(&self.root).join(inner)
-    }
-
-    /// The path as users see it: from the root where that is short, and with `/` on every system.
-    pub fn show(&self, path: &Path) -> String {
-        let mut plain = PathBuf::new();
-        for component in self.respell(path).components() {
-            match component {
-                Component::ParentDir if plain.starts_with(&self.root) && plain != self.root && !plain.is_symlink() => {
-                    _ = plain.pop()
-                }
-                component => plain.push(component),
-            }
-        }
-        let relative = self
-            .bases()
-            .enumerate()
-            .find_map(|(up, base)| Some(Path::new(&"../".repeat(up)).join(plain.strip_prefix(base).ok()?)));
-        let shown = relative.unwrap_or(plain).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if shown.is_empty() { ".".to_owned() } else { shown }
-    }
+/// The way from a folder to one inside it, with `/` on every system.
+pub fn way_down(outer: &Path, inner: &Path) -> Option<String> {
+    let names = inner.strip_prefix(outer).ok()?.iter().map(|name| name.to_string_lossy());
+    Some(names.collect::<Vec<_>>().join("/"))
 }

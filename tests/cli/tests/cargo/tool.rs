@@ -65,10 +65,35 @@ fn a_selection_must_have_something_somewhere() {
     run(tool(&project, "test --workspace x.feature").current_dir(project.path("a/features")))
         .exits(0)
         .says("(3 passed)");
-    assert!(!run(&mut tool(&project, "test --tags @smoke")).stderr.contains("cannot see"));
     run(&mut tool(&project, "test --tags @smok --allow-empty")).exits(0);
     run(&mut tool(&project, "test -p plain")).exits(2).warns("no cwt target");
     run(&mut tool(&project, "test --tagz @smoke")).exits(2).warns("did you mean --tags?");
+}
+
+#[test]
+fn a_path_runs_in_the_targets_whose_features_include_it() {
+    let (_turn, project) = (one_at_a_time(), workspace().and("loose/l.feature", feature(&["L: I am loose"])));
+    for (arguments, expected) in [("b/features", "b1 b2"), ("a/features foo", "a3"), ("-p b loose", "loose")] {
+        run(&mut tool(&project, &format!("test {arguments}"))).exits(0);
+        assert_eq!(who_ran(&project), expected, "{arguments}");
+    }
+    run(&mut tool(&project, "test loose a/features"))
+        .exits(2)
+        .warns("loose/l.feature is among the features of no target");
+    run(&mut tool(&project, "test a/features foo nope")).exits(2).warns("`nope` is taken as a filter");
+}
+
+#[test]
+fn the_tool_fails_where_cargo_test_would() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    run(tool(&project, "test -p b").env("CWT_TAGS", "@smoke")).exits(2);
+    project.write("b/.config/cwt.toml", "profile.default.tags = '@smoke'");
+    run(&mut tool(&project, "test")).exits(2).warns("no scenario has the tags @smoke");
+    project.write("b/.config/cwt.toml", "");
+    project.write("b/features/y.feature", "Feature: Not checked out");
+    for arguments in ["test", "test --tags @smoke", "test --list"] {
+        run(&mut tool(&project, arguments)).exits(2).warns("there is no scenario in features");
+    }
 }
 
 #[test]

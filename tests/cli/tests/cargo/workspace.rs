@@ -81,10 +81,8 @@ fn cargo_test_does_what_a_rust_user_expects() {
     assert_eq!(who_ran(&project), "a1 a2 a3 b1 b2");
     run(&mut command(&project, "test foo")).exits(0).says("foo_in_plain ... ok");
     assert_eq!(who_ran(&project), "a3");
-    run(&mut command(&project, "test a/features/x.feature")).exits(0).warns("belongs to the package in ../a");
+    run(&mut command(&project, "test -p a a/features/x.feature")).exits(0);
     assert_eq!(who_ran(&project), "a1 a2 a3");
-    project.write("plain/features/z.feature", feature(&["Z: I am z"]));
-    run(&mut command(&project, "test plain/features/z.feature")).exits(2).warns("../plain has no cwt target");
     run(&mut command(&project, "test -q -- --ignored")).exits(0);
     assert_eq!(who_ran(&project), "b3");
 

@@ -145,3 +145,17 @@ fn a_path_that_a_setting_leaves_out_is_told_how_to_lift_it() {
         assert_eq!(project.run(&["features/b.feature:3", &flag]).exits(1).scenarios(), "B");
     }
 }
+
+#[test]
+fn a_failure_stays_on_the_list_while_it_is_ignored() {
+    let project = Project::of(&["A: a step that fails", "B: a step that passes"]);
+    let failing = project.read("features/a.feature");
+    project.run(&[]).exits(1);
+    project.write(
+        "features/a.feature",
+        crate::project::feature(&["@ignore A: a step that fails", "B: a step that passes"]),
+    );
+    project.run(&[]).exits(0);
+    project.write("features/a.feature", failing);
+    assert_eq!(project.run(&["--failed"]).exits(1).scenarios(), "A");
+}

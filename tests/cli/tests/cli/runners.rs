@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::project::{MODES, Project, feature};
+use crate::project::{MODES, Project, Ran, feature};
 
 /// The second module has no such step, so its run fails.
 const FAILS_LAST: (&str, &str) = ("PROBE", "catch_all steps");
@@ -18,23 +18,6 @@ fn each_runner_has_workers_with_its_own_definitions() {
         let ran = project().run_with(order, &["--isolate"]).exits(1);
         ran.says("2 Scenarios (2 passed)").says("2 Scenarios (1 failed, 1 passed)");
     }
-}
-
-#[test]
-fn a_path_or_a_whole_name_runs_only_in_the_runners_whose_features_include_it() {
-    let project = Project::of(&["A: a step that passes"])
-        .and("more/m.feature", feature(&["M: a step that only one runner has"]))
-        .and("Cargo.toml", "package.name = 'app'");
-    for order in ["steps catch_all:more", "catch_all:more steps"] {
-        let run = |arguments| project.run_with(("PROBE", order), arguments);
-        run(&[]).exits(0);
-        for arguments in [&["more"][..], &["more/m.feature", "--isolate"], &["--exact", "more/m.feature::M"]] {
-            assert_eq!(run(arguments).exits(0).scenarios(), "M");
-        }
-        assert_eq!(run(&["features"]).exits(0).scenarios(), "A");
-        run(&["more/m.feature:99"]).exits(2);
-    }
-    project.run_with(("PROBE", "steps"), &["more"]).exits(2).warns("left to a runner that `main` has not started");
 }
 
 #[test]
@@ -80,5 +63,41 @@ fn a_run_inside_a_step_leaves_the_outer_run_s_reports_and_list_alone() {
         project.run_with(("CWT_REPORT", "junit:out.xml"), &[mode]).exits(0);
         assert!(project.read("out.xml").contains(r#"<testsuites tests="1" failures="0" errors="0""#));
         project.run(&["--failed"]).exits(2).warns("--failed selects nothing");
+    }
+}
+
+fn with_features_apart() -> Project {
+    Project::of(&["A: a step that passes"]).and("more/m.feature", feature(&["@m M: a step that only one runner has"]))
+}
+
+#[test]
+fn each_runner_takes_the_arguments_by_itself_and_its_reports_agree_with_its_status() {
+    let project = with_features_apart();
+    for order in ["steps", "steps catch_all:more", "catch_all:more steps"] {
+        project.run_with(("PROBE", order), &["-t@m", "--report=junit:out"]).exits(2).warns("no scenario has the tags");
+        assert!(project.read("out").contains("<error"), "{order}");
+    }
+    let ran = project.run_with(("PROBE", "steps catch_all:more"), &["-t@m", "--allow-empty"]).exits(0);
+    assert_eq!(ran.scenarios(), "M");
+}
+
+#[test]
+fn under_nextest_a_name_runs_only_in_the_runners_whose_features_include_it() {
+    let project = with_features_apart().and("Cargo.toml", "package.name = 'app'");
+    for order in ["steps catch_all:more", "catch_all:more steps"] {
+        project.run_with(("PROBE", order), &["--list"]).exits(0);
+        let run = |name| -> Ran {
+            project
+                .command(&["--exact", name])
+                .envs([("PROBE", order), ("NEXTEST_RUN_ID", "1")])
+                .output()
+                .unwrap()
+                .into()
+        };
+        assert_eq!(run("more/m.feature::M").exits(0).scenarios(), "M");
+        assert_eq!(run("features/a.feature::A").exits(0).scenarios(), "A");
+        for gone in ["more/m.feature::Renamed", "more/gone.feature::M"] {
+            run(gone).exits(2).warns("no selected test is named");
+        }
     }
 }

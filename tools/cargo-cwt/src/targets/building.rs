@@ -17,6 +17,8 @@ use super::running::{Signals, status_of};
 pub struct Target {
     /// `PACKAGE::TARGET`
     pub name: String,
+    /// Whether the command runs no other.
+    pub(super) is_only_target: bool,
     pub(super) launch: Launch,
     pub(super) runner: Option<PathAndArgs>,
 }
@@ -51,10 +53,18 @@ pub fn build(
             let Some(launch) = launches.remove(program.as_std_path()) else {
                 bail!("cargo does not say how it would run {name}; set a runner in a file, and not with --config");
             };
-            targets.push(Target { name, runner: runners.get(&launch.triple).cloned().flatten(), launch });
+            targets.push(Target {
+                name,
+                is_only_target: false,
+                runner: runners.get(&launch.triple).cloned().flatten(),
+                launch,
+            });
         }
     }
     targets.sort_by(|one, other| one.name.cmp(&other.name));
+    if let [only] = &mut targets[..] {
+        only.is_only_target = true;
+    }
     Ok(Some(targets))
 }
 

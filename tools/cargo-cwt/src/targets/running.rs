@@ -62,7 +62,7 @@ pub fn run(
 ) -> anyhow::Result<Ended> {
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let mut command = target.launch.command(target.runner.as_ref());
-    command.args(arguments).envs(Run::variables(&target.launch.program, &folder));
+    command.args(arguments).envs(Run::variables(&target.launch.program, &folder, target.is_only_target));
     let status = status_of(&mut command, signals).with_context(|| format!("cannot run {}", target.name))?;
     Ok(Ended { name: target.name.clone(), folder, status })
 }

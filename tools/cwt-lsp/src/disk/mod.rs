@@ -120,9 +120,8 @@ impl Disk {
     }
 
     fn search(&self, folder: &Path, paths: &[String]) -> Vec<FoundFeature> {
-        let tops = self.workspaces.values().map(|workspace| &*workspace.root).filter(|top| folder.starts_with(top));
         let unsaved: Vec<_> = self.open.keys().map(|path| &**path).filter(|path| !path.exists()).collect();
-        features::find(folder, tops.max().unwrap_or(folder), paths, &unsaved)
+        features::find(folder, paths, &unsaved)
     }
 }
 

@@ -1,13 +1,11 @@
 //! Reads what test runs have left in the target folder.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use cwt_core::target_record::{RUNNERS_ENDING, STEPS_ENDING, StepRecord, SuiteRecord, VERSION};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use cwt_project::records::{StepRecord, TargetRecord};
+use cwt_project::store::{self, Store, StoredFile};
 
 use super::{Stamp, stamp};
 use crate::project::Target;
@@ -16,54 +14,46 @@ use crate::project::Target;
 #[derive(Default)]
 pub struct Records(HashMap<PathBuf, (Stamp, Option<Arc<StepRecord>>)>);
 
-/// The parts of a target's record that an editor needs.
-#[derive(Deserialize)]
-pub struct TargetRecord {
-    version: u32,
-    root: PathBuf,
-    program: String,
-    built: Option<SystemTime>,
-    runners: BTreeMap<String, RunnerRecord>,
-    #[serde(skip)]
-    steps_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct RunnerRecord {
-    suites: Vec<SuiteRecord>,
+/// A target's record in one profile.
+pub struct Recorded {
+    /// The real path of its package.
+    package: PathBuf,
+    record: TargetRecord,
+    steps: StoredFile,
 }
 
 /// Those of every profile, with and without `--target`.
-pub fn find(build_folders: &[PathBuf]) -> Vec<TargetRecord> {
+pub fn find(build_folders: &[PathBuf]) -> Vec<Recorded> {
     let inside = |folder: &PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut profiles: Vec<_> = build_folders.iter().flat_map(inside).collect();
     profiles.extend(profiles.clone().iter().filter(|folder| !folder.join(".fingerprint").exists()).flat_map(inside));
-    let record = |path: PathBuf| {
-        let name = path.file_name()?.to_str()?.strip_suffix(RUNNERS_ENDING)?;
-        let record = read::<TargetRecord>(&path).filter(|record| record.version == VERSION)?;
-        let steps_path = path.with_file_name(format!("{name}{STEPS_ENDING}"));
-        Some(TargetRecord { root: dunce::canonicalize(&record.root).ok()?, steps_path, ..record })
+    let in_store = |store: Store| {
+        store.files_of_targets(store::RUNNERS).filter_map(move |file| {
+            let record: TargetRecord = stamp(&file.path).and_then(|_| file.read())?;
+            let steps = store.file_of_target(&record.program, &record.root, store::STEPS);
+            Some(Recorded { package: dunce::canonicalize(&record.root).ok()?, record, steps })
+        })
     };
-    profiles.iter().flat_map(|profile| inside(&profile.join("cwt"))).filter_map(record).collect()
+    profiles.iter().map(|profile| Store::of_profile(profile)).flat_map(in_store).collect()
 }
 
 impl Records {
     /// The target, with what its newest build that has run says.
-    pub fn added_to(&mut self, target: &Target, all: &[TargetRecord]) -> Target {
-        let own =
-            all.iter().filter(|it| it.root == target.folder && it.program.replace('-', "_") == target.source.name);
-        let Some(record) = own.max_by_key(|record| record.built) else { return target.clone() };
-        let recorded_suites = record.runners.values().flat_map(|runner| runner.suites.clone()).collect();
-        Target { recorded_suites, recorded_steps: self.steps(&record.steps_path), ..target.clone() }
+    pub fn added_to(&mut self, target: &Target, all: &[Recorded]) -> Target {
+        let is_own =
+            |it: &&Recorded| it.package == target.folder && it.record.program.replace('-', "_") == target.source.name;
+        let Some(newest) = all.iter().filter(is_own).max_by_key(|it| it.record.built) else { return target.clone() };
+        let recorded_suites = newest.record.runners.values().flat_map(|runner| runner.suites.clone()).collect();
+        Target { recorded_suites, recorded_steps: self.steps(&newest.steps), ..target.clone() }
     }
 
-    fn steps(&mut self, path: &Path) -> Option<Arc<StepRecord>> {
-        let now = stamp(path);
-        if let Some((_, steps)) = self.0.get(path).filter(|(known, _)| *known == now) {
+    fn steps(&mut self, file: &StoredFile) -> Option<Arc<StepRecord>> {
+        let now = stamp(&file.path);
+        if let Some((_, steps)) = self.0.get(&file.path).filter(|(known, _)| *known == now) {
             return steps.clone();
         }
-        let steps = read::<StepRecord>(path).filter(|steps| steps.version == VERSION).map(unraw).map(Arc::new);
-        self.0.insert(path.to_owned(), (now, steps.clone()));
+        let steps = now.and_then(|_| file.read()).map(unraw).map(Arc::new);
+        self.0.insert(file.path.clone(), (now, steps.clone()));
         steps
     }
 }
@@ -75,8 +65,4 @@ fn unraw(mut record: StepRecord) -> StepRecord {
         place.module = place.module.replace("r#", "");
     }
     record
-}
-
-fn read<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_slice(&stamp(path).and_then(|_| std::fs::read(path).ok())?).ok()
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use cwt_core::definition::{Function, Keyword, ParameterType, Place, StepDefinition, attribute_for};
 use cwt_core::step_table::StepTable;
-use cwt_core::target_record::SuiteRecord;
 use cwt_patterns::parameter::BUILT_IN;
+use cwt_project::records::SuiteRecord;
 
 use self::modules::CrateSource;
 pub use self::modules::Sources;

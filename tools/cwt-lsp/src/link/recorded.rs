@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use cwt_core::definition::{Function, ParameterType, StepDefinition};
-use cwt_core::target_record::{RecordedPlace, StepRecord};
+use cwt_project::records::{RecordedPlace, StepRecord};
 
 use super::modules::{CrateSource, Sources};
 use super::{Definition, Definitions, Parameter, keyword_of, place_in};

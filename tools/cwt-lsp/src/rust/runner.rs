@@ -1,6 +1,6 @@
 //! Reads `main!(…)` and `Runner::new()…run()`.
 
-use cwt_core::target_record::SuiteRecord;
+use cwt_project::records::SuiteRecord;
 use proc_macro2::{Group, TokenTree};
 
 use super::Scope;

@@ -3,7 +3,7 @@
 mod file;
 mod keys;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 
@@ -26,7 +26,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// No manifest is parsed unless a file is found above the package.
+    /// The workspace's manifest is not parsed unless a file is found outside the package.
     pub fn find(workspace: &Workspace) -> Result<Self, Diagnostic> {
         let (settings, errors) = Self::read_all(workspace);
         errors.into_iter().next().map_or(Ok(settings), Err)
@@ -38,10 +38,12 @@ impl Settings {
     }
 
     fn read_all(workspace: &Workspace) -> (Self, Vec<Diagnostic>) {
-        let (mut settings, mut errors) = (Self::default(), Vec::new());
+        let mut settings = Self::default();
+        let mut errors = Vec::new();
         let is_there = |path: &Path| path.symlink_metadata().is_ok();
-        let above = workspace.root.ancestors().skip(1).filter(|folder| is_there(&folder.join("Cargo.toml")));
-        for folder in [&*workspace.root].into_iter().chain(above) {
+        let has_manifest = |folder: &PathBuf| *folder == workspace.root || is_there(&folder.join("Cargo.toml"));
+        for folder in workspace.possible_bases().filter(has_manifest) {
+            let folder = folder.as_path();
             let is_read = || folder == workspace.root || folder == workspace.top_folder();
             for name in [PATH].into_iter().chain(WRONG_PATHS) {
                 let path = folder.join(name);

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use super::elsewhere::{test, workspace};
+use super::other_targets::{test, workspace};
 use crate::project::{Project, feature};
 
 fn failing(name: &str) -> String {
@@ -50,15 +50,5 @@ fn what_a_member_s_features_link_to_is_its_own() {
         for argument in ["features", "crates/a/features", "crates/a/features/linked", "features/**/*.feature", folder] {
             test(&project, "a", &[argument]).exits(1).says("Scenario: S");
         }
-    }
-}
-
-#[test]
-fn a_file_is_not_left_to_a_member_that_leaves_the_path_to_us() {
-    for folder in ["shared", "crates/b/features/more", "crates/b/specs"] {
-        let project = workspace().and(&format!("{folder}/s.feature"), failing("S")).and("crates/a/drafts/x", "");
-        symlink(project.path(folder), project.path("crates/a/drafts/linked")).unwrap();
-        test(&project, "b", &["crates/a/drafts"]).exits(0).warns("belongs to the package in ../a");
-        test(&project, "a", &["crates/a/drafts"]).exits(1).says("Scenario: S");
     }
 }

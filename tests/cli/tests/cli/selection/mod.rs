@@ -1,9 +1,10 @@
 //! Which scenarios run.
 
-mod elsewhere;
 mod layouts;
 #[cfg(unix)]
 mod links;
+#[cfg(unix)]
+mod other_targets;
 mod overlooked;
 mod words;
 mod workspaces;
@@ -170,7 +171,13 @@ fn a_variable_that_stops_scenarios_from_running_is_named_and_nextest_refuses_it(
         project.run_with((variable, "1"), &[]).exits(0).warns(&format!("note: {cause}"));
         project.run_with((variable, "0"), &[]).exits(1).never_says(variable);
         let under_nextest = |arguments: &[&str]| {
-            Ran::from(project.command(arguments).envs([(variable, "1"), ("NEXTEST_RUN_ID", "1")]).output().unwrap())
+            Ran::from(
+                project
+                    .command(arguments)
+                    .envs([(variable, "1"), ("NEXTEST", "1"), ("NEXTEST_RUN_ID", "1")])
+                    .output()
+                    .unwrap(),
+            )
         };
         under_nextest(&["--exact", "features/a.feature::A"]).exits(2).warns(&format!("error: {cause}"));
         under_nextest(&["--list"]).exits(0).says("features/a.feature::A: test").never_warns();

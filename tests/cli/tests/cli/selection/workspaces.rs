@@ -1,4 +1,4 @@
-//! Finding the package, and leaving a path to the member that it is in.
+//! Finding the package, its workspace, and the paths in it.
 
 use crate::project::{Project, Ran, feature};
 
@@ -29,73 +29,6 @@ fn in_b(project: &Project, arguments: &[&str]) -> Ran {
 }
 
 #[test]
-fn a_path_in_another_member_is_left_to_that_member() {
-    let project = workspace();
-    let in_b = |argument| in_b(&project, &[argument]);
-    assert_eq!(in_b("b/features/x.feature").exits(0).says("  features/x.feature:3").scenarios(), "b");
-    assert_eq!(in_b("a/features/x.feature:3").exits(0).warns("belongs to the package in ../a").scenarios(), "");
-    assert_eq!(in_b("*/features/x.feature").exits(0).scenarios(), "b");
-    assert_eq!(in_b("../a/features").exits(0).scenarios(), "a");
-    assert_eq!(in_b("a/../b/features").exits(0).scenarios(), "b");
-    assert_eq!(in_b("shared").exits(0).says("../shared/s.feature:3").scenarios(), "S");
-    in_b("a/features/y.feature").exits(2);
-}
-
-#[test]
-fn a_filter_beside_another_member_s_path_is_left_to_that_member() {
-    let project = workspace();
-    in_b(&project, &["a/features", "::a"]).exits(0);
-    in_b(&project, &["b/features", "::a"]).exits(2);
-}
-
-#[test]
-fn a_member_may_reach_cwt_in_any_way_that_cargo_allows() {
-    let project = workspace()
-        .and("steps/Cargo.toml", package("steps", "dependencies.inner.path = 'inner'"))
-        .and("steps/inner/Cargo.toml", package("inner", "dependencies.bdd.workspace = true"));
-    for rest in [
-        format!("{TEST}[dependencies]\nrenamed = {{ package = 'cwt-bdd' }}"),
-        format!("{TEST}[dev-dependencies.bdd]\nworkspace = true"),
-        format!("{TEST}[target.'cfg(all())'.dev-dependencies]\ncwt-bdd = '0.1'"),
-        format!("{TEST}[dev-dependencies]\nsteps = {{ path = '../steps' }}"),
-        format!("test = [{{ name = 'unit' }}, {{ name = 'bdd', harness = false }}]\n{ON_CWT}"),
-    ] {
-        project.write("a/Cargo.toml", package("a", &rest));
-        in_b(&project, &["a/features"]).exits(0).warns("belongs to the package in ../a");
-    }
-}
-
-#[test]
-fn a_path_in_a_member_that_may_not_run_it_is_an_error() {
-    let project = workspace().and("lib/Cargo.toml", package("lib", &format!("dependencies.a.path = '../a'\n{ON_CWT}")));
-    for rest in [
-        ON_CWT.to_owned(),
-        format!("{TEST}# cwt-bdd = '0.1'"),
-        format!("{TEST}[dependencies]\ncwt-bdd = {{ package = 'other' }}"),
-        format!("{TEST}[dependencies]\nlib.path = '../lib'"),
-        format!("{TEST}test = false\n{ON_CWT}"),
-        format!("{TEST}required-features = ['bdd']\n{ON_CWT}"),
-        format!("[[test]]\nname = 'bdd'\n[[bench]]\nname = 'speed'\nharness = false\n{ON_CWT}"),
-    ] {
-        project.write("a/Cargo.toml", package("a", &rest));
-        in_b(&project, &["a/features"]).exits(2).warns("the package in ../a has no cwt target");
-    }
-    in_b(&project, &["*/features/x.feature"]).exits(2).warns("../a has no cwt target");
-    in_b(&project, &["a/features", "--allow-empty"]).exits(0);
-    assert_eq!(in_b(&project, &["../a/features"]).exits(0).scenarios(), "a");
-}
-
-#[test]
-fn a_package_that_is_no_member_is_left_nothing() {
-    let project = workspace();
-    for (name, rest) in [("apart", ""), ("nested", "[workspace]")] {
-        project.write(&format!("{name}/Cargo.toml"), package(name, &format!("{TEST}{ON_CWT}{rest}")));
-        project.write(&format!("{name}/x.feature"), passing(name));
-        assert_eq!(in_b(&project, &[name]).exits(0).scenarios(), name);
-    }
-}
-
-#[test]
 fn a_table_s_heading_inside_a_string_makes_no_workspace() {
     let project = workspace();
     project.write("b/Cargo.toml", package("b", "package.description = '''\n[workspace]\n'''"));
@@ -122,4 +55,37 @@ fn started_elsewhere_the_program_finds_its_package_but_is_not_misled_by_an_inher
     project.write("a/Cargo.toml", package("a", "[[test]]\nname = 'another'"));
     start("shared", "a", &[]).exits(2).warns("there are no features");
     assert_eq!(start("", "a", &[]).exits(0).scenarios(), "top");
+}
+
+#[test]
+fn a_target_runs_every_path_that_it_is_given() {
+    let project = workspace();
+    let in_b = |argument| in_b(&project, &[argument]);
+    assert_eq!(in_b("b/features/x.feature").exits(0).says("  features/x.feature:3").scenarios(), "b");
+    assert_eq!(in_b("a/features/x.feature:3").exits(0).says("  ../a/features/x.feature:3").scenarios(), "a");
+    assert_eq!(in_b("*/features/x.feature").exits(0).scenarios(), "a b");
+    assert_eq!(in_b("../a/features").exits(0).scenarios(), "a");
+    assert_eq!(in_b("a/../b/features").exits(0).scenarios(), "b");
+    assert_eq!(in_b("shared").exits(0).says("../shared/s.feature:3").scenarios(), "S");
+    in_b("a/features/y.feature").exits(2);
+}
+
+#[test]
+fn a_package_that_the_workspace_excludes_has_nothing_of_it() {
+    let project = workspace().and("apart/Cargo.toml", package("apart", "")).and(".config/cwt.toml", "no TOML");
+    let ran = Ran::from(project.command(&["shared/s.feature"]).current_dir(project.path("apart")).output().unwrap());
+    ran.exits(2).warns("nothing is found").never_says("TOML");
+}
+
+#[test]
+fn a_package_may_name_a_workspace_that_it_is_not_inside() {
+    let project = Project::empty()
+        .and("root/Cargo.toml", "workspace.members = ['../b']")
+        .and("root/.config/cwt.toml", "profile.default.report = 'junit:out.xml'")
+        .and("root/shared/s.feature", passing("S"))
+        .and("b/Cargo.toml", package("b", "package.workspace = '../root'"))
+        .and("b/features/x.feature", passing("b"));
+    assert_eq!(in_b(&project, &[]).exits(0).scenarios(), "b");
+    assert!(project.read("root/out.xml").contains(r#"file="../b/features/x.feature""#));
+    assert_eq!(in_b(&project, &["shared"]).exits(0).says("../root/shared/s.feature:3").scenarios(), "S");
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cwt_core::target_record::{RecordedPlace, RecordedStep, StepRecord, VERSION};
+use cwt_project::records::{RecordedPlace, RecordedStep, StepRecord};
 
 use super::{Fixture, shown};
 
@@ -135,7 +135,7 @@ fn a_record_adds_what_macros_make_and_nothing_that_is_gone() {
         step("gone", "bdd", "main.rs", "make!(\"gone\");"),
         step("far", "published", "registry/lib.rs", ""),
     ];
-    let record = StepRecord { version: VERSION, steps, parameter_types: Vec::new() };
+    let record = StepRecord { steps, parameter_types: Vec::new() };
     fixture.project.targets[0].recorded_steps = Some(Arc::new(record));
     fixture.update();
     assert_eq!(fixture.problems("a.feature"), ["undefined: old", "undefined: gone"]);

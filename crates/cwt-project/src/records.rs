@@ -1,23 +1,57 @@
-//! What a test run leaves in the target folder about its target, as far as tools that cannot link its steps read it.
+//! What a run records about its target, for the other targets and for tools that cannot link its steps.
 //!
-//! The record is two files of one name. Every run reads the first, so the large step table is kept apart from it.
+//! The record is two files. Every run reads the [`TargetRecord`], so the large [`StepRecord`] is kept apart from it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-/// The ending of the file with the target's runners and their suites.
-pub const RUNNERS_ENDING: &str = "target.json";
+use crate::store::{self, Store};
 
-/// The ending of the file with its [`StepRecord`].
-pub const STEPS_ENDING: &str = "steps.json";
+/// The runners that one build of a target has been seen to start.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TargetRecord {
+    /// The package's folder, which the features' paths start from.
+    pub root: PathBuf,
+    /// The program's name, without cargo's hash.
+    pub program: String,
+    /// The program's file.
+    pub executable: PathBuf,
+    /// When that was written.
+    pub built: SystemTime,
+    /// By name.
+    pub runners: BTreeMap<String, RunnerRecord>,
+}
 
-/// The version of both files. A reader passes over a file of any other.
-pub const VERSION: u32 = 1;
+/// One call of `Runner::run`.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunnerRecord {
+    /// There is at least one.
+    pub suites: Vec<SuiteRecord>,
+    /// Whether `Runner::args` has given it other arguments than the process's. They may name other features.
+    pub has_own_arguments: bool,
+    /// Whether its last run was one of `--failed` that had something to run.
+    pub has_rerun_failures: bool,
+}
+
+impl TargetRecord {
+    /// `None` if the target has not run with this version of cwt.
+    pub fn read(store: &Store, program: &str, package: &Path) -> Option<Self> {
+        store.file_of_target(program, package, store::RUNNERS).read()
+    }
+
+    /// Whether neither the program nor the file with its `main` has changed since.
+    pub fn is_current(&self, source: &Path) -> bool {
+        let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        modified(&self.executable) == Some(self.built) && modified(source) <= Some(self.built)
+    }
+}
 
 /// The definitions of one program.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StepRecord {
-    /// See [`VERSION`].
-    pub version: u32,
     /// Every step definition that is linked.
     pub steps: Vec<RecordedStep>,
     /// Every custom parameter type that is linked.

@@ -12,11 +12,13 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::step_table::StepTable;
 use cwt_plan::{FeatureFile, Plan, Test};
-use cwt_project::options::Options;
+use cwt_project::start::Start;
 use cwt_project::workspace::Workspace;
 use cwt_results::ledger::Ledger;
 
 use cwt_results::saved::watch::{Answer, CANCEL, Key, Request, SeenFeature, SeenScenario};
+
+use crate::failed::FailedList;
 
 pub struct Watched {
     folder: PathBuf,
@@ -26,9 +28,9 @@ pub struct Watched {
 }
 
 impl Watched {
-    /// Nothing, unless the tool has started this program to watch.
-    pub fn of(options: &Options) -> Result<Option<Self>, Diagnostic> {
-        let Some(folder) = options.start.handover().map(|it| it.folder.clone()) else { return Ok(None) };
+    /// `None`, unless the tool has started this program to watch.
+    pub fn of(start: &Start) -> Result<Option<Self>, Diagnostic> {
+        let Some(folder) = start.handover().map(|it| it.folder.clone()) else { return Ok(None) };
         let request = Request::find_in(&folder)
             .map_err(|error| Diagnostic::error(format!("cannot read what `cargo cwt watch` asks for: {error}")))?;
         if cfg!(windows) && request.is_some() {
@@ -63,14 +65,18 @@ impl Watched {
         }
     }
 
-    /// Within each suite, puts first what is most likely to tell something. `failed` has entries for each file.
-    pub fn order(&self, plan: &mut Plan, failed: &[BTreeSet<usize>], workspace: &Workspace) {
+    /// Within each suite, puts first what is most likely to tell something.
+    pub fn order(&self, plan: &mut Plan, list: Option<&FailedList>, workspace: &Workspace) {
         let Request::All { edited } = &self.request else { return };
+        // A list that cannot be read only costs the order.
+        let mut listed = list.and_then(|list| list.read().ok()).unwrap_or_default();
+        let failed: Vec<_> = plan.files.iter().map(|file| listed.take_entries(file)).collect();
         let files = definition_files(plan, workspace);
         let edited: BTreeSet<_> =
             files.iter().filter(|(_, real)| edited.contains(*real)).map(|(file, _)| *file).collect();
         let uses_edited = |test: &Test| {
-            let (case, table) = (plan.case(test), plan.table(test));
+            let case = plan.case(test);
+            let table = plan.table(test);
             let matches = case.steps.iter().flat_map(|step| step.resolution.matches());
             let steps = matches.map(|found| table.step(found.definition).function);
             let hooks = case.before.iter().chain(&case.after).map(|hook| table.hook(*hook).function);

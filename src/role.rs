@@ -1,4 +1,4 @@
-//! The runs of this process. A `main` may start several, one after another, and a step may start one too.
+//! What a call of `Runner::run` is to do. A `main` may start several, one after another, and a step may start one too.
 //!
 //! A worker process starts at `main` again. It is told how the earlier runs have ended, and gives
 //! `main` those outcomes without running anything, until `main` gets to the run that it is to serve.
@@ -40,8 +40,6 @@ struct History {
     to_replay: Option<VecDeque<Ending>>,
     is_keeper: bool,
     is_serving: bool,
-    /// Whether `main` is that of `cwt::main!`.
-    has_one_runner: bool,
 }
 
 static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
@@ -87,15 +85,6 @@ pub fn begin(definitions: &Scope) -> Role {
     }
 }
 
-/// Says that `main` starts one runner and then exits.
-pub fn expect_one_runner() {
-    lock(&HISTORY).has_one_runner = true;
-}
-
-pub fn may_have_later_runners() -> bool {
-    !lock(&HISTORY).has_one_runner
-}
-
 pub fn end_own(ending: Ending) {
     lock(&HISTORY).ended.push(ending);
 }
@@ -122,12 +111,4 @@ pub fn keeper_arguments() -> Vec<OsString> {
 fn arguments_of_copy(flag: &str) -> Vec<OsString> {
     let endings = serde_json::to_string(&lock(&HISTORY).ended).expect("endings are plain numbers and names");
     arguments().into_iter().chain([format!("{flag}{endings}").into()]).collect()
-}
-
-/// A runner's own arguments, without those that `main` has passed on from the process.
-pub fn beyond_the_process_s(own: &[OsString]) -> Vec<String> {
-    let given = arguments();
-    let passed_on = (0..own.len()).find(|at| own[*at..].starts_with(&given)).map_or(0..0, |at| at..at + given.len());
-    let rest = own[..passed_on.start].iter().chain(&own[passed_on.end..]);
-    rest.map(|argument| argument.to_string_lossy().into_owned()).collect()
 }

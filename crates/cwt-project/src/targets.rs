@@ -8,10 +8,8 @@ use std::process::Command;
 use cwt_core::diagnostic::Diagnostic;
 use serde::Deserialize;
 
-use super::Workspace;
-use super::manifest::{Manifest, TargetKind};
-use super::spelling::real_path;
 use crate::store::{self, Store};
+use crate::workspace::{Manifest, TargetKind, Workspace, real_path};
 
 const CWT_PACKAGE: &str = "cwt-bdd";
 
@@ -31,7 +29,7 @@ pub struct CwtTarget {
 }
 
 impl CwtTarget {
-    /// What [`program_name`](super::program_name) gives in that target.
+    /// What [`program_name`](crate::workspace::program_name) gives in that target.
     pub fn program_name(&self) -> String {
         self.name.replace('-', "_")
     }

@@ -12,12 +12,10 @@ use std::time::SystemTime;
 use cwt_core::TagExpression;
 use cwt_plan::{FeatureFile, Policy};
 use cwt_project::options::Options;
-use cwt_project::workspace::state_folder;
+use cwt_project::store::{BEGUN, Store};
 use serde::{Deserialize, Serialize};
 
-use super::failed::Failure;
-
-const VERSION: u32 = 1;
+use super::failure::Failure;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -29,13 +27,14 @@ struct Record {
 /// What a run has selected.
 #[derive(Serialize, Deserialize)]
 pub enum Intent {
-    Sweep(Sweep),
+    #[serde(rename = "Sweep")]
+    Tagged(Presumed),
     Scenarios(Vec<Failure>),
 }
 
-/// All scenarios with certain tags. This takes the same room however many they are.
+/// All scenarios with certain tags, which are presumed to have failed. This takes the same room however many they are.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Sweep {
+pub struct Presumed {
     pub tags: Vec<String>,
     pub includes_ignored: bool,
     /// The labels of the files that it is confined to, if paths have chosen them.
@@ -44,7 +43,7 @@ pub struct Sweep {
     pub entered: BTreeSet<String>,
 }
 
-impl Sweep {
+impl Presumed {
     /// Whether a file that fits may still have scenarios that only this stands for.
     pub fn is_open_for(&self, fits: impl Fn(&String) -> bool) -> bool {
         match &self.files {
@@ -84,7 +83,7 @@ impl Begun {
         let create = || File::create_new(&path);
         let mut file = create().or_else(|_| std::fs::create_dir_all(folder()).and_then(|()| create()))?;
         file.lock()?;
-        file.write_all(&serde_json::to_vec(&Record { version: VERSION, runner: runner.to_owned(), intent })?)?;
+        file.write_all(&serde_json::to_vec(&Record { version: BEGUN.version, runner: runner.to_owned(), intent })?)?;
         Ok(Self { file, path })
     }
 
@@ -111,7 +110,7 @@ impl Unended {
             file.try_lock_shared().ok()?;
             let Record { version, runner, intent } =
                 serde_json::from_slice(io::read_to_string(file).ok()?.as_bytes()).ok()?;
-            (version == VERSION).then_some(Self { path, runner, intent })
+            (version == BEGUN.version).then_some(Self { path, runner, intent })
         };
         let entries = folder().read_dir().into_iter().flatten().flatten();
         let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
@@ -120,7 +119,7 @@ impl Unended {
 }
 
 fn folder() -> PathBuf {
-    state_folder().join("begun")
+    Store::of_this_program().folder(BEGUN)
 }
 
 fn prefix(list: &Path) -> String {

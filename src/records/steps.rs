@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cwt_core::definition::Place;
 use cwt_core::exec::Registry;
-use cwt_core::target_record::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord, VERSION};
+use cwt_project::records::{RecordedParameter, RecordedPlace, RecordedStep, StepRecord};
 use cwt_project::workspace::Workspace;
 
-/// `package` is the package's folder.
-pub fn of_this_program(package: &Path) -> StepRecord {
-    let workspace = Workspace::at(package.to_owned());
+pub fn of_this_program(workspace: &Workspace) -> StepRecord {
     // This is where rustc's paths start from.
     let top = workspace.top_folder();
     let Registry { mut steps, mut parameter_types, .. } = Registry::all();
@@ -49,5 +47,5 @@ pub fn of_this_program(package: &Path) -> StepRecord {
         type_name: kind.type_name.to_owned(),
         place: recorded(kind.place),
     });
-    StepRecord { version: VERSION, steps, parameter_types: parameter_types.collect() }
+    StepRecord { steps, parameter_types: parameter_types.collect() }
 }

@@ -1,0 +1,176 @@
+//! The first step of loading: which files each suite is to read, and which arguments are filters on names.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_plan::names::file_of_test;
+use cwt_project::features::{self, DEFAULT_FOLDERS, FoundFile, Request, Search};
+use cwt_project::options::Options;
+use cwt_project::workspace::Workspace;
+
+use super::declared::Declaration;
+
+/// Which of the files that the arguments name a runner takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Take {
+    /// The arguments are meant for it.
+    All,
+    /// Others get the same arguments, and whoever has passed them checks that each file is taken.
+    OwnFeatures,
+}
+
+/// A file is found once for each suite that runs it.
+pub struct SuiteFile {
+    pub suite: usize,
+    pub file: FoundFile,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// Those of the first suite come first.
+    pub files: Vec<SuiteFile>,
+    pub requests: Vec<Request>,
+    /// The arguments that are paths.
+    pub paths: Vec<String>,
+    /// Those of them that lead nowhere, each with its error.
+    pub missing: Vec<(String, Diagnostic)>,
+    /// The files that they name, and that are not taken.
+    pub left: Vec<FoundFile>,
+    /// The other arguments.
+    pub filters: Vec<String>,
+    /// `NAME::` for each named suite.
+    pub suite_prefixes: Vec<String>,
+    /// Whether `--exclude` has left a file out.
+    pub has_exclusions: bool,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// The package whose features are meant. It is that of the current folder, unless a debugger has started elsewhere.
+pub fn find_package(options: &Options, suites: &[Declaration]) -> (Workspace, Option<String>) {
+    let here = Workspace::of_current_folder();
+    let Some(package) = here.package_elsewhere(|| has_features(options, suites, &here)) else { return (here, None) };
+    let note = format!("features are looked up from {}, as CARGO_MANIFEST_DIR says", package.root.display());
+    (package, Some(note))
+}
+
+/// Whether a relative path among the defaults or the arguments leads somewhere from this package.
+fn has_features(options: &Options, suites: &[Declaration], workspace: &Workspace) -> bool {
+    let declared = suites.iter().flat_map(|suite| &suite.paths).map(String::as_str);
+    let defaults = DEFAULT_FOLDERS.into_iter().filter(|_| suites.iter().any(|suite| suite.paths.is_empty()));
+    let arguments = options.positional.iter().filter_map(|word| {
+        let name = suites.iter().find_map(|suite| suite.strip_from(word)).unwrap_or(word);
+        file_of_test(name).or_else(|| features::is_path(word, options, workspace).then_some(word))
+    });
+    let mut all = defaults.chain(declared).chain(arguments);
+    all.any(|path| Path::new(path).is_relative() && features::leads_somewhere(path, workspace))
+}
+
+pub fn find(options: &Options, suites: &[Declaration], workspace: &Workspace, take: Take) -> Found {
+    let (paths, filters) =
+        options.positional.iter().cloned().partition(|word| features::is_path(word, options, workspace));
+    let named = suites.iter().filter(|suite| !suite.name.is_empty());
+    let suite_prefixes = named.map(|suite| format!("{}::", suite.name)).collect();
+    let mut found = Found { paths, filters, suite_prefixes, ..Found::default() };
+    let finder = Finder { options, suites, workspace, take };
+    if !found.paths.is_empty() {
+        finder.add_paths(&mut found);
+    } else if options.exact && !found.filters.is_empty() {
+        finder.add_files_of_tests(&mut found);
+    } else {
+        finder.add_declared(&mut found);
+    }
+    found.has_exclusions = found.files.iter().any(|it| it.file.is_excluded);
+    found
+}
+
+fn nothing_at(path: &str, workspace: &Workspace) -> Diagnostic {
+    let help = format!("paths are looked up from {}; to filter by name, use --name", workspace.root.display());
+    Diagnostic::error(format!("nothing is found at `{path}`")).help(help)
+}
+
+struct Finder<'a> {
+    options: &'a Options,
+    suites: &'a [Declaration],
+    workspace: &'a Workspace,
+    take: Take,
+}
+
+impl Finder<'_> {
+    fn search(&self) -> Search<'_> {
+        Search::new(self.workspace, self.options)
+    }
+
+    fn add_declared(&self, found: &mut Found) {
+        for (suite, declaration) in self.suites.iter().enumerate() {
+            let own = self.search().declared(&declaration.paths);
+            found.files.extend(own.files.into_iter().map(|file| SuiteFile { suite, file }));
+            found.requests.extend(own.requests);
+            found.problems.extend(own.problems);
+            if !self.options.allow_empty {
+                found.problems.extend(own.missing.iter().map(|path| nothing_at(path, self.workspace)));
+            }
+        }
+    }
+
+    /// A file runs in the suites whose features include it. If there are none, it runs in all.
+    fn add_paths(&self, found: &mut Found) {
+        let paths: Vec<_> = found.paths.iter().map(String::as_str).collect();
+        let asked = self.search().arguments(&paths);
+        found.missing = asked.missing.iter().map(|path| (path.clone(), nothing_at(path, self.workspace))).collect();
+        let owners = self.owners();
+        let is_for_all =
+            |file: &FoundFile| self.take == Take::All && (owners.len() == 1 || !owners.iter().any(|owns| owns(file)));
+        found.add(asked, owners.len(), |suite, file| is_for_all(file) || owners[suite](file));
+    }
+
+    /// A whole test name says which file it is in, which spares the search of the folders.
+    fn add_files_of_tests(&self, found: &mut Found) {
+        let names = found.filters.clone();
+        let of_suite = |suite: &Declaration| -> Vec<&str> {
+            let own = names.iter().filter_map(|name| suite.strip_from(name).or(suite.name.is_empty().then_some(name)));
+            own.filter_map(file_of_test).collect()
+        };
+        let named: Vec<_> = self.suites.iter().map(of_suite).collect();
+        let asked = self.search().files(&named.concat());
+        let owners = self.owners();
+        found.add(asked, owners.len(), |suite, file| {
+            if named[suite].contains(&&*file.shown) {
+                self.take == Take::All || owners[suite](file)
+            } else {
+                // `--update` must know who else reads the file.
+                self.options.execution.update && owners[suite](file)
+            }
+        });
+    }
+
+    /// For each suite, a function that tells whether a file is among its features.
+    fn owners(&self) -> Vec<impl Fn(&FoundFile) -> bool> {
+        let owner = |suite: &'_ Declaration| {
+            let paths = suite.paths.clone();
+            let places = features::declared_places(&paths, self.workspace);
+            let places: BTreeSet<_> = places.iter().filter_map(|place| place.canonicalize().ok()).collect();
+            // Only a file behind a link needs the search.
+            let searched = LazyCell::new(move || -> BTreeSet<PathBuf> {
+                self.search().declared(&paths).files.into_iter().map(|file| file.real).collect()
+            });
+            move |file: &FoundFile| file.real.ancestors().any(|it| places.contains(it)) || searched.contains(&file.real)
+        };
+        self.suites.iter().map(owner).collect()
+    }
+}
+
+impl Found {
+    /// Gives each suite a copy of the files that it runs.
+    fn add(&mut self, asked: features::Found, suites: usize, runs: impl Fn(usize, &FoundFile) -> bool) {
+        for suite in 0..suites {
+            let own = asked.files.iter().filter(|file| runs(suite, file));
+            self.files.extend(own.map(|file| SuiteFile { suite, file: file.clone() }));
+        }
+        let taken: BTreeSet<_> = self.files.iter().map(|it| &it.file.real).collect();
+        self.left = asked.files.into_iter().filter(|file| !file.is_excluded && !taken.contains(&file.real)).collect();
+        self.requests = asked.requests;
+        self.problems = asked.problems;
+    }
+}

@@ -1,0 +1,60 @@
+//! Reads, parses and checks feature files.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+
+use cwt_core::diagnostic::Diagnostic;
+use cwt_core::source::Source;
+use cwt_core::{gherkin, lint, lock};
+use cwt_plan::FeatureFile;
+use cwt_project::features;
+use cwt_vm::{Resolver, compiler};
+
+use super::declared::Declaration;
+use super::find::SuiteFile;
+
+/// `steps` counts the steps of all files, against the limit.
+pub fn parse(found: &SuiteFile, suites: &[Declaration], steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
+    let SuiteFile { suite, file } = found;
+    let text = features::read(&file.real, &file.shown).map_err(|error| vec![error])?;
+    let document = gherkin::parse(&Source::new(&file.shown, text))?;
+    let entries = compiler::check_size(&document, steps)
+        .and_then(|()| compiler::entries(&document))
+        .map_err(|error| vec![error])?;
+    Ok(FeatureFile::new(document, entries).in_suite(*suite, &suites[*suite].name))
+}
+
+/// Gives the errors and warnings with which the file can still run, in file order, or those with which it cannot.
+pub fn lint(file: &FeatureFile, resolver: &Resolver) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    // Nothing may run without a limit or a lock that it has asked for.
+    let bad_tags = lint::unreadable_tags(file.document());
+    if !bad_tags.is_empty() {
+        return Err(bad_tags);
+    }
+    let mut lints = lint::errors(file.document(), &|text| resolver.matches_closely(text));
+    lints.extend(lint::warnings(file.document()));
+    lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
+    Ok(lints)
+}
+
+/// Maps the items on up to `threads` threads, keeping their order. This thread is one of them.
+pub fn in_parallel<T, R: Send>(
+    items: impl ExactSizeIterator<Item = T> + Send,
+    threads: usize,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let threads = threads.min(items.len()).min(cwt_os::platform::cores());
+    let items = Mutex::new(items.enumerate());
+    let next = || lock(&items).next();
+    let work_off = || std::iter::from_fn(next).map(|(position, item)| (position, work(item))).collect::<Vec<_>>();
+    let mut results = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work_off)).collect();
+        let mut results = work_off();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|(position, _)| *position);
+    results.into_iter().map(|(_, result)| result).collect()
+}
