@@ -32,6 +32,8 @@ pub struct Ended {
 pub struct Run {
     options: Options,
     arguments: Vec<OsString>,
+    /// The reports that the packages' settings and the variables name. `None` means that no package is known yet.
+    reports_of_packages: Option<Vec<(ReportKind, PathBuf)>>,
 }
 
 impl Run {
@@ -39,8 +41,17 @@ impl Run {
     pub fn new(arguments: Vec<OsString>) -> Result<Self, u8> {
         let options = Options::of_arguments(arguments.clone());
         options
-            .map(|options| Self { options, arguments })
+            .map(|options| Self { options, arguments, reports_of_packages: None })
             .map_err(|problem| print_problems(&[problem], &Options::default()) as u8)
+    }
+
+    /// A run that can only [give up](Self::give_up).
+    pub fn of_bad_arguments(arguments: Vec<OsString>) -> Self {
+        let mut options = Options::default();
+        if cwt_project::options::asks_for_no_run(&arguments) {
+            options.task = Task::Help;
+        }
+        Self { options, arguments, reports_of_packages: None }
     }
 
     /// The help for cwt's arguments, if they ask for it.
@@ -75,7 +86,22 @@ impl Run {
         !target.status.success() && (self.options.fail_fast || headings().iter().any(|heading| heading.fails_fast))
     }
 
-    /// Replaces the reports that the arguments name, so that an earlier command's cannot be taken for this one's.
+    /// Learns which reports the targets in these folders will ask for, since a target may die before it can say so.
+    pub fn add_reports_of(&mut self, packages: &[PathBuf]) {
+        for package in packages {
+            let reports = self.reports_of_packages.get_or_insert_default();
+            // A target spells the paths of its settings from its real folder.
+            let package = Workspace::at(cwt_project::workspace::real_path(package).unwrap_or_else(|| package.clone()));
+            for (kind, file) in cwt_project::options::wanted_reports(&self.arguments, &package) {
+                reports.push((kind, file.into()));
+                if check_reports(reports).is_err() {
+                    reports.pop();
+                }
+            }
+        }
+    }
+
+    /// Replaces the reports that are known so far, so that an earlier command's cannot be taken for this one's.
     pub fn begin(&self) -> Result<(), u8> {
         let begin = || {
             let mut nothing = merge(&[])?;
@@ -90,36 +116,34 @@ impl Run {
         }
     }
 
-    /// Replaces the reports with ones that say why nothing can run. The settings of `packages` may name some; with
-    /// no packages, those of the package around the current folder count.
-    pub fn give_up(&self, cause: &str, packages: &[PathBuf]) {
+    /// Replaces the reports with ones that say why there are no results. If no package is known, the one around the
+    /// current folder counts.
+    pub fn give_up(&mut self, cause: &str) {
         let (true, Ok(mut nothing)) = (self.runs_scenarios(), merge(&[])) else { return };
         nothing.ledger.faults.push(Fault::Crash(cause.to_owned()));
-        let here = Workspace::of_current_folder().root;
-        let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
-        let folders = packages.iter().cloned().chain(packages.is_empty().then(|| nearest.to_owned()));
-        let mut reports = Vec::new();
-        for (kind, file) in
-            folders.flat_map(|it| cwt_project::options::wanted_reports(&self.arguments, &Workspace::at(it)))
-        {
-            reports.push((kind, file.into()));
-            if check_reports(&reports).is_err() {
-                reports.pop();
-            }
+        if self.reports_of_packages.is_none() {
+            let here = Workspace::of_current_folder().root;
+            let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
+            self.add_reports_of(&[nearest.to_owned()]);
         }
-        write_files(&mut nothing, &reports, &self.options);
+        write_files(&mut nothing, self.reports_of_packages.as_deref().unwrap_or_default(), &self.options);
     }
 
+    /// The reports that are known without any target's word.
     fn given_reports(&self) -> Result<Vec<(ReportKind, PathBuf)>, Diagnostic> {
-        let given = self.options.reports.iter().filter(|_| self.options.task == Task::Run);
-        let reports: Vec<_> = given.map(|(kind, file)| (*kind, file.into())).collect();
+        if !self.runs_scenarios() {
+            return Ok(Vec::new());
+        }
+        let mut reports: Vec<_> = self.options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
+        let more: Vec<_> = self.reports_of_packages.iter().flatten().filter(|it| !reports.contains(it)).collect();
+        reports.extend(more.into_iter().cloned());
         check_reports(&reports).map(|()| reports)
     }
 
     /// Writes the reports, prints the summary and gives the exit status. `not_started` names the targets that were left.
     /// `command` is what chooses the same targets again.
     pub fn conclude(
-        mut self,
+        &mut self,
         targets: &[Ended],
         not_started: &[String],
         is_interrupted: bool,
@@ -145,7 +169,10 @@ impl Run {
             }
             publish(&mut merged, &reports, &self.options, &command)
         });
-        exit.unwrap_or_else(|problem| print_problems(&[problem], &self.options)) as u8
+        exit.unwrap_or_else(|problem| {
+            self.give_up(&problem.message);
+            print_problems(&[problem], &self.options)
+        }) as u8
     }
 
     /// Also gives the reports that the targets' flags, variables and settings have asked for.

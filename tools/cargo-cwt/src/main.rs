@@ -53,7 +53,6 @@ enum Command {
     },
     #[command(name = targets::DESCRIBE, hide = true)]
     DescribeLaunch {
-        triple: String,
         program: PathBuf,
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
@@ -72,7 +71,7 @@ fn main() -> ExitCode {
     let Cargo::Cwt(command) = Cargo::parse();
     run(command).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        // As for the test binary, this stands for bad input.
+        // As for the test binary, this means bad input.
         ExitCode::from(2)
     })
 }
@@ -85,8 +84,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         // clap drops a `--` that comes first, and here it has a meaning.
         Command::Test { .. } => test::run(std::env::args_os().skip(3)),
         Command::Watch { .. } => watch::run(std::env::args_os().skip(3)),
-        Command::DescribeLaunch { triple, program, .. } => {
-            println!("{}", targets::describe(triple, program)?);
+        Command::DescribeLaunch { program, .. } => {
+            println!("{}", targets::describe(program)?);
             Ok(ExitCode::SUCCESS)
         }
         Command::Report(arguments) => Ok(report::run(arguments)),

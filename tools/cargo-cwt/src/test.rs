@@ -5,17 +5,14 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::judge::Run;
-use anyhow::{Context, ensure};
+use anyhow::Context;
+use cwt_results::ledger::Exit;
 
-use crate::targets::{self, CargoFlags, Signals, Target, Workspace};
+use crate::judge::Run;
+use crate::targets::{self, Candidate, CargoFlags, Group, Signals, Target, Workspace};
 
 /// As for `cargo test`.
 pub const BUILD_FAILED: u8 = 101;
-
-pub const NO_TARGET: &str = "\
-these packages have no cwt target, which is a `[[test]]` with `harness = false` that runs features
-to look in all the packages, pass --workspace";
 
 const HELP: &str = "\
 Builds the workspace's cwt targets, and runs them as one run.
@@ -23,7 +20,7 @@ Builds the workspace's cwt targets, and runs them as one run.
 Usage: cargo cwt test [CARGO'S FLAGS] [CWT'S ARGUMENTS] [-- CWT'S ARGUMENTS]
 
 Cargo's flags:
-  -p, --package NAME, --workspace, --exclude NAME (with --workspace), --test NAME
+  -p, --package SPEC, --workspace, --exclude SPEC (with --workspace), --test NAME
   -F, --features LIST, --all-features, --no-default-features
   -r, --release, --cargo-profile NAME, --target TRIPLE, --target-dir FOLDER, -j, --jobs N
   --manifest-path FILE, --config KEY=VALUE, --locked, --offline, --frozen, --ignore-rust-version
@@ -31,60 +28,80 @@ Cargo's flags:
 Everything else goes to each target:
 ";
 
+/// Whatever keeps the targets from running is written into the reports, so that no earlier command's stay.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<ExitCode> {
-    let (mut flags, mut arguments) = CargoFlags::split(arguments)?;
-    let run = match Run::new(arguments.clone()) {
+    let words: Vec<_> = arguments.into_iter().collect();
+    let (flags, arguments) = CargoFlags::split(words.clone())
+        .inspect_err(|error| Run::of_bad_arguments(words).give_up(&format!("{error:#}")))?;
+    let mut run = match Run::new(arguments.clone()) {
         Ok(run) => run,
-        Err(status) => return Ok(status.into()),
+        Err(status) => {
+            let mut run = Run::of_bad_arguments(arguments);
+            let packages = Workspace::read(&flags).and_then(|it| Ok(folders(&it.candidates(&flags)?)));
+            run.add_reports_of(&packages.unwrap_or_default());
+            run.give_up("the arguments have an error, so nothing has run; the command's output says which");
+            return Ok(status.into());
+        }
     };
     if let Some(help) = run.help() {
         // The reader may be `head`.
         let _ = write!(std::io::stdout(), "{HELP}\n{help}");
         return Ok(ExitCode::SUCCESS);
     }
+    let status = build_and_run(&mut run, flags, arguments);
+    status.inspect_err(|error| run.give_up(&format!("{error:#}"))).map(ExitCode::from)
+}
+
+fn folders(candidates: &[Candidate<'_>]) -> Vec<PathBuf> {
+    candidates.iter().map(Candidate::folder).collect()
+}
+
+fn build_and_run(run: &mut Run, mut flags: CargoFlags, mut arguments: Vec<OsString>) -> anyhow::Result<u8> {
+    // Cargo may have to fetch an index before it names the packages, whose settings may name more reports.
     if let Err(status) = run.begin() {
-        return Ok(status.into());
+        return Ok(status);
     }
-    let mut packages = Vec::new();
-    let built = build(&mut flags, &mut arguments, &mut packages);
-    let Some(targets) = built.inspect_err(|error| run.give_up(&format!("{error:#}"), &packages))? else {
-        run.give_up("the build has failed, so nothing has run; cargo's output says why", &packages);
-        return Ok(BUILD_FAILED.into());
+    let workspace = Workspace::read(&flags)?;
+    arguments.splice(..0, workspace.take_cwt_exclusions(&mut flags)?);
+    let candidates = workspace.candidates(&flags)?;
+    run.add_reports_of(&folders(&candidates));
+    if let Err(status) = run.begin() {
+        return Ok(status);
+    }
+    let signals = Signals::catch().context("cannot watch for signals")?;
+    let built = targets::build(&candidates, &flags, &signals, Group::Shared);
+    if signals.has_come() {
+        run.give_up("the build was interrupted, so nothing has run");
+        return Ok(Exit::Interrupted as u8);
+    }
+    let Some(targets) = built? else {
+        run.give_up("the build has failed, so nothing has run; cargo's output says why");
+        return Ok(BUILD_FAILED);
     };
-    let command: Vec<_> = ["cargo", "cwt", "test"].into_iter().chain(flags.as_given()).map(String::from).collect();
-    run_all(run, &targets, &arguments, &command).map(ExitCode::from)
+    run_all(run, &targets, &arguments, &flags.test_command(), &signals)
 }
 
-/// Gives nothing if the build has failed. `packages` gains the folders of the chosen packages, once they are known.
-fn build(
-    flags: &mut CargoFlags,
-    arguments: &mut Vec<OsString>,
-    packages: &mut Vec<PathBuf>,
-) -> anyhow::Result<Option<Vec<Target>>> {
-    let workspace = Workspace::read(flags)?;
-    arguments.splice(..0, flags.take_cwt_exclusions(|name| workspace.has_package(name)));
-    let candidates = workspace.candidates(flags)?;
-    packages.extend(candidates.iter().filter_map(|it| it.package.manifest_path.parent()).map(PathBuf::from));
-    let targets = targets::build(&candidates, flags, None)?;
-    ensure!(!targets.as_ref().is_some_and(Vec::is_empty), NO_TARGET);
-    Ok(targets)
-}
-
-fn run_all(run: Run, targets: &[Target], arguments: &[OsString], command: &[String]) -> anyhow::Result<u8> {
+fn run_all(
+    run: &mut Run,
+    targets: &[Target],
+    arguments: &[OsString],
+    command: &[String],
+    signals: &Signals,
+) -> anyhow::Result<u8> {
     let results = tempfile::Builder::new().prefix("cwt-").tempdir().context("cannot make a temporary folder")?;
-    let signals = run.runs_scenarios().then(Signals::watch).transpose().context("cannot watch for signals")?;
-    let is_interrupted = || signals.as_ref().is_some_and(Signals::has_come);
+    // `--repl` needs the terminal.
+    let group = if run.runs_scenarios() { Group::Own } else { Group::Shared };
     let mut ended = Vec::new();
     for (number, target) in targets.iter().enumerate() {
-        if is_interrupted() {
+        if signals.has_come() {
             break;
         }
         let _ = writeln!(std::io::stderr(), "{:>12} {}", "Running", target.name);
-        ended.push(targets::run(target, arguments, results.path().join(number.to_string()), signals.as_ref())?);
+        ended.push(targets::run(target, arguments, results.path().join(number.to_string()), signals, group)?);
         if run.stops_after(&ended[number]) {
             break;
         }
     }
     let not_started: Vec<_> = targets[ended.len()..].iter().map(|target| target.name.clone()).collect();
-    Ok(run.conclude(&ended, &not_started, is_interrupted(), command))
+    Ok(run.conclude(&ended, &not_started, signals.has_come(), command))
 }

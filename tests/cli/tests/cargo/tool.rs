@@ -122,12 +122,96 @@ fn shards_of_a_workspace_merge() {
 #[cfg(unix)]
 #[test]
 fn a_signal_reaches_the_target_and_ends_the_run() {
-    let (_turn, project) = (one_at_a_time(), workspace());
-    let child = tool(&project, "test --report junit:junit").env("HANGING", "a1").spawn().unwrap();
-    project.wait_for("a1");
-    run(Command::new("kill").args(["-TERM", &child.id().to_string()])).exits(0);
-    crate::project::Ran::from(child.wait_with_output().unwrap()).exits(130).says("b::my-bdd has not run");
-    assert!(project.read("junit").contains("the run was interrupted"));
+    let _turn = one_at_a_time();
+    let project = workspace().and(".config/cwt.toml", "[profile.default]\nreport = \"junit:junit\"\n");
+    // Under `nohup` the tool inherits an ignored SIGHUP, and rightly goes on.
+    let ignores_hangups = cwt_os::platform::termination_signals().len() == 1;
+    for signal in ["-TERM", "-HUP"].into_iter().filter(|signal| *signal != "-HUP" || !ignores_hangups) {
+        project.write("junit", "earlier");
+        let child = tool(&project, "test").env("HANGING", "a1").spawn().unwrap();
+        project.wait_for("a1");
+        assert!(project.read("junit").contains("has not finished"));
+        run(Command::new("kill").args([signal, &child.id().to_string()])).exits(0);
+        crate::project::Ran::from(child.wait_with_output().unwrap()).exits(130).says("b::my-bdd has not run");
+        assert!(project.read("junit").contains("the run was interrupted"));
+        who_ran(&project);
+    }
+}
+
+#[test]
+fn no_failure_leaves_an_earlier_report() {
+    let _turn = one_at_a_time();
+    let project = workspace().and("a/.config/cwt.toml", "[profile.default]\nreport = \"junit:../junit\"\n");
+    project.write("a/tests/my-bdd.rs", project.read("a/tests/my-bdd.rs").replace("cwt::main!();", DYING_MAIN));
+    for (arguments, status, cause) in [("test -p a", 1, "has left no results"), ("test --tagz x", 2, "arguments")] {
+        project.write("junit", "earlier");
+        run(&mut tool(&project, arguments)).exits(status);
+        assert!(project.read("junit").contains(cause), "{arguments}");
+        project.write("named", "earlier");
+        run(tool(&project, arguments).env("CWT_REPORT", "junit:named")).exits(status);
+        assert!(project.read("named").contains(cause), "{arguments}");
+    }
+    project.write("junit", "earlier");
+    run(&mut tool(&project, "test -p a --list")).exits(101);
+    assert_eq!(project.read("junit"), "earlier");
+}
+
+const DYING_MAIN: &str = "fn main() -> cwt::Outcome { std::env::var(\"NO_SUCH\").unwrap(); cwt::Runner::new().run() }";
+
+#[test]
+fn a_target_with_the_usual_harness_is_refused() {
+    let _turn = one_at_a_time();
+    let project = workspace();
+    project.write("b/Cargo.toml", project.read("b/Cargo.toml").replace("harness = false\n", ""));
+    project.write("plain/tests/other.rs", "// main!\n#[test]\nfn fails() { panic!() }\n");
+    for arguments in ["test", "test --list"] {
+        run(&mut tool(&project, arguments)).exits(2).warns("b::my-bdd has `cwt::main!` and the usual harness");
+    }
+    run(&mut tool(&project, "test -p a -p plain")).exits(0);
+}
+
+#[test]
+fn packages_are_chosen_as_cargo_chooses_them() {
+    let _turn = one_at_a_time();
+    let project = workspace();
+    project.write("Cargo.toml", project.read("Cargo.toml") + "default-members = [\"b\"]\n");
+    run(&mut tool(&project, "test")).exits(0);
+    assert_eq!(who_ran(&project), "b1 b2");
+    run(tool(&project, "test").current_dir(project.path("a/features"))).exits(0);
+    assert_eq!(who_ran(&project), "a1 a2 a3");
+    let id = run(&mut command(&project, "pkgid -p b")).exits(0).stdout;
+    for spec in ["b@0.1", "b:0.1.0", "[b-c]", id.trim(), id.trim().trim_start_matches("path+")] {
+        run(&mut tool(&project, &format!("test --workspace --exclude {spec}"))).exits(0);
+        assert_eq!(who_ran(&project), "a1 a2 a3", "{spec}");
+    }
+    run(&mut tool(&project, &format!("test -p a@0.1.0 -p {}", id.trim()))).exits(0);
+    assert_eq!(who_ran(&project), "a1 a2 a3 b1 b2");
+    run(&mut tool(&project, "test --workspace --exclude features/y.*")).exits(0);
+    assert_eq!(who_ran(&project), "a1 a2 a3");
+    run(&mut tool(&project, "test -p a@0.2")).exits(2).warns("a@0.2");
+    run(&mut tool(&project, "test -p a -p cwt-core")).exits(2).warns("not a member");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_runner_is_the_one_that_cargo_takes() {
+    let _turn = one_at_a_time();
+    let project = workspace().and("a/run it.sh", "echo \"by $1\"; shift; exec \"$@\"\n");
+    project.write("a/run.sh", project.read("a/run it.sh"));
+    let version = run(&mut command(&project, "-vV")).stdout;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+    let variable = format!("CARGO_TARGET_{}_RUNNER", host.to_uppercase().replace('-', "_"));
+    let test = || tool(&project, "test -p a");
+    let config = |value: &str| ["--config".to_owned(), format!("target.{host}.runner={value}")];
+
+    project.write(".cargo/config.toml", "[target.'cfg(unix)']\nrunner = ['sh', 'run it.sh', \"it's cfg\"]\n");
+    run(&mut test()).exits(0).says("by it's cfg");
+    run(test().env(&variable, "sh run.sh variable")).exits(0).says("by variable");
+    run(test().args(config("['sh', 'run.sh', 'a list']"))).exits(0).says("by a list");
+    project.write(".cargo/config.toml", format!("[target.{host}]\nrunner = 'sh run.sh file'\n"));
+    run(&mut test()).exits(0).says("by file");
+    run(test().args(config("'sh run.sh string'"))).exits(0).says("by string");
+    run(test().args(config("'no-such-runner'"))).exits(2).warns("with the runner no-such-runner");
 }
 
 #[test]

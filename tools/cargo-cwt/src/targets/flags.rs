@@ -36,7 +36,9 @@ pub struct CargoFlags(Vec<(&'static str, Option<String>)>);
 impl CargoFlags {
     /// Also gives the arguments that are cwt's, as all after a `--` are.
     pub fn split(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<(Self, Vec<OsString>)> {
-        let (mut flags, mut rest, mut arguments) = (Self::default(), Vec::new(), arguments.into_iter());
+        let mut flags = Self::default();
+        let mut rest = Vec::new();
+        let mut arguments = arguments.into_iter();
         while let Some(argument) = arguments.next().filter(|argument| argument != "--") {
             let (name, attached) = name_and_value(argument.to_str().unwrap_or_default());
             if let Some(switch) = SWITCHES.into_iter().find(|known| *known == name && attached.is_none()) {
@@ -69,9 +71,10 @@ impl CargoFlags {
         self.0.iter().filter(move |(name, _)| *name == flag).filter_map(|(_, value)| value.as_deref())
     }
 
-    /// The flags as this tool takes them.
-    pub fn as_given(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().flat_map(|(name, value)| [Some(*name), value.as_deref()]).flatten()
+    /// The words of the command that chooses the same targets again.
+    pub fn test_command(&self) -> Vec<String> {
+        let given = self.0.iter().flat_map(|(name, value)| [Some(*name), value.as_deref()]).flatten();
+        ["cargo", "cwt", "test"].into_iter().chain(given).map(String::from).collect()
     }
 
     /// The flags that `wanted` accepts, as cargo spells them.

@@ -50,6 +50,21 @@ impl Results {
         self.is_broken && (self.features.is_empty() || saved.iter().any(|feature| self.has(feature)))
     }
 
+    /// Whether a scenario has failed.
+    pub fn has_failure(&self) -> bool {
+        self.scenarios().any(|(_, scenario)| has_failed(scenario))
+    }
+
+    /// Whether something other than a scenario is wrong.
+    pub fn has_error(&self) -> bool {
+        self.is_broken || self.has_fault || !self.held_up.is_empty() || self.features.values().any(|it| it.has_error)
+    }
+
+    /// Whether it has neither a scenario nor an error.
+    pub fn is_blank(&self) -> bool {
+        self.scenarios().next().is_none() && !self.has_error()
+    }
+
     fn failing_features(&self) -> BTreeSet<PathBuf> {
         self.scenarios().filter(|(_, scenario)| has_failed(scenario)).map(|(path, _)| path.clone()).collect()
     }
@@ -59,7 +74,7 @@ impl Results {
         (self.failing_features().is_empty(), self.definition_files.is_disjoint(edited))
     }
 
-    /// What to ask of the target, or nothing if the job has nothing for it.
+    /// What to ask of the target. `None` means that the job has nothing for it.
     /// `is_others` tells the features that another target is known to run, and `owes_all` that a whole run will follow.
     pub fn request(&self, job: &Job, is_others: impl Fn(&Path) -> bool, owes_all: bool) -> Option<Request> {
         let part = |features: BTreeSet<PathBuf>, is_settled: &dyn Fn(&SeenScenario) -> bool| {

@@ -10,6 +10,7 @@ use anyhow::Context;
 
 use super::saves::Saves;
 use super::terminal::Terminal;
+use super::watcher::Reach;
 use crate::targets::Signals;
 
 /// One save is several events, and the file is looked at when none has come for this long.
@@ -64,9 +65,9 @@ impl Inputs {
     pub fn open() -> anyhow::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         let of_files = sender.clone();
-        let saves = Saves::new(move |path| _ = of_files.send(Event::Touched(path)))?;
+        let saves = Saves::new(Reach::OF_THIS_SYSTEM, move |path| _ = of_files.send(Event::Touched(path)))?;
         // The signals are caught first, so that none can end the process with the terminal changed.
-        let signals = Signals::watch().context("cannot watch for signals")?;
+        let signals = Signals::catch().context("cannot watch for signals")?;
         let terminal = Terminal::take();
         if terminal.may_read() {
             let of_keys = sender.clone();
@@ -97,7 +98,7 @@ impl Inputs {
             match self.receiver.recv_timeout(patience) {
                 Ok(Event::Ready(input)) => return Ok(input),
                 Ok(Event::Touched(Some(path))) if self.saves.may_matter(&path) => _ = self.touched.insert(path),
-                Ok(Event::Touched(None)) => self.touched.extend(self.saves.roots()),
+                Ok(Event::Touched(None)) => self.touched.extend(self.saves.everything()),
                 _ => continue,
             }
             let now = Instant::now();

@@ -11,17 +11,18 @@ mod session;
 mod supervisor;
 mod terminal;
 mod view;
+mod watcher;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::judge::Run;
 use anyhow::bail;
 
 use self::session::Session;
 use self::supervisor::Supervisor;
 use self::view::View;
+use crate::judge::Run;
 use crate::targets::{CargoFlags, Workspace};
 
 const HELP: &str = "\
@@ -54,7 +55,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<Exit
         bail!("with --update, each save would overwrite what you have just typed\nleave it out, and press u to update");
     }
     let workspace = Workspace::read(&flags)?;
-    arguments.splice(..0, flags.take_cwt_exclusions(|name| workspace.has_package(name)));
+    arguments.splice(..0, workspace.take_cwt_exclusions(&mut flags)?);
     // A package that is not there is a mistake in the command, which no save will mend.
     workspace.candidates(&flags)?;
     let supervisor = Supervisor::new(View { is_coloured: run.colours_stderr() })?;

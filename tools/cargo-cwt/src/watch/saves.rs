@@ -8,11 +8,9 @@ use std::hash::{DefaultHasher, Hasher};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use cwt_project::features::is_feature;
-use notify::event::{AccessKind, AccessMode};
-use notify::{EventKind, PathOp, RecommendedWatcher, Watcher};
 
+use super::watcher::{Reach, Watcher};
 use crate::walk::walker;
 
 /// What a file is to a run.
@@ -46,38 +44,25 @@ pub fn kind_of(path: &Path) -> Option<Kind> {
 
 /// Every path here is a real one, with its links resolved.
 pub struct Saves {
-    /// It watches each folder by itself: a target folder has thousands, and is written all the time.
-    watcher: RecommendedWatcher,
+    watcher: Watcher,
     roots: BTreeSet<PathBuf>,
-    folders: BTreeSet<PathBuf>,
-    /// A hash of each file that matters, or nothing if it has gone.
+    /// A hash of each file that matters. `None` means that it has gone.
     contents: BTreeMap<PathBuf, Option<u64>>,
     /// Those that have come while this was watching.
     newcomers: BTreeSet<PathBuf>,
 }
 
 impl Saves {
-    /// `tell` is given each path at which something may have changed, or nothing if events have been lost.
-    pub fn new(tell: impl Fn(Option<PathBuf>) + Send + 'static) -> anyhow::Result<Self> {
-        let handle = move |event: notify::Result<notify::Event>| match event {
-            Ok(event) if event.need_rescan() => tell(None),
-            Ok(event) if is_write(event.kind) => event.paths.into_iter().for_each(|path| tell(Some(path))),
-            _ => {}
-        };
-        let watcher = notify::recommended_watcher(handle).context("cannot watch for saves")?;
-        Ok(Self {
-            watcher,
-            roots: BTreeSet::new(),
-            folders: BTreeSet::new(),
-            contents: BTreeMap::new(),
-            newcomers: BTreeSet::new(),
-        })
+    /// `tell` is given each path at which something may have changed, and `None` if events have been lost.
+    pub fn new(reach: Reach, tell: impl Fn(Option<PathBuf>) + Send + 'static) -> anyhow::Result<Self> {
+        let watcher = Watcher::new(reach, tell)?;
+        Ok(Self { watcher, roots: BTreeSet::new(), contents: BTreeMap::new(), newcomers: BTreeSet::new() })
     }
 
     /// Watches a folder and all under it that is not ignored.
     pub fn add_root(&mut self, root: &Path) -> anyhow::Result<()> {
         let Ok(root) = root.canonicalize() else { return Ok(()) };
-        if self.folders.contains(&root) {
+        if self.watcher.has(&root) {
             return Ok(());
         }
         for file in self.enter(&root)? {
@@ -90,7 +75,8 @@ impl Saves {
     /// Watches a file that a run has used, even if it is ignored or far away.
     pub fn add_file(&mut self, file: &Path) -> anyhow::Result<()> {
         if !self.contents.contains_key(file) {
-            self.watch(file.parent().filter(|folder| !self.folders.contains(*folder)).map(Path::to_owned))?;
+            let folder = file.parent().filter(|folder| !self.watcher.has(folder));
+            self.watcher.add(folder.into_iter().map(Path::to_owned).collect())?;
             self.contents.insert(file.to_owned(), hash_of(file));
         }
         Ok(())
@@ -98,7 +84,7 @@ impl Saves {
 
     /// Whether an event at this path is worth a look.
     pub fn may_matter(&self, path: &Path) -> bool {
-        kind_of(path).is_some() || self.folders.contains(path) || path.is_dir()
+        self.watcher.wants(path) && (kind_of(path).is_some() || self.watcher.has(path) || path.is_dir())
     }
 
     /// Whether the file was there before the watch began.
@@ -106,8 +92,9 @@ impl Saves {
         !self.newcomers.contains(file)
     }
 
-    pub fn roots(&self) -> impl Iterator<Item = PathBuf> {
-        self.roots.iter().cloned()
+    /// Where to look if events have been lost.
+    pub fn everything(&self) -> impl Iterator<Item = PathBuf> {
+        self.roots.iter().chain(self.contents.keys()).cloned()
     }
 
     /// Gives the files at or under these paths that have come, gone or changed since the last look.
@@ -119,9 +106,14 @@ impl Saves {
             if self.contents.contains_key(path) && !path.is_symlink() {
                 continue;
             }
-            // A watch ends with its folder, even if another of that name has been made since.
-            let was_watched = self.folders.contains(path);
-            self.folders.retain(|folder| !folder.starts_with(path));
+            let was_watched = self.watcher.has(path);
+            let used = files
+                .iter()
+                .filter_map(|file: &PathBuf| file.parent())
+                .filter(|folder| folder.starts_with(path) && folder.is_dir());
+            self.watcher.forget(path);
+            // The walk would not come back to an ignored folder whose files a run has used.
+            self.watcher.add(used.map(Path::to_owned).collect())?;
             if was_watched || self.roots.contains(path) || is_walked(path) {
                 files.extend(self.enter(path)?);
             }
@@ -138,7 +130,8 @@ impl Saves {
     fn enter(&mut self, path: &Path) -> anyhow::Result<BTreeSet<PathBuf>> {
         // A file may come between the walk and the watch, so the last walk is one that finds no new folder.
         loop {
-            let (mut folders, mut files) = (BTreeSet::new(), BTreeSet::new());
+            let mut folders = BTreeSet::new();
+            let mut files = BTreeSet::new();
             for entry in walker(path).build().flatten() {
                 if entry.file_type().is_some_and(|kind| kind.is_dir()) {
                     folders.extend(entry.path().canonicalize());
@@ -149,33 +142,13 @@ impl Saves {
                     files.insert(real);
                 }
             }
-            folders.retain(|folder| !self.folders.contains(folder));
+            folders.retain(|folder| !self.watcher.has(folder));
             if folders.is_empty() {
                 return Ok(files);
             }
-            self.watch(folders)?;
+            self.watcher.add(folders)?;
         }
     }
-
-    fn watch(&mut self, folders: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<()> {
-        let folders = folders.into_iter().inspect(|folder| _ = self.folders.insert(folder.clone()));
-        let mut left: Vec<_> = folders.map(PathOp::watch_non_recursive).collect();
-        while let Err(error) = self.watcher.update_paths(left) {
-            if matches!(error.source.kind, notify::ErrorKind::MaxFilesWatch) {
-                anyhow::bail!(
-                    "the system lets no more folders be watched\n\
-                     name large folders in an .ignore file, or raise fs.inotify.max_user_watches"
-                );
-            }
-            // That folder has gone or cannot be read, so no build or run can use it either.
-            left = error.remaining;
-        }
-        Ok(())
-    }
-}
-
-fn is_write(kind: EventKind) -> bool {
-    !kind.is_access() || kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
 }
 
 /// Whether a walk of the folder above would come to this path, which is so unless it is ignored.
@@ -189,4 +162,55 @@ fn hash_of(file: &Path) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
     hasher.write(&bytes);
     Some(hasher.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+    use std::time::Duration;
+
+    use super::*;
+
+    /// Linux can watch trees too, though at a higher price.
+    #[test]
+    fn the_same_saves_are_noticed_whether_folders_or_trees_are_watched() {
+        for reach in [Reach::OF_THIS_SYSTEM, Reach::Tree] {
+            let folder = tempfile::tempdir().unwrap();
+            let top = folder.path().canonicalize().unwrap();
+            let path = |name: &str| name.split('/').fold(top.clone(), |path, name| path.join(name));
+            let write = |name: &str, text: &str| {
+                std::fs::create_dir_all(path(name).parent().unwrap()).unwrap();
+                std::fs::write(path(name), text).unwrap();
+            };
+            for name in ["shop/Cargo.toml", "shop/target/debug/a.rs", "shop/src/deep/a.rs", "shop/made/a.feature"] {
+                write(name, "");
+            }
+            write("shop/.gitignore", "made/\n");
+            let (sender, events) = channel();
+            let mut saves = Saves::new(reach, move |path| _ = sender.send(path)).unwrap();
+            saves.add_root(&path("shop")).unwrap();
+            saves.add_file(&path("shop/made/a.feature")).unwrap();
+            for number in 0..30 {
+                write(&format!("libraries/{number}/lib.rs"), "");
+                saves.add_root(&path(&format!("libraries/{number}"))).unwrap();
+            }
+            saves.look_at(&saves.everything().collect()).unwrap();
+            write("libraries/unused/lib.rs", "");
+            for name in ["shop/src/deep/a.rs", "shop/new/er/a.feature", "shop/made/a.feature", "libraries/3/lib.rs"] {
+                write("shop/target/debug/a.rs", name);
+                write("libraries/unused/lib.rs", name);
+                write(name, "saved");
+                let mut saved = Vec::new();
+                while !saved.contains(&path(name)) {
+                    let event = events.recv_timeout(Duration::from_secs(60)).expect(name);
+                    let touched = event.into_iter().filter(|path| saves.may_matter(path)).collect();
+                    saved.extend(saves.look_at(&touched).unwrap());
+                }
+                let is_noise = |file: &PathBuf| {
+                    file.starts_with(path("shop/target")) || file.starts_with(path("libraries/unused"))
+                };
+                assert!(!saved.iter().any(is_noise), "{saved:?}");
+            }
+        }
+    }
 }

@@ -1,17 +1,17 @@
 //! Does the agenda's jobs, one after another, until the user quits.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::judge::{Ended, Run};
 use anyhow::{Context, anyhow};
+use cwt_results::ledger::Exit;
 use cwt_results::saved::watch::{Answer, Request};
 
 use super::agenda::Job;
 use super::board::Results;
 use super::supervisor::Supervisor;
-use crate::targets::{self, CargoFlags, Signals, Target, Workspace};
-use crate::test::NO_TARGET;
+use crate::judge::{Ended, Run};
+use crate::targets::{self, CargoFlags, Group, Signals, Target, Workspace};
 
 /// A target's exit status when the reader of the output has gone, as `head` does.
 const PIPE_CLOSED: u8 = 141;
@@ -21,11 +21,13 @@ pub struct Session {
     arguments: Vec<OsString>,
     supervisor: Supervisor,
     targets: Vec<Target>,
+    /// Whether the last run of everything has failed for a reason that is not on the board, such as an empty selection.
+    has_run_failed: bool,
 }
 
 impl Session {
     pub fn new(flags: CargoFlags, arguments: Vec<OsString>, supervisor: Supervisor) -> Self {
-        Self { flags, arguments, supervisor, targets: Vec::new() }
+        Self { flags, arguments, supervisor, targets: Vec::new(), has_run_failed: false }
     }
 
     /// Gives the exit status.
@@ -44,9 +46,9 @@ impl Session {
                 continue;
             };
             has_said_so = false;
-            // A target that could not start has no earlier results for a partial run to add to.
+            // After a run that has failed as a whole, there are no results for a partial run to add to.
             if let Job::Changed(saved) = &job
-                && self.supervisor.board.values().any(|it| it.may_be_mended_by(saved))
+                && (self.has_run_failed || self.supervisor.board.values().any(|it| it.may_be_mended_by(saved)))
             {
                 self.supervisor.agenda.ask_for_all();
                 job = self.supervisor.agenda.take().unwrap_or(job);
@@ -62,7 +64,8 @@ impl Session {
     }
 
     fn watch_packages(&mut self, workspace: &Workspace) -> anyhow::Result<()> {
-        let (metadata, saves) = (&workspace.metadata, &mut self.supervisor.inputs.saves);
+        let metadata = &workspace.metadata;
+        let saves = &mut self.supervisor.inputs.saves;
         let members = metadata.packages.iter().filter_map(|package| package.manifest_path.parent());
         let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
         let mut roots = [&*metadata.workspace_root]
@@ -78,28 +81,28 @@ impl Session {
     /// Tells whether it has come to its end, with or without errors.
     fn build(&mut self) -> anyhow::Result<bool> {
         let flags = &self.flags;
+        // They are watched before the build reads them. If cargo cannot name them, the build says why.
+        let (folders, is_cancelled) =
+            self.supervisor.oversee(&Job::Build, None, |_| targets::local_dependencies(flags))?;
+        if is_cancelled {
+            return Ok(false);
+        }
+        folders.iter().flatten().try_for_each(|folder| self.supervisor.inputs.saves.add_root(folder))?;
         let build = |signals: &Signals| {
             let workspace = Workspace::read(flags)?;
-            let built = targets::build(&workspace.candidates(flags)?, flags, Some(signals))?;
+            let built = targets::build(&workspace.candidates(flags)?, flags, signals, Group::Own);
             anyhow::Ok((workspace, built))
         };
         let (built, is_cancelled) = self.supervisor.oversee(&Job::Build, None, build)?;
         if is_cancelled {
             return Ok(false);
         }
-        self.targets = match built {
-            Ok((workspace, targets)) => {
-                self.watch_packages(&workspace)?;
-                if targets.as_ref().is_some_and(Vec::is_empty) {
-                    self.supervisor.view.error(&format!("error: {NO_TARGET}"));
-                }
-                targets.unwrap_or_default()
-            }
-            Err(error) => {
-                self.supervisor.view.error(&format!("error: {error:#}"));
-                Vec::new()
-            }
-        };
+        if let Ok((workspace, _)) = &built {
+            self.watch_packages(workspace)?;
+        }
+        let built = built.and_then(|(_, targets)| targets);
+        let built = built.inspect_err(|error| self.supervisor.view.error(&format!("error: {error:#}")));
+        self.targets = built.ok().flatten().unwrap_or_default();
         let Supervisor { agenda, board, view, .. } = &mut self.supervisor;
         agenda.enter_build(!self.targets.is_empty());
         if self.targets.is_empty() {
@@ -127,9 +130,11 @@ impl Session {
 
     /// Tells whether it has come to its end.
     fn run(&mut self, job: &Job) -> anyhow::Result<bool> {
-        let run = Run::new(self.arguments.clone()).map_err(|_| anyhow!("the arguments will no longer do"))?;
+        let mut run = Run::new(self.arguments.clone()).map_err(|_| anyhow!("the arguments will no longer do"))?;
         let folders = tempfile::Builder::new().prefix("cwt-").tempdir().context("cannot make a temporary folder")?;
-        let (mut ended, mut not_started, mut ran) = (Vec::new(), Vec::new(), 0);
+        let mut ended = Vec::new();
+        let mut not_started = Vec::new();
+        let mut ran = 0;
         let is_whole = matches!(job, Job::All(_));
         self.supervisor.board.values_mut().filter(|_| is_whole).for_each(Results::forget_passes);
         for (number, request) in self.requests(job) {
@@ -142,21 +147,27 @@ impl Session {
             ended.push(target);
             ran += its_count;
         }
-        let Supervisor { board, view, .. } = &self.supervisor;
+        let Supervisor { agenda, board, view, .. } = &mut self.supervisor;
         if is_whole {
             // Only here are reports written, so they always show a whole run.
-            let command: Vec<_> =
-                ["cargo", "cwt", "test"].into_iter().chain(self.flags.as_given()).map(String::from).collect();
-            let status = run.conclude(&ended, &not_started, false, &command);
-            view.standing(board, status != 0);
+            run.add_reports_of(&self.targets.iter().map(|target| target.package().into()).collect::<Vec<PathBuf>>());
+            let status = run.conclude(&ended, &not_started, false, &self.flags.test_command());
+            // A failed scenario explains no error in the input.
+            let is_explained = board.values().any(Results::has_error)
+                || (status == Exit::Failure as u8 && board.values().any(Results::has_failure));
+            self.has_run_failed = status != 0 && !is_explained;
+        } else if matches!(job, Job::Changed(_)) && board.values().all(Results::is_blank) {
+            // The save has left nothing selected. Only a run of everything can tell whether that is allowed.
+            agenda.ask_for_all();
+            return Ok(true);
         } else {
             view.partial(job, ran, board);
-            view.standing(board, false);
         }
+        view.standing(board, self.has_run_failed);
         Ok(true)
     }
 
-    /// Gives how the target has ended and how many scenarios it has run, or nothing if it has been cancelled.
+    /// Gives how the target has ended and how many scenarios it has run. `None` means that it has been cancelled.
     fn run_target(
         &mut self,
         job: &Job,
@@ -172,7 +183,7 @@ impl Session {
         if self.targets.len() > 1 {
             self.supervisor.view.note(&format!("{:>12} {}", "Running", target.name));
         }
-        let work = |signals: &Signals| targets::run(target, &arguments, folder.to_owned(), Some(signals));
+        let work = |signals: &Signals| targets::run(target, &arguments, folder.to_owned(), signals, Group::Own);
         let (ended, is_cancelled) = self.supervisor.oversee(job, Some(folder), work)?;
         let Supervisor { inputs, agenda, board, view, exit } = &mut self.supervisor;
         let ended = match ended {

@@ -14,7 +14,7 @@ mod unix {
     use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
 
     pub struct Terminal {
-        /// Nothing if there is no terminal, or this process is in its background.
+        /// `None` means that there is no terminal, or this process is in its background.
         original: Option<Termios>,
         /// A shell sets the terminal up for itself after Ctrl-Z.
         is_resumed: Arc<AtomicBool>,

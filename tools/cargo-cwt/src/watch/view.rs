@@ -59,7 +59,7 @@ impl View {
         });
     }
 
-    /// Shows all that is wrong now, whichever run has found it. `has_failed` is the verdict of a whole run.
+    /// Shows all that is wrong now, whichever run has found it. `has_run_failed` is for what the board lacks.
     pub fn standing(&self, board: &Board, has_run_failed: bool) {
         let (mut failures, mut troubles, mut not_run, mut total) = (Vec::new(), Vec::new(), 0, 0);
         for (target, results) in board {

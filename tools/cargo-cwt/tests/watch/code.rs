@@ -53,3 +53,20 @@ fn it_needs_no_terminal_and_what_a_run_writes_starts_no_other() {
     screen.signal(Signal::INT);
     assert_eq!(screen.exit_status(), Some(130));
 }
+
+#[test]
+fn a_dependency_of_a_dependency_is_watched_outside_the_workspace() {
+    let project = Project::new("indirect");
+    let far = Project::new("unused");
+    far.write("Cargo.toml", "[workspace]\nmembers = ['near', 'far']\n");
+    for (name, rest) in [("near", "far.path = '../far'"), ("far", "")] {
+        far.write(&format!("{name}/Cargo.toml"), &format!("[package]\nname = '{name}'\n[dependencies]\n{rest}\n"));
+        far.write(&format!("{name}/src/lib.rs"), "");
+    }
+    project.edit("Cargo.toml", "[[test]]", &format!("near.path = '{}'\n[[test]]", far.path("near").display()));
+    project.write("features/a.feature", &feature(&["one"]));
+    let mut screen = Screen::of(&project, &[]);
+    screen.settles_with(&["No failures in 1 scenario."]);
+    far.write("far/src/lib.rs", "broken");
+    screen.settles_with(&["Nothing runs until the build is mended."]);
+}

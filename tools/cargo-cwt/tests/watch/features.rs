@@ -102,3 +102,19 @@ fn in_a_workspace_a_feature_reruns_only_in_its_own_package_and_a_broken_start_is
     let seen = screen.settles_with(&["Partial run: 1 of 3", "inner/features/a.feature:2 inner: failed (inner::bdd)"]);
     assert!(!seen.contains("top::bdd"), "{seen}");
 }
+
+#[test]
+fn an_empty_selection_stays_a_failure_until_a_save_mends_it() {
+    let project = Project::new("unselected");
+    project.write("features/a.feature", &feature(&["one"]));
+    let mut screen = Screen::of(&project, &["--tags", "@wip"]);
+    screen.settles_with(&["The run has failed."]);
+    project.edit("features/a.feature", "Scenario", "# a comment\nScenario");
+    screen.settles_with(&["The run has failed."]);
+    screen.press("f");
+    screen.settles_with(&["The run has failed."]);
+    project.edit("features/a.feature", "# a comment", "@wip");
+    screen.settles_with(&["No failures in 1 scenario."]);
+    project.edit("features/a.feature", "@wip", "");
+    screen.settles_with(&["The run has failed."]);
+}
