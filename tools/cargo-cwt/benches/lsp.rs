@@ -50,7 +50,8 @@ fn main() {
         let text = format!(
             "{rust}#[cwt::step(\"step {{int}}\")]\nfn typed_{key}(_: i64) {{}}\n#[cwt::step(\"step {{}}\")] fn any(_: &str) {{}}"
         );
-        let (changed, uri) = (json!({ "uri": client.uri(RUST) }), client.uri(FEATURE));
+        let changed = json!({ "uri": client.uri(RUST) });
+        let uri = client.uri(FEATURE);
         client
             .notify("textDocument/didChange", json!({ "textDocument": changed, "contentChanges": [{ "text": text }] }));
         let name = format!("typed_{key}");
@@ -109,7 +110,8 @@ fn suite() -> Project {
         for scenario in 0..SCENARIOS_PER_FEATURE {
             text += &format!("\n  Scenario: Number {scenario}\n");
             for keyword in ["Given", "When", "Then", "And"].into_iter().cycle().take(STEPS_PER_SCENARIO) {
-                let (number, name) = (rng.u32(1..1000).to_string(), format!("\"name {}\"", rng.u32(..1000)));
+                let number = rng.u32(1..1000).to_string();
+                let name = format!("\"name {}\"", rng.u32(..1000));
                 text += &format!("    {keyword} {}\n", wording(rng.usize(..DEFINITIONS), &number, &name));
             }
         }

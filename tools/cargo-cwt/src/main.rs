@@ -1,11 +1,12 @@
 //! `cargo cwt`: comfort around `cargo test`. Each subcommand has a module of its name.
 
 mod dependency;
+mod diff;
 mod files;
 mod fmt;
-mod format;
 mod init;
 mod judge;
+mod layout;
 mod manifest;
 mod merge;
 mod migrate;
@@ -89,6 +90,6 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Command::Report(arguments) => Ok(report::run(arguments)),
-        Command::Lsp { stdio: _ } => cwt_lsp::serve(format::format).map(|()| ExitCode::SUCCESS),
+        Command::Lsp { stdio: _ } => cwt_lsp::serve(layout::format).map(|()| ExitCode::SUCCESS),
     }
 }

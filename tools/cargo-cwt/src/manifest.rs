@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use toml_edit::DocumentMut;
 
 use crate::walk::show;
@@ -26,11 +26,5 @@ impl Manifest {
     pub fn text(&self) -> String {
         let text = self.document.to_string();
         if self.original.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
-    }
-
-    /// Writes the edits, whole or not at all.
-    pub fn save(&self) -> anyhow::Result<()> {
-        crate::files::replace(&self.path, &show(&self.path), &self.original, &self.text())
-            .map_err(|problem| anyhow!(problem.message))
     }
 }

@@ -102,7 +102,7 @@ fn does_not_hide_the_features_in_tests() {
 fn takes_back_what_it_wrote_when_a_later_part_fails() {
     Folder::package(MANIFEST)
         .write("features", "a file, where the folder should go")
-        .refuses(&GIT, "nothing was changed");
+        .refuses(&GIT, "no file has been changed");
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! `cargo cwt fmt`: formats feature files in place, or shows what would change.
 
-mod diff;
-mod files;
+mod finding;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,8 +11,9 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::text::one_line;
 use cwt_project::features;
 
-use self::files::Feature;
-use crate::format::format;
+use self::finding::Feature;
+use crate::layout::format;
+use crate::{diff, files};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -26,9 +26,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (found, problems) = files::find(&arguments.paths)?;
+    let (found, problems) = finding::find(&arguments.paths)?;
     cwt_reports::print_problems(&problems, &Default::default());
-    let (mut changed, mut refused) = (0, 0);
+    let mut changed = 0;
+    let mut refused = 0;
     for feature in &found {
         match format_file(feature, arguments.check) {
             Ok(is_changed) => changed += usize::from(is_changed),
@@ -52,14 +53,13 @@ fn format_file(Feature { path, shown }: &Feature, only_checks: bool) -> Result<b
     if new == old {
         return Ok(false);
     }
-    let said = if only_checks {
-        diff::unified(shown, &old, &new, io::stdout().is_terminal())
+    if only_checks {
+        diff::print(shown, Some(&old), &new);
     } else {
-        crate::files::replace(path, shown, &old, &new).map_err(|error| vec![error])?;
-        format!("formatted {}\n", one_line(shown))
-    };
-    // A reader that has left, such as `head`, changes neither the work nor the exit status.
-    _ = io::stdout().write_all(said.as_bytes());
+        files::replace(path, &old, &new).map_err(|error| vec![Diagnostic::error(error.to_string())])?;
+        // A reader that has left, such as `head`, changes neither the work nor the exit status.
+        _ = writeln!(io::stdout(), "formatted {}", one_line(shown));
+    }
     Ok(true)
 }
 

@@ -1,13 +1,12 @@
 //! What `init` adds to a package. All of it is written, or none.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use toml_edit::{ArrayOfTables, InlineTable, Item, Value};
 
 use crate::dependency::PACKAGE;
+use crate::files::{self, Change};
 use crate::manifest::Manifest;
 use crate::walk::show;
 
@@ -54,27 +53,11 @@ impl Additions {
 
     /// Gives the lines that say what was added.
     pub fn write(self) -> anyhow::Result<Vec<String>> {
-        let mut created = Vec::new();
-        if let Err(error) = self.create_files(&mut created).and_then(|()| self.manifest.save()) {
-            for path in created.iter().rev() {
-                _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
-            }
-            return Err(error.context("nothing was changed"));
-        }
+        let Manifest { path, original, .. } = &self.manifest;
+        let text = self.manifest.text();
+        let mut changes: Vec<_> = self.files.iter().map(|(path, new)| Change { path, old: None, new }).collect();
+        changes.push(Change { path, old: Some(original), new: &text });
+        files::write_all(&changes)?;
         Ok(self.lines)
-    }
-
-    fn create_files(&self, created: &mut Vec<PathBuf>) -> anyhow::Result<()> {
-        for (path, text) in &self.files {
-            let cannot_create = || format!("cannot create {}", show(path));
-            if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
-                fs::create_dir(folder).with_context(cannot_create)?;
-                created.push(folder.to_owned());
-            }
-            let mut file = File::create_new(path).with_context(cannot_create)?;
-            created.push(path.clone());
-            file.write_all(text.as_bytes()).with_context(cannot_create)?;
-        }
-        Ok(())
     }
 }

@@ -9,13 +9,14 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use cargo_metadata::{Edition, MetadataCommand};
 use clap::Args;
-use cwt_project::features::is_feature;
+use cwt_project::features::folders::{Walked, features_in};
+use cwt_project::features::paths::DEFAULT_FOLDERS;
 use toml_edit::InlineTable;
 
 use self::additions::Additions;
 use crate::dependency::{PACKAGE, Source};
 use crate::manifest::Manifest;
-use crate::walk::{show, walker};
+use crate::walk::show;
 
 const FEATURE: &str = include_str!("box.feature");
 const STEPS: &str = include_str!("steps.rs.txt");
@@ -81,7 +82,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     additions.test_target(name)?;
     additions.file(steps, STEPS);
     let features = features_folder(&folder);
-    let has_features = walker(&features).build().flatten().any(|entry| is_feature(entry.path()));
+    let has_features = features_in(&features).any(|found| matches!(found, Walked::Feature(_)));
     if !exists(&features.join("box.feature")) {
         additions.file(features.join("box.feature"), FEATURE);
     }
@@ -102,7 +103,7 @@ fn exists(path: &Path) -> bool {
 
 /// The folder that `cwt::main!()` reads. A new `features` would hide the features in `tests/features`.
 fn features_folder(package: &Path) -> PathBuf {
-    let folders = [package.join("features"), package.join("tests").join("features")];
+    let folders = DEFAULT_FOLDERS.map(|folder| package.join(folder));
     folders.iter().find(|folder| folder.is_dir()).unwrap_or(&folders[0]).clone()
 }
 

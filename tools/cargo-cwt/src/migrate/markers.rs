@@ -50,7 +50,8 @@ fn write(file: &mut File) {
 
 fn read(file: &mut File) {
     let Some(sign) = comment_sign(&file.path) else { return };
-    let (mut offset, mut is_in_marker) = (0, false);
+    let mut offset = 0;
+    let mut is_in_marker = false;
     for line in file.text.split_inclusive('\n') {
         let comment = line.trim().strip_prefix(sign).unwrap_or_default();
         if let Some(message) = comment.trim_start().strip_prefix(MARK) {

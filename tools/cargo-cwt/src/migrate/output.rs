@@ -1,65 +1,26 @@
 //! Writes the ported files, or shows them, and lists the notes.
 
-use std::io::{self, IsTerminal, Write};
-
-use crate::files::replace;
-use anyhow::{Context, anyhow};
 use cwt_core::text::{one_line, visible};
-use similar::TextDiff;
 
 use super::file::{File, NoteKind};
+use crate::files::Change;
 use crate::walk::show;
 
-/// Writes each file whole. If one cannot be written, those before it are put back.
+fn changes(files: &[File]) -> Vec<Change<'_>> {
+    let changed = files.iter().filter(|file| file.is_changed());
+    changed.map(|file| Change { path: &file.path, old: file.original.as_deref(), new: &file.text }).collect()
+}
+
+/// Writes all the files that have changed, or none.
 pub fn write(files: &[File]) -> anyhow::Result<()> {
-    let changed: Vec<_> = files.iter().filter(|file| file.is_changed()).collect();
-    for (number, file) in changed.iter().enumerate() {
-        if let Err(error) = write_one(file) {
-            let stuck: Vec<_> = changed[..number].iter().filter_map(|file| undo(file).err()).collect();
-            return Err(match stuck.first() {
-                None => anyhow!("{error:#}\nno file has been changed"),
-                Some(cause) => anyhow!("{error:#}\n{} files could not be put back: {cause:#}", stuck.len()),
-            });
-        }
-    }
-    changed.iter().for_each(|file| eprintln!("{:>12} {}", "Ported", one_line(&show(&file.path))));
+    let changes = changes(files);
+    crate::files::write_all(&changes)?;
+    changes.iter().for_each(|change| eprintln!("{:>12} {}", "Ported", one_line(&show(change.path))));
     Ok(())
 }
 
-fn write_one(file: &File) -> anyhow::Result<()> {
-    let Some(original) = &file.original else {
-        return create(file).with_context(|| format!("cannot write {}", show(&file.path)));
-    };
-    replace(&file.path, &show(&file.path), original, &file.text).map_err(|problem| anyhow!(problem.message))
-}
-
-fn create(file: &File) -> io::Result<()> {
-    std::fs::create_dir_all(file.path.with_file_name(""))?;
-    let mut new = std::fs::File::create_new(&file.path)?;
-    new.write_all(file.text.as_bytes()).inspect_err(|_| drop(std::fs::remove_file(&file.path)))
-}
-
-fn undo(file: &File) -> anyhow::Result<()> {
-    match &file.original {
-        Some(original) => {
-            replace(&file.path, &show(&file.path), &file.text, original).map_err(|it| anyhow!(it.message))
-        }
-        None => Ok(std::fs::remove_file(&file.path)?),
-    }
-}
-
 pub fn print_diff(files: &[File]) {
-    for file in files.iter().filter(|file| file.is_changed()) {
-        let name = one_line(&show(&file.path)).into_owned();
-        let old_name = if file.original.is_some() { format!("a/{name}") } else { "/dev/null".to_owned() };
-        let diff = TextDiff::from_lines(file.original.as_deref().unwrap_or_default(), &file.text);
-        let mut diff = diff.unified_diff().header(&old_name, &format!("b/{name}")).to_string();
-        if io::stdout().is_terminal() {
-            diff = diff.lines().map(|line| format!("{}\n", visible(line))).collect();
-        }
-        // The reader may be `head`.
-        _ = io::stdout().write_all(diff.as_bytes());
-    }
+    changes(files).iter().for_each(|change| crate::diff::print(&show(change.path), change.old, change.new));
 }
 
 /// Returns how many things are left to do.

@@ -64,7 +64,8 @@ pub struct Needs {
 }
 
 pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {
-    let (mut packages, root) = (Vec::new(), metadata.workspace_root.as_std_path());
+    let mut packages = Vec::new();
+    let root = metadata.workspace_root.as_std_path();
     for package in &metadata.packages {
         let named = |name: &str| package.dependencies.iter().find(|dependency| dependency.name == name);
         let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber, root });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::inputs::Key;
-use super::saves::{Kind, kind_of};
+use super::saves::{FileKind, kind_of};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
@@ -34,7 +34,7 @@ impl Agenda {
         Self { needs_build: true, is_stuck: false, all, features: BTreeSet::new(), asked_for: None }
     }
 
-    pub fn owes_all(&self) -> bool {
+    pub fn is_full_run_due(&self) -> bool {
         self.all.is_some()
     }
 
@@ -75,13 +75,13 @@ impl Agenda {
         let is_building = doing == Some(&Job::Build);
         match kind_of(&file) {
             None => false,
-            Some(Kind::LockFile) if is_building => false,
-            Some(Kind::Code | Kind::LockFile) => {
+            Some(FileKind::LockFile) if is_building => false,
+            Some(FileKind::Code | FileKind::LockFile) => {
                 self.all.get_or_insert_default().insert(file);
                 (self.needs_build, self.is_stuck, self.asked_for) = (true, false, None);
                 true
             }
-            Some(Kind::Feature) => {
+            Some(FileKind::Feature) => {
                 self.features.insert(file);
                 self.is_stuck = false;
                 // An update writes features itself, and a step may write one that is only its data.

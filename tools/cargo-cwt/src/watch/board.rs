@@ -17,7 +17,7 @@ pub struct Results {
     /// Whether the target has been run, so that its features are known.
     pub has_run: bool,
     /// The features of a partial run that an error has kept from running. They are part of each one until it is mended.
-    pub held_up: BTreeSet<PathBuf>,
+    pub blocked: BTreeSet<PathBuf>,
     /// Whether an error has kept the last run of everything from starting.
     pub is_broken: bool,
     /// Whether the target has passed without a word to the watch, as one with an older cwt does.
@@ -42,7 +42,7 @@ impl Results {
     }
 
     pub fn has(&self, feature: &Path) -> bool {
-        self.features.contains_key(feature) || self.held_up.contains(feature)
+        self.features.contains_key(feature) || self.blocked.contains(feature)
     }
 
     /// Whether it could not start, and a save of these features may have changed that.
@@ -57,7 +57,7 @@ impl Results {
 
     /// Whether something other than a scenario is wrong.
     pub fn has_error(&self) -> bool {
-        self.is_broken || self.has_fault || !self.held_up.is_empty() || self.features.values().any(|it| it.has_error)
+        self.is_broken || self.has_fault || !self.blocked.is_empty() || self.features.values().any(|it| it.has_error)
     }
 
     /// Whether it has neither a scenario nor an error.
@@ -75,8 +75,8 @@ impl Results {
     }
 
     /// What to ask of the target. `None` means that the job has nothing for it.
-    /// `is_others` tells the features that another target is known to run, and `owes_all` that a whole run will follow.
-    pub fn request(&self, job: &Job, is_others: impl Fn(&Path) -> bool, owes_all: bool) -> Option<Request> {
+    /// `is_others` tells the features that another target is known to run, and `is_full_run_due` that a whole run will follow.
+    pub fn request(&self, job: &Job, is_others: impl Fn(&Path) -> bool, is_full_run_due: bool) -> Option<Request> {
         let part = |features: BTreeSet<PathBuf>, is_settled: &dyn Fn(&SeenScenario) -> bool| {
             let known = features.iter().filter_map(|path| self.features.get(path)).flat_map(|it| &it.scenarios);
             let settled = known.filter(|scenario| is_settled(scenario)).map(|scenario| scenario.key).collect();
@@ -88,8 +88,8 @@ impl Results {
             Job::Changed(saved) => {
                 // Only the target can say whether a new file is one of its own.
                 let own: BTreeSet<_> = saved.iter().filter(|it| self.has(it) || !is_others(it)).cloned().collect();
-                let features = if own.is_empty() { own } else { &own | &self.held_up };
-                part(features, &|scenario| scenario.status.is_some() || owes_all)
+                let features = if own.is_empty() { own } else { &own | &self.blocked };
+                part(features, &|scenario| scenario.status.is_some() || is_full_run_due)
             }
             Job::Failures => part(self.failing_features(), &|scenario| !has_failed(scenario)),
             // A value is written only if every scenario that shares it has compared it.
@@ -109,15 +109,15 @@ impl Results {
         match request {
             Request::All { .. } => {
                 (self.is_broken, self.has_fault) = (is_broken || answers.is_empty(), has_fault);
-                self.held_up.clear();
+                self.blocked.clear();
             }
             Request::Part { features, .. } if is_broken || answers.is_empty() => {
                 self.has_fault |= has_fault;
-                self.held_up.extend(features.iter().cloned());
+                self.blocked.extend(features.iter().cloned());
             }
             Request::Part { features, .. } => {
                 self.has_fault |= has_fault;
-                self.held_up.retain(|path| !features.contains(path));
+                self.blocked.retain(|path| !features.contains(path));
             }
         }
         self.replace_features(request, answers);

@@ -32,8 +32,8 @@ pub enum Input {
     Saved(Vec<PathBuf>),
     Key(Key),
     Signal(i32),
-    /// A [`Bell`] has been dropped.
-    Rung,
+    /// A [`DoneGuard`] has been dropped.
+    Done,
 }
 
 enum Event {
@@ -42,11 +42,11 @@ enum Event {
 }
 
 /// Tells when the thread that holds it ends, however that ends.
-pub struct Bell(Sender<Event>);
+pub struct DoneGuard(Sender<Event>);
 
-impl Drop for Bell {
+impl Drop for DoneGuard {
     fn drop(&mut self) {
-        let _ = self.0.send(Event::Ready(Input::Rung));
+        let _ = self.0.send(Event::Ready(Input::Done));
     }
 }
 
@@ -76,8 +76,9 @@ impl Inputs {
         Ok(Self { saves, terminal, signals, sender, receiver, touched: BTreeSet::new(), burst: None })
     }
 
-    pub fn bell(&self) -> Bell {
-        Bell(self.sender.clone())
+    /// For the thread that does a job.
+    pub fn done_guard(&self) -> DoneGuard {
+        DoneGuard(self.sender.clone())
     }
 
     pub fn wait(&mut self) -> anyhow::Result<Input> {

@@ -15,7 +15,7 @@ use crate::walk::walker;
 
 /// What a file is to a run.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Feature,
     /// Rust, a manifest or settings.
     Code,
@@ -23,7 +23,7 @@ pub enum Kind {
     LockFile,
 }
 
-pub fn kind_of(path: &Path) -> Option<Kind> {
+pub fn kind_of(path: &Path) -> Option<FileKind> {
     const SETTINGS: [&str; 6] = [
         "Cargo.toml",
         ".config/cwt.toml",
@@ -36,9 +36,9 @@ pub fn kind_of(path: &Path) -> Option<Kind> {
     let is_rust = path.extension().is_some_and(|extension| extension == "rs")
         && !path.file_name()?.to_string_lossy().starts_with('.');
     match () {
-        () if is_feature(path) => Some(Kind::Feature),
-        () if is_rust || SETTINGS.iter().any(|name| path.ends_with(name)) => Some(Kind::Code),
-        () => path.ends_with("Cargo.lock").then_some(Kind::LockFile),
+        () if is_feature(path) => Some(FileKind::Feature),
+        () if is_rust || SETTINGS.iter().any(|name| path.ends_with(name)) => Some(FileKind::Code),
+        () => path.ends_with("Cargo.lock").then_some(FileKind::LockFile),
     }
 }
 
@@ -49,14 +49,14 @@ pub struct Saves {
     /// A hash of each file that matters. `None` means that it has gone.
     contents: BTreeMap<PathBuf, Option<u64>>,
     /// Those that have come while this was watching.
-    newcomers: BTreeSet<PathBuf>,
+    new_files: BTreeSet<PathBuf>,
 }
 
 impl Saves {
     /// `tell` is given each path at which something may have changed, and `None` if events have been lost.
     pub fn new(reach: Reach, tell: impl Fn(Option<PathBuf>) + Send + 'static) -> anyhow::Result<Self> {
         let watcher = Watcher::new(reach, tell)?;
-        Ok(Self { watcher, roots: BTreeSet::new(), contents: BTreeMap::new(), newcomers: BTreeSet::new() })
+        Ok(Self { watcher, roots: BTreeSet::new(), contents: BTreeMap::new(), new_files: BTreeSet::new() })
     }
 
     /// Watches a folder and all under it that is not ignored.
@@ -89,7 +89,7 @@ impl Saves {
 
     /// Whether the file was there before the watch began.
     pub fn is_old(&self, file: &Path) -> bool {
-        !self.newcomers.contains(file)
+        !self.new_files.contains(file)
     }
 
     /// Where to look if events have been lost.
@@ -118,7 +118,7 @@ impl Saves {
                 files.extend(self.enter(path)?);
             }
         }
-        self.newcomers.extend(files.iter().filter(|file| !self.contents.contains_key(*file)).cloned());
+        self.new_files.extend(files.iter().filter(|file| !self.contents.contains_key(*file)).cloned());
         let is_changed = |file: &PathBuf| {
             let new = hash_of(file);
             self.contents.insert(file.clone(), new).flatten() != new

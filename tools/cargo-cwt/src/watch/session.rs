@@ -83,7 +83,7 @@ impl Session {
         let flags = &self.flags;
         // They are watched before the build reads them. If cargo cannot name them, the build says why.
         let (folders, is_cancelled) =
-            self.supervisor.oversee(&Job::Build, None, |_| targets::local_dependencies(flags))?;
+            self.supervisor.supervise(&Job::Build, None, |_| targets::local_dependencies(flags))?;
         if is_cancelled {
             return Ok(false);
         }
@@ -93,7 +93,7 @@ impl Session {
             let built = targets::build(&workspace.candidates(flags)?, flags, signals, Group::Own);
             anyhow::Ok((workspace, built))
         };
-        let (built, is_cancelled) = self.supervisor.oversee(&Job::Build, None, build)?;
+        let (built, is_cancelled) = self.supervisor.supervise(&Job::Build, None, build)?;
         if is_cancelled {
             return Ok(false);
         }
@@ -119,7 +119,7 @@ impl Session {
         let Supervisor { agenda, board, .. } = &self.supervisor;
         let is_known = |feature: &Path| board.values().any(|results| results.has(feature));
         let request = |(number, target): (usize, &Target)| {
-            Some((number, board[&target.name].request(job, is_known, agenda.owes_all())?))
+            Some((number, board[&target.name].request(job, is_known, agenda.is_full_run_due())?))
         };
         let mut requests: Vec<_> = self.targets.iter().enumerate().filter_map(request).collect();
         if let Job::All(edited) = job {
@@ -163,7 +163,7 @@ impl Session {
         } else {
             view.partial(job, ran, board);
         }
-        view.standing(board, self.has_run_failed);
+        view.summary(board, self.has_run_failed);
         Ok(true)
     }
 
@@ -184,7 +184,7 @@ impl Session {
             self.supervisor.view.note(&format!("{:>12} {}", "Running", target.name));
         }
         let work = |signals: &Signals| targets::run(target, &arguments, folder.to_owned(), signals, Group::Own);
-        let (ended, is_cancelled) = self.supervisor.oversee(job, Some(folder), work)?;
+        let (ended, is_cancelled) = self.supervisor.supervise(job, Some(folder), work)?;
         let Supervisor { inputs, agenda, board, view, exit } = &mut self.supervisor;
         let ended = match ended {
             Ok(ended) => ended,

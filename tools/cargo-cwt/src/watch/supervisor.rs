@@ -45,13 +45,14 @@ impl Supervisor {
 
     /// Does a part of a job on another thread, and also tells whether that has been cancelled.
     /// `work` must pass the signals on to its program. `folder` is that program's, if it is a target.
-    pub fn oversee<T: Send>(
+    pub fn supervise<T: Send>(
         &mut self,
         job: &Job,
         folder: Option<&Path>,
         work: impl FnOnce(&Signals) -> T + Send,
     ) -> anyhow::Result<(T, bool)> {
-        let (signals, bell) = (&Signals::default(), self.inputs.bell());
+        let signals = &Signals::default();
+        let done_guard = self.inputs.done_guard();
         let interrupt = |signal| {
             signals.raise(signal);
             if let Some(folder) = folder.filter(|_| cfg!(windows)) {
@@ -59,12 +60,12 @@ impl Supervisor {
             }
         };
         std::thread::scope(|scope| {
-            let worker = scope.spawn(move || (work(signals), drop(bell)).0);
+            let worker = scope.spawn(move || (work(signals), drop(done_guard)).0);
             loop {
                 let input = self.inputs.wait().inspect_err(|_| interrupt(SIGINT))?;
                 let was_quitting = self.exit.is_some();
                 match input {
-                    Input::Rung => break,
+                    Input::Done => break,
                     // A second Ctrl-C makes a run skip its clean-up, so only the user's own second one is passed on.
                     Input::Signal(SIGINT) if signals.has_come() && !was_quitting => self.exit = Some(INTERRUPTED),
                     Input::Signal(signal) => {
@@ -106,7 +107,7 @@ impl Supervisor {
                 self.exit = Some(INTERRUPTED);
                 true
             }
-            Input::Rung => false,
+            Input::Done => false,
         }
     }
 

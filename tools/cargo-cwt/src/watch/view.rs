@@ -52,7 +52,7 @@ impl View {
     pub fn partial(&self, job: &Job, ran: usize, board: &Board) {
         let total: usize = board.values().map(|results| results.scenarios().count()).sum();
         self.note(&match (ran, job) {
-            (0, _) if board.values().any(|results| !results.held_up.is_empty()) => "Nothing has run.".to_owned(),
+            (0, _) if board.values().any(|results| !results.blocked.is_empty()) => "Nothing has run.".to_owned(),
             (0, Job::Changed(_)) => "No selected scenario is new or has changed.".to_owned(),
             (0, _) => "There is no failure to run.".to_owned(),
             _ => format!("\nPartial run: {ran} of {total} scenarios. The others keep their earlier results."),
@@ -60,29 +60,33 @@ impl View {
     }
 
     /// Shows all that is wrong now, whichever run has found it. `has_run_failed` is for what the board lacks.
-    pub fn standing(&self, board: &Board, has_run_failed: bool) {
-        let (mut failures, mut troubles, mut not_run, mut total) = (Vec::new(), Vec::new(), 0, 0);
+    pub fn summary(&self, board: &Board, has_run_failed: bool) {
+        let mut failures = Vec::new();
+        let mut errors = Vec::new();
+        let mut not_run = 0;
+        let mut total = 0;
         for (target, results) in board {
             let owner = if board.len() > 1 { format!(" ({target})") } else { String::new() };
             for (path, scenario) in results.scenarios() {
                 total += 1;
                 not_run += usize::from(scenario.status.is_none());
                 if let Some(status) = scenario.status.filter(|_| has_failed(scenario)) {
-                    let (place, name) = (format!("{}:{}", shown(path), scenario.line), one_line(&scenario.name));
+                    let place = format!("{}:{}", shown(path), scenario.line);
+                    let name = one_line(&scenario.name);
                     failures.push(format!("  {place} {name}: {status}{owner}"));
                 }
             }
             let faulty = results.features.iter().filter(|(_, feature)| feature.has_error);
-            troubles.extend(faulty.map(|(path, _)| format!("{} has an error.", shown(path))));
-            if !results.held_up.is_empty() {
-                troubles.push(format!("An error keeps {} from running{owner}.", names(results.held_up.iter())));
+            errors.extend(faulty.map(|(path, _)| format!("{} has an error.", shown(path))));
+            if !results.blocked.is_empty() {
+                errors.push(format!("An error keeps {} from running{owner}.", names(results.blocked.iter())));
             }
             if results.is_silent {
-                troubles.push(format!("{target} has told the watch nothing; its cwt-bdd may be older than this tool."));
+                errors.push(format!("{target} has told the watch nothing; its cwt-bdd may be older than this tool."));
             } else if results.is_broken {
-                troubles.push(format!("An error keeps {target} from running."));
+                errors.push(format!("An error keeps {target} from running."));
             } else if results.has_fault {
-                troubles.push(format!("{target} has failed outside its scenarios; run everything to check it again."));
+                errors.push(format!("{target} has failed outside its scenarios; run everything to check it again."));
             }
         }
         if !failures.is_empty() {
@@ -92,10 +96,10 @@ impl View {
                 self.say(Style::new(), &format!("  and {} more", failures.len() - MAX_LISTED));
             }
         }
-        troubles.extend((not_run > 0).then(|| format!("{} not run.", scenarios(not_run))));
-        troubles.iter().for_each(|trouble| self.error(trouble));
+        errors.extend((not_run > 0).then(|| format!("{} not run.", scenarios(not_run))));
+        errors.iter().for_each(|error| self.error(error));
         match () {
-            () if !failures.is_empty() || !troubles.is_empty() => {}
+            () if !failures.is_empty() || !errors.is_empty() => {}
             () if has_run_failed => self.error("The run has failed."),
             () => self.say(GOOD, &format!("No failures in {}.", scenarios(total))),
         }

@@ -29,7 +29,8 @@ fn check_prints_a_diff_and_writes_nothing() {
 #[test]
 fn a_bad_file_is_left_with_its_error_and_the_rest_are_formatted() {
     let folder = Folder::new();
-    let (broken, latin) = ("Feature:\nScenario:\n* a\noops\n", b" Feature: caf\xe9\n");
+    let broken = "Feature:\nScenario:\n* a\noops\n";
+    let latin = b" Feature: caf\xe9\n";
     let ran = folder.write("a.feature", broken).write("b.feature", latin).write("c.feature", UNTIDY).fmt(&["."]);
     assert_eq!(ran.code, 2);
     for part in ["a.feature:4:1", "b.feature is not UTF-8", "1 formatted, 2 left with errors"] {

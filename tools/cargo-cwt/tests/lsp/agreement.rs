@@ -79,12 +79,15 @@ fn servers_findings(root: &Path, target_folder: &Path, packages: &[&str]) -> (Ve
     targets.retain(|target| packages.contains(&text(&target["package"])));
     let mut found = Findings::new();
     for feature in targets.iter().flat_map(|target| target["features"].as_array().unwrap()) {
-        let (path, diagnostics) = (text(&feature["path"]), client.open(text(&feature["file"])));
+        let path = text(&feature["path"]);
+        let diagnostics = client.open(text(&feature["file"]));
         let line = |range: &Value| range["start"]["line"].as_u64().unwrap() + 1;
         // The runner gives up on a file at its syntax errors, and the server goes on.
         let is_broken = diagnostics.iter().any(|it| it["code"] == "syntax");
         for it in diagnostics.iter().filter(|it| !is_broken || it["code"] == "syntax") {
-            let (own, code, message) = (line(&it["range"]), text(&it["code"]), text(&it["message"]));
+            let own = line(&it["range"]);
+            let code = text(&it["code"]);
+            let message = text(&it["message"]);
             if code == "syntax" || code == "lint" {
                 let severity = if it["severity"] == 1 { "error" } else { "warning" };
                 found.insert(format!("{path}:{own}: {severity}: {}", message.lines().next().unwrap()));
@@ -171,7 +174,8 @@ fn add_unresolved(messages: &[Value], target: &Value, found: &mut Findings) {
             let row = row.map_or(String::new(), |row| format!(" in row {}", row["location"]["line"]));
             let paths = target["features"].as_array().unwrap().iter().map(|feature| text(&feature["path"]));
             let path = paths.filter(|path| text(uri).contains(path)).max_by_key(|path| path.len()).unwrap();
-            let (line, kind) = (&nodes[0]["location"]["line"], text(status).to_lowercase());
+            let line = &nodes[0]["location"]["line"];
+            let kind = text(status).to_lowercase();
             found.insert(format!("{path}:{line}: {kind} {}{row}", text(&target["suite"])));
         }
     }

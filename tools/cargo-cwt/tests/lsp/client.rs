@@ -36,12 +36,14 @@ impl Client {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
-        let (input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+        let input = server.stdin.take().unwrap();
+        let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = channel();
         std::thread::spawn(move || {
             std::iter::from_fn(|| Message::read(&mut output).ok()?).try_for_each(|it| sender.send(it).ok())
         });
-        let (root, diagnostics) = (root.to_owned(), BTreeMap::new());
+        let root = root.to_owned();
+        let diagnostics = BTreeMap::new();
         let mut client =
             Self { server, input, messages, patience: PATIENCE, root, last_number: 0, diagnostics, faults: Vec::new() };
         client.request("initialize", json!({ "rootUri": client.uri(""), "capabilities": {} })).unwrap();
@@ -102,7 +104,8 @@ impl Client {
     /// Opens a file with a text, or gives it that text, and waits for the diagnostics of that very version.
     pub fn edit(&mut self, method: &str, path: &str, text: &str) -> Vec<Value> {
         self.last_number += 1;
-        let (uri, version) = (self.uri(path), self.last_number);
+        let uri = self.uri(path);
+        let version = self.last_number;
         let parameters = match method {
             "didOpen" => json!({ "textDocument": { "uri": uri, "version": version, "languageId": "", "text": text } }),
             _ => json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": [{ "text": text }] }),

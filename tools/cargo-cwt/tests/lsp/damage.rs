@@ -95,7 +95,8 @@ fn no_text_or_position_is_a_fault() {
 fn deep_nesting_is_no_crash() {
     let project = Project::with("nested", "cwt::main!();");
     let mut client = Client::start(project.root(), &target_folder());
-    let (open, close) = ("(".repeat(200_000), ")".repeat(200_000));
+    let open = "(".repeat(200_000);
+    let close = ")".repeat(200_000);
     let rust = format!("#[given({open}{close})] fn a() {{}} #[given(\"b\")] fn b(_: {}u8) {{}}", "&".repeat(200_000));
     client.edit("didOpen", "tests/bdd.rs", &format!("cwt::main!();\n#[given(\"a\")] fn a() {{}}\n{rust}"));
     client.shut_down();

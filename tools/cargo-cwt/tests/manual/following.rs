@@ -23,7 +23,8 @@ struct Block {
 }
 
 fn blocks(page: &str) -> Vec<Block> {
-    let (mut blocks, mut block) = (Vec::new(), Block::default());
+    let mut blocks = Vec::new();
+    let mut block = Block::default();
     for event in Parser::new(&page.replace("\r\n", "\n")) {
         match event {
             Event::Start(Tag::Paragraph | Tag::Heading { .. }) => block = Block::default(),

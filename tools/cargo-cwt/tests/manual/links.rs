@@ -23,7 +23,8 @@ fn relative_links(text: &str) -> Vec<String> {
 
 /// The anchors that GitHub gives the headings.
 fn anchors(text: &str) -> Vec<String> {
-    let (mut anchors, mut heading) = (Vec::new(), String::new());
+    let mut anchors = Vec::new();
+    let mut heading = String::new();
     for event in Parser::new(text) {
         match event {
             Event::Start(Tag::Heading { .. }) => heading.clear(),

@@ -2,7 +2,8 @@
 
 use cwt_core::gherkin::ast::{Document, Row};
 
-use super::{Edits, Lines};
+use super::lines::Lines;
+use crate::migrate::file::Edits;
 
 /// The version of cucumber-rs from which a backslash in a table's cell starts an escape.
 const CELL_ESCAPES_SINCE: u64 = 22;
@@ -45,7 +46,8 @@ fn tables(document: &Document) -> impl Iterator<Item = &Row> {
 
 /// Gherkin reads `\n`, `\|` and `\\` in a cell as escapes, and the older cucumber-rs passed them on as they were.
 fn keep_backslashes(row: &Row, lines: &Lines<'_>, edits: &mut Edits) {
-    let (range, text) = (lines.range(row.location.line), lines.text(row.location.line));
+    let range = lines.range(row.location.line);
+    let text = lines.text(row.location.line);
     if [r"\n", r"\|", r"\\"].iter().any(|escape| text.contains(escape)) {
         edits.replace(range, text.replace('\\', r"\\"));
     }

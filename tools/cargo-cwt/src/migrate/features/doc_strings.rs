@@ -3,7 +3,9 @@
 
 use cwt_core::gherkin::ast::DocString;
 
-use super::{Edits, Lines, WrittenStep};
+use super::lines::Lines;
+use super::steps::WrittenStep;
+use crate::migrate::file::Edits;
 
 /// What is unusual among the doc strings that reach a function.
 #[derive(Clone, Copy)]
@@ -25,7 +27,8 @@ impl DocStringForms {
 
 /// Lines the text up with its fence, so that Gherkin's rule gives what cucumber-rs's gave.
 pub(super) fn port(doc_string: &DocString, lines: &Lines<'_>, edits: &mut Edits) {
-    let (fence, body) = (doc_string.location.line, doc_string.location.line + 1..doc_string.last_line);
+    let fence = doc_string.location.line;
+    let body = doc_string.location.line + 1..doc_string.last_line;
     let margin = indentation(lines.text(fence));
     let written = || body.clone().map(|line| lines.text(line)).filter(|text| !text.trim().is_empty());
     let shared = written().map(indentation).reduce(common_start).unwrap_or_default();

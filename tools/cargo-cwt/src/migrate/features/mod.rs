@@ -2,18 +2,21 @@
 
 mod cells;
 mod doc_strings;
+mod lines;
+mod steps;
 mod tags;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::path::Path;
 
-use cwt_core::definition::Keyword;
-use cwt_core::gherkin::ast::{Document, Scenario, Step, Title};
-use cwt_core::gherkin::{KeywordType, parse_tolerantly};
+use cwt_core::gherkin::ast::{Document, Title};
+use cwt_core::gherkin::parse_tolerantly;
 use cwt_core::source::Source;
 
 pub use self::doc_strings::DocStringForms;
+use self::lines::Lines;
+pub use self::steps::Match;
+use self::steps::{WrittenStep, written_steps};
 use super::file::{Edits, File};
 use super::packages::Needs;
 use crate::walk::{show, walker};
@@ -21,19 +24,6 @@ use crate::walk::{show, walker};
 pub struct Features {
     files: Vec<(File, Document)>,
     pub steps: Vec<WrittenStep>,
-}
-
-/// A step of a feature, as cucumber-rs saw it.
-pub struct WrittenStep {
-    file: usize,
-    pub step: Step,
-    keyword: Keyword,
-    /// Whether it is `Given` only because nothing says otherwise, as `*` is.
-    is_keyword_assumed: bool,
-    /// Its text, once for each row of an outline.
-    pub texts: BTreeSet<String>,
-    /// The definitions whose patterns match it, under any keyword.
-    matches: Vec<Match>,
 }
 
 /// Where a tag is written. cucumber-rs counted those of an `Examples` table as the scenario's own.
@@ -44,19 +34,11 @@ pub enum Level {
     Scenario,
 }
 
-#[derive(Clone)]
-pub struct Match {
-    pub keyword: Keyword,
-    pub function: String,
-    /// The number of the definition's package, and its version of cucumber-rs.
-    pub package: usize,
-    pub minor_version: Option<u64>,
-}
-
 impl Features {
     /// A file that cannot be read is passed over. The closing dry run reports it, if it is one that runs.
     pub fn read(root: &Path) -> Self {
-        let (mut features, mut seen) = (Self { files: Vec::new(), steps: Vec::new() }, BTreeSet::new());
+        let mut features = Self { files: Vec::new(), steps: Vec::new() };
+        let mut seen = BTreeSet::new();
         for entry in walker(root).build().flatten() {
             if entry.path().extension().is_some_and(|it| it == "feature")
                 && seen.insert(entry.path().canonicalize().ok())
@@ -101,8 +83,8 @@ impl Features {
         let mut levels = BTreeSet::new();
         for (_, document) in &self.files {
             let Some(feature) = &document.feature else { continue };
-            let (on_feature, on_rules) =
-                (count(&feature.body.title), feature.rules.iter().map(|it| count(&it.title)).sum::<usize>());
+            let on_feature = count(&feature.body.title);
+            let on_rules = feature.rules.iter().map(|it| count(&it.title)).sum::<usize>();
             let below = document.titles().into_iter().map(count).sum::<usize>() - on_feature - on_rules;
             let counts = [(Level::Feature, on_feature), (Level::Rule, on_rules), (Level::Scenario, below)];
             levels.extend(counts.into_iter().filter(|(_, count)| *count > 0).map(|(level, _)| level));
@@ -121,7 +103,8 @@ impl Features {
         for (number, (mut file, document)) in self.files.into_iter().enumerate() {
             let steps: Vec<_> = self.steps.iter().filter(|it| it.file == number && !it.matches.is_empty()).collect();
             let Some(first) = steps.first().map(|step| &step.matches[0]) else { continue };
-            let (lines, mut edits) = (Lines::of(&file.text), Edits::default());
+            let lines = Lines::of(&file.text);
+            let mut edits = Edits::default();
             for step in &steps {
                 step.check_keyword(&lines, &mut edits);
                 if let Some(doc_string) = &step.step.doc_string {
@@ -136,76 +119,5 @@ impl Features {
             ported.push(file);
         }
         ported
-    }
-}
-
-fn written_steps(file: usize, scenario: &Scenario) -> impl Iterator<Item = WrittenStep> {
-    let mut last = None;
-    scenario.steps.iter().map(move |step| {
-        last = match step.keyword_type {
-            KeywordType::Context => Some(Keyword::Given),
-            KeywordType::Action => Some(Keyword::When),
-            KeywordType::Outcome => Some(Keyword::Then),
-            KeywordType::Conjunction => last,
-            KeywordType::Unknown => None,
-        };
-        let mut texts = BTreeSet::new();
-        for examples in &scenario.examples {
-            for row in examples.body() {
-                let columns = examples.rows[0].cells.iter().zip(&row.cells);
-                texts.insert(columns.fold(step.text.to_string(), |text, (heading, cell)| {
-                    text.replace(&format!("<{}>", heading.value), &cell.value)
-                }));
-            }
-        }
-        texts.extend(scenario.examples.is_empty().then(|| step.text.to_string()));
-        let (keyword, is_keyword_assumed) = (last.unwrap_or(Keyword::Given), last.is_none());
-        WrittenStep { file, step: step.clone(), keyword, is_keyword_assumed, texts, matches: Vec::new() }
-    })
-}
-
-impl WrittenStep {
-    /// cucumber-rs looked only among the definitions of the step's own keyword, and cwt looks further.
-    fn check_keyword(&self, lines: &Lines<'_>, edits: &mut Edits) {
-        let at = lines.range(self.step.location.line).start;
-        let own = self.matches.iter().find(|it| it.keyword == self.keyword);
-        let mut others = self.matches.iter().filter(|it| it.keyword != self.keyword);
-        match own {
-            Some(own) if self.is_keyword_assumed && others.any(|other| other.function != own.function) => edits.leave_to_user(
-                at,
-                "cucumber-rs took this step as a `Given`, and cwt may not. Another keyword has a definition for it too.\n\
-                 Write `Given` here.",
-            ),
-            None if self.keyword != Keyword::Then => edits.remark(
-                at,
-                format!(
-                    "cucumber-rs skipped this step and the rest of its scenario, because `{}` has another keyword.\n\
-                     cwt runs them.",
-                    self.matches[0].function
-                ),
-            ),
-            _ => {}
-        }
-    }
-}
-
-/// A file's lines by their numbers, without their line ends.
-struct Lines<'t> {
-    whole: &'t str,
-    starts: Vec<usize>,
-}
-
-impl<'t> Lines<'t> {
-    fn of(whole: &'t str) -> Self {
-        Self { whole, starts: [0].into_iter().chain(whole.match_indices('\n').map(|(at, _)| at + 1)).collect() }
-    }
-
-    fn text(&self, line: u32) -> &'t str {
-        self.whole[self.starts[line as usize - 1]..].lines().next().unwrap_or_default()
-    }
-
-    fn range(&self, line: u32) -> Range<usize> {
-        let start = self.starts[line as usize - 1];
-        start..start + self.text(line).len()
     }
 }

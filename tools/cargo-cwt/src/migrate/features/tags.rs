@@ -3,7 +3,8 @@
 use cwt_core::gherkin::ast::Document;
 use cwt_core::gherkin::policy_tag::PolicyTag;
 
-use super::{Edits, Lines};
+use super::lines::Lines;
+use crate::migrate::file::Edits;
 
 /// Tells whether the feature has an `@ignore`, which cucumber-rs ran like any other scenario.
 /// `retries` is what a `@retry` without a number stood for.
@@ -12,7 +13,8 @@ pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: 
     for tag in document.titles().into_iter().flat_map(|title| &title.tags) {
         let before = lines.text(tag.location.line).chars().take(tag.location.column as usize - 1);
         let start = lines.range(tag.location.line).start + before.map(char::len_utf8).sum::<usize>();
-        let (name, range) = (&*tag.name, start..start + tag.name.len());
+        let name = &*tag.name;
+        let range = start..start + tag.name.len();
         let (stem, delay) = name.split_once(".after(").unwrap_or((name, ""));
         if stem == "@retry" || stem.starts_with("@retry(") {
             edits.replace(range, if stem == "@retry" { format!("@retry({retries})") } else { stem.to_owned() });

@@ -1,8 +1,8 @@
 //! Decides how a function gets from cwt the values that it got from cucumber-rs.
 
-use super::SourceFile;
 use super::groups::{Group, groups, keeping};
 use super::patterns::{Pattern, parameter_names};
+use super::source_file::SourceFile;
 use super::step_function::{Parameter, Role, StepFunction};
 use super::syntax::{last_name, literal, mentions, type_path};
 
@@ -77,7 +77,8 @@ impl Adapter<'_> {
 
     /// Returns the regex for the attribute.
     fn adapt_to_regex(&self, regex: &str, plan: &mut Adaptation) -> String {
-        let (groups, takers) = (groups(regex), self.function.captures());
+        let groups = groups(regex);
+        let takers = self.function.captures();
         if self.function.takes_all_captures() {
             if groups.is_empty() || groups.iter().any(|group| group.parent.is_some()) {
                 return self.match_again(regex, plan);
@@ -109,8 +110,9 @@ impl Adapter<'_> {
     /// cucumber-rs parsed a group that took no part from the empty text.
     fn take_optional(&self, position: usize, plan: &mut Adaptation) {
         let parameter = &self.function.parameters[position];
-        let (name, start, ty) =
-            (&parameter.name, self.declaration(parameter), self.source.text_of(&parameter.written.ty));
+        let name = &parameter.name;
+        let start = self.declaration(parameter);
+        let ty = self.source.text_of(&parameter.written.ty);
         let (taken_as, statement) = match parameter.role {
             Role::AllCaptures(each) => (
                 "&[Option<&str>]",
@@ -139,7 +141,8 @@ impl Adapter<'_> {
         for (group, position) in self.function.captures().into_iter().enumerate() {
             const PARSED: &str = r#"map_or("", |group| group.as_str()).parse().unwrap()"#;
             let parameter = &self.function.parameters[position];
-            let (start, ty) = (self.declaration(parameter), self.source.text_of(&parameter.written.ty));
+            let start = self.declaration(parameter);
+            let ty = self.source.text_of(&parameter.written.ty);
             plan.changes[position] = Change::Removed;
             plan.prelude.extend(self.is_used(parameter).then(|| match parameter.role {
                 Role::Capture => format!("{start}: {ty} = {found}.get({}).{PARSED};", group + 1),

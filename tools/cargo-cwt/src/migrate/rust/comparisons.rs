@@ -6,23 +6,24 @@
 use syn::visit::{self, Visit};
 use syn::{Expr, ItemFn, Local, Macro, Pat};
 
-use super::syntax::{last_name, macro_arguments, tokens};
-use super::{Edits, SourceFile, range};
+use super::source_file::SourceFile;
+use super::syntax::{last_name, macro_arguments, range, tokens};
+use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, edits: &mut Edits) {
     if source.text().contains(".parse()") {
-        Porter { edits, function: None, parsed: Vec::new() }.visit_file(&source.tree);
+        ComparisonPorter { edits, function: None, parsed: Vec::new() }.visit_file(&source.tree);
     }
 }
 
-struct Porter<'p> {
+struct ComparisonPorter<'p> {
     edits: &'p mut Edits,
     function: Option<&'p ItemFn>,
     /// The function's variables that hold something parsed, and that only one use gives a type.
     parsed: Vec<String>,
 }
 
-impl<'p> Visit<'p> for Porter<'p> {
+impl<'p> Visit<'p> for ComparisonPorter<'p> {
     fn visit_item_fn(&mut self, function: &'p ItemFn) {
         let outer = (self.function.replace(function), std::mem::take(&mut self.parsed));
         visit::visit_item_fn(self, function);

@@ -4,9 +4,11 @@ use syn::visit::{self, Visit};
 use syn::{Item, ItemUse, Path, UseTree, Visibility};
 
 use super::names::{Import, imports, uses};
+use super::source_file::SourceFile;
 use super::survey::Survey;
-use super::syntax::{Token, tokens};
-use super::{Edits, Package, SourceFile, range};
+use super::syntax::{Token, range, tokens};
+use crate::migrate::file::Edits;
+use crate::migrate::packages::Package;
 
 /// What running cucumber-rs and making its World took from other crates.
 const PLUMBING: [&str; 5] = ["async_trait", "block_on", "executor", "FutureExt", "Runtime"];
@@ -24,8 +26,8 @@ fn counterpart(path: &str) -> Option<&str> {
 
 /// Those outside of `use`s. A single name stays, and gets its meaning from its import.
 pub fn port_paths(source: &SourceFile) -> Edits {
-    struct Porter<'s>(&'s SourceFile, Edits);
-    impl Visit<'_> for Porter<'_> {
+    struct PathPorter<'s>(&'s SourceFile, Edits);
+    impl Visit<'_> for PathPorter<'_> {
         fn visit_path(&mut self, path: &Path) {
             let Some(inside) = self.0.names.resolve(path).filter(|_| path.segments.len() > 1) else {
                 return visit::visit_path(self, path);
@@ -41,16 +43,17 @@ pub fn port_paths(source: &SourceFile) -> Edits {
 
         fn visit_attribute(&mut self, attribute: &syn::Attribute) {
             self.visit_path(attribute.path());
-            super::worlds::derived(attribute).iter().for_each(|path| self.visit_path(path));
+            super::declarations::derived(attribute).iter().for_each(|path| self.visit_path(path));
         }
     }
-    let mut porter = Porter(source, Edits::default());
+    let mut porter = PathPorter(source, Edits::default());
     porter.visit_file(&source.tree);
     porter.1
 }
 
 pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>, survey: &Survey) -> Edits {
-    let (mut edits, items) = (Edits::default(), uses(&source.tree));
+    let mut edits = Edits::default();
+    let items = uses(&source.tree);
     let mut words = tokens(&source.tree);
     words.retain(|word| !items.iter().any(|item| range(item).contains(&word.range.start)));
     for item in items {
@@ -126,7 +129,8 @@ impl UsePorter<'_> {
     }
 
     fn is_dropped(&self, import: &Import) -> bool {
-        let (is_unused, is_private) = (!is_used(self.words, import), is_private(self.item));
+        let is_unused = !is_used(self.words, import);
+        let is_private = is_private(self.item);
         match self.source.names.resolve_segments(&import.path).as_deref() {
             // As a trait it was only there to be implemented.
             Some("Parameter") => is_unused && is_private,

@@ -6,20 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use syn::{Item, ItemMod, Meta};
 
+use super::names::Names;
+use super::source_file::{Place, SourceFile};
 use super::syntax::string_value;
-use super::{File, Names, Package, SourceFile};
+use crate::migrate::file::File;
+use crate::migrate::packages::Package;
 use crate::walk::{show, walker};
 
-#[derive(Clone, PartialEq)]
-pub struct Place {
-    /// The target's first file.
-    pub target: PathBuf,
-    /// As `module_path!()` gives it.
-    pub module: Vec<String>,
-}
-
 pub fn read(packages: &[Package<'_>]) -> anyhow::Result<Vec<SourceFile>> {
-    let mut reader = Reader { sources: BTreeMap::new(), package: 0, crate_name: String::new() };
+    let mut reader = ModuleReader { sources: BTreeMap::new(), package: 0, crate_name: String::new() };
     for (number, package) in packages.iter().enumerate() {
         (reader.package, reader.crate_name) = (number, package.crate_name());
         for target in &package.metadata.targets {
@@ -44,15 +39,15 @@ pub fn read(packages: &[Package<'_>]) -> anyhow::Result<Vec<SourceFile>> {
     Ok(reader.sources.into_values().collect())
 }
 
-struct Reader {
+struct ModuleReader {
     /// By their real paths.
     sources: BTreeMap<PathBuf, SourceFile>,
     package: usize,
     crate_name: String,
 }
 
-impl Reader {
-    /// Gives nothing for a file that is missing, as one under a `cfg` may be.
+impl ModuleReader {
+    /// `None` means that the file is missing, as one under a `cfg` may be.
     fn load(&mut self, path: &Path) -> anyhow::Result<Option<&mut SourceFile>> {
         let Ok(real) = path.canonicalize() else { return Ok(None) };
         if !self.sources.contains_key(&real) {

@@ -91,7 +91,8 @@ fn old_regex(pieces: &[Piece], custom: Custom<'_>) -> Option<Regex> {
 /// The expression as a regex, if cwt would read one of these texts, or a custom type, differently than cucumber-rs
 /// did. The error says why there is no such regex, and what to do.
 pub fn as_regex_if_needed(source: &str, texts: &[&str], custom: Custom<'_>) -> Result<Option<String>, String> {
-    let (pieces, names) = (pieces(source), parameter_names(source));
+    let pieces = pieces(source);
+    let names = parameter_names(source);
     let may_differ = |name: &String| name == STRING || name == "float" || built_in(name).is_none();
     let Some(regex) = names.iter().any(may_differ).then(|| old_regex(&pieces, custom)).flatten() else {
         return Ok(None);
@@ -103,7 +104,8 @@ pub fn as_regex_if_needed(source: &str, texts: &[&str], custom: Custom<'_>) -> R
     if !parameters.iter().any(Values::differ) {
         return Ok(None);
     }
-    let (mut parameters, mut regex) = (parameters.iter(), String::from("^"));
+    let mut parameters = parameters.iter();
+    let mut regex = String::from("^");
     for piece in &pieces {
         regex += &match piece {
             Piece::Parameter(_) => parameters.next().expect("each has its values").as_group()?,

@@ -4,7 +4,7 @@ use cwt_core::definition::Keyword;
 use syn::parse::ParseStream;
 use syn::{Attribute, FnArg, Ident, ItemFn, LitStr, Pat, PatType, Token, Type};
 
-use super::SourceFile;
+use super::source_file::SourceFile;
 use super::syntax::{last_name, type_path};
 
 pub struct StepFunction<'f> {

@@ -9,11 +9,13 @@ use syn::{GenericArgument, ItemFn, Macro, PathArguments, ReturnType, Type};
 use super::captures::{Adaptation, Adapter, Change};
 use super::groups::groups;
 use super::patterns::{self, Pattern};
+use super::source_file::SourceFile;
 use super::step_function::{StepAttribute, StepFunction};
 use super::survey::Survey;
-use super::syntax::{literal, tokens, type_path};
-use super::{Edits, Features, Needs, Package, SourceFile, range};
-use crate::migrate::features::{DocStringForms, Match};
+use super::syntax::{literal, range, tokens, type_path};
+use crate::migrate::features::{DocStringForms, Features, Match};
+use crate::migrate::file::Edits;
+use crate::migrate::packages::{Needs, Package};
 
 /// For each step function that only steps call, by the offset of its name: the doc strings that reach it.
 pub type DocStrings = HashMap<usize, DocStringForms>;
@@ -26,12 +28,12 @@ pub fn port(
     needs: &mut Needs,
     edits: &mut Edits,
 ) -> DocStrings {
-    let mut porter = Porter { source, package, survey, features, needs, edits, doc_strings: HashMap::new() };
+    let mut porter = StepPorter { source, package, survey, features, needs, edits, doc_strings: HashMap::new() };
     porter.visit_file(&source.tree);
     porter.doc_strings
 }
 
-struct Porter<'p> {
+struct StepPorter<'p> {
     source: &'p SourceFile,
     package: &'p Package<'p>,
     survey: &'p Survey,
@@ -41,7 +43,7 @@ struct Porter<'p> {
     doc_strings: DocStrings,
 }
 
-impl Visit<'_> for Porter<'_> {
+impl Visit<'_> for StepPorter<'_> {
     fn visit_item_fn(&mut self, item: &ItemFn) {
         if let Some(function) = StepFunction::read(self.source, item) {
             self.port(&function);
@@ -64,9 +66,10 @@ impl Visit<'_> for Porter<'_> {
     }
 }
 
-impl Porter<'_> {
+impl StepPorter<'_> {
     fn port(&mut self, function: &StepFunction<'_>) {
-        let (source, name) = (self.source, &function.item.sig.ident);
+        let source = self.source;
+        let name = &function.item.sig.ident;
         let mut callers = Vec::new();
         let patterns: Vec<_> = function.attributes.iter().map(|it| self.pattern(function, it, &mut callers)).collect();
         let callers = || callers.iter().map(|number| &self.features.steps[*number]);
@@ -115,9 +118,12 @@ impl Porter<'_> {
         attribute: &StepAttribute<'_>,
         callers: &mut Vec<usize>,
     ) -> Pattern {
-        let (pattern, package, at) = (Pattern::of(attribute), self.source.package, range(attribute.whole).start);
+        let pattern = Pattern::of(attribute);
+        let package = self.source.package;
+        let at = range(attribute.whole).start;
         let custom = |name: &str| self.survey.parameter_regex(package, name).map(String::from);
-        let (name, minor_version) = (function.item.sig.ident.to_string(), self.package.minor_version());
+        let name = function.item.sig.ident.to_string();
+        let minor_version = self.package.minor_version();
         let definition = Match { keyword: attribute.keyword, function: name, package, minor_version };
         let own_callers = self.features.define(&definition, pattern.matcher(&custom));
         callers.extend(&own_callers);
@@ -170,7 +176,8 @@ impl Porter<'_> {
         let source = self.source;
         let mut wrappers: Vec<(&Adaptation, Vec<String>)> = Vec::new();
         for (attribute, (pattern, plan)) in function.attributes.iter().zip(plans) {
-            let (whole, mut text) = (range(attribute.whole), source.text_of(attribute.whole).to_owned());
+            let whole = range(attribute.whole);
+            let mut text = source.text_of(attribute.whole).to_owned();
             if let Some((range, new)) = new_arguments(attribute, pattern) {
                 text.replace_range(range.start - whole.start..range.end - whole.start, &new);
             }
@@ -206,11 +213,13 @@ fn wrapper(source: &SourceFile, function: &StepFunction<'_>, plan: &Adaptation, 
         (ReturnType::Default, _) => (String::new(), ""),
         (ReturnType::Type(_, ty), None) => (format!(" -> {}", source.text_of(ty)), ""),
         (ReturnType::Type(_, ty), Some(value)) => {
-            let (before, after) = (range(ty).start..value.start, value.end..range(ty).end);
+            let before = range(ty).start..value.start;
+            let after = value.end..range(ty).end;
             (format!(" -> {}(){}", &source.text()[before], &source.text()[after]), ".map(drop)")
         }
     };
-    let (name, generics) = (&signature.ident, source.text_of(&signature.generics));
+    let name = &signature.ident;
+    let generics = source.text_of(&signature.generics);
     (
         format!("{asyncness}fn {name}{suffix}{generics}({parameters}){output}"),
         format!("{name}({arguments}){awaiting}{dropping}"),

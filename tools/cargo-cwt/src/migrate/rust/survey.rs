@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use syn::{ImplItem, Item, Signature};
 
-use super::modules::Place;
+use super::declarations;
+use super::source_file::{Place, SourceFile};
 use super::step_function::StepFunction;
 use super::syntax::{items, last_name, tokens, type_path};
-use super::{SourceFile, worlds};
 
 #[derive(Default)]
 pub struct Survey {
@@ -48,8 +48,8 @@ impl Survey {
     }
 
     fn add(&mut self, source: &SourceFile, modules: &[String], item: &Item) {
-        self.worlds.extend(worlds::world_name(source, item));
-        if let Some((name, regex)) = worlds::custom_parameter(source, item) {
+        self.worlds.extend(declarations::world_name(source, item));
+        if let Some((name, regex)) = declarations::custom_parameter(source, item) {
             self.parameters.insert((source.package, name), regex);
         }
         let function = |owner, signature: &Signature| Function {

@@ -1,11 +1,12 @@
 //! World types, which become plain state with a fixture where they need one, and custom parameter types.
 
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemImpl, Meta, MetaNameValue, Path, ReturnType, Token};
+use syn::{Attribute, Expr, ImplItem, Item, ItemImpl, ReturnType};
 
+use super::declarations::{custom_parameter, derived, derives, implementation, is_world, option, type_definition};
+use super::source_file::SourceFile;
 use super::survey::Survey;
-use super::syntax::{items, last_name, literal, string_value, tokens, type_path};
-use super::{Edits, SourceFile, range};
+use super::syntax::{items, last_name, literal, range, tokens, type_path};
+use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, survey: &Survey, edits: &mut Edits) {
     for (_, item) in items(&source.tree) {
@@ -18,68 +19,13 @@ pub fn port(source: &SourceFile, survey: &Survey, edits: &mut Edits) {
         } else if let Some(block) = implementation(source, item, "Parameter")
             && let Some((name, regex)) = custom_parameter(source, item)
         {
-            let (ty, name, regex) = (source.text_of(&block.self_ty), literal(&name), literal(&regex));
+            let ty = source.text_of(&block.self_ty);
+            let name = literal(&name);
+            let regex = literal(&regex);
             let call = format!("cwt::parameter!({ty}, name = {name}, regex = {regex});");
             edits.replace(range(&block.impl_token).start..range(block).end, call);
         }
     }
-}
-
-pub fn world_name(source: &SourceFile, item: &Item) -> Option<String> {
-    match type_definition(item) {
-        Some((name, attributes)) => derives(source, attributes, is_world).then(|| name.to_string()),
-        None => type_path(&implementation(source, item, "World")?.self_ty).map(last_name),
-    }
-}
-
-/// Its name and its regex.
-pub fn custom_parameter(source: &SourceFile, item: &Item) -> Option<(String, String)> {
-    if let Some(block) = implementation(source, item, "Parameter") {
-        let constant = |name: &str| {
-            block.items.iter().find_map(|item| match item {
-                ImplItem::Const(constant) if constant.ident == name => string_value(&constant.expr),
-                _ => None,
-            })
-        };
-        return constant("NAME").zip(constant("REGEX"));
-    }
-    let (name, attributes) = type_definition(item).filter(|(_, it)| derives(source, it, |it| it == "Parameter"))?;
-    let value = |key| string_value(&option(attributes, "param", key)?);
-    Some((value("name").unwrap_or_else(|| name.to_string().to_lowercase()), value("regex")?))
-}
-
-fn is_world(name: &str) -> bool {
-    name == "World" || name == "WorldInit"
-}
-
-fn type_definition(item: &Item) -> Option<(&Ident, &[Attribute])> {
-    match item {
-        Item::Struct(it) => Some((&it.ident, &it.attrs)),
-        Item::Enum(it) => Some((&it.ident, &it.attrs)),
-        _ => None,
-    }
-}
-
-fn implementation<'i>(source: &SourceFile, item: &'i Item, of: &str) -> Option<&'i ItemImpl> {
-    let Item::Impl(block) = item else { return None };
-    (source.names.resolve(&block.trait_.as_ref()?.1)? == of).then_some(block)
-}
-
-pub fn derived(attribute: &Attribute) -> Vec<Path> {
-    let list = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
-    list.ok().filter(|_| attribute.path().is_ident("derive")).map(Vec::from_iter).unwrap_or_default()
-}
-
-fn derives(source: &SourceFile, attributes: &[Attribute], is_wanted: fn(&str) -> bool) -> bool {
-    attributes.iter().flat_map(derived).any(|path| source.names.resolve(&path).is_some_and(|it| is_wanted(&it)))
-}
-
-/// The value in `#[attribute(key = value)]`.
-fn option(attributes: &[Attribute], attribute: &str, key: &str) -> Option<Expr> {
-    let lists = attributes.iter().filter(|it| it.path().is_ident(attribute) && matches!(it.meta, Meta::List(_)));
-    let pairs =
-        lists.filter_map(|it| it.parse_args_with(Punctuated::<MetaNameValue, Token![,]>::parse_terminated).ok());
-    pairs.flatten().find(|pair| pair.path.is_ident(key)).map(|pair| pair.value)
 }
 
 fn port_derive(
@@ -104,7 +50,8 @@ fn port_derive(
     let (call, signature) = match &init {
         Expr::Path(function) => {
             let mut from_the_end = function.path.segments.iter().rev().map(|segment| segment.ident.to_string());
-            let (own_name, owner) = (from_the_end.next().unwrap_or_default(), from_the_end.next());
+            let own_name = from_the_end.next().unwrap_or_default();
+            let owner = from_the_end.next();
             let owner = owner.map(|it| if it == "Self" { name.to_owned() } else { it });
             let owner = owner.filter(|it| it.starts_with(char::is_uppercase));
             let signature = survey.function(source, owner.as_deref(), &own_name);
@@ -125,7 +72,8 @@ fn port_derive(
 }
 
 fn with_self_as(source: &SourceFile, expression: &Expr, name: &str) -> String {
-    let (mut text, start) = (source.text_of(expression).to_owned(), range(expression).start);
+    let mut text = source.text_of(expression).to_owned();
+    let start = range(expression).start;
     for token in tokens(expression).iter().rev().filter(|token| token.is("Self")) {
         text.replace_range(token.range.start - start..token.range.end - start, name);
     }
@@ -151,7 +99,8 @@ fn port_impl(source: &SourceFile, survey: &Survey, block: &ItemImpl, edits: &mut
     let name = if is_taken { "new_world" } else { "new" };
     edits.insert(range(&new.sig).start, "pub(crate) ");
     edits.replace(range(&new.sig.ident), name);
-    let (call, conditions) = (format!("{world}::{name}()"), source.conditions(&block.attrs));
+    let call = format!("{world}::{name}()");
+    let conditions = source.conditions(&block.attrs);
     Fixture { world, call, is_async: true, can_fail: true, conditions }.insert_after(source, block, edits);
 }
 

@@ -2,9 +2,11 @@
 
 use syn::Expr;
 
-use super::{DocStringForms, Kind, Porter, is_one_of, range};
+use super::state::{AccessorPorter, Kind, is_one_of};
+use crate::migrate::features::DocStringForms;
+use crate::migrate::rust::syntax::range;
 
-impl Porter<'_> {
+impl AccessorPorter<'_> {
     /// The step whose doc string this is, as a field or through `docstring()`.
     fn doc_string_of<'e>(&self, expression: &'e Expr) -> Option<&'e Expr> {
         match expression {
@@ -43,7 +45,8 @@ impl Porter<'_> {
             }
             _ => r#"format!("\n{text}\n")"#,
         };
-        let (function, mut value) = (self.function.as_mut()?, format!("{step}.doc_string().map(|text| {padded})"));
+        let function = self.function.as_mut()?;
+        let mut value = format!("{step}.doc_string().map(|text| {padded})");
         if function.returns_reference {
             value = format!("Box::leak(Box::new({value}))");
         }

@@ -3,7 +3,8 @@
 use syn::visit::Visit;
 use syn::{Expr, ExprField, Member};
 
-use super::{Kind, Porter, is_one_of, range};
+use super::state::{AccessorPorter, Kind, is_one_of};
+use crate::migrate::rust::syntax::range;
 
 /// The fields whose counterpart gives a reference, with the call for that and the call for an owned value.
 const BORROWED: [(Kind, &str, &str, &str); 5] = [
@@ -14,7 +15,7 @@ const BORROWED: [(Kind, &str, &str, &str); 5] = [
     (Kind::Feature, "name", "name()", "name().to_owned()"),
 ];
 
-impl Porter<'_> {
+impl AccessorPorter<'_> {
     /// Tells whether the expression has been dealt with.
     pub(super) fn port_access(&mut self, expression: &Expr) -> bool {
         for (kind, name, borrowed, owned) in BORROWED {
@@ -50,7 +51,9 @@ impl Porter<'_> {
             self.edits.replace(range(expression), format!("({}.line() as usize)", self.source.text_of(&position.base)));
             return Some(());
         }
-        let (kind, owner, at) = (self.kind(base)?, self.source.text_of(base), range(expression).start);
+        let kind = self.kind(base)?;
+        let owner = self.source.text_of(base);
+        let at = range(expression).start;
         let function = self.function.as_mut()?;
         let feature = function.parameters.iter().find(|(_, kind)| **kind == Kind::Feature).map(|(name, _)| name);
         let tags = match (kind, &*name.to_string(), feature) {

@@ -5,7 +5,7 @@
 
 use syn::{Expr, ExprField, GenericArgument, Member, Pat, PathArguments, ReturnType, Signature, Type};
 
-use super::Porter;
+use super::state::{AccessorPorter, Kind};
 use crate::migrate::rust::syntax::{Token, last_name, mentions, tokens, type_path};
 
 /// The methods whose result is their receiver, give or take an `Option`, a `Result` or a reference.
@@ -25,15 +25,7 @@ const TRANSPARENT: [&str; 13] = [
     "with_context",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Step,
-    Table,
-    Scenario,
-    Feature,
-}
-
-impl Porter<'_> {
+impl AccessorPorter<'_> {
     pub(super) fn bind(&mut self, pattern: &Pat, kind: Option<Kind>) {
         match pattern {
             Pat::Ident(name) => {

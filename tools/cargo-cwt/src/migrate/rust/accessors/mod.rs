@@ -3,54 +3,28 @@
 mod doc_strings;
 mod fields;
 mod kinds;
+mod state;
 
 use std::collections::HashMap;
 
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, ExprMethodCall, FnArg, Pat, Signature};
+use syn::{Block, Expr, FnArg, Pat, Signature};
 
-use self::kinds::Kind;
+use self::state::{AccessorPorter, Function, Kind};
+use super::source_file::SourceFile;
 use super::steps::DocStrings;
 use super::survey::Survey;
-use super::syntax::{macro_arguments, mentions, tokens};
-use super::{Edits, Features, SourceFile, range};
-use crate::migrate::features::DocStringForms;
+use super::syntax::{macro_arguments, mentions, range, tokens};
+use crate::migrate::features::{DocStringForms, Features};
+use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, survey: &Survey, features: &Features, doc_strings: &DocStrings, edits: &mut Edits) {
     let any_doc_string = DocStringForms::of(features.steps.iter());
-    Porter { source, survey, features, doc_strings, any_doc_string, edits, function: None }.visit_file(&source.tree);
+    AccessorPorter { source, survey, features, doc_strings, any_doc_string, edits, function: None }
+        .visit_file(&source.tree);
 }
 
-struct Porter<'p> {
-    source: &'p SourceFile,
-    survey: &'p Survey,
-    features: &'p Features,
-    doc_strings: &'p DocStrings,
-    any_doc_string: DocStringForms,
-    edits: &'p mut Edits,
-    function: Option<Function>,
-}
-
-/// The function that is being visited.
-struct Function {
-    variables: HashMap<String, Kind>,
-    parameters: HashMap<String, Kind>,
-    forms: DocStringForms,
-    /// The name for a variable that holds the doc string as cucumber-rs gave it.
-    padded: String,
-    returns_reference: bool,
-    prelude: Vec<String>,
-}
-
-impl Function {
-    fn add_to_prelude(&mut self, statement: String) {
-        if !self.prelude.contains(&statement) {
-            self.prelude.push(statement);
-        }
-    }
-}
-
-impl Visit<'_> for Porter<'_> {
+impl Visit<'_> for AccessorPorter<'_> {
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
         self.port_function(&item.sig, &item.block);
     }
@@ -112,7 +86,7 @@ impl Visit<'_> for Porter<'_> {
     }
 }
 
-impl Porter<'_> {
+impl AccessorPorter<'_> {
     fn port_function(&mut self, signature: &Signature, body: &Block) {
         let is_free = |name: &&str| {
             !tokens(body).windows(2).any(|it| it[1].is(name) && !it[0].is(".")) && !mentions(signature, name)
@@ -164,8 +138,4 @@ impl Porter<'_> {
             _ => self.visit_expr(argument),
         }
     }
-}
-
-fn is_one_of(call: &ExprMethodCall, methods: &[&str]) -> bool {
-    methods.iter().any(|method| call.method == method)
 }

@@ -2,9 +2,9 @@
 
 use syn::{Expr, ExprCall, ExprLit, ExprMethodCall, Lit};
 
-use super::{SourceFile, range};
+use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
-use crate::migrate::rust::syntax::{last_name, only_expression};
+use crate::migrate::rust::syntax::{last_name, only_expression, range};
 
 pub struct Chain {
     /// The World's path, as it is written.
@@ -34,7 +34,8 @@ impl Chain {
             Expr::MethodCall(last) => {
                 let method = last.method.to_string();
                 let stem = method.trim_end_matches("_and_exit");
-                let (mut options, mut receiver) = (Vec::new(), &*last.receiver);
+                let mut options = Vec::new();
+                let mut receiver = &*last.receiver;
                 while let Expr::MethodCall(option) = receiver {
                     options.insert(0, option.clone());
                     receiver = &option.receiver;

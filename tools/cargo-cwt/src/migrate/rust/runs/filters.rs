@@ -7,20 +7,21 @@ use syn::{BinOp, Expr, Pat, UnOp};
 use crate::migrate::features::{Features, Level};
 use crate::migrate::rust::syntax::{only_expression, string_value};
 
-/// Gives nothing unless the expression chooses the same scenarios.
+/// `None` means that no tag expression chooses the same scenarios.
 pub fn tag_expression(filter: &Expr, features: &Features) -> Option<String> {
     let Expr::Closure(closure) = filter else { return None };
     let [feature, _, scenario] = closure.inputs.iter().collect::<Vec<_>>()[..] else { return None };
-    let reader = Reader { owners: [(name(feature), Level::Feature), (name(scenario), Level::Scenario)], features };
+    let reader =
+        FilterReader { owners: [(name(feature), Level::Feature), (name(scenario), Level::Scenario)], features };
     logic(&closure.body, &|test| reader.test(test))
 }
 
-struct Reader<'f> {
+struct FilterReader<'f> {
     owners: [(Option<String>, Level); 2],
     features: &'f Features,
 }
 
-impl Reader<'_> {
+impl FilterReader<'_> {
     /// `TAGS.contains(…)`, `TAGS.any(|tag| tag == …)` or `TAGS.all(|tag| tag != …)`.
     fn test(&self, expression: &Expr) -> Option<String> {
         let Expr::MethodCall(call) = expression else { return None };

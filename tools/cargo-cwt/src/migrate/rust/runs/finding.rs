@@ -4,19 +4,22 @@ use syn::visit::{self, Visit};
 use syn::{Expr, Item, Pat, Stmt};
 
 use super::chain::{Chain, awaited, builder_of};
-use super::{Edits, Position, Run, SourceFile, Survey, range};
-use crate::migrate::rust::syntax::{items, macro_arguments};
+use super::run::{Position, Run};
+use crate::migrate::file::Edits;
+use crate::migrate::rust::source_file::SourceFile;
+use crate::migrate::rust::survey::Survey;
+use crate::migrate::rust::syntax::{items, macro_arguments, range};
 
 pub(super) fn find<'s>(source: &'s SourceFile, survey: &Survey, edits: &mut Edits) -> Vec<Run<'s>> {
     let mut runs = Vec::new();
     for (_, item) in items(&source.tree).into_iter().filter(|(_, item)| matches!(item, Item::Fn(_) | Item::Impl(_))) {
         let conditions = if let Item::Fn(function) = item { source.conditions(&function.attrs) } else { Vec::new() };
-        Finder { source, survey, item, conditions, runs: &mut runs, edits }.visit_item(item);
+        RunFinder { source, survey, item, conditions, runs: &mut runs, edits }.visit_item(item);
     }
     runs
 }
 
-struct Finder<'s, 'f> {
+struct RunFinder<'s, 'f> {
     source: &'s SourceFile,
     survey: &'f Survey,
     item: &'s Item,
@@ -25,12 +28,14 @@ struct Finder<'s, 'f> {
     edits: &'f mut Edits,
 }
 
-impl Finder<'_, '_> {
+impl RunFinder<'_, '_> {
     /// Tells whether it is a run.
     fn add(&mut self, expression: &Expr, position: Position) -> bool {
         let future = if position == Position::Future { Some(expression) } else { awaited(expression) };
         let Some(chain) = future.and_then(|it| Chain::read(self.source, self.survey, it)) else { return false };
-        let (source, item, conditions) = (self.source, self.item, self.conditions.clone());
+        let source = self.source;
+        let item = self.item;
+        let conditions = self.conditions.clone();
         let earlier = self.runs.last().filter(|run| std::ptr::eq(run.item, item));
         let item_range = earlier.map_or_else(|| range(item), |run| run.item_range.clone());
         self.runs.push(Run {
@@ -47,7 +52,7 @@ impl Finder<'_, '_> {
     }
 }
 
-impl Visit<'_> for Finder<'_, '_> {
+impl Visit<'_> for RunFinder<'_, '_> {
     fn visit_stmt(&mut self, statement: &Stmt) {
         let outer = self.conditions.len();
         let attributes = |input: syn::parse::ParseStream<'_>| {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use syn::{Block, Expr, ExprClosure, Pat, Stmt};
 
 use super::chain::Chain;
-use super::{SourceFile, range};
-use crate::migrate::rust::syntax::{last_name, mentions, only_expression, tokens};
+use crate::migrate::rust::source_file::SourceFile;
+use crate::migrate::rust::syntax::{last_name, mentions, only_expression, range, tokens};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum HookKind {
     Filter,
     Before,
     After,
@@ -36,18 +36,21 @@ impl Site<'_> {
     /// The error says why one of the closures cannot become a function, and what to do.
     pub fn hooks(&self, chain: &Chain) -> Result<Vec<Hook>, String> {
         let given = |name| chain.option(name).and_then(|option| option.args.first());
-        let closures =
-            [(Kind::Filter, chain.filter.as_ref()), (Kind::Before, given("before")), (Kind::After, given("after"))];
+        let closures = [
+            (HookKind::Filter, chain.filter.as_ref()),
+            (HookKind::Before, given("before")),
+            (HookKind::After, given("after")),
+        ];
         closures.into_iter().filter_map(|(kind, closure)| Some(self.hook(kind, closure?, chain))).collect()
     }
 
-    fn hook(&self, kind: Kind, closure: &Expr, chain: &Chain) -> Result<Hook, String> {
+    fn hook(&self, kind: HookKind, closure: &Expr, chain: &Chain) -> Result<Hook, String> {
         let (what, fix) = match kind {
-            Kind::Filter => {
+            HookKind::Filter => {
                 ("the filter", "Set `tags` in .config/cwt.toml, or call `cwt::ignore!()` in a `#[cwt::before]` hook.")
             }
-            Kind::Before => ("the `before` hook", "Write it as a function under `#[cwt::before]`."),
-            Kind::After => ("the `after` hook", "Write it as a function under `#[cwt::after]`."),
+            HookKind::Before => ("the `before` hook", "Write it as a function under `#[cwt::before]`."),
+            HookKind::After => ("the `after` hook", "Write it as a function under `#[cwt::after]`."),
         };
         let refuse = |reason: &str| Err(format!("{what} {reason}\n{fix}"));
         let Expr::Closure(closure) = closure else { return refuse("is not a closure.") };
@@ -61,7 +64,7 @@ impl Site<'_> {
                 "looks at how the scenario has finished. In cwt that is `scenario.status()` and `failure()`.",
             );
         }
-        if kind != Kind::Filter && returns_early(&closure.body) {
+        if kind != HookKind::Filter && returns_early(&closure.body) {
             return refuse("has a `return` outside of its `async` block.");
         }
         let is_captured = |local: &&String| !declared(&closure.body).contains(local) && is_variable(closure, local);
@@ -71,15 +74,18 @@ impl Site<'_> {
 
         let mut prelude = Vec::new();
         let mut scenario = scenario.clone();
-        if kind == Kind::After && chain.filter.is_some() {
+        if kind == HookKind::After && chain.filter.is_some() {
             let scenario = scenario.get_or_insert_with(|| "scenario".to_owned());
             prelude.push(format!("if {scenario}.status() == cwt::Status::Ignored {{ return; }}"));
         }
         // A scenario's own tags are those that do not come from its feature.
         let reads_tags = scenario.is_some() && mentions(&closure.body, "tags");
         let feature = feature.clone().or_else(|| reads_tags.then(|| "_feature".to_owned()));
-        let world =
-            if kind == Kind::After { format!("Option<&mut {}>", chain.world) } else { format!("&mut {}", chain.world) };
+        let world = if kind == HookKind::After {
+            format!("Option<&mut {}>", chain.world)
+        } else {
+            format!("&mut {}", chain.world)
+        };
         let parameters =
             [(feature, "&cwt::Feature"), (scenario, "&cwt::Scenario"), (rest.last().cloned().flatten(), &world)];
         let mutable = |name: &String| {
@@ -89,18 +95,18 @@ impl Site<'_> {
             parameters.iter().filter_map(|(name, ty)| name.as_ref().map(|it| format!("{}{it}: {ty}", mutable(it))));
         let parameters = parameters.collect::<Vec<_>>().join(", ");
         let (attribute, signature) = match kind {
-            Kind::Filter => ("#[cwt::before(order = -1)]", format!("fn filter_scenarios({parameters})")),
-            Kind::Before => ("#[cwt::before]", format!("async fn before_scenario({parameters})")),
-            Kind::After => ("#[cwt::after]", format!("async fn after_scenario({parameters})")),
+            HookKind::Filter => ("#[cwt::before(order = -1)]", format!("fn filter_scenarios({parameters})")),
+            HookKind::Before => ("#[cwt::before]", format!("async fn before_scenario({parameters})")),
+            HookKind::After => ("#[cwt::after]", format!("async fn after_scenario({parameters})")),
         };
         let (body, moved) = self.body(kind, &closure.body);
         let heading = [self.conditions, &[attribute.to_owned(), signature]].concat();
         Ok(Hook { text: self.source.function(self.margin, &heading, &[prelude, body].concat()), moved })
     }
 
-    fn body(&self, kind: Kind, body: &Expr) -> (Vec<String>, Range<usize>) {
+    fn body(&self, kind: HookKind, body: &Expr) -> (Vec<String>, Range<usize>) {
         let indent = self.source.indent();
-        if kind == Kind::Filter {
+        if kind == HookKind::Filter {
             let test = format!("let is_wanted = || {};", self.moved(body, range(body), range(body).start));
             return (
                 vec![test, "if !is_wanted() {".into(), format!("{indent}cwt::ignore!();"), "}".into()],
@@ -118,7 +124,8 @@ impl Site<'_> {
 
     /// What is between the braces, with `ending` after the last statement.
     fn statements(&self, block: &Block, ending: &str) -> Vec<String> {
-        let (text, whole) = (self.source.text(), range(block));
+        let text = self.source.text();
+        let whole = range(block);
         let start = text.len() - text[whole.start + 1..].trim_start().len();
         let end = block.stmts.last().map_or(start, |last| range(last).end);
         let comments = text[end..whole.end - 1].trim_end();
@@ -131,7 +138,8 @@ impl Site<'_> {
         if tokens(node).iter().any(|token| token.text.contains('\n')) {
             return text.to_owned();
         }
-        let (old, new) = (self.source.margin_at(first_line), format!("{}{}", self.margin, self.source.indent()));
+        let old = self.source.margin_at(first_line);
+        let new = format!("{}{}", self.margin, self.source.indent());
         let lines = text.lines().enumerate().map(|(number, line)| match line.strip_prefix(old) {
             Some(rest) if number > 0 && !rest.is_empty() => format!("{new}{rest}"),
             _ => line.to_owned(),

@@ -6,45 +6,22 @@ mod finding;
 mod hooks;
 mod options;
 mod replacing;
+mod run;
 mod surroundings;
 
-use std::ops::Range;
+use syn::Item;
 
-use syn::{Expr, Item};
-
-use self::chain::Chain;
 use self::finding::find;
+use self::run::Run;
+use super::source_file::SourceFile;
 use super::survey::Survey;
-use super::syntax::{items, tokens};
-use super::{Edits, Features, Needs, Package, SourceFile, range};
+use super::syntax::{items, range, tokens};
+use crate::migrate::features::Features;
+use crate::migrate::file::Edits;
+use crate::migrate::packages::{Needs, Package};
 
 /// What makes scenarios depend on running on one thread, as they all did under cucumber-rs.
 const PROCESS_WIDE: [&str; 4] = ["set_var", "remove_var", "set_current_dir", "thread_local"];
-
-struct Run<'s> {
-    source: &'s SourceFile,
-    chain: Chain,
-    /// The setting that has taken the place of the chain's filter.
-    tags: Option<String>,
-    /// What is replaced.
-    expression: Expr,
-    position: Position,
-    /// The item outside of any function that it is in.
-    item: &'s Item,
-    /// Kept because finding a large item's range is slow.
-    item_range: Range<usize>,
-    conditions: Vec<String>,
-}
-
-#[derive(Clone, PartialEq)]
-enum Position {
-    /// The run is awaited, and its result is dropped.
-    Statement,
-    /// The run is awaited, and its result may be given this name.
-    Value(Option<String>),
-    /// Other code awaits it.
-    Future,
-}
 
 /// Gives the edits for each file.
 pub fn port(
@@ -59,7 +36,8 @@ pub fn port(
     turn_filters_into_settings(&mut runs, packages, features);
     let all: Vec<_> = runs.iter().flatten().collect();
     for ((source, runs), edits) in sources.iter().zip(&runs).zip(&mut edits) {
-        let (package, needs) = (&packages[source.package], &mut needs[source.package]);
+        let package = &packages[source.package];
+        let needs = &mut needs[source.package];
         let neighbours = all.iter().copied().filter(|run| package.settings_reach(&packages[run.source.package]));
         let neighbours: Vec<_> = neighbours.collect();
         for run in runs {
@@ -104,20 +82,4 @@ fn turn_filters_into_settings(runs: &mut [Vec<Run<'_>>], packages: &[Package<'_>
 fn starts_tokio(item: &Item) -> bool {
     const SIGNS: [&str; 6] = ["tokio", "actix_rt", "actix_web", "Runtime", "new_multi_thread", "new_current_thread"];
     tokens(item).iter().any(|word| SIGNS.contains(&&*word.text))
-}
-
-impl Run<'_> {
-    fn start(&self) -> usize {
-        range(&self.expression).start
-    }
-
-    /// The runs that are compiled into the same program, this one included.
-    fn company<'a>(&'a self, all: &'a [&Run<'_>]) -> impl Iterator<Item = &'a Run<'a>> {
-        let is_alternative = |other: &Run<'_>| {
-            !self.conditions.is_empty() && !other.conditions.is_empty() && self.conditions != other.conditions
-        };
-        all.iter()
-            .copied()
-            .filter(move |other| self.source.shares_a_target_with(other.source) && !is_alternative(other))
-    }
 }

@@ -3,7 +3,9 @@
 use syn::{ExprMethodCall, Ident};
 
 use super::chain::number;
-use super::{Edits, Needs, Run};
+use super::run::Run;
+use crate::migrate::file::Edits;
+use crate::migrate::packages::Needs;
 use crate::migrate::rust::syntax::{mentions, tokens};
 
 /// The builder's methods for what cwt does anyway, and those that are read elsewhere in this module.

@@ -6,10 +6,13 @@ use syn::{Expr, Item, ItemFn, Stmt};
 
 use super::chain::world_name;
 use super::hooks::{Site, locals};
-use super::{Edits, Package, Position, Run, Survey, range};
-use crate::migrate::rust::modules::Place;
+use super::run::{Position, Run};
+use crate::migrate::file::Edits;
+use crate::migrate::packages::Package;
 use crate::migrate::rust::names::imports;
-use crate::migrate::rust::syntax::{last_name, literal, string_value, tokens};
+use crate::migrate::rust::source_file::Place;
+use crate::migrate::rust::survey::Survey;
+use crate::migrate::rust::syntax::{last_name, literal, range, string_value, tokens};
 
 impl Run<'_> {
     fn closures(&self) -> Vec<String> {
@@ -26,7 +29,8 @@ impl Run<'_> {
         survey: &Survey,
         edits: &mut Edits,
     ) -> Result<(), String> {
-        let (source, chain) = (self.source, &self.chain);
+        let source = self.source;
+        let chain = &self.chain;
         if let Some(name) = self.unknown_option() {
             return Err(format!(
                 "cwt has no `{name}`.\nSee \"Flags and builder methods\" in cwt's docs/porting-cucumber-rs.md."
@@ -37,13 +41,13 @@ impl Run<'_> {
             Site { source, margin, conditions: &self.conditions, locals: &locals(self.item) }.hooks(chain)?;
         let module = self.module(survey);
         let differs = |other: &Run<'_>| other.closures() != self.closures() || other.chain.world != chain.world;
-        if !hooks.is_empty() && (module.is_some() || self.company(all).any(differs)) {
+        if !hooks.is_empty() && (module.is_some() || self.in_same_program(all).any(differs)) {
             return Err("its hooks or its filter would apply to the program's other runs too.\n\
                         Put them and its steps in one module, and choose that with `cwt::Definitions::in_module`."
                 .to_owned());
         }
         let moved: Vec<_> = hooks.iter().map(|hook| hook.moved.clone()).collect();
-        if !self.company(all).next().is_some_and(|first| std::ptr::eq(first, self)) {
+        if !self.in_same_program(all).next().is_some_and(|first| std::ptr::eq(first, self)) {
             hooks.clear();
         }
         let mut above: Vec<_> =
@@ -85,7 +89,8 @@ impl Run<'_> {
     }
 
     fn replace_in_place(&self, runner: &str, moved: &[Range<usize>], edits: &mut Edits) {
-        let (source, exits) = (self.source, self.chain.exits);
+        let source = self.source;
+        let exits = self.chain.exits;
         let code = &source.text()[self.item_range.clone()];
         let checked = format!("assert!({runner}.is_success())");
         // `process::exit` drops nothing, so an unread failure would be lost. A function of the file may call it.
@@ -152,7 +157,8 @@ impl Run<'_> {
 
     /// The features' path, as something that converts into a `String`.
     fn path(&self) -> String {
-        let (path, text) = (&self.chain.path, self.source.text_of(&self.chain.path));
+        let path = &self.chain.path;
+        let text = self.source.text_of(&self.chain.path);
         let is_text =
             matches!(path, Expr::Macro(it) if ["concat", "env", "format"].contains(&&*last_name(&it.mac.path)));
         match is_text || string_value(path).is_some() {

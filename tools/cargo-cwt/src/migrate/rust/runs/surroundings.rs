@@ -2,7 +2,10 @@
 
 use syn::{Item, Meta};
 
-use super::{Edits, Features, Package, Position, Run};
+use super::run::{Position, Run};
+use crate::migrate::features::Features;
+use crate::migrate::file::Edits;
+use crate::migrate::packages::Package;
 use crate::migrate::rust::syntax::{last_name, string_value, tokens};
 
 /// What polls a future beside a timer or beside other futures.
@@ -42,9 +45,11 @@ impl Run<'_> {
 
     /// cucumber-rs's run was a future, which let others go on while it waited.
     pub(super) fn check_polling(&self, edits: &mut Edits) {
-        let (words, start) = (tokens(self.item), self.start());
+        let words = tokens(self.item);
+        let start = self.start();
         // For each bracket that is open at the run, the word in front of it.
-        let (mut callers, mut last) = (Vec::new(), "");
+        let mut callers = Vec::new();
+        let mut last = "";
         for word in words.iter().take_while(|word| word.range.start < start) {
             match &*word.text {
                 "(" | "[" | "{" => callers.push(std::mem::take(&mut last)),

@@ -1,6 +1,6 @@
 //! Indents comments, which have no place in the tree, by the lines around them.
 
-use super::{indent_of, indented, trim};
+use super::white_space::{indent_of, indented, trim};
 
 /// Where a line of Gherkin started, and where it starts now.
 #[derive(Clone, Copy)]
@@ -30,7 +30,8 @@ pub fn place(old: &[&str], laid_out: Vec<Option<String>>) -> Vec<String> {
             open.push(*own);
         }
         lines.push(new.unwrap_or_else(|| {
-            let (next, from) = (upcoming.peek().copied(), indent_of(old));
+            let next = upcoming.peek().copied();
+            let from = indent_of(old);
             // Nothing but the end of the file is level with `Feature:`.
             let above = open.iter().rev().filter(|line| line.to > 0 || next.is_none());
             let level_with = next.into_iter().chain(above).find(|line| line.from == from);

@@ -9,7 +9,7 @@ use cwt_core::limits::MAX_FILE_BYTES;
 use cwt_core::lint;
 use cwt_core::source::{Location, Source};
 
-use super::trim;
+use super::white_space::trim;
 
 /// Checks that `text` differs only in white space, says the same on each line, and fares the same with the lints.
 pub fn check(old: &Document, text: &str) -> Result<(), Vec<Diagnostic>> {

@@ -3,7 +3,7 @@
 use cwt_core::gherkin::WrittenRow;
 use cwt_core::text::{MAX_PADDED, width};
 
-use super::trim;
+use super::white_space::trim;
 
 /// The rows without their indentation. A cell stays as it is written, so an escape takes two columns.
 pub fn aligned<'s>(lines: impl Iterator<Item = &'s str>) -> Vec<String> {

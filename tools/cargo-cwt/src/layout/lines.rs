@@ -3,7 +3,8 @@
 use cwt_core::gherkin::ast::{DocString, Document, Row, Scenario, Section, Step, Title};
 use cwt_core::gherkin::{Dialect, is_space};
 
-use super::{comments, indent_of, indented, table, trim};
+use super::white_space::{indent_of, indented, trim};
+use super::{comments, table};
 
 /// One level of indentation.
 const LEVEL: usize = 2;
@@ -120,8 +121,10 @@ impl<'d> Layout<'d> {
 
     /// The text moves with its opening fence, since only what is to the right of that is part of it.
     fn doc_string(&mut self, doc_string: &DocString, indent: usize) {
-        let (first, last) = (doc_string.location.line, doc_string.last_line);
-        let (margin, shift) = (doc_string.location.column as usize - 1, self.shift_of(first, indent));
+        let first = doc_string.location.line;
+        let last = doc_string.last_line;
+        let margin = doc_string.location.column as usize - 1;
+        let shift = self.shift_of(first, indent);
         for line in first + 1..last {
             let old = self.old(line);
             let outside = old.chars().take(margin).take_while(|c| is_space(*c));

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::anyhow;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_project::features::is_feature;
 
+use crate::targets::{ask, cargo};
 use crate::walk::{show, walker};
 
 pub struct Feature {
@@ -19,7 +19,8 @@ pub struct Feature {
 /// The features that the paths name, or else the workspace's, each once; and what was wrong with the paths.
 pub fn find(paths: &[PathBuf]) -> anyhow::Result<(Vec<Feature>, Vec<Diagnostic>)> {
     let paths = if paths.is_empty() { &[workspace_root()?] } else { paths };
-    let (mut found, mut problems) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut problems = Vec::new();
     for path in paths {
         let known = (found.len(), problems.len());
         match path.metadata() {
@@ -40,17 +41,9 @@ pub fn find(paths: &[PathBuf]) -> anyhow::Result<(Vec<Feature>, Vec<Diagnostic>)
 }
 
 fn workspace_root() -> anyhow::Result<PathBuf> {
-    let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["locate-project", "--workspace", "--message-format", "plain"])
-        .output()
-        .context("cannot run cargo")?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{}\nname the files or folders to format, as in `cargo cwt fmt features`",
-        complaint.trim().trim_start_matches("error: ")
-    );
-    Ok(Path::new(String::from_utf8(output.stdout)?.trim_end()).with_file_name(""))
+    let help = "name the files or folders to format, as in `cargo cwt fmt features`";
+    let manifest = ask(cargo().args(["locate-project", "--workspace", "--message-format", "plain"]));
+    Ok(Path::new(manifest.map_err(|error| anyhow!("{error:#}\n{help}"))?.stdout.trim_end()).with_file_name(""))
 }
 
 fn walk(folder: &Path, found: &mut Vec<PathBuf>, problems: &mut Vec<Diagnostic>) {

@@ -4,17 +4,18 @@
 
 mod check;
 mod comments;
-mod layout;
+mod lines;
 mod table;
 #[cfg(test)]
 mod tests;
+mod white_space;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::gherkin::{self, is_space};
+use cwt_core::gherkin;
 use cwt_core::source::Source;
 
 use self::check::check;
-use self::layout::FreeText;
+use self::lines::FreeText;
 
 /// Gives the formatted text, or the errors that keep it from being formatted.
 ///
@@ -24,7 +25,7 @@ pub fn format(name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
     let document = gherkin::parse(&source)?;
     let byte_order_mark = &text[..text.len() - source.text.len()];
     let attempt = |free_text| {
-        let formatted = assemble(byte_order_mark, &source.text, &layout::lines(&document, free_text));
+        let formatted = assemble(byte_order_mark, &source.text, &lines::lines(&document, free_text));
         if formatted == text { Ok(formatted) } else { check(&document, &formatted).map(|()| formatted) }
     };
     // The lints tell a lost step from prose partly by its indentation, so in a few files free text has to stay put.
@@ -42,17 +43,4 @@ fn assemble(byte_order_mark: &str, old: &str, lines: &[String]) -> String {
         }
     }
     text
-}
-
-fn trim(text: &str) -> &str {
-    text.trim_matches(is_space)
-}
-
-/// The column that a line's text starts in, from 0. Tab stops are four apart, as in Markdown.
-fn indent_of(line: &str) -> usize {
-    line.chars().take_while(|c| is_space(*c)).fold(0, |at, c| if c == '\t' { at / 4 * 4 + 4 } else { at + 1 })
-}
-
-fn indented(indent: usize, text: &str) -> String {
-    if text.is_empty() { String::new() } else { " ".repeat(indent) + text }
 }

@@ -1,0 +1,53 @@
+//! What is known while a file is visited.
+
+use std::collections::HashMap;
+
+use syn::ExprMethodCall;
+
+use crate::migrate::features::{DocStringForms, Features};
+use crate::migrate::file::Edits;
+use crate::migrate::rust::source_file::SourceFile;
+use crate::migrate::rust::steps::DocStrings;
+use crate::migrate::rust::survey::Survey;
+
+/// Which of cucumber-rs's types a value has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Step,
+    Table,
+    Scenario,
+    Feature,
+}
+
+pub struct AccessorPorter<'p> {
+    pub source: &'p SourceFile,
+    pub survey: &'p Survey,
+    pub features: &'p Features,
+    pub doc_strings: &'p DocStrings,
+    pub any_doc_string: DocStringForms,
+    pub edits: &'p mut Edits,
+    pub function: Option<Function>,
+}
+
+/// The function that is being visited.
+pub struct Function {
+    pub variables: HashMap<String, Kind>,
+    pub parameters: HashMap<String, Kind>,
+    pub forms: DocStringForms,
+    /// The name for a variable that holds the doc string as cucumber-rs gave it.
+    pub padded: String,
+    pub returns_reference: bool,
+    pub prelude: Vec<String>,
+}
+
+impl Function {
+    pub fn add_to_prelude(&mut self, statement: String) {
+        if !self.prelude.contains(&statement) {
+            self.prelude.push(statement);
+        }
+    }
+}
+
+pub fn is_one_of(call: &ExprMethodCall, methods: &[&str]) -> bool {
+    methods.iter().any(|method| call.method == method)
+}

@@ -1,0 +1,50 @@
+//! One run of cucumber-rs in the sources.
+
+use std::ops::Range;
+
+use syn::{Expr, Item};
+
+use super::chain::Chain;
+use crate::migrate::rust::source_file::SourceFile;
+use crate::migrate::rust::syntax::range;
+
+pub struct Run<'s> {
+    pub source: &'s SourceFile,
+    pub chain: Chain,
+    /// The setting that has taken the place of the chain's filter.
+    pub tags: Option<String>,
+    /// What is replaced.
+    pub expression: Expr,
+    pub position: Position,
+    /// The item outside of any function that it is in.
+    pub item: &'s Item,
+    /// Kept because finding a large item's range is slow.
+    pub item_range: Range<usize>,
+    pub conditions: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Position {
+    /// The run is awaited, and its result is dropped.
+    Statement,
+    /// The run is awaited, and its result may be given this name.
+    Value(Option<String>),
+    /// Other code awaits it.
+    Future,
+}
+
+impl Run<'_> {
+    pub fn start(&self) -> usize {
+        range(&self.expression).start
+    }
+
+    /// The runs that are compiled into the same program, this one included.
+    pub fn in_same_program<'a>(&'a self, all: &'a [&Run<'_>]) -> impl Iterator<Item = &'a Run<'a>> {
+        let is_alternative = |other: &Run<'_>| {
+            !self.conditions.is_empty() && !other.conditions.is_empty() && self.conditions != other.conditions
+        };
+        all.iter()
+            .copied()
+            .filter(move |other| self.source.shares_a_target_with(other.source) && !is_alternative(other))
+    }
+}
