@@ -156,6 +156,16 @@ fn no_failure_leaves_an_earlier_report() {
     assert_eq!(project.read("junit"), "earlier");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_summary_that_cannot_be_printed_fails_the_reports_too() {
+    let _turn = one_at_a_time();
+    let project = workspace();
+    let full = std::fs::File::create("/dev/full").unwrap();
+    run(tool(&project, "test -p a --report junit:junit --report json:-").stdout(full)).exits(2);
+    assert!(project.read("junit").contains("cannot write to stdout"));
+}
+
 const DYING_MAIN: &str = "fn main() -> cwt::Outcome { std::env::var(\"NO_SUCH\").unwrap(); cwt::Runner::new().run() }";
 
 #[test]

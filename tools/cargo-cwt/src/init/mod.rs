@@ -9,8 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use cargo_metadata::{Edition, MetadataCommand};
 use clap::Args;
-use cwt_project::features::folders::{Walked, features_in};
-use cwt_project::features::paths::DEFAULT_FOLDERS;
+use cwt_project::features::{DEFAULT_FOLDERS, features_of_package};
 use toml_edit::InlineTable;
 
 use self::additions::Additions;
@@ -82,7 +81,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     additions.test_target(name)?;
     additions.file(steps, STEPS);
     let features = features_folder(&folder);
-    let has_features = features_in(&features).any(|found| matches!(found, Walked::Feature(_)));
+    let has_features = features_of_package(&features).next().is_some();
     if !exists(&features.join("box.feature")) {
         additions.file(features.join("box.feature"), FEATURE);
     }

@@ -118,10 +118,14 @@ pub fn publish(merged: &mut Merged, reports: &[(ReportKind, PathBuf)], options: 
     let printed = (on_stdout.map_or(Ok(()), |(kind, _)| Replay(merged).print_report(*kind))).and_then(|()| {
         Replay(merged).print_summary(options, command, on_stdout.is_some() || options.format == Format::Json)
     });
-    match printed {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            print_problems(&[Diagnostic::error(format!("cannot write to stdout: {error}"))], options)
-        }
-        _ => merged.ledger.verdict(),
+    if let Err(error) = printed
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        // This changes the verdict, and the reports must agree with it.
+        let problem = Diagnostic::error(format!("cannot write to stdout: {error}"));
+        print_problems(std::slice::from_ref(&problem), options);
+        merged.ledger.problems.push(problem);
+        write_files(merged, reports, options);
     }
+    merged.ledger.verdict()
 }
