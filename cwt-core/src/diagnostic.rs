@@ -25,6 +25,8 @@ pub enum Kind {
     General,
     /// Every scenario of a run was skipped. That says nothing of a larger run that it is a part of.
     AllSkipped,
+    /// `cargo cwt report --partial` has accepted that something is missing.
+    Partial,
 }
 
 /// A problem, with its place and what to do about it.

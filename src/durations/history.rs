@@ -2,35 +2,37 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use cwt_core::outcome::Status;
 use cwt_plan::Plan;
+use cwt_project::store::{self, Store, StoredFile};
+use cwt_project::workspace::{Workspace, program_name};
 use cwt_results::ledger::Ledger;
-use serde::{Deserialize, Serialize};
 
-use super::{ByName, Micros, micros, times_by_file, times_of_tests};
-
-const VERSION: u32 = 1;
+use super::{ByKey, Micros, micros, times_by_file, times_of_tests};
 
 /// A scenario is not remembered if it takes less than one part in this many of its run. Starting it early would gain
 /// next to nothing, and the output, which is in file order, would have to wait.
 const NEGLIGIBLE: u32 = 50;
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    /// By label.
-    files: BTreeMap<String, ByName>,
+/// One runner's part of its target's file.
+pub struct History {
+    file: StoredFile,
+    runner: String,
 }
 
-pub struct History {
-    pub path: PathBuf,
-}
+/// By runner, and then by the label of a file.
+type Stored = BTreeMap<String, BTreeMap<String, ByKey>>;
 
 impl History {
-    /// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
+    /// That of one of this program's runners.
+    pub fn of(workspace: &Workspace, runner: &str) -> Self {
+        let file = Store::of_this_program().file_of_target(&program_name(), &workspace.root, store::DURATIONS);
+        Self { file, runner: runner.to_owned() }
+    }
+
+    /// The time of each of the plan's tests, or zero. `None` if no time is known.
     pub fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
         times_of_tests(&self.read(), plan)
     }
@@ -64,20 +66,20 @@ impl History {
             if times.is_empty() {
                 files.remove(&file.label());
             } else {
-                files.insert(file.label(), ByName::of(times, &file.entries));
+                files.insert(file.label(), ByKey::of(times, file));
             }
         }
         // Replacing a file would be a good part of a short run.
         if files == before {
             return Ok(());
         }
-        self.path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        cwt_os::whole_file::write(&self.path, &serde_json::to_vec(&Stored { version: VERSION, files })?)
+        let mut stored: Stored = self.file.read().unwrap_or_default();
+        stored.insert(self.runner.clone(), files);
+        self.file.write(&stored)
     }
 
     /// A file that is missing, damaged or of another version has no times.
-    fn read(&self) -> BTreeMap<String, ByName> {
-        let stored = std::fs::read(&self.path).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
-        stored.filter(|stored| stored.version == VERSION).map(|stored| stored.files).unwrap_or_default()
+    fn read(&self) -> BTreeMap<String, ByKey> {
+        self.file.read().and_then(|mut stored: Stored| stored.remove(&self.runner)).unwrap_or_default()
     }
 }

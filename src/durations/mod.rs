@@ -9,16 +9,16 @@ mod order;
 mod report;
 mod shards;
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use cwt_plan::{FeatureFile, Plan};
-use cwt_vm::compiler::ScenarioEntry;
+use cwt_plan::{FeatureFile, Plan, ScenarioKey};
 use serde::{Deserialize, Serialize};
 
 pub use self::history::History;
 pub use self::order::longest_first;
-pub use self::shards::{ShardTimes, fingerprint_for_nextest};
+pub use self::shards::ShardTimes;
 
 type Micros = u64;
 
@@ -32,51 +32,49 @@ fn micros(duration: Duration) -> Micros {
 /// The times of some of a file's scenarios, by their places among its entries.
 type ByEntry = BTreeMap<usize, Micros>;
 
-/// The same in a form that outlasts an edit which moves lines: by name, and then by the place among those of that name.
+/// The same in a form that outlasts edits of the file, in the order of the keys.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct ByName(BTreeMap<String, BTreeMap<usize, Micros>>);
+struct ByKey(Vec<(ScenarioKey, Micros)>);
 
-impl ByName {
-    fn of(times: &ByEntry, entries: &[ScenarioEntry]) -> Self {
-        let mut named =
-            Self(times.keys().map(|entry| (entries[*entry].header.name.clone(), BTreeMap::new())).collect());
-        for (entry, namesake) in named.places_in(entries) {
-            if let (Some(time), Some(of_name)) = (times.get(&entry), named.0.get_mut(&entries[entry].header.name)) {
-                of_name.insert(namesake, *time);
-            }
-        }
-        named
+impl ByKey {
+    fn of(times: &ByEntry, file: &FeatureFile) -> Self {
+        let keys = file.keys();
+        let mut times: Vec<_> = times.iter().map(|(entry, time)| (keys[*entry].clone(), *time)).collect();
+        times.sort();
+        Self(times)
     }
 
-    fn by_entry(&self, entries: &[ScenarioEntry]) -> ByEntry {
-        let time = |(entry, namesake): (usize, usize)| {
-            Some((entry, LONGEST.min(*self.0[&entries[entry].header.name].get(&namesake)?)))
-        };
-        self.places_in(entries).into_iter().filter_map(time).collect()
-    }
-
-    /// For each entry that has one of these names: its place in the file, and among those of its name.
-    fn places_in(&self, entries: &[ScenarioEntry]) -> Vec<(usize, usize)> {
-        let mut counts: BTreeMap<&str, usize> = self.0.keys().map(|name| (name.as_str(), 0)).collect();
-        let mut places = Vec::new();
-        for (place, entry) in entries.iter().enumerate() {
-            if let Some(count) = counts.get_mut(entry.header.name.as_str()) {
-                places.push((place, *count));
-                *count += 1;
+    /// A scenario that has been edited keeps its time if its name alone tells it from the others.
+    fn by_entry(&self, file: &FeatureFile) -> ByEntry {
+        let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (place, entry) in file.entries.iter().enumerate() {
+            namesakes.entry(&entry.header.name).or_default().push(place);
+        }
+        // The keys may need the file to be parsed again, and most files can do without them.
+        let by_key = LazyCell::new(|| file.keys().into_iter().zip(0..).collect::<HashMap<_, usize>>());
+        let mut found = ByEntry::new();
+        for of_name in self.0.chunk_by(|(one, _), (other, _)| one.name == other.name) {
+            for (key, time) in of_name {
+                let entry = match (of_name, namesakes.get(key.name.as_str()).map(Vec::as_slice)) {
+                    (_, None) => None,
+                    ([_], Some([only])) => Some(only),
+                    _ => by_key.get(key),
+                };
+                found.extend(entry.map(|entry| (*entry, LONGEST.min(*time))));
             }
         }
-        places
+        found
     }
 }
 
 /// `known` has the times by the label of their file.
-fn times_by_file(known: &BTreeMap<String, ByName>, files: &[FeatureFile]) -> Vec<ByEntry> {
-    let times = |file: &FeatureFile| known.get(&file.label()).map(|times| times.by_entry(&file.entries));
+fn times_by_file(known: &BTreeMap<String, ByKey>, files: &[FeatureFile]) -> Vec<ByEntry> {
+    let times = |file: &FeatureFile| known.get(&file.label()).map(|times| times.by_entry(file));
     files.iter().map(|file| times(file).unwrap_or_default()).collect()
 }
 
-/// The time of each of the plan's tests, or zero. Gives nothing if no time is known.
-fn times_of_tests(known: &BTreeMap<String, ByName>, plan: &Plan) -> Option<Vec<Micros>> {
+/// The time of each of the plan's tests, or zero. `None` if no time is known.
+fn times_of_tests(known: &BTreeMap<String, ByKey>, plan: &Plan) -> Option<Vec<Micros>> {
     let times = times_by_file(known, &plan.files);
     let time = |file: usize, entry| times[file].get(&entry).copied().unwrap_or(0);
     let is_any_known = times.iter().any(|times| !times.is_empty());

@@ -17,14 +17,14 @@ use cwt_vm::compiler;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ByEntry, ByName, micros};
+use super::{ByEntry, ByKey, micros};
 
 /// By runner, and then by the label of a file.
-pub type Times = BTreeMap<Identity, BTreeMap<String, ByName>>;
+pub type Times = BTreeMap<Identity, BTreeMap<String, ByKey>>;
 
 /// The part of an identity that says which runner it is, on whichever system.
 pub fn runner_of(identity: &Identity) -> Identity {
-    Identity { suite: String::new(), platform: String::new(), ..identity.clone() }
+    Identity { platform: String::new(), ..identity.of_runner() }
 }
 
 /// The one kind of note that is needed here.
@@ -95,7 +95,7 @@ pub fn read(report: &mut dyn BufRead) -> Result<Times, String> {
 }
 
 impl Reader {
-    /// Gives nothing if the line does not fit.
+    /// `None` means that the line does not fit.
     fn take(&mut self, line: &str) -> Option<()> {
         if line.is_empty() {
             return Some(());
@@ -133,12 +133,12 @@ impl Reader {
     }
 
     fn take_note(&mut self, text: &str) -> Option<()> {
-        let (VERSION, Note { run }) = serde_json::from_slice(text.as_bytes()).ok()? else { return None };
+        let (1..=VERSION, Note { run }) = serde_json::from_slice(text.as_bytes()).ok()? else { return None };
         self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: Vec::new() }));
         Some(())
     }
 
-    /// A report knows scenarios by their lines, so its own copies of the features are parsed for the names.
+    /// A report knows scenarios by their lines, so its own copies of the features are parsed for the keys.
     fn times(&self) -> Option<Times> {
         let mut all = Times::new();
         for Run { plan, times } in self.runs.iter().filter(|run| !run.plan.is_dry_run) {
@@ -158,14 +158,14 @@ impl Reader {
                 let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
                 let known = all.entry(runner_of(identity)).or_default().entry(file.label()).or_default();
                 // A merged report has a file twice if it has run on two systems, or was edited between two runs.
-                let mut by_entry: ByEntry = known.by_entry(&file.entries);
+                let mut by_entry: ByEntry = known.by_entry(&file);
                 lines.sort();
                 for ((_, case), taken) in times {
                     let line = lines.get(*case)?;
                     let entry = file.entries.binary_search_by_key(line, |entry| entry.header.location.line).ok()?;
                     by_entry.insert(entry, micros(*taken));
                 }
-                *known = ByName::of(&by_entry, &file.entries);
+                *known = ByKey::of(&by_entry, &file);
             }
         }
         Some(all)

@@ -1,18 +1,18 @@
 //! `--shard I/N --durations FILE`
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::BufReader;
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_plan::{FeatureFile, Identity, Plan, Policy};
 use cwt_project::options::Options;
-use cwt_project::workspace::{Workspace, fingerprint, program_name};
+use cwt_project::workspace::{Workspace, program_name};
 use cwt_results::ledger::LONG_TRY;
 
 use super::balance::balance;
 use super::report::{self, Times};
-use super::{ByName, Micros, micros, times_by_file, times_of_tests};
+use super::{ByKey, Micros, micros, times_by_file, times_of_tests};
 
 /// The times of an earlier run, as one runner sees them.
 pub struct ShardTimes {
@@ -21,7 +21,7 @@ pub struct ShardTimes {
 }
 
 impl ShardTimes {
-    /// Gives nothing unless both flags are given. A team's settings may name a file that only CI has.
+    /// `None` unless both flags are given. A team's settings may name a file that only CI has.
     pub fn read(options: &Options, workspace: &Workspace, runner: &str) -> Result<Option<Self>, Diagnostic> {
         let Some(path) = find(options, workspace).filter(|_| options.shard.is_some()) else { return Ok(None) };
         let file = File::open(&path).map_err(|error| format!("cannot be read: {error}"));
@@ -37,13 +37,7 @@ impl ShardTimes {
         Ok(Some(Self { times, runner }))
     }
 
-    /// Shards fit together only if this is the same in all.
-    pub fn fingerprint(&self) -> String {
-        let runners: Vec<_> = self.times.iter().collect();
-        fingerprint(&serde_json::to_string(&runners).expect("names and numbers can be written"))
-    }
-
-    /// The shard, from 1, of each scenario, which is given by its file and entry. Gives nothing if none of them has a time.
+    /// The shard, from 1, of each scenario, which is given by its file and entry. `None` if none of them has a time.
     ///
     /// The report's other runners and targets are dealt along with these, as they will deal themselves. Otherwise each
     /// would put its longest scenario in the first shard.
@@ -74,7 +68,7 @@ impl ShardTimes {
         Some(shards)
     }
 
-    /// The time of each of the plan's tests, or zero if it is quick or unknown. Gives nothing if the runner is unknown.
+    /// The time of each of the plan's tests, or zero if it is quick or unknown. `None` if the runner is unknown.
     pub fn recall(&self, plan: &Plan) -> Option<Vec<Micros>> {
         let mut times = times_of_tests(self.times.get(&self.runner)?, plan)?;
         times.iter_mut().filter(|time| **time < micros(LONG_TRY)).for_each(|time| *time = 0);
@@ -83,22 +77,8 @@ impl ShardTimes {
 
     fn times_of(&self, is_wanted: impl Fn(&Identity) -> bool) -> Vec<Micros> {
         let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
-        files.flat_map(|ByName(names)| names.values()).flat_map(|times| times.values().copied()).collect()
+        files.flat_map(|ByKey(times)| times).map(|(_, time)| *time).collect()
     }
-}
-
-/// Stands in for [`ShardTimes::fingerprint`] where each scenario is a process, which has no time to read a whole report.
-/// It is of the last line, which has the run's random id and the time of its end.
-pub fn fingerprint_for_nextest(options: &Options, workspace: &Workspace) -> Option<String> {
-    /// Enough for the end of that line.
-    const TAIL_BYTES: u64 = 4096;
-    let read = |path| -> io::Result<_> {
-        let (mut file, mut tail) = (File::open(path)?, Vec::new());
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-        file.read_to_end(&mut tail).map(|_| tail)
-    };
-    let tail = read(find(options, workspace)?).unwrap_or_default();
-    Some(fingerprint(String::from_utf8_lossy(&tail).trim_end().lines().next_back().unwrap_or_default()))
 }
 
 fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {

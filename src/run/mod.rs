@@ -146,7 +146,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     if termination::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
         cwt_os::platform::kill_descendants(clock.now());
     }
-    cwt_results::update::conclude(&mut ledger, &plan, &paths, options, termination::is_signalled());
+    ledger.conclude_updates(&plan, &paths, options, termination::is_signalled());
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list
         && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)

@@ -12,8 +12,7 @@ use cwt_plan::{Plan, PlannedSuite};
 use cwt_project::options::{Options, Order, Task};
 use cwt_project::records::RunnerRecord;
 use cwt_project::start::Start;
-use cwt_project::store::{self, Store};
-use cwt_project::workspace::{Workspace, fingerprint, program_name};
+use cwt_project::workspace::Workspace;
 use cwt_reports::Subject;
 use cwt_vm::{Program, Resolver};
 
@@ -110,7 +109,10 @@ impl Loader<'_> {
         }
 
         compile::add_tests(&mut plan, &selection.chosen, options);
-        provenance::add(&mut plan, options, workspace, runner, shard_times.as_ref());
+        provenance::add(&mut plan, &selection.unsharded, runner, workspace, options);
+        if is_partial {
+            plan.whole.doubts.insert("`cargo cwt watch` has run only what a save has changed".to_owned());
+        }
         let programs = match options.task {
             Task::List => Vec::new(),
             _ => compile::compile(&mut plan, &selection.chosen, readings.programs, &resolvers, options.thread_count()),
@@ -129,7 +131,7 @@ impl Loader<'_> {
             workspace: Arc::clone(workspace),
             paths,
             failed_list,
-            history: self.history(),
+            history: self.speaks_for_runner().then(|| History::of(workspace, runner)),
             shard_times,
             reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
             notes,
@@ -154,12 +156,6 @@ impl Loader<'_> {
     /// Whether the run is about all of the runner's scenarios, and not one of nextest's or a step's own.
     fn speaks_for_runner(&self) -> bool {
         !matches!(self.options.start, Start::NextestTest(_) | Start::Nested)
-    }
-
-    fn history(&self) -> Option<History> {
-        let program = format!("{}-{}", program_name(), fingerprint(self.runner));
-        let file = Store::of_this_program().file_of_target(&program, &self.workspace.root, store::DURATIONS);
-        self.speaks_for_runner().then_some(History { path: file.path })
     }
 
     fn record(&self, selection: &Selection) {

@@ -11,6 +11,7 @@ mod filters;
 mod find;
 mod last_failures;
 mod lines;
+mod listings;
 mod load;
 mod other_targets;
 mod provenance;

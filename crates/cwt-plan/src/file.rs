@@ -8,13 +8,15 @@ use cwt_core::plan::Case;
 use cwt_core::source::Source;
 use cwt_vm::compiler::ScenarioEntry;
 
+use crate::key::{self, ScenarioKey};
 use crate::names;
 
+/// A feature file as one suite has it.
 pub struct FeatureFile {
     /// Its place in [`Plan::suites`](crate::Plan::suites).
     pub suite: usize,
-    /// `NAME::` if its suite has a name.
-    prefix: String,
+    suite_name: String,
+    /// Its path and its text.
     pub source: Arc<Source>,
     document: OnceLock<Document>,
     /// The heading of the feature, and then of each rule, as [`ScenarioEntry::section`] counts them.
@@ -27,10 +29,11 @@ pub struct FeatureFile {
 }
 
 impl FeatureFile {
+    /// A file with nothing selected, in a first suite that has no name.
     pub fn new(document: Document, entries: Vec<ScenarioEntry>) -> Self {
         Self {
             suite: 0,
-            prefix: String::new(),
+            suite_name: String::new(),
             source: Arc::clone(&document.source),
             sections: document.sections().map(|section| section.title.clone()).collect(),
             document: document.into(),
@@ -42,8 +45,7 @@ impl FeatureFile {
 
     /// Gives the file to the suite that has this place and this name.
     pub fn in_suite(self, suite: usize, name: &str) -> Self {
-        let prefix = if name.is_empty() { String::new() } else { format!("{name}::") };
-        Self { suite, prefix, names: OnceLock::new(), ..self }
+        Self { suite, suite_name: name.to_owned(), names: OnceLock::new(), ..self }
     }
 
     /// The syntax tree, which is parsed again if it has been dropped. What every run does must not ask for it.
@@ -58,12 +60,17 @@ impl FeatureFile {
 
     /// `[SUITE::]PATH`, which no other file of the plan has.
     pub fn label(&self) -> String {
-        format!("{}{}", self.prefix, self.source.path)
+        names::label(&self.suite_name, &self.source.path)
     }
 
     /// The test name of each entry. A plain run needs none.
     pub fn names(&self) -> &[String] {
         self.names.get_or_init(|| names::unique_names(&self.label(), &self.entries))
+    }
+
+    /// The key of each entry. This may have to parse the file again: see [`document`](Self::document).
+    pub fn keys(&self) -> Vec<ScenarioKey> {
+        key::keys(self.document(), &self.entries)
     }
 
     /// The feature's name.

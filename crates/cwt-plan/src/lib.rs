@@ -1,15 +1,12 @@
 //! What a run is going to do, as plain data. It is all that the dispatcher and the reports know of a suite.
 
-#![expect(
-    missing_docs,
-    reason = "items are public for cwt's other crates, and have a comment where the name is not enough"
-)]
-
 pub mod names;
 
 mod file;
 mod identity;
+mod key;
 mod policy;
+mod whole;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,9 +18,12 @@ use cwt_vm::compiler::Origin;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::FeatureFile;
-pub use self::identity::{Identity, Part, Provenance, Stop};
+pub use self::identity::{Identity, Provenance};
+pub use self::key::ScenarioKey;
 pub use self::policy::Policy;
+pub use self::whole::{Selection, Whole};
 
+/// The features, the definitions and the selected scenarios of one run.
 #[derive(Default)]
 pub struct Plan {
     /// The name of the package's folder.
@@ -32,10 +32,13 @@ pub struct Plan {
     pub started: Duration,
     /// A plan that has been loaded has at least one.
     pub suites: Vec<PlannedSuite>,
+    /// Each feature file, once for each suite that has it.
     pub files: Vec<FeatureFile>,
     /// The selected scenarios, in the order of the reports.
     pub tests: Vec<Test>,
+    /// How many scenarios of these files are not selected.
     pub filtered_out: usize,
+    /// The errors and warnings that are known before anything runs.
     pub problems: Vec<Diagnostic>,
     /// Whether a problem is such that nothing may run. A lost step fails the run, but the other scenarios still run.
     pub is_broken: bool,
@@ -43,6 +46,8 @@ pub struct Plan {
     pub is_dry_run: bool,
     /// Whether it is no surprise if every scenario is skipped.
     pub is_meant_to_skip: bool,
+    /// What the run is a part of. Empty unless its results may end up in a Messages report.
+    pub whole: Whole,
 }
 
 /// A set of definitions that some of the plan's files are run with.
@@ -55,6 +60,7 @@ pub struct PlannedSuite {
     /// The way from the workspace's root to the folder that its files' paths start from, as `crates/shop`.
     /// Empty at the root, and in a run that has no report to ask for it.
     pub folder: String,
+    /// Its steps, hooks and parameter types.
     pub table: Arc<StepTable>,
     /// Only a run whose results are saved has it.
     pub provenance: Option<Provenance>,
@@ -63,6 +69,7 @@ pub struct PlannedSuite {
 /// Where a scenario is in a plan.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct ScenarioId {
+    /// Its place in [`Plan::files`].
     pub file: usize,
     /// Its place among all the scenarios of its file.
     pub entry: usize,
@@ -72,13 +79,16 @@ pub struct ScenarioId {
 
 /// One scenario that has been selected.
 pub struct Test {
+    /// Where it is.
     pub id: ScenarioId,
+    /// How it is run.
     pub policy: Arc<Policy>,
     /// Whether it is only counted, and not run.
     pub is_ignored: bool,
 }
 
 impl Plan {
+    /// A test's hooks and steps.
     pub fn case(&self, test: &Test) -> &Case {
         &self.files[test.id.file].cases[test.id.case]
     }
@@ -106,6 +116,7 @@ impl Plan {
 }
 
 impl PlannedSuite {
+    /// `None` unless the run's results are saved.
     pub fn identity(&self) -> Option<&Identity> {
         self.provenance.as_ref().map(|provenance| &provenance.identity)
     }

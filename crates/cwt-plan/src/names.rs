@@ -3,6 +3,11 @@
 use cwt_project::features::is_feature_name;
 pub use cwt_vm::names::unique_names;
 
+/// `[SUITE::]PATH`. A suite without a name adds nothing.
+pub fn label(suite: &str, path: &str) -> String {
+    if suite.is_empty() { path.to_owned() } else { format!("{suite}::{path}") }
+}
+
 /// The PATH of `PATH::SCENARIO NAME`.
 pub fn file_of_test(name: &str) -> Option<&str> {
     name.match_indices("::").map(|(at, _)| &name[..at]).find(|path| is_feature_name(path))

@@ -8,15 +8,21 @@ use cwt_core::gherkin::policy_tag::PolicyTag;
 use cwt_project::options::Options;
 use serde::{Deserialize, Serialize};
 
+/// What a scenario's tags and the run's flags ask for.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Policy {
+    /// Whether it has `@ignore`. The flags may still have it run.
     pub has_ignore_tag: bool,
     /// The reason in its `@expect-fail` tag, which may be empty.
     pub expected_failure: Option<String>,
+    /// Whether it must run alone.
     pub is_serial: bool,
+    /// The names in its `@lock` tags.
     pub locks: BTreeSet<String>,
+    /// `None` means that it has no time limit.
     pub timeout: Option<Duration>,
+    /// How many more tries it gets after a failure.
     pub retries: u32,
 }
 

@@ -33,6 +33,8 @@ pub const STEPS: Format = Format { name: "steps.json", version: 2 };
 pub const BEGUN: Format = Format { name: "begun", version: 1 };
 /// The folder in which the keepers of hosted fixtures meet their tests.
 pub const HOSTED: Format = Format { name: "hosted", version: 1 };
+/// The folder in which the listings of each nextest run leave what they have selected.
+pub const LISTINGS: Format = Format { name: "listings", version: 1 };
 /// The folder with the locks of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
 

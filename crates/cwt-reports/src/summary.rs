@@ -32,6 +32,8 @@ pub enum FaultKind {
     RunHook,
     /// It has been an event, though one that Cucumber's formats have no place for.
     RunFixture,
+    /// Merged files lack proof. It is not saved, since a later merge may have the rest.
+    Gap,
     Other,
 }
 
@@ -72,6 +74,7 @@ impl Summary {
                 }
                 Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
                 Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
+                Fault::Gap(text) => fault(FaultKind::Gap, text.clone()),
                 Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
             });
         }
@@ -118,6 +121,7 @@ impl Summary {
             is_success: self.is_success(),
             is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
             faults: faults.map(|fault| fault.text.clone()).collect(),
+            has_gaps: self.faults.iter().any(|fault| fault.kind == FaultKind::Gap),
             problems: SavedProblem::all(&self.problems),
             updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
         }

@@ -1,16 +1,17 @@
 //! What has become of each scenario, and the one verdict that follows from it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use cwt_core::diagnostic::Diagnostic;
+use cwt_core::diagnostic::{Diagnostic, Kind};
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::Action;
+use cwt_plan::Plan;
+use cwt_project::options::Options;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{ActionResult, Attempt};
-use crate::update::{Findings, Updates};
-
-pub const ALL_SKIPPED: &str = "every scenario was skipped or ignored";
+use crate::update::{self, Findings, Updates};
 
 /// The time of a quicker scenario is not worth remembering.
 pub const LONG_TRY: Duration = Duration::from_millis(10);
@@ -18,8 +19,11 @@ pub const LONG_TRY: Duration = Duration::from_millis(10);
 /// The process's exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
+    /// Every scenario has its proof, and nothing else is wrong.
     Success = 0,
+    /// A scenario has failed or has not run, or there is a fault.
     Failure = 1,
+    /// The flags, the settings, the features or the definitions have an error.
     BadInput = 2,
     /// As a shell reports SIGINT.
     Interrupted = 130,
@@ -32,10 +36,12 @@ pub enum Exit {
 pub struct Tally([usize; 8]);
 
 impl Tally {
+    /// How many have this status.
     pub fn count(&self, status: Status) -> usize {
         self.0[status as usize]
     }
 
+    /// How many there are.
     pub fn total(&self) -> usize {
         self.0.iter().sum()
     }
@@ -47,6 +53,7 @@ impl Tally {
         all.into_iter().map(|status| (status, self.count(status))).filter(|(_, count)| *count > 0)
     }
 
+    /// How many have a status that fails the run.
     pub fn failures(&self) -> usize {
         self.parts().filter(|(status, _)| status.is_failure()).map(|(_, count)| count).sum()
     }
@@ -69,23 +76,36 @@ impl std::ops::Add for Tally {
 #[derive(Debug, Clone)]
 pub enum Fault {
     /// A run hook, or the drop of a shared fixture.
-    RunHook { suite: usize, result: ActionResult },
+    RunHook {
+        /// Its place in the plan.
+        suite: usize,
+        /// How it has failed.
+        result: ActionResult,
+    },
     /// A panic or a failed check on a thread that is no step's own.
     Stray(Detail),
     /// A process has ended where it must not, or in a way that it must not.
     Crash(String),
+    /// Merged files do not prove that they make a whole. A later merge judges that anew, since it may have more files.
+    Gap(String),
     /// A signal has come.
     Interrupted,
 }
 
+/// The results of one run, from which alone its exit status follows.
 #[derive(Debug)]
 pub struct Ledger {
     /// A line for each selected scenario. It has no status until the scenario has ended.
     lines: Vec<Option<Status>>,
+    /// Whether the user has accepted that some scenarios have not run.
+    is_partial: bool,
+    /// The scenarios that have ended.
     pub scenarios: Tally,
+    /// The steps of their last tries.
     pub steps: Tally,
     /// The position and the time of each scenario whose last try was not quick.
     pub long_tries: Vec<(usize, Duration)>,
+    /// What has failed outside the scenarios.
     pub faults: Vec<Fault>,
     /// Errors and warnings: those of the plan, then those that have arisen in the run.
     pub problems: Vec<Diagnostic>,
@@ -95,15 +115,18 @@ pub struct Ledger {
     pub is_output_closed: bool,
     /// Whether a blocked thread has been left behind, with whatever it has started.
     pub has_abandoned: bool,
-    /// What has come of comparing tables and doc strings, and then what `--update` has made of it.
+    /// What has come of comparing tables and doc strings.
     pub findings: Findings,
+    /// What `--update` has made of the findings.
     pub updates: Updates,
 }
 
 impl Ledger {
+    /// A ledger for this many scenarios, none of which has run.
     pub fn new(scenarios: usize, problems: Vec<Diagnostic>) -> Self {
         Self {
             lines: vec![None; scenarios],
+            is_partial: false,
             scenarios: Tally::default(),
             steps: Tally::default(),
             long_tries: Vec::new(),
@@ -132,17 +155,45 @@ impl Ledger {
         }
     }
 
+    /// Enters those that have failed.
     pub fn enter_run_hooks(&mut self, suite: usize, hooks: &Attempt) {
         let failed = hooks.actions.iter().filter(|result| result.outcome.status.is_failure());
         self.faults.extend(failed.cloned().map(|result| Fault::RunHook { suite, result }));
     }
 
+    /// Acts on the findings, if the options ask for that. `paths` has the real path of each file of the plan.
+    pub fn conclude_updates(&mut self, plan: &Plan, paths: &[PathBuf], options: &Options, is_signalled: bool) {
+        let mut findings = std::mem::take(&mut self.findings);
+        if !options.execution.update {
+            self.updates.is_suggested = findings.suggests_update() && !options.start.is_nested();
+            return;
+        }
+        for fault in &self.faults {
+            if let Fault::Stray(detail) = fault {
+                findings.enter_stray(plan, detail);
+            }
+        }
+        self.updates = update::carry_out(findings, plan, paths, self.faults.is_empty() && !is_signalled);
+    }
+
+    /// Adds a warning if no scenario has done anything.
     pub fn warn_if_all_skipped(&mut self) {
         if self.scenarios.skips() == self.lines.len().max(1) {
-            self.problems.push(Diagnostic::warning(ALL_SKIPPED));
+            self.problems.push(Diagnostic::warning("every scenario was skipped or ignored").of_kind(Kind::AllSkipped));
         }
     }
 
+    /// Accepts that these things are missing, and that scenarios have not run, with a warning for each.
+    pub fn accept_partial(&mut self, mut missing: Vec<String>) {
+        self.is_partial = true;
+        if missing.is_empty() && self.not_run() > 0 {
+            missing.push(format!("{} of {} scenarios have not run", self.not_run(), self.lines.len()));
+        }
+        let warning = |what| Diagnostic::warning(format!("the result is partial: {what}")).of_kind(Kind::Partial);
+        self.problems.extend(missing.iter().map(warning));
+    }
+
+    /// Enters that the run was interrupted.
     pub fn enter_signal(&mut self) {
         if !self.is_interrupted() {
             self.faults.push(Fault::Interrupted);
@@ -153,11 +204,12 @@ impl Ledger {
         self.faults.iter().any(|fault| matches!(fault, Fault::Interrupted))
     }
 
-    /// The status of each scenario, or nothing if it has not run.
+    /// The status of each scenario, or `None` if it has not run.
     pub fn lines(&self) -> &[Option<Status>] {
         &self.lines
     }
 
+    /// How many scenarios have no status.
     pub fn not_run(&self) -> usize {
         self.lines.len() - self.scenarios.total()
     }
@@ -167,6 +219,7 @@ impl Ledger {
     pub fn verdict(&self) -> Exit {
         let is_proved = |line: &Option<Status>| {
             matches!(line, Some(Status::Passed | Status::Skipped | Status::Ignored | Status::FailedAsExpected))
+                || (line.is_none() && self.is_partial)
         };
         match () {
             () if self.is_interrupted() => Exit::Interrupted,

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 /// All times of a run count from its start.
 #[derive(Debug, Clone, Copy)]
 pub struct Clock {
+    /// When it was set.
     pub set_at: Instant,
     set_to: Duration,
 }
@@ -22,6 +23,7 @@ impl Clock {
         Self { set_at: Instant::now(), set_to }
     }
 
+    /// The time since the run's start.
     pub fn now(&self) -> Duration {
         self.set_to + self.set_at.elapsed()
     }
@@ -30,18 +32,25 @@ impl Clock {
 /// One hook, step or teardown, as it went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ActionResult {
+    /// Which it is.
     pub action: Action,
+    /// As time since the run's start.
     pub started: Duration,
+    /// As time since the run's start.
     pub ended: Duration,
+    /// Its status, and the reasons for it.
     pub outcome: Outcome,
+    /// What it has attached or logged.
     pub attachments: Vec<Attached>,
 }
 
 impl ActionResult {
+    /// An action that takes no time.
     pub fn new(action: Action, status: Status, now: Duration) -> Self {
         Self { action, started: now, ended: now, outcome: Outcome::of(status), attachments: Vec::new() }
     }
 
+    /// How long it took.
     pub fn duration(&self) -> Duration {
         self.ended.saturating_sub(self.started)
     }
@@ -52,12 +61,17 @@ impl ActionResult {
 pub struct Attempt {
     /// How many tries came before.
     pub number: u32,
+    /// The number of its worker, from 1, or 0 if it had none.
     pub worker: usize,
+    /// As time since the run's start.
     pub started: Duration,
+    /// When its latest action ended.
     pub ended: Duration,
     /// The actions that have ended.
     pub actions: Vec<ActionResult>,
+    /// The action that has started and not ended.
     pub running: Option<ActionResult>,
+    /// The worst status of its actions, unless it has been [judged](Self::judge).
     pub status: Status,
     /// What was printed under `--isolate`, and `tracing` events.
     pub output: String,
@@ -66,6 +80,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
+    /// A first try in which nothing has happened yet.
     pub fn new(now: Duration) -> Self {
         Self {
             number: 0,
@@ -87,6 +102,7 @@ impl Attempt {
         attempt
     }
 
+    /// Enters one of an engine's events.
     pub fn record(&mut self, event: Event, clock: &Clock) {
         match event {
             // Next to nothing happens between two actions, and the clock is slow to read.
@@ -105,6 +121,7 @@ impl Attempt {
         }
     }
 
+    /// Ends the running action, if there is one.
     pub fn end_action(&mut self, outcome: Outcome, now: Duration) {
         let Some(mut result) = self.running.take() else { return };
         if !outcome.is_passed() {
@@ -128,6 +145,7 @@ impl Attempt {
         }
     }
 
+    /// Adds what [`take_news`](Self::take_news) has given.
     pub fn extend(&mut self, mut news: Self) {
         if let Some(was_running) = self.running.take()
             && let Some(same) = news.actions.first_mut().or(news.running.as_mut())
@@ -146,6 +164,7 @@ impl Attempt {
         (self.running, self.ended, self.status) = (news.running, news.ended, self.status.max(news.status));
     }
 
+    /// How long it took.
     pub fn duration(&self) -> Duration {
         self.ended.saturating_sub(self.started)
     }

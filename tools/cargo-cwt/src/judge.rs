@@ -163,6 +163,7 @@ impl Run {
         }
         let exit = self.gather(targets).map(|(mut merged, reports)| {
             merged.ledger.problems.extend(emptiness);
+            crate::merge::name_targets(&mut merged, targets.iter().map(|target| &target.name).chain(not_started));
             not_started.iter().for_each(|name| blame(&mut merged, name, "has not run"));
             if is_interrupted {
                 merged.ledger.enter_signal();

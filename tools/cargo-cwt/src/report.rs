@@ -13,12 +13,15 @@ pub struct Arguments {
     /// Write message, junit, json, html or usage; FILE - is stdout
     #[arg(long = "report", value_name = "KIND:FILE")]
     reports: Vec<String>,
+    /// Pass although the files do not prove that every selected scenario of every target has run
+    #[arg(long)]
+    partial: bool,
     /// Whether the summary is in colour
     #[arg(long, value_name = "WHEN", default_value_t)]
     color: ColorChoice,
 }
 
-pub fn run(Arguments { files, reports, color }: Arguments) -> ExitCode {
+pub fn run(Arguments { files, reports, partial, color }: Arguments) -> ExitCode {
     let color = (color != ColorChoice::Auto).then_some(color == ColorChoice::Always);
-    crate::merge::report(&files, &reports, color).into()
+    crate::merge::report(&files, &reports, partial, color).into()
 }

@@ -54,9 +54,9 @@ impl Console {
         }
         self.failures.write(out, palette);
         let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
-        if count(&[FaultKind::Other]) > 0 {
+        if count(&[FaultKind::Other, FaultKind::Gap]) > 0 {
             let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
-            for fault in summary.faults.iter().filter(|fault| fault.kind == FaultKind::Other) {
+            for fault in summary.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Other | FaultKind::Gap)) {
                 let _ = writeln!(out, "  {}", red(&visible(&fault.text).replace('\n', "\n    ")));
             }
             out.push('\n');

@@ -93,7 +93,7 @@ impl Report for Html {
             .problems
             .iter()
             .map(|problem| data::Problem { text: problem_text::render(problem, false), is_error: problem.is_error() });
-        let faults = (summary.faults.iter().filter(|fault| fault.kind == FaultKind::Other))
+        let faults = (summary.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Other | FaultKind::Gap)))
             .map(|fault| data::Problem { text: fault.text.clone(), is_error: true });
         let run = data::Run {
             title: &self.title,

@@ -141,7 +141,7 @@ impl Report for Messages {
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
         let ending = summary.saved();
         let errors = ending.problems.iter().filter(|problem| problem.is_error).count();
-        if ending.is_interrupted || !ending.faults.is_empty() || errors > self.planned_errors {
+        if ending.is_interrupted || ending.has_gaps || !ending.faults.is_empty() || errors > self.planned_errors {
             self.note(&Note::Ending(ending), out)?;
         }
         // A failed run hook has a message of its own.

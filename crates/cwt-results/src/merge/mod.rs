@@ -1,19 +1,20 @@
 //! Makes one run of many saved ones: one plan, the tries of each of its scenarios, and one ledger.
 
-mod gathering;
-mod lanes;
+mod builder;
+mod cases;
 mod owners;
 mod retries;
+mod timeline;
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use cwt_core::diagnostic::Diagnostic;
+use cwt_core::diagnostic::{Diagnostic, Kind};
 
-use self::gathering::Gathering;
+use self::builder::PlanBuilder;
 use self::owners::Owners;
-use crate::ledger::{ALL_SKIPPED, Fault, Ledger};
+use crate::ledger::{Fault, Ledger};
 use crate::record::Attempt;
 use crate::saved::{RunHooks, SavedPlan, SavedRun, Stream};
 use cwt_plan::Plan;
@@ -37,11 +38,11 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     // Which try is the later one must not depend on how a shell sorts the names of files.
     runs.sort_by_key(|(_, run)| run.plan.started);
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let mut gathering = Gathering::new(runs.first().map_or_else(now, |(_, run)| run.plan.started));
+    let mut builder = PlanBuilder::new(runs.first().map_or_else(now, |(_, run)| run.plan.started));
     for (stream, run) in &runs {
-        gathering.add(stream, run).ok_or_else(|| damaged(&stream.name))?;
+        builder.add(stream, run).ok_or_else(|| damaged(&stream.name))?;
     }
-    let (mut plan, attempts, run_hooks) = gathering.finish(runs.len() > 1);
+    let (mut plan, attempts, run_hooks) = builder.finish(runs.len() > 1);
     let titles: BTreeSet<_> = runs.iter().map(|(_, run)| run.plan.title.as_str()).collect();
     plan.title = titles.into_iter().collect::<Vec<_>>().join(", ");
     plan.problems = problems(streams);
@@ -64,7 +65,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
             ledger.enter_signal();
         }
     }
-    if !plan.is_meant_to_skip && !plan.problems.iter().any(|problem| problem.message == ALL_SKIPPED) {
+    if !plan.is_meant_to_skip && !plan.problems.iter().any(|problem| problem.kind == Kind::AllSkipped) {
         ledger.warn_if_all_skipped();
     }
 
@@ -88,7 +89,8 @@ fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
         problems.extend(new.map(|problem| problem.restore(&stream.sources)));
     }
     // That one shard has skipped all its scenarios says nothing about the whole.
-    problems.retain(|problem| problem.is_error() || problem.message != ALL_SKIPPED);
+    problems.retain(|problem| problem.is_error() || problem.kind != Kind::AllSkipped);
+    problems.retain(|problem| problem.kind != Kind::Partial);
     problems
 }
 
@@ -99,6 +101,7 @@ fn faults(stream: &Stream) -> Vec<String> {
         return vec![format!("{name} is cut off: its run has not finished")];
     };
     let is_explained = ending.is_interrupted
+        || ending.has_gaps
         || !ending.faults.is_empty()
         || ending.problems.iter().any(|problem| problem.is_error)
         || stream.runs.iter().any(shows_failure);

@@ -1,7 +1,6 @@
 //! What a later run of a scenario means for an earlier one.
 
 use cwt_core::outcome::{Cause, Detail, Status};
-use cwt_core::plan::Case;
 
 use crate::record::Attempt;
 
@@ -26,20 +25,4 @@ pub fn follow(mut tries: Vec<Attempt>, mut later: Vec<Attempt>) -> Vec<Attempt> 
     tries.append(&mut later);
     (0..).zip(&mut tries).for_each(|(number, attempt)| attempt.number = number);
     tries
-}
-
-/// A try at a scenario whose steps or hooks have changed since, as a try at the new one. It keeps its status, its
-/// reasons and what it has attached.
-pub fn carry_over(attempt: Attempt, case: &Case) -> Attempt {
-    let Attempt { actions, status, started, .. } = attempt;
-    let mut carried = Attempt { actions: Vec::new(), ..attempt };
-    carried.skip_rest(case, started);
-    carried.judge(status, Detail::new(Cause::Note, "this try was made before the feature or the definitions changed"));
-    if let Some(judgement) = carried.actions.last_mut() {
-        for mut result in actions {
-            judgement.outcome.details.append(&mut result.outcome.details);
-            judgement.attachments.append(&mut result.attachments);
-        }
-    }
-    carried
 }

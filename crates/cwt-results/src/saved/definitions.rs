@@ -10,51 +10,77 @@ use cwt_core::step_table::StepTable;
 use cwt_patterns::PatternSummary;
 use serde::{Deserialize, Serialize};
 
+/// One suite's definitions.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Definitions {
+    /// In the order of their numbers, and then those that the table has left out.
     pub steps: Vec<SavedStep>,
+    /// In the order of their numbers.
     pub hooks: Vec<SavedHook>,
+    /// The custom ones.
     pub parameter_types: Vec<SavedParameterType>,
 }
 
+/// A function or a type, and where it is.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedFunction {
+    /// Its name, without a path.
     pub name: String,
+    /// Its source file.
     pub file: String,
+    /// Its line in that file.
     pub line: u32,
+    /// The path of its module.
     pub module: String,
 }
 
+/// A step definition.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct SavedStep {
+    /// `None` means `#[step]`.
     pub keyword: Option<Keyword>,
+    /// As it is written.
     pub pattern: String,
+    /// Whether the pattern is a regex, and not a Cucumber Expression.
     pub is_regex: bool,
+    /// What answers the step.
     pub function: SavedFunction,
     /// Stacked attributes share it.
     pub function_number: usize,
+    /// For how long the step is tried again.
     pub within: Option<Duration>,
+    /// The function's parameters.
     pub signature: Vec<String>,
 }
 
+/// A hook.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct SavedHook {
+    /// When it runs.
     pub kind: HookKind,
+    /// The tag expression that limits it to some scenarios.
     pub tags: Option<String>,
+    /// The name that its attribute gives it.
     pub name: Option<String>,
+    /// What it calls.
     pub function: SavedFunction,
 }
 
+/// A custom parameter type.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct SavedParameterType {
+    /// What stands between the braces.
     pub name: String,
+    /// What it matches.
     pub regex: String,
+    /// Its doc comment.
     pub description: String,
     /// Its name is that of the Rust type.
     pub definition: SavedFunction,
 }
 
 impl Definitions {
+    /// What there is to store of a table.
     pub fn of(table: &StepTable) -> Self {
         let mut functions = std::collections::HashMap::new();
         let step = |step: &StepDefinition| {

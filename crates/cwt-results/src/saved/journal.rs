@@ -18,7 +18,7 @@ use super::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, source_id};
 use crate::record::Attempt;
 
 /// Any change to an [`Entry`], or to a type in one, needs a new version.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const EXTENSION: &str = "journal";
 
 /// What a journal starts with. It is written before anything runs.

@@ -8,22 +8,21 @@ pub mod journal;
 pub mod watch;
 
 mod definitions;
+mod glue;
 mod records;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cwt_core::plan::Match;
 use cwt_core::source::Source;
-use cwt_core::step_table::HookId;
-use cwt_project::workspace::fingerprint;
 
 pub use self::definitions::*;
+pub use self::glue::*;
 pub use self::records::*;
 use crate::record::Attempt;
 
 /// The version of the records, and of the [`Attempt`]s among them. A change that older files do not fit needs a new one.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// What has been read from one file.
 #[derive(Default)]
@@ -48,21 +47,12 @@ pub struct SavedRun {
     pub run_hooks: Vec<RunHooks>,
     /// The tries of each test.
     pub attempts: Vec<Vec<Attempt>>,
-    /// For each test, what its steps were matched with, if cwt's own matching would not give the same.
-    pub glue: Option<Vec<Glue>>,
 }
 
 pub struct RunHooks {
     pub suite: usize,
     pub is_after_scenarios: bool,
     pub hooks: Attempt,
-}
-
-#[derive(Clone, Default)]
-pub struct Glue {
-    pub before: Vec<HookId>,
-    pub steps: Vec<Vec<Match>>,
-    pub after: Vec<HookId>,
 }
 
 impl Stream {
@@ -76,15 +66,10 @@ impl Stream {
 impl SavedRun {
     pub fn new(plan: SavedPlan, definitions: Vec<Arc<Definitions>>) -> Self {
         let attempts = vec![Vec::new(); plan.tests.len()];
-        Self { plan, definitions, has_started: false, run_hooks: Vec::new(), attempts, glue: None }
+        Self { plan, definitions, has_started: false, run_hooks: Vec::new(), attempts }
     }
 
     pub fn add_run_hooks(&mut self, suite: usize, hooks: Attempt) {
         self.run_hooks.push(RunHooks { suite, is_after_scenarios: self.has_started, hooks });
     }
-}
-
-/// It depends only on the file's path and text, so it is the same in every shard.
-pub fn source_id(source: &Source) -> String {
-    fingerprint(&format!("{}\n{}", source.path, source.text))
 }

@@ -7,7 +7,7 @@ use cwt_core::edit::Value;
 use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_core::plan::Action;
 
-use super::Reason;
+use super::reason::Reason;
 use crate::record::Attempt;
 use cwt_plan::{Plan, ScenarioId, Test};
 

@@ -14,15 +14,13 @@ use std::sync::{Arc, Mutex};
 
 use cwt_core::edit::Editor;
 use cwt_core::lock;
-use cwt_project::options::Options;
+use cwt_plan::Plan;
 use cwt_vm::Resolver;
 
 use self::decide::Judge;
 use self::findings::FileFindings;
 pub use self::findings::Findings;
 pub use self::reason::Reason;
-use crate::ledger::{Fault, Ledger};
-use cwt_plan::Plan;
 
 /// The arguments that earlier runs of this process have compared, each as its file and its position among that file's
 /// arguments. Two runners that want different values would otherwise undo each other's work.
@@ -33,38 +31,33 @@ static COMPARED_EARLIER: Mutex<BTreeSet<(PathBuf, usize)>> = Mutex::new(BTreeSet
 pub struct Updates {
     /// Whether a comparison has failed in a run without `--update`.
     pub is_suggested: bool,
+    /// The tables and doc strings that were rewritten.
     pub updated: Vec<Place>,
+    /// Those that were not, and why.
     pub left: Vec<(Place, Reason)>,
 }
 
 /// A line of a feature file, as that file is after the update.
 #[derive(Debug, Clone)]
 pub struct Place {
+    /// As the reports show it.
     pub path: Arc<str>,
+    /// From 1.
     pub line: u32,
 }
 
-/// Acts on the ledger's findings, if the options ask for that. `paths` has the real path of each file of the plan.
-pub fn conclude(ledger: &mut Ledger, plan: &Plan, paths: &[PathBuf], options: &Options, is_signalled: bool) {
-    let mut findings = std::mem::take(&mut ledger.findings);
-    if !options.execution.update {
-        ledger.updates.is_suggested = findings.suggests_update() && !options.start.is_nested();
-        return;
-    }
-    for fault in &ledger.faults {
-        if let Fault::Stray(detail) = fault {
-            findings.enter_stray(plan, detail);
-        }
-    }
-    let is_run_sound = ledger.faults.is_empty() && !is_signalled;
+/// Writes what is safe to write. `is_run_sound` says that nothing has failed outside the scenarios.
+pub(crate) fn carry_out(findings: Findings, plan: &Plan, paths: &[PathBuf], is_run_sound: bool) -> Updates {
+    let mut updates = Updates::default();
     let resolvers: Vec<_> = plan.suites.iter().map(|suite| Resolver::new(Arc::clone(&suite.table))).collect();
     let mut copies: BTreeMap<&PathBuf, Vec<usize>> = BTreeMap::new();
     paths.iter().enumerate().for_each(|(number, path)| copies.entry(path).or_default().push(number));
     for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {
         let path = &paths[*number];
         let file = FileUpdate { plan, copies: &copies[path], path, findings, is_run_sound };
-        file.carry_out(&resolvers, &mut ledger.updates);
+        file.carry_out(&resolvers, &mut updates);
     }
+    updates
 }
 
 struct FileUpdate<'a> {

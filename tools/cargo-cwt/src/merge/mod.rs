@@ -1,31 +1,36 @@
 //! Makes one run of Messages files, and writes its reports.
 
-mod gaps;
 mod messages;
-mod shards;
+mod proof;
 
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_plan::Identity;
 use cwt_project::features::is_feature_name;
 use cwt_project::options::{self, Format, Options, ReportKind};
-use cwt_reports::print_problems;
 use cwt_reports::replay::Replay;
+use cwt_reports::{print_notes, print_problems};
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::merge::{Merged, merge};
+use cwt_results::saved::Stream;
+
+use self::proof::Gap;
 
 /// The name of a report that goes to standard output.
 const STDOUT: &str = "-";
 
 /// Merges Messages files, writes the reports, each given as `KIND:FILE`, prints the summary and gives the exit status.
-pub fn report(files: &[PathBuf], reports: &[String], color: Option<bool>) -> u8 {
+pub fn report(files: &[PathBuf], reports: &[String], accepts_partial: bool, color: Option<bool>) -> u8 {
     let mut options = Options::default();
-    (options.format, options.color) = (Format::Terse, color);
+    options.format = Format::Terse;
+    options.color = color;
     let run = || {
         let reports = read_reports(reports)?;
-        let mut merged = merge_files(files).or_else(|problem| {
+        let mut merged = merge_files(files, accepts_partial).or_else(|problem| {
             // An earlier command's reports must not stay to speak for this one.
             let mut nothing = merge(&[])?;
             nothing.ledger.problems.push(problem);
@@ -45,30 +50,69 @@ fn real(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
-fn merge_files(files: &[PathBuf]) -> Result<Merged, Diagnostic> {
-    let (mut seen, mut streams) = (BTreeSet::new(), Vec::new());
+fn merge_files(files: &[PathBuf], accepts_partial: bool) -> Result<Merged, Diagnostic> {
+    let mut streams = read_files(files)?;
+    let dry_runs = remove_dry_runs(&mut streams);
+    let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
+    merged.ledger.faults.extend(dry_runs.into_iter().map(Fault::Crash));
+    let gaps = proof::gaps(&streams);
+    if accepts_partial {
+        merged.ledger.accept_partial(gaps.into_iter().map(|gap| gap.what).collect());
+    } else {
+        for Gap { what, help } in gaps {
+            let lines = [&what, &help, "to accept less than the whole, pass --partial"];
+            let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
+            merged.ledger.faults.push(Fault::Gap(lines.join("\n")));
+        }
+    }
+    if let names @ [_, ..] = &proof::with_less_proof(&streams)[..] {
+        print_notes(&[format!(
+            "a missing scenario or target may go unnoticed, since an earlier cwt or another Cucumber has written \
+             results in {}",
+            names.join(", ")
+        )]);
+    }
+    Ok(merged)
+}
+
+/// A file that is given twice, or a copy of one, counts once.
+fn read_files(files: &[PathBuf]) -> Result<Vec<Stream>, Diagnostic> {
+    let mut seen = BTreeSet::new();
+    let mut streams = Vec::new();
     for file in files {
         let name = file.display().to_string();
         let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
-        // A stream that is cut off may end inside a character.
-        let text = String::from_utf8_lossy(&bytes);
-        if text.is_empty() || seen.insert((text.len(), cwt_project::workspace::fingerprint(&text))) {
-            streams.push(messages::read(name, &text)?);
+        if bytes.is_empty() || seen.insert((bytes.len(), BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes))) {
+            streams.push(messages::read(&name, &mut &bytes[..])?);
         }
     }
-    let mut faults = gaps::remove_dry_runs(&mut streams);
-    faults.extend(shards::faults(&streams));
-    faults.extend(gaps::of_stopped_commands(&streams));
-    let mut merged = merge(&streams.iter().collect::<Vec<_>>())?;
-    merged.ledger.faults.extend(faults.into_iter().map(Fault::Crash));
-    // What is missing is a fault now, so the merged run is no part of anything.
-    merged
-        .plan
-        .suites
-        .iter_mut()
-        .flat_map(|suite| &mut suite.provenance)
-        .for_each(|it| (it.shard, it.stop) = (None, None));
-    Ok(merged)
+    Ok(streams)
+}
+
+/// Takes the dry runs out if there is a real one, and gives a fault for each.
+fn remove_dry_runs(streams: &mut Vec<Stream>) -> Vec<String> {
+    let is_real = |stream: &Stream| stream.runs.iter().any(|run| !run.plan.is_dry_run);
+    let Some(real) = streams.iter().find(|stream| is_real(stream)).map(|stream| stream.name.clone()) else {
+        return Vec::new();
+    };
+    let fault = |dry: Stream| format!("the runs do not fit: {} is a dry run, and {real} is not", dry.name);
+    streams.extract_if(.., |stream| !stream.runs.is_empty() && !is_real(stream)).map(fault).collect()
+}
+
+/// Has a command's Messages report say that these targets make the whole. Each is `PACKAGE::TARGET`.
+pub fn name_targets<'a>(merged: &mut Merged, targets: impl IntoIterator<Item = &'a String>) {
+    let whole = &mut merged.plan.whole;
+    // One command builds for one platform, which need not be the tool's own.
+    let platform = whole.selections.first().map(|selection| selection.runner.platform.clone()).unwrap_or_default();
+    for name in targets {
+        let (package, target) = name.split_once("::").unwrap_or(("", name));
+        whole.targets.insert(Identity {
+            package: package.to_owned(),
+            target: target.replace('-', "_"),
+            platform: platform.clone(),
+            ..Identity::default()
+        });
+    }
 }
 
 fn read_reports(values: &[String]) -> Result<Vec<(ReportKind, PathBuf)>, Diagnostic> {

@@ -7,7 +7,7 @@ use crate::saved::SavedRun;
 
 /// For each worker of the merged run, when it is free again.
 #[derive(Default)]
-pub struct Lanes(Vec<Duration>);
+pub struct Timeline(Vec<Duration>);
 
 /// Where one run's times and workers are in the merged run.
 pub struct Placement {
@@ -16,7 +16,7 @@ pub struct Placement {
     workers: Vec<(usize, usize)>,
 }
 
-impl Lanes {
+impl Timeline {
     /// Runs that overlap in time get different workers. They must come in the order of their starts.
     pub fn place(&mut self, run: &SavedRun, delay: Duration) -> Placement {
         let attempts = run.attempts.iter().flatten();
@@ -27,7 +27,7 @@ impl Lanes {
         // The first run keeps its numbers, also if one of its workers has had nothing to do.
         let gaps = if self.0.is_empty() { MAX_IDLE_WORKERS } else { 0 };
         let mut next = 0;
-        let mut take_lane = |worker: usize| {
+        let mut take_worker = |worker: usize| {
             next = next.max((worker - 1).min(gaps));
             while self.0.get(next).is_some_and(|free| *free > delay) {
                 next += 1;
@@ -37,7 +37,7 @@ impl Lanes {
             next += 1;
             (worker, next)
         };
-        Placement { delay, workers: own.into_iter().map(&mut take_lane).collect() }
+        Placement { delay, workers: own.into_iter().map(&mut take_worker).collect() }
     }
 }
 
@@ -46,7 +46,7 @@ const MAX_IDLE_WORKERS: usize = 1024;
 impl Placement {
     pub fn apply(&self, attempt: &Attempt) -> Attempt {
         let mut moved = attempt.clone();
-        moved.worker = self.workers.iter().find(|(own, _)| *own == attempt.worker).map_or(0, |(_, lane)| *lane);
+        moved.worker = self.workers.iter().find(|(own, _)| *own == attempt.worker).map_or(0, |(_, given)| *given);
         let actions = moved.actions.iter_mut().flat_map(|result| [&mut result.started, &mut result.ended]);
         for time in actions.chain([&mut moved.started, &mut moved.ended]) {
             *time = time.saturating_add(self.delay);

@@ -1,5 +1,6 @@
 //! Reads the messages of what has run.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -7,43 +8,76 @@ use base64::engine::general_purpose::STANDARD;
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
+use cwt_core::step_table::HookId;
 use cwt_reports::fields::time;
 use cwt_results::record::{ActionResult, Attempt};
+use cwt_results::saved::SavedRun;
 use serde_json::Value;
 
-use super::{Reader, TestCase};
+use super::glue::Ids;
+
+/// A `testCase`.
+struct TestCase {
+    /// That of its test in the plan.
+    position: usize,
+    /// What each of its test steps is, by id.
+    actions: HashMap<String, Action>,
+}
 
 /// A try or a run hook that has started.
-pub struct Running {
+struct Running {
     attempt: Attempt,
-    /// Nothing for a run hook.
+    /// `None` for a run hook.
     case: Option<Arc<TestCase>>,
     suite: usize,
 }
 
-impl Reader {
-    /// Passes over the kinds of message that are no results.
-    pub(super) fn take_result(&mut self, kind: &str, message: &Value) -> Option<()> {
-        let started = self.stream.runs.last().map(|run| run.plan.started);
+/// Puts each try and run hook together, and adds it to its run when it has finished.
+#[derive(Default)]
+pub struct Tries {
+    /// These two are by id.
+    cases: HashMap<String, Arc<TestCase>>,
+    running: HashMap<String, Running>,
+    /// The number, from 1, that each worker of another Cucumber gets.
+    workers: HashMap<String, usize>,
+    /// The position of the test whose try was the last to finish.
+    pub last_finished: Option<usize>,
+}
+
+impl Tries {
+    pub fn add_case(&mut self, id: &str, position: usize, actions: HashMap<String, Action>) {
+        self.cases.insert(id.to_owned(), Arc::new(TestCase { position, actions }));
+    }
+
+    pub fn have_all_finished(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    /// Passes over the kinds of message that are no results. `None` means that the message does not fit.
+    pub fn take(&mut self, kind: &str, message: &Value, ids: &Ids, run: Option<&mut SavedRun>) -> Option<()> {
+        let started = run.as_ref().map(|run| run.plan.started);
         let now = || Some(time(&message["timestamp"])?.saturating_sub(started?));
         let owner = || message["testCaseStartedId"].as_str().or(message["testRunHookStartedId"].as_str());
         match kind {
             "testRunHookStarted" => {
-                let (suite, hook) = self.hook(&message["hookId"])?;
+                let (suite, hook) = ids.find(&message["hookId"])?;
                 let mut attempt = Attempt::new(now()?);
-                attempt.running = Some(ActionResult::new(Action::Hook(hook), Status::Passed, now()?));
+                attempt.running = Some(ActionResult::new(Action::Hook(HookId(hook)), Status::Passed, now()?));
                 self.running.insert(message["id"].as_str()?.to_owned(), Running { attempt, case: None, suite });
             }
             "testRunHookFinished" => {
                 let Running { mut attempt, suite, .. } = self.running.remove(owner()?)?;
                 end_action(&mut attempt, &message["result"])?;
-                self.stream.runs.last_mut()?.add_run_hooks(suite, attempt);
+                run?.add_run_hooks(suite, attempt);
             }
             "testCaseStarted" => {
                 let case = Some(Arc::clone(self.cases.get(message["testCaseId"].as_str()?)?));
-                let worker = message["workerId"].as_str().map_or(0, |id| match &mut self.foreign {
-                    Some(foreign) => foreign.worker(id),
-                    None => id.parse().unwrap_or_default(),
+                let worker = message["workerId"].as_str().map_or(0, |id| match ids {
+                    Ids::Numbered => id.parse().unwrap_or_default(),
+                    Ids::Listed(_) => {
+                        let next = self.workers.len() + 1;
+                        *self.workers.entry(id.to_owned()).or_insert(next)
+                    }
                 });
                 let attempt = Attempt { worker, ..Attempt::new(now()?) };
                 self.running.insert(message["id"].as_str()?.to_owned(), Running { attempt, case, suite: 0 });
@@ -70,7 +104,7 @@ impl Reader {
                 if !actions.values().any(|action| matches!(action, Action::Step(_))) {
                     attempt.status = attempt.status.max(Status::Skipped);
                 }
-                let tries = self.stream.runs.last_mut()?.attempts.get_mut(*position)?;
+                let tries = run?.attempts.get_mut(*position)?;
                 tries.push(Attempt { number: tries.len() as u32, ended: now()?, ..attempt });
                 self.last_finished = Some(*position);
             }

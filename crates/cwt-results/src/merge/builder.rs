@@ -1,31 +1,41 @@
-//! Builds one plan from saved ones. The features are parsed and compiled again, so reports see what a live run has.
+//! Builds one plan from saved ones.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::gherkin;
-use cwt_core::plan::{Action, Case, Resolution};
+use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
-use cwt_vm::{Hooks, Resolver, compiler};
+use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, ScenarioId, ScenarioKey, Test};
+use cwt_vm::{Resolver, compiler};
 
-use super::lanes::Lanes;
+use super::cases::{self, fits};
 use super::retries;
+use super::timeline::Timeline;
 use crate::record::Attempt;
-use crate::saved::{Definitions, Glue, RunHooks, SavedRun, SavedSuite, Stream};
-use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, ScenarioId, Test};
+use crate::saved::{Definitions, RunHooks, SavedRun, SavedSuite, Stream};
 
-pub struct Gathering {
+/// A suite, and its iteration in a stress run. Only within one of these is a later result a retry.
+type Series = (Identity, Option<u32>);
+
+pub struct PlanBuilder {
     plan: Plan,
-    /// For each of the plan's suites.
-    definitions: Vec<(Arc<Definitions>, Resolver)>,
-    /// By suite and source id.
-    files: BTreeMap<(usize, String), usize>,
+    /// Each different set of definitions, with its table.
+    tables: Vec<(Arc<Definitions>, Arc<StepTable>)>,
+    /// The place of each suite in the plan, by its series and the place of its table.
+    suites: HashMap<(Series, usize), usize>,
+    /// The place of each file in the plan, by its suite and source id.
+    files: HashMap<(usize, String), usize>,
+    /// For each of the plan's files, the key of each entry.
+    keys: Vec<Vec<ScenarioKey>>,
     scenarios: Vec<Scenario>,
-    /// A scenario is known by its name, since an edit above it changes its line.
-    by_name: HashMap<(Identity, String), usize>,
+    /// The places in `scenarios`, by series, path and key. There are several if the hooks have changed between runs.
+    by_key: HashMap<(Series, Arc<str>, ScenarioKey), Vec<usize>>,
     run_hooks: Vec<RunHooks>,
-    lanes: Lanes,
+    timeline: Timeline,
+    /// It has no definitions, so it matches nothing.
+    no_matching: Resolver,
 }
 
 struct Scenario {
@@ -35,43 +45,54 @@ struct Scenario {
     attempts: Vec<Attempt>,
 }
 
-impl Gathering {
+impl Scenario {
+    /// Whether the tries of both can be shown as tries of one scenario.
+    fn has_hooks_of(&self, other: &Self) -> bool {
+        let is_either_untried = self.attempts.is_empty() || other.attempts.is_empty();
+        is_either_untried || (self.case.before == other.case.before && self.case.after == other.case.after)
+    }
+}
+
+impl PlanBuilder {
     pub fn new(started: Duration) -> Self {
         Self {
             plan: Plan { started, ..Plan::default() },
-            definitions: Vec::new(),
-            files: BTreeMap::new(),
+            tables: Vec::new(),
+            suites: HashMap::new(),
+            files: HashMap::new(),
+            keys: Vec::new(),
             scenarios: Vec::new(),
-            by_name: HashMap::new(),
+            by_key: HashMap::new(),
             run_hooks: Vec::new(),
-            lanes: Lanes::default(),
+            timeline: Timeline::default(),
+            no_matching: Resolver::new(Arc::default()),
         }
     }
 
-    /// Gives nothing if the run does not fit together.
+    /// Runs must come in the order of their starts. `None` means that this one does not fit its own features.
     pub fn add(&mut self, stream: &Stream, run: &SavedRun) -> Option<()> {
-        let placement = self.lanes.place(run, run.plan.started - self.plan.started);
+        self.plan.whole.add(&run.plan.whole);
+        let placement = self.timeline.place(run, run.plan.started - self.plan.started);
         let suites = run.plan.suites.iter().zip(&run.definitions);
         let suites: Vec<_> = suites.map(|(suite, definitions)| self.suite(suite, definitions)).collect();
         let file = |(suite, id): &(usize, String)| self.file(*suites.get(*suite)?, id, stream);
         let files = run.plan.files.iter().map(file).collect::<Option<Vec<_>>>()?;
-        for RunHooks { suite, is_after_scenarios, hooks } in &run.run_hooks {
-            let (suite, is_after_scenarios) = (*suites.get(*suite)?, *is_after_scenarios);
-            fits(hooks, &self.plan.suites[suite].table, 0).then_some(())?;
-            self.run_hooks.push(RunHooks { suite, is_after_scenarios, hooks: placement.apply(hooks) });
+        for saved in &run.run_hooks {
+            let suite = *suites.get(saved.suite)?;
+            let hooks = self.plan.suites[suite].table.hooks.len();
+            fits(&saved.hooks, 0, |hook| (hook.0 as usize) < hooks).then_some(())?;
+            self.run_hooks.push(RunHooks { suite, hooks: placement.apply(&saved.hooks), ..*saved });
         }
-        for (position, (saved, attempts)) in run.plan.tests.iter().zip(&run.attempts).enumerate() {
+        for (saved, attempts) in run.plan.tests.iter().zip(&run.attempts) {
             let number = *files.get(saved.file)?;
             let file = &self.plan.files[number];
-            let resolver = &self.definitions[file.suite].1;
             let entry = file.entries.binary_search_by_key(&saved.line, |entry| entry.header.location.line).ok()?;
-            let program =
-                compiler::compile(file.document(), &file.entries[entry..=entry], resolver, Hooks::ALL).ok()?;
-            let mut case = program.cases.first()?.clone();
-            if let Some(glue) = &run.glue {
-                apply_glue(&mut case, glue.get(position)?, &resolver.table)?;
+            let mut case = cases::as_written(file, entry, &self.no_matching)?;
+            if let Some(glue) = &saved.glue {
+                case = cases::with_glue(case, glue, &self.plan.suites[file.suite].table)?;
             }
-            attempts.iter().all(|attempt| fits(attempt, &resolver.table, case.steps.len())).then_some(())?;
+            let has_hook = |hook| case.before.contains(&hook) || case.after.contains(&hook);
+            attempts.iter().all(|attempt| fits(attempt, case.steps.len(), has_hook)).then_some(())?;
             let test = Test {
                 id: ScenarioId { file: number, entry, case: 0 },
                 policy: Arc::new(saved.policy.clone().unwrap_or_default()),
@@ -82,19 +103,24 @@ impl Gathering {
         Some(())
     }
 
+    fn table(&mut self, definitions: &Arc<Definitions>) -> usize {
+        let is_same = |(known, _): &(Arc<Definitions>, _)| Arc::ptr_eq(known, definitions) || known == definitions;
+        self.tables.iter().position(is_same).unwrap_or_else(|| {
+            self.tables.push((Arc::clone(definitions), Arc::new(definitions.restore())));
+            self.tables.len() - 1
+        })
+    }
+
     fn suite(&mut self, saved: &SavedSuite, definitions: &Arc<Definitions>) -> usize {
         let identity = &saved.provenance.identity;
-        let is_same = |(suite, (known, _)): (&PlannedSuite, &(Arc<Definitions>, Resolver))| {
-            suite.identity() == Some(identity) && (Arc::ptr_eq(known, definitions) || known == definitions)
-        };
-        self.plan.suites.iter().zip(&self.definitions).position(is_same).unwrap_or_else(|| {
-            let table = Arc::new(definitions.restore());
-            self.definitions.push((Arc::clone(definitions), Resolver::new(Arc::clone(&table))));
+        let series = (identity.clone(), saved.provenance.stress_iteration);
+        let table = self.table(definitions);
+        *self.suites.entry((series, table)).or_insert_with(|| {
             self.plan.suites.push(PlannedSuite {
                 name: identity.suite.clone(),
                 package: identity.package.clone(),
                 folder: saved.folder.clone(),
-                table,
+                table: Arc::clone(&self.tables[table].1),
                 provenance: Some(saved.provenance.clone()),
             });
             self.plan.suites.len() - 1
@@ -106,29 +132,33 @@ impl Gathering {
         if !self.files.contains_key(&key) {
             let document = gherkin::parse(stream.sources.get(id)?).ok()?;
             let entries = compiler::entries(&document).ok()?;
-            self.files.insert(key.clone(), self.plan.files.len());
             // Its suite's name is not known until the end.
-            self.plan.files.push(FeatureFile::new(document, entries).in_suite(suite, ""));
+            let file = FeatureFile::new(document, entries).in_suite(suite, "");
+            self.files.insert(key.clone(), self.plan.files.len());
+            self.keys.push(file.keys());
+            self.plan.files.push(file);
         }
         Some(self.files[&key])
     }
 
-    fn identity(&self, file: usize) -> Identity {
-        self.plan.suites[self.plan.files[file].suite].identity().cloned().unwrap_or_default()
+    fn series(&self, file: usize) -> Series {
+        let provenance = self.plan.suites[self.plan.files[file].suite].provenance.as_ref();
+        provenance.map(|it| (it.identity.clone(), it.stress_iteration)).unwrap_or_default()
     }
 
     fn enter(&mut self, mut later: Scenario) {
         let ScenarioId { file, entry, .. } = later.test.id;
-        let key = (self.identity(file), self.plan.files[file].names()[entry].clone());
-        let number = *self.by_name.entry(key).or_insert(self.scenarios.len());
-        let Some(earlier) = self.scenarios.get_mut(number) else { return self.scenarios.push(later) };
+        let key = (self.series(file), Arc::clone(&later.case.header.path), self.keys[file][entry].clone());
+        let places = self.by_key.entry(key).or_default();
+        let Some(place) = places.iter().rfind(|place| self.scenarios[**place].has_hooks_of(&later)) else {
+            places.push(self.scenarios.len());
+            return self.scenarios.push(later);
+        };
+        let earlier = &mut self.scenarios[*place];
         if !retries::is_news(&earlier.attempts, &later.attempts) {
             return;
         }
-        let is_unchanged = earlier.test.id.file == file || has_same_actions(&earlier.case, &later.case);
-        let carry_over = |attempt| if is_unchanged { attempt } else { retries::carry_over(attempt, &later.case) };
-        let tries: Vec<_> = std::mem::take(&mut earlier.attempts).into_iter().map(carry_over).collect();
-        later.attempts = retries::follow(tries, later.attempts);
+        later.attempts = retries::follow(std::mem::take(&mut earlier.attempts), later.attempts);
         // A scenario that one run has left out, and another did not get to, has not run.
         later.test.is_ignored &= earlier.test.is_ignored;
         *earlier = later;
@@ -146,7 +176,7 @@ impl Gathering {
         }
         if is_sorted {
             scenarios.sort_by_cached_key(|Scenario { test: Test { id, .. }, case, .. }| {
-                (self.identity(id.file), Arc::clone(&case.header.path), id.file, id.entry)
+                (self.series(id.file), Arc::clone(&case.header.path), id.file, id.entry)
             });
         }
         self.name_targets_apart();
@@ -157,7 +187,8 @@ impl Gathering {
         if self.plan.suites.is_empty() {
             self.plan.suites.push(PlannedSuite::default());
         }
-        self.plan.filtered_out = self.plan.files.iter().map(|file| file.entries.len() - file.cases.len()).sum();
+        self.plan.filtered_out =
+            self.plan.files.iter().map(|file| file.entries.len().saturating_sub(file.cases.len())).sum();
         let mut attempts = Vec::new();
         for scenario in scenarios {
             self.plan.tests.push(scenario.test);
@@ -190,33 +221,4 @@ impl Gathering {
             }
         }
     }
-}
-
-fn has_same_actions(one: &Case, other: &Case) -> bool {
-    let texts = |case: &Case| case.steps.iter().map(|planned| planned.step.text().to_owned()).collect::<Vec<_>>();
-    one.actions().collect::<Vec<_>>() == other.actions().collect::<Vec<_>>() && texts(one) == texts(other)
-}
-
-/// Whether all that a try refers to is there.
-fn fits(attempt: &Attempt, table: &StepTable, steps: usize) -> bool {
-    attempt.actions.iter().all(|result| match result.action {
-        Action::Hook(hook) => (hook.0 as usize) < table.hooks.len(),
-        Action::Step(position) => (position as usize) < steps,
-        _ => true,
-    })
-}
-
-fn apply_glue(case: &mut Case, Glue { before, steps, after }: &Glue, table: &StepTable) -> Option<()> {
-    (case.before, case.after) = (before.clone(), after.clone());
-    let mut all: Vec<_> = case.steps.iter().cloned().collect();
-    for (planned, matches) in all.iter_mut().zip(steps) {
-        matches.iter().all(|found| (found.definition.0 as usize) < table.steps.len()).then_some(())?;
-        planned.resolution = match &matches[..] {
-            [] => Resolution::Undefined { barred: None },
-            [found] => Resolution::Defined(found.clone()),
-            several => Resolution::Ambiguous(several.into()),
-        };
-    }
-    case.steps = all.into_iter().collect();
-    Some(())
 }
