@@ -13,6 +13,7 @@ mod one_report;
 mod project;
 mod selection;
 mod tool;
+mod whole;
 mod workspace;
 
 use std::path::{Path, PathBuf};

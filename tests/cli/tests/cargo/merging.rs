@@ -1,7 +1,7 @@
 //! `cargo cwt report`
 
 use crate::project::{Project, Ran, feature, retimed};
-use crate::{TOOL, run};
+use crate::{TOOL, checkout, run};
 
 fn merge(project: &Project, arguments: &str) -> Ran {
     run(project.command_for(&TOOL).args(["cwt", "report"]).args(arguments.split(' ')))
@@ -47,12 +47,106 @@ fn shards_must_make_a_whole() {
     }
     save(&project, "tagged", &["--shard", "2/2", "--tags", "@a"]).exits(0);
     merge(&project, "2 1 --report message:all").exits(0).says("3 Scenarios (3 passed)");
-    merge(&project, "all 1").exits(1).says("3 Scenarios (3 passed)");
+    merge(&project, "all 1").exits(0).says("3 Scenarios (3 passed)");
     merge(&project, "all").exits(0);
-    merge(&project, "1 1 --report junit:x.xml").exits(1).says("shard 2/2 of probe is missing");
-    assert!(project.read("x.xml").contains("shard 2/2 of probe is missing"));
-    merge(&project, "1 third").exits(1).says("1 is one of 2, and third is one of 3");
-    merge(&project, "1 tagged").exits(1).says("1 and tagged are parts of different selections");
+    let missing = "1 of the 3 selected scenarios of probe has no result: shard 2/2 is missing";
+    merge(&project, "1 1 --report junit:x.xml").exits(1).says(missing).says("pass --partial");
+    assert!(project.read("x.xml").contains(missing));
+    merge(&project, "2 third").exits(1).says("2 is one of 2 shards, and third is one of 3");
+    merge(&project, "1 tagged").exits(1).says("1 and tagged are of different selections");
+}
+
+#[test]
+fn shards_must_be_of_the_same_features() {
+    let project = Project::of(&["A: a step that passes", "B: a step that passes"]);
+    save(&project, "2", &["--shard=2/2"]).exits(0);
+    project.write("features/a.feature", feature(&["A: a step that passes", "B: a step that fails"]));
+    save(&project, "1", &["--shard=1/2"]).exits(0);
+    merge(&project, "1 2 --report message:both").exits(1).says("1 and 2 are of different features");
+    merge(&project, "both").exits(1).says("the runs in both are of different features");
+}
+
+#[test]
+fn a_shard_that_is_empty_or_ignored_needs_no_file() {
+    let project = Project::of(&["A: a step that passes", "@ignore B: a step that fails"]);
+    save(&project, "1", &["--shard=1/3"]).exits(0);
+    merge(&project, "1").exits(0);
+    save(&project, "included", &["--shard=1/3", "--include-ignored"]).exits(0);
+    merge(&project, "included").exits(1).says("1 of the 2 selected scenarios");
+}
+
+#[test]
+fn a_partial_result_says_so_in_every_report_and_stays_partial() {
+    let project = Project::of(&["A: a step that passes", "B: a step that passes"]);
+    save(&project, "1", &["--shard=1/2"]).exits(0);
+    save(&project, "2", &["--shard=2/2"]).exits(0);
+    let kinds = ["message", "junit", "json", "html"];
+    let reports = kinds.map(|kind| format!("--report={kind}:{kind}")).join(" ");
+    let partial = "the result is partial: 1 of the 2 selected scenarios of probe has no result: shard 2/2 is missing";
+    merge(&project, &format!("1 --partial {reports}")).exits(0).warns(partial);
+    for kind in kinds {
+        assert!(project.read(kind).contains(partial), "{kind}");
+    }
+    assert!(!project.read("junit").contains("<error") && !project.read("json").contains("\"failed\""));
+    merge(&project, "1 --report message:refused").exits(1);
+    for merged in ["message", "refused"] {
+        merge(&project, merged).exits(1).says("shard 2/2 is missing");
+        merge(&project, &format!("{merged} --partial")).exits(0).warns(partial);
+        assert_eq!(merge(&project, &format!("{merged} 2 --partial")).exits(0).stderr, "");
+        merge(&project, &format!("{merged} 2")).exits(0).says("2 Scenarios (2 passed)");
+    }
+}
+
+#[test]
+fn partial_accepts_what_has_not_run_and_no_failure() {
+    let project = Project::of(&["A: the file ready exists", "B: a step that passes"]);
+    save(&project, "first", &["--fail-fast", "--test-threads=1"]).exits(1);
+    merge(&project, "first --partial").exits(1);
+    project.write("ready", "");
+    save(&project, "rerun", &["--failed"]).exits(0).says("1 Scenario (1 passed)");
+    merge(&project, "rerun").exits(1).says("needs the file of its first run");
+    merge(&project, "first rerun").exits(1).says("1 of the 2 selected scenarios of probe has no result");
+    merge(&project, "first rerun --partial --report message:both").exits(0).says("1 not run");
+    merge(&project, "both").exits(1);
+    project.write("cut", project.read("rerun").trim_end().rsplit_once('\n').unwrap().0);
+    merge(&project, "cut --partial").exits(1).says("cut is cut off");
+}
+
+#[test]
+fn a_failure_that_a_setting_leaves_out_makes_up_for_no_missing_scenario() {
+    let project = Project::of(&["A: a step that passes", "B: a step that passes", "@slow C: the file ready exists"]);
+    project.run(&[]).exits(1);
+    project.write(".config/cwt.toml", "[profile.default]\ntags = 'not @slow'");
+    project.write("ready", "");
+    assert_eq!(save(&project, "rerun", &["--failed"]).exits(0).scenarios(), "C");
+    save(&project, "1", &["--shard=1/2"]).exits(0);
+    save(&project, "2", &["--shard=2/2"]).exits(0);
+    merge(&project, "rerun 1").exits(1).says("shard 2/2 is missing");
+    merge(&project, "rerun 1 2").exits(0).says("3 Scenarios (3 passed)");
+}
+
+#[test]
+fn a_row_is_known_by_its_cells_and_not_by_its_place() {
+    let rows = |rows: &str| format!("Feature: F\nScenario: O\n* the file <file> exists\nExamples:\n|file|\n{rows}");
+    let project = Project::with(&rows("|late|")).and("early", "");
+    save(&project, "failed", &[]).exits(1);
+    project.write("features/a.feature", rows("|early|\n|late|"));
+    save(&project, "other", &["features/a.feature:6"]).exits(0);
+    merge(&project, "failed other --partial").exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    project.write("late", "");
+    save(&project, "moved", &["features/a.feature:7"]).exits(0);
+    merge(&project, "failed moved --partial").exits(0).says("1 Scenario (1 passed, 1 flaky)");
+}
+
+#[test]
+fn steps_are_shown_with_what_their_run_has_matched() {
+    let project = Project::of(&["A: a step that passes"]);
+    save(&project, "run", &["--report=json:own"]).exits(0);
+    let pattern = r#"\"pattern\":\"a step that passes"#;
+    assert!(project.read("run").contains(pattern));
+    project.write("edited", project.read("run").replace(pattern, r#"\"pattern\":\"no longer fits"#));
+    merge(&project, "edited --report=json:merged").exits(0);
+    assert_eq!(project.read("merged"), project.read("own"));
 }
 
 #[test]
@@ -72,10 +166,10 @@ fn a_later_run_is_a_retry() {
     let project = Project::of(&["A: the file ready exists", "B: a step that passes"]);
     save(&project, "failed", &[]).exits(1);
     merge(&project, "failed failed").exits(1).says("2 Scenarios (1 failed, 1 passed)");
-    let original = project.read("features/a.feature");
-    project.write("features/a.feature", feature(&["A: a step that skips", "B: a step that passes"]));
-    save(&project, "skipped", &[]).exits(0);
-    project.write("features/a.feature", original);
+    save(&project, "skipped", &[]).exits(1);
+    let skipped = project.read("skipped").replace("\"FAILED\"", "\"SKIPPED\"");
+    project.write("skipped", skipped.replace("\"success\":false", "\"success\":true"));
+    merge(&project, "skipped").exits(0);
     merge(&project, "failed skipped").exits(1).says("2 Scenarios (1 failed, 1 passed)").says("only a pass undoes");
     project.write("ready", "");
     save(&project, "passed", &[]).exits(0);
@@ -84,7 +178,7 @@ fn a_later_run_is_a_retry() {
 
     project.write("features/a.feature", feature(&["A: a step that passes; a step that passes"]));
     save(&project, "mended", &[]).exits(0);
-    merge(&project, "failed mended --report junit:- --report html:x.html").exits(0).warns("(2 passed, 1 flaky)");
+    merge(&project, "failed mended --partial --report junit:-").exits(1).warns("3 Scenarios (1 failed, 2 passed)");
 }
 
 #[test]
@@ -92,7 +186,7 @@ fn a_dry_run_is_no_shard_and_no_retry() {
     let project = Project::of(&["A: a step that passes", "B: a step that fails"]);
     save(&project, "1", &["--shard", "1/2"]).exits(0);
     save(&project, "2", &["--shard", "2/2", "--dry-run"]).exits(0);
-    merge(&project, "1 2").exits(1).says("the shards do not fit: 2 is a dry run, and 1 is not");
+    merge(&project, "1 2").exits(1).says("the runs do not fit: 2 is a dry run, and 1 is not");
     save(&project, "real", &["::A"]).exits(0);
     save(&project, "dry", &["--dry-run"]).exits(0);
     merge(&project, "real dry --report message:both").exits(1).says("dry is a dry run").says("1 Scenario (1 passed)");
@@ -125,7 +219,7 @@ fn bad_input_leaves_no_green_report_and_costs_no_file() {
     merge(&project, "run absent --report message:run").exits(2).warns("cannot read absent");
     merge(&project, "run --report html:features/a.feature").exits(2).warns("that is a feature file");
     merge(&project, "run").exits(0);
-    project.write("future", project.read("run").replacen("\"version\":\"[1,", "\"version\":\"[2,", 1));
+    project.write("future", project.read("run").replacen("\"version\":\"[2,", "\"version\":\"[3,", 1));
     merge(&project, "future").exits(2).warns("needs a newer cargo-cwt");
 }
 
@@ -137,6 +231,27 @@ fn streams_of_earlier_versions_are_read() {
         .and("1", include_str!("streams/version-1.ndjson"));
     merge(&project, "unversioned").exits(1).says("4 Scenarios (1 failed, 1 ignored, 2 passed, 1 flaky)");
     merge(&project, "1").exits(1).says("4 Scenarios (1 failed, 1 ignored, 2 passed, 1 flaky)");
+}
+
+/// The counts and the statuses are those that the `cargo cwt report` of that release gives.
+#[test]
+fn shards_and_reruns_of_version_1_are_judged_by_what_they_say() {
+    let project = Project::empty();
+    for name in ["shard-1", "shard-2", "nextest-1", "nextest-2", "first", "rerun", "stopped"] {
+        let path = checkout().join(format!("tests/cli/tests/cargo/streams/version-1/{name}.ndjson"));
+        project.write(name, std::fs::read(path).unwrap());
+    }
+    let whole = "4 Scenarios (1 ignored, 3 passed)";
+    merge(&project, "shard-1 shard-2 --report message:all").exits(0).says(whole).warns("may go unnoticed");
+    merge(&project, "all").exits(0).says(whole).warns("may go unnoticed");
+    merge(&project, "shard-1").exits(1).says("the shards of a::bdd make no whole: shard 2/2 is missing");
+    merge(&project, "shard-1 --partial --report message:half").exits(0);
+    merge(&project, "half").exits(1).says("shard 2/2 is missing");
+    merge(&project, "nextest-1 nextest-2").exits(0).says("3 Scenarios (3 passed)");
+    merge(&project, "nextest-2").exits(1).says("shard 1/2 is missing");
+    merge(&project, "first").exits(1).says("4 Scenarios (1 failed, 1 ignored, 2 passed)");
+    merge(&project, "first rerun").exits(0).says("4 Scenarios (1 ignored, 3 passed, 1 flaky)");
+    merge(&project, "stopped rerun").exits(1).says("stopped may have stopped at a failure");
 }
 
 #[test]
@@ -159,6 +274,6 @@ fn shards_must_be_dealt_by_the_same_durations_which_a_merged_report_can_give() {
     save(&project, "2-last", &["--shard=2/2", "--durations=last"]).exits(0);
     save(&project, "2-first", &["--shard=2/2", "--durations=first"]).exits(0);
     merge(&project, "1-last 2-last").exits(0).says("3 Scenarios (3 passed)");
-    merge(&project, "1-last 2-first").exits(1).says("1-last and 2-first were dealt by different durations");
-    merge(&project, "1-last 2").exits(1).says("were dealt by different durations");
+    merge(&project, "1-last 2-first").exits(1).says("give every shard the same --durations");
+    merge(&project, "1-last 2").exits(1).says("1 of the 3 selected scenarios");
 }

@@ -67,25 +67,6 @@ fn the_processes_of_one_nextest_run_share_a_report() {
 }
 
 #[test]
-fn no_retry_makes_up_for_a_command_that_has_stopped() {
-    let (_turn, project) = (one_at_a_time(), workspace());
-    let keep = |name| project.write(name, project.read("message"));
-    let merged_with_rerun = |first: &str, failing: &str| {
-        run(reporting(&project, first).env("FAILING", failing));
-        keep("first");
-        run(&mut reporting(&project, "test -p a -p b --test my-bdd -- --failed --allow-empty")).exits(0);
-        run(project.command_for(&TOOL).args(["cwt", "report", "first", "message"]))
-    };
-    merged_with_rerun("test", "a1").exits(1).says("has not run b::my_bdd").says("--no-fail-fast");
-    merged_with_rerun("test", "b1").exits(0);
-    merged_with_rerun("test --no-fail-fast", "a1").exits(0);
-    merged_with_rerun("nextest run -j 1", "a1").exits(1).says("nextest may have stopped");
-    merged_with_rerun("nextest run --no-fail-fast", "a1").exits(0);
-    run(reporting(&project, "nextest run --retries 1").env("FLAKY", "a1")).exits(0);
-    run(project.command_for(&TOOL).args(["cwt", "report", "message"])).exits(0).says("1 flaky");
-}
-
-#[test]
 fn a_member_that_is_refused_fails_the_report() {
     let (_turn, project) = (one_at_a_time(), workspace());
     project.write(".config/cwt.toml", "[profile.default]\nreport = \"junit:junit\"\n");

@@ -37,6 +37,22 @@ fn the_last_try_counts_and_scenarios_of_one_name_are_told_apart() {
 }
 
 #[test]
+fn a_time_follows_its_scenario_among_namesakes_and_outlasts_an_edit() {
+    let project = Project::of(&["A: I note 1", "A: I note 2", "A: I note 3", "B: I note 4"]);
+    let alone_in_first_shard = || {
+        project.journal();
+        project.run(&["--shard=1/2", "--durations=times"]).exits(0);
+        project.journal()
+    };
+    record(&project, &[], &[1, 1, 9, 1]);
+    project.write("features/a.feature", feature(&["A: I note 3", "A: I note 1", "A: I note 2", "B: I note 4"]));
+    assert_eq!(alone_in_first_shard(), "3");
+    record(&project, &[], &[1, 1, 1, 9]);
+    project.write("features/a.feature", feature(&["A: I note 3", "A: I note 1", "A: I note 2", "B: I note 5"]));
+    assert_eq!(alone_in_first_shard(), "5");
+}
+
+#[test]
 fn each_runner_has_its_own_times() {
     let project = Project::of(&FOUR[..3]);
     let run = |arguments: &[&str]| project.run_with(("PROBE", "steps catch_all"), arguments).exits(0);
