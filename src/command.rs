@@ -57,9 +57,7 @@ impl Command {
             Err(problem) => {
                 let problems = [problem];
                 let exit = print_problems(&problems, &Options::default());
-                if !start.is_nested() {
-                    refuse(&problems, arguments, workspace);
-                }
+                refuse(&problems, &start, arguments, workspace);
                 return exit.into();
             }
         };
@@ -83,11 +81,11 @@ impl Command {
     }
 }
 
-/// Tells the command's reports that the flags, variables or settings will not do.
-fn refuse(problems: &[Diagnostic], arguments: &[OsString], workspace: &Workspace) {
+/// Tells the reports that the flags, variables or settings will not do.
+fn refuse(problems: &[Diagnostic], start: &Start, arguments: &[OsString], workspace: &Workspace) {
     let reports = &options::wanted_reports(arguments, workspace);
     let is_no_run = options::asks_for_no_run(arguments);
-    cwt_reports::Refusal { problems, workspace, reports, features: &[], is_no_run }.enter();
+    cwt_reports::Refusal { problems, workspace, start, reports, features: &[], is_no_run }.enter();
 }
 
 fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loaded) -> Exit {
@@ -101,7 +99,7 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
             let (exit, suite) = load();
             if exit != Exit::Success {
                 // nextest runs nothing if a listing fails.
-                cwt_reports::refuse_run(&suite.plan.problems, options, suite.subject());
+                cwt_reports::refuse_run(&suite.plan.problems, options, suite.for_reports());
             }
             (exit, cwt_reports::listing(&suite.plan, options))
         }

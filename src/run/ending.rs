@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn complete_reports(reports: Reports, ledger: &mut Ledger, plan: &Plan, duration: Duration) {
     let Reports { files, streams, stdout } = reports;
-    let files = files.map_or_else(Vec::new, |lane| lane.close().recv().expect("a lane does not panic"));
+    let files = files.map_or_else(Vec::new, |writer| writer.close().recv().expect("a writer does not panic"));
     let mut ending = Ending { ledger, plan, duration, files, shown: None };
     ending.update_files();
     let thread = streams.thread.clone();
@@ -27,7 +27,6 @@ pub fn complete_reports(reports: Reports, ledger: &mut Ledger, plan: &Plan, dura
         None => ending.ledger.enter_signal(),
     }
     ending.update_files();
-    ending.files.into_iter().for_each(Destination::keep_for_later_runs);
     drop(stdout);
 }
 

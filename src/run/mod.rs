@@ -28,7 +28,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
 use cwt_plan::{Plan, ScenarioId};
 use cwt_project::options::{Format, Options, Order};
-use cwt_reports::{News, Reports};
+use cwt_reports::{Feedback, Reports};
 use cwt_results::record::Clock;
 use cwt_vm::{Hooks, Program};
 
@@ -65,7 +65,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     {
         return cwt_results::ledger::Exit::Success.into();
     }
-    let destinations = match cwt_reports::open(options, suite.subject()) {
+    let destinations = match cwt_reports::open(options, suite.for_reports()) {
         Ok(destinations) => destinations,
         Err(problem) => return cwt_reports::print_refusal(problem, options).into(),
     };
@@ -92,10 +92,10 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
     let listener = driver.clone();
-    let reports = Reports::start(destinations, &plan, move |news| {
-        listener.tell(match news {
-            News::Reported => Message::Reported,
-            News::OutputClosed => Message::OutputClosed,
+    let reports = Reports::start(destinations, &plan, move |feedback| {
+        listener.tell(match feedback {
+            Feedback::Reported => Message::Reported,
+            Feedback::OutputClosed => Message::OutputClosed,
         });
     });
     let run_hooks = |suite: usize, kind| {

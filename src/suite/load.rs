@@ -13,7 +13,7 @@ use cwt_project::options::{Options, Order, Task};
 use cwt_project::records::RunnerRecord;
 use cwt_project::start::Start;
 use cwt_project::workspace::Workspace;
-use cwt_reports::Subject;
+use cwt_reports::PlannedRun;
 use cwt_vm::{Program, Resolver};
 
 use super::declared::{Declaration, Suites};
@@ -266,8 +266,8 @@ fn order(plan: &mut Plan, order: Order) -> Option<String> {
 
 impl Loaded {
     /// What the reports need to know of it.
-    pub fn subject(&self) -> Subject<'_> {
-        Subject { plan: &self.plan, workspace: &self.workspace, paths: &self.paths }
+    pub fn for_reports(&self) -> PlannedRun<'_> {
+        PlannedRun { plan: &self.plan, workspace: &self.workspace, paths: &self.paths }
     }
 
     /// `--disassemble`

@@ -27,6 +27,8 @@ pub enum Start {
 pub struct NextestTest {
     /// The same in every process of one `cargo nextest run`, and in no other.
     pub run: String,
+    /// The test's name. For versions of nextest that do not tell it, this is the process's arguments.
+    pub name: String,
     /// Which try this is, from 1.
     pub attempt: u32,
     /// How many tries nextest makes at most.
@@ -68,14 +70,7 @@ impl Start {
             return if is_listing { Self::NextestListing { run } } else { Self::Plain };
         }
         let is_its_test = has("--exact") && variable("NEXTEST_TEST_NAME").is_none_or(|name| has(&name));
-        let Some(run) = run.filter(|_| is_its_test) else { return Self::Plain };
-        let number = |name| variable(name)?.parse().ok();
-        Self::NextestTest(NextestTest {
-            run,
-            attempt: number("NEXTEST_ATTEMPT").unwrap_or(1),
-            total_attempts: number("NEXTEST_TOTAL_ATTEMPTS").unwrap_or(1),
-            stress_iteration: number("NEXTEST_STRESS_CURRENT"),
-        })
+        NextestTest::around_this_process().filter(|_| is_its_test).map_or(Self::Plain, Self::NextestTest)
     }
 
     /// Whether a step has started the run.
@@ -91,6 +86,21 @@ impl Start {
     /// What the tool has said, if it has started this process.
     pub fn handover(&self) -> Option<&Handover> {
         if let Self::Tool(handover) = self { Some(handover) } else { None }
+    }
+}
+
+impl NextestTest {
+    /// The test that this process is, or that has started it. That may be a plain `#[test]`, and no scenario.
+    pub fn around_this_process() -> Option<Self> {
+        let number = |name| variable(name)?.parse().ok();
+        let arguments = || std::env::args_os().skip(1).collect::<Vec<_>>().join(" ".as_ref()).display().to_string();
+        Some(Self {
+            run: variable("NEXTEST_RUN_ID")?,
+            name: variable("NEXTEST_TEST_NAME").unwrap_or_else(arguments),
+            attempt: number("NEXTEST_ATTEMPT").unwrap_or(1),
+            total_attempts: number("NEXTEST_TOTAL_ATTEMPTS").unwrap_or(1),
+            stress_iteration: number("NEXTEST_STRESS_CURRENT"),
+        })
     }
 }
 

@@ -37,6 +37,8 @@ pub const HOSTED: Format = Format { name: "hosted", version: 1 };
 pub const LISTINGS: Format = Format { name: "listings", version: 1 };
 /// The folder with the locks of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
+/// The folder with one for each report file, which holds the parts that the report is made of.
+pub const REPORTS: Format = Format { name: "reports", version: 1 };
 
 /// The folder `cwt` of one build profile.
 #[derive(Debug, Clone)]
@@ -106,6 +108,17 @@ impl StoredFile {
     /// Writes the version and the content as JSON, whole or not at all.
     pub fn write(&self, content: &impl Serialize) -> io::Result<()> {
         self.write_bytes(&serde_json::to_vec(&(self.version, content))?)
+    }
+
+    /// What [`write_packed`](Self::write_packed) has written. `None` if the file is missing, damaged or of another version.
+    pub fn read_packed<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = std::fs::read(&self.path).ok()?;
+        cwt_os::packed::decode(bytes.strip_prefix(&self.version.to_le_bytes())?).ok()
+    }
+
+    /// As [`write`](Self::write), in the binary encoding, for a file that each of nextest's processes reads.
+    pub fn write_packed(&self, content: &impl Serialize) -> io::Result<()> {
+        self.write_bytes(&[&self.version.to_le_bytes()[..], &cwt_os::packed::encode(content)?].concat())
     }
 
     /// Writes a file that has its version inside it, whole or not at all.

@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, Resolution};
 use cwt_core::step_table::StepTable;
+use cwt_results::record::{ActionResult, Attempt};
 
 use crate::describe::{Label, step_of};
-use cwt_results::record::{ActionResult, Attempt};
 
 /// How many groups are kept, and how many scenarios of each. The rest are only counted.
 const MAX_GROUPS: usize = 25;
@@ -45,6 +46,13 @@ impl FailureCause {
             result.outcome.details.iter().for_each(|detail| (&detail.message, &detail.place).hash(&mut digest));
         }
         Self { status: attempt.status, digest: digest.finish() }
+    }
+}
+
+/// The same in every process of one program.
+impl fmt::Display for FailureCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{:x}", self.status, self.digest)
     }
 }
 

@@ -4,13 +4,15 @@ use std::io::{self, IsTerminal, Write};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::text::visible;
+use cwt_plan::Plan;
 use cwt_project::options::Options;
+use cwt_results::ledger::Exit;
 
+use crate::event::RunEvent;
 use crate::github::defused;
 use crate::problem_text::render;
-use crate::{Output, Report, RunEvent, Summary};
-use cwt_plan::Plan;
-use cwt_results::ledger::Exit;
+use crate::report::{Output, Report};
+use crate::summary::Summary;
 
 /// Prints the problems, and gives the exit status that they call for.
 pub fn print_problems(problems: &[Diagnostic], options: &Options) -> Exit {

@@ -3,13 +3,15 @@
 use std::io::{self, BufWriter, IsTerminal};
 use std::sync::Arc;
 
+use cwt_plan::Plan;
 use cwt_project::options::{Options, ReportKind};
 use cwt_project::workspace::Workspace;
 
 use crate::console::{Console, Rerun};
-use crate::opening::report_of;
-use crate::{Output, Report, RunEvent, Summary};
-use cwt_plan::Plan;
+use crate::event::RunEvent;
+use crate::kinds::report_of;
+use crate::report::{Output, Report};
+use crate::summary::Summary;
 
 /// A report of which only the ending is shown.
 struct OnlyEnding(Console);

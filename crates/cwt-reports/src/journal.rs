@@ -2,16 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io;
 
-use crate::shared::Share;
-use crate::{Output, Report, RunEvent, Summary};
 use cwt_plan::Plan;
 use cwt_results::saved::journal::Entry;
 use cwt_results::saved::{Definitions, SavedPlan};
 
-/// It has a share if it is up to the runs themselves to merge their journals.
-pub struct Journal(pub Option<Share>);
+use crate::event::RunEvent;
+use crate::report::{Output, Report};
+use crate::summary::Summary;
+
+pub struct Journal;
 
 fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let of_problems = plan.problems.iter().filter_map(|problem| Some(&problem.place.as_ref()?.0));
@@ -41,9 +42,7 @@ impl Report for Journal {
     }
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        Entry::Ending(summary.saved()).write(out)?;
-        out.flush()?;
-        self.0.take().map_or(Ok(()), Share::leave)
+        Entry::Ending(summary.saved()).write(out)
     }
 
     fn is_in_plan_order(&self) -> bool {

@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 
 use cwt_core::outcome::Status;
+use cwt_plan::names::name_for_ide;
+use cwt_plan::{Plan, Test};
 use cwt_project::options::{Format, Options};
 use serde::Serialize;
 
-use crate::{Output, Renderer, Report, RunEvent, Summary, Tried};
-use cwt_plan::names::name_for_ide;
-use cwt_plan::{Plan, Test};
+use crate::console::Renderer;
+use crate::event::{RunEvent, Tried};
+use crate::report::{Output, Report};
+use crate::summary::Summary;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]

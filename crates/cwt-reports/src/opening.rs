@@ -8,32 +8,38 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_os::platform;
+use cwt_plan::Plan;
 use cwt_project::options::{Format, Options, ReportKind, Task};
 use cwt_project::workspace::Workspace;
-use cwt_project::workspace::invocation::Invocation;
+use cwt_results::saved::journal::{self, Heading};
 
 use crate::console::{Console, Rerun};
-use crate::destination::STDOUT;
+use crate::destination::{Destination, STDOUT};
 use crate::diagnostics::LateProblems;
+use crate::github::Annotations;
 use crate::journal::Journal;
-use crate::shared::Share;
-use crate::{Annotations, Destination, Refusal, Report, html, json, junit, libtest, message, usage};
-use cwt_plan::Plan;
-use cwt_project::features::is_feature_name;
-use cwt_results::saved::journal::{self, Heading};
+use crate::kinds::report_of;
+use crate::libtest;
+use crate::refusal::Refusal;
+use crate::report::Report;
+use crate::report_path::{ReportPath, Unusable};
+use crate::shared::{Owner, SharedReport};
 
 /// Whether an earlier run of this process has written a report to stdout that nothing can follow.
 static HAS_STDOUT_A_DOCUMENT: AtomicBool = AtomicBool::new(false);
 
-/// What the reports are to be about.
+/// The run that the reports are to be about.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct PlannedRun<'a> {
+    /// What it is going to do.
     pub plan: &'a Plan,
+    /// The package that it is in.
     pub workspace: &'a Arc<Workspace>,
     /// The real path of every feature that was found. No report may replace one.
     pub paths: &'a [PathBuf],
 }
 
+/// A run's reports, before its first event.
 pub struct Opened {
     /// Streams are completed in this order, so that each can tell of the failure of those before it.
     pub(crate) destinations: Vec<Destination>,
@@ -50,23 +56,40 @@ impl Drop for TakenStdout {
 }
 
 /// Opens every report's file, so that a bad path shows before anything runs.
-pub fn open(options: &Options, subject: Subject<'_>) -> Result<Opened, Diagnostic> {
-    open_all(options, subject).inspect_err(|problem| refuse_run(std::slice::from_ref(problem), options, subject))
+pub fn open(options: &Options, run: PlannedRun<'_>) -> Result<Opened, Diagnostic> {
+    let has_shared_files =
+        !options.reports.is_empty() && !options.start.is_nested() && options.start.handover().is_none();
+    let owner = has_shared_files
+        .then(|| Arc::new(Owner::of_next_run(&options.start, package_of(run.plan), &run.workspace.root, run.paths)));
+    open_all(options, run, owner.as_ref())
+        .inspect_err(|problem| refusal(std::slice::from_ref(problem), options, run).enter_as(owner.clone()))
 }
 
-/// Tells the command's reports that these problems keep the run from starting.
-pub fn refuse_run(problems: &[Diagnostic], options: &Options, subject: Subject<'_>) {
-    if !options.start.is_nested() {
-        let (workspace, is_no_run) = (&**subject.workspace, options.task != Task::Run);
-        Refusal { problems, workspace, reports: &options.reports, features: subject.paths, is_no_run }.enter();
+/// Tells the report files that these problems keep the run from starting.
+pub fn refuse_run(problems: &[Diagnostic], options: &Options, run: PlannedRun<'_>) {
+    refusal(problems, options, run).enter();
+}
+
+fn refusal<'a>(problems: &'a [Diagnostic], options: &'a Options, run: PlannedRun<'a>) -> Refusal<'a> {
+    Refusal {
+        problems,
+        workspace: run.workspace,
+        start: &options.start,
+        reports: &options.reports,
+        features: run.paths,
+        is_no_run: options.task != Task::Run,
     }
 }
 
-fn open_all(options: &Options, subject: Subject<'_>) -> Result<Opened, Diagnostic> {
+fn package_of(plan: &Plan) -> String {
+    plan.suites.first().map(|suite| suite.package.clone()).unwrap_or_default()
+}
+
+fn open_all(options: &Options, run: PlannedRun<'_>, owner: Option<&Arc<Owner>>) -> Result<Opened, Diagnostic> {
     let on_stdout = report_on_stdout(options)?;
     let mut destinations = match options.start.handover() {
-        Some(handover) => vec![journal_for_tool(&handover.folder, options, subject)?],
-        None => open_files(options, subject)?,
+        Some(handover) => vec![journal_for_tool(&handover.folder, options, run)?],
+        None => open_files(options, run, owner)?,
     };
     let mut stdout = None;
     if let Some(report) = on_stdout {
@@ -77,7 +100,7 @@ fn open_all(options: &Options, subject: Subject<'_>) -> Result<Opened, Diagnosti
             destinations.push(Destination::stream(STDOUT, report, Box::new(real.0.try_clone().map_err(cannot_take)?)));
         }
     }
-    if let Some(annotations) = Annotations::new(options, subject.workspace) {
+    if let Some(annotations) = Annotations::new(options, run.workspace) {
         destinations.push(Destination::stream("stderr", Box::new(annotations), Box::new(io::sink())));
     }
     let (is_terminal, stream) = match stdout {
@@ -86,22 +109,12 @@ fn open_all(options: &Options, subject: Subject<'_>) -> Result<Opened, Diagnosti
     };
     destinations.push(Destination::stream(
         STDOUT,
-        Box::new(Console::new(options, Rerun::new(options, Arc::clone(subject.workspace)), is_terminal)),
+        Box::new(Console::new(options, Rerun::new(options, Arc::clone(run.workspace)), is_terminal)),
         stream,
     ));
-    let problems = LateProblems::new(options, subject.plan.problems.len());
+    let problems = LateProblems::new(options, run.plan.problems.len());
     destinations.push(Destination::stream("stderr", Box::new(problems), Box::new(io::sink())));
     Ok(Opened { destinations, stdout })
-}
-
-pub(crate) fn report_of(kind: ReportKind) -> Box<dyn Report> {
-    match kind {
-        ReportKind::Message => Box::new(message::Messages::default()),
-        ReportKind::Junit => Box::new(junit::Junit::default()),
-        ReportKind::Json => Box::new(json::ClassicJson::default()),
-        ReportKind::Html => Box::new(html::Html::default()),
-        ReportKind::Usage => Box::new(usage::Usage::default()),
-    }
 }
 
 fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagnostic> {
@@ -120,80 +133,59 @@ fn report_on_stdout(options: &Options) -> Result<Option<Box<dyn Report>>, Diagno
     }
 }
 
-/// No file is emptied until all are known to be good.
-fn open_files(options: &Options, subject: Subject<'_>) -> Result<Vec<Destination>, Diagnostic> {
+/// With no `owner`, as in a run inside a step, each file holds this run alone.
+fn open_files(
+    options: &Options,
+    run: PlannedRun<'_>,
+    owner: Option<&Arc<Owner>>,
+) -> Result<Vec<Destination>, Diagnostic> {
     let refuse = |name: &str, reason: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot write the report {name}: {reason}"))
     };
-    let mut opened: Vec<(ReportKind, &str, File, PathBuf)> = Vec::new();
+    let mut resolved: Vec<(ReportKind, &String, ReportPath)> = Vec::new();
     for (kind, name) in options.reports.iter().filter(|(_, name)| name != "-") {
-        let path = subject.workspace.root.join(name);
-        let real = || path.canonicalize().unwrap_or_else(|_| path.clone());
-        if is_feature_name(name) || is_feature_name(&real().to_string_lossy()) || subject.paths.contains(&real()) {
-            let problem = refuse(name, &"that is a feature file");
-            return Err(problem.help("a report is KIND:FILE, where FILE is the file to write"));
-        }
-        let file = (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-            .and_then(|()| File::options().write(true).create(true).truncate(false).open(&path))
-            .map_err(|error| refuse(name, &error))?;
-        if opened.iter().any(|(.., earlier)| *earlier == real()) && path.is_file() {
+        let path = ReportPath::resolve(name, &run.workspace.root, run.paths).map_err(|reason| match reason {
+            Unusable::Feature => {
+                refuse(name, &"that is a feature file").help("a report is KIND:FILE, where FILE is the file to write")
+            }
+            Unusable::Io(error) => refuse(name, &error),
+        })?;
+        if matches!(path, ReportPath::File(_)) && resolved.iter().any(|(.., earlier)| *earlier == path) {
             return Err(refuse(name, &"another report goes there"));
         }
-        opened.push((*kind, name, file, real()));
+        resolved.push((*kind, name, path));
     }
-    let files = opened.iter().filter(|(.., real)| real.is_file()).map(|(kind, .., real)| (*kind, real.clone()));
-    let journal = join_command(files.collect::<Vec<_>>(), options, subject)?.map(|(share, file)| {
-        opened.retain(|(.., real)| !share.merges(real));
-        Destination::stream("the reports", Box::new(Journal(Some(share))), Box::new(file))
-    });
-    let destination = |(kind, name, file, real): (ReportKind, &str, File, PathBuf)| {
-        if !file.metadata().is_ok_and(|metadata| metadata.is_file()) {
-            return Ok(Destination::stream(name, report_of(kind), Box::new(file)));
-        }
-        let shared_as = (!options.start.is_nested()).then_some(real);
-        match shared_as.as_ref().and_then(|path| Destination::resume(path, kind)) {
-            Some(resumed) => Ok(resumed),
-            None => {
-                Destination::file(name, (kind, report_of(kind)), file, shared_as).map_err(|error| refuse(name, &error))
+    let open = |(kind, name, path): (ReportKind, &String, ReportPath)| {
+        let opened = match (path, owner) {
+            (ReportPath::File(path), Some(owner)) => {
+                SharedReport::join(kind, &path, owner).map(|report| Destination::file(name, report))
             }
-        }
+            (ReportPath::File(path) | ReportPath::Stream(path), _) => {
+                File::create(path).map(|file| Destination::stream(name, report_of(kind), Box::new(file)))
+            }
+        };
+        opened.map_err(|error| refuse(name, &error))
     };
-    opened.into_iter().map(destination).chain(journal.map(Ok)).collect::<Result<Vec<_>, _>>()
+    resolved.into_iter().map(open).collect()
 }
 
-fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, subject: Subject<'_>) -> Heading {
-    let target = subject.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
-    let mut name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
-    if options.start.nextest_test().is_some() {
-        name = format!("{name} {}", options.positional.join(" "));
-    }
-    let package = subject.plan.suites.first().map(|suite| suite.package.clone()).unwrap_or_default();
+fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, run: PlannedRun<'_>) -> Heading {
+    let target = run.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
+    let name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
+    let package = package_of(run.plan);
     let (format, fails_fast) = (options.format, options.fail_fast);
     Heading { name, process: std::process::id(), format, fails_fast, reports, package, is_refusal: false }
-}
-
-/// Joins the other processes of this command that write reports, if there may be any.
-fn join_command(
-    files: Vec<(ReportKind, PathBuf)>,
-    options: &Options,
-    subject: Subject<'_>,
-) -> Result<Option<(Share, File)>, Diagnostic> {
-    let may_share = !files.is_empty() && !options.start.is_nested();
-    let Some(invocation) = may_share.then(Invocation::of_this_process).flatten() else { return Ok(None) };
-    Share::join(&invocation, heading(files, options, subject)).map(Some).map_err(|error| {
-        Diagnostic::error(format!("cannot share the reports with the other tests of this command: {error}"))
-    })
 }
 
 /// Under `cargo cwt test`, the tool writes the reports.
 fn journal_for_tool(
     folder: &std::path::Path,
     options: &Options,
-    subject: Subject<'_>,
+    run: PlannedRun<'_>,
 ) -> Result<Destination, Diagnostic> {
     let name = folder.display().to_string();
     let reports: Vec<_> = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
-    let file = journal::create(folder, heading(reports, options, subject))
+    let file = journal::create(folder, heading(reports, options, run))
         .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
-    Ok(Destination::stream(&name, Box::new(Journal(None)), Box::new(file)))
+    Ok(Destination::stream(&name, Box::new(Journal), Box::new(file)))
 }

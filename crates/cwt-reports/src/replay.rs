@@ -7,10 +7,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cwt_project::options::ReportKind;
-
-use crate::opening::report_of;
-use crate::{Report, RunEvent, Summary, problem_text};
 use cwt_results::merge::Merged;
+
+use crate::event::RunEvent;
+use crate::kinds::report_of;
+use crate::problem_text;
+use crate::report::Report;
+use crate::summary::Summary;
 
 pub struct Replay<'a>(pub &'a Merged);
 

@@ -5,26 +5,28 @@ use std::time::Duration;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
-
-use crate::describe::{detail_text, result_text};
-use crate::problem_text;
 use cwt_plan::Plan;
 use cwt_results::ledger::{Exit, Fault, Ledger, Tally};
 use cwt_results::saved::{SavedEnding, SavedProblem};
 use cwt_results::update::Updates;
+use serde::{Deserialize, Serialize};
 
-const INTERRUPTED: &str = "the run was interrupted";
+use crate::describe::{detail_text, result_text};
+use crate::problem_text;
 
 /// A run that has failed has a failed scenario or one of these, so no report can look green.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RunFault {
+    /// Where else the reports have heard of it.
     pub kind: FaultKind,
+    /// What has gone wrong, without colours.
     pub text: String,
     /// The package that it has come from, where a run has several.
     pub package: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// What a [`RunFault`] comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FaultKind {
     /// It is among the summary's problems too.
     Problem,
@@ -34,26 +36,46 @@ pub enum FaultKind {
     RunFixture,
     /// Merged files lack proof. It is not saved, since a later merge may have the rest.
     Gap,
+    /// A signal.
+    Interrupted,
+    /// Anything else, such as a crash.
     Other,
 }
 
+impl FaultKind {
+    /// Whether no problem and no event has told of it.
+    pub(crate) fn is_only_in_summary(self) -> bool {
+        matches!(self, Self::Gap | Self::Interrupted | Self::Other)
+    }
+}
+
+/// How a run has ended.
 #[derive(Clone)]
 pub struct Summary {
+    /// The verdict.
     pub exit: Exit,
+    /// The scenarios that have a status.
     pub scenarios: Tally,
+    /// The steps of their last tries.
     pub steps: Tally,
+    /// How many scenarios the run did not get to.
     pub not_run: usize,
+    /// What has failed the run outside its scenarios.
     pub faults: Vec<RunFault>,
     /// Errors and warnings, those of the plan first.
     pub problems: Vec<Diagnostic>,
+    /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
+    /// What `--update` has done.
     pub updates: Updates,
-    /// As time since the Unix epoch.
+    /// When the run began, as time since the Unix epoch.
     pub started: Duration,
+    /// When it ended.
     pub ended: Duration,
 }
 
 impl Summary {
+    /// What the ledger says now, of a run that has taken this long.
     pub fn of(ledger: &Ledger, plan: &Plan, duration: Duration) -> Self {
         let fault = |kind, text| RunFault { kind, text, package: None };
         let errors = ledger.problems.iter().filter(|problem| problem.is_error());
@@ -75,7 +97,7 @@ impl Summary {
                 Fault::Stray(detail) => fault(FaultKind::Other, stray_text(detail)),
                 Fault::Crash(text) => fault(FaultKind::Other, text.clone()),
                 Fault::Gap(text) => fault(FaultKind::Gap, text.clone()),
-                Fault::Interrupted => fault(FaultKind::Other, INTERRUPTED.to_owned()),
+                Fault::Interrupted => fault(FaultKind::Interrupted, "the run was interrupted".to_owned()),
             });
         }
         // A thread that fails in a loop says the same each time.
@@ -98,28 +120,12 @@ impl Summary {
         }
     }
 
-    /// What two runs in one file come to.
-    pub(crate) fn followed_by(&self, later: &Self) -> Self {
-        Self {
-            exit: if self.exit == Exit::Success { later.exit } else { self.exit },
-            scenarios: self.scenarios + later.scenarios,
-            steps: self.steps + later.steps,
-            not_run: self.not_run + later.not_run,
-            faults: [&self.faults[..], &later.faults].concat(),
-            problems: [&self.problems[..], &later.problems].concat(),
-            notes: Vec::new(),
-            updates: Updates::default(),
-            started: self.started,
-            ended: later.ended,
-        }
-    }
-
     pub(crate) fn saved(&self) -> SavedEnding {
-        let faults = self.faults.iter().filter(|fault| fault.kind == FaultKind::Other && fault.text != INTERRUPTED);
+        let faults = self.faults.iter().filter(|fault| fault.kind == FaultKind::Other);
         SavedEnding {
             ended: self.ended,
             is_success: self.is_success(),
-            is_interrupted: self.faults.iter().any(|fault| fault.text == INTERRUPTED),
+            is_interrupted: self.faults.iter().any(|fault| fault.kind == FaultKind::Interrupted),
             faults: faults.map(|fault| fault.text.clone()).collect(),
             has_gaps: self.faults.iter().any(|fault| fault.kind == FaultKind::Gap),
             problems: SavedProblem::all(&self.problems),

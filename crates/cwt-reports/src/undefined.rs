@@ -8,14 +8,14 @@ use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::comment;
+use cwt_plan::{Plan, Test};
+use cwt_results::record::Attempt;
 use cwt_vm::Resolver;
 use cwt_vm::advice::nearest::Nearest;
 use cwt_vm::advice::snippet::{Remedies, Remedy, Steps, mention};
 use cwt_vm::advice::wordings::wordings;
 
 use crate::describe::step_of;
-use cwt_plan::{Plan, Test};
-use cwt_results::record::Attempt;
 
 /// Looking for the nearest definition is slow, and past this many entries a typo is not the cause.
 const MAX_COMPARED: usize = 50;

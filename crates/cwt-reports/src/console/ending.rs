@@ -8,12 +8,13 @@ use cwt_core::outcome::Status;
 use cwt_core::text::visible;
 use cwt_os::platform;
 use cwt_project::options::{Format, Options};
+use cwt_results::ledger::{Exit, Tally};
 
 use super::{Console, Palette};
+use crate::diagnostics::print_problems;
 use crate::libtest::Totals;
 use crate::summary::FaultKind;
-use crate::{Summary, print_problems};
-use cwt_results::ledger::{Exit, Tally};
+use crate::summary::Summary;
 
 const MAX_FLAKY: usize = 50;
 
@@ -54,9 +55,9 @@ impl Console {
         }
         self.failures.write(out, palette);
         let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
-        if count(&[FaultKind::Other, FaultKind::Gap]) > 0 {
+        if count(&[FaultKind::Other, FaultKind::Gap, FaultKind::Interrupted]) > 0 {
             let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
-            for fault in summary.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Other | FaultKind::Gap)) {
+            for fault in summary.faults.iter().filter(|fault| fault.kind.is_only_in_summary()) {
                 let _ = writeln!(out, "  {}", red(&visible(&fault.text).replace('\n', "\n    ")));
             }
             out.push('\n');

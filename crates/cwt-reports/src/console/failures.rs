@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use cwt_core::text::one_line;
+use cwt_plan::Plan;
 
 use super::backgrounds::Backgrounds;
 use super::rerun::Rerun;
 use super::{Palette, Renderer};
-use crate::Tried;
 use crate::causes::{Causes, FailureCause, blamed};
 use crate::describe::{Label, scenario_line};
-use cwt_plan::Plan;
+use crate::event::Tried;
 
 struct Listed {
     /// The step or hook that it has failed at.

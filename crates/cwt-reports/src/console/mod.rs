@@ -24,11 +24,15 @@ use self::failures::Failures;
 pub use self::palette::Palette;
 pub use self::render::Renderer;
 pub use self::rerun::Rerun;
-use super::describe::{Label, scenario_line};
-use super::github::defused;
-use super::{Notice, Output, Report, RunEvent, Summary, Tried, UndefinedSteps};
 use cwt_plan::{Plan, Test};
 use cwt_results::record::{ActionResult, Attempt};
+
+use crate::describe::{Label, scenario_line};
+use crate::event::{Notice, RunEvent, Tried};
+use crate::github::defused;
+use crate::report::{Output, Report};
+use crate::summary::Summary;
+use crate::undefined::UndefinedSteps;
 
 /// Writing each scenario as it ends would take longer than running it.
 const BUFFER_BYTES: usize = 64 << 10;

@@ -7,11 +7,11 @@ use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, start_within, visible};
 use cwt_project::options::Options;
+use cwt_results::record::{ActionResult, Attempt};
 
 use super::Palette;
-use crate::Tried;
 use crate::describe::{Label, definition_text, reasons, step_of};
-use cwt_results::record::{ActionResult, Attempt};
+use crate::event::Tried;
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use cwt_core::text::one_line;
+use cwt_results::update::{Place, Updates};
 
 use super::Palette;
-use cwt_results::update::{Place, Updates};
 
 pub fn describe(Updates { is_suggested, updated, left }: &Updates, palette: Palette) -> String {
     let mut text = String::new();

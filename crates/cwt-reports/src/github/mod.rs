@@ -13,13 +13,16 @@ use cwt_project::options::Options;
 use cwt_project::workspace::{Workspace, way_down};
 
 pub use self::commands::defused;
-use self::commands::{command, is_on_github};
-use super::causes::{Causes, FailureCause, blamed};
-use super::describe::{result_text, scenario_line, step_of};
-use super::summary::FaultKind;
-use super::{Output, Report, RunEvent, Summary, Tried};
 use cwt_plan::Plan;
 use cwt_plan::names::joined;
+
+use self::commands::{command, is_on_github};
+use crate::causes::{Causes, FailureCause, blamed};
+use crate::describe::{result_text, scenario_line, step_of};
+use crate::event::{RunEvent, Tried};
+use crate::report::{Output, Report};
+use crate::summary::FaultKind;
+use crate::summary::Summary;
 
 /// Of each level. GitHub keeps no more than this for a job, and ten for a step.
 const MAX_ANNOTATIONS: usize = 50;

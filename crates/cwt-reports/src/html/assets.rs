@@ -16,15 +16,18 @@ pub const HEAD: &str = concat!(
 
 /// Each module comes after those that it imports.
 const MODULES: &str = joined!(
-    "format.js" "dom.js" "highlight.js" "blocks.js" "lazy.js" "markdown.js" "tags.js" "model.js" "search.js"
+    "format.js" "dom.js" "highlight.js" "blocks.js" "lazy.js" "markdown.js" "tags.js" "parts.js" "model.js" "search.js"
     "address.js" "status.js" "attachments.js" "steps.js" "results.js" "list.js" "document.js" "contents.js"
     "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js" "app.js"
 );
 
 /// Ends the data, and joins the modules into one, which has no need of their imports. So an import takes one line and
 /// renames nothing, and no two modules have the same name at their top level.
-pub fn write_script(out: &mut impl Write) -> io::Result<()> {
+pub fn write_script(out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "</div>\n<script type=\"module\">")?;
-    MODULES.lines().filter(|line| !line.starts_with("import ")).try_for_each(|line| writeln!(out, "{line}"))?;
+    MODULES
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("import "))
+        .try_for_each(|line| out.write_all(line.as_bytes()))?;
     writeln!(out, "</script>")
 }

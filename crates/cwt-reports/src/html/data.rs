@@ -1,17 +1,15 @@
 //! The run, its features and its scenarios, as the page's script is given them. `page/types.js` has the same types.
 
-use std::time::Duration;
-
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
+use cwt_plan::{FeatureFile, Plan};
+use cwt_results::record;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::entry::{Entries, Entry};
-use crate::Tried;
+use super::steps::{ShownStep, ShownSteps, millis};
 use crate::console::Rerun;
-use cwt_plan::{FeatureFile, Plan};
-use cwt_results::record;
+use crate::event::Tried;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,21 +19,30 @@ pub struct Run<'a> {
     pub duration_ms: f64,
     pub success: bool,
     pub is_dry_run: bool,
-    pub problems: Vec<Problem>,
-    pub hooks: &'a [Box<RawValue>],
+    pub problems: Vec<Problem<'a>>,
+    pub hooks: Box<RawValue>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Problem {
-    pub text: String,
+pub struct Problem<'a> {
+    pub text: &'a str,
     pub is_error: bool,
+}
+
+/// The scenarios that follow it are of one run, and their times count from its start.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Part {
+    /// Since the Unix epoch.
+    pub started_ms: f64,
 }
 
 #[derive(Serialize)]
 pub struct Feature<'a> {
-    id: usize,
+    id: &'a str,
     package: &'a str,
+    target: &'a str,
     suite: &'a str,
     path: &'a str,
     name: &'a str,
@@ -44,15 +51,15 @@ pub struct Feature<'a> {
 /// What is needed to count, filter and list a scenario.
 #[derive(Serialize)]
 pub struct Scenario<'a> {
-    feature: usize,
+    feature: &'a str,
     line: u32,
     name: &'a str,
     tags: Vec<&'a str>,
     status: &'a str,
     attempts: Vec<Timing>,
-    /// Failures with the same number have the same cause.
+    /// Failures with the same text here have the same cause.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<usize>,
+    cause: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -70,32 +77,27 @@ pub struct Results<'a> {
     attempts: Vec<Attempt<'a>>,
     /// The steps of a scenario that was not tried.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    untried: Vec<Entry<'a>>,
+    untried: Vec<ShownStep<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rerun: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Attempt<'a> {
-    entries: Vec<Entry<'a>>,
+    entries: Vec<ShownStep<'a>>,
     #[serde(skip_serializing_if = "str::is_empty")]
     output: &'a str,
 }
 
-pub fn millis(duration: Duration) -> f64 {
-    duration.as_micros() as f64 / 1000.0
-}
-
-pub fn feature<'a>(id: usize, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
+pub fn feature<'a>(id: &'a str, target: &'a str, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
     let suite = &plan.suites[file.suite];
-    Feature { id, package: &suite.package, suite: &suite.name, path: &file.source.path, name: file.title() }
+    Feature { id, package: &suite.package, target, suite: &suite.name, path: &file.source.path, name: file.title() }
 }
 
-/// `offset` is when the scenario's run began, on the page's timeline.
-pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offset: Duration) -> Scenario<'a> {
+pub fn scenario<'a>(feature: &'a str, tried: Tried<'a>, cause: Option<String>) -> Scenario<'a> {
     let timing = |attempt: &record::Attempt| Timing {
         worker: attempt.worker,
-        start_ms: millis(offset + attempt.started),
+        start_ms: millis(attempt.started),
         duration_ms: millis(attempt.duration()),
         status: attempt.status.as_str(),
     };
@@ -111,10 +113,10 @@ pub fn scenario<'a>(feature: usize, tried: Tried<'a>, cause: Option<usize>, offs
     }
 }
 
-pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Results<'a> {
+pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, steps: &ShownSteps) -> Results<'a> {
     let (suite, case) = (plan.files[tried.test.id.file].suite, tried.case);
     let attempt = |attempt: &'a record::Attempt| Attempt {
-        entries: entries.of(plan, suite, Some(case), &attempt.actions),
+        entries: steps.of(plan, suite, Some(case), &attempt.actions),
         output: &attempt.output,
     };
     let untried = (0..case.steps.len() as u32).filter(|_| tried.attempts.is_empty());
@@ -123,7 +125,7 @@ pub fn results<'a>(plan: &'a Plan, tried: Tried<'a>, entries: &Entries) -> Resul
         rerun: has_gone_wrong.then(|| Rerun::recorded(plan, tried.test)).flatten(),
         attempts: tried.attempts.iter().map(attempt).collect(),
         untried: untried
-            .map(|position| Entry::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
+            .map(|position| ShownStep::untried(&plan.suites[suite].table, Some(case), Action::Step(position)))
             .collect(),
     }
 }

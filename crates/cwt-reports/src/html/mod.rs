@@ -6,105 +6,109 @@
 mod assets;
 mod data;
 mod document;
-mod entry;
+mod steps;
 
-use std::collections::HashMap;
 use std::io::{self, Write};
-use std::time::Duration;
 
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
-
-use self::entry::Entries;
-use super::causes::FailureCause;
-use super::summary::FaultKind;
-use super::{Output, Report, RunEvent, Summary, Tried, problem_text};
 use cwt_plan::Plan;
+use cwt_project::workspace::fingerprint;
+use serde::Serialize;
+use serde_json::value::RawValue;
 
+use self::steps::{ShownSteps, millis};
+use crate::assembly::{Assembled, Condition, Ending, Format, PartWriter};
+use crate::causes::FailureCause;
+use crate::event::{RunEvent, Tried};
+use crate::problem_text;
+use crate::summary::{FaultKind, Summary};
+
+/// What a part puts aside is its run hooks, each after a comma.
 #[derive(Default)]
 pub struct Html {
     title: String,
-    /// When the first run on the page began, as time since the Unix epoch.
-    started: Option<Duration>,
-    /// Whether any run on the page is more than a dry run.
-    has_results: bool,
-    /// The page numbers the files of all its runs. These are the numbers of the current run's.
-    files: std::ops::Range<usize>,
-    entries: Entries,
-    /// The number that each cause has on the page.
-    causes: HashMap<FailureCause, usize>,
-    run_hooks: Vec<Box<RawValue>>,
+    is_dry_run: bool,
+    /// The id that each of the plan's files has on the page.
+    feature_ids: Vec<String>,
+    steps: ShownSteps,
 }
 
-fn write_data(attribute: &str, data: &impl Serialize, out: &mut Output) -> io::Result<()> {
+fn data_element(attribute: &str, data: &impl Serialize) -> io::Result<String> {
     // With no `<` in it, nothing can end the element or open a comment.
     let json = serde_json::to_string(data)?.replace('<', r"\u003c");
-    writeln!(out, r#"<script type="application/json" {attribute}>{json}</script>"#)
+    Ok(format!("<script type=\"application/json\" {attribute}>{json}</script>\n"))
 }
 
 impl Html {
-    fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
-        if self.started.is_none() {
-            (self.title, self.started) = (plan.title.clone(), Some(plan.started));
-            out.write_all(assets::HEAD.as_bytes())?;
-        }
-        self.has_results |= !plan.is_dry_run;
-        self.files = self.files.end..self.files.end + plan.files.len();
-        self.entries = Entries::new(plan);
-        for (id, file) in self.files.clone().zip(&plan.files) {
+    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        self.title.clone_from(&plan.title);
+        self.is_dry_run = plan.is_dry_run;
+        self.steps = ShownSteps::new(plan);
+        part.body(Condition::once("head"), assets::HEAD)?;
+        let started_ms = millis(part.context.started(plan));
+        part.body(Condition::ALWAYS, &data_element(r#"class="part""#, &data::Part { started_ms })?)?;
+        for (number, file) in plan.files.iter().enumerate() {
+            let id = fingerprint(&format!("{:?}", part.context.feature_key(plan, number)));
             // A feature that has no scenarios yet is documentation too, unless only some scenarios were asked for.
             let is_shown = !file.cases.is_empty() || (file.entries.is_empty() && plan.filtered_out == 0);
             if is_shown && let Some(written) = document::written(file.document()) {
-                write_data(r#"class="feature""#, &data::feature(id, plan, file), out)?;
-                write_data(r#"class="written""#, &written, out)?;
+                let feature = data::feature(&id, &part.context.runner.target, plan, file);
+                part.body(Condition::once(&id), &data_element(r#"class="feature""#, &feature)?)?;
+                part.body(Condition::once(&id), &data_element(r#"class="written""#, &written)?)?;
             }
+            self.feature_ids.push(id);
         }
         Ok(())
     }
 
-    fn write_scenario(&mut self, plan: &Plan, tried: Tried<'_>, out: &mut Output) -> io::Result<()> {
-        let offset = plan.started.saturating_sub(self.started.unwrap_or(plan.started));
-        let cause = tried.attempts.last().filter(|attempt| attempt.status.is_failure()).map(|attempt| {
-            let next = self.causes.len();
-            *self.causes.entry(FailureCause::of(plan.table(tried.test), tried.case, attempt)).or_insert(next)
-        });
-        let feature = self.files.start + tried.test.id.file;
-        write_data(r#"class="scenario""#, &data::scenario(feature, tried, cause, offset), out)?;
-        write_data(r#"class="results""#, &data::results(plan, tried, &self.entries), out)
+    fn scenario(&self, plan: &Plan, tried: Tried<'_>, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let failed = tried.attempts.last().filter(|attempt| attempt.status.is_failure());
+        let cause = failed.map(|attempt| FailureCause::of(plan.table(tried.test), tried.case, attempt).to_string());
+        let scenario = data::scenario(&self.feature_ids[tried.test.id.file], tried, cause);
+        part.body(Condition::ALWAYS, &data_element(r#"class="scenario""#, &scenario)?)?;
+        part.body(Condition::ALWAYS, &data_element(r#"class="results""#, &data::results(plan, tried, &self.steps))?)
     }
 }
 
-impl Report for Html {
-    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+impl Format for Html {
+    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
         match event {
-            RunEvent::Began => self.begin(plan, out),
+            RunEvent::Began => self.begin(plan, part),
             RunEvent::RunHooks { suite, hooks } => {
-                for entry in self.entries.of(plan, *suite, None, &hooks.actions) {
-                    self.run_hooks.push(to_raw_value(&entry)?);
+                for hook in self.steps.of(plan, *suite, None, &hooks.actions) {
+                    part.aside(Condition::ALWAYS, &format!(",{}", serde_json::to_string(&hook)?))?;
                 }
                 Ok(())
             }
-            _ => event.tried(plan).map_or(Ok(()), |tried| self.write_scenario(plan, tried, out)),
+            _ => event.tried(plan).map_or(Ok(()), |tried| self.scenario(plan, tried, part)),
         }
     }
 
-    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        let problems = summary
-            .problems
-            .iter()
-            .map(|problem| data::Problem { text: problem_text::render(problem, false), is_error: problem.is_error() });
-        let faults = (summary.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Other | FaultKind::Gap)))
-            .map(|fault| data::Problem { text: fault.text.clone(), is_error: true });
+    fn add_to_ending(&self, ending: &mut Ending, summary: &Summary) {
+        let warnings = summary.problems.iter().filter(|problem| !problem.is_error());
+        ending.warnings = warnings.map(|warning| problem_text::render(warning, false)).collect();
+        ending.titles.extend(Some(self.title.clone()).filter(|title| !title.is_empty()));
+        ending.is_dry_run = self.is_dry_run;
+    }
+
+    fn write_end(&self, report: &Assembled<'_>, out: &mut dyn Write) -> io::Result<()> {
+        if !report.has_body {
+            out.write_all(assets::HEAD.as_bytes())?;
+        }
+        let ending = report.ending;
+        let errors = ending.faults.iter().filter(|it| it.kind == FaultKind::Problem || it.kind.is_only_in_summary());
+        let errors = errors.map(|fault| data::Problem { text: &fault.text, is_error: true });
+        let warnings = ending.warnings.iter().map(|text| data::Problem { text, is_error: false });
+        let hooks = report.contents.aside.skip(",".len() as u64).read(report.storage)?;
         let run = data::Run {
-            title: &self.title,
-            started_ms: summary.started.as_millis() as u64,
-            duration_ms: data::millis(summary.duration()),
-            success: summary.is_success(),
-            is_dry_run: !self.has_results,
-            problems: problems.chain(faults).collect(),
-            hooks: &self.run_hooks,
+            title: &ending.titles.iter().map(String::as_str).collect::<Vec<_>>().join(", "),
+            started_ms: ending.started.as_millis() as u64,
+            duration_ms: millis(ending.duration()),
+            success: ending.is_success,
+            is_dry_run: ending.is_dry_run,
+            problems: errors.chain(warnings).collect(),
+            hooks: RawValue::from_string(format!("[{hooks}]"))?,
         };
-        write_data(r#"id="run""#, &run, out)?;
+        out.write_all(data_element(r#"id="run""#, &run)?.as_bytes())?;
         assets::write_script(out)
     }
 }

@@ -1,10 +1,11 @@
-//! `--report json`: the classic Cucumber JSON. Each feature is written when its last scenario ends.
+//! `--report json`: the classic Cucumber JSON.
 //!
 //! It keeps to the `cucumber-jvm` schema of cucumber-json-schema, the dialect that cucumber-reporting is made for.
 
 mod wire;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -14,66 +15,35 @@ use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
 
-use self::wire::*;
-use super::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
-use super::identity::{Identities, Identity};
-use super::spool::{Held, Spool};
-use super::timestamp::iso_8601;
-use super::{Output, Report, RunEvent, Summary, Tried};
 use cwt_plan::Plan;
 use cwt_results::record::ActionResult;
+use serde_json::value::to_raw_value;
 
-/// A file that has more scenarios to come.
-struct OpenFeature {
-    identity: Identity,
-    /// The scenarios so far, as JSON.
-    elements: Vec<Held<String>>,
-    /// A line for each that is left out.
-    left_out: Vec<String>,
-}
+use self::wire::*;
+use crate::assembly::{self, Assembled, Ending, FeatureKey, FeatureName, Format, PartWriter};
+use crate::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
+use crate::event::{RunEvent, Tried};
+use crate::timestamp::iso_8601;
 
+/// A feature's scenarios each start with a comma, and its remarks are the lines for those that are left out.
 #[derive(Default)]
-pub struct ClassicJson {
-    open: BTreeMap<usize, OpenFeature>,
-    identities: Identities,
-    spool: Spool,
-    has_feature: bool,
-}
+pub struct ClassicJson(BTreeMap<usize, (FeatureKey, assembly::Feature)>);
 
-impl ClassicJson {
-    fn add(&mut self, plan: &Plan, tried: Tried<'_>, out: &mut Output) -> io::Result<()> {
-        let file = tried.test.id.file;
-        let mut open = self.open.remove(&file).unwrap_or_else(|| OpenFeature {
-            identity: self.identities.next(plan, tried.test),
-            elements: Vec::new(),
-            left_out: Vec::new(),
-        });
-        if let Some(line) = left_out(plan, tried) {
-            open.left_out.push(line);
-        } else {
-            let element = element(plan, tried, &open.identity)?;
-            let weight = element.len();
-            open.elements.push(self.spool.hold(element, weight));
-        }
-        if open.elements.len() + open.left_out.len() < plan.files[file].cases.len() {
-            self.open.insert(file, open);
-            return Ok(());
-        }
-        let OpenFeature { identity, elements, left_out } = open;
-        let title = &plan.origin(tried.test).feature.body.title;
-        let name =
-            if identity.suite.is_empty() { &*title.name } else { &format!("{}::{}", identity.suite, title.name) };
-        let paragraphs = [title.description_text(), left_out.join("\n")].into_iter().filter(|text| !text.is_empty());
-        let description = paragraphs.collect::<Vec<_>>().join("\n\n");
-        let tags = title.tags.iter().map(|ast::Tag { name, location, .. }| FeatureTag {
-            name,
-            location: Location { line: location.line, column: location.column },
-        });
-        let heading = Heading { name, description, ..heading(title, identity.joined(";")) };
-        let feature = Feature { uri: &identity.path, heading, tags: tags.collect() };
-        let elements = elements.into_iter().map(|held| self.spool.release(held));
-        write_feature(&feature, elements, std::mem::replace(&mut self.has_feature, true), out)
-    }
+/// The feature but for its scenarios, as JSON.
+fn feature_heading(title: &ast::Title) -> io::Result<String> {
+    let tags = title.tags.iter().map(|ast::Tag { name, location, .. }| FeatureTag {
+        name,
+        location: Location { line: location.line, column: location.column },
+    });
+    Ok(serde_json::to_string(&Feature {
+        uri: String::new(),
+        id: String::new(),
+        keyword: title.keyword.to_owned(),
+        name: title.name.to_string(),
+        description: title.description_text(),
+        line: title.location.line,
+        tags: to_raw_value(&tags.collect::<Vec<_>>())?,
+    })?)
 }
 
 /// cucumber-reporting counts a scenario as failed if a step is skipped, and as passed if it has no steps. One that has
@@ -87,53 +57,99 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
     let details = results.iter().flat_map(|result| &result.outcome.details);
     let reasons: String =
         details.flat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
-    Some(format!("{} (line {}) is left out, {status}{reasons}", header.name, header.location.line))
+    Some(format!("{} (line {}) is left out, {status}{reasons}\n", header.name, header.location.line))
 }
 
-impl Report for ClassicJson {
-    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
-        event.tried(plan).map_or(Ok(()), |tried| self.add(plan, tried, out))
+impl Format for ClassicJson {
+    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let Some(tried) = event.tried(plan) else { return Ok(()) };
+        let (key, feature) = match self.0.entry(tried.test.id.file) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let heading = feature_heading(&plan.origin(tried.test).feature.body.title)?;
+                let key = part.context.feature_key(plan, tried.test.id.file);
+                new.insert((key, assembly::Feature { heading, ..Default::default() }))
+            }
+        };
+        if let Some(line) = left_out(plan, tried) {
+            feature.remarks.push(part.storage.put(&line)?);
+        } else {
+            let element = element(plan, tried, &FeatureName::of(key), part.context.started(plan))?;
+            feature.scenarios.push(part.storage.put(&format!(",{element}"))?);
+        }
+        Ok(())
     }
 
-    /// The format has only scenarios, so what fails a run outside them is shown as one.
-    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        if summary.faults.is_empty() {
-            return writeln!(out, "{}\n]", if self.has_feature { "" } else { "[" });
+    fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
+        part.part.features.extend(std::mem::take(&mut self.0).into_values());
+        Ok(())
+    }
+
+    fn write_end(&self, report: &Assembled<'_>, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "[")?;
+        let mut separator = "";
+        for (results, rendered_name, name) in report.contents.features() {
+            let mut feature: Feature = serde_json::from_str(&results.heading)?;
+            feature.id = name.joined(";");
+            feature.uri.clone_from(&name.path);
+            if !name.suite.is_empty() {
+                feature.name = format!("{}::{}", name.suite, feature.name);
+            }
+            let left_out = results.remarks.read(report.storage)?;
+            let paragraphs = [&feature.description, left_out.trim_end_matches('\n')];
+            feature.description = paragraphs.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n");
+            open_feature(&feature, std::mem::replace(&mut separator, ","), out)?;
+            let [old, new] = [start_of_id(&rendered_name)?, start_of_id(&name)?];
+            results.scenarios.skip(",".len() as u64).copy_renamed(&old, &new, report.storage, out)?;
+            write!(out, "]}}")?;
         }
-        let heading =
-            |id: &str, keyword, name| Heading { id: id.to_owned(), keyword, name, line: 1, description: String::new() };
-        let steps = summary.faults.iter().map(|fault| StepOrHook {
-            step: Some(StepText { keyword: "* ", name: "the run", line: 1, rows: None, doc_string: None }),
-            r#match: Match::default(),
-            result: StepResult { status: Status::Failed.as_str(), duration: 0, error_message: fault.text.clone() },
-            embeddings: Vec::new(),
-        });
-        let element = Element {
-            heading: heading("the-run;faults", "Scenario", "Faults"),
-            start_timestamp: iso_8601(summary.started),
-            tags: Vec::new(),
-            before: Vec::new(),
-            steps: steps.collect(),
-            after: Vec::new(),
-        };
-        let feature = Feature { uri: "cwt", heading: heading("the-run", "Feature", "The run"), tags: Vec::new() };
-        write_feature(&feature, [Ok(serde_json::to_string(&element)?)].into_iter(), self.has_feature, out)?;
+        if !report.ending.faults.is_empty() {
+            write_faults(report.ending, separator, out)?;
+        }
         writeln!(out, "\n]")
     }
 }
 
-fn write_feature(
-    feature: &Feature<'_>,
-    elements: impl Iterator<Item = io::Result<String>>,
-    follows_another: bool,
-    out: &mut Output,
-) -> io::Result<()> {
+/// How the id of each of a feature's scenarios starts. No string can have this in it, since its quotes are bare.
+fn start_of_id(feature: &FeatureName) -> io::Result<String> {
+    let quoted = serde_json::to_string(&feature.joined(";"))?;
+    Ok(format!("\"id\":{};", &quoted[..quoted.len() - 1]))
+}
+
+/// Writes a feature up to its first scenario.
+fn open_feature(feature: &Feature, separator: &str, out: &mut dyn Write) -> io::Result<()> {
     let object = serde_json::to_string(feature)?;
-    write!(out, "{}\n{},\"elements\":[", if follows_another { "," } else { "[" }, &object[..object.len() - "}".len()])?;
-    for (number, element) in elements.enumerate() {
-        write!(out, "{}{}", if number > 0 { "," } else { "" }, element?)?;
-    }
-    write!(out, "]}}")
+    write!(out, "{separator}\n{},\"elements\":[", &object[..object.len() - "}".len()])
+}
+
+/// The format has only scenarios, so what fails a run outside them is shown as one.
+fn write_faults(ending: &Ending, separator: &str, out: &mut dyn Write) -> io::Result<()> {
+    let feature = Feature {
+        uri: "cwt".to_owned(),
+        id: "the-run".to_owned(),
+        keyword: "Feature".to_owned(),
+        name: "The run".to_owned(),
+        description: String::new(),
+        line: 1,
+        tags: to_raw_value(&[(); 0])?,
+    };
+    let steps = ending.faults.iter().map(|fault| StepOrHook {
+        step: Some(StepText { keyword: "* ", name: "the run", line: 1, rows: None, doc_string: None }),
+        r#match: Match::default(),
+        result: StepResult { status: Status::Failed.as_str(), duration: 0, error_message: fault.text.clone() },
+        embeddings: Vec::new(),
+    });
+    let id = "the-run;faults".to_owned();
+    let element = Element {
+        heading: Heading { id, keyword: "Scenario", name: "Faults", line: 1, description: String::new() },
+        start_timestamp: iso_8601(ending.started),
+        tags: Vec::new(),
+        before: Vec::new(),
+        steps: steps.collect(),
+        after: Vec::new(),
+    };
+    open_feature(&feature, separator, out)?;
+    write!(out, "{}]}}", serde_json::to_string(&element)?)
 }
 
 fn slug(name: &str) -> String {
@@ -145,7 +161,12 @@ fn heading(title: &ast::Title, id: String) -> Heading<'_> {
     Heading { id, keyword, name: &title.name, description: title.description_text(), line }
 }
 
-fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Identity) -> io::Result<String> {
+fn element(
+    plan: &Plan,
+    Tried { test, case, attempts }: Tried<'_>,
+    feature: &FeatureName,
+    started: Duration,
+) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
     let unrun = || {
         case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect::<Vec<_>>()
@@ -161,7 +182,7 @@ fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, feature: &Ide
     let id = format!("{};{};{}", feature.joined(";"), slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
         heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
-        start_timestamp: iso_8601(plan.started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
+        start_timestamp: iso_8601(started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
         tags: header.tags.iter().map(|name| Tag { name }).collect(),
         before: next(case.before.len()),
         steps: next(case.steps.len()),

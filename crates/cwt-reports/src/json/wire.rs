@@ -1,14 +1,19 @@
 //! The objects of the classic Cucumber JSON.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 /// A feature but for its `elements`, which may be too large to hold at once.
-#[derive(Serialize)]
-pub struct Feature<'a> {
-    pub uri: &'a str,
-    #[serde(flatten)]
-    pub heading: Heading<'a>,
-    pub tags: Vec<FeatureTag<'a>>,
+#[derive(Serialize, Deserialize)]
+pub struct Feature {
+    pub uri: String,
+    pub id: String,
+    pub keyword: String,
+    pub name: String,
+    pub description: String,
+    pub line: u32,
+    /// A list of [`FeatureTag`]s.
+    pub tags: Box<RawValue>,
 }
 
 #[derive(Serialize)]

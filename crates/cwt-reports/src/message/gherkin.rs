@@ -4,13 +4,17 @@ use cwt_core::gherkin::Dialect;
 use cwt_core::gherkin::ast::{self, Document, Examples, Row, Scenario, Section, Tag, Title};
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::{Location, Source};
+use cwt_results::saved::source_id;
 use cwt_vm::compiler::Origin;
 
 use super::wire::{self, Child, Envelope, Node};
-use cwt_results::saved::source_id;
 
 /// Makes the ids of one file. A node's line is its id, since only tags share a line.
-pub struct FileIds(pub String);
+pub struct FileIds {
+    pub source: String,
+    /// Each run has pickles of its own, so that no report has to remember which it has.
+    run: String,
+}
 
 pub fn source(source: &Source) -> Envelope<'_> {
     let media_type =
@@ -19,13 +23,13 @@ pub fn source(source: &Source) -> Envelope<'_> {
 }
 
 impl FileIds {
-    /// The ids depend only on the file, so every shard writes the same document and one copy serves all.
-    pub fn of(source: &Source) -> Self {
-        Self(source_id(source))
+    /// The document's ids depend only on the file, so every shard writes the same document and one copy serves all.
+    pub fn of(source: &Source, run: &str) -> Self {
+        Self { source: source_id(source), run: run.to_owned() }
     }
 
     fn node(&self, location: Location) -> String {
-        format!("{}-{}", self.0, location.line)
+        format!("{}-{}", self.source, location.line)
     }
 
     fn tag(&self, tag: &Tag) -> String {
@@ -33,7 +37,7 @@ impl FileIds {
     }
 
     pub fn pickle_id(&self, case: &Case) -> String {
-        format!("{}-pickle", self.node(case.header.location))
+        format!("{}-pickle-{}", self.node(case.header.location), self.run)
     }
 
     pub fn pickle_step(&self, case: &Case, position: usize) -> String {

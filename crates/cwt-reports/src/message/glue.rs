@@ -5,27 +5,26 @@ use std::io;
 use cwt_core::plan::{Action, Match};
 use cwt_core::step_table::{Captures, DefinitionId, HookId, StepTable};
 use cwt_patterns::regex::Group;
+use cwt_plan::{Plan, Test};
 
 use super::wire::{self, Envelope, PatternType};
 use super::{Messages, write};
-use crate::Output;
 use crate::describe::utf16_offset;
-use cwt_plan::{Plan, Test};
 
 impl Messages {
     pub(super) fn hook_id(&self, suite: usize, id: HookId) -> String {
-        format!("{}-hook-{suite}-{}", self.prefix, id.0)
+        format!("{}-hook-{suite}-{}", self.definition_prefixes[suite], id.0)
     }
 
     fn definition_id(&self, suite: usize, id: DefinitionId) -> String {
-        format!("{}-step-{suite}-{}", self.prefix, id.0)
+        format!("{}-step-{suite}-{}", self.definition_prefixes[suite], id.0)
     }
 
     /// Parameter types first, since steps name them; then steps and hooks in source order.
-    pub(super) fn glue(&self, suite: usize, table: &StepTable, out: &mut Output) -> io::Result<()> {
+    pub(super) fn glue(&self, suite: usize, table: &StepTable, out: &mut String) -> io::Result<()> {
         for (number, kind) in table.parameter_types.iter().enumerate() {
             let message = wire::ParameterType {
-                id: format!("{}-type-{suite}-{number}", self.prefix),
+                id: format!("{}-type-{suite}-{number}", self.definition_prefixes[suite]),
                 name: kind.name,
                 regular_expressions: [kind.regex],
                 prefer_for_regular_expression_match: false,
@@ -63,7 +62,7 @@ impl Messages {
         all.iter().try_for_each(|(_, envelope)| write(envelope, out))
     }
 
-    pub(super) fn test_case(&self, plan: &Plan, test: &Test, out: &mut Output) -> io::Result<()> {
+    pub(super) fn test_case(&self, plan: &Plan, test: &Test, out: &mut String) -> io::Result<()> {
         let (case, case_id, ids) = (plan.case(test), self.case_id(test), &self.files[test.id.file]);
         let suite = plan.files[test.id.file].suite;
         let test_step = |(number, action): (usize, Action)| {

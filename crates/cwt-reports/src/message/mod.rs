@@ -14,39 +14,58 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_plan::{Plan, PlannedSuite, Test};
+use cwt_project::workspace::fingerprint;
+use cwt_results::saved::{SavedEnding, source_id};
 use cwt_vm::advice::snippet::Remedies;
 
 use self::gherkin::FileIds;
 use self::notes::Note;
 use self::wire::{Envelope, Product};
-use super::summary::FaultKind;
-use super::{Output, Report, RunEvent, Summary};
-use cwt_plan::{Plan, Test};
+use crate::assembly::{Assembled, Condition, Ending, Format, PartWriter};
+use crate::event::RunEvent;
+use crate::random::random_id;
+use crate::summary::{FaultKind, Summary};
 
 const PROTOCOL_VERSION: &str = "35.0.0";
 
-/// Several runs of one process make one test run in the stream.
+/// The key of what only the first part of a stream writes.
+const OPENING: &str = "opening";
+
+/// All the runs in a report make one test run in its stream.
 #[derive(Default)]
 pub struct Messages {
     /// The id of the test run.
     run: String,
-    /// Every id but those of files starts with this, so that the streams of shards can be joined.
+    /// Every id of this run's own starts with this, so that the streams of shards can be joined.
     prefix: String,
-    /// When the current plan's run began, as time since the Unix epoch.
+    /// The same for each suite's definitions, which several runs may share.
+    definition_prefixes: Vec<String>,
+    /// When the run began, as time since the Unix epoch.
     started: Duration,
     files: Vec<FileIds>,
-    /// The ids of the files and pickles that have been written.
-    written: HashSet<String>,
     run_hooks: usize,
-    /// How many errors the notes of the plans have told of.
+    /// How many errors the note of the plan has told of.
     planned_errors: usize,
-    /// For the current plan's undefined steps, by suite.
+    /// For the undefined steps, by suite.
     remedies: Vec<OnceCell<Remedies>>,
 }
 
-fn write(envelope: &Envelope<'_>, out: &mut Output) -> io::Result<()> {
-    out.write_all(&serde_json::to_vec(envelope)?)?;
-    out.write_all(b"\n")
+fn write(envelope: &Envelope<'_>, out: &mut String) -> io::Result<()> {
+    out.push_str(&serde_json::to_string(envelope)?);
+    out.push('\n');
+    Ok(())
+}
+
+/// Adds the lines that `render` writes to the part.
+fn add(
+    part: &mut PartWriter<'_>,
+    condition: Condition,
+    render: impl FnOnce(&mut String) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut lines = String::new();
+    render(&mut lines)?;
+    part.body(condition, &lines)
 }
 
 impl Messages {
@@ -59,42 +78,71 @@ impl Messages {
         (self.started + since_start).into()
     }
 
-    fn begin(&mut self, plan: &Plan, out: &mut Output) -> io::Result<()> {
-        (self.prefix, self.started) = (format!("{:x}", fastrand::u64(1 << 44..1 << 48)), plan.started);
+    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let context = part.context;
+        self.run.clone_from(&context.report_id);
+        self.prefix = format!("{:012x}", random_id() >> 16);
+        self.definition_prefixes = (0..plan.suites.len()).map(|suite| context.definitions_id(plan, suite)).collect();
+        self.started = context.started(plan);
+        self.files = plan.files.iter().map(|file| FileIds::of(&file.source, &self.prefix)).collect();
+        self.planned_errors = plan.problems.iter().filter(|problem| problem.is_error()).count();
         self.remedies = plan.suites.iter().map(|_| OnceCell::new()).collect();
-        let is_first = self.run.is_empty();
-        if is_first {
-            self.run.clone_from(&self.prefix);
-            write(&meta(&Note::run(plan).text()?), out)?;
-        } else {
-            self.note(&Note::run(plan), out)?;
+        self.run_note(plan, part)?;
+        parse_errors(plan, part)?;
+        self.features(plan, part)?;
+        for (number, (suite, id)) in plan.suites.iter().zip(&self.definition_prefixes).enumerate() {
+            add(part, Condition::once(id), |out| self.glue(number, &suite.table, out))?;
         }
-        self.planned_errors += plan.problems.iter().filter(|problem| problem.is_error()).count();
-        parse_errors(plan, out)?;
-        self.files = plan.files.iter().map(|file| FileIds::of(&file.source)).collect();
-        let mut tests: Vec<_> = plan.tests.iter().collect();
-        tests.sort_by_key(|test| (test.id.file, test.id.case));
-        let mut tests = tests.into_iter().peekable();
-        for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
-            if self.written.insert(ids.0.clone()) {
-                write(&gherkin::source(&file.source), out)?;
-                write(&ids.document(file.document()), out)?;
-            }
-            while let Some(test) = tests.next_if(|test| test.id.file == number) {
-                if self.written.insert(ids.pickle_id(plan.case(test))) {
-                    write(&ids.pickle(file.document().dialect, plan.origin(test), plan.case(test)), out)?;
-                }
-            }
+        let started = context.command_started.map_or(self.started, |first| first.min(self.started));
+        add(part, Condition::once(OPENING), |out| write(&run_started(&self.run, started), out))
+    }
+
+    /// Where the part will stand is not known yet, so the note is rendered for each place that it may have.
+    fn run_note(&self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let mut note = Note::run(plan, self.started);
+        let text = note.text()?;
+        add(part, Condition::once(OPENING), |out| write(&meta(&text), out))?;
+        if !part.keeps_body {
+            return Ok(());
         }
-        plan.suites.iter().enumerate().try_for_each(|(number, suite)| self.glue(number, &suite.table, out))?;
-        if is_first {
-            write(
-                &Envelope::TestRunStarted(wire::TestRunStarted { id: &self.run, timestamp: plan.started.into() }),
-                out,
-            )?;
+        // A reader finds the definitions that a note leaves out by the identities of its suites.
+        let identities: Vec<_> = plan.suites.iter().map(PlannedSuite::identity).collect();
+        let definitions = fingerprint(&format!("{identities:?} {:?}", self.definition_prefixes));
+        let first_with_these = Condition { key: Some(definitions.clone()), after: Some(OPENING.to_owned()) };
+        add(part, first_with_these, |out| write(&notes::attachment(&text, self.started), out))?;
+        if let (Note::Run { definitions: all, .. }, None) = (&mut note, part.context.runner.only_run) {
+            all.clear();
+            add(part, Condition::after(&definitions), |out| self.note(&note, out))?;
         }
         Ok(())
     }
+
+    /// Each file with its pickles. Suites may share a file.
+    fn features(&self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let mut tests: Vec<_> = plan.tests.iter().collect();
+        tests.sort_by_key(|test| (test.id.file, test.id.case));
+        let mut tests = tests.into_iter().peekable();
+        let mut written = HashSet::new();
+        for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
+            if written.insert(ids.source.clone()) {
+                add(part, Condition::once(&ids.source), |out| {
+                    write(&gherkin::source(&file.source), out)?;
+                    write(&ids.document(file.document()), out)
+                })?;
+            }
+            while let Some(test) = tests.next_if(|test| test.id.file == number) {
+                if written.insert(ids.pickle_id(plan.case(test))) {
+                    let pickle = ids.pickle(file.document().dialect, plan.origin(test), plan.case(test));
+                    add(part, Condition::ALWAYS, |out| write(&pickle, out))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn run_started(id: &str, time: Duration) -> Envelope<'_> {
+    Envelope::TestRunStarted(wire::TestRunStarted { id, timestamp: time.into() })
 }
 
 fn meta(note: &str) -> Envelope<'_> {
@@ -109,7 +157,7 @@ fn meta(note: &str) -> Envelope<'_> {
 }
 
 /// The errors of the files that have no document.
-fn parse_errors(plan: &Plan, out: &mut Output) -> io::Result<()> {
+fn parse_errors(plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
     let parsed: HashSet<_> = plan.files.iter().map(|file| &file.source.path).collect();
     let mut last_path = None;
     for Diagnostic { message, place, .. } in &plan.problems {
@@ -117,41 +165,75 @@ fn parse_errors(plan: &Plan, out: &mut Output) -> io::Result<()> {
             continue;
         };
         if last_path.replace(&source.path) != Some(&source.path) {
-            write(&gherkin::source(source), out)?;
+            let once = Condition::once(&format!("unparsed {}", source_id(source)));
+            add(part, once, |out| write(&gherkin::source(source), out))?;
         }
         let message = &format!("({}:{}): {message}", location.line, location.column);
         let source = wire::SourceReference { uri: source.path.to_string(), location: (*location).into() };
-        write(&Envelope::ParseError(wire::ParseError { source, message }), out)?;
+        add(part, Condition::ALWAYS, |out| write(&Envelope::ParseError(wire::ParseError { source, message }), out))?;
     }
     Ok(())
 }
 
-impl Report for Messages {
-    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+impl Format for Messages {
+    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
         match event {
-            RunEvent::Began => self.begin(plan, out),
-            RunEvent::RunHooks { suite, hooks } => self.run_hooks(*suite, hooks, out),
-            RunEvent::Planned => {
-                plan.tests.iter().filter(|test| !test.is_ignored).try_for_each(|test| self.test_case(plan, test, out))
+            RunEvent::Began => self.begin(plan, part),
+            RunEvent::RunHooks { suite, hooks } => {
+                add(part, Condition::ALWAYS, |out| self.run_hooks(*suite, hooks, out))
             }
-            _ => event.tried(plan).map_or(Ok(()), |tried| self.attempts(plan, tried, out)),
+            RunEvent::Planned => {
+                let mut wanted = plan.tests.iter().filter(|test| !test.is_ignored);
+                wanted.try_for_each(|test| add(part, Condition::ALWAYS, |out| self.test_case(plan, test, out)))
+            }
+            _ => match event.tried(plan) {
+                Some(tried) => add(part, Condition::ALWAYS, |out| self.attempts(plan, tried, out)),
+                None => Ok(()),
+            },
         }
     }
 
-    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        let ending = summary.saved();
-        let errors = ending.problems.iter().filter(|problem| problem.is_error).count();
-        if ending.is_interrupted || ending.has_gaps || !ending.faults.is_empty() || errors > self.planned_errors {
-            self.note(&Note::Ending(ending), out)?;
+    fn add_to_ending(&self, ending: &mut Ending, summary: &Summary) {
+        let errors = summary.problems.iter().filter(|problem| problem.is_error()).count();
+        let has_news = errors > self.planned_errors || summary.faults.iter().any(|it| it.kind.is_only_in_summary());
+        ending.note = has_news.then(|| summary.saved());
+    }
+
+    fn write_end(&self, report: &Assembled<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let ending = report.ending;
+        let run = &report.context.report_id;
+        let mut lines = String::new();
+        if !report.has_body {
+            write(&meta(&Note::run(&Plan::default(), ending.started).text()?), &mut lines)?;
+            write(&run_started(run, ending.started), &mut lines)?;
+        }
+        let texts = |is_wanted: fn(FaultKind) -> bool| {
+            let faults = ending.faults.iter().filter(|fault| is_wanted(fault.kind));
+            faults.map(|fault| fault.text.clone()).collect::<Vec<_>>()
+        };
+        let faults = texts(|kind| kind == FaultKind::Other);
+        if ending.note.is_some() || !faults.is_empty() {
+            let noted = ending.note.clone().unwrap_or_default();
+            let note =
+                Note::Ending(SavedEnding { ended: ending.ended, is_success: ending.is_success, faults, ..noted });
+            write(&notes::attachment(&note.text()?, ending.started), &mut lines)?;
         }
         // A failed run hook has a message of its own.
-        let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::RunHook);
-        let message = Some(faults.map(|fault| fault.text.as_str()).collect::<Vec<_>>().join("\n"))
-            .filter(|text| !text.is_empty());
+        let message = Some(texts(|kind| kind != FaultKind::RunHook).join("\n")).filter(|text| !text.is_empty());
         let exception =
             message.clone().map(|text| wire::Exception { r#type: "Error", message: text.clone(), stack_trace: text });
-        let (success, timestamp) = (summary.is_success(), summary.ended.into());
-        let finished = wire::TestRunFinished { test_run_started_id: &self.run, success, timestamp, message, exception };
-        write(&Envelope::TestRunFinished(finished), out)
+        let finished = wire::TestRunFinished {
+            test_run_started_id: run,
+            success: ending.is_success,
+            timestamp: ending.ended.into(),
+            message,
+            exception,
+        };
+        write(&Envelope::TestRunFinished(finished), &mut lines)?;
+        out.write_all(lines.as_bytes())
+    }
+
+    fn is_followed(&self) -> bool {
+        true
     }
 }

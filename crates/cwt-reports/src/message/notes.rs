@@ -5,17 +5,16 @@
 //! written only for what the kit's samples never do.
 
 use std::io;
+use std::time::Duration;
 
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
-use serde::{Deserialize, Serialize};
-
-use super::wire::{self, Encoding, Envelope};
-use super::{Messages, write};
-use crate::Output;
 use cwt_plan::Plan;
 use cwt_results::record::{ActionResult, Attempt};
 use cwt_results::saved::{Definitions, SavedEnding, SavedPlan, VERSION};
+use serde::{Deserialize, Serialize};
+
+use super::wire::{self, Encoding, Envelope};
 
 pub const MEDIA_TYPE: &str = "application/x.cwt.note+json";
 
@@ -25,6 +24,7 @@ pub enum Note {
     /// The messages that follow are of this run.
     Run {
         plan: SavedPlan,
+        /// Those of each suite. Empty if an earlier run in the stream has had the same suites with the same definitions.
         definitions: Vec<Definitions>,
     },
     /// The try that has just finished. Its attachments are in the stream, and `attached` counts those of each action.
@@ -41,9 +41,9 @@ pub enum Note {
 }
 
 impl Note {
-    pub(super) fn run(plan: &Plan) -> Self {
+    pub(super) fn run(plan: &Plan, started: Duration) -> Self {
         let definitions: Vec<_> = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect();
-        Self::Run { plan: SavedPlan::of(plan), definitions }
+        Self::Run { plan: SavedPlan { started, ..SavedPlan::of(plan) }, definitions }
     }
 
     pub(super) fn attempt(attempt: &Attempt) -> Self {
@@ -68,18 +68,16 @@ pub fn is_plain(attempt: &Attempt) -> bool {
     attempt.output.is_empty() && attempt.actions.iter().all(is_plain)
 }
 
-impl Messages {
-    pub(super) fn note(&self, note: &Note, out: &mut Output) -> io::Result<()> {
-        let attachment = wire::Attachment {
-            body: &note.text()?,
-            content_encoding: Encoding::Identity,
-            media_type: MEDIA_TYPE,
-            timestamp: self.started.into(),
-            file_name: None,
-            test_case_started_id: None,
-            test_step_id: None,
-            test_run_hook_started_id: None,
-        };
-        write(&Envelope::Attachment(attachment), out)
-    }
+/// The message that carries a note's text.
+pub(super) fn attachment(text: &str, time: Duration) -> Envelope<'_> {
+    Envelope::Attachment(wire::Attachment {
+        body: text,
+        content_encoding: Encoding::Identity,
+        media_type: MEDIA_TYPE,
+        timestamp: time.into(),
+        file_name: None,
+        test_case_started_id: None,
+        test_step_id: None,
+        test_run_hook_started_id: None,
+    })
 }

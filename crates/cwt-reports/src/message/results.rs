@@ -5,15 +5,15 @@ use std::io;
 use cwt_core::attachment::{Attached, Attachment, Content, LOG};
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
+use cwt_plan::Plan;
+use cwt_results::record::{ActionResult, Attempt};
 
-use super::notes::{Note, is_plain};
+use super::notes::{self, Note, is_plain};
 use super::wire::{self, Encoding, Envelope};
 use super::{Messages, write};
 use crate::describe::{base64, bearer_of_output, detail_text, folded};
+use crate::event::Tried;
 use crate::undefined::remedies_for;
-use crate::{Output, Tried};
-use cwt_plan::Plan;
-use cwt_results::record::{ActionResult, Attempt};
 
 /// What an attachment belongs to.
 #[derive(Clone, Copy)]
@@ -34,7 +34,11 @@ fn step_result(result: &ActionResult) -> wire::StepResult {
 }
 
 impl Messages {
-    fn attachments(&self, result: &ActionResult, owner: Owner<'_>, out: &mut Output) -> io::Result<()> {
+    pub(super) fn note(&self, note: &Note, out: &mut String) -> io::Result<()> {
+        write(&notes::attachment(&note.text()?, self.started), out)
+    }
+
+    fn attachments(&self, result: &ActionResult, owner: Owner<'_>, out: &mut String) -> io::Result<()> {
         let (test_case_started_id, test_step_id, test_run_hook_started_id) = match owner {
             Owner::Step { case_started, step } => (Some(case_started), Some(step), None),
             Owner::RunHook(id) => (None, None, Some(id)),
@@ -59,11 +63,11 @@ impl Messages {
         Ok(())
     }
 
-    pub(super) fn run_hooks(&mut self, suite: usize, hooks: &Attempt, out: &mut Output) -> io::Result<()> {
+    pub(super) fn run_hooks(&mut self, suite: usize, hooks: &Attempt, out: &mut String) -> io::Result<()> {
         for result in &hooks.actions {
             let Action::Hook(hook) = result.action else { continue };
             self.run_hooks += 1;
-            let id = &format!("{}-run-hook-{}", self.run, self.run_hooks);
+            let id = &format!("{}-run-hook-{}", self.prefix, self.run_hooks);
             let (hook_id, timestamp) = (self.hook_id(suite, hook), self.timestamp(result.started));
             let started = wire::TestRunHookStarted { id, test_run_started_id: &self.run, hook_id, timestamp };
             write(&Envelope::TestRunHookStarted(started), out)?;
@@ -79,7 +83,7 @@ impl Messages {
         Ok(())
     }
 
-    pub(super) fn attempts(&self, plan: &Plan, tried: Tried<'_>, out: &mut Output) -> io::Result<()> {
+    pub(super) fn attempts(&self, plan: &Plan, tried: Tried<'_>, out: &mut String) -> io::Result<()> {
         let test_case_id = &self.case_id(tried.test);
         for attempt in tried.attempts {
             let id = &format!("{test_case_id}-try-{}", attempt.number);

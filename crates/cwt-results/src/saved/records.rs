@@ -80,7 +80,7 @@ pub struct SavedProblem {
 }
 
 /// How a run has ended.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct SavedEnding {
     /// As time since the Unix epoch.
     pub ended: Duration,

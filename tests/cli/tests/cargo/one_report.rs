@@ -1,9 +1,9 @@
-//! A report that several processes of one command write.
+//! A report that several processes write.
 
 use std::process::Command;
 
 use crate::project::{Project, feature};
-use crate::workspace::{command, workspace};
+use crate::workspace::{STEPS, command, workspace};
 use crate::{TOOL, one_at_a_time, run};
 
 fn reporting(project: &Project, arguments: &str) -> Command {
@@ -19,28 +19,65 @@ pub fn totals(project: &Project) -> [usize; 3] {
 }
 
 #[test]
-fn the_targets_of_one_cargo_test_share_a_report() {
+fn a_report_holds_the_latest_results_of_each_target() {
     let (_turn, project) = (one_at_a_time(), workspace());
     project.write("b/features/x.feature", feature(&["Same: I am b4"]));
     run(reporting(&project, "test --no-fail-fast").env("FAILING", "a1")).exits(101);
     assert_eq!(totals(&project), [7, 1, 0]);
-    run(reporting(&project, "test").env("FAILING", "a1")).exits(1);
-    assert_eq!(totals(&project), [3, 1, 0]);
     run(&mut reporting(&project, "test -p b")).exits(0);
-    assert_eq!(totals(&project), [4, 0, 0]);
+    assert_eq!(totals(&project), [7, 1, 0]);
+    run(&mut reporting(&project, "test -p a")).exits(0);
+    assert_eq!(totals(&project), [7, 0, 0]);
     for crashing in ["a1", "b4"] {
         run(reporting(&project, "test --no-fail-fast").env("CRASHING", crashing)).exits(101);
-        assert!(project.read("junit").contains(&format!("{}::my_bdd is cut off", &crashing[..1])));
+        assert!(project.read("junit").contains(&format!("{}::my_bdd has not finished", &crashing[..1])));
+        assert_eq!(totals(&project)[2], 1);
+    }
+    project.write("b/tests/my-bdd.rs", format!("{STEPS}\nconst _CHANGED: () = ();"));
+    run(&mut reporting(&project, "test --no-run")).exits(0);
+    run(&mut reporting(&project, "test -p a")).exits(0);
+    assert_eq!(totals(&project), [3, 0, 0]);
+}
+
+/// Nix installs cargo under another name.
+#[cfg(unix)]
+#[test]
+fn no_target_erases_a_failure_whatever_cargo_is_called() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    std::fs::copy(env!("CARGO"), project.path("wrapped")).unwrap();
+    let cargo = reporting(&project, "test --no-fail-fast");
+    let mut wrapped = project.command_for(&project.path("wrapped"));
+    wrapped.args(cargo.get_args()).envs(cargo.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    run(wrapped.env("FAILING", "a1")).exits(101);
+    assert_eq!(totals(&project), [6, 1, 0]);
+}
+
+#[test]
+fn runners_inside_plain_tests_keep_their_results_apart() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let test = |name: &str, line: u32| {
+        format!("#[test]\nfn {name}() {{ drop(cwt::Runner::new().args([\"features/x.feature:{line}\"]).run()); }}\n")
+    };
+    project.write("a/tests/unit.rs", STEPS.replace("cwt::main!();", &(test("first", 3) + &test("second", 6))));
+    for (arguments, expected) in [
+        ("test -p a --test unit", [2, 1, 0]),
+        ("test -p a --test unit second", [2, 1, 0]),
+        ("nextest run -p a --no-fail-fast -j 1", [5, 2, 0]),
+        ("test -p a --test unit second", [1, 0, 0]),
+    ] {
+        run(reporting(&project, arguments).env("FAILING", "a1"));
+        assert_eq!(totals(&project), expected, "{arguments}");
     }
 }
 
 #[test]
-fn two_runs_from_one_shell_are_two_commands() {
-    let project = Project::of(&["A: a step that fails", "B: a step that passes"]);
-    for scenario in ["::A", "::B"] {
-        project.run_with(("CARGO_PKG_NAME", "probe"), &[scenario, "--report", "junit:junit"]);
-    }
-    assert_eq!(totals(&project), [1, 0, 0]);
+fn a_stress_iteration_is_no_retry() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let failing_first = r#"assert!(name != "a1" || std::env::var("NEXTEST_STRESS_CURRENT").unwrap() != "0");"#;
+    project.write("a/tests/my-bdd.rs", STEPS.replace("let is_named", &format!("{failing_first} let is_named")));
+    run(&mut reporting(&project, "nextest run -p a --no-fail-fast --stress-count 3")).exits(100);
+    assert_eq!(totals(&project), [9, 1, 0]);
+    run(project.command_for(&TOOL).args(["cwt", "report", "message"])).exits(1).never_says("flaky");
 }
 
 #[test]
@@ -88,7 +125,7 @@ fn a_listing_that_fails_replaces_the_report_of_a_nextest_run() {
     let (_turn, project) = (one_at_a_time(), workspace());
     project.write("b/features/z.feature", "no Gherkin\n");
     project.write("junit", "earlier");
-    run(&mut reporting(&project, "nextest list")).exits(104);
+    run(&mut reporting(&project, "nextest list -p a")).exits(0);
     assert_eq!(project.read("junit"), "earlier");
     run(&mut reporting(&project, "nextest run")).exits(104);
     assert!(project.read("junit").contains("z.feature") && totals(&project)[2] > 0);

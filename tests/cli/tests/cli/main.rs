@@ -25,6 +25,7 @@ mod reports;
 mod runners;
 mod selection;
 mod settings;
+mod shared_reports;
 #[cfg(unix)]
 mod signals;
 mod sleeping;

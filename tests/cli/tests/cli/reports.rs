@@ -18,8 +18,8 @@ fn a_report_on_stdout_stays_valid_when_a_step_prints() {
 }
 
 #[test]
-fn a_bad_report_path_stops_the_run_before_it_starts_and_loses_nothing() {
-    let project = Project::of(&["A: I note never"]).and("old.xml", "kept").and("other/b.feature", "kept");
+fn a_bad_report_path_stops_the_run_before_it_starts_and_fails_the_other_reports() {
+    let project = Project::of(&["A: I note never"]).and("old.xml", "green").and("other/b.feature", "kept");
     for bad in [
         "html:old.xml/in-a-file.html",
         "html:features/a.feature",
@@ -30,8 +30,10 @@ fn a_bad_report_path_stops_the_run_before_it_starts_and_loses_nothing() {
         "html",
     ] {
         project.run(&["--report", "junit:old.xml", "--report", bad]).exits(2);
+        assert!(project.read("old.xml").contains(r#"<testsuites tests="1" failures="0" errors="1""#), "{bad}");
+        project.write("old.xml", "green");
     }
-    assert_eq!([project.journal(), project.read("old.xml"), project.read("other/b.feature")], ["", "kept", "kept"]);
+    assert_eq!([project.journal(), project.read("other/b.feature")], ["", "kept"]);
     assert_eq!(project.read("features/a.feature"), feature(&["A: I note never"]));
 }
 

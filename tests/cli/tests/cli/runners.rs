@@ -32,7 +32,7 @@ fn a_report_s_file_holds_every_runner_and_no_earlier_command() {
         let count = |kind: &str| messages.lines().filter(|line| line.starts_with(&format!("{{\"{kind}\""))).count();
         assert_eq!(
             ["meta", "source", "pickle", "testRunStarted", "testCaseFinished", "testRunFinished"].map(count),
-            [1, 1, 2, 1, 4, 1]
+            [1, 1, 4, 1, 4, 1]
         );
         assert!(messages.lines().last().unwrap().contains(r#""success":false"#));
         let page = project.read("out/html");

@@ -1,6 +1,7 @@
 // The run as it is embedded in the page. The long half of each feature and scenario is parsed when it is first needed.
 
 import { byId } from "./dom.js";
+import { placeOnOneTimeline } from "./parts.js";
 
 const FAILURE_STATUSES = ["failed", "ambiguous", "undefined", "pending"];
 
@@ -29,13 +30,29 @@ export const folderOf = ({ path }) => path.slice(0, path.lastIndexOf("/") + 1);
 /** @param {Feature} a @param {Feature} b */
 function byPlace(a, b) {
   const [first, second] = [a, b].map((feature) => [feature.package, feature.suite, folderOf(feature), feature.path].join("\0"));
-  return first < second ? -1 : first > second ? 1 : a.id - b.id;
+  return first < second ? -1 : first > second ? 1 : 0;
+}
+
+/**
+ * Where two targets have run one file, the names of their suites say which is which.
+ * @param {Feature[]} features
+ */
+function nameTargetsApart(features) {
+  /** @param {Feature} feature */
+  const suiteOf = (feature) => [feature.package, feature.target, feature.suite].join("\0");
+  const files = Map.groupBy(features, (feature) => [feature.package, feature.suite, feature.path].join("\0"));
+  const shared = [...files.values()].filter((same) => same.some(({ target }) => target !== same[0].target));
+  const ambiguous = new Set(shared.flat().map(suiteOf));
+  for (const feature of features.filter((candidate) => ambiguous.has(suiteOf(candidate)))) {
+    feature.suite = [feature.target, feature.suite].filter(Boolean).join("::");
+  }
 }
 
 /** In the order of their files, whatever order they ran in, and each with an address that no other has. */
 function readFeatures() {
   /** @type {Feature[]} */
   const found = Array.from(document.querySelectorAll("script.feature"), (script) => ({ ...dataOf(script), script, scenarios: [] }));
+  nameTargetsApart(found);
   const hasMembers = new Set(found.map((feature) => feature.package)).size > 1;
   const uses = new Map();
   found.sort(byPlace).forEach((feature, order) => {
@@ -43,15 +60,23 @@ function readFeatures() {
     uses.set(name, (uses.get(name) ?? 0) + 1);
     Object.assign(feature, { order, address: uses.get(name) === 1 ? name : `${name}~${uses.get(name)}` });
   });
-  const numbered = new Map(found.map((feature) => [feature.id, feature]));
-  for (const script of document.querySelectorAll("script.scenario")) {
+  const featuresById = new Map(found.map((feature) => [feature.id, feature]));
+  /** @type {{startedMs: number, attempts: Timing[]}[]} */
+  const parts = [];
+  for (const script of document.querySelectorAll("script.part, script.scenario")) {
+    if (script.className === "part") {
+      parts.push({ ...dataOf(script), attempts: [] });
+      continue;
+    }
     const scenario = dataOf(script);
+    parts.at(-1)?.attempts.push(...scenario.attempts);
     scenario.script = script;
-    scenario.feature = numbered.get(scenario.feature);
+    scenario.feature = featuresById.get(scenario.feature);
     // The page counts a scenario that needed a retry apart, so that each has one status and the counts add up.
     if (scenario.status === "passed" && scenario.attempts.length > 1) scenario.status = "flaky";
     scenario.feature.scenarios.push(scenario);
   }
+  if (parts.length > 1) placeOnOneTimeline(parts);
   for (const feature of found) feature.scenarios.sort((a, b) => a.line - b.line);
   return found;
 }

@@ -1,4 +1,4 @@
-// The types of the embedded data, which ../data.rs, ../entry.rs and ../document.rs write. This file is not in the page.
+// The types of the embedded data, which ../data.rs, ../steps.rs and ../document.rs write. This file is not in the page.
 
 /**
  * @typedef {object} Run
@@ -12,13 +12,13 @@
  */
 
 /**
- * @typedef {{id: number, package: string, suite: string, path: string, name: string}} FeatureData
+ * @typedef {{id: string, package: string, target: string, suite: string, path: string, name: string}} FeatureData
  * @typedef {FeatureData & {address: string, order: number, scenarios: Scenario[], script: Element}} Feature
  */
 
 /**
  * @typedef {{worker: number, startMs: number, durationMs: number, status: string}} Timing
- * @typedef {{line: number, name: string, tags: string[], status: string, attempts: Timing[], cause?: number}} ScenarioData
+ * @typedef {{line: number, name: string, tags: string[], status: string, attempts: Timing[], cause?: string}} ScenarioData
  * @typedef {ScenarioData & {feature: Feature, script: Element}} Scenario
  * @typedef {{entries: Entry[], output?: string}} Attempt
  * @typedef {{attempts: Attempt[], untried?: Entry[], rerun?: string}} Results

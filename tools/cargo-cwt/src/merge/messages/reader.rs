@@ -7,10 +7,11 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::plan::Action;
 use cwt_core::source::Source;
 use cwt_core::step_table::HookId;
+use cwt_plan::Identity;
 use cwt_reports::fields::{first_note, numbers_in, time};
 use cwt_reports::notes::{MEDIA_TYPE, Note};
 use cwt_results::record::Attempt;
-use cwt_results::saved::{Definitions, SavedEnding, SavedRun, Stream, VERSION, source_id};
+use cwt_results::saved::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, VERSION, source_id};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -30,6 +31,7 @@ pub struct Reader {
     positions: HashMap<(usize, usize), usize>,
     /// Under nextest thousands of runs have the same definitions, so each set is kept once.
     definitions: Vec<Arc<Definitions>>,
+    last_definitions: HashMap<Identity, Arc<Definitions>>,
     /// For each run whose note has version 1.
     old: Vec<OldProvenance>,
     /// The text of each pickle's step by its id. Only a plan that has no glue needs them.
@@ -160,7 +162,7 @@ impl Reader {
                 let files = tests.chunk_by(|(_, one), (_, other)| one.file == other.file);
                 let numbered = files.flat_map(|tests| tests.iter().enumerate());
                 self.positions = numbered.map(|(case, (position, test))| ((test.file, case), *position)).collect();
-                let definitions = definitions.into_iter().map(|it| self.share(it)).collect();
+                let definitions = self.definitions_of(&plan, definitions)?;
                 self.stream.runs.push(SavedRun::new(plan, definitions));
             }
             Note::Attempt { mut attempt, attached } => {
@@ -180,6 +182,22 @@ impl Reader {
             Note::Ending(ending) => self.noted_ending = Some(ending),
         }
         Some(())
+    }
+
+    /// nextest's processes leave out the definitions that an earlier one has noted.
+    fn definitions_of(&mut self, plan: &SavedPlan, noted: Vec<Definitions>) -> Option<Vec<Arc<Definitions>>> {
+        let identities = plan.suites.iter().map(|suite| &suite.provenance.identity);
+        if noted.is_empty() {
+            return identities.map(|identity| self.last_definitions.get(identity).cloned()).collect();
+        }
+        let noted: Vec<_> = noted.into_iter().map(|it| self.share(it)).collect();
+        for (identity, definitions) in identities.zip(&noted) {
+            // A process has no definitions for a suite that it does not need.
+            if **definitions != Definitions::default() || !self.last_definitions.contains_key(identity) {
+                self.last_definitions.insert(identity.clone(), Arc::clone(definitions));
+            }
+        }
+        Some(noted)
     }
 
     fn share(&mut self, definitions: Definitions) -> Arc<Definitions> {

@@ -10,18 +10,19 @@ use std::time::Duration;
 
 use cwt_core::lock;
 use cwt_os::background::Background;
-
-use crate::opening::{Opened, TakenStdout};
-use crate::spool::{Held, Spool};
-use crate::{Destination, RunEvent};
 use cwt_plan::Plan;
 use cwt_results::record::Attempt;
+
+use crate::destination::Destination;
+use crate::event::RunEvent;
+use crate::opening::{Opened, TakenStdout};
+use crate::spool::{Held, Spool};
 
 /// How often the progress bar moves while nothing happens.
 const IDLE: Duration = Duration::from_millis(100);
 
 /// What the reports say back.
-pub enum News {
+pub enum Feedback {
     /// Every report has dealt with one more batch.
     Reported,
     /// The reader of standard output has gone away, as `head` does.
@@ -29,31 +30,31 @@ pub enum News {
 }
 
 pub struct Reports {
-    pub files: Option<Lane>,
-    pub streams: Lane,
+    pub files: Option<WriterThread>,
+    pub streams: WriterThread,
     pub stdout: Option<TakenStdout>,
 }
 
-/// Hands batches of events to every lane.
+/// Hands batches of events to every writer thread.
 pub struct Feed(Vec<Sender<Batch>>);
 
 type Batch = Arc<Vec<RunEvent>>;
 
-pub struct Lane {
+pub struct WriterThread {
     sender: Sender<Batch>,
     written: Receiver<Vec<Destination>>,
-    /// It takes other work once the lane is closed. New threads for that would be a good part of a short run.
+    /// It takes other work once it is closed. New threads for that would be a good part of a short run.
     pub thread: Background,
 }
 
-/// How many batches each lane has dealt with.
+/// How many batches each writer has dealt with.
 struct Progress {
     batches: Mutex<Vec<usize>>,
-    listener: Box<dyn Fn(News) + Send + Sync>,
+    listener: Box<dyn Fn(Feedback) + Send + Sync>,
 }
 
 impl Reports {
-    pub fn start(opened: Opened, plan: &Arc<Plan>, listener: impl Fn(News) + Send + Sync + 'static) -> Self {
+    pub fn start(opened: Opened, plan: &Arc<Plan>, listener: impl Fn(Feedback) + Send + Sync + 'static) -> Self {
         let (files, streams): (Vec<_>, Vec<_>) = opened.destinations.into_iter().partition(Destination::is_file);
         let batches = Mutex::new(vec![0; if files.is_empty() { 1 } else { 2 }]);
         let progress = Arc::new(Progress { batches, listener: Box::new(listener) });
@@ -70,24 +71,24 @@ impl Reports {
                 spool: Spool::default(),
             };
             let thread = Background::start();
-            Lane { sender, written: thread.run(move || writer.write(&batches)), thread }
+            WriterThread { sender, written: thread.run(move || writer.write(&batches)), thread }
         };
         Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
     }
 
     pub fn feed(&self) -> Feed {
-        Feed(self.files.iter().chain([&self.streams]).map(|lane| lane.sender.clone()).collect())
+        Feed(self.files.iter().chain([&self.streams]).map(|writer| writer.sender.clone()).collect())
     }
 }
 
 impl Feed {
     pub fn send(&self, events: Vec<RunEvent>) {
         let batch = Arc::new(events);
-        self.0.iter().for_each(|lane| _ = lane.send(Arc::clone(&batch)));
+        self.0.iter().for_each(|writer| _ = writer.send(Arc::clone(&batch)));
     }
 }
 
-impl Lane {
+impl WriterThread {
     /// The destinations arrive once all events are written. The [`Feed`] must be gone by now.
     pub fn close(self) -> Receiver<Vec<Destination>> {
         self.written
@@ -121,7 +122,7 @@ impl Writer {
             }
             self.destinations.iter_mut().for_each(Destination::pause);
             if self.destinations.iter().any(Destination::is_closed_pipe) {
-                (self.progress.listener)(News::OutputClosed);
+                (self.progress.listener)(Feedback::OutputClosed);
             }
             if batch.is_some() {
                 self.count_batch();
@@ -135,7 +136,7 @@ impl Writer {
         let is_last = batches.iter().all(|count| *count >= batches[self.number]);
         drop(batches);
         if is_last {
-            (self.progress.listener)(News::Reported);
+            (self.progress.listener)(Feedback::Reported);
         }
     }
 

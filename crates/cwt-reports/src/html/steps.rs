@@ -3,25 +3,25 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::diff::{LineKind, classify_lines};
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, Captures, StepTable};
+use cwt_plan::Plan;
+use cwt_results::record::ActionResult;
 use serde::Serialize;
 
-use super::data::millis;
 use super::document::DocString;
 use crate::describe::{Label, base64, resolution_text, step_of, utf16_offset};
 use crate::undefined::snippets_by_step;
-use cwt_plan::Plan;
-use cwt_results::record::ActionResult;
 
 /// A large run has many thousands of these, so what is empty is left out.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry<'a> {
+pub struct ShownStep<'a> {
     keyword: &'a str,
     text: &'a str,
     /// Only a step has one.
@@ -65,14 +65,18 @@ struct Attachment<'a> {
     base64: Option<String>,
 }
 
-/// Makes the entries of one run.
+pub fn millis(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+/// Makes the shown steps of one run.
 #[derive(Default)]
-pub struct Entries {
+pub struct ShownSteps {
     /// By suite. One with no undefined step never works them out.
     snippets: Vec<OnceCell<HashMap<String, Arc<str>>>>,
 }
 
-impl Entries {
+impl ShownSteps {
     pub fn new(plan: &Plan) -> Self {
         Self { snippets: vec![OnceCell::new(); plan.suites.len()] }
     }
@@ -83,16 +87,16 @@ impl Entries {
         suite: usize,
         case: Option<&'a Case>,
         results: &'a [ActionResult],
-    ) -> Vec<Entry<'a>> {
+    ) -> Vec<ShownStep<'a>> {
         let is_shown = |result: &&ActionResult| {
             matches!(result.action, Action::Step(_) | Action::Hook(_))
                 || !result.outcome.is_passed()
                 || !result.attachments.is_empty()
         };
-        results.iter().filter(is_shown).map(|result| self.entry(plan, suite, case, result)).collect()
+        results.iter().filter(is_shown).map(|result| self.shown(plan, suite, case, result)).collect()
     }
 
-    fn entry<'a>(&self, plan: &Plan, suite: usize, case: Option<&'a Case>, result: &'a ActionResult) -> Entry<'a> {
+    fn shown<'a>(&self, plan: &Plan, suite: usize, case: Option<&'a Case>, result: &'a ActionResult) -> ShownStep<'a> {
         let (table, status) = (&plan.suites[suite].table, result.outcome.status);
         let planned = step_of(case, result.action);
         let is_undefined = status == Status::Undefined;
@@ -101,13 +105,13 @@ impl Entries {
         });
         let details = (result.outcome.details.iter())
             .map(|it| Detail::new(it.message.clone(), it.place.as_deref(), it.backtrace.as_deref()));
-        Entry {
+        ShownStep {
             status: Some(status.as_str()),
             duration_ms: millis(result.duration()),
             details: details.chain(unresolved.map(|message| Detail::new(message, None, None))).collect(),
             snippet: planned.filter(|_| is_undefined).and_then(|planned| self.snippet(plan, suite, planned)),
             attachments: result.attachments.iter().map(attachment).collect(),
-            ..Entry::untried(table, case, result.action)
+            ..ShownStep::untried(table, case, result.action)
         }
     }
 
@@ -117,7 +121,7 @@ impl Entries {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ShownStep<'a> {
     /// What is known of an action before it runs.
     pub fn untried(table: &StepTable, case: Option<&'a Case>, action: Action) -> Self {
         let (label, planned) = (Label::of(table, case, action), step_of(case, action));

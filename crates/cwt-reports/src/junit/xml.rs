@@ -1,0 +1,58 @@
+//! Keeps every value text, whatever characters it has.
+
+use std::io::{self, Write};
+
+use cwt_core::text::{one_line, visible};
+use quick_xml::escape::escape;
+use quick_xml::events::attributes::Attribute;
+use quick_xml::events::{BytesStart, BytesText, Event};
+use quick_xml::name::QName;
+use quick_xml::{ElementWriter, Writer};
+
+pub fn writer<W: Write>(out: W) -> Writer<W> {
+    Writer::new_with_indent(out, ' ', 2)
+}
+
+/// What `write` writes, indented as it will be inside this many elements.
+pub fn nested(depth: usize, write: impl FnOnce(&mut Writer<Vec<u8>>) -> io::Result<()>) -> io::Result<String> {
+    let mut xml = writer(Vec::new());
+    (0..depth).try_for_each(|_| xml.write_event(Event::Start(BytesStart::new("outer"))))?;
+    xml.get_mut().clear();
+    write(&mut xml)?;
+    String::from_utf8(xml.into_inner()).map_err(io::Error::other)
+}
+
+pub fn element<'a, W: Write>(
+    xml: &'a mut Writer<W>,
+    name: &'a str,
+    attributes: &[(&str, &str)],
+) -> ElementWriter<'a, W> {
+    attributes.iter().fold(xml.create_element(name), |element, (name, value)| {
+        element.with_attribute(Attribute { key: QName(name), value: attribute_value(value).into() })
+    })
+}
+
+/// A value as it stands between an attribute's quotes.
+pub fn attribute_value(value: &str) -> String {
+    // A reader would turn a bare tab into a space.
+    escape(allowed(&one_line(value))).replace('\t', "&#9;")
+}
+
+pub fn text(text: &str) -> BytesText<'static> {
+    BytesText::new(&allowed(&visible(text))).into_owned()
+}
+
+/// XML cannot hold these two even escaped, nor the control characters that `visible` has spelled out.
+fn allowed(text: &str) -> String {
+    text.replace("\u{fffe}", "\u{fffd}").replace("\u{ffff}", "\u{fffd}")
+}
+
+#[test]
+fn markup_and_control_characters_stay_text() -> io::Result<()> {
+    let value = "<a b=\"'&amp;\">]]>\t\n\0\u{ffff}";
+    let written =
+        nested(1, |xml| element(xml, "inner", &[("value", value)]).write_text_content(text(value)).map(drop))?;
+    let markup = "&lt;a b=&quot;&apos;&amp;amp;&quot;&gt;]]&gt;";
+    assert_eq!(written, format!("\n  <inner value=\"{markup}&#9;\\n\\0\u{fffd}\">{markup}\t\n\\0\u{fffd}</inner>"));
+    Ok(())
+}

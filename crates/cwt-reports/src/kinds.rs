@@ -1,0 +1,22 @@
+//! The format that each kind of report has.
+
+use cwt_project::options::ReportKind;
+
+use crate::assembly::{Format, Standalone};
+use crate::report::Report;
+use crate::{html, json, junit, message, usage};
+
+pub fn format_of(kind: ReportKind) -> Box<dyn Format> {
+    match kind {
+        ReportKind::Message => Box::new(message::Messages::default()),
+        ReportKind::Junit => Box::new(junit::Junit::default()),
+        ReportKind::Json => Box::new(json::ClassicJson::default()),
+        ReportKind::Html => Box::new(html::Html::default()),
+        ReportKind::Usage => Box::new(usage::Usage::default()),
+    }
+}
+
+/// A report of one run alone, which is written from its start to its end.
+pub fn report_of(kind: ReportKind) -> Box<dyn Report> {
+    Box::new(Standalone::new(format_of(kind)))
+}

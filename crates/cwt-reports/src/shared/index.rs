@@ -1,0 +1,132 @@
+//! Which parts a report has, and when one is dropped.
+
+use std::io;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::{Folder, Texts};
+use super::owner::Owner;
+use super::stamp::Input;
+use crate::assembly::{Contents, Ending, Part, Span};
+
+const FILE: &str = "index";
+
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    /// The report's kind, and the version of cwt that has rendered its parts.
+    format: String,
+    /// `None` under plain cargo.
+    pub nextest_run: Option<String>,
+    /// When its first run began, as time since the Unix epoch.
+    pub started: Duration,
+    /// The scenarios that nextest is done with. They are added up as they end, so the index grows only with the files.
+    pub settled: Contents,
+    /// All other runs, in the order of their starts.
+    pub entries: Vec<Entry>,
+}
+
+/// One run.
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    /// These five are as in its [`Owner`].
+    pub id: u64,
+    pub process: u64,
+    pub slot: String,
+    pub runner_number: u32,
+    pub inputs: Vec<Input>,
+    pub part: Part,
+    pub ending: Ending,
+    /// Its tries, if nextest is to make another attempt.
+    pub tries: Option<Span>,
+}
+
+impl Entry {
+    pub fn unfinished(owner: &Owner) -> Self {
+        Self {
+            id: owner.id,
+            process: owner.process,
+            slot: owner.slot.clone(),
+            runner_number: owner.runner.number,
+            inputs: owner.inputs.clone(),
+            part: Part::default(),
+            ending: Ending::unfinished(&owner.name, &owner.runner.package, owner.started),
+            tries: None,
+        }
+    }
+}
+
+impl Index {
+    pub fn new(format: &str, owner: &Owner) -> Self {
+        Self {
+            format: format.to_owned(),
+            nextest_run: owner.nextest_run.clone(),
+            started: owner.started,
+            settled: Contents::default(),
+            entries: Vec::new(),
+        }
+    }
+
+    pub fn read(folder: &Folder) -> Option<Self> {
+        folder.file(FILE).read_packed()
+    }
+
+    pub fn write(&self, folder: &Folder) -> io::Result<()> {
+        folder.file(FILE).write_packed(self)
+    }
+
+    /// Whether this run belongs in one report with those that are here.
+    pub fn suits(&self, format: &str, owner: &Owner) -> bool {
+        self.format == format && self.nextest_run == owner.nextest_run
+    }
+
+    /// Drops the parts that this run replaces, and those whose program or features have changed. Says if there were any.
+    pub fn drop_outdated(&mut self, owner: &Owner) -> bool {
+        let is_outdated = |entry: &Entry| {
+            // A later attempt of nextest's does not undo a crash, and takes over a failure only when it ends.
+            let is_replaced = entry.slot == owner.slot && owner.test.is_none();
+            entry.process != owner.process && (is_replaced || entry.inputs.iter().any(Input::has_changed))
+        };
+        let before = self.entries.len();
+        self.entries.retain(|entry| !is_outdated(entry));
+        self.entries.len() < before
+    }
+
+    /// Another process may have dropped the run's entry while it was going. Its results count all the same.
+    pub fn put(&mut self, entry: Entry) {
+        match self.entries.iter_mut().find(|known| known.id == entry.id) {
+            Some(known) => *known = entry,
+            None => self.entries.push(entry),
+        }
+    }
+
+    pub fn remove(&mut self, id: u64) -> Option<Entry> {
+        Some(self.entries.remove(self.entries.iter().position(|entry| entry.id == id)?))
+    }
+
+    /// Puts a run among the settled ones.
+    pub fn settle(&mut self, id: u64, part: &Part, ending: &Ending, texts: &Texts) -> io::Result<()> {
+        self.remove(id);
+        self.settled.add_moved(part, ending, &mut |span, text| texts.copy_to_end(span, text))
+    }
+
+    /// Enters what has gone wrong in a run after its results were put here.
+    pub fn amend(&mut self, id: u64, ending: &Ending) {
+        match self.entries.iter_mut().find(|entry| entry.id == id) {
+            Some(entry) => entry.ending.add_verdict(ending),
+            None => self.settled.ending.get_or_insert_with(|| ending.clone()).add_verdict(ending),
+        }
+    }
+
+    pub fn contents(&self) -> Contents {
+        let mut contents = self.settled.clone();
+        self.entries.iter().for_each(|entry| contents.add(&entry.part, &entry.ending));
+        contents
+    }
+
+    /// The files of text that are still needed.
+    pub fn files(&self) -> Vec<u64> {
+        let settled = self.settled.texts().flat_map(|text| text.spans()).map(|span| span.file);
+        settled.chain(self.entries.iter().map(|entry| entry.id)).collect()
+    }
+}

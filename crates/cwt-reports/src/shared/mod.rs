@@ -1,0 +1,194 @@
+//! A report file, which any number of runs and processes may name.
+//!
+//! A test process cannot know what else its command runs, so the file holds the latest results of every run that has
+//! named it, and under nextest those of one nextest run. Each run renders its part into the report's folder in the
+//! store. It enters the folder's index as unfinished before it starts, and with its results when it ends. Both times it
+//! writes the file anew, by copying what has been rendered.
+
+mod folder;
+mod index;
+mod owner;
+mod report_file;
+mod retries;
+mod stamp;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use cwt_plan::Plan;
+use cwt_project::options::ReportKind;
+use cwt_project::store::Store;
+
+use self::folder::{Folder, Presence, Texts};
+use self::index::{Entry, Index};
+pub use self::owner::Owner;
+use self::report_file::ReportFile;
+use self::retries::Retries;
+use self::stamp::Input;
+use crate::assembly::{Assembled, Context, Ending, Format, Part, PartWriter};
+use crate::event::RunEvent;
+use crate::kinds::format_of;
+use crate::report::{Output, Report};
+use crate::summary::Summary;
+
+/// Where the parts are kept, beside the report, if the target folder cannot be written.
+const SPARE_STORE: &str = ".cwt-parts";
+
+/// A report of up to this many bytes is so quick to write that every run does. A crash then hides no other's results.
+const SMALL: u64 = 256 << 10;
+
+/// One run's share in a report file.
+pub struct SharedReport {
+    format: Box<dyn Format>,
+    owner: Arc<Owner>,
+    folder: Folder,
+    file: ReportFile,
+    context: Context,
+    texts: Texts,
+    part: Part,
+    retries: Retries,
+    /// The report file, if it is written as the run goes, and the keys of what it had before.
+    live: Option<(BufWriter<File>, BTreeSet<String>)>,
+    /// `None` once the part is in the index.
+    presence: Option<Presence>,
+}
+
+impl SharedReport {
+    /// Makes the report at this real path say that the run has not finished.
+    pub fn join(kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
+        if path.exists() {
+            // The spare store would be no help with a file that is read-only.
+            File::options().append(true).open(path)?;
+        }
+        let join = |store: Store| Self::join_in(&store, kind, path, owner);
+        let spare = || Store::of_profile(&path.with_file_name(SPARE_STORE));
+        join(Store::of_this_program()).or_else(|error| join(spare()).map_err(|_| error))
+    }
+
+    fn join_in(store: &Store, kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
+        let folder = Folder::of(store, path);
+        let _lock = folder.lock()?;
+        folder.make()?;
+        let file = ReportFile::new(path, folder.file("written"));
+        let is_alone = !folder.has_running()?;
+        let format_name = format!("{kind:?} {}", env!("CARGO_PKG_VERSION"));
+        // Under nextest the report holds the whole run, also if a test has deleted the file.
+        let is_wanted = owner.test.is_some() || !file.has_been_replaced();
+        let kept = Index::read(&folder).filter(|index| is_wanted && index.suits(&format_name, owner));
+        let is_new = kept.is_none();
+        let mut index = kept.unwrap_or_else(|| Index::new(&format_name, owner));
+        let has_dropped = index.drop_outdated(owner) || is_new;
+        index.put(Entry::unfinished(owner));
+        index.write(&folder)?;
+        if is_alone && has_dropped {
+            folder.remove_texts_but(&index.files());
+        }
+        let texts = Texts::create(&folder, owner.id)?;
+        let retries = Retries::read(&index, owner, &texts)?;
+        let context = Context {
+            report_id: folder.name().to_owned(),
+            runner: owner.runner.clone(),
+            command_started: owner.nextest_run.is_some().then_some(index.started),
+            first_attempt_started: retries.first_started(),
+        };
+        let presence = Some(folder.enter()?);
+        let owner = Arc::clone(owner);
+        let format = format_of(kind);
+        let part = Part::default();
+        let mut this = Self { format, owner, folder, file, context, texts, part, retries, live: None, presence };
+        if is_alone && this.format.is_followed() && this.owner.nextest_run.is_none() {
+            let contents = index.contents();
+            let file = this.file.write_body(&contents.body, &this.texts)?;
+            this.live = Some((BufWriter::new(file), contents.keys));
+        } else if is_alone || has_dropped || !can_wait(&index) {
+            this.write_file(&index, is_alone, || Ok(()))?;
+        }
+        Ok(this)
+    }
+
+    fn render(
+        &mut self,
+        render: impl FnOnce(&mut dyn Format, &mut PartWriter<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let Self { format, context, texts, part, live, .. } = self;
+        let live = live.as_mut().map(|(file, keys)| (file as &mut dyn Write, &*keys));
+        render(&mut **format, &mut PartWriter { context, part, storage: texts, live, keeps_body: true })
+    }
+
+    /// Puts the run's results in the place of its unfinished entry.
+    fn finish(&mut self, index: &mut Index, mut ending: Ending, summary: &Summary) -> io::Result<()> {
+        let owner = &*self.owner;
+        self.retries.take_over(index, &mut ending);
+        let part = std::mem::take(&mut self.part);
+        let tries = if summary.is_success() { None } else { self.retries.keep(&mut self.texts)? };
+        self.texts.flush()?;
+        if owner.test.is_some() && tries.is_none() {
+            return index.settle(owner.id, &part, &ending, &self.texts);
+        }
+        let mut entry = Entry { part, ending, tries, ..Entry::unfinished(owner) };
+        if !summary.updates.updated.is_empty() {
+            // What `--update` has changed does not outdate the run that has changed it.
+            entry.inputs.iter_mut().for_each(Input::renew);
+        }
+        index.put(entry);
+        Ok(())
+    }
+
+    /// `commit` is called once the file is written.
+    fn write_file(&self, index: &Index, is_alone: bool, commit: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        let contents = index.contents();
+        let ending = contents.ending.as_ref().expect("the index has this run");
+        let has_body = !contents.body.is_empty();
+        let report = Assembled { contents: &contents, ending, storage: &self.texts, context: &self.context, has_body };
+        // Another run may be writing to the file as it goes, and must not write into this one's text.
+        if !is_alone && self.format.is_followed() && index.nextest_run.is_none() {
+            self.file.remove();
+        }
+        let write_end = |out: &mut dyn Write| self.format.write_end(&report, out);
+        self.file.write(&contents.body, &self.texts, write_end, commit).inspect_err(|_| self.file.empty())
+    }
+}
+
+/// Whether writing can be left to the other runs that are going. The file says already that one has not finished.
+fn can_wait(index: &Index) -> bool {
+    index.settled.texts().map(|text| text.len()).sum::<u64>() > SMALL
+}
+
+impl Report for SharedReport {
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
+        let with_earlier_tries = self.retries.follow(event, plan, &self.context);
+        self.render(|format, part| format.render(plan, with_earlier_tries.as_ref().unwrap_or(event), part))
+    }
+
+    fn pause(&mut self, _: &mut Output) -> io::Result<()> {
+        self.live.as_mut().map_or(Ok(()), |(file, _)| file.flush())
+    }
+
+    fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        if self.presence.is_some() {
+            self.render(|format, part| format.finish(part))?;
+            self.pause(out)?;
+            self.live = None;
+        }
+        let mut ending = Ending::of(summary, &self.owner.runner.package);
+        self.format.add_to_ending(&mut ending, summary);
+        let _lock = self.folder.lock()?;
+        let mut index = Index::read(&self.folder)
+            .ok_or_else(|| io::Error::other("its parts have been removed from the target folder"))?;
+        match self.presence.take() {
+            Some(_leaving) => self.finish(&mut index, ending, summary)?,
+            None => index.amend(self.owner.id, &ending),
+        }
+        let is_alone = !self.folder.has_running()?;
+        // Until the index is written it has this run as unfinished, which is right if the file cannot be written.
+        let commit = || index.write(&self.folder);
+        if is_alone || !can_wait(&index) { self.write_file(&index, is_alone, commit) } else { commit() }?;
+        if !index.entries.iter().any(|entry| entry.id == self.owner.id) {
+            self.folder.remove_text(self.owner.id);
+        }
+        Ok(())
+    }
+}
