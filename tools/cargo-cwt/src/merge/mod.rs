@@ -59,7 +59,10 @@ fn merge_files(files: &[PathBuf], accepts_partial: bool) -> Result<Merged, Diagn
     if accepts_partial {
         merged.ledger.accept_partial(gaps.into_iter().map(|gap| gap.what).collect());
     } else {
-        for Gap { what, help } in gaps {
+        let ledger = &merged.ledger;
+        let has_failed = ledger.scenarios.failures() > 0 || !ledger.faults.is_empty() || merged.plan.is_broken;
+        // The failure that has stopped a run says enough about the scenarios after it.
+        for Gap { what, help, .. } in gaps.into_iter().filter(|gap| !(gap.is_listed && has_failed)) {
             let lines = [&what, &help, "to accept less than the whole, pass --partial"];
             let lines: Vec<_> = lines.into_iter().filter(|line| !line.is_empty()).collect();
             merged.ledger.faults.push(Fault::Gap(lines.join("\n")));

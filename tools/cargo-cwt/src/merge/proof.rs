@@ -4,7 +4,7 @@
 //! Each run says what its runner has selected, before `--shard` and `--failed` narrow that. So a missing shard, a command
 //! that has stopped at a failure and a rerun without its first run all show in one way: too few scenarios have results.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use cwt_plan::{Identity, Selection};
 use cwt_results::saved::{SavedRun, Stream};
@@ -21,10 +21,12 @@ pub struct Gap {
     pub what: String,
     /// How to get the proof. It may be empty.
     pub help: String,
+    /// Whether the reports list all the missing scenarios anyway, as not run.
+    pub is_listed: bool,
 }
 
 fn gap(what: String, help: impl Into<String>) -> Gap {
-    Gap { what, help: help.into() }
+    Gap { what, help: help.into(), is_listed: false }
 }
 
 /// What the files say of one runner on one platform.
@@ -32,8 +34,8 @@ fn gap(what: String, help: impl Into<String>) -> Gap {
 struct Runner<'a> {
     /// Each different selection, with the first file that has it.
     selections: BTreeMap<&'a Selection, &'a str>,
-    /// The label and the line of each scenario that has a result.
-    results: HashSet<(String, u32)>,
+    /// The label and the line of each scenario that a run was to try, and whether it has a result.
+    scenarios: HashMap<(String, u32), bool>,
 }
 
 /// All that is missing. No gap means proof, as far as the files can give any: see [`with_less_proof`].
@@ -52,8 +54,8 @@ pub fn gaps(streams: &[Stream]) -> BTreeSet<Gap> {
                     .entry(selection)
                     .or_insert(&stream.name);
             }
-            for (runner, scenario) in results(stream, run) {
-                runners.entry(runner).or_default().results.insert(scenario);
+            for (runner, scenario, has_result) in scenarios(stream, run) {
+                *runners.entry(runner).or_default().scenarios.entry(scenario).or_default() |= has_result;
             }
             targets.extend(&whole.targets);
             gaps.extend(whole.doubts.iter().map(|doubt| gap(doubt.clone(), "")));
@@ -76,14 +78,14 @@ pub fn with_less_proof(streams: &[Stream]) -> Vec<&str> {
     streams.iter().filter(|stream| stream.runs.iter().any(is_silent)).map(|stream| stream.name.as_str()).collect()
 }
 
-/// The runner, the label and the line of each scenario that a run has tried.
-fn results(stream: &Stream, run: &SavedRun) -> impl Iterator<Item = (Identity, (String, u32))> {
-    let tried = run.plan.tests.iter().zip(&run.attempts).filter(|(_, attempts)| !attempts.is_empty());
-    tried.filter_map(|(test, _)| {
+/// The runner, the label and the line of each scenario that a run was to try, and whether it has.
+fn scenarios(stream: &Stream, run: &SavedRun) -> impl Iterator<Item = (Identity, (String, u32), bool)> {
+    let tests = run.plan.tests.iter().zip(&run.attempts);
+    tests.filter(|(test, _)| !test.is_ignored).filter_map(|(test, attempts)| {
         let (suite, source) = run.plan.files.get(test.file)?;
         let identity = &run.plan.suites.get(*suite)?.provenance.identity;
         let label = cwt_plan::names::label(&identity.suite, &stream.sources.get(source)?.path);
-        Some((identity.of_runner(), (label, test.line)))
+        Some((identity.of_runner(), (label, test.line), !attempts.is_empty()))
     })
 }
 
@@ -124,7 +126,9 @@ impl Runner<'_> {
 
     fn missing_scenarios(&self, count: usize, of: &str) -> Option<Gap> {
         let extras: HashSet<_> = self.selections.keys().flat_map(|selection| &selection.extras).collect();
-        let found = self.results.iter().filter(|scenario| !extras.contains(scenario)).count();
+        let selected = self.scenarios.iter().filter(|(scenario, _)| !extras.contains(scenario));
+        let is_listed = selected.clone().count() == count;
+        let found = selected.filter(|(_, has_result)| **has_result).count();
         let what = match count.checked_sub(found) {
             Some(0) => return None,
             Some(1) => format!("1 of the {count} selected scenarios{of} has no result"),
@@ -134,14 +138,13 @@ impl Runner<'_> {
         if let Some(cause) = self.fault_of_shards() {
             return Some(gap(format!("{what}: {cause}"), "give the file of every shard, all from one split"));
         }
+        let stopped = "if a command has stopped at a failure, run it to its end, as with --no-fail-fast";
         let help = match self.shards().next() {
-            Some(_) => "give every shard the same --durations, or none of them any",
-            None => "a rerun with --failed needs the file of its first run too",
+            _ if is_listed => "a run has stopped before its end, as with --fail-fast".to_owned(),
+            Some(_) => format!("give every shard the same --durations, or none of them any\n{stopped}"),
+            None => format!("a rerun with --failed needs the file of its first run too\n{stopped}"),
         };
-        Some(gap(
-            what,
-            format!("{help}\nif a command has stopped at a failure, run it to its end, as with --no-fail-fast"),
-        ))
+        Some(Gap { what, help, is_listed })
     }
 
     /// Version 1 of cwt's notes says only which shard a run is, with a fingerprint of how the shards were dealt.
