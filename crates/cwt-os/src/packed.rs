@@ -35,6 +35,8 @@ fn read_bytes(input: &mut dyn Read) -> io::Result<Vec<u8>> {
     let length = u64::from_le_bytes(length);
     // A damaged length must not decide how much is allocated, so a large value grows as it arrives.
     let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
-    input.take(length).read_to_end(&mut bytes)?;
+    if (input.take(length).read_to_end(&mut bytes)? as u64) < length {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
     Ok(bytes)
 }

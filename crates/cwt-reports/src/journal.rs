@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::io;
 
 use cwt_plan::Plan;
-use cwt_results::saved::journal::Entry;
+use cwt_results::saved::journal::Record;
 use cwt_results::saved::{Definitions, SavedPlan};
 
 use crate::event::RunEvent;
@@ -19,30 +19,30 @@ fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let mut written = BTreeSet::new();
     for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
         if written.insert(&source.path) {
-            Entry::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
+            Record::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
         }
     }
-    plan.suites.iter().try_for_each(|suite| Entry::Definitions(Definitions::of(&suite.table)).write(out))?;
-    Entry::Plan(SavedPlan::of(plan)).write(out)
+    plan.suites.iter().try_for_each(|suite| Record::Definitions(Definitions::of(&suite.table)).write(out))?;
+    Record::Plan(SavedPlan::of(plan)).write(out)
 }
 
 impl Report for Journal {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
         match event {
             RunEvent::Began => write_plan(plan, out),
-            RunEvent::Planned => Entry::Started.write(out),
+            RunEvent::Planned => Record::Started.write(out),
             RunEvent::RunHooks { suite, hooks } => {
-                Entry::RunHooks { suite: *suite, hooks: Cow::Borrowed(hooks) }.write(out)
+                Record::RunHooks { suite: *suite, hooks: Cow::Borrowed(hooks) }.write(out)
             }
             RunEvent::Finished { position, attempts } => {
-                Entry::Finished { position: *position, attempts: Cow::Borrowed(attempts) }.write(out)
+                Record::Finished { position: *position, attempts: Cow::Borrowed(attempts) }.write(out)
             }
             _ => Ok(()),
         }
     }
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
-        Entry::Ending(summary.saved()).write(out)
+        Record::Ending(summary.saved()).write(out)
     }
 
     fn is_in_plan_order(&self) -> bool {

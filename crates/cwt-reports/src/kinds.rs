@@ -1,8 +1,12 @@
 //! The format that each kind of report has.
 
-use cwt_project::options::ReportKind;
+use std::sync::Arc;
+
+use cwt_project::options::{Options, ReportKind};
+use cwt_project::workspace::Workspace;
 
 use crate::assembly::{Format, Standalone};
+use crate::console::{Console, Rerun};
 use crate::report::Report;
 use crate::{html, json, junit, message, usage};
 
@@ -19,4 +23,10 @@ pub fn format_of(kind: ReportKind) -> Box<dyn Format> {
 /// A report of one run alone, which is written from its start to its end.
 pub fn report_of(kind: ReportKind) -> Box<dyn Report> {
     Box::new(Standalone::new(format_of(kind)))
+}
+
+/// The console of a merged run. `command` would run it all again, or is empty.
+pub fn console_for(options: &Options, command: &str, is_terminal: bool) -> Box<dyn Report> {
+    let rerun = Rerun::new(options, Arc::new(Workspace::of_current_folder())).starting_with(command);
+    Box::new(Console::new(options, rerun, is_terminal))
 }

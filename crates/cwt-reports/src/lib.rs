@@ -6,6 +6,7 @@
 )]
 
 pub mod catalogue;
+pub mod problem_text;
 
 mod assembly;
 mod causes;
@@ -14,7 +15,6 @@ mod describe;
 mod destination;
 mod diagnostics;
 mod event;
-pub mod excerpt;
 mod github;
 mod html;
 mod journal;
@@ -24,10 +24,8 @@ mod kinds;
 mod libtest;
 mod message;
 mod opening;
-mod problem_text;
 mod random;
 mod refusal;
-pub mod replay;
 mod report;
 mod report_path;
 mod shared;
@@ -43,10 +41,12 @@ pub use self::destination::Destination;
 pub use self::diagnostics::{print_notes, print_problems};
 pub use self::event::{Notice, RunEvent};
 pub use self::github::Annotations;
+pub use self::kinds::{console_for, report_of};
 pub use self::libtest::listing;
 pub use self::message::{fields, notes};
 pub use self::opening::{PlannedRun, open, refuse_run};
 pub use self::refusal::Refusal;
+pub use self::report::{Output, Report};
 pub use self::summary::Summary;
 pub use self::undefined::UndefinedSteps;
 pub use self::writers::{Feed, Feedback, Reports};

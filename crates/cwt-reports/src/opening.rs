@@ -174,7 +174,7 @@ fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, run: PlannedR
     let name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
     let package = package_of(run.plan);
     let (format, fails_fast) = (options.format, options.fail_fast);
-    Heading { name, process: std::process::id(), format, fails_fast, reports, package, is_refusal: false }
+    Heading { name, format, fails_fast, reports, package }
 }
 
 /// Under `cargo cwt test`, the tool writes the reports.

@@ -12,6 +12,7 @@ const CONTEXT: usize = 100;
 const CUT: &str = "...";
 const MARGIN: Style = AnsiColor::BrightBlue.on_default().bold();
 
+/// A problem with the line that it is about, as the console and the reports show it.
 pub fn render(problem: &Diagnostic, is_coloured: bool) -> String {
     let palette = Palette { is_on: is_coloured };
     let (level, colour) =

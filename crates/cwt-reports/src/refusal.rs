@@ -65,9 +65,7 @@ impl Refusal<'_> {
         let heading = Heading {
             name: format!("{package}::{}", program_name()),
             package: package.clone(),
-            process: std::process::id(),
             reports: self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect(),
-            is_refusal: true,
             ..Heading::default()
         };
         self.tell(&mut Journal, &package, Box::new(journal::create(folder, heading)?))

@@ -12,6 +12,7 @@ pub type Output = io::BufWriter<Box<dyn Write + Send>>;
 
 /// A function of a plan, a stream of events and a summary.
 pub trait Report: Send {
+    /// Takes the next event.
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()>;
 
     /// Writes what follows the last event. A report file is completed again if the verdict changes after that.

@@ -9,11 +9,9 @@ use cwt_project::start::{FOLDER_VARIABLE, Handover};
 use cwt_project::workspace::Workspace;
 use cwt_reports::print_problems;
 use cwt_results::ledger::{Exit, Fault};
-use cwt_results::merge::{Merged, merge};
-use cwt_results::saved::{Stream, journal};
 use cwt_results::update::Place;
 
-use crate::merge::{check_reports, publish, write_files};
+use crate::merge::{Merged, Stream, check_reports, journal, merge, publish, write_files};
 
 /// A text that is in every program that can run features, and in no other.
 pub const MARK: &str = FOLDER_VARIABLE;
@@ -163,7 +161,7 @@ impl Run {
         }
         let exit = self.gather(targets).map(|(mut merged, reports)| {
             merged.ledger.problems.extend(emptiness);
-            crate::merge::name_targets(&mut merged, targets.iter().map(|target| &target.name).chain(not_started));
+            merged.name_targets(targets.iter().map(|target| &target.name).chain(not_started));
             not_started.iter().for_each(|name| blame(&mut merged, name, "has not run"));
             if is_interrupted {
                 merged.ledger.enter_signal();
@@ -220,7 +218,7 @@ impl Run {
 /// Enters what is wrong with a target, which is `PACKAGE::TARGET`.
 fn blame(merged: &mut Merged, target: &str, fault: &str) {
     let (text, package) = (format!("{target} {fault}"), target.split("::").next().unwrap_or(target));
-    merged.owners.faults.push((text.clone(), package.to_owned()));
+    merged.packages.enter(text.clone(), package);
     merged.ledger.faults.push(Fault::Crash(text));
 }
 

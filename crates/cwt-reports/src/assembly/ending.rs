@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 use std::time::Duration;
 
+use cwt_core::diagnostic::Kind;
 use cwt_results::saved::SavedEnding;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ use crate::summary::{FaultKind, RunFault, Summary};
 pub struct Ending {
     pub is_success: bool,
     pub faults: Vec<RunFault>,
+    /// What `cargo cwt report --partial` has accepted as missing.
+    pub partial: Vec<String>,
     /// When the first run began, as time since the Unix epoch.
     pub started: Duration,
     /// When the last run ended.
@@ -32,7 +35,9 @@ impl Ending {
     pub fn of(summary: &Summary, package: &str) -> Self {
         let mut faults = summary.faults.clone();
         faults.iter_mut().for_each(|fault| _ = fault.package.get_or_insert_with(|| package.to_owned()));
-        Self { is_success: summary.is_success(), faults, ..Self::passed(summary.started, summary.ended) }
+        let partial = summary.problems.iter().filter(|problem| problem.kind == Kind::Partial);
+        let partial = partial.map(|problem| problem.message.clone()).collect();
+        Self { is_success: summary.is_success(), faults, partial, ..Self::passed(summary.started, summary.ended) }
     }
 
     /// That of a run which has begun at `started`, and has yet to say how it has gone.
@@ -46,6 +51,7 @@ impl Ending {
         Self {
             is_success: true,
             faults: Vec::new(),
+            partial: Vec::new(),
             started,
             ended,
             busy: ended.saturating_sub(started),

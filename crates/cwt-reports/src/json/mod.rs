@@ -103,7 +103,7 @@ impl Format for ClassicJson {
             results.scenarios.skip(",".len() as u64).copy_renamed(&old, &new, report.storage, out)?;
             write!(out, "]}}")?;
         }
-        if !report.ending.faults.is_empty() {
+        if !report.ending.faults.is_empty() || !report.ending.partial.is_empty() {
             write_faults(report.ending, separator, out)?;
         }
         writeln!(out, "\n]")
@@ -122,14 +122,15 @@ fn open_feature(feature: &Feature, separator: &str, out: &mut dyn Write) -> io::
     write!(out, "{separator}\n{},\"elements\":[", &object[..object.len() - "}".len()])
 }
 
-/// The format has only scenarios, so what fails a run outside them is shown as one.
+/// The format has only scenarios, so what fails a run outside them is shown as one. What a partial result lacks is
+/// in that feature's description.
 fn write_faults(ending: &Ending, separator: &str, out: &mut dyn Write) -> io::Result<()> {
     let feature = Feature {
         uri: "cwt".to_owned(),
         id: "the-run".to_owned(),
         keyword: "Feature".to_owned(),
         name: "The run".to_owned(),
-        description: String::new(),
+        description: ending.partial.join("\n"),
         line: 1,
         tags: to_raw_value(&[(); 0])?,
     };
@@ -149,7 +150,10 @@ fn write_faults(ending: &Ending, separator: &str, out: &mut dyn Write) -> io::Re
         after: Vec::new(),
     };
     open_feature(&feature, separator, out)?;
-    write!(out, "{}]}}", serde_json::to_string(&element)?)
+    if !ending.faults.is_empty() {
+        serde_json::to_writer(&mut *out, &element)?;
+    }
+    write!(out, "]}}")
 }
 
 fn slug(name: &str) -> String {

@@ -96,6 +96,7 @@ impl Format for Junit {
         let ending = report.ending;
         let features: Vec<_> = report.contents.features().collect();
         let mut totals = counts_of_faults(ending.faults.len());
+        totals.tests += ending.partial.len();
         features.iter().for_each(|(feature, ..)| totals += feature.counts);
         totals.time = ending.duration();
         let mut xml = xml::writer(&mut *out);
@@ -111,7 +112,8 @@ impl Format for Junit {
                     feature.scenarios.copy_renamed(&old, &new, report.storage, xml.get_mut())
                 })?;
             }
-            write_faults(xml, ending)
+            write_faults(xml, ending)?;
+            write_partial(xml, ending)
         })?;
         writeln!(out)
     }
@@ -190,6 +192,23 @@ fn write_faults<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()
             Ok(())
         })?;
     }
+    Ok(())
+}
+
+/// A skipped case for each thing that a partial result lacks.
+fn write_partial<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()> {
+    if ending.partial.is_empty() {
+        return Ok(());
+    }
+    let name = FeatureName::of_faults("");
+    let counts = Counts { tests: ending.partial.len(), skipped: ending.partial.len(), ..Counts::default() };
+    testsuite(xml, &name, None, counts, ending).write_inner_content(|xml| {
+        for (number, text) in (1..).zip(&ending.partial) {
+            let skipped = Finding { element: Element::Skipped, kind: "partial", text: text.clone() };
+            write_case(xml, [&name.class_name(), &format!("missing {number}"), "0.000"], &[skipped], "")?;
+        }
+        Ok(())
+    })?;
     Ok(())
 }
 

@@ -1,13 +1,9 @@
-//! A step table as it is stored, and the table that is made from that again.
+//! A step table as it is stored.
 
 use std::time::Duration;
 
-use cwt_core::TagExpression;
-use cwt_core::definition::{
-    Function, FunctionId, HookDefinition, HookKind, Keyword, ParameterType, Pattern, Place, StepDefinition,
-};
+use cwt_core::definition::{Function, HookDefinition, HookKind, Keyword, ParameterType, Place, StepDefinition};
 use cwt_core::step_table::StepTable;
-use cwt_patterns::PatternSummary;
 use serde::{Deserialize, Serialize};
 
 /// One suite's definitions.
@@ -113,89 +109,10 @@ impl Definitions {
             parameter_types: table.parameter_types.iter().map(parameter_type).collect(),
         }
     }
-
-    /// A table takes its records for checked, but these may be another Cucumber's, in another regex syntax. So what cwt
-    /// cannot read is replaced by something harmless.
-    pub fn restore(&self) -> StepTable {
-        let hook = |hook: &SavedHook| {
-            keep(HookDefinition {
-                kind: hook.kind,
-                tags: hook.tags.as_deref().filter(|tags| tags.parse::<TagExpression>().is_ok()).map(text),
-                name: hook.name.as_deref().map(text),
-                order: 0,
-                function: hook.function.restore(),
-            })
-        };
-        let parameter_type = |kind: &SavedParameterType| {
-            let Function { name: type_name, place } = kind.definition.restore();
-            let regex = if cwt_patterns::regex::parse(&kind.regex).is_ok() { text(&kind.regex) } else { ".*" };
-            keep(ParameterType {
-                name: text(&kind.name),
-                regex,
-                description: text(&kind.description),
-                type_name,
-                place,
-            })
-        };
-        StepTable::new(
-            self.steps.iter().map(|step| keep(step.restore())),
-            self.hooks.iter().map(hook),
-            self.parameter_types.iter().map(parameter_type).collect(),
-        )
-    }
-}
-
-impl SavedStep {
-    fn restore(&self) -> StepDefinition {
-        let summarise = if self.is_regex { PatternSummary::of_regex } else { PatternSummary::of_expression };
-        let pattern = match summarise(&self.pattern) {
-            Ok(summary) => Pattern {
-                source: text(&self.pattern),
-                is_regex: self.is_regex,
-                skeleton: text(&summary.skeleton),
-                variants: texts(&summary.variants),
-                parameters: texts(&summary.parameters),
-            },
-            Err(_) => Pattern {
-                source: text(&regex::escape(&self.pattern)),
-                is_regex: true,
-                skeleton: "\0",
-                variants: &[],
-                parameters: &[],
-            },
-        };
-        StepDefinition {
-            keyword: self.keyword,
-            pattern,
-            function: self.function.restore(),
-            function_id: FunctionId::Described(self.function_number),
-            within: self.within,
-            doc: "",
-            signature: texts(&self.signature),
-        }
-    }
 }
 
 impl SavedFunction {
     fn of(Function { name, place: Place { file, line, module } }: Function) -> Self {
         Self { name: name.to_owned(), file: file.to_owned(), line, module: module.to_owned() }
     }
-
-    fn restore(&self) -> Function {
-        let place = Place { file: text(&self.file), line: self.line, module: text(&self.module) };
-        Function { name: text(&self.name), place }
-    }
-}
-
-/// A table's records are constants of a program, so these too last as long as the process.
-fn keep<T>(record: T) -> &'static T {
-    Box::leak(Box::new(record))
-}
-
-fn text(text: &str) -> &'static str {
-    text.to_owned().leak()
-}
-
-fn texts(all: &[String]) -> &'static [&'static str] {
-    all.iter().map(|one| text(one)).collect::<Vec<_>>().leak()
 }

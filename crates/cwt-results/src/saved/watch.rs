@@ -71,7 +71,7 @@ pub struct SeenScenario {
     pub name: String,
     /// The line of its heading or its row.
     pub line: u32,
-    /// Nothing if it has not run.
+    /// `None` if it has not run.
     pub status: Option<Status>,
 }
 
@@ -81,6 +81,7 @@ impl Request {
         write(&folder.join(REQUEST), self)
     }
 
+    /// `None` means that the program was not started by `cargo cwt watch`.
     pub fn find_in(folder: &Path) -> io::Result<Option<Self>> {
         let path = folder.join(REQUEST);
         path.exists().then(|| read(&path)).transpose()
@@ -88,6 +89,7 @@ impl Request {
 }
 
 impl Answer {
+    /// Leaves it in the folder that the tool has given the program.
     pub fn leave_in(&self, folder: &Path) -> io::Result<()> {
         write(&new_path(folder, ANSWER_EXTENSION), self)
     }

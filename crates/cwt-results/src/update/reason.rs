@@ -7,20 +7,35 @@ use cwt_core::edit::Refusal;
 /// It displays as the reason and what to do. A `String` is a scenario's name, unless it says otherwise.
 #[derive(Debug, Clone)]
 pub enum Reason {
+    /// The value cannot be written as Gherkin in that place.
     Refused(Refusal),
+    /// The expected value is not in the feature.
     MadeInCode,
+    /// It was not compared in its own step's function.
     OutsideItsStep,
+    /// Its scenario has `@expect-fail`.
     ExpectedToFail,
+    /// Its step or an earlier one has gone wrong in another way too.
     OtherFailure,
+    /// Its scenario has timed out, was interrupted or has crashed.
     CutShort,
+    /// Its scenario has failed the crosscheck.
     EnginesDiffer,
+    /// The run has a fault, or was interrupted.
     RunFailed,
+    /// An earlier runner of the program may want another value.
     ComparedByEarlierRunner,
+    /// It has matched as it is, in this scenario.
     AlsoMatched(String),
+    /// It has got two values in this scenario.
     TwoValues(String),
+    /// It has got different values in these two.
     ScenariosDisagree(String, String),
+    /// The same, where the two are in different suites.
     SuitesDisagree(String, String),
+    /// This scenario has it too, and has not compared it.
     NotComparedBy(String),
+    /// The file has changed since it was read.
     FileChanged,
     /// With the system's error.
     Unwritable(String),

@@ -76,6 +76,16 @@ fn a_shard_that_is_empty_or_ignored_needs_no_file() {
 }
 
 #[test]
+fn a_file_that_names_no_selection_proves_nothing() {
+    let project = Project::of(&["A: a step that passes"]);
+    merge(&project, "absent --report message:refused").exits(2);
+    let refused = project.read("refused").replace("\"success\":false", "\"success\":true");
+    let without_error: Vec<_> = refused.lines().filter(|line| !line.starts_with("{\"attachment")).collect();
+    project.write("empty", without_error.join("\n"));
+    merge(&project, "empty").exits(1).says("no file says what was selected");
+}
+
+#[test]
 fn a_partial_result_says_so_in_every_report_and_stays_partial() {
     let project = Project::of(&["A: a step that passes", "B: a step that passes"]);
     save(&project, "1", &["--shard=1/2"]).exits(0);
@@ -186,10 +196,10 @@ fn a_dry_run_is_no_shard_and_no_retry() {
     let project = Project::of(&["A: a step that passes", "B: a step that fails"]);
     save(&project, "1", &["--shard", "1/2"]).exits(0);
     save(&project, "2", &["--shard", "2/2", "--dry-run"]).exits(0);
-    merge(&project, "1 2").exits(1).says("the runs do not fit: 2 is a dry run, and 1 is not");
+    merge(&project, "1 2").exits(1).says("the runs do not fit: 2 has a dry run, and 1 has a real one");
     save(&project, "real", &["::A"]).exits(0);
     save(&project, "dry", &["--dry-run"]).exits(0);
-    merge(&project, "real dry --report message:both").exits(1).says("dry is a dry run").says("1 Scenario (1 passed)");
+    merge(&project, "real dry --report message:both").exits(1).says("dry has a dry run").says("1 Scenario (1 passed)");
     merge(&project, "both").exits(1);
 }
 

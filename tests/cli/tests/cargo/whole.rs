@@ -87,3 +87,16 @@ fn a_nextest_process_whose_listing_has_left_nothing_gives_no_proof() {
     merge(&project, "run").exits(1).says("has not recorded what was selected");
     merge(&project, "run --partial").exits(0);
 }
+
+#[test]
+fn an_iteration_of_a_stress_run_is_no_retry() {
+    let project = Project::of(&["A: the file ready exists"]);
+    for (iteration, status) in [("0", 1), ("1", 0)] {
+        let report = format!("--report=message:{iteration}");
+        let mut test = project.command(&["--exact", "features/a.feature::A", &report]);
+        run(test.env("NEXTEST_RUN_ID", "stress").env("NEXTEST_STRESS_CURRENT", iteration)).exits(status);
+        project.write("ready", "");
+    }
+    merge(&project, "0 1 --partial --report message:both").exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    merge(&project, "both --partial").exits(1).says("2 Scenarios (1 failed, 1 passed)");
+}

@@ -5,9 +5,11 @@
 //! that has stopped at a failure and a rerun without its first run all show in one way: too few scenarios have results.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt::{self, Display};
 
 use cwt_plan::{Identity, Selection};
-use cwt_results::saved::{SavedRun, Stream};
+
+use super::stream::{SavedRun, Stream};
 
 /// How many missing shards are named.
 const MAX_NAMED: usize = 20;
@@ -21,12 +23,12 @@ pub struct Gap {
     pub what: String,
     /// How to get the proof. It may be empty.
     pub help: String,
-    /// Whether the reports list all the missing scenarios anyway, as not run.
-    pub is_listed: bool,
+    /// Whether a failure would say enough, as when the reports list all the missing scenarios as not run.
+    pub is_implied: bool,
 }
 
 fn gap(what: String, help: impl Into<String>) -> Gap {
-    Gap { what, help: help.into(), is_listed: false }
+    Gap { what, help: help.into(), is_implied: false }
 }
 
 /// What the files say of one runner on one platform.
@@ -61,11 +63,14 @@ pub fn gaps(streams: &[Stream]) -> BTreeSet<Gap> {
             gaps.extend(whole.doubts.iter().map(|doubt| gap(doubt.clone(), "")));
         }
     }
+    let has_doubts = !gaps.is_empty();
     let names = Names::new(runners.keys().chain(targets.iter().copied()));
+    if runners.is_empty() && targets.is_empty() && !has_doubts {
+        gaps.insert(Gap { what: "no file says what was selected".to_owned(), help: String::new(), is_implied: true });
+    }
     let present: BTreeSet<_> = runners.keys().map(Identity::of_target).collect();
     let absent = targets.into_iter().filter(|target| !present.contains(target));
     gaps.extend(absent.map(|target| absent_target(target, &present, &names)));
-    let has_doubts = streams.iter().flat_map(|stream| &stream.runs).any(|run| !run.plan.whole.doubts.is_empty());
     // A doubt already says why a run could not tell its selection.
     runners.retain(|_, runner| !(has_doubts && runner.selections.is_empty()));
     gaps.extend(runners.iter().filter_map(|(identity, runner)| runner.gap(&names.of(identity))));
@@ -104,7 +109,7 @@ fn absent_target(target: &Identity, present: &BTreeSet<Identity>, names: &Names)
 
 impl Runner<'_> {
     /// `of` names the runner.
-    fn gap(&self, of: &str) -> Option<Gap> {
+    fn gap(&self, of: &dyn Display) -> Option<Gap> {
         let Some((first, first_file)) = self.selections.first_key_value() else {
             return Some(gap(format!("the results{of} do not say what was selected"), ""));
         };
@@ -124,7 +129,7 @@ impl Runner<'_> {
             .or_else(|| self.missing_scenarios(count, of))
     }
 
-    fn missing_scenarios(&self, count: usize, of: &str) -> Option<Gap> {
+    fn missing_scenarios(&self, count: usize, of: &dyn Display) -> Option<Gap> {
         let extras: HashSet<_> = self.selections.keys().flat_map(|selection| &selection.extras).collect();
         let selected = self.scenarios.iter().filter(|(scenario, _)| !extras.contains(scenario));
         let is_listed = selected.clone().count() == count;
@@ -144,11 +149,11 @@ impl Runner<'_> {
             Some(_) => format!("give every shard the same --durations, or none of them any\n{stopped}"),
             None => format!("a rerun with --failed needs the file of its first run too\n{stopped}"),
         };
-        Some(Gap { what, help, is_listed })
+        Some(Gap { what, help, is_implied: is_listed })
     }
 
     /// Version 1 of cwt's notes says only which shard a run is, with a fingerprint of how the shards were dealt.
-    fn gap_in_old_shards(&self, of: &str) -> Option<Gap> {
+    fn gap_in_old_shards(&self, of: &dyn Display) -> Option<Gap> {
         let mut shards = self.selections.iter().filter(|(selection, _)| selection.shard.is_some());
         let (first, first_file) = shards.next()?;
         let cause = match shards.find(|(other, _)| other.scenarios != first.scenarios) {
@@ -196,18 +201,20 @@ impl Names {
     }
 
     /// ` of PACKAGE::TARGET`, with the runner and the platform if there are several.
-    fn of(&self, identity: &Identity) -> String {
-        let mut text = identity.to_string();
-        if !text.is_empty() {
-            text.insert_str(0, " of ");
-        }
-        let is_sibling = |other: &Identity| !other.runner.is_empty() && other.of_target() == identity.of_target();
-        if self.0.iter().filter(|other| is_sibling(other)).count() > 1 {
-            text += &format!(" (runner {})", identity.runner);
-        }
-        if self.0.iter().any(|other| !other.platform.is_empty() && other.platform != identity.platform) {
-            text += &format!(" on {}", identity.platform);
-        }
-        text
+    fn of(&self, identity: &Identity) -> impl Display {
+        fmt::from_fn(move |f| {
+            if !identity.to_string().is_empty() {
+                write!(f, " of {identity}")?;
+            }
+            let is_sibling = |other: &&Identity| !other.runner.is_empty() && other.of_target() == identity.of_target();
+            if self.0.iter().filter(is_sibling).count() > 1 {
+                write!(f, " (runner {})", identity.runner)?;
+            }
+            let is_elsewhere = |other: &Identity| !other.platform.is_empty() && other.platform != identity.platform;
+            if !identity.platform.is_empty() && self.0.iter().any(is_elsewhere) {
+                write!(f, " on {}", identity.platform)?;
+            }
+            Ok(())
+        })
     }
 }

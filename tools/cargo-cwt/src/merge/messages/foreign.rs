@@ -10,12 +10,13 @@ use cwt_plan::{Identity, Provenance};
 use cwt_project::workspace::fingerprint;
 use cwt_reports::fields::time;
 use cwt_results::saved::{
-    Definitions, SavedFunction, SavedHook, SavedParameterType, SavedPlan, SavedProblem, SavedRun, SavedStep,
-    SavedSuite, SavedTest, source_id,
+    Definitions, SavedFunction, SavedHook, SavedParameterType, SavedPlan, SavedProblem, SavedStep, SavedSuite,
+    SavedTest, source_id,
 };
 use serde_json::Value;
 
 use super::json::{Message, all, items, number, text};
+use crate::merge::stream::SavedRun;
 
 /// A stream's plan, and what its ids stand for.
 pub struct Found {

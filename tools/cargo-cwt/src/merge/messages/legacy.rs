@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use cwt_plan::{Identity, Selection};
-use cwt_results::merge::shows_failure;
-use cwt_results::saved::{SavedPlan, SavedRun};
+use cwt_results::saved::SavedPlan;
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::merge::stream::SavedRun;
 
 /// The fields of a suite's provenance that only version 1 has.
 #[derive(Default, Deserialize)]
@@ -63,7 +64,7 @@ pub fn add_selections(plan: &mut SavedPlan, old: &OldProvenance) {
 pub fn add_doubts(runs: &mut [SavedRun], old: &[OldProvenance], file: &str) {
     let identities = runs.iter().flat_map(|run| &run.plan.suites).map(|suite| &suite.provenance.identity);
     let present: BTreeSet<_> = identities.map(|it| (it.package.clone(), it.target.clone())).collect();
-    for (run, old) in runs.iter_mut().zip(old).filter(|(run, _)| shows_failure(run)) {
+    for (run, old) in runs.iter_mut().zip(old).filter(|(run, _)| run.shows_failure()) {
         let Some(OldStop { others }) = &old.stop else { continue };
         if others.as_ref().is_none_or(|others| others.iter().any(|target| !present.contains(target))) {
             let doubt = format!("{file} may have stopped at a failure, since its command had no --no-fail-fast");

@@ -14,11 +14,11 @@ use std::io::BufRead;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_reports::fields::first_note;
-use cwt_results::saved::Stream;
 use serde_json::Value;
 
 use self::json::Message;
 use self::reader::Reader;
+use super::stream::Stream;
 
 /// `name` is what the user knows the file as. One that is cut off gives what it has.
 pub fn read(name: &str, file: &mut dyn BufRead) -> Result<Stream, Diagnostic> {

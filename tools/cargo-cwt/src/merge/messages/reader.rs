@@ -11,7 +11,7 @@ use cwt_plan::Identity;
 use cwt_reports::fields::{first_note, numbers_in, time};
 use cwt_reports::notes::{MEDIA_TYPE, Note};
 use cwt_results::record::Attempt;
-use cwt_results::saved::{Definitions, SavedEnding, SavedPlan, SavedRun, Stream, VERSION, source_id};
+use cwt_results::saved::{Definitions, SavedEnding, SavedPlan, VERSION, source_id};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -20,6 +20,7 @@ use super::glue::{self, Ids};
 use super::json::{Message, items, text};
 use super::legacy::{self, OldProvenance};
 use super::tries::Tries;
+use crate::merge::stream::{SavedRun, Stream};
 
 #[derive(Default)]
 pub struct Reader {

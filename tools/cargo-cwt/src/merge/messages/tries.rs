@@ -11,10 +11,10 @@ use cwt_core::plan::Action;
 use cwt_core::step_table::HookId;
 use cwt_reports::fields::time;
 use cwt_results::record::{ActionResult, Attempt};
-use cwt_results::saved::SavedRun;
 use serde_json::Value;
 
 use super::glue::Ids;
+use crate::merge::stream::SavedRun;
 
 /// A `testCase`.
 struct TestCase {

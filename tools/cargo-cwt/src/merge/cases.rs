@@ -5,10 +5,9 @@
 use cwt_core::plan::{Action, Case, Match, PlannedStep, Resolution};
 use cwt_core::step_table::{Capture, DefinitionId, HookId, StepTable};
 use cwt_plan::FeatureFile;
+use cwt_results::record::Attempt;
+use cwt_results::saved::{Glue, SavedMatch};
 use cwt_vm::{Hooks, Resolver, compiler};
-
-use crate::record::Attempt;
-use crate::saved::{Glue, SavedMatch};
 
 /// The steps of an entry, with its backgrounds and its row filled in. `no_matching` has no definitions and no hooks.
 pub fn as_written(file: &FeatureFile, entry: usize, no_matching: &Resolver) -> Option<Case> {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::record::Attempt;
-use crate::saved::SavedRun;
+use cwt_results::record::Attempt;
+
+use super::stream::SavedRun;
 
 /// For each worker of the merged run, when it is free again.
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! What a later run of a scenario means for an earlier one.
 
 use cwt_core::outcome::{Cause, Detail, Status};
-
-use crate::record::Attempt;
+use cwt_results::record::Attempt;
 
 /// Whether the later tries say anything that the earlier do not.
 pub fn is_news(earlier: &[Attempt], later: &[Attempt]) -> bool {

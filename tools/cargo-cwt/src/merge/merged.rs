@@ -1,23 +1,19 @@
 //! Makes one run of many saved ones: one plan, the tries of each of its scenarios, and one ledger.
 
-mod builder;
-mod cases;
-mod owners;
-mod retries;
-mod timeline;
-
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::{Diagnostic, Kind};
+use cwt_plan::{Identity, Plan};
+use cwt_reports::problem_text;
+use cwt_results::ledger::{Fault, Ledger};
+use cwt_results::record::{Attempt, status_after};
+use cwt_results::saved::SavedPlan;
 
-use self::builder::PlanBuilder;
-use self::owners::Owners;
-use crate::ledger::{Fault, Ledger};
-use crate::record::Attempt;
-use crate::saved::{RunHooks, SavedPlan, SavedRun, Stream};
-use cwt_plan::Plan;
+use super::builder::PlanBuilder;
+use super::packages::FaultPackages;
+use super::stream::{RunHooks, SavedRun, Stream};
 
 pub struct Merged {
     pub plan: Plan,
@@ -27,8 +23,26 @@ pub struct Merged {
     /// The tries of each of the plan's tests.
     pub attempts: Vec<Arc<Vec<Attempt>>>,
     pub ledger: Ledger,
-    pub owners: Owners,
+    pub packages: FaultPackages,
     pub duration: Duration,
+}
+
+impl Merged {
+    /// Has a command's Messages report say that these targets make the whole. Each is `PACKAGE::TARGET`.
+    pub fn name_targets<'a>(&mut self, targets: impl IntoIterator<Item = &'a String>) {
+        let whole = &mut self.plan.whole;
+        // One command builds for one platform, which need not be the tool's own.
+        let platform = whole.selections.first().map(|selection| selection.runner.platform.clone()).unwrap_or_default();
+        for name in targets {
+            let (package, target) = name.split_once("::").unwrap_or(("", name));
+            whole.targets.insert(Identity {
+                package: package.to_owned(),
+                target: target.replace('-', "_"),
+                platform: platform.clone(),
+                ..Identity::default()
+            });
+        }
+    }
 }
 
 /// It fails only if a stream does not fit together. Whatever else is wrong is in the ledger.
@@ -53,13 +67,18 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
 
     let mut ledger = Ledger::new(plan.tests.len(), plan.problems.clone());
     for (position, (test, attempts)) in plan.tests.iter().zip(&attempts).enumerate() {
-        crate::record::status_after(test, attempts).inspect(|status| ledger.enter(position, *status, attempts.last()));
+        status_after(test, attempts).inspect(|status| ledger.enter(position, *status, attempts.last()));
     }
     run_hooks.iter().for_each(|RunHooks { suite, hooks, .. }| ledger.enter_run_hooks(*suite, hooks));
-    let mut owners = Owners::default();
+    let mut packages = FaultPackages::default();
     for stream in streams {
         let faults = faults(stream);
-        owners.enter(stream, &faults);
+        // A Messages file may hold many packages, so only a journal names one.
+        if let Some(package) = &stream.package {
+            let errors = stream.problems().filter(|problem| problem.is_error);
+            let errors = errors.map(|error| problem_text::render(&error.restore(&stream.sources), false));
+            errors.chain(faults.iter().cloned()).for_each(|text| packages.enter(text, package));
+        }
         ledger.faults.extend(faults.into_iter().map(Fault::Crash));
         if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
             ledger.enter_signal();
@@ -73,23 +92,25 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
     let endings = streams.iter().filter_map(|stream| Some(stream.ending.as_ref()?.ended.saturating_sub(plan.started)));
     let duration = endings.chain(last_try).max().unwrap_or_default();
     let has_started = runs.iter().any(|(_, run)| run.has_started);
-    Ok(Merged { plan, has_started, run_hooks, attempts, ledger, owners, duration })
+    Ok(Merged { plan, has_started, run_hooks, attempts, ledger, packages, duration })
 }
 
-pub fn damaged(name: &str) -> Diagnostic {
+fn damaged(name: &str) -> Diagnostic {
     Diagnostic::error(format!("the results in {name} do not fit its features and definitions"))
         .help("if the file has not been edited, use the version of cargo-cwt that goes with the cwt that wrote it")
 }
 
 /// Each shard finds the same problems in the features, and each is told once.
 fn problems(streams: &[&Stream]) -> Vec<Diagnostic> {
-    let (mut seen, mut problems) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut problems = Vec::new();
     for stream in streams {
         let new = stream.problems().filter(|problem| seen.insert(*problem));
         problems.extend(new.map(|problem| problem.restore(&stream.sources)));
     }
     // That one shard has skipped all its scenarios says nothing about the whole.
     problems.retain(|problem| problem.is_error() || problem.kind != Kind::AllSkipped);
+    // What an earlier merge has found missing is judged anew.
     problems.retain(|problem| problem.kind != Kind::Partial);
     problems
 }
@@ -104,16 +125,9 @@ fn faults(stream: &Stream) -> Vec<String> {
         || ending.has_gaps
         || !ending.faults.is_empty()
         || ending.problems.iter().any(|problem| problem.is_error)
-        || stream.runs.iter().any(shows_failure);
+        || stream.runs.iter().any(SavedRun::shows_failure);
     if !ending.is_success && !is_explained {
         return vec![format!("{name} says that its run has failed, and does not say why")];
     }
     ending.faults.clone()
-}
-
-pub fn shows_failure(run: &SavedRun) -> bool {
-    let mut tests = run.plan.tests.iter().zip(&run.attempts);
-    tests.any(|(test, attempts)| attempts.last().map_or(!test.is_ignored, |last| last.status.is_failure()))
-        || run.run_hooks.iter().flat_map(|it| &it.hooks.actions).any(|result| result.outcome.status.is_failure())
-        || run.plan.problems.iter().any(|problem| problem.is_error)
 }

@@ -8,13 +8,14 @@ use cwt_core::gherkin;
 use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
 use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, ScenarioId, ScenarioKey, Test};
+use cwt_results::record::Attempt;
+use cwt_results::saved::{Definitions, SavedSuite};
 use cwt_vm::{Resolver, compiler};
 
 use super::cases::{self, fits};
-use super::retries;
+use super::stream::{RunHooks, SavedRun, Stream};
 use super::timeline::Timeline;
-use crate::record::Attempt;
-use crate::saved::{Definitions, RunHooks, SavedRun, SavedSuite, Stream};
+use super::{retries, table};
 
 /// A suite, and its iteration in a stress run. Only within one of these is a later result a retry.
 type Series = (Identity, Option<u32>);
@@ -106,7 +107,7 @@ impl PlanBuilder {
     fn table(&mut self, definitions: &Arc<Definitions>) -> usize {
         let is_same = |(known, _): &(Arc<Definitions>, _)| Arc::ptr_eq(known, definitions) || known == definitions;
         self.tables.iter().position(is_same).unwrap_or_else(|| {
-            self.tables.push((Arc::clone(definitions), Arc::new(definitions.restore())));
+            self.tables.push((Arc::clone(definitions), Arc::new(table::restore(definitions))));
             self.tables.len() - 1
         })
     }
