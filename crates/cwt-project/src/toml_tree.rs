@@ -17,10 +17,10 @@ pub enum Value {
     Date,
     List(Vec<Node>),
     /// In the order of the file.
-    Table(Vec<Entry>),
+    Table(Vec<Field>),
 }
 
-pub struct Entry {
+pub struct Field {
     pub key: String,
     pub key_start: usize,
     pub node: Node,
@@ -45,7 +45,7 @@ impl Node {
             DeValue::Boolean(is_on) => Value::Flag(*is_on),
             DeValue::Datetime(_) => Value::Date,
             DeValue::Array(list) => Value::List(list.iter().map(Self::of).collect()),
-            DeValue::Table(entries) => table(entries),
+            DeValue::Table(fields) => table(fields),
         };
         Self { start: parsed.span().start, value }
     }
@@ -53,11 +53,11 @@ impl Node {
     /// Follows a key in each of the tables on the way.
     pub fn get(&self, keys: &[&str]) -> Option<&Self> {
         let [key, rest @ ..] = keys else { return Some(self) };
-        self.entries()?.iter().find(|entry| entry.key == *key)?.node.get(rest)
+        self.fields()?.iter().find(|field| field.key == *key)?.node.get(rest)
     }
 
-    pub fn entries(&self) -> Option<&[Entry]> {
-        if let Value::Table(entries) = &self.value { Some(entries) } else { None }
+    pub fn fields(&self) -> Option<&[Field]> {
+        if let Value::Table(fields) = &self.value { Some(fields) } else { None }
     }
 
     pub fn list(&self) -> Option<&[Self]> {
@@ -70,10 +70,10 @@ impl Node {
 }
 
 fn table(parsed: &DeTable<'_>) -> Value {
-    let mut entries = Vec::new();
+    let mut fields = Vec::new();
     for (key, value) in parsed {
-        entries.push(Entry { key: key.get_ref().to_string(), key_start: key.span().start, node: Node::of(value) });
+        fields.push(Field { key: key.get_ref().to_string(), key_start: key.span().start, node: Node::of(value) });
     }
-    entries.sort_by_key(|entry| entry.key_start);
-    Value::Table(entries)
+    fields.sort_by_key(|field| field.key_start);
+    Value::Table(fields)
 }

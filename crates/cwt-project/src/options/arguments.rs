@@ -31,9 +31,9 @@ pub fn read(arguments: Vec<OsString>) -> Result<Arguments, Diagnostic> {
         };
         let value = is_on.then(|| value_of(flag, &mut parser)).transpose()?;
         if !is_on {
-            read.choices.retain(|earlier| earlier.flag.long != flag.long);
+            read.choices.retain(|earlier| earlier.flag != flag.long);
         }
-        read.choices.push(Choice { flag, value, origin: Origin::CommandLine });
+        read.choices.push(Choice { flag: flag.long, value, origin: Origin::CommandLine });
     }
     Ok(read)
 }

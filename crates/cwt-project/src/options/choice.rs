@@ -4,11 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::source::{Location, Source};
-
-use super::Options;
-use super::flags::Flag;
 
 /// Flags that decide one thing between them, so that each overrules the others in a weaker layer.
 const FAMILIES: [&[&str]; 4] = [
@@ -32,8 +28,9 @@ pub enum Origin {
 
 #[derive(Debug, Clone)]
 pub struct Choice {
-    pub flag: &'static Flag,
-    /// Empty for a switch that is on. Nothing puts the flag back to its default, as `--no-isolate` does.
+    /// The flag's long name.
+    pub flag: &'static str,
+    /// Empty for a switch that is on. `None` puts the flag back to its default, as `--no-isolate` does.
     pub value: Option<String>,
     pub origin: Origin,
 }
@@ -45,27 +42,15 @@ impl Choice {
 
     /// Whether this gives one of these flags, and does not turn it off.
     pub fn sets(&self, flags: &[&str]) -> bool {
-        self.value.is_some() && flags.contains(&self.flag.long)
+        self.value.is_some() && flags.contains(&self.flag)
     }
 
     pub fn overrules(&self, weaker: &Self) -> bool {
-        let (ours, theirs) = (self.flag.long, weaker.flag.long);
+        let ours = self.flag;
+        let theirs = weaker.flag;
         // As in libtest, a seed from elsewhere says how to shuffle.
         let takes_seed = self.sets(&["shuffle"]) && theirs == "shuffle-seed";
         ours == theirs || (!takes_seed && FAMILIES.iter().any(|all| all.contains(&ours) && all.contains(&theirs)))
-    }
-
-    pub fn apply(&self, options: &mut Options) -> Result<(), Diagnostic> {
-        let Some(value) = &self.value else { return Ok(()) };
-        (self.flag.apply)(options, value).map_err(|reason| {
-            let refusal = |name: &dyn fmt::Display| {
-                Diagnostic::error(format!("`{}` will not do for {name}: {reason}", clip(value)))
-            };
-            match &self.origin {
-                Origin::File { source, location, .. } => refusal(&self.flag.long).at(source, *location),
-                _ => refusal(self),
-            }
-        })
     }
 }
 
@@ -73,10 +58,10 @@ impl Choice {
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.origin {
-            Origin::CommandLine => write!(f, "--{}", self.flag.long),
+            Origin::CommandLine => write!(f, "--{}", self.flag),
             Origin::Variable(name) => f.write_str(name),
             Origin::File { source, location, .. } => {
-                write!(f, "`{}` at {}:{}", self.flag.long, source.path, location.line)
+                write!(f, "`{}` at {}:{}", self.flag, source.path, location.line)
             }
         }
     }

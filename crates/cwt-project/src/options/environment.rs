@@ -1,9 +1,9 @@
-//! Reads the flags' twins in the environment.
+//! Reads the flags that are given as variables.
 
 use cwt_core::diagnostic::Diagnostic;
 
 use super::choice::{Choice, Choices, Origin};
-use super::flags::{Flag, Twin, all_flags};
+use super::flags::{Flag, Variable, all_flags};
 
 /// Adds two layers: the `CWT_*` variables, and below them libtest's, which may be set for other tests.
 pub fn add_to(choices: &mut Choices) -> Result<(), Diagnostic> {
@@ -11,13 +11,18 @@ pub fn add_to(choices: &mut Choices) -> Result<(), Diagnostic> {
 }
 
 pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> Result<(), Diagnostic> {
-    let (mut own, mut libtest) = (Vec::new(), Vec::new());
-    for flag in all_flags().filter(|flag| choices.in_force.iter().all(|given| given.flag.long != flag.long)) {
-        let Some(name) = flag.twin_name().filter(|_| is_wanted(flag)) else { continue };
+    let mut own = Vec::new();
+    let mut libtest = Vec::new();
+    for flag in all_flags().filter(|flag| choices.in_force.iter().all(|given| given.flag != flag.long)) {
+        let Some(name) = flag.variable_name().filter(|_| is_wanted(flag)) else { continue };
         let Some(text) = std::env::var_os(&name) else { continue };
-        let layer = if matches!(flag.twin, Twin::Named(_)) { &mut libtest } else { &mut own };
+        let layer = if matches!(flag.variable, Variable::Named(_)) { &mut libtest } else { &mut own };
         let values = values(flag, &name, &text.to_string_lossy())?;
-        layer.extend(values.into_iter().map(|value| Choice { flag, value, origin: Origin::Variable(name.clone()) }));
+        layer.extend(values.into_iter().map(|value| Choice {
+            flag: flag.long,
+            value,
+            origin: Origin::Variable(name.clone()),
+        }));
     }
     choices.add_weaker(own);
     choices.add_weaker(libtest);
@@ -28,7 +33,7 @@ fn values(flag: &Flag, name: &str, text: &str) -> Result<Vec<Option<String>>, Di
     let is_switch = matches!(flag.value, "" | "[json]");
     Ok(match text {
         // To libtest, a switch is on with any value but 0, even an empty one.
-        _ if is_switch && matches!(flag.twin, Twin::Named(_)) => vec![(text != "0").then(String::new)],
+        _ if is_switch && matches!(flag.variable, Variable::Named(_)) => vec![(text != "0").then(String::new)],
         // CI servers set a variable to nothing where the user has left a field blank.
         "" => Vec::new(),
         "0" | "false" if is_switch => vec![None],
@@ -36,7 +41,7 @@ fn values(flag: &Flag, name: &str, text: &str) -> Result<Vec<Option<String>>, Di
         _ if flag.value.is_empty() => {
             return Err(Diagnostic::error(format!("{name} is `{text}`")).help("set it to 1 or 0"));
         }
-        _ if flag.twin == Twin::List => text.split(';').map(|value| Some(value.to_owned())).collect(),
+        _ if flag.variable == Variable::List => text.split(';').map(|value| Some(value.to_owned())).collect(),
         _ => vec![Some(text.to_owned())],
     })
 }

@@ -1,18 +1,20 @@
-//! Every flag, once: the parser, the environment twins, the settings and `--help` all read this table.
+//! Every flag, once: the parser, the variables, the settings and `--help` all read this table.
 
 use std::time::Duration;
 
 use cwt_core::TagExpression;
+use cwt_core::diagnostic::{Diagnostic, clip};
 use cwt_core::gherkin::policy_tag::seconds;
 use cwt_core::number::whole_number;
 use regex::Regex;
 
-use super::Options;
+use super::asked::Options;
+use super::choice::{Choice, Origin};
 use super::values::*;
 
 /// How a flag can be given through the environment.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Twin {
+pub enum Variable {
     /// It cannot: it is libtest's, so every test binary accepts it.
     None,
     /// It must not: it changes the user's files, and a variable is easily left set.
@@ -31,38 +33,38 @@ pub struct Flag {
     pub short: Option<char>,
     /// The name of its value; empty for a switch.
     pub value: &'static str,
-    pub twin: Twin,
+    pub variable: Variable,
     /// Empty for a flag that is accepted for libtest's sake and not shown.
     pub help: &'static str,
     pub apply: fn(&mut Options, &str) -> Result<(), String>,
 }
 
 /// The flags that do something else in place of a run.
-pub const STAND_INS: [&str; 6] = ["list", "steps", "disassemble", "repl", "help", "version"];
+pub const INSTEAD_OF_A_RUN: [&str; 6] = ["list", "steps", "disassemble", "repl", "help", "version"];
 
 impl Flag {
     /// Whether a profile can hold it.
     pub fn is_key(&self) -> bool {
-        let is_for_one_command = STAND_INS.contains(&self.long)
+        let is_for_one_command = INSTEAD_OF_A_RUN.contains(&self.long)
             || matches!(self.long, "dry-run" | "debugger" | "update" | "exact" | "profile");
         !is_for_one_command && !self.help.is_empty()
     }
 
     /// Whether its values add up when it is given more than once.
     pub fn is_list(&self) -> bool {
-        self.twin == Twin::List || matches!(self.long, "tags" | "name" | "skip")
+        self.variable == Variable::List || matches!(self.long, "tags" | "name" | "skip")
     }
 
     /// Whether libtest would refuse it.
     pub fn is_cwt_only(&self) -> bool {
-        matches!(self.twin, Twin::Never | Twin::Own | Twin::List)
+        matches!(self.variable, Variable::Never | Variable::Own | Variable::List)
     }
 
-    pub fn twin_name(&self) -> Option<String> {
-        match self.twin {
-            Twin::None | Twin::Never => None,
-            Twin::Named(name) => Some(name.to_owned()),
-            Twin::Own | Twin::List => Some(format!("CWT_{}", self.long.to_ascii_uppercase().replace('-', "_"))),
+    pub fn variable_name(&self) -> Option<String> {
+        match self.variable {
+            Variable::None | Variable::Never => None,
+            Variable::Named(name) => Some(name.to_owned()),
+            Variable::Own | Variable::List => Some(format!("CWT_{}", self.long.to_ascii_uppercase().replace('-', "_"))),
         }
     }
 }
@@ -75,13 +77,30 @@ pub fn flag_named(long: &str) -> Option<&'static Flag> {
     all_flags().find(|flag| flag.long == long)
 }
 
+/// The flag that a choice is about.
+pub fn of(choice: &Choice) -> &'static Flag {
+    flag_named(choice.flag).expect("a choice is made from a flag")
+}
+
+/// Gives the options the choice's value.
+pub fn apply(choice: &Choice, options: &mut Options) -> Result<(), Diagnostic> {
+    let Some(value) = &choice.value else { return Ok(()) };
+    (of(choice).apply)(options, value).map_err(|reason| {
+        let refusal = |name: &str| Diagnostic::error(format!("`{}` will not do for {name}: {reason}", clip(value)));
+        match &choice.origin {
+            Origin::File { source, location, .. } => refusal(choice.flag).at(source, *location),
+            _ => refusal(&choice.to_string()),
+        }
+    })
+}
+
 macro_rules! flags {
-    ($($long:literal $(/ $short:literal)?, $value:literal, $twin:expr, $help:literal, |$options:pat_param, $text:pat_param| $apply:expr;)*) => {
+    ($($long:literal $(/ $short:literal)?, $value:literal, $variable:expr, $help:literal, |$options:pat_param, $text:pat_param| $apply:expr;)*) => {
         &[$(Flag {
             long: $long,
             short: [$(Some($short),)? None][0],
             value: $value,
-            twin: { use Twin::*; $twin },
+            variable: { use Variable::*; $variable },
             help: $help,
             apply: |$options, $text| {
                 $apply;
@@ -182,7 +201,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
 ];
 
 impl Options {
-    /// A twin in the environment must not get in the way of `--list` or `--help`.
+    /// A variable must not get in the way of `--list` or `--help`.
     fn instead(&mut self, task: Task) {
         if self.task == Task::Run {
             self.task = task;

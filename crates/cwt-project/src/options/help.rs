@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::flags::{GROUPS, Twin};
+use super::flags::{GROUPS, Variable};
 
 const INTRODUCTION: &str = "\
 Runs Gherkin features with cwt.
@@ -29,13 +29,14 @@ Examples:
   CWT_TAGS=@smoke cargo nextest run
 ";
 
+/// The text of `--help`.
 pub fn help() -> String {
     let mut text = INTRODUCTION.to_owned();
     for (title, flags) in GROUPS {
         let _ = writeln!(text, "\n{title}:");
         for flag in flags.iter().filter(|flag| !flag.help.is_empty()) {
             let short = flag.short.map_or(String::new(), |short| format!("-{short},"));
-            let mark = if matches!(flag.twin, Twin::Own | Twin::List) { '*' } else { ' ' };
+            let mark = if matches!(flag.variable, Variable::Own | Variable::List) { '*' } else { ' ' };
             let _ = writeln!(text, "  {short:3} --{:20} {mark} {}", format!("{} {}", flag.long, flag.value), flag.help);
         }
     }

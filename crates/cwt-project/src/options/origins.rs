@@ -4,9 +4,10 @@ use std::path::Path;
 
 use cwt_core::diagnostic::clip;
 
+use super::asked::Options;
 use super::choice::{Choice, Origin};
-use super::flags::STAND_INS;
-use super::{Options, Task};
+use super::flags::INSTEAD_OF_A_RUN;
+use super::values::{EngineChoice, Ignored, Task};
 use crate::workspace::shell_word;
 
 /// The flags that leave scenarios out.
@@ -54,7 +55,7 @@ impl Options {
         self.exclude.retain(|_| !exclude);
         self.skip.retain(|_| !skip);
         if ignored {
-            self.ignored = super::Ignored::Included;
+            self.ignored = Ignored::Included;
         }
     }
 
@@ -64,6 +65,7 @@ impl Options {
         format!("the tags {} (from {})", expressions.join(" and "), self.origin("tags"))
     }
 
+    /// Such as `` `a.*` (from --name) ``.
     pub fn name_condition(&self) -> String {
         let patterns: Vec<_> = self.names.iter().map(|name| format!("`{}`", clip(name.as_str()))).collect();
         format!("{} (from {})", patterns.join(" or "), self.origin("name"))
@@ -86,7 +88,7 @@ impl Options {
     /// The variable, such as `CWT_DRY_RUN`, because of which no step will be called.
     pub(super) fn no_run_variable(&self) -> Option<&Choice> {
         let given = |flags: &[&str]| self.choices.in_force.iter().find(|choice| choice.sets(flags));
-        let cause = given(&STAND_INS).or_else(|| given(&["dry-run"]))?;
+        let cause = given(&INSTEAD_OF_A_RUN).or_else(|| given(&["dry-run"]))?;
         matches!(cause.origin, Origin::Variable(_)).then_some(cause)
     }
 
@@ -105,14 +107,15 @@ impl Options {
         let describe = |choice: &Choice| {
             let Origin::File { source, location, .. } = &choice.origin else { return None };
             let value = choice.value.as_deref().map(clip)?;
-            let value = if choice.flag.value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
-            Some(format!("{} = {value} at {}:{}", choice.flag.long, source.path, location.line))
+            let value =
+                if super::flags::of(choice).value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
+            Some(format!("{} = {value} at {}:{}", choice.flag, source.path, location.line))
         };
         let keys: Vec<_> =
             self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
         // They hide no failure from --failed.
-        let is_moot = self.only_failed && !self.is_from_settings("failed");
-        (!keys.is_empty() && !is_moot).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
+        let is_overridden = self.only_failed && !self.is_from_settings("failed");
+        (!keys.is_empty() && !is_overridden).then(|| format!("settings narrow the selection: {}", keys.join(", ")))
     }
 
     /// The flags without which a scenario that is run again might end otherwise.
@@ -121,7 +124,7 @@ impl Options {
             self.isolate.then(|| "--isolate".to_owned()),
             self.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
-            (self.execution.engine == super::EngineChoice::Both).then(|| "--engine both".to_owned()),
+            (self.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
         self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect()
     }
@@ -130,14 +133,14 @@ impl Options {
     fn settings_for_rerun(&self) -> Vec<String> {
         let profile = self.choices.of("profile").and_then(|choice| choice.value.as_deref());
         let is_in_the_way = |choice: &&Choice| {
-            let is_set_aside = self.choices.of(choice.flag.long).is_none();
+            let is_set_aside = self.choices.of(choice.flag).is_none();
             choice.sets(&NARROWING) || (choice.sets(&DECIDING) && is_set_aside)
         };
         // Whether a scenario is in a shard, or has failed, is not the same from one command to the next.
-        let fickle = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
+        let changing = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
         let lifted =
-            self.choices.overruled.iter().filter(is_in_the_way).chain(fickle).filter(|choice| choice.is_from_file());
-        let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag.long)).collect();
+            self.choices.overruled.iter().filter(is_in_the_way).chain(changing).filter(|choice| choice.is_from_file());
+        let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag)).collect();
         flags.sort();
         flags.dedup();
         profile.map(|name| format!("--profile {}", shell_word(name))).into_iter().chain(flags).collect()

@@ -9,77 +9,114 @@ use serde::{Deserialize, Serialize};
 /// What the program is to do.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Task {
+    /// Run the scenarios.
     #[default]
     Run,
+    /// `--list`
     List,
+    /// `--disassemble`
     Disassemble,
+    /// `--repl`
     Repl,
+    /// `--steps`
     Steps,
+    /// `--steps json`
     StepsJson,
+    /// `--help`
     Help,
+    /// `--version`
     Version,
 }
 
 /// What becomes of scenarios tagged `@ignore`.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Ignored {
+    /// They are only counted.
     #[default]
     NotRun,
+    /// `--include-ignored`
     Included,
+    /// `--ignored`
     Only,
 }
 
+/// What runs a scenario.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum EngineChoice {
+    /// The bytecode VM.
     #[default]
     Vm,
+    /// The tree walker.
     TreeWalk,
+    /// Each in turn, to compare them.
     Both,
 }
 
 /// How one scenario is run. Worker processes are sent this.
 #[derive(Debug, Default, Clone, Copy, Serialize, Deserialize)]
 pub struct Execution {
+    /// `--engine`
     pub engine: EngineChoice,
+    /// `--trace`
     pub trace: bool,
+    /// `--continue-on-failure`
     pub continue_on_failure: bool,
+    /// `--update`
     pub update: bool,
+    /// `--step-delay`
     pub step_delay: Option<Duration>,
 }
 
+/// The order in which scenarios start.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Order {
     /// The reports are in file order, but the scenarios that took longest last time start first.
     #[default]
     LongestFirst,
+    /// File order.
     Defined,
+    /// File order, backwards.
     Reverse,
+    /// Shuffled.
     Random {
+        /// The same seed gives the same order.
         seed: u64,
     },
 }
 
+/// What the console shows.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Format {
+    /// Every step.
     #[default]
     Pretty,
+    /// One character a scenario.
     Terse,
+    /// libtest's JSON.
     Json,
 }
 
+/// The KIND of `--report KIND:FILE`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum ReportKind {
+    /// Cucumber Messages.
     Message,
+    /// JUnit XML.
     Junit,
+    /// The classic Cucumber JSON.
     Json,
+    /// One page.
     Html,
+    /// Where each definition is used.
     Usage,
 }
 
-/// Part `index` of `count`, from 1.
+/// One part of a run.
 #[derive(Debug, Clone, Copy)]
 pub struct Shard {
+    /// Which part, from 1.
     pub index: usize,
+    /// How many parts there are.
     pub count: usize,
 }
 
@@ -112,6 +149,7 @@ pub(super) fn shard(value: &str) -> Result<Shard, String> {
     shard.ok_or_else(|| "expected I/N with I from 1 to N, such as 2/3".to_owned())
 }
 
+/// Reads `KIND:FILE`.
 pub fn report(value: &str) -> Result<(ReportKind, String), String> {
     use ReportKind::*;
     let (kind, file) = value

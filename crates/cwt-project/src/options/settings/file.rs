@@ -10,10 +10,10 @@ use cwt_core::source::{Location, Source};
 use cwt_core::text::start_within;
 
 use super::keys;
-use crate::options::Options;
+use crate::options::asked::Options;
 use crate::options::choice::{Choice, Origin};
-use crate::options::flags::{Flag, Twin};
-use crate::toml_tree::{Entry, Node, Value};
+use crate::options::flags::{self, Flag, Variable};
+use crate::toml_tree::{Field, Node, Value};
 
 pub struct SettingsFile {
     pub source: Arc<Source>,
@@ -40,19 +40,19 @@ impl SettingsFile {
             let start = error.span().map_or(0, |span| span.start);
             file.place(problem.help("a line is KEY = VALUE, with text in quotes, as in tags = '@web'"), start)
         })?;
-        for top in document.entries().unwrap_or_default() {
-            let profiles = top.node.entries().filter(|_| top.key == "profile");
+        for top in document.fields().unwrap_or_default() {
+            let profiles = top.node.fields().filter(|_| top.key == "profile");
             for profile in profiles.ok_or_else(|| file.outside_a_profile(top))? {
-                let choices = file.profile(profile.node.entries().ok_or_else(|| file.outside_a_profile(profile))?)?;
+                let choices = file.profile(profile.node.fields().ok_or_else(|| file.outside_a_profile(profile))?)?;
                 file.profiles.insert(profile.key.clone(), choices);
             }
         }
         Ok(file)
     }
 
-    fn profile(&self, entries: &[Entry]) -> Result<Vec<Choice>, Diagnostic> {
+    fn profile(&self, fields: &[Field]) -> Result<Vec<Choice>, Diagnostic> {
         let mut choices = Vec::new();
-        for Entry { key, key_start, node } in entries {
+        for Field { key, key_start, node } in fields {
             let flag = keys::flag_for(key).map_err(|problem| self.place(problem, *key_start))?;
             let values = match &node.value {
                 Value::List(list) if list.is_empty() => {
@@ -71,14 +71,14 @@ impl SettingsFile {
             }
         }
         let mut trial = Options::default();
-        choices.iter().try_for_each(|choice| choice.apply(&mut trial))?;
+        choices.iter().try_for_each(|choice| flags::apply(choice, &mut trial))?;
         Ok(choices)
     }
 
     fn choice(&self, flag: &'static Flag, value: Option<String>, start: usize) -> Choice {
         let origin =
             Origin::File { source: Arc::clone(&self.source), location: self.location(start), base: self.base.clone() };
-        Choice { flag, value: value.map(|value| self.with_whole_path(flag, value)), origin }
+        Choice { flag: flag.long, value: value.map(|value| self.with_whole_path(flag, value)), origin }
     }
 
     /// Each member runs in its own folder, and all must mean the same file.
@@ -94,13 +94,13 @@ impl SettingsFile {
         }
     }
 
-    fn outside_a_profile(&self, Entry { key, key_start, node }: &Entry) -> Diagnostic {
+    fn outside_a_profile(&self, Field { key, key_start, node }: &Field) -> Diagnostic {
         let name = clip(key);
         let help = match &*name {
             "profile" => {
                 "a profile is a table such as [profile.ci], and --profile or CWT_PROFILE chooses it".to_owned()
             }
-            _ if node.entries().is_none() || keys::flag_for(key).is_ok() => {
+            _ if node.fields().is_none() || keys::flag_for(key).is_ok() => {
                 "put it under the heading [profile.default]".to_owned()
             }
             _ if keys::nearest(&name, &["profile"]).is_some() => "did you mean `profile`?".to_owned(),
@@ -121,7 +121,7 @@ impl SettingsFile {
     }
 }
 
-/// A value as the command line would give it, or nothing if its type will not do.
+/// A value as the command line would give it, or `None` if its type will not do.
 fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<String>>> {
     let text = match value {
         Value::Text(text) | Value::Number(text) => text.clone(),
@@ -138,7 +138,7 @@ fn texts(flag: &Flag, value: &Value, is_in_list: bool) -> Option<Vec<Option<Stri
         (_, "true") if is_flag => return None,
         (_, "false") if is_flag => None,
         (_, "") => None,
-        _ if flag.twin == Twin::List && !is_in_list => {
+        _ if flag.variable == Variable::List && !is_in_list => {
             return Some(text.split(';').map(|part| Some(part.to_owned())).collect());
         }
         _ => Some(text),

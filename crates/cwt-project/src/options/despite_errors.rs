@@ -2,9 +2,11 @@
 
 use std::ffi::OsString;
 
+use super::asked::Options;
 use super::choice::Choices;
 use super::settings::Settings;
-use super::{Options, ReportKind, Task, arguments, environment};
+use super::values::{ReportKind, Task};
+use super::{arguments, environment, flags};
 use crate::workspace::Workspace;
 
 /// The flags that decide on the reports.
@@ -25,7 +27,8 @@ pub fn asks_for_no_run(words: &[OsString]) -> bool {
 }
 
 fn readable_flags(words: &[OsString]) -> Choices {
-    let (mut choices, mut rest) = (Choices::default(), words);
+    let mut choices = Choices::default();
+    let mut rest = words;
     while rest.first().is_some_and(|word| word != "--") {
         // A flag is one word, or two with its value.
         let read = |length| Some((length, arguments::read(rest.get(..length)?.to_vec()).ok()?.choices));
@@ -39,7 +42,7 @@ fn readable_flags(words: &[OsString]) -> Choices {
 fn applied(choices: &Choices) -> Options {
     let mut options = Options::default();
     for choice in &choices.in_force {
-        let _ = choice.apply(&mut options);
+        let _ = flags::apply(choice, &mut options);
     }
     options
 }

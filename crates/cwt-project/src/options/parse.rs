@@ -1,0 +1,115 @@
+//! Makes the options from the command line, the variables and the settings, and checks that they go together.
+
+use std::ffi::OsString;
+
+use cwt_core::diagnostic::Diagnostic;
+
+use super::asked::Options;
+use super::choice::{Choice, Choices};
+use super::settings::Settings;
+use super::values::{EngineChoice, Ignored, Task};
+use super::{arguments, environment, flags};
+use crate::start::Start;
+use crate::workspace::Workspace;
+
+impl Options {
+    /// What the arguments and the variables say. [`with_settings`](Self::with_settings) completes it.
+    ///
+    /// A nested run reads no variables and no settings, since they were made for the run around it.
+    pub fn parse(arguments: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
+        let mut options = Self::read(arguments, start)?;
+        if !options.start.is_nested() {
+            environment::add_to(&mut options.choices)?;
+        } else if options.choices.of("profile").is_some() {
+            return Err(Diagnostic::error("a run inside a step reads no settings, so it has no profiles")
+                .help("pass the flags themselves in place of --profile"));
+        }
+        options.apply(|_| true)?;
+        Ok(options)
+    }
+
+    /// Adds what the settings files of a package and its workspace say.
+    pub fn with_settings(mut self, workspace: &Workspace) -> Result<Self, Diagnostic> {
+        if !self.start.is_nested() && !matches!(self.task, Task::Help | Task::Version) {
+            let settings = Settings::find(workspace)?;
+            settings.add_to(&mut self.choices)?;
+            self.warnings = settings.warnings;
+            self.apply(Choice::is_from_file)?;
+        }
+        self.adapt_to_nextest()?;
+        self.without_conflicts()?.sparing_durations(workspace)
+    }
+
+    /// What the arguments say by themselves. Each target adds the variables and its own settings.
+    pub fn of_arguments(arguments: Vec<OsString>) -> Result<Self, Diagnostic> {
+        let mut options = Self::read(arguments, Start::Plain)?;
+        options.apply(|_| true)?;
+        options.without_conflicts()?.sparing_durations(&Workspace::of_current_folder())
+    }
+
+    fn read(arguments: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
+        let arguments::Arguments { choices: given, positional } = arguments::read(arguments)?;
+        let cwt_only = given.iter().filter(|choice| flags::of(choice).is_cwt_only() || choice.value.is_none());
+        let cwt_flags_given = cwt_only.map(|choice| choice.flag).collect();
+        let choices = Choices { in_force: given, overruled: Vec::new() };
+        Ok(Self { start, positional, cwt_flags_given, choices, ..Self::default() })
+    }
+
+    fn apply(&mut self, is_wanted: fn(&Choice) -> bool) -> Result<(), Diagnostic> {
+        let wanted: Vec<_> = self.choices.in_force.iter().filter(|choice| is_wanted(choice)).cloned().collect();
+        wanted.iter().try_for_each(|choice| flags::apply(choice, self))
+    }
+
+    fn adapt_to_nextest(&mut self) -> Result<(), Diagnostic> {
+        let lists_ignored = matches!(self.start, Start::NextestListing { .. }) && self.ignored == Ignored::Only;
+        if lists_ignored && self.choices.overruled.iter().any(|choice| choice.sets(&["ignored", "include-ignored"])) {
+            // nextest skips what this listing names, and the settings want it run. Every name has "" in it.
+            self.skip.push(String::new());
+        }
+        if !matches!(self.start, Start::NextestListing { .. } | Start::NextestTest(_)) {
+            return Ok(());
+        }
+        if let Some(variable) = self.no_run_variable() {
+            let message = format!("{variable} is set, so no scenario runs, and nextest would count that as a pass");
+            return Err(Diagnostic::error(message).help("unset it, or use `cargo test`"));
+        }
+        if self.start.nextest_test().is_some() {
+            if self.only_failed {
+                self.lift_narrowing_settings();
+            }
+            // The listing has applied these. Applied again, to one scenario, they would drop it.
+            self.listed_shard = self.shard.take();
+            self.only_failed = false;
+        }
+        Ok(())
+    }
+
+    fn without_conflicts(mut self) -> Result<Self, Diagnostic> {
+        if self.execution.trace && self.execution.engine == EngineChoice::TreeWalk {
+            return Err(Diagnostic::error("--trace shows the VM's instructions, and the tree walker has none")
+                .help(format!("drop {} or {}", self.origin("trace"), self.origin("engine"))));
+        }
+        // A step's own run may inherit the flag, but its features are that step's data.
+        self.execution.update &= self.task == Task::Run && !self.start.is_nested();
+        if self.execution.update && self.dry_run {
+            return Err(Diagnostic::error("--update needs actual values, and a dry run calls no step")
+                .help("drop one of the two; to see what would change, run without either"));
+        }
+        if self.execution.update && self.start.nextest_test().is_some() {
+            return Err(Diagnostic::error(
+                "--update does not work under nextest, whose retry would pass on the new value",
+            )
+            .help("use `cargo test`"));
+        }
+        Ok(self)
+    }
+
+    fn sparing_durations(self, workspace: &Workspace) -> Result<Self, Diagnostic> {
+        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, workspace)) {
+            let message = format!("the report {file} would replace the times that the other shards have yet to read");
+            let help = format!("give {} and {} different files", self.origin("report"), self.origin("durations"));
+            return Err(Diagnostic::error(message).help(help));
+        }
+        Ok(self)
+    }
+}
