@@ -35,7 +35,7 @@ pub const BEGUN: Format = Format { name: "begun", version: 1 };
 pub const HOSTED: Format = Format { name: "hosted", version: 1 };
 /// The folder in which the listings of each nextest run leave what they have selected.
 pub const LISTINGS: Format = Format { name: "listings", version: 1 };
-/// The folder with the locks of `@serial` and `@lock` under nextest.
+/// The folder with the locks of `--update`, and those of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
 /// The folder with one for each report file, which holds the parts that the report is made of.
 pub const REPORTS: Format = Format { name: "reports", version: 1 };

@@ -17,7 +17,6 @@
 //! - `spawn_detached` starts a process that outlives this one, and `kill_group_of` ends what that has started.
 
 mod detached;
-mod processes;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -27,7 +26,6 @@ use std::io::{self, Write};
 use std::sync::LazyLock;
 
 pub use detached::{kill_group_of, spawn_detached};
-pub use processes::{command_line, process_info};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

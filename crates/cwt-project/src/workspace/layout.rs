@@ -18,11 +18,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn of_this_program() -> Self {
-        Self::of(std::env::current_exe().unwrap_or_default())
-    }
-
-    pub fn of(program: PathBuf) -> Self {
         use TargetKind::{Bench, Example, Test};
+        let program = std::env::current_exe().unwrap_or_default();
         let folders: Vec<_> = program.ancestors().skip(1).map_while(Path::file_name).map(OsStr::to_str).collect();
         // The nearest folder comes first.
         let (depth, possible_kinds): (usize, &[_]) = match folders[..] {
@@ -64,11 +61,6 @@ pub fn program_name() -> String {
     let program = std::env::current_exe().unwrap_or_default();
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
     stem.rsplit_once('-').filter(|(_, hash)| is_hash(hash)).map_or(&*stem, |(name, _)| name).to_owned()
-}
-
-/// Where the `--failed` lists and the lock files are. All the programs of one cargo command share it.
-pub fn state_folder() -> PathBuf {
-    Layout::of_this_program().profile_folder.join("cwt")
 }
 
 /// The folder of the profile that this program was built with, such as `target/debug`.

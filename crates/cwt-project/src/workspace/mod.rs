@@ -1,7 +1,6 @@
 //! Where this program stands among cargo's packages.
 
 mod command;
-pub mod invocation;
 mod layout;
 mod manifest;
 mod package;
@@ -9,10 +8,9 @@ mod shown;
 mod spelling;
 
 pub use self::command::shell_word;
-pub use self::layout::{profile_folder, program_name, state_folder};
+pub use self::layout::{profile_folder, program_name};
 pub use self::package::Workspace;
 pub use self::spelling::{real_path, way_down};
-pub use crate::targets::{CwtTarget, cwt_targets};
 
 pub(crate) use self::manifest::{Manifest, TargetKind};
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use cwt_project::workspace::state_folder;
+use cwt_project::store::{LOCKS, Lock, Store};
 
 use super::Reason;
 
@@ -31,11 +31,8 @@ pub fn replace_now(path: &Path, old: &str, new: &str) -> Result<(), Reason> {
 }
 
 /// Keeps two shards that end together from both finding a file unchanged, after which one's update would be lost.
-fn take_turn() -> io::Result<File> {
-    fs::create_dir_all(state_folder())?;
-    let turn = File::create(state_folder().join("update.lock"))?;
-    turn.lock()?;
-    Ok(turn)
+fn take_turn() -> io::Result<Lock> {
+    Store::of_this_program().file(LOCKS, "update").lock()
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
