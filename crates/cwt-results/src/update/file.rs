@@ -1,6 +1,6 @@
 //! Gives a feature file its new text, whole or not at all.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 

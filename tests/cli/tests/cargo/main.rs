@@ -6,6 +6,8 @@ mod example;
 #[cfg(unix)]
 mod hosted;
 mod merging;
+#[cfg(unix)]
+mod mixed;
 mod new_user;
 mod one_report;
 #[expect(dead_code, reason = "the other test targets use the rest")]
