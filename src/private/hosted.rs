@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cwt_core::definition::Function;
 use cwt_core::exec::registered::{Body, FixtureBody, FixtureFunction, HostedBody, Need};
 use cwt_core::type_key::TypeKey;
+use cwt_os::packed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -30,16 +31,12 @@ impl<H: Serialize + DeserializeOwned + Send + Sync + 'static, O: 'static> Hostab
 
     fn write_handle(pair: &dyn Any) -> Result<Vec<u8>, String> {
         let (handle, _) = pair.downcast_ref::<Self>().expect("the fixture has returned its own type");
-        // Fields go by name, since serde's attributes can leave some out. And serde reads what is flattened or
-        // untagged only in the form for humans, which a type such as `SocketAddr` writes only when asked to.
-        let mut writer = rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
-        handle.serialize(&mut writer).map_err(|error| error.to_string())?;
-        Ok(writer.into_inner())
+        packed::encode_with_names(handle).map_err(|error| error.to_string())
     }
 
     fn read_handle(bytes: &[u8]) -> Result<Arc<dyn Any + Send + Sync>, String> {
-        let mut reader = rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable();
-        Ok(Arc::new(H::deserialize(&mut reader).map_err(|error| error.to_string())?))
+        let handle: H = packed::decode_with_names(bytes).map_err(|error| error.to_string())?;
+        Ok(Arc::new(handle))
     }
 }
 
@@ -71,9 +68,10 @@ fn a_handle_arrives_whole_whatever_serde_s_attributes_do() {
         #[serde(flatten)]
         address: Address,
         ports: HashMap<(u8, u8), u16>,
+        limit: f64,
     }
     let address = Address::Socket { socket: SocketAddr::from(([127, 0, 0, 1], 80)) };
-    let pair = (Handle { password: None, address, ports: HashMap::from([((1, 2), 3)]) }, ());
+    let pair = (Handle { password: None, address, ports: HashMap::from([((1, 2), 3)]), limit: f64::INFINITY }, ());
     let copy = <(Handle, ())>::read_handle(&<(Handle, ())>::write_handle(&pair).unwrap()).unwrap();
     assert_eq!(copy.downcast_ref(), Some(&pair.0));
 }

@@ -1,20 +1,35 @@
-//! The binary format of what cwt's processes tell each other and keep for a moment.
-//!
-//! It is postcard, whose bytes do not name their fields or types. That makes its decoders quick to compile, in every
-//! user's build. It also means that a type cannot use serde's `flatten`, `tag`, `untagged` or `skip_serializing_if`,
-//! and that any change to a type needs a new version of the files that hold it.
+//! cwt's one binary encoding, MessagePack. Its processes talk in it, and keep their caches in it.
 
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// Encodes one of cwt's own types.
+///
+/// Fields go by position, so the type cannot use serde's `skip_serializing_if`, and any change to it needs a new version
+/// of the files that hold it.
 pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    postcard2::to_vec(value).map_err(io::Error::other)
+    rmp_serde::to_vec(value).map_err(io::Error::other)
 }
 
+/// Decodes what [`encode`] has made.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
-    postcard2::from_bytes(bytes).map_err(io::Error::other)
+    rmp_serde::from_slice(bytes).map_err(io::Error::other)
+}
+
+/// Encodes a user's type, which may have any of serde's attributes.
+pub fn encode_with_names(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    // Serde reads what is flattened or untagged only in the form for humans, which a type such as `SocketAddr` writes
+    // only when asked to.
+    let mut writer = rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
+    value.serialize(&mut writer).map_err(io::Error::other)?;
+    Ok(writer.into_inner())
+}
+
+/// Decodes what [`encode_with_names`] has made.
+pub fn decode_with_names<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    T::deserialize(&mut rmp_serde::Deserializer::from_read_ref(bytes).with_human_readable()).map_err(io::Error::other)
 }
 
 /// Writes a value after its length, so that others can follow it in the stream.
