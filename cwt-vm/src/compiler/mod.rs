@@ -5,7 +5,7 @@ mod codegen;
 mod entries;
 mod interpolate;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use cwt_core::argument::{Step, doc_string_at, step_at, table_at};
@@ -13,7 +13,7 @@ use cwt_core::definition::{HookKind, Keyword};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document};
-use cwt_core::plan::{Case, CaseSteps, Match, PlannedStep, Resolution, StepPool};
+use cwt_core::plan::{Case, CaseSteps, PlannedStep, Resolution, StepPool};
 
 use self::codegen::Shape;
 pub use self::entries::{Origin, ScenarioEntry, check_size, entries, expanded_steps};
@@ -29,35 +29,12 @@ pub fn compile(
     resolver: &Resolver,
     hooks: Hooks,
 ) -> Result<Program, Diagnostic> {
-    compile_knowing(document, chosen, resolver, hooks, Vec::new())
-}
-
-/// Compiles a scenario, with all its hooks, that another process has compiled before with the same definitions.
-///
-/// `known` has what its steps have matched there, in running order. Only a step that has nothing is matched again.
-pub fn recompile(
-    document: &Document,
-    entry: &ScenarioEntry,
-    known: Vec<Option<Match>>,
-    resolver: &Resolver,
-) -> Result<Program, Diagnostic> {
-    compile_knowing(document, std::slice::from_ref(entry), resolver, Hooks::ALL, known)
-}
-
-fn compile_knowing(
-    document: &Document,
-    chosen: &[ScenarioEntry],
-    resolver: &Resolver,
-    hooks: Hooks,
-    known: Vec<Option<Match>>,
-) -> Result<Program, Diagnostic> {
     let plain = chosen.iter().filter(|entry| entry.row.is_none());
     let fewest_steps = plain.map(|entry| entry.origin(document).scenario.steps.len()).sum();
     let mut compiler = Compiler {
         document,
         resolver,
         scratch: Scratch::default(),
-        known: known.into_iter(),
         constants: Vec::with_capacity(fewest_steps),
         order: Vec::with_capacity(fewest_steps),
         shared: HashMap::new(),
@@ -71,8 +48,7 @@ fn compile_knowing(
     }
     let constants = Arc::new(StepPool { steps: compiler.constants.into(), order: compiler.order.into() });
     let (mut cases, mut chunks) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
-    #[allow(clippy::disallowed_types, reason = "each scenario may have a shape of its own, in any order")]
-    let mut by_shape = std::collections::BTreeMap::new();
+    let mut by_shape = BTreeMap::new();
     for (entry, part) in chosen.iter().zip(parts) {
         let steps = CaseSteps::new(Arc::clone(&constants), part);
         let shape = shape_of(entry, &steps, resolver, hooks);
@@ -106,8 +82,6 @@ struct Compiler<'d> {
     document: &'d Document,
     resolver: &'d Resolver,
     scratch: Scratch,
-    /// The matches of the steps that are still to come, as far as they are known.
-    known: std::vec::IntoIter<Option<Match>>,
     /// The two parts of the [`StepPool`] so far.
     constants: Vec<PlannedStep>,
     order: Vec<u32>,
@@ -150,10 +124,7 @@ impl<'d> Compiler<'d> {
             self.shared.insert(step.location.line, constant);
         }
         let step = self.fill_in(step)?;
-        let resolution = match self.known.next() {
-            Some(Some(found)) => Resolution::Defined(found),
-            _ => self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword),
-        };
+        let resolution = self.resolver.resolve_with(&mut self.scratch, step.text(), *keyword);
         self.constants.push(PlannedStep { step, keyword: *keyword, resolution });
         Ok(constant)
     }

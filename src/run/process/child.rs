@@ -9,17 +9,17 @@ use std::time::Duration;
 use cwt_core::exec::{Answer, Hosting, Library, Recipe};
 use cwt_core::lock;
 use cwt_core::source::Source;
-use cwt_os::platform;
+use cwt_os::{packed, platform};
 
 use super::mark::Mark;
 use super::sources::Sources;
 use super::trail;
-use super::wire::{FromWorker, GREETING, ToWorker};
-use crate::run::protocol::{Host, Reply, Request, Task, TaskState};
+use super::wire::{self, FromWorker, GREETING, ToWorker};
+use crate::run::protocol::{Host, Reply, Request, TaskState};
 use crate::run::threads::{Reporting, Threads};
 
 /// How long a task runs before another thread listens to the parent meanwhile, who may want to cancel it.
-const UNWATCHED: Duration = Duration::from_millis(10);
+const LISTEN_AFTER: Duration = Duration::from_millis(10);
 
 /// Serves the parent, and exits.
 pub fn serve() -> ! {
@@ -29,7 +29,7 @@ pub fn serve() -> ! {
         let Ok(listener) = connect(exit) else { die() };
         loop {
             lock(listener).listen_until_a_start();
-            std::thread::sleep(UNWATCHED);
+            std::thread::sleep(LISTEN_AFTER);
         }
     });
     std::process::exit(i32::from(asked_to_exit.recv().is_err()))
@@ -47,15 +47,15 @@ fn connect(exit: Sender<()>) -> io::Result<&'static Mutex<Listener>> {
     let mut pipe = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
     writeln!(pipe, "{GREETING}").and_then(|()| pipe.flush())?;
-    let ToWorker::Setup { setup, trail } = ToWorker::read(&mut input)? else {
+    let ToWorker::Setup { setup, trail } = packed::read(&mut input)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
     let library = Arc::new(Library::new(setup.definitions.registry()));
     let sources = Arc::new(Sources::new(Arc::clone(&library.table)));
-    let outlet = Mutex::new(Outlet { pipe, responses: 0, trail: trail::Writer::open(trail.as_ref()) });
-    let parent = Arc::new(Parent { outlet, waiting: Mutex::default() });
-    let addressee = Arc::clone(&parent);
-    let reply = Arc::new(move |reply| addressee.tell(reply));
+    let output = Mutex::new(Output { pipe, responses: 0, trail: trail::Writer::open(trail.as_ref()) });
+    let parent = Arc::new(Parent { output, waiting: Mutex::default() });
+    let recipient = Arc::clone(&parent);
+    let reply = Arc::new(move |reply| recipient.tell(reply));
     let threads =
         Threads::new(library, setup, Arc::clone(&sources) as _, Arc::clone(&parent) as _, reply, Reporting::Eagerly);
     Ok(LISTENER.get_or_init(|| Mutex::new(Listener { input, threads, sources, parent, exit })))
@@ -73,12 +73,7 @@ struct Listener {
 impl Listener {
     fn listen_until_a_start(&mut self) {
         loop {
-            match ToWorker::read(&mut self.input) {
-                Ok(ToWorker::Scenario { worker, id, now, matches }) => {
-                    self.sources.expect(id, matches);
-                    let task = Task::Scenario { id, is_in_lockstep: false, is_alone: true };
-                    return self.threads.send(Request::Start { worker, task, now });
-                }
+            match packed::read(&mut self.input) {
                 Ok(ToWorker::Request(start @ Request::Start { .. })) => return self.threads.send(start),
                 Ok(ToWorker::Request(Request::Exit)) => _ = self.exit.send(()),
                 Ok(ToWorker::Request(request)) => self.threads.send(request),
@@ -92,7 +87,7 @@ impl Listener {
 
 /// The parent, as the reader of replies and the source of hosted fixtures.
 struct Parent {
-    outlet: Mutex<Outlet>,
+    output: Mutex<Output>,
     waiting: Mutex<Vec<(Recipe, Sender<Answer>)>>,
 }
 
@@ -103,7 +98,7 @@ impl Parent {
                 platform::flush_stdout();
                 // This comes before the reply, or another thread could read the next start, and this one wait for it in vain.
                 let listener = LISTENER.get().and_then(|listener| listener.try_lock().ok());
-                lock(&self.outlet).send_reply(reply);
+                lock(&self.output).send_reply(reply);
                 if let Some(mut listener) = listener {
                     listener.listen_until_a_start();
                 }
@@ -113,7 +108,7 @@ impl Parent {
                 let _ = writeln!(platform::unlocked(io::stderr()), "{cause}");
                 signal_hook::low_level::exit(1);
             }
-            _ => lock(&self.outlet).send_reply(reply),
+            _ => lock(&self.output).send_reply(reply),
         }
     }
 
@@ -128,27 +123,27 @@ impl Hosting for Parent {
     fn ask(&self, recipe: &Recipe) -> Receiver<Answer> {
         let (sender, answer) = channel();
         lock(&self.waiting).push((recipe.clone(), sender));
-        lock(&self.outlet).send(&FromWorker::Hosted(recipe.clone()));
+        lock(&self.output).send(&FromWorker::Hosted(recipe.clone()));
         answer
     }
 }
 
 /// The two ways to the parent.
-struct Outlet {
+struct Output {
     pipe: BufWriter<File>,
     /// How many have gone through the pipe.
     responses: u32,
     trail: trail::Writer,
 }
 
-impl Outlet {
+impl Output {
     fn send_reply(&mut self, reply: Reply) {
         if let Reply::Progress { worker, news, state } = &reply
             && let Some(mark) = Mark::of(*worker, self.responses, news)
         {
             match state {
                 TaskState::Running if self.trail.add(&mark) => return,
-                TaskState::Done => return self.send(&FromWorker::Done(mark)),
+                TaskState::Done => return self.send(&FromWorker::Done(mark.encode())),
                 _ => {}
             }
         }
@@ -158,6 +153,6 @@ impl Outlet {
     /// One that cannot be sent needs no care: the listener is about to see that the parent is gone.
     fn send(&mut self, response: &FromWorker) {
         self.responses += 1;
-        let _ = response.write(&mut self.pipe);
+        let _ = wire::send(&mut self.pipe, response);
     }
 }

@@ -1,4 +1,7 @@
 //! The usual progress of a worker, in a few numbers: one action has passed, and the next has begun.
+//!
+//! There is a mark for every step, and serde is slow in a debug build. Encoding marks with it makes `--isolate` take
+//! half as long again, so they are the one thing that cwt packs by hand.
 
 use std::time::Duration;
 
@@ -9,7 +12,7 @@ use cwt_results::record::{ActionResult, Attempt};
 
 use crate::run::protocol::WorkerId;
 
-pub type Encoded = [[u8; 8]; 4];
+pub type Encoded = [u64; 4];
 
 pub struct Mark {
     pub worker: WorkerId,
@@ -65,23 +68,20 @@ impl Mark {
             Some((action, started)) => (Some(action), started),
             None => (None, Duration::ZERO),
         };
-        let pair = |high: u32, low: u32| ((high as u64) << 32 | low as u64).to_le_bytes();
         [
-            pair(self.worker.0 as u32, self.responses),
-            pair(encode_action(passed), encode_action(self.next)),
-            (started.as_nanos() as u64).to_le_bytes(),
-            (self.now.as_nanos() as u64).to_le_bytes(),
+            (self.worker.0 as u64) << 32 | self.responses as u64,
+            (encode_action(passed) as u64) << 32 | encode_action(self.next) as u64,
+            started.as_nanos() as u64,
+            self.now.as_nanos() as u64,
         ]
     }
 
-    pub fn decode(&[sender, actions, started, now]: &Encoded) -> Self {
-        let (sender, actions) = (u64::from_le_bytes(sender), u64::from_le_bytes(actions));
-        let time = |nanos| Duration::from_nanos(u64::from_le_bytes(nanos));
+    pub fn decode([sender, actions, started, now]: Encoded) -> Self {
         Self {
             worker: WorkerId((sender >> 32) as usize),
             responses: sender as u32,
-            passed: decode_action((actions >> 32) as u32).map(|action| (action, time(started))),
-            now: time(now),
+            passed: decode_action((actions >> 32) as u32).map(|action| (action, Duration::from_nanos(started))),
+            now: Duration::from_nanos(now),
             next: decode_action(actions as u32),
         }
     }

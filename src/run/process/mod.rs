@@ -12,7 +12,6 @@
 
 mod child;
 mod mark;
-mod matches;
 mod parent;
 mod replies;
 mod requests;

@@ -13,13 +13,13 @@ use std::time::{Duration, Instant};
 use cwt_core::exec::Hosting;
 use cwt_core::lock;
 use cwt_os::platform::{self, ProcessGroup};
-use cwt_os::scratch;
+use cwt_os::{packed, scratch};
 use cwt_plan::Plan;
 
 use super::replies::Replies;
 use super::requests::{Queue, Requests};
 use super::trail;
-use super::wire::{FromWorker, GREETING, ToWorker};
+use super::wire::{GREETING, ToWorker};
 use crate::run::protocol::{Death, Host, Reply, Request, Setup};
 use crate::run::threads::Replier;
 
@@ -202,7 +202,7 @@ impl Relay {
             let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
             std::thread::spawn(move || _ = answer.recv().map(|answer| process.post(ToWorker::Hosted(recipe, answer))));
         };
-        while let Ok(response) = FromWorker::read(&mut stream) {
+        while let Ok(response) = packed::read(&mut stream) {
             self.requests.write_after(|| {
                 if let Some(replies) = &mut *lock(&self.process.replies) {
                     replies.pass_on(response, &*self.reply, &ask);

@@ -6,6 +6,7 @@ use std::io::Read;
 use cwt_core::exec::Recipe;
 use cwt_results::record::Attempt;
 
+use super::mark::Mark;
 use super::trail;
 use super::wire::FromWorker;
 use crate::run::protocol::{Reply, TaskState, WorkerId};
@@ -39,14 +40,15 @@ impl Replies {
             }
             // The whole of a quick scenario makes one reply.
             FromWorker::Done(mark) => {
+                let mark = Mark::decode(mark);
                 let begun = earlier.pop_if(|(worker, _)| *worker == mark.worker);
                 let mut news = begun.map_or_else(|| Attempt::new(Default::default()), |(_, news)| news);
                 mark.add_to(&mut news);
                 Some(Reply::Progress { worker: mark.worker, news, state: TaskState::Done })
             }
         };
-        while !earlier.is_empty() {
-            reply(running(earlier.remove(0)));
+        for progress in earlier {
+            reply(running(progress));
         }
         if let Some(mut last) = last {
             if let Reply::Progress { news, state: TaskState::Done, .. } = &mut last {

@@ -9,8 +9,7 @@ use std::sync::{Arc, Mutex};
 use cwt_core::lock;
 use cwt_plan::Plan;
 
-use super::matches::Matches;
-use super::wire::ToWorker;
+use super::wire::{self, ToWorker};
 use crate::run::protocol::{Request, Task};
 
 #[derive(Default)]
@@ -57,18 +56,16 @@ impl Requests {
     pub fn write(&self) {
         let Input { pipe, has_file } = &mut *lock(&self.input);
         let Queue { messages, .. } = std::mem::take(&mut *lock(&self.queue));
-        for message in messages.as_slice() {
-            let &ToWorker::Request(Request::Start { worker, task: Task::Scenario { id, .. }, now }) = message else {
-                let _ = message.write(pipe);
-                continue;
-            };
-            if !std::mem::replace(&mut has_file[id.file], true) {
+        for message in &messages {
+            if let ToWorker::Request(Request::Start { task: Task::Scenario { id, .. }, .. }) = message
+                && !std::mem::replace(&mut has_file[id.file], true)
+            {
                 let source = &self.plan.files[id.file].source;
-                let (path, text) = (source.path.to_string(), source.text.to_string());
-                let _ = ToWorker::Source { file: id.file, path, text }.write(pipe);
+                let file =
+                    ToWorker::Source { file: id.file, path: source.path.to_string(), text: source.text.to_string() };
+                let _ = wire::send(pipe, &file);
             }
-            let matches = Matches::of(&self.plan.files[id.file].cases[id.case]);
-            let _ = ToWorker::Scenario { worker, id, now, matches }.write(pipe);
+            let _ = wire::send(pipe, message);
         }
     }
 }

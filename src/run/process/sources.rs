@@ -11,7 +11,6 @@ use cwt_plan::ScenarioId;
 use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Resolver};
 
-use super::matches::Matches;
 use crate::engines::Script;
 use crate::run::threads::Scripts;
 
@@ -20,8 +19,6 @@ const PARENT_DID: &str = "the parent has compiled the same text";
 pub struct Sources {
     resolver: Resolver,
     files: Mutex<BTreeMap<usize, Arc<File>>>,
-    /// The scenario that is about to start.
-    next: Mutex<Option<(ScenarioId, Matches)>>,
 }
 
 struct File {
@@ -32,11 +29,7 @@ struct File {
 
 impl Sources {
     pub fn new(table: Arc<StepTable>) -> Self {
-        Self { resolver: Resolver::new(table), files: Mutex::default(), next: Mutex::default() }
-    }
-
-    pub fn expect(&self, id: ScenarioId, matches: Matches) {
-        *lock(&self.next) = Some((id, matches));
+        Self { resolver: Resolver::new(table), files: Mutex::default() }
     }
 
     pub fn add(&self, file: usize, source: Arc<Source>) {
@@ -52,9 +45,8 @@ impl Scripts for Sources {
             let entries = compiler::entries(&document).expect(PARENT_DID);
             (document, entries)
         });
-        let next = lock(&self.next).take_if(|(next, _)| *next == id);
-        let known = next.map_or_else(Vec::new, |(_, matches)| matches.read());
-        let program = &compiler::recompile(document, &entries[id.entry], known, &self.resolver).expect(PARENT_DID);
+        let chosen = std::slice::from_ref(&entries[id.entry]);
+        let program = &compiler::compile(document, chosen, &self.resolver, Hooks::ALL).expect(PARENT_DID);
         run(Script { document: &|| document, program, case: &program.cases[0], hooks: Hooks::ALL });
     }
 }

@@ -10,8 +10,11 @@ use std::path::Path;
 
 use cwt_results::record::Attempt;
 
-use super::mark::{Encoded, Mark};
+use super::mark::Mark;
 use crate::run::protocol::WorkerId;
+
+/// A mark as the file holds it.
+type Bytes = [[u8; 8]; 4];
 
 /// The worker's end. It has no file once that has failed, as on a full disk.
 pub struct Writer(Option<File>);
@@ -25,7 +28,8 @@ impl Writer {
 
     /// Says whether the mark is in the trail. If not, it must go through the pipe.
     pub fn add(&mut self, mark: &Mark) -> bool {
-        let is_added = self.0.as_mut().is_some_and(|file| file.write_all(mark.encode().as_flattened()).is_ok());
+        let bytes: Bytes = mark.encode().map(u64::to_le_bytes);
+        let is_added = self.0.as_mut().is_some_and(|file| file.write_all(bytes.as_flattened()).is_ok());
         if !is_added {
             self.0 = None;
         }
@@ -37,7 +41,7 @@ impl Writer {
 pub struct Reader {
     file: File,
     /// The first `filled` bytes are those of a mark that has been read only in part.
-    buffer: Vec<Encoded>,
+    buffer: Vec<Bytes>,
     filled: usize,
     /// The marks that have been read and not taken.
     marks: VecDeque<Mark>,
@@ -46,7 +50,7 @@ pub struct Reader {
 impl Reader {
     pub fn create(path: &Path) -> io::Result<Self> {
         let file = cwt_os::platform::private(File::options().read(true).write(true).create_new(true)).open(path)?;
-        Ok(Self { file, buffer: vec![Encoded::default(); 128], filled: 0, marks: VecDeque::new() })
+        Ok(Self { file, buffer: vec![Bytes::default(); 128], filled: 0, marks: VecDeque::new() })
     }
 
     /// The progress of each worker, up to the response that follows this many.
@@ -71,11 +75,11 @@ impl Reader {
             let count = self.file.read(room).unwrap_or(0);
             let is_at_end = count < room.len();
             self.filled += count;
-            let whole = self.filled / size_of::<Encoded>();
-            for encoded in &self.buffer[..whole] {
-                self.marks.push_back(Mark::decode(encoded));
+            let whole = self.filled / size_of::<Bytes>();
+            for bytes in &self.buffer[..whole] {
+                self.marks.push_back(Mark::decode(bytes.map(u64::from_le_bytes)));
             }
-            self.filled %= size_of::<Encoded>();
+            self.filled %= size_of::<Bytes>();
             if self.filled > 0 {
                 self.buffer.swap(0, whole);
             }
