@@ -8,8 +8,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Editor};
 
-use super::COMMANDS;
-use super::input::ReadLine;
+use super::prompt::{COMMANDS, ReadLine};
 
 pub fn open(table: &StepTable, dialect: &'static Dialect) -> Option<ReadLine> {
     let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();

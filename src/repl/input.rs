@@ -5,14 +5,13 @@ use std::io::{self, IsTerminal};
 use cwt_core::gherkin::Dialect;
 use cwt_core::step_table::StepTable;
 
+use super::prompt::{ReadLine, say};
+
 pub enum Typed {
     Command(String),
     /// A step and the lines under it.
     Step(String),
 }
-
-/// Shows a prompt and reads a line, or nothing at the end of the input.
-pub type ReadLine = Box<dyn FnMut(&str) -> Option<String>>;
 
 pub struct Input {
     read: ReadLine,
@@ -26,7 +25,7 @@ impl Input {
     pub fn new(table: &StepTable, dialect: &'static Dialect) -> Self {
         let is_terminal = io::stdin().is_terminal();
         if is_terminal {
-            super::say("Type a step, or :help.\n");
+            say("Type a step, or :help.\n");
         }
         #[cfg(feature = "line-editor")]
         if is_terminal && let Some(read) = super::editor::open(table, dialect) {
@@ -34,7 +33,7 @@ impl Input {
         }
         let read = move |prompt: &str| {
             if is_terminal {
-                super::say(prompt);
+                say(prompt);
             }
             let mut line = Vec::new();
             io::BufRead::read_until(&mut io::stdin().lock(), b'\n', &mut line).ok().filter(|length| *length > 0)?;

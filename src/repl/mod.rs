@@ -1,6 +1,7 @@
 //! `--repl`: steps typed against live state.
 
 mod input;
+mod prompt;
 mod scenario;
 
 #[cfg(feature = "line-editor")]
@@ -20,6 +21,7 @@ use cwt_reports::{catalogue, print_problems};
 use cwt_results::ledger::Exit;
 
 use self::input::{Input, Typed};
+use self::prompt::{COMMANDS, say};
 use self::scenario::LiveScenario;
 
 const HELP: &str = "\
@@ -32,8 +34,6 @@ terminal, end the step with `:` or `\\` to say that one follows, and end the tab
 :reset              run the after-hooks, drop the state and begin again
 :quit               leave; so does the end of the input
 ";
-
-const COMMANDS: [&str; 6] = [":steps", ":bytecode", ":save", ":reset", ":quit", ":help"];
 
 /// Failed steps are part of exploring, so only bad input fails a REPL.
 pub fn run(library: &Arc<Library>, plan: Option<&Plan>, options: &Options) -> Exit {
@@ -55,11 +55,6 @@ pub fn run(library: &Arc<Library>, plan: Option<&Plan>, options: &Options) -> Ex
     }
     scenario.finish();
     Exit::Success
-}
-
-fn say(text: &str) {
-    // When the reader has gone, the input is about to end too.
-    let _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
 }
 
 fn command(line: &str, scenario: &mut LiveScenario<'_>, table: &StepTable) -> Result<(), Diagnostic> {

@@ -17,7 +17,7 @@ use cwt_results::record::Attempt;
 use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Program, Resolver};
 
-use super::say;
+use super::prompt::say;
 use crate::engines::Script;
 use crate::session::Session;
 

@@ -10,9 +10,9 @@ use cwt_reports::{Feed, RunEvent};
 use cwt_results::ledger::Ledger;
 use cwt_results::record::Clock;
 
-use super::protocol::Setup;
+use super::protocol::{Replier, Setup};
 use super::termination;
-use super::threads::{self, Replier};
+use super::threads;
 use crate::hosted::nextest::{AfterKeepers, Keepers};
 use crate::hosted::{Owners, Stopped};
 

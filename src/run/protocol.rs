@@ -99,6 +99,9 @@ pub enum Reply {
     Stray(Stray),
 }
 
+/// Takes a host's replies to the dispatcher.
+pub type Replier = Arc<dyn Fn(Reply) + Send + Sync>;
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum TaskState {
     Running,

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 use cwt_core::overhead::Timekeeper;
 use cwt_results::record::Clock;
 
-use super::protocol::{Pause, Reply, WorkerId};
-use super::threads::Replier;
+use super::protocol::{Pause, Replier, Reply, WorkerId};
 
 /// Getting a scenario ready is usually quicker than this, and then not worth a reply.
 const NEGLIGIBLE: Duration = Duration::from_millis(2);

@@ -14,7 +14,7 @@ use cwt_core::overhead::{self, Timekeeper};
 use cwt_plan::ScenarioId;
 use cwt_results::record::Attempt;
 
-use super::protocol::{Host, Reply, Request, Setup, Task, TaskState, WorkerId};
+use super::protocol::{Host, Replier, Reply, Request, Setup, Task, TaskState, WorkerId};
 use super::stopwatch::Stopwatch;
 use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
@@ -30,8 +30,6 @@ const SHORTEST_ISOLATED_SLEEP: Duration = Duration::from_millis(2);
 pub trait Scripts: Send + Sync {
     fn with_script(&self, id: ScenarioId, run: &mut dyn FnMut(Script<'_>));
 }
-
-pub type Replier = Arc<dyn Fn(Reply) + Send + Sync>;
 
 /// When a worker says how far it is.
 #[derive(Clone, Copy, PartialEq)]

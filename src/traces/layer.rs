@@ -14,7 +14,7 @@ use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::layer::Context;
 use tracing_subscriber::registry::LookupSpan;
 
-use super::spans;
+use super::work;
 
 /// The layer that shows a scenario's `tracing` events under it when it fails.
 ///
@@ -45,7 +45,7 @@ fn text_of(fields: impl RecordFields) -> String {
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for ScenarioLayer {
     fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
-        let notes = Notes::current().filter(|_| !spans::is_shared_work());
+        let notes = Notes::current().filter(|_| !work::is_shared_work());
         let data =
             SpanData { fields: text_of(attributes), scenario: notes.as_ref().map_or(Weak::new(), Arc::downgrade) };
         if let Some(span) = context.span(id) {

@@ -3,7 +3,9 @@
 mod layer;
 mod spans;
 mod subscriber;
+mod work;
 
 pub use self::layer::tracing_layer;
-pub use self::spans::{enter_action, leave_scenario, with_spans};
+pub use self::spans::with_spans;
 pub use self::subscriber::{advice, lend_subscriber, want_subscriber};
+pub use self::work::{enter_action, leave_scenario};

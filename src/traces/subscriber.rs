@@ -16,7 +16,7 @@ use tracing_log::{AsLog, LogTracer};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::{EnvFilter, Layer};
 
-use super::{spans, tracing_layer};
+use super::{tracing_layer, work};
 use crate::swap::Swap;
 
 const SUBSCRIBER_ADVICE: &str = "Once scenarios run, the global `tracing` subscriber is set and cannot be replaced.\n\
@@ -30,7 +30,7 @@ static IS_WANTED: AtomicBool = AtomicBool::new(false);
 static OWN: LazyLock<Dispatch> = LazyLock::new(|| {
     let filter = EnvFilter::builder().with_default_directive(LevelFilter::DEBUG.into()).from_env_lossy();
     // Whatever `RUST_LOG` leaves out, a task needs its step's span to find its scenario.
-    let filter = filter.add_directive(format!("{}=error", spans::TARGET).parse().expect("the directive is valid"));
+    let filter = filter.add_directive(format!("{}=error", work::TARGET).parse().expect("the directive is valid"));
     tracing_subscriber::registry().with(filter).with(tracing_layer()).with(RivalWatch).into()
 });
 

@@ -5,10 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
+use super::comparison::Place;
 use super::json::Json;
 use super::json_layout::laid_out_like;
 use super::table::to_text;
-use super::updating::{Place, Recorder};
+use super::updating::Recorder;
 use super::{DocString, Table};
 use crate::diff::{self, EXPECTED_ACTUAL};
 use crate::edit::Value;

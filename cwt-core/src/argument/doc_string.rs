@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::updating::Place;
+use super::comparison::Place;
 
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
 #[derive(Debug, Clone)]

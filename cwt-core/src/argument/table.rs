@@ -7,9 +7,9 @@ use std::ops::Index;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::comparison::Place;
 use super::convert::{boolean, convert};
 use super::names;
-use super::updating::Place;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
 #[derive(Clone)]

@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::panic::Location;
 
-use serde::{Deserialize, Serialize};
-
 use super::Step;
+use super::comparison::{Comparison, Place};
 use crate::edit::Value;
 use crate::exec::Notes;
 use crate::outcome::{Cause, Detail};
@@ -13,18 +12,6 @@ use crate::outcome::{Cause, Detail};
 thread_local! {
     /// The step whose function is running on this thread, if its arguments may be updated.
     static UPDATABLE: RefCell<Option<Step>> = const { RefCell::new(None) };
-}
-
-/// The file and the first line of an argument.
-pub(super) type Place<'a> = (&'a str, u32);
-
-/// A step's own table or doc string has been compared with what really happened.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Comparison {
-    /// The argument's first line in the scenario's file.
-    pub line: u32,
-    /// What the argument would have to hold, or nothing if it has matched.
-    pub wanted: Option<Value>,
 }
 
 /// While this lives, a failed comparison of the step's own table or doc string on this thread does not panic.

@@ -76,5 +76,5 @@ fn most_alike<T>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Ve
 
 /// The white space that a line starts with.
 pub fn indentation(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches(crate::gherkin::line::is_space).len()]
+    &line[..line.len() - line.trim_start_matches(crate::gherkin::is_space).len()]
 }

@@ -7,25 +7,16 @@ mod doc_string;
 mod lines;
 mod refusal;
 mod table;
+mod value;
 mod verify;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use self::lines::Replacement;
 pub use self::refusal::Refusal;
+pub use self::value::Value;
 use self::verify::Verifier;
 use crate::gherkin::ast::{Document, Scenario, Step};
-
-/// What a table or a doc string holds.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Value {
-    /// All the rows of a table, its header included.
-    Rows(Vec<Vec<String>>),
-    /// The text of a doc string.
-    Text(String),
-}
 
 /// The lines of a step's table and of its doc string, if it has them.
 pub fn argument_lines(step: &Step) -> impl Iterator<Item = u32> {

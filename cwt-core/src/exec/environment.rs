@@ -1,37 +1,10 @@
 //! What all scenarios of a run share.
 
-use std::pin::Pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::shared::{FixtureListener, SharedFixtures};
-use super::{Hosting, Library};
+use super::{Executor, Hosting, Library};
 use crate::outcome::{Outcome, Status};
-
-/// Runs the futures of async functions.
-pub trait Executor: Sync {
-    /// Drives the future to its end on this thread.
-    fn block_on(&self, future: Pin<&mut dyn Future<Output = ()>>);
-
-    /// Does the work where it can reach the async runtime, as spawning and some drops must.
-    fn enter(&self, work: &mut dyn FnMut());
-
-    /// Lets time pass between two calls, while the scenario's own tasks go on.
-    fn sleep(&self, time: Duration) {
-        std::thread::sleep(time);
-    }
-
-    /// Does work that many scenarios share, so that what it spawns is not tied to the one that is running.
-    fn outside_scenario(&self, work: &mut dyn FnMut()) {
-        work();
-    }
-
-    /// Whether this thread is inside a spawned task, whose panic the runtime would swallow.
-    fn is_in_task(&self) -> bool;
-
-    /// Advice for a panic with this message, if it comes from how cwt sets up the runtime or the logs.
-    fn advice(&self, panic_message: &str) -> Option<&'static str>;
-}
 
 /// The definitions, the executor and the shared fixtures.
 pub struct Environment {

@@ -32,9 +32,9 @@ impl Library {
             parameter_types,
         );
         steps.retain(|step| !table.dropped.iter().any(|(dropped, _)| std::ptr::eq(*dropped, &step.definition)));
-        let unchecked = Self { table: Arc::default(), steps, hooks, fixtures };
-        table.problems.extend(validate::problems(&unchecked));
-        Self { table: Arc::new(table), ..unchecked }
+        let usable = Registry { steps, hooks, fixtures, ..Registry::default() };
+        table.problems.extend(validate::problems(&usable));
+        Self { table: Arc::new(table), steps: usable.steps, hooks: usable.hooks, fixtures: usable.fixtures }
     }
 
     /// The file of each step, hook and fixture, with the module that it is in.

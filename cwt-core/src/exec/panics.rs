@@ -4,10 +4,10 @@ use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, Weak};
 
-use super::{Executor, Notes, backtrace, strays};
+use super::{Executor, Notes, StrayWatcher, backtrace, strays};
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::overhead::off_the_clock;
 use crate::{diff, lock};
@@ -62,8 +62,14 @@ impl Drop for Installed {
     }
 }
 
+/// Tells the watcher of stray failures for as long as it lives.
+pub fn watch_strays(watcher: Weak<dyn StrayWatcher>) {
+    install_hook();
+    strays::add_watcher(watcher);
+}
+
 /// Keeps panics inside [`catch`] from printing. All others go on to the hook that was there before.
-pub(super) fn install_hook() {
+fn install_hook() {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = lock(&TURN);
     if IS_HOOK_INSTALLED.load(Ordering::SeqCst) || std::thread::panicking() {

@@ -51,9 +51,7 @@ pub trait StrayWatcher: Send + Sync {
     fn hear(&self, stray: Stray);
 }
 
-/// Tells the watcher of stray failures for as long as it lives.
-pub fn watch_strays(watcher: Weak<dyn StrayWatcher>) {
-    super::panics::install_hook();
+pub(super) fn add_watcher(watcher: Weak<dyn StrayWatcher>) {
     let mut watchers = lock(&WATCHERS);
     watchers.retain(|earlier| earlier.strong_count() > 0);
     watchers.push(watcher);

@@ -3,10 +3,11 @@
 use std::any::TypeId;
 
 use super::call::Supplied;
-use super::library::Library;
 use super::registered::{FixtureBody, FixtureFunction, Need};
+use super::registry::Registry;
 use crate::definition::{Function, HookKind};
 use crate::diagnostic::Diagnostic;
+use crate::type_key::TypeKey;
 
 /// How long a function's call can rely on things to live.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -18,12 +19,12 @@ enum Scope {
     Step,
 }
 
-pub fn problems(library: &Library) -> Vec<Diagnostic> {
+pub fn problems(registry: &Registry) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    check_fixtures(library, &mut found);
+    check_fixtures(registry, &mut found);
 
-    let steps = library.steps.iter().map(|step| (&step.definition.function, step.needs, Scope::Step));
-    let hooks = library.hooks.iter().map(|hook| {
+    let steps = registry.steps.iter().map(|step| (&step.definition.function, step.needs, Scope::Step));
+    let hooks = registry.hooks.iter().map(|hook| {
         let scope = match hook.definition.kind {
             HookKind::BeforeAll | HookKind::AfterAll => Scope::Run,
             HookKind::Before | HookKind::After => Scope::Scenario,
@@ -31,7 +32,7 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
         };
         (&hook.definition.function, hook.needs, scope)
     });
-    let fixtures = library.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
+    let fixtures = registry.fixtures.iter().map(|fixture| (&fixture.function, fixture.needs, scope_of(fixture)));
     let mut last_sound = None;
     for (function, needs, scope) in steps.chain(hooks).chain(fixtures) {
         // Most steps take what the one before them takes, and checking each anew would be a good part of a short run.
@@ -40,7 +41,7 @@ pub fn problems(library: &Library) -> Vec<Diagnostic> {
         }
         let known = found.len();
         found.extend(
-            (0..needs.len()).filter_map(|position| check_last_need(library, function, &needs[..=position], scope)),
+            (0..needs.len()).filter_map(|position| check_last_need(registry, function, &needs[..=position], scope)),
         );
         last_sound = (found.len() == known).then_some((needs, scope));
     }
@@ -69,19 +70,23 @@ fn scope_of(fixture: &FixtureFunction) -> Scope {
     }
 }
 
-fn check_fixtures(library: &Library, found: &mut Vec<Diagnostic>) {
+fn fixture_for(registry: &Registry, key: TypeKey) -> Option<&'static FixtureFunction> {
+    registry.fixtures.iter().copied().find(|fixture| fixture.key == key)
+}
+
+fn check_fixtures(registry: &Registry, found: &mut Vec<Diagnostic>) {
     let mut cleared = Vec::new();
-    for (index, fixture) in library.fixtures.iter().enumerate() {
-        if let Some(earlier) = library.fixtures[..index].iter().find(|earlier| earlier.key == fixture.key) {
+    for (index, fixture) in registry.fixtures.iter().enumerate() {
+        if let Some(earlier) = registry.fixtures[..index].iter().find(|earlier| earlier.key == fixture.key) {
             let message = format!("two fixtures build the same type: {} and {}", earlier.function, fixture.function);
             found.push(Diagnostic::error(message).help("remove one, or wrap its value in a type of its own"));
         }
-        find_cycles(library, fixture, &mut Vec::new(), &mut cleared, found);
+        find_cycles(registry, fixture, &mut Vec::new(), &mut cleared, found);
     }
 }
 
 fn find_cycles(
-    library: &Library,
+    registry: &Registry,
     fixture: &'static FixtureFunction,
     path: &mut Vec<&'static FixtureFunction>,
     cleared: &mut Vec<TypeId>,
@@ -97,15 +102,15 @@ fn find_cycles(
     }
     path.push(fixture);
     for need in fixture.needs.iter().filter(|need| !need.is_optional) {
-        if let Some((_, next)) = library.fixture_for(need.key) {
-            find_cycles(library, next, path, cleared, found);
+        if let Some(next) = fixture_for(registry, need.key) {
+            find_cycles(registry, next, path, cleared, found);
         }
     }
     path.pop();
     cleared.push(fixture.key.id());
 }
 
-fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope: Scope) -> Option<Diagnostic> {
+fn check_last_need(registry: &Registry, function: &Function, needs: &[Need], scope: Scope) -> Option<Diagnostic> {
     let (&Need { key, name, is_mutable, is_optional, default }, earlier_needs) = needs.split_last()?;
     let fail =
         |problem: &str, help: &str| Some(Diagnostic::error(format!("{function} takes `{name}`, {problem}")).help(help));
@@ -131,7 +136,7 @@ fn check_last_need(library: &Library, function: &Function, needs: &[Need], scope
             "a scenario has one value of each type: take it once",
         );
     }
-    match library.fixture_for(key).map(|(_, fixture)| scope_of(fixture)) {
+    match fixture_for(registry, key).map(scope_of) {
         Some(Scope::Hosted) if is_mutable => fail("the handle of a hosted fixture, as `&mut`", by_reference),
         Some(Scope::Hosted) if scope == Scope::Hosted && is_optional => {
             fail("as an `Option`, which a hosted fixture would always find empty", by_reference)

@@ -93,7 +93,7 @@ pub struct Title {
 impl Title {
     /// The description as one text, without blank lines at its end.
     pub fn description_text(&self) -> String {
-        let end = self.description.iter().rposition(|line| !super::line::trim(&line.text).is_empty());
+        let end = self.description.iter().rposition(|line| !super::space::trim(&line.text).is_empty());
         let lines = &self.description[..end.map_or(0, |last| last + 1)];
         lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
     }

@@ -1,23 +1,11 @@
 //! One line of a feature file, and the pieces that can be cut from it.
 
 use super::ast::{Cell, Row, Tag};
-use crate::source::Location;
-
-/// White space as the reference parser knows it.
-pub fn is_space(c: char) -> bool {
-    c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
-}
+use super::space::{is_space, trim};
+use crate::source::{Location, Source};
 
 pub(super) fn is_cell_padding(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\u{b}' | '\u{c}' | '\r' | '\u{85}' | '\u{a0}')
-}
-
-/// Removes white space from both ends.
-pub fn trim(text: &str) -> &str {
-    match text.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim_matches(is_space),
-    }
 }
 
 /// Writes a value so that a table row reads it back.
@@ -37,6 +25,10 @@ pub struct Line<'s> {
 }
 
 impl<'s> Line<'s> {
+    pub fn at(source: &'s Source, number: u32) -> Self {
+        Self::new(number, source.line(number))
+    }
+
     pub fn new(number: u32, whole: &'s str) -> Self {
         // Plain indentation is skipped by byte, which is many times faster when unoptimized.
         let mut rest = whole.as_bytes();

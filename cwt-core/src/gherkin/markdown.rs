@@ -1,7 +1,8 @@
 //! How Gherkin's lines look in a Markdown file.
 
 use super::ast::Tag;
-use super::line::{Line, is_space};
+use super::line::Line;
+use super::space::is_space;
 
 /// The text of a `#` heading.
 pub fn after_hashes(text: &str) -> Option<&str> {

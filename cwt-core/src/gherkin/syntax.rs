@@ -1,7 +1,8 @@
 //! Recognises each kind of line, in a plain or a Markdown file.
 
 use super::ast::{Document, Step, Tag, Title};
-use super::line::{Line, trim};
+use super::line::Line;
+use super::space::trim;
 use super::{Dialect, Heading, markdown};
 use crate::source::{Location, Source};
 

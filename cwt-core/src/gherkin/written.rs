@@ -1,7 +1,7 @@
 //! Lines as their author wrote them, for the tools that write a feature back.
 
 use super::line::is_cell_padding;
-pub use super::line::is_space;
+use super::space::is_space;
 
 /// A row's line, cut at its bars.
 pub struct WrittenRow<'s> {

@@ -1,10 +1,11 @@
 //! Finds doc strings that do not end where their author meant, and so hide text or steps.
 
-use super::error_at;
+use super::problems::error_at;
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::Heading;
 use crate::gherkin::ast::{DocString, Document, Scenario, Step};
-use crate::gherkin::line::{Line, trim};
+use crate::gherkin::line::Line;
+use crate::gherkin::space::trim;
 use crate::gherkin::syntax::Syntax;
 use crate::limits::MAX_ERRORS_PER_FILE;
 

@@ -3,8 +3,9 @@
 //! Descriptions are free prose, so resembling a step is not enough. There must be evidence: a
 //! definition that matches the rest of the line, or a place and shape that only a step has.
 
+use super::markdown;
+use super::problems::{LOST_ROW, error_at, in_file_order};
 use super::prose::{Candidate, Marker, indent};
-use super::{LOST_ROW, error_at, in_file_order, markdown};
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Examples, Prose, Scenario, Title};
 use crate::gherkin::line::Line;

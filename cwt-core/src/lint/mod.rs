@@ -7,6 +7,7 @@ mod lost;
 mod markdown;
 mod outlines;
 mod policy_tags;
+mod problems;
 mod prose;
 mod warnings;
 
@@ -16,10 +17,6 @@ pub use warnings::warnings;
 
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::Document;
-use crate::limits::MAX_ERRORS_PER_FILE;
-use crate::source::Location;
-
-const LOST_ROW: &str = "this row is read as prose, and is in no table";
 
 /// Every lint error of a file, in file order. `is_defined` is as for [`lost_lines`].
 pub fn errors(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec<Diagnostic> {
@@ -27,23 +24,5 @@ pub fn errors(document: &Document, is_defined: &dyn Fn(&str) -> bool) -> Vec<Dia
     errors.extend(doc_strings::broken_fences(document, is_defined));
     errors.extend(outlines::missing_examples(document));
     errors.extend(policy_tags::unusable_tags(document));
-    in_file_order(errors)
-}
-
-/// Sorts the errors, and keeps only the first where two lints object to the same place.
-fn in_file_order(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let location = |error: &Diagnostic| error.place.as_ref().map(|(_, location)| *location);
-    errors.sort_by_key(location);
-    errors.dedup_by_key(|error| location(error));
-    errors.truncate(MAX_ERRORS_PER_FILE);
-    errors
-}
-
-fn error_at(
-    document: &Document,
-    location: Location,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Diagnostic {
-    Diagnostic::error(message).at(&document.source, location).help(help)
+    problems::in_file_order(errors)
 }

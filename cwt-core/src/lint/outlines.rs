@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::error_at;
+use super::problems::error_at;
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::Heading;
 use crate::gherkin::ast::{Document, Scenario, Section, Title};

@@ -1,6 +1,6 @@
 //! Finds tags that were meant to change how a scenario is run, and do not.
 
-use super::error_at;
+use super::problems::error_at;
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Tag};
 use crate::gherkin::policy_tag::{DEFINITIONS, Definition, PolicyTag, Value};

@@ -89,7 +89,7 @@ impl StepTable {
             }
         }
         table.regexes.resize_with(table.steps.len(), OnceLock::new);
-        table.problems = validate::problems(&table);
+        table.problems = validate::problems(&table.dropped, &table.parameter_types);
         table
     }
 

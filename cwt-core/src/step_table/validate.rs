@@ -2,24 +2,25 @@
 
 use cwt_patterns::parameter::BUILT_IN;
 
-use super::StepTable;
+use crate::definition::{ParameterType, StepDefinition};
 use crate::diagnostic::Diagnostic;
 
-pub fn problems(table: &StepTable) -> Vec<Diagnostic> {
+/// `dropped` has each definition that names an unknown parameter type, with that name.
+pub fn problems(dropped: &[(&StepDefinition, &str)], types: &[&ParameterType]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (step, name) in &table.dropped {
+    for (step, name) in dropped {
         let message = format!("{} is left out: there is no parameter type `{{{name}}}`", step.function);
         found.push(
             Diagnostic::warning(message).help("define it with `#[derive(cwt::Parameter)]`, or write `\\{` for a brace"),
         );
     }
-    check_parameter_types(table, &mut found);
+    check_parameter_types(types, &mut found);
     found
 }
 
-fn check_parameter_types(table: &StepTable, found: &mut Vec<Diagnostic>) {
-    for (index, kind) in table.parameter_types.iter().enumerate() {
-        let earlier = match table.parameter_types[..index].iter().find(|earlier| earlier.name == kind.name) {
+fn check_parameter_types(types: &[&ParameterType], found: &mut Vec<Diagnostic>) {
+    for (index, kind) in types.iter().enumerate() {
+        let earlier = match types[..index].iter().find(|earlier| earlier.name == kind.name) {
             Some(earlier) => format!("at {}", earlier.place),
             None if BUILT_IN.iter().any(|(name, ..)| *name == kind.name) => "by Cucumber".into(),
             None => continue,

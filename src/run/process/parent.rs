@@ -20,8 +20,7 @@ use super::replies::Replies;
 use super::requests::{Queue, Requests};
 use super::trail;
 use super::wire::{GREETING, ToWorker};
-use crate::run::protocol::{Death, Host, Reply, Request, Setup};
-use crate::run::threads::Replier;
+use crate::run::protocol::{Death, Host, Replier, Reply, Request, Setup};
 
 /// How often the process is looked at. The end of its replies would not do: its own child may hold the pipe open.
 const POLL: Duration = Duration::from_millis(100);

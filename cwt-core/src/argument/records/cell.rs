@@ -7,7 +7,6 @@ use std::str::FromStr;
 use serde::de::{DeserializeSeed, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 
 use super::error::{Error, Problem, empty};
-use super::parameter;
 use crate::argument::convert::{boolean, convert};
 use crate::argument::names;
 
@@ -49,6 +48,11 @@ impl<'t> Content<'t> {
             Self::Sample => "1",
             Self::Nothing | Self::Poison => "",
         }
+    }
+
+    /// What the feature file has, which is nothing for a made-up value.
+    fn written(self) -> &'t str {
+        if let Self::Text(text) = self { text } else { "" }
     }
 
     /// The content with no guess about its kind.
@@ -263,7 +267,7 @@ impl<'de> Deserializer<'de> for Cell<'_> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self).map_err(|error| parameter::advise(error, name, self.offer.content))
+        visitor.visit_newtype_struct(self).map_err(|error| error.with_advice(name, self.offer.content.written()))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -273,7 +277,7 @@ impl<'de> Deserializer<'de> for Cell<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         let variant = self.variant(variants)?.into_deserializer();
-        visitor.visit_enum(variant).map_err(|error| parameter::advise(error, name, self.offer.content))
+        visitor.visit_enum(variant).map_err(|error: Error| error.with_advice(name, self.offer.content.written()))
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

@@ -5,7 +5,11 @@ use std::fmt::{self, Display};
 use serde::de::{self, Expected, Unexpected};
 
 use crate::argument::names;
+use crate::definition::ParameterType;
 use crate::diagnostic::clip;
+
+const PARAMETER_ADVICE: &str = "to read it with its `FromStr`, give a parameter type `#[param(cell)]` in place of \
+                                `Deserialize`, or the field `#[serde(deserialize_with = \"cwt::from_cell\")]`";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Error {
@@ -49,7 +53,7 @@ impl Problem {
         match self {
             Self::WrongKind(wanted) | Self::WrongValue(wanted) if text.is_empty() => empty(wanted),
             Self::WrongKind(wanted) if wanted.starts_with("struct ") => {
-                format!("a cell cannot hold {wanted}; {}", super::parameter::ADVICE)
+                format!("a cell cannot hold {wanted}; {PARAMETER_ADVICE}")
             }
             Self::WrongKind(wanted) | Self::WrongValue(wanted) => {
                 format!("cannot convert {:?} to {wanted}", clip(text))
@@ -85,6 +89,16 @@ impl Error {
 
     pub fn at(self, place: Place) -> Self {
         Self { place, ..self }
+    }
+
+    /// Adds advice if the type is a parameter type with a derived `Deserialize`, which knows nothing of step text.
+    pub fn with_advice(self, type_name: &str, text: &str) -> Self {
+        let is_this_type = |kind: &ParameterType| kind.type_name.rsplit("::").next() == Some(type_name);
+        if text.is_empty() || !inventory::iter::<ParameterType>().any(is_this_type) {
+            return self;
+        }
+        let reason = self.problem.explain(text);
+        Self::refused(format!("{reason}\n`{type_name}` was read with its `Deserialize`; {PARAMETER_ADVICE}"))
     }
 
     pub fn refused(message: impl Into<String>) -> Self {

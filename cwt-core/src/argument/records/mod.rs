@@ -14,7 +14,10 @@ mod row;
 
 use serde::de::DeserializeOwned;
 
-use self::reader::Reader;
+use self::cell::Content;
+use self::error::{Error, Place, Problem};
+use self::reader::{NO_SUCH_NAME, Reader};
+use self::row::KeyValue;
 use super::{Table, TableError};
 
 impl Table {
@@ -40,7 +43,7 @@ impl Table {
             }
             Ok(())
         };
-        Reader::new(self, &mut read).read_all()?;
+        read_all(Reader::new(self, &mut read))?;
         Ok(records)
     }
 
@@ -51,5 +54,21 @@ impl Table {
     /// As [`deserialize`](Self::deserialize), and if the table has another number of columns.
     pub fn deserialize_vertical<Record: DeserializeOwned>(&self) -> Result<Record, TableError> {
         Ok(self.as_one_record()?.deserialize()?.remove(0))
+    }
+}
+
+/// Finds out what kind of type the record is, and reads the rows accordingly.
+fn read_all(mut reader: Reader<'_>) -> Result<(), TableError> {
+    let probe = KeyValue { column: 0, key: Content::Text(NO_SUCH_NAME).plain(), value: Content::Poison.plain() };
+    match (reader.trial(&[probe]), reader.fields) {
+        (_, Some(fields)) => known::read_structs(reader, fields),
+        // A map asks for keys of its key type. A type that hides its fields asks for a name, or for anything.
+        (Err(Error { problem: Problem::Unanswered, place: Place::Heading(_) }), _) => hidden::read_records(reader),
+        (Err(Error { problem: Problem::WrongKind(wanted), place: Place::Row }), _) => {
+            let advice = "use a struct, a map, or an enum with `#[serde(tag = \"…\")]`";
+            Err(reader.table.error(0, 0, format_args!("a row cannot be read as {wanted}; {advice}")))
+        }
+        (Err(Error { place: Place::Heading(_), .. }), _) => known::read_maps_with_typed_keys(reader),
+        _ => known::read_maps(reader),
     }
 }

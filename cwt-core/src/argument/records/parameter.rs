@@ -7,15 +7,10 @@ use std::sync::OnceLock;
 use regex::Regex;
 use serde::de::{self, Deserialize, Deserializer, EnumAccess, VariantAccess, Visitor};
 
-use super::cell::Content;
-use super::error::{Error, empty};
+use super::error::empty;
 use crate::argument::convert;
-use crate::definition::ParameterType;
 use crate::diagnostic::clip;
 use crate::overhead::off_the_clock;
-
-pub(super) const ADVICE: &str = "to read it with its `FromStr`, give a parameter type `#[param(cell)]` in place of \
-                                 `Deserialize`, or the field `#[serde(deserialize_with = \"cwt::from_cell\")]`";
 
 /// Reads a field of a table's record with its type's `FromStr`:
 /// `#[serde(deserialize_with = "cwt::from_cell")]`.
@@ -85,17 +80,5 @@ impl<'de> Visitor<'de> for Word {
         let (word, variant): (String, _) = data.variant()?;
         variant.unit_variant()?;
         if self.0.contains(&word.as_str()) { Ok(word) } else { Err(de::Error::unknown_variant(&word, self.0)) }
-    }
-}
-
-/// Adds advice to the error of a parameter type that has a derived `Deserialize`, which knows nothing of step text.
-pub(super) fn advise(error: Error, type_name: &str, content: Content<'_>) -> Error {
-    let is_this_type = |kind: &ParameterType| kind.type_name.rsplit("::").next() == Some(type_name);
-    match content {
-        Content::Text(text) if !text.is_empty() && inventory::iter::<ParameterType>().any(is_this_type) => {
-            let reason = error.problem.explain(text);
-            Error::refused(format!("{reason}\n`{type_name}` was read with its `Deserialize`; {ADVICE}"))
-        }
-        _ => error,
     }
 }

@@ -1,11 +1,10 @@
-//! A table and a record type: runs trials, chooses how to read the rows, and places errors.
+//! A table and a record type: runs trials and places errors.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::cell::{Content, Guess};
 use super::error::{Error, Place, Problem};
 use super::row::{Fields, KeyValue, Row};
-use super::{hidden, known};
 use crate::argument::{Table, TableError};
 
 /// How a trial ended.
@@ -20,7 +19,7 @@ type Read<'t> = &'t mut dyn FnMut(Row<'_>, bool) -> Trial;
 pub struct Reader<'t> {
     pub table: &'t Table,
     read: Read<'t>,
-    fields: Fields,
+    pub fields: Fields,
 }
 
 /// The row that is being read.
@@ -34,21 +33,6 @@ pub enum Source {
 impl<'t> Reader<'t> {
     pub fn new(table: &'t Table, read: Read<'t>) -> Self {
         Self { table, read, fields: None }
-    }
-
-    pub fn read_all(mut self) -> Result<(), TableError> {
-        let probe = KeyValue { column: 0, key: Content::Text(NO_SUCH_NAME).plain(), value: Content::Poison.plain() };
-        match (self.trial(&[probe]), self.fields) {
-            (_, Some(fields)) => known::read_structs(self, fields),
-            // A map asks for keys of its key type. A type that hides its fields asks for a name, or for anything.
-            (Err(Error { problem: Problem::Unanswered, place: Place::Heading(_) }), _) => hidden::read_records(self),
-            (Err(Error { problem: Problem::WrongKind(wanted), place: Place::Row }), _) => {
-                let advice = "use a struct, a map, or an enum with `#[serde(tag = \"…\")]`";
-                Err(self.table.error(0, 0, format_args!("a row cannot be read as {wanted}; {advice}")))
-            }
-            (Err(Error { place: Place::Heading(_), .. }), _) => known::read_maps_with_typed_keys(self),
-            _ => known::read_maps(self),
-        }
     }
 
     pub fn sources(&self) -> Vec<Source> {

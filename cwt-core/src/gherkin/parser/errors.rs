@@ -2,8 +2,9 @@
 
 use super::{Parser, Position};
 use crate::diagnostic::{Diagnostic, clip};
-use crate::gherkin::line::{Line, trim};
+use crate::gherkin::line::Line;
 use crate::gherkin::near_miss::{keyword_advice, with_heading_fix, with_step_fix};
+use crate::gherkin::space::trim;
 use crate::gherkin::{Dialect, Heading};
 use crate::source::Location;
 

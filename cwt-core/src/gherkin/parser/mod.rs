@@ -5,7 +5,8 @@ mod errors;
 use std::sync::Arc;
 
 use super::ast::{DocString, Document, Examples, Feature, Prose, Row, Scenario, Section, Step, Tag, Title};
-use super::line::{Line, trim};
+use super::line::Line;
+use super::space::trim;
 use super::syntax::Syntax;
 use super::{Dialect, Heading};
 use crate::diagnostic::Diagnostic;

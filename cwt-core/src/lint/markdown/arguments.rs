@@ -1,14 +1,13 @@
 //! Finds what is dropped under a step or an Examples heading: rows, doc strings, and the rest of a step's text.
 
-use super::line_at;
 use super::tags::{is_blank_or_well_formed, is_tag_line};
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::{Document, Row, Scenario};
 use crate::gherkin::line::Line;
 use crate::gherkin::markdown::{self, after_hashes};
 use crate::gherkin::near_miss::near_heading;
+use crate::lint::problems::{LOST_ROW, error_at};
 use crate::lint::prose::{Marker, split_marker};
-use crate::lint::{LOST_ROW, error_at};
 
 /// Lines of a scenario that the grammar has read.
 #[derive(Clone, Copy)]
@@ -92,7 +91,7 @@ struct Gap<'d> {
 impl Gap<'_> {
     /// The lines that are neither blank nor tags.
     fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        let lines = (self.above.last_line + 1..self.end).map(|number| line_at(self.document, number));
+        let lines = (self.above.last_line + 1..self.end).map(|number| Line::at(&self.document.source, number));
         lines.filter(|line| !is_blank_or_well_formed(line))
     }
 
@@ -138,7 +137,7 @@ impl Gap<'_> {
     }
 
     fn is_indented_under_step(&self, line: &Line<'_>) -> bool {
-        line.indent > line_at(self.document, self.above.first_line).indent
+        line.indent > Line::at(&self.document.source, self.above.first_line).indent
     }
 
     /// A table that is not indented, and has prose above it, is the author's own illustration.
@@ -149,7 +148,7 @@ impl Gap<'_> {
         }
         let is_in_table = line.text.starts_with('|')
             || line.text.trim_end().ends_with('|')
-            || is_rule(line_at(self.document, line.number + 1).text);
+            || is_rule(Line::at(&self.document.source, line.number + 1).text);
         let lacks_table = self.above.kind == Kind::ExamplesHeading && !self.ends_at_row;
         let is_right_above_row = self.ends_at_row && line.number + 1 == self.end;
         is_attached || is_right_above_row || (is_in_table && (is_first || line.indent > 0 || lacks_table))

@@ -1,6 +1,5 @@
 //! Finds headings that are dropped at the top of a file, or outside any scenario.
 
-use super::line_at;
 use super::tags::is_tag_line;
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::{Document, Prose, Title};
@@ -9,7 +8,7 @@ use crate::gherkin::markdown::after_hashes;
 use crate::gherkin::near_miss::near_heading;
 use crate::gherkin::syntax::Syntax;
 use crate::gherkin::{Dialect, Heading, KeywordType};
-use crate::lint::error_at;
+use crate::lint::problems::error_at;
 use crate::lint::prose::{Marker, split_marker};
 
 pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
@@ -31,7 +30,7 @@ pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
 /// Under a feature or a rule, the steps of a scenario whose heading is mistyped are description.
 fn steps_under_prose_heading(document: &Document, section: &Title) -> Option<Diagnostic> {
     let syntax = Syntax::of(document);
-    let step_at = |prose: &Prose| syntax.step(&line_at(document, prose.line));
+    let step_at = |prose: &Prose| syntax.step(&Line::at(&document.source, prose.line));
     let lines: Vec<_> = section.description.iter().filter(|prose| !prose.text.trim().is_empty()).collect();
     lines.chunk_by(|above, below| step_at(above).is_some() && step_at(below).is_some()).find_map(|list| {
         // Prose has items that start with `When`, but seldom a `Given` or a `Then` that is no sentence.
@@ -52,12 +51,12 @@ fn steps_under_prose_heading(document: &Document, section: &Title) -> Option<Dia
 
 /// The nearest line above that is not blank.
 fn line_above(document: &Document, number: u32) -> Option<Line<'_>> {
-    (1..number).map(|number| line_at(document, number)).rfind(|line| !line.text.is_empty())
+    (1..number).map(|number| Line::at(&document.source, number)).rfind(|line| !line.text.is_empty())
 }
 
 /// In a file that does not start with `# Feature:`, the first line is the feature's name, whatever it says.
 fn dropped_first_line(document: &Document, feature: &Title) -> Option<Diagnostic> {
-    let (syntax, line) = (Syntax::of(document), line_at(document, feature.location.line));
+    let (syntax, line) = (Syntax::of(document), Line::at(&document.source, feature.location.line));
     if !feature.keyword.is_empty() {
         return None;
     }

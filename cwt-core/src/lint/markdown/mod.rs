@@ -8,7 +8,6 @@ mod tags;
 
 use crate::diagnostic::Diagnostic;
 use crate::gherkin::ast::Document;
-use crate::gherkin::line::Line;
 
 /// The errors for dropped headings, tags, table rows and doc strings, in no particular order.
 pub fn dropped_lines(document: &Document) -> Vec<Diagnostic> {
@@ -16,8 +15,4 @@ pub fn dropped_lines(document: &Document) -> Vec<Diagnostic> {
     errors.extend(tags::dropped_tags(document));
     errors.extend(arguments::dropped_arguments(document));
     errors
-}
-
-fn line_at(document: &Document, number: u32) -> Line<'_> {
-    Line::new(number, document.source.line(number))
 }

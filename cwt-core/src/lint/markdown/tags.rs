@@ -1,13 +1,12 @@
 //! Finds tags that Markdown does not read, and text that it takes for tags.
 
-use super::line_at;
 use crate::diagnostic::{Diagnostic, clip};
 use crate::gherkin::ast::{Document, Tag, Title};
 use crate::gherkin::line::Line;
 use crate::gherkin::markdown;
 use crate::gherkin::policy_tag::PolicyTag;
 use crate::gherkin::syntax::Syntax;
-use crate::lint::error_at;
+use crate::lint::problems::error_at;
 
 pub fn dropped_tags(document: &Document) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
@@ -53,7 +52,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Looks only right above a heading, because elsewhere `@name` may be a person or a piece of code.
 fn tag_without_backticks(document: &Document, title: &Title) -> Option<Diagnostic> {
-    let above = (1..title.location.line).rev().map(|number| line_at(document, number));
+    let above = (1..title.location.line).rev().map(|number| Line::at(&document.source, number));
     above.filter(|line| !is_blank_or_well_formed(line)).take_while(is_tag_line).find_map(|line| {
         let read = markdown::tags(&line);
         let mut read = read.iter().flat_map(|tag| words(&tag.name)).peekable();
@@ -66,7 +65,7 @@ fn tag_without_backticks(document: &Document, title: &Title) -> Option<Diagnosti
 
 /// Tags pass over a heading that is not Gherkin's, such as a mistyped `Rule:`, and reach only the next that is.
 fn tags_above_prose_heading(document: &Document, title: &Title) -> Option<Diagnostic> {
-    let mut between = (title.first_line() + 1..title.location.line).map(|number| line_at(document, number));
+    let mut between = (title.first_line() + 1..title.location.line).map(|number| Line::at(&document.source, number));
     let heading = between.find(|line| markdown::after_hashes(line.text).is_some())?;
     let message = format!("this heading is read as prose, so the tags above it go to line {}", title.location.line);
     let help = "start it with `Rule:` to tag all the scenarios under it, or move the tags down";
@@ -75,7 +74,7 @@ fn tags_above_prose_heading(document: &Document, title: &Title) -> Option<Diagno
 
 /// A line that has a tag in backticks anywhere gives its tags to the next heading, and the rest of it is dropped.
 fn misread_tag_line(document: &Document, tags: &[Tag]) -> Option<Diagnostic> {
-    let line = line_at(document, tags[0].location.line);
+    let line = Line::at(&document.source, tags[0].location.line);
     if is_blank_or_well_formed(&line) {
         return None;
     }
