@@ -94,15 +94,20 @@ pub fn take_refusal() -> bool {
 /// The advice for the first hook whose subscriber is refused, unless the hook's panic has it already.
 pub fn advice_once(outcome: &Outcome) -> Option<&'static str> {
     static IS_GIVEN: AtomicBool = AtomicBool::new(false);
-    let is_in_panic = outcome.details.iter().any(|detail| detail.message.contains(SUBSCRIBER_ADVICE));
+    let is_in_panic = outcome.details.iter().any(|detail| is_second_subscriber(&detail.message));
     (!IS_GIVEN.swap(true, Ordering::SeqCst) && !is_in_panic).then_some(SUBSCRIBER_ADVICE)
 }
 
 /// Advice for a panic that comes from installing a second subscriber or logger.
 pub fn advice(panic_message: &str) -> Option<&'static str> {
-    if panic_message.contains("global default trace dispatcher has already been set") {
+    if is_second_subscriber(panic_message) {
         Some(SUBSCRIBER_ADVICE)
     } else {
         panic_message.contains("SetLoggerError").then_some(LOGGER_ADVICE)
     }
+}
+
+/// A panic has no kind, so only `tracing`'s words tell.
+fn is_second_subscriber(panic_message: &str) -> bool {
+    panic_message.contains("global default trace dispatcher has already been set")
 }

@@ -64,6 +64,25 @@ fn a_table_that_differs_is_an_expected_failure_and_one_that_cannot_be_read_is_no
     assert_crosscheck_return!(in self, source("| sise |\n| 2 |"), Status::Failed);
 }
 
+#[step("another thread unwraps the sizes:")]
+fn sizes_elsewhere(table: cwt::Table) {
+    let read = move || table.column::<u32>("size").map_err(|error| error.to_string()).unwrap();
+    std::thread::spawn(read).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+}
+
+#[step("a failure names its own file:")]
+fn names_its_file(scenario: &cwt::Scenario, table: &cwt::Table) {
+    assert!(table.column::<u32>("optional").is_err());
+    panic!("{}:1: the product is wrong", scenario.feature().path());
+}
+
+#[test]
+fn only_cwt_s_own_error_makes_a_failure_one_of_an_argument() {
+    let source = |step| format!("@expect-fail\nScenario:\n* {step}\n| size |\n| big |");
+    assert_crosscheck_return!(in self, source("another thread unwraps the sizes:"), Status::Failed);
+    assert_crosscheck_return!(in self, source("a failure names its own file:"), Status::FailedAsExpected);
+}
+
 #[test]
 fn within_calls_again_after_each_kind_of_failure() {
     for way in ["panics", "errs", "checks"] {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cwt_core::argument::{Comparison, failed_comparisons};
+use cwt_core::argument::Comparison;
 use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
@@ -222,18 +222,14 @@ impl Attempt {
             self.status = self.status.max(Status::Skipped);
         }
         if let Some(reason) = expected_failure {
-            self.expect_failure(case, if reason.is_empty() { String::new() } else { format!(" ({reason})") });
+            self.expect_failure(if reason.is_empty() { String::new() } else { format!(" ({reason})") });
         }
     }
 
-    fn expect_failure(&mut self, case: &Case, reason: String) {
+    fn expect_failure(&mut self, reason: String) {
         // The tag speaks of the product, so only a step's own verdict on it is excused, and no fault of the tests.
-        let is_about_a_table = |message: &str| {
-            message.contains(&format!("{}:", case.header.path)) && failed_comparisons(message).next().is_none()
-        };
-        let is_verdict = |Detail { cause, message, .. }: &Detail| match cause {
-            Cause::Panic | Cause::Error => !is_about_a_table(message),
-            other => matches!(other, Cause::Check | Cause::Timeout | Cause::Note),
+        let is_verdict = |detail: &Detail| {
+            matches!(detail.cause, Cause::Panic | Cause::Error | Cause::Check | Cause::Timeout | Cause::Note)
         };
         let is_excused = |ActionResult { action, outcome, .. }: &ActionResult| {
             !outcome.status.is_failure()

@@ -10,7 +10,7 @@ use super::json::Json;
 use super::json_layout::laid_out_like;
 use super::table::to_text;
 use super::updating::Recorder;
-use super::{DocString, Table};
+use super::{DocString, Table, misfits};
 use crate::diff::{self, EXPECTED_ACTUAL};
 use crate::edit::Value;
 
@@ -36,7 +36,7 @@ impl Mismatch<'_> {
     fn message(self) -> String {
         match self {
             Self::Rows(expected, actual) => {
-                let heading = expected.error(0, 0, format_args!("{ROWS_DIFFER} {EXPECTED_ACTUAL}"));
+                let heading = expected.placed(0, 0, format_args!("{ROWS_DIFFER} {EXPECTED_ACTUAL}"));
                 format!("{heading}\n{}", diff::of_rows(expected.raw(), actual))
             }
             Self::Text(expected, actual) => {
@@ -213,7 +213,11 @@ impl DocString {
     fn assert_json_text(&self, actual: serde_json::Result<String>) {
         let mut actual = match actual.map_err(|error| error.to_string()).and_then(|text| Json::parse(&text)) {
             Ok(json) => json,
-            Err(reason) => panic!("{}", self.placed(format_args!("the actual value is not valid JSON: {reason}"))),
+            Err(reason) => {
+                let message = self.placed(format_args!("the actual value is not valid JSON: {reason}"));
+                misfits::remember(&message);
+                panic!("{message}")
+            }
         };
         if let Ok(expected) = Json::parse(self) {
             actual.imitate(&expected);

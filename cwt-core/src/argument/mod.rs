@@ -6,6 +6,7 @@ mod convert;
 mod doc_string;
 mod json;
 mod json_layout;
+pub(crate) mod misfits;
 mod names;
 mod records;
 mod step;

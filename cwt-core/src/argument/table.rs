@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::comparison::Place;
 use super::convert::{boolean, convert};
+use super::misfits;
 use super::names;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
@@ -212,12 +213,22 @@ impl Table {
         }
     }
 
-    pub(super) fn error(&self, row: usize, column: usize, message: impl Display) -> TableError {
+    /// Starts a message with the place of a cell.
+    pub(super) fn placed(&self, row: usize, column: usize, message: impl Display) -> String {
         let line = self.line(row, column);
-        TableError(match &self.0.path {
+        match &self.0.path {
             Some(path) => format!("{path}:{line}: {message}"),
             None => format!("row {line} of the table: {message}"),
-        })
+        }
+    }
+
+    pub(super) fn error(&self, row: usize, column: usize, message: impl Display) -> TableError {
+        let message = self.placed(row, column, message);
+        // A table that was made in code is no argument.
+        if self.0.path.is_some() {
+            misfits::remember(&message);
+        }
+        TableError(message)
     }
 
     pub(super) fn cell_error(&self, row: usize, column: usize, message: impl Display) -> TableError {

@@ -16,8 +16,6 @@ const MAX_UNCLAIMED: usize = 1000;
 /// What std says in place of a joined thread's message.
 const JOIN_FAILURES: [&str; 2] = ["Any { .. }", "a scoped thread panicked"];
 
-const CAUSED_BY: &str = "caused by a panic on another thread";
-
 static WATCHERS: Mutex<Vec<Weak<dyn StrayWatcher>>> = Mutex::new(Vec::new());
 static UNCLAIMED: Mutex<VecDeque<(StrayId, Detail)>> = Mutex::new(VecDeque::new());
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -117,9 +115,6 @@ pub(super) fn next_id() -> StrayId {
 /// It takes proof. A step that merely fails at the same time may pass on a retry, and the stray
 /// failure would then be lost.
 pub(super) fn claim(failure: &mut Detail, since: StrayId) {
-    if failure.message.contains(CAUSED_BY) {
-        return;
-    }
     let mut unclaimed = lock(&UNCLAIMED);
     let recent: Vec<_> = unclaimed.iter().filter(|(id, _)| *id >= since).cloned().collect();
     let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
@@ -141,7 +136,7 @@ pub(super) fn claim(failure: &mut Detail, since: StrayId) {
         failure.place = cause.place;
     } else {
         let place = cause.place.map_or(String::new(), |place| format!(" at {place}"));
-        failure.message = format!("{}\n{CAUSED_BY}{place}: {}", failure.message, cause.message);
+        failure.message = format!("{}\ncaused by a panic on another thread{place}: {}", failure.message, cause.message);
     }
 }
 

@@ -10,7 +10,7 @@ pub use self::values::Lifetime;
 use super::call::Supplied;
 use super::registered::{Callable, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
-use crate::argument::{Step, Updatable};
+use crate::argument::{Step, Updatable, misfits};
 use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::gherkin::policy_tag::PolicyTag;
@@ -135,7 +135,7 @@ impl<'a> Context<'a> {
     fn conclude(&mut self, result: Option<Outcome>, may_ignore: bool) -> Outcome {
         let mut outcome = self.empty_inbox(|event| event);
         if let Some(mut result) = result {
-            result.details.iter_mut().for_each(|failure| strays::claim(failure, self.first_stray));
+            result.details.iter_mut().for_each(misfits::classify);
             outcome.merge(result);
         }
         if matches!(outcome.status, Status::Ignored) && !may_ignore {
@@ -181,14 +181,22 @@ impl<'a> Context<'a> {
         let outcome = self.guarded(&mut || result = Some(body.call(&call)));
         match result {
             Some(Ok(value)) => Ok(value),
-            Some(Err(detail)) => Err(Outcome::failed(Detail { place: Some(function.place.to_string()), ..detail })),
+            Some(Err(detail)) => {
+                let mut failure = Detail { place: Some(function.place.to_string()), ..detail };
+                strays::claim(&mut failure, self.first_stray);
+                Err(Outcome::failed(failure))
+            }
             None => Err(outcome),
         }
     }
 
     fn guarded(&self, work: &mut dyn FnMut()) -> Outcome {
         self.interrupt.halt_if_abandoned();
-        panics::catch(self.environment.executor, work)
+        let mut outcome = panics::catch(self.environment.executor, work);
+        for failure in &mut outcome.details {
+            strays::claim(failure, self.first_stray);
+        }
+        outcome
     }
 }
 

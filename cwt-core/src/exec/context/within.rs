@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use super::Context;
 use crate::argument::Step;
 use crate::exec::registered::StepFunction;
-use crate::exec::strays;
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::step_table::Captures;
 
@@ -32,14 +31,11 @@ impl Context<'_> {
         }
         let (start, mut last_failure) = (Instant::now(), None::<Outcome>);
         loop {
-            let mut result = self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures);
+            let result = self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures);
             if let (Err(failure), Some(earlier)) = (&result, last_failure.take())
                 && is_poisoned(failure)
             {
                 return Err(with_note(earlier, POISON_ADVICE.to_owned()));
-            }
-            if let Err(failure) = &mut result {
-                failure.details.iter_mut().for_each(|detail| strays::claim(detail, self.first_stray));
             }
             let news = self.notes.take().unwrap_or_default();
             let mut outcome = news.outcome.clone();
