@@ -89,6 +89,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     plan.is_dry_run = options.dry_run;
     plan.is_meant_to_skip = options.dry_run || options.bench || options.start.nextest_test().is_some();
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let descendants = cwt_os::platform::Descendants::from_now_on();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
     let listener = driver.clone();
@@ -144,7 +145,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or
     // inside a step, it cannot be told from the programs that those have started.
     if termination::is_in_a_hurry() || (ledger.has_abandoned && std::thread::current().name() == Some("main")) {
-        cwt_os::platform::kill_descendants(clock.now());
+        descendants.kill();
     }
     ledger.conclude_updates(&plan, &paths, options, termination::is_signalled());
     // The target folder may be read-only, and that says nothing about the scenarios.

@@ -73,7 +73,7 @@ fn sizes_elsewhere(table: cwt::Table) {
 #[step("a failure names its own file:")]
 fn names_its_file(scenario: &cwt::Scenario, table: &cwt::Table) {
     assert!(table.column::<u32>("optional").is_err());
-    panic!("{}:1: the product is wrong", scenario.feature().path());
+    panic!("{}:1: the product is wrong", scenario.path());
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
 pub struct Background(Sender<Box<dyn FnOnce() + Send>>);
 
 impl Background {
+    /// Starts the thread.
     pub fn start() -> Self {
         let (sender, queue) = channel::<Box<dyn FnOnce() + Send>>();
         std::thread::spawn(move || {
@@ -22,7 +23,7 @@ impl Background {
         Self(sender)
     }
 
-    /// If this work or earlier work panics, the channel closes with no result.
+    /// Queues the work. If it or earlier work panics, the channel closes with no result.
     pub fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
         let (sender, result) = channel();
         let _ = self.0.send(Box::new(move || _ = sender.send(work())));

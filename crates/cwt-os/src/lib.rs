@@ -2,11 +2,6 @@
 //!
 //! This crate is an inner part of `cwt-bdd`, and has no stable API.
 
-#![expect(
-    missing_docs,
-    reason = "items are public for cwt's other crates, and have a comment where the name is not enough"
-)]
-
 pub mod background;
 pub mod packed;
 pub mod platform;

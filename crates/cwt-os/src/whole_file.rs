@@ -6,11 +6,12 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
+/// Creates or replaces the file.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_with(path, &mut |mut file| file.write_all(bytes))
 }
 
-/// The content is what `fill` writes.
+/// As [`write()`], but the content is what `fill` writes.
 pub fn write_with(path: &Path, fill: &mut dyn FnMut(&File) -> io::Result<()>) -> io::Result<()> {
     publish(path, &mut File::options(), fill).map(drop)
 }

@@ -5,7 +5,7 @@
 use std::io;
 use std::process::{Child, Command};
 
-/// The children that `kill_descendants` spares.
+/// The children that `Descendants::kill` spares.
 #[cfg(unix)]
 pub(super) static DETACHED: std::sync::Mutex<Vec<libc::pid_t>> = std::sync::Mutex::new(Vec::new());
 

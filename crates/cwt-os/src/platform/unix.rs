@@ -1,4 +1,4 @@
-#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, geteuid or kill")]
+#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, sysconf, geteuid or kill")]
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
@@ -8,23 +8,28 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Mutex;
-use std::time::Duration;
 
 use libc::{c_int, pid_t};
 
+use super::flush::{flush_stdout, flush_stdout_if_free};
+
+/// Whether the other threads still run when the handler of [`at_exit`] is called.
 pub const THREADS_OUTLIVE_EXIT: bool = true;
 
+/// Gives the real standard output, and sends what is printed from now on to standard error.
 pub fn take_stdout() -> io::Result<File> {
-    super::flush_stdout();
+    flush_stdout();
     replace(&io::stdout(), &io::stderr())
 }
 
+/// Undoes [`take_stdout`].
 pub fn restore_stdout(real: &File) -> io::Result<()> {
     // What a step has printed without a line break must not follow the report.
-    super::flush_stdout_if_free();
+    flush_stdout_if_free();
     replace(&io::stdout(), real).map(drop)
 }
 
+/// A way to write to a standard stream that a blocked step cannot hold up.
 pub fn unlocked(stream: impl AsFd + Write + Send + 'static) -> Box<dyn Write + Send> {
     match stream.as_fd().try_clone_to_owned() {
         Ok(duplicate) => Box::new(File::from(duplicate)),
@@ -32,6 +37,7 @@ pub fn unlocked(stream: impl AsFd + Write + Send + 'static) -> Box<dyn Write + S
     }
 }
 
+/// Gives the real standard input, and leaves an empty one in its place.
 pub fn take_stdin() -> io::Result<File> {
     replace(&io::stdin(), &File::open("/dev/null")?)
 }
@@ -45,16 +51,18 @@ fn replace(stream: &impl AsFd, substitute: &impl AsFd) -> io::Result<File> {
     }
 }
 
-#[expect(unsafe_code, reason = "the standard library does not tell a process's limits")]
+/// How many files the process may have open at once.
 pub fn most_open_files() -> usize {
     // SAFETY: it takes a number and gives one, which is -1 if there is no limit.
     usize::try_from(unsafe { libc::sysconf(libc::_SC_OPEN_MAX) }).unwrap_or(usize::MAX)
 }
 
+/// Makes a new file readable by its owner alone.
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
 }
 
+/// Creates a folder that only its owner can read, and refuses an existing one that others can.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     match DirBuilder::new().mode(0o700).create(path) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
@@ -63,12 +71,15 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Whether this is a folder that only this user can read.
 pub fn is_private_folder(path: &Path) -> bool {
     // SAFETY: it takes nothing and cannot fail.
     let user = unsafe { libc::geteuid() };
     path.symlink_metadata().is_ok_and(|found| found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0)
 }
 
+/// The signals that ask the process to end, besides Ctrl-C.
+///
 /// SIGHUP is left alone if it is ignored, as `nohup` has it.
 pub fn termination_signals() -> Vec<c_int> {
     // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only reads the old one.
@@ -79,18 +90,24 @@ pub fn termination_signals() -> Vec<c_int> {
     if is_ignored { vec![libc::SIGTERM] } else { vec![libc::SIGTERM, libc::SIGHUP] }
 }
 
+/// Has the handler called when code in this process calls `exit`.
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the handler is a plain function, which lives as long as the process.
     unsafe { libc::atexit(handler) };
 }
 
-/// The reports have said why.
+/// Lets the handler of [`at_exit`] end the process with another status.
+///
+/// The message is not needed, since the reports have said why.
 pub fn fail_exit(_message: &str, status: i32) {
     signal_hook::low_level::exit(status);
 }
 
+/// A child process and all that it starts.
 pub struct ProcessGroup(pid_t);
 
+/// Starts a process that can be killed along with all that it starts.
+///
 /// A group of its own also keeps the terminal's Ctrl-C from the worker, so that it can clean up when told to.
 pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
     // macOS makes a pipe first and marks it as not inherited afterwards, so a process that is
@@ -103,11 +120,13 @@ pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
 }
 
 impl ProcessGroup {
+    /// Kills every process in it.
     pub fn kill(&self) {
         kill(-self.0);
     }
 }
 
+/// Kills this process, which [`spawn_group`] has started, and all that it has started.
 pub fn kill_own_group() {
     ProcessGroup(std::process::id() as pid_t).kill();
 }
@@ -115,31 +134,4 @@ pub fn kill_own_group() {
 pub(super) fn kill(process_or_group: pid_t) {
     // SAFETY: it takes two numbers and touches no memory.
     unsafe { libc::kill(process_or_group, libc::SIGKILL) };
-}
-
-/// Only Linux lists processes in /proc. Elsewhere this finds none.
-pub fn kill_descendants(started_within: Duration) {
-    // The unit of times in /proc on all that Rust runs on.
-    const TICKS_PER_SECOND: f64 = 100.0;
-    let uptime = std::fs::read_to_string("/proc/uptime").unwrap_or_default();
-    let Some(uptime) = uptime.split(' ').next().and_then(|seconds| seconds.parse::<f64>().ok()) else { return };
-    // A tick is allowed for the rounding of both times.
-    let earliest = (uptime - started_within.as_secs_f64()) * TICKS_PER_SECOND - 1.0;
-    let child_and_parent = |folder: io::Result<std::fs::DirEntry>| {
-        let stat = std::fs::read_to_string(folder.ok()?.path().join("stat")).ok()?;
-        // The program's name, in parentheses, may hold anything.
-        let (process, fields) = (stat.split(' ').next()?, stat.rsplit_once(") ")?.1.split(' ').collect::<Vec<_>>());
-        let (parent, started) = (fields.get(1)?.parse::<pid_t>().ok()?, fields.get(19)?.parse::<f64>().ok()?);
-        Some((process.parse::<pid_t>().ok()?, parent)).filter(|_| started >= earliest)
-    };
-    let detached = cwt_core::lock(&super::detached::DETACHED);
-    let mut recent: Vec<_> = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child_and_parent).collect();
-    recent.retain(|(process, _)| !detached.contains(process));
-    let mut parents = vec![std::process::id() as pid_t];
-    while let Some(ancestor) = parents.pop() {
-        for &(process, _) in recent.iter().filter(|(_, parent)| *parent == ancestor) {
-            kill(process);
-            parents.push(process);
-        }
-    }
 }

@@ -9,7 +9,6 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::null;
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use libc::c_int;
 use windows_sys::Win32::Storage::FileSystem::WriteFile;
@@ -25,6 +24,10 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, FlsAlloc, FlsSetValue, GetCurrentProcess, TerminateProcess,
 };
 
+use super::flush::{flush_stdout, flush_stdout_if_free};
+
+/// Whether the other threads still run when the handler of [`at_exit`] is called.
+///
 /// `ExitProcess` ends all other threads before it calls anything.
 pub const THREADS_OUTLIVE_EXIT: bool = false;
 
@@ -32,17 +35,21 @@ pub const THREADS_OUTLIVE_EXIT: bool = false;
 const STDIN: (u32, c_int) = (STD_INPUT_HANDLE, 0);
 const STDOUT: (u32, c_int) = (STD_OUTPUT_HANDLE, 1);
 
+/// Gives the real standard output, and sends what is printed from now on to standard error.
 pub fn take_stdout() -> io::Result<File> {
-    super::flush_stdout();
+    flush_stdout();
     replace(STDOUT, &io::stdout(), &io::stderr())
 }
 
+/// Undoes [`take_stdout`].
 pub fn restore_stdout(real: &File) -> io::Result<()> {
     // What a step has printed without a line break must not follow the report.
-    super::flush_stdout_if_free();
+    flush_stdout_if_free();
     replace(STDOUT, &io::stdout(), real).map(drop)
 }
 
+/// A way to write to a standard stream that a blocked step cannot hold up.
+///
 /// Only the standard library's own handle writes text to a console correctly, so there the lock stays.
 pub fn unlocked(stream: impl AsHandle + io::IsTerminal + Write + Send + 'static) -> Box<dyn Write + Send> {
     match stream.as_handle().try_clone_to_owned() {
@@ -51,6 +58,7 @@ pub fn unlocked(stream: impl AsHandle + io::IsTerminal + Write + Send + 'static)
     }
 }
 
+/// Gives the real standard input, and leaves an empty one in its place.
 pub fn take_stdin() -> io::Result<File> {
     replace(STDIN, &io::stdin(), &File::open("NUL")?)
 }
@@ -72,16 +80,22 @@ fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitut
     if is_done { Ok(real.into()) } else { Err(io::Error::last_os_error()) }
 }
 
+/// How many files the process may have open at once.
+///
 /// A process may have millions of handles.
 pub fn most_open_files() -> usize {
     usize::MAX
 }
 
+/// Makes a new file readable by its owner alone.
+///
 /// The folder for temporary files is the user's own.
 pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options
 }
 
+/// Creates a folder that only its owner can read, and refuses an existing one that others can.
+///
 /// Only the folder for temporary files is known to be the user's own.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     if !path.starts_with(std::env::temp_dir()) {
@@ -90,10 +104,12 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)
 }
 
+/// Whether this is a folder that only this user can read.
 pub fn is_private_folder(path: &Path) -> bool {
     path.starts_with(std::env::temp_dir()) && path.is_dir()
 }
 
+/// The signals that ask the process to end, besides Ctrl-C.
 pub fn termination_signals() -> Vec<c_int> {
     vec![signal_hook::consts::SIGTERM, signal_hook::consts::SIGBREAK]
 }
@@ -137,6 +153,7 @@ extern "system" fn on_fiber_end(_: *const c_void) {
     }
 }
 
+/// Has the handler called when code in this process calls `exit`.
 pub fn at_exit(handler: extern "C" fn()) {
     // The linker keeps only what is used.
     std::hint::black_box(&LOADER_CALLBACK);
@@ -146,6 +163,8 @@ pub fn at_exit(handler: extern "C" fn()) {
     fill_fiber_slot();
 }
 
+/// Lets the handler of [`at_exit`] end the process with another status.
+///
 /// It takes no lock, since a thread that has been ended may have held any.
 pub fn fail_exit(message: &str, status: i32) {
     // SAFETY: the pointer and the length are those of the message, and the handles need no closing.
@@ -155,9 +174,13 @@ pub fn fail_exit(message: &str, status: i32) {
     }
 }
 
+/// A child process and all that it starts.
+///
 /// A job object. Windows ends its processes also when this process dies and the handle is closed.
 pub struct ProcessGroup(OwnedHandle);
 
+/// Starts a process that can be killed along with all that it starts.
+///
 /// A group of its own keeps the console's Ctrl-C from the worker, so that it can clean up when told to.
 pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
@@ -184,14 +207,28 @@ pub fn spawn_group(command: &mut Command) -> io::Result<(Child, ProcessGroup)> {
 }
 
 impl ProcessGroup {
+    /// Kills every process in it.
     pub fn kill(&self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
     }
 }
 
+/// Kills this process, which [`spawn_group`] has started, and all that it has started.
+///
 /// The death of the parent has closed the job, which does this.
 pub fn kill_own_group() {}
 
-/// Windows sends Ctrl-C and the closing of a console to all the processes on it.
-pub fn kill_descendants(_started_within: Duration) {}
+/// The processes that this one starts. Windows has no need of it: it sends Ctrl-C and the closing of a console to all
+/// the processes on that console.
+pub struct Descendants;
+
+impl Descendants {
+    /// Those that are started from now on.
+    pub fn from_now_on() -> Self {
+        Self
+    }
+
+    /// Does nothing here.
+    pub fn kill(self) {}
+}

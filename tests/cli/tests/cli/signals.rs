@@ -93,9 +93,7 @@ fn sigterm_and_sighup_end_a_blocked_step_with_whole_reports_and_nothing_left() {
                 && project.read("out.xml").ends_with("</testsuites>\n")
         );
         wait_until_gone(&blocked);
-        if cfg!(target_os = "linux") || mode == "--isolate" {
-            wait_until_gone(&project.wait_for("started "));
-        }
+        wait_until_gone(&project.wait_for("started "));
         assert!(project.journal().ends_with("after all, server down"));
     }
 }
@@ -148,10 +146,20 @@ fn sighup_is_left_alone_under_nohup() {
     finish(child).exits(0);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn what_an_abandoned_step_has_started_does_not_outlive_the_run() {
     let project = Project::of(&["@timeout(1) A: I start a program that never ends; a step that blocks"]);
     project.run(&[]).exits(1).says("abandoned");
     wait_until_gone(&project.wait_for("started "));
+}
+
+#[test]
+fn a_child_that_was_there_before_the_run_outlives_it() {
+    let project = Project::of(&["@timeout(1) A: I start a program that never ends; a step that blocks"]);
+    let earlier = "for try in $(seq 600); do [ -e go ] && break; sleep 0.1; done; echo alive >>journal";
+    let script = format!("({earlier}) >/dev/null 2>&1 & exec \"$0\"");
+    finish(project.command_for("sh".as_ref()).args(["-c", &script, crate::PROBE]).spawn().unwrap()).exits(1);
+    wait_until_gone(&project.wait_for("started "));
+    project.write("go", "");
+    project.wait_for("alive");
 }
