@@ -50,7 +50,7 @@ fn expecting_euros(feature: &str) -> String {
 
 #[test]
 fn one_update_mends_a_changed_money_format() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = cwt_test_support::TestFolder::create();
     let (copy, stale) = (folder.path().join("orders.feature"), expecting_euros(ORDERS));
     for (kind, part) in [("table", "| €2.50"), ("text", "...€2.50"), ("JSON", "\"€6.55\"")] {
         assert!(stale.contains(part), "no {kind} is stale");

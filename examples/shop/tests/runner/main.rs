@@ -18,7 +18,7 @@ fn child() {
 /// Runs a feature that must end with exit status 1, and gives what is printed.
 #[track_caller]
 fn run_failing(feature: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = cwt_test_support::TestFolder::create();
     let path = folder.path().join("test.feature");
     std::fs::write(&path, feature).unwrap();
     let output = Command::new(std::env::current_exe().unwrap())

@@ -124,9 +124,7 @@ fn shards_of_a_workspace_merge() {
 fn a_signal_reaches_the_target_and_ends_the_run() {
     let _turn = one_at_a_time();
     let project = workspace().and(".config/cwt.toml", "[profile.default]\nreport = \"junit:junit\"\n");
-    // Under `nohup` the tool inherits an ignored SIGHUP, and rightly goes on.
-    let ignores_hangups = Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
-    for signal in ["-TERM", "-HUP"].into_iter().filter(|signal| *signal != "-HUP" || !ignores_hangups) {
+    for signal in ["-TERM", "-HUP"] {
         project.write("junit", "earlier");
         let child = tool(&project, "test").env("HANGING", "a1").spawn().unwrap();
         project.wait_for("a1");

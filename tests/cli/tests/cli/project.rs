@@ -7,11 +7,11 @@ use std::time::Duration;
 /// A flag that changes nothing, for a run on threads, and the one for a run in worker processes.
 pub const MODES: [&str; 2] = ["--test", "--isolate"];
 
-pub struct Project(tempfile::TempDir);
+pub struct Project(cwt_test_support::TestFolder);
 
 impl Project {
     pub fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(cwt_test_support::TestFolder::create())
     }
 
     /// A project whose features/a.feature has this text.
@@ -63,6 +63,7 @@ impl Project {
     /// Nothing of the surrounding test run's settings may reach the binary.
     pub fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
+        cwt_test_support::reset_signals(&mut command);
         for (name, _) in std::env::vars_os() {
             if ["CWT_", "NEXTEST", "GITHUB_", "RUST_", "CARGO_PKG", "CARGO_MANIFEST", "NO_COLOR", "CLICOLOR"]
                 .iter()

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-pub struct Folder(pub tempfile::TempDir);
+pub struct Folder(pub cwt_test_support::TestFolder);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(cwt_test_support::TestFolder::create())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

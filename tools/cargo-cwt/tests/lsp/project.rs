@@ -7,12 +7,12 @@ pub fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
 }
 
-pub struct Project(tempfile::TempDir);
+pub struct Project(cwt_test_support::TestFolder);
 
 impl Project {
     /// It resolves to the versions in the checkout's lock file.
     pub fn empty() -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
+        let project = Self(cwt_test_support::TestFolder::create());
         project.write("Cargo.lock", &fs::read_to_string(checkout().join("Cargo.lock")).unwrap());
         project
     }

@@ -51,7 +51,7 @@ fn assert_has(whole: &str, excerpt: &str) {
 
 /// A reader at a terminal.
 struct Reader {
-    _home: tempfile::TempDir,
+    _home: cwt_test_support::TestFolder,
     folder: PathBuf,
     /// What the last command has printed.
     screen: String,
@@ -61,7 +61,7 @@ struct Reader {
 
 impl Reader {
     fn new() -> Self {
-        let home = tempfile::tempdir().unwrap();
+        let home = cwt_test_support::TestFolder::create();
         Self { folder: home.path().to_owned(), _home: home, screen: String::new(), history: Vec::new() }
     }
 

@@ -56,12 +56,12 @@ cwt::main!();
 pub const OTHER_STEPS: &str =
     "#[cwt::given(\"another notes {word}\")]\nfn noting(word: String) { crate::note(&word) }\n";
 
-pub struct Project(tempfile::TempDir);
+pub struct Project(cwt_test_support::TestFolder);
 
 impl Project {
     /// The projects share a target folder, so each needs a name of its own.
     pub fn new(name: &str) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
+        let project = Self(cwt_test_support::TestFolder::create());
         let lock_file = std::fs::read_to_string(checkout().join("Cargo.lock")).unwrap();
         project.write("Cargo.lock", &lock_file).write(".gitignore", "ignored/\n").package("", name);
         project
