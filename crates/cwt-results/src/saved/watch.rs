@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Each file starts with it. The tool and the library may be of different releases.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const REQUEST: &str = "watch.request";
 const ANSWER_EXTENSION: &str = "answer";
