@@ -27,9 +27,11 @@ fn peak(journal: &str, name: &str) -> usize {
 
 #[test]
 fn sixty_four_sleep_at_once_and_no_more() {
-    let most = cores().max(64);
-    let project = copies(most + 10, &format!("A: I sleep until {most} have started; I sleep 50 ms"));
-    for mode in MODES {
+    // A worker process needs a dozen open files, and macOS allows only 256.
+    let most_processes = cwt_os::platform::most_open_files() / 12;
+    for (mode, limit) in [("--test", 64), ("--isolate", most_processes.min(64))] {
+        let most = cores().max(limit);
+        let project = copies(most + 10, &format!("A: I sleep until {most} have started; I sleep 50 ms"));
         run(&project, &[mode]).exits(0);
         assert_eq!(peak(&project.journal(), ""), most);
     }
