@@ -105,7 +105,7 @@ fn shards_of_a_workspace_merge() {
         run(tool(&project, &format!("test --shard {shard}/2 --report message:{shard}")).env("FAILING", "a1"));
     }
     run(&mut tool(&project, "report 1 2")).exits(1).says("7 Scenarios (1 failed, 1 ignored, 5 passed)");
-    run(&mut tool(&project, "report 2")).exits(1).says("shard 1/2 of b::my_bdd is missing");
+    run(&mut tool(&project, "report 2")).exits(1).says("of b::my_bdd have no result: shard 1/2 is missing");
     run(&mut tool(&project, "test --profile ci")).exits(0);
     assert_eq!(totals(&project), [7, 0, 0]);
 

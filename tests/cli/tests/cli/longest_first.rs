@@ -21,11 +21,14 @@ fn remember_in(module: &str, project: &Project, times: &[(&str, &str, u64)]) -> 
     project.write("features/mark.feature", feature(&[&format!("@lock(x) {mark}: I block 20 ms")]));
     project.run_with(("PROBE", module), &["features/mark.feature"]).exits(0);
     std::fs::remove_file(project.path("features/mark.feature")).unwrap();
-    let mut stored = serde_json::json!({ "version": 1, "files": {} });
-    for (file, name, seconds) in times {
-        stored["files"][format!("features/{file}.feature")][name]["0"] = (seconds * 1_000_000).into();
-    }
     let path = history_with(&mark);
+    let mut stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let files = stored[1].as_object_mut().unwrap().values_mut().next().unwrap();
+    *files = serde_json::json!({});
+    for of_file in times.chunk_by(|one, other| one.0 == other.0) {
+        let time = |(_, name, seconds): &(&str, &str, u64)| serde_json::json!([{ "name": name, "content": "as it was once", "copy": 0 }, seconds * 1_000_000]);
+        files[format!("features/{}.feature", of_file[0].0)] = of_file.iter().map(time).collect();
+    }
     std::fs::write(&path, stored.to_string()).unwrap();
     path
 }
@@ -79,14 +82,15 @@ fn one_thread_or_a_named_order_ignores_the_history() {
 #[test]
 fn a_damaged_history_costs_only_the_order() {
     let project = Project::with(&passing(&["A", "B"]));
-    let times = r#""files":{"features/a.feature":{"B":{"0":18446744073709551615,"7":1}}}"#;
+    let path = remember(&project, &[("a", "B", 7)]);
+    let whole = std::fs::read_to_string(&path).unwrap();
     for (text, expected) in [
         (String::new(), "A B"),
-        ("{\"version\":1,\"files\":{\"fea".to_owned(), "A B"),
-        (format!("{{\"version\":99,{times}}}"), "A B"),
-        (format!("{{\"version\":1,{times}}}"), "B A"),
+        (whole[..whole.len() / 2].to_owned(), "A B"),
+        (whole.replacen("[2,", "[99,", 1), "A B"),
+        (whole.replace("7000000", &u64::MAX.to_string()), "B A"),
     ] {
-        std::fs::write(remember(&project, &[]), &text).unwrap();
+        std::fs::write(&path, &text).unwrap();
         assert_eq!(starts(&project, &[]), expected, "{text}");
     }
 }
