@@ -23,7 +23,7 @@ fn remember_in(module: &str, project: &Project, times: &[(&str, &str, u64)]) -> 
     std::fs::remove_file(project.path("features/mark.feature")).unwrap();
     let path = history_with(&mark);
     let mut stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-    let files = stored[1].as_object_mut().unwrap().values_mut().next().unwrap();
+    let files = stored[1].as_object_mut().unwrap().values_mut().find(|it| it.to_string().contains(&mark)).unwrap();
     *files = serde_json::json!({});
     for of_file in times.chunk_by(|one, other| one.0 == other.0) {
         let time = |(_, name, seconds): &(&str, &str, u64)| serde_json::json!([{ "name": name, "content": "as it was once", "copy": 0 }, seconds * 1_000_000]);
