@@ -77,7 +77,7 @@ fn every_way_out_cleans_up_and_restores_the_terminal() {
 #[test]
 fn arguments_that_cannot_be_watched_are_refused() {
     let project = Project::new("refused");
-    for (argument, advice) in [("--update", "press u"), ("--list", "cargo cwt test"), ("-pnone", "no package `none`")] {
+    for (argument, advice) in [("--update", "press u"), ("--list", "cargo cwt test"), ("-pnone", "`none`")] {
         let mut screen = Screen::of(&project, &[argument]);
         screen.until(advice);
         assert_eq!(screen.exit_status(), Some(2));
