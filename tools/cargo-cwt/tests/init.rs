@@ -50,6 +50,7 @@ impl Folder {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn adds_the_four_parts_once() {
     let package = Folder::package(MANIFEST);
     package.init("src", &GIT);
@@ -63,6 +64,7 @@ fn adds_the_four_parts_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn keeps_a_manifest_as_windows_saves_it() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let package = Folder::package(&windows(MANIFEST));
@@ -71,6 +73,7 @@ fn keeps_a_manifest_as_windows_saves_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn adds_to_inline_tables() {
     let package = Folder::package(&format!("test = []\ndev-dependencies = {{}}\n{MANIFEST}"));
     package.init("", &GIT);
@@ -80,6 +83,7 @@ fn adds_to_inline_tables() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn overwrites_nothing() {
     let package = Folder::package(MANIFEST);
     package.write("tests/bdd.rs", "#[test]\nfn mine() {}\n").write("features/box.feature", "Feature: Mine\n");
@@ -92,6 +96,7 @@ fn overwrites_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn does_not_hide_the_features_in_tests() {
     let package = Folder::package(MANIFEST);
     package.write("tests/features/mine.feature", "Feature: Mine\n").init("", &GIT);
@@ -99,6 +104,7 @@ fn does_not_hide_the_features_in_tests() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn takes_back_what_it_wrote_when_a_later_part_fails() {
     Folder::package(MANIFEST)
         .write("features", "a file, where the folder should go")
@@ -106,6 +112,7 @@ fn takes_back_what_it_wrote_when_a_later_part_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn refuses_what_would_not_work() {
     let package = Folder::package(MANIFEST);
     package.refuses(&[], "say where cwt comes from");
@@ -118,6 +125,7 @@ fn refuses_what_would_not_work() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn finds_the_member_and_its_way_to_cwt() {
     let root = "[workspace]\nmembers = [\"crates/*\"]\nexclude = [\"cwt\"]\n\
                 [workspace.dependencies]\ncwt-bdd = { path = \"cwt\" }\n";
@@ -136,6 +144,7 @@ fn finds_the_member_and_its_way_to_cwt() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn takes_cwt_from_where_the_tool_was_installed() {
     // In the target folder, since a hard link cannot cross file systems and a fresh copy may be too busy to run.
     let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();

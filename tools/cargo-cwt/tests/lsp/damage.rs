@@ -57,6 +57,7 @@ const NEW_NAMES: [&str; 7] =
     ["we buy {int}", "{word} it/is 😀(s)", "{string}", "{size} | <v>", r"^we (\d+)s?$", "", "{"];
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn no_text_or_position_is_a_fault() {
     let project = Project::with("damaged", "cwt::main!();");
     FILES[..2].iter().for_each(|path| project.write(path, ""));
@@ -92,6 +93,7 @@ fn no_text_or_position_is_a_fault() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn deep_nesting_is_no_crash() {
     let project = Project::with("nested", "cwt::main!();");
     let mut client = Client::start(project.root(), &target_folder());

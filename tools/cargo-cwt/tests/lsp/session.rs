@@ -24,6 +24,7 @@ fn count(published: &Value) -> usize {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn unsaved_rust_counts_until_it_is_closed() {
     let (_project, mut client) = start("unsaved");
     assert_eq!(client.open("features/a.feature").len(), 0);
@@ -37,6 +38,7 @@ fn unsaved_rust_counts_until_it_is_closed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn changes_on_disk_are_found_without_being_told() {
     let (project, mut client) = start("polled");
     client.open("features/a.feature");
@@ -48,6 +50,7 @@ fn changes_on_disk_are_found_without_being_told() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_rename_edits_a_closed_file_as_it_is_now() {
     let (project, mut client) = start("renamed");
     client.open("features/a.feature");
@@ -60,6 +63,7 @@ fn a_rename_edits_a_closed_file_as_it_is_now() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_file_that_is_not_saved_yet_belongs_to_its_folders_target() {
     let (_project, mut client) = start("new-file");
     let problems = client.edit("didOpen", "features/b.feature", &FEATURE.replace("pears", "figs"));
@@ -68,6 +72,7 @@ fn a_file_that_is_not_saved_yet_belongs_to_its_folders_target() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn the_server_builds_nothing_and_runs_only_its_own_lenses() {
     let project = Project::with("untouched", RUST);
     project.write("build.rs", "fn main() { std::fs::write(\"built\", \"\").unwrap() }");
@@ -86,6 +91,7 @@ fn the_server_builds_nothing_and_runs_only_its_own_lenses() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn the_list_of_scenarios_is_told_to_be_outdated() {
     let (_project, mut client) = start("listed");
     let scenario = client.request("cwt/scenarios", Value::Null).unwrap()[0]["features"][0]["children"][0].take();
@@ -99,6 +105,7 @@ fn the_list_of_scenarios_is_told_to_be_outdated() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_broken_manifest_or_message_is_survived() {
     let (project, mut client) = start("broken");
     client.open("features/a.feature");

@@ -11,6 +11,7 @@ fn ports(before: &str, after: &str) -> Package {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn the_example_in_the_manual_is_what_the_tool_writes() {
     let page = include_str!("../../../../docs/porting-cucumber-rs.md").replace("\r\n", "\n");
     let block = |fence: &str| page.split_once(fence).unwrap().1.split_once("```").unwrap().0.to_owned();
@@ -21,6 +22,7 @@ fn the_example_in_the_manual_is_what_the_tool_writes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn imports_keep_their_shape_and_other_crates_keep_their_names() {
     ports(
         "use {\n  cucumber::{\n    given, // first\n    gherkin::{Step as S, Table},\n    World as _,\n  },\n  other::then,\n};\n\
@@ -35,6 +37,7 @@ fn imports_keep_their_shape_and_other_crates_keep_their_names() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_module_has_the_names_of_its_parent() {
     let package = Package::with_steps("use cucumber::{gherkin::Step, given};\n#[path = \"x/y.rs\"]\nmod steps;\n");
     package
@@ -47,6 +50,7 @@ fn a_module_has_the_names_of_its_parent() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_variable_that_hides_a_table_keeps_its_field() {
     ports(
         "use cucumber::gherkin::Table;\nfn f(t: &Table) { { let t = grid(); t.rows; } all.map(|t| t.rows); t.rows.clone(); }\n",
@@ -55,6 +59,7 @@ fn a_variable_that_hides_a_table_keeps_its_field() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_hand_written_world_gets_a_fixture() {
     ports(
         "\
@@ -93,6 +98,7 @@ impl Shop { fn new() -> Self { Self } }
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_hand_written_parameter_becomes_a_macro_call() {
     ports(
         "impl cucumber::Parameter for Hue {\n    const NAME: &'static str = \"hue\";\n    const REGEX: &'static str = \"red|blue\";\n}\n",
@@ -101,6 +107,7 @@ fn a_hand_written_parameter_becomes_a_macro_call() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn the_builder_becomes_settings_and_its_comments_stay() {
     let package = Package::with_main(
         "// One at a time.\n    W::cucumber().max_concurrent_scenarios(1).retries(2).fail_fast().run_and_exit(\"f\").await;",
@@ -114,6 +121,7 @@ fn the_builder_becomes_settings_and_its_comments_stay() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn only_a_writer_that_makes_a_report_is_listed() {
     let with_writer =
         |writer| Package::with_main(&format!("W::cucumber().with_writer({writer}).run(\"f\").await;")).migrate();
@@ -123,6 +131,7 @@ fn only_a_writer_that_makes_a_report_is_listed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_result_that_main_looks_at_is_still_looked_at() {
     let package =
         Package::with_main("let ran = W::cucumber().run(\"f\").await;\n    if ran.execution_has_failed() { panic!() }");
@@ -132,6 +141,7 @@ fn a_result_that_main_looks_at_is_still_looked_at() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_failure_is_not_lost_to_an_exit() {
     let package = Package::with_main("W::cucumber().run(\"f\").await;\n    std::process::exit(0);");
     package.migrate().exits(0);
@@ -139,6 +149,7 @@ fn a_failure_is_not_lost_to_an_exit() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn each_world_keeps_its_own_steps() {
     let steps = |world| {
         format!("mod {0} {{ #[cucumber::given(\"x\")] fn x(w: &mut {world}) {{}} }}\n", str::to_lowercase(world))
@@ -154,6 +165,7 @@ fn each_world_keeps_its_own_steps() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn code_that_changes_the_process_stays_on_one_thread() {
     let package =
         Package::with_steps("#[cucumber::given(\"x\")]\nfn x(w: &mut W) {\n    std::env::set_var(\"A\", \"b\");\n}\n");
@@ -162,6 +174,7 @@ fn code_that_changes_the_process_stays_on_one_thread() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_run_that_would_change_its_meaning_is_listed_and_left() {
     for (body, reason) in [
         ("W::cucumber().language(\"de\").unwrap().run(\"f\").await;", "cwt has no `language`"),
@@ -178,6 +191,7 @@ fn a_run_that_would_change_its_meaning_is_listed_and_left() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_value_that_cannot_be_kept_is_listed_at_its_new_line() {
     let package = Package::with_steps(
         "use cucumber::World;\n\
@@ -200,6 +214,7 @@ fn a_value_that_cannot_be_kept_is_listed_at_its_new_line() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn an_empty_doc_string_keeps_its_one_line_break_beside_one_with_a_media_type() {
     let package = Package::with_steps("fn text(step: &cucumber::gherkin::Step) { step.docstring(); }\n");
     package

@@ -9,6 +9,7 @@ const PORTED: &str = "use cwt::given;\n\n#[given(regex = \"^é(!)?$\")]\nfn x(w:
 const CWT: &str = "cwt-bdd = { git = \"https://example.org/cwt\" }";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn line_ends_and_byte_order_marks_survive_and_a_second_run_changes_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let feature = |tag, cell| saved(&format!("Feature: F\n  @é {tag}\n  Scenario: S\n    Given é\n      | {cell} |\n"));
@@ -23,6 +24,7 @@ fn line_ends_and_byte_order_marks_survive_and_a_second_run_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn only_what_cucumber_rs_read_differently_changes_in_a_feature() {
     let feature = |step| format!("Feature: F\n  Scenario: S\n    Given {step}\n      | a\\n |\n");
     for (version, step) in [("0.21", "another program's step"), ("0.22", "é")] {
@@ -34,6 +36,7 @@ fn only_what_cucumber_rs_read_differently_changes_in_a_feature() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_dry_run_writes_nothing_and_its_diff_applies() {
     let package = Package::with_steps(STEPS);
     let diff = package.tool(&[&["migrate", "--dry-run"], &GIT]).exits(0).stdout;
@@ -43,6 +46,7 @@ fn a_dry_run_writes_nothing_and_its_diff_applies() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn it_edits_only_what_git_can_bring_back() {
     let package = Package::with_steps(STEPS);
     let migrate = |flags: &[&str]| package.tool(&[&["migrate", "--no-build"], flags, &GIT]);
@@ -57,6 +61,7 @@ fn it_edits_only_what_git_can_bring_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_fault_leaves_every_file_as_it_was() {
     let steps = format!("{STEPS}async fn main() {{ W::cucumber().fail_fast().run(\"f\").await; }}\n");
     let package = Package::with_steps(&steps);
@@ -69,6 +74,7 @@ fn a_fault_leaves_every_file_as_it_was() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
     let root = |dependency: &str, own: &str| {
         format!(
@@ -98,6 +104,7 @@ fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_cell_that_would_change_is_marked_in_its_feature() {
     let package = Package::with_steps(STEPS);
     let rows = "|a|b|\n|<b>|2|\n|1\u{a0}|2|\n|1|<a>|\n";

@@ -9,6 +9,7 @@ fn with_filter(test: &str) -> Package {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_filter_of_tags_becomes_a_setting() {
     for (test, tags) in [
         (r#"!s.tags.iter().any(|t| t == "slow")"#, "not @slow"),
@@ -24,6 +25,7 @@ fn a_filter_of_tags_becomes_a_setting() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_filter_that_no_setting_can_stand_for_is_listed() {
     let slow = r#"s.tags.iter().any(|t| t == "slow")"#;
     let beside_another = with_filter(slow);
@@ -40,6 +42,7 @@ fn a_filter_that_no_setting_can_stand_for_is_listed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_to_do_is_listed_until_its_comment_is_removed() {
     let package = Package::with_main("let text = \"a\nb\"; W::cucumber().before(prepare).run(\"f\").await;");
     let listed =
@@ -53,6 +56,7 @@ fn a_to_do_is_listed_until_its_comment_is_removed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn features_that_were_not_read_are_listed() {
     let elsewhere = Package::with_steps("");
     for path in [format!("{:?}", elsewhere.0.path().join("f")), "\"missing\"".into(), "root().join(\"../f\")".into()] {
@@ -63,6 +67,7 @@ fn features_that_were_not_read_are_listed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn what_loses_its_effect_around_a_run_is_listed() {
     for (body, said) in [
         ("timeout(limit, W::run(\"f\")).await.unwrap();", "cannot fire"),
@@ -87,6 +92,7 @@ fn what_loses_its_effect_around_a_run_is_listed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_setting_that_spreads_and_an_old_rust_get_a_note() {
     let package = Package::with_main("W::cucumber().fail_fast().run(\"f\").await; W::run(\"g\").await;");
     package.write("Cargo.toml", MANIFEST.replace("edition", "rust-version = \"1.80\"\nedition"));

@@ -39,6 +39,7 @@ fn port_and_build(package: &Package) -> Ran {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn tags_on_the_command_line_still_replace_a_filter() {
     let run = r#"filter_run("f", |_, _, s| !s.tags.iter().any(|t| t == "slow"))"#;
     let steps = UNDER_LIBTEST.replace(r#"run("plain.feature")"#, run);
@@ -59,12 +60,14 @@ fn tags_on_the_command_line_still_replace_a_filter() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_compile_error_is_not_taken_for_an_undefined_step() {
     let broken = port_and_build(&buildable("broken", "fn main() { missing() }")).exits(1).says("do not compile yet");
     assert!(!broken.stderr.contains("undefined step"), "{}", broken.stderr);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn each_step_gets_the_values_that_it_got_before() {
     let package = buildable("desk", include_str!("steps.rs.txt"));
     package.write("features/desk.feature", include_str!("desk.feature.txt"));
