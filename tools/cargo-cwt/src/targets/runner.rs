@@ -45,7 +45,9 @@ impl Quoting {
 /// The words that come before `program` in its command, which are none without a runner.
 /// `None` means that cargo has `printed` no command for it.
 pub fn runner_of(program: &str, printed: &str, quoting: Quoting) -> Option<Vec<String>> {
-    let commands = printed.split("Executable `").skip(1).filter_map(|rest| Some(rest.rsplit_once('`')?.0));
+    // A runner's own words may have backticks, so any of them may be the one that ends the command.
+    let rests = printed.split("Executable `").skip(1);
+    let commands = rests.flat_map(|rest| rest.match_indices('`').map(|(end, _)| &rest[..end]));
     for command in commands {
         if command == program {
             return Some(Vec::new());
@@ -71,7 +73,8 @@ mod tests {
     use super::*;
 
     fn runner(program: &str, command: &str, quoting: Quoting) -> Option<Vec<String>> {
-        let printed = format!("    Finished `test` profile\n  Executable `/t/other`\n  Executable `{command}`\n");
+        let printed =
+            format!("    Finished `test` profile\n  Executable `/t/other`\n  Executable `{command}`\nnote: `x`\n");
         runner_of(program, &printed, quoting)
     }
 
