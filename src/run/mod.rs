@@ -48,8 +48,8 @@ const SLOW: Duration = Duration::from_secs(60);
 
 /// How many scenarios may be in flight while some of them sleep, unless the user has given a number of threads.
 const MOST_IN_FLIGHT: usize = 64;
-/// How many files this process may have open for each worker process, while that is being started.
-const FILES_PER_WORKER: usize = 12;
+/// How many files a scenario in flight may have open, or its worker process may need here while it is being started.
+const FILES_PER_SCENARIO: usize = 16;
 
 /// The definitions of a run, and where they were asked for.
 pub struct Glue {
@@ -182,12 +182,9 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
     let has_set_up_per_worker =
         options.isolate && (has_run_hooks || libraries.iter().any(|library| library.has_per_process_fixtures()));
     let threads = options.thread_count();
-    let limit = match () {
-        () if options.threads.is_some() || has_set_up_per_worker => threads,
-        () if options.isolate => {
-            threads.max(MOST_IN_FLIGHT.min(cwt_os::platform::most_open_files() / FILES_PER_WORKER))
-        }
-        () => threads.max(MOST_IN_FLIGHT),
+    let limit = match options.threads.is_some() || has_set_up_per_worker {
+        true => threads,
+        false => threads.max(MOST_IN_FLIGHT.min(cwt_os::platform::raise_open_files_limit() / FILES_PER_SCENARIO)),
     };
     let most_in_flight = plan.tests.iter().filter(|test| !test.is_ignored).take(limit).count().max(1);
     Settings {

@@ -41,13 +41,9 @@ fn interruption(more: &str) -> Detail {
     Detail::new(Cause::Interrupted, format!("the run was interrupted{more}"))
 }
 
-/// `is_crowded` says whether more scenarios are awake than there are cores, as when many waits have ended together.
-fn timeout(limit: Duration, is_crowded: bool) -> Detail {
-    let advice = if is_crowded { CROWDED } else { "" };
-    Detail::new(Cause::Timeout, format!("timed out: the scenario's limit is {} s{advice}", limit.as_secs_f64()))
+fn timeout(limit: Duration) -> Detail {
+    Detail::new(Cause::Timeout, format!("timed out: the scenario's limit is {} s", limit.as_secs_f64()))
 }
-
-const CROWDED: &str = "\nMore scenarios were at work than there are cores. `--test-threads N` runs fewer at a time.";
 
 const BLOCKED: &str = "\nIts thread is blocked, so it is abandoned, and its state is not dropped.";
 
@@ -169,12 +165,7 @@ impl Dispatcher {
         }
     }
 
-    fn is_crowded(&self) -> bool {
-        self.schedule.running() > self.settings.most_awake + self.asleep
-    }
-
     fn enforce_time_limit(&mut self, id: WorkerId) {
-        let is_crowded = self.is_crowded();
         let Some(worker) = self.pool.worker(id) else { return };
         let (host, Some(assignment)) = (worker.host, &mut worker.assignment) else { return };
         let Some(limit) = assignment.position().and_then(|position| self.plan.tests[position].policy.timeout) else {
@@ -184,7 +175,7 @@ impl Dispatcher {
         let Some((cancellation, reason)) = &assignment.timed_out else {
             if taken > limit {
                 let cancellation = Cancellation { at: taken, actions_then: assignment.attempt.actions.len() };
-                let reason = timeout(limit, is_crowded && !assignment.is_asleep);
+                let reason = timeout(limit);
                 assignment.timed_out = Some((cancellation, reason.clone()));
                 self.outbox.send(host, Request::Cancel(id, reason));
             }
@@ -221,7 +212,7 @@ impl Dispatcher {
         let Assignment { attempt, waited, .. } = assignment;
         let deadline = (attempt.started + *waited).saturating_add(limit);
         if attempt.ended > deadline && !attempt.actions.iter().any(|result| result.outcome.was_cut_short()) {
-            attempt.judge(Status::Failed, timeout(limit, self.is_crowded()));
+            attempt.judge(Status::Failed, timeout(limit));
         }
     }
 }

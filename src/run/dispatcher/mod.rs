@@ -6,8 +6,10 @@
 mod deadlines;
 mod features;
 mod outbox;
+mod overlap;
 mod pool;
 mod schedule;
+mod settings;
 #[cfg(test)]
 mod simulation;
 mod suites;
@@ -28,26 +30,11 @@ use cwt_results::record::Attempt;
 use self::features::Features;
 pub use self::outbox::Command;
 use self::outbox::Outbox;
+use self::overlap::Overlap;
 use self::pool::{HostState, Job, Pool, Work};
 use self::schedule::Schedule;
+pub use self::settings::Settings;
 use super::protocol::{Death, HostId, Reply};
-
-#[derive(Debug, Clone)]
-pub struct Settings {
-    /// No scenario starts while this many are awake. One that waits in an async function is asleep, and needs no core.
-    pub most_awake: usize,
-    /// How many scenarios may run at a time, awake or asleep. Workers are started only as they are needed.
-    pub most_in_flight: usize,
-    /// Whether each worker has a process of its own.
-    pub is_isolated: bool,
-    /// Whether each step is shown before the next starts, so that what steps print falls in place.
-    pub is_in_lockstep: bool,
-    pub has_feature_fixtures: bool,
-    pub is_dry_run: bool,
-    pub fail_fast: bool,
-    /// How long an action may take before it is named.
-    pub slow: Duration,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Signal {
@@ -110,6 +97,7 @@ pub struct Dispatcher {
     ready: VecDeque<Job>,
     /// How many of the running scenarios are asleep.
     asleep: usize,
+    overlap: Overlap,
     pool: Pool,
     features: Features,
     signals: deadlines::Signals,
@@ -125,6 +113,7 @@ impl Dispatcher {
         let order = if plan.is_broken { Vec::new() } else { order };
         Self {
             features: if settings.has_feature_fixtures { Features::of(&plan) } else { Features::default() },
+            overlap: Overlap::new(&settings),
             settings,
             now: Duration::ZERO,
             suite: 0,
@@ -269,6 +258,9 @@ impl Dispatcher {
     /// The jobs that wait for a worker and may no longer start end as they are.
     fn slow_suite_to(&mut self, pace: Pace) {
         self.pace = self.pace.max(pace);
+        if self.pace == Pace::Nothing {
+            self.ready.extend(self.overlap.take_all());
+        }
         for job in std::mem::take(&mut self.ready) {
             if self.pace == Pace::OnlyRetries && !job.attempts.is_empty() {
                 self.ready.push_back(job);
@@ -308,6 +300,7 @@ impl Dispatcher {
         for (_, detail) in std::mem::take(&mut self.strays) {
             self.ledger.faults.push(Fault::Stray(detail));
         }
+        self.ledger.notes.extend(self.overlap.note());
         self.outbox.flush();
         self.phase = Phase::Finished;
     }

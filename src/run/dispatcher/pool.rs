@@ -16,6 +16,16 @@ pub struct Job {
     pub position: usize,
     /// The tries that have ended.
     pub attempts: Vec<Attempt>,
+    /// How often it has been started again for having run out of time in a crowd. That uses up no retry.
+    pub reruns: u32,
+    /// Whether its current try is one of those.
+    pub is_in_rerun: bool,
+}
+
+impl Job {
+    pub fn new(position: usize) -> Self {
+        Self { position, attempts: Vec::new(), reruns: 0, is_in_rerun: false }
+    }
 }
 
 pub enum Work {

@@ -16,19 +16,25 @@ use crate::run::protocol::{Death, HostId, Request, Task, TaskState, WorkerId};
 
 impl Dispatcher {
     pub(super) fn start_scenarios(&mut self) {
+        while let Some((job, attempt)) = self.overlap.next_given_up() {
+            self.count_try(job, attempt);
+        }
         self.close_due_features();
+        while let Some(job) = self.overlap.next_rerun(self.schedule.running()) {
+            self.ready.push_back(job);
+        }
         while matches!(self.pace, Pace::Everything)
-            && self.schedule.running() < self.settings.most_in_flight.min(self.settings.most_awake + self.asleep)
+            && self.schedule.running() < self.overlap.limit().min(self.settings.most_awake + self.asleep)
             && !self.outbox.is_full()
             && let Some(position) = self.schedule.take()
         {
-            let (job, test) = (Job { position, attempts: Vec::new() }, &self.plan.tests[position]);
+            let (job, test) = (Job::new(position), &self.plan.tests[position]);
             if test.is_ignored {
                 self.end_job(job);
             } else if self.settings.is_dry_run {
                 let mut attempt = Attempt::new(self.now);
                 attempt.skip_rest(self.plan.case(test), self.now);
-                self.end_try(job, attempt);
+                self.count_try(job, attempt);
             } else {
                 self.ready.push_back(job);
             }
@@ -59,7 +65,7 @@ impl Dispatcher {
             Work::Open => Task::Open,
             Work::CloseFeature { file, .. } => Task::CloseFeature(Arc::clone(&self.plan.files[*file].source.path)),
             Work::Close => Task::Close,
-            Work::Scenario(Job { position, attempts }) => {
+            Work::Scenario(Job { position, attempts, .. }) => {
                 attempt.number = attempts.len() as u32;
                 if attempts.is_empty() {
                     self.outbox.report(RunEvent::Started(*position));
@@ -161,11 +167,21 @@ impl Dispatcher {
         self.outbox.report(RunEvent::RunHooks { suite: self.suite, hooks: attempt });
     }
 
-    fn end_try(&mut self, mut job: Job, mut attempt: Attempt) {
+    fn end_try(&mut self, job: Job, attempt: Attempt) {
+        let ended = match self.pace {
+            Pace::Nothing => Some((job, attempt)),
+            _ => self.overlap.end_try(job, attempt, self.schedule.running(), self.now, &self.plan),
+        };
+        if let Some((job, attempt)) = ended {
+            self.count_try(job, attempt);
+        }
+    }
+
+    fn count_try(&mut self, mut job: Job, mut attempt: Attempt) {
         let test = &self.plan.tests[job.position];
         attempt.conclude(self.plan.case(test), test.policy.expected_failure.as_deref());
         let is_retried = matches!(attempt.status, Status::Failed)
-            && attempt.number < test.policy.retries
+            && attempt.number - job.reruns < test.policy.retries
             && self.pace != Pace::Nothing;
         if is_retried && self.settings.is_in_lockstep {
             self.outbox.report(RunEvent::Retrying { position: job.position, failed: attempt.clone() });
@@ -175,7 +191,9 @@ impl Dispatcher {
         if is_retried { self.ready.push_front(job) } else { self.end_job(job) }
     }
 
-    pub(super) fn end_job(&mut self, Job { position, attempts }: Job) {
+    pub(super) fn end_job(&mut self, job: Job) {
+        self.overlap.forget(&job);
+        let Job { position, attempts, .. } = job;
         let stops = self.settings.fail_fast && attempts.last().is_some_and(|last| last.status.is_failure());
         self.record(position, attempts);
         self.release(position);

@@ -67,6 +67,22 @@ fn have_started(count: usize) {
     assert!(started() >= count);
 }
 
+#[step("more than {int} soon have started", within = 1)]
+fn more_have_started(count: usize) {
+    assert!(started() > count);
+}
+
+#[step("I hold {int} files for {int} ms")]
+async fn holds_files(count: usize, millis: u64) {
+    let _files: Vec<_> = (0..count).map(|_| std::fs::File::open("journal").unwrap()).collect();
+    sleeps(millis).await;
+}
+
+#[step("a step that fails")]
+fn fails() {
+    panic!("on purpose");
+}
+
 #[step("a step that passes")]
 fn passes() {}
 

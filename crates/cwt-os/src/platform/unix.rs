@@ -51,10 +51,11 @@ fn replace(stream: &impl AsFd, substitute: &impl AsFd) -> io::Result<File> {
     }
 }
 
-/// How many files the process may have open at once.
-pub fn most_open_files() -> usize {
-    // SAFETY: it takes a number and gives one, which is -1 if there is no limit.
-    usize::try_from(unsafe { libc::sysconf(libc::_SC_OPEN_MAX) }).unwrap_or(usize::MAX)
+/// Lets the process have many files open at once, as far as the hard limit allows, and gives the limit.
+pub fn raise_open_files_limit() -> usize {
+    // macOS starts with 256, and allows this many.
+    const WANTED: u64 = 10_240;
+    rlimit::increase_nofile_limit(WANTED).map_or(0, |limit| usize::try_from(limit).unwrap_or(usize::MAX))
 }
 
 /// Makes a new file readable by its owner alone.

@@ -80,10 +80,8 @@ fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitut
     if is_done { Ok(real.into()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// How many files the process may have open at once.
-///
-/// A process may have millions of handles.
-pub fn most_open_files() -> usize {
+/// Gives how many files the process may have open at once. It may have millions of handles.
+pub fn raise_open_files_limit() -> usize {
     usize::MAX
 }
 

@@ -121,6 +121,11 @@ impl Truth {
         })
     }
 
+    /// Whether it may run out of time while more scenarios are in flight than cores.
+    fn may_be_rerun(&self, test: &Test) -> bool {
+        self.has_slept && test.policy.timeout.is_some()
+    }
+
     fn own_time(&self, running: &Running) -> Duration {
         running.waiting_since.unwrap_or(self.now) - running.started - running.waited
     }
@@ -149,6 +154,8 @@ impl Truth {
             || self.is_winding_down
             || self.settings.fail_fast
             || self.stopped_suites.contains(&suite)
+            || (self.plan.tests.iter().zip(&self.tries))
+                .any(|(test, tries)| self.may_be_rerun(test) && tries.contains(&Status::Failed))
             || self.unread_batches.iter().sum::<usize>() > 1 << 20
             || self.running.values().any(|running| running.task == Task::Open);
         if !has_room || is_held_back {
@@ -250,7 +257,8 @@ impl Truth {
         if !self.tries[position].is_empty() && status == Status::Skipped {
             status = Status::Failed;
         }
-        let is_last = status != Status::Failed || self.tries[position].len() as u32 == test.policy.retries;
+        let is_last = status != Status::Failed
+            || (self.tries[position].len() as u32 == test.policy.retries && !self.may_be_rerun(test));
         self.is_winding_down |=
             self.settings.fail_fast && status.is_failure() && is_last && test.policy.expected_failure.is_none();
         self.tries[position].push(status);
@@ -373,7 +381,13 @@ impl Truth {
         match tries.last() {
             None => assert!(!self.is_winding_down, "a scenario starts after the run has stopped"),
             Some(last) => {
-                assert!(*last == Status::Failed && tries.len() as u32 <= test.policy.retries, "a needless retry")
+                let reruns = if self.may_be_rerun(test) { 2 } else { 0 };
+                assert!(
+                    *last == Status::Failed && tries.len() as u32 <= test.policy.retries + reruns,
+                    "a needless retry"
+                );
+                let is_crowded = self.running_tests().count() >= self.settings.most_awake;
+                assert!(!is_crowded || test.policy.retries > 0, "a rerun starts in a crowd");
             }
         }
         // One that waits for a worker process was taken when the lag was less.

@@ -27,10 +27,8 @@ fn peak(journal: &str, name: &str) -> usize {
 
 #[test]
 fn sixty_four_sleep_at_once_and_no_more() {
-    // A worker process needs a dozen open files, and macOS allows only 256.
-    let most_processes = cwt_os::platform::most_open_files() / 12;
-    for (mode, limit) in [("--test", 64), ("--isolate", most_processes.min(64))] {
-        let most = cores().max(limit);
+    let most = cores().max(64);
+    for mode in MODES {
         let project = copies(most + 10, &format!("A: I sleep until {most} have started; I sleep 50 ms"));
         run(&project, &[mode]).exits(0);
         assert_eq!(peak(&project.journal(), ""), most);
@@ -82,10 +80,10 @@ fn a_sleeping_scenario_keeps_its_locks() {
 
 #[test]
 fn the_time_limit_runs_while_a_scenario_sleeps_and_each_try_has_its_own() {
-    let project = copies(cores() + 2, "@timeout(0.1) A: I sleep for ever");
+    let project = copies(cores(), "@timeout(0.1) A: I sleep for ever");
     for mode in MODES {
         run(&project, &[mode, "--retry=1"]).exits(1).says("timed out").never_says("abandoned");
-        assert_eq!(project.journal().matches("-A").count(), 2 * (cores() + 2));
+        assert_eq!(project.journal().matches("-A").count(), 2 * cores());
     }
 }
 
@@ -103,20 +101,59 @@ fn no_worker_process_is_added_if_it_would_build_a_run_fixture() {
     assert!(project.journal().matches("server up").count() <= cores());
 }
 
+/// The scenarios all start, and each then waits. Only a rerun can make more than `count` have started.
+fn crowd(count: usize, tags: &str, wait: &str) -> Project {
+    copies(count, &format!("{tags} A: I sleep until {count} have started; {wait}"))
+}
+
 #[test]
-fn a_time_out_says_so_if_the_scenarios_had_too_few_cores() {
+fn a_scenario_that_runs_out_of_time_in_a_crowd_is_run_again_without_it() {
     let count = cores().min(62) + 2;
-    let crowd = copies(count, &format!("@timeout(3) A: I sleep until {count} have started; I block 600000 ms"));
-    run(&crowd, &[]).exits(1).says("More scenarios were at work than there are cores");
-    run(&copies(count, "@timeout(0.1) A: I sleep for ever"), &[]).exits(1).never_says("More scenarios");
+    for mode in MODES {
+        for (tags, wait) in [
+            ("", format!("more than {count} soon have started")),
+            ("@timeout(5)", format!("I sleep until {} have started", count + 1)),
+        ] {
+            let project = crowd(count, tags, &wait);
+            run(&project, &[mode, "--report=junit:out"])
+                .exits(0)
+                .says("flaky")
+                .warns("passed when run again with fewer");
+            assert!(project.read("out").contains("<flakyFailure"));
+        }
+    }
+}
+
+#[test]
+fn a_scenario_that_runs_out_of_time_without_the_crowd_too_fails_and_keeps_its_retries() {
+    let count = cores().min(62) + 2;
+    let project = crowd(count, "", "more than 9999 soon have started");
+    for (retries, tries) in [("--retry=0", 2), ("--retry=1", 3)] {
+        run(&project, &[retries]).exits(1).says(&format!("({count} failed)")).never_says("passed when run again");
+        assert_eq!(project.journal().matches("+A").count(), tries * count);
+    }
+}
+
+#[test]
+fn a_crowd_neither_excuses_an_expected_failure_nor_gives_another_failure_a_second_try() {
+    let count = cores().min(62) + 2;
+    let project = crowd(count, "@expect-fail", &format!("more than {count} soon have started"));
+    run(&project, &[]).exits(1).says("remove its `@expect-fail` tag");
+    let project = crowd(count, "", "a step that fails");
+    run(&project, &[]).exits(1);
+    assert_eq!(project.journal().matches("+A").count(), count);
 }
 
 #[test]
 #[cfg(unix)]
-fn no_more_worker_processes_are_added_than_the_limit_on_open_files_allows() {
-    let project = copies(64, "A: I sleep 500 ms");
-    let script = format!("ulimit -n {} && exec \"$0\" --isolate", 128.max(12 * cores()));
-    let mut shell = project.command_for("sh".as_ref());
-    let ran: Ran = shell.args(["-c", &script, crate::PROBE]).env("PROBE", "sleeping").output().unwrap().into();
-    ran.exits(0).says("64 Scenarios (64 passed)");
+fn a_low_limit_on_open_files_is_raised_or_else_lowers_the_overlap() {
+    let project = copies(64, "A: I hold 5 files for 300 ms");
+    for limit in ["-Sn", "-n"] {
+        let script = format!("ulimit {limit} {} && exec \"$0\" \"$@\"", 128.max(16 * cores()));
+        for mode in MODES {
+            let mut shell = project.command_for("sh".as_ref());
+            shell.args(["-c", &script, crate::PROBE, mode]).env("PROBE", "sleeping");
+            Ran::from(shell.output().unwrap()).exits(0).says("64 Scenarios (64 passed)");
+        }
+    }
 }
