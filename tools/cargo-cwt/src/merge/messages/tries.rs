@@ -132,7 +132,7 @@ fn detail(result: &Value) -> Option<Detail> {
     use Cause::*;
     let exception = &result["exception"];
     let message = exception["message"].as_str().or(result["message"].as_str()).or(exception["type"].as_str())?;
-    let causes = [Panic, Check, Comparison, Argument, Note, Timeout, Interrupted, Crash, Mismatch];
+    let causes = [Panic, Check, Comparison, Argument, SetUp, Note, Timeout, Interrupted, Crash, Mismatch];
     let cause = causes.into_iter().find(|cause| exception["type"] == cause.as_str()).unwrap_or(Error);
     let trace = exception["stackTrace"].as_str().unwrap_or_default();
     // cwt writes the message, then the place and the backtrace. Another Cucumber's trace is kept as it is.
