@@ -49,8 +49,8 @@ impl Engines {
         environment.hosting = Some(hosting);
         environment.continue_on_failure = execution.continue_on_failure;
         environment.is_updating = execution.update;
-        environment.tells_of_steps = cfg!(feature = "tracing") || execution.engine == EngineChoice::Both;
-        listener.into_iter().for_each(|listener| environment.tell_of_fixtures(listener));
+        environment.reports_steps = cfg!(feature = "tracing") || execution.engine == EngineChoice::Both;
+        listener.into_iter().for_each(|listener| environment.listen_to_fixtures(listener));
         Self { environment, execution, skipped_hooks: OnceLock::new() }
     }
 
@@ -99,7 +99,8 @@ impl Engines {
             Execution { engine, step_delay: None, .. } => return on(engine, first, sink),
             Execution { engine, .. } => return on(engine, first, &mut |event| self.delayed(event, sink)),
         }
-        let (mut vm, mut walker) = (Vec::new(), Vec::new());
+        let mut vm = Vec::new();
+        let mut walker = Vec::new();
         on(EngineChoice::Vm, first, &mut |event| {
             vm.push(event.clone());
             self.delayed(event, sink);
@@ -126,7 +127,8 @@ impl Engines {
 
     /// Runs a scenario on one engine, and leaves its state in the context.
     pub fn play(&self, script: Script<'_>, engine: EngineChoice, context: &mut Context<'_>) {
-        let (Script { document, program, hooks, .. }, line) = (script, script.case.header.location.line);
+        let Script { document, program, hooks, .. } = script;
+        let line = script.case.header.location.line;
         let write = &|line: &str| _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
         match engine {
             EngineChoice::TreeWalk => TreeWalker { document: off_the_clock(document), hooks }.run(line, context),
@@ -141,7 +143,7 @@ impl Engines {
         let _subscriber = crate::traces::lend_subscriber();
         let statuses = self.run_hooks(before_all, interrupt, sink);
         let skipped = before_all.iter().zip(statuses).filter(|(_, status)| *status == Status::Skipped);
-        self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect::<Vec<_>>());
+        self.skipped_hooks.get_or_init(|| skipped.map(|(hook, _)| *hook).collect());
     }
 
     /// Drops what is left of the feature fixtures, runs the `#[after_all]` hooks, and drops the run fixtures.

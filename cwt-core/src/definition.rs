@@ -109,7 +109,8 @@ pub type SourceKey = (Place, &'static str, &'static str, &'static str);
 impl StepDefinition {
     /// Orders definitions by where they are written, and those in one place by what they say.
     pub fn source_order(&self, other: &Self) -> Ordering {
-        let (own, its) = (&self.function.place, &other.function.place);
+        let own = &self.function.place;
+        let its = &other.function.place;
         // Every run sorts all the steps, unoptimized, and two in one file nearly always share the bytes of its name.
         if std::ptr::eq(own.file, its.file) && own.line != its.line {
             return if own.line < its.line { Ordering::Less } else { Ordering::Greater };

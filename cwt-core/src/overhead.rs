@@ -13,7 +13,7 @@ pub trait Timekeeper {
 }
 
 thread_local! {
-    /// Nothing while it is stopped.
+    /// `None` while it is stopped.
     static TIMEKEEPER: Cell<Option<Rc<dyn Timekeeper>>> = const { Cell::new(None) };
 }
 

@@ -43,7 +43,7 @@ impl Source {
         Text { whole: Arc::clone(&self.text), start: start as u32, end: (start + part.len()) as u32 }
     }
 
-    /// The line with this number, or nothing past the end.
+    /// The line with this number, or an empty one past the end.
     pub fn line(&self, number: u32) -> &str {
         self.text[self.line_start(number)..].lines().next().unwrap_or_default()
     }

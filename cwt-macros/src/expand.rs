@@ -45,7 +45,9 @@ impl Expander {
 
     /// The `Function` record.
     pub fn function(&self, function: &ItemFn) -> TokenStream {
-        let (private, place, name) = (self.private(), self.place(), function.sig.ident.to_string());
+        let private = self.private();
+        let place = self.place();
+        let name = function.sig.ident.to_string();
         quote!(#private::Function { name: #name, place: #place })
     }
 
@@ -69,7 +71,8 @@ impl Expander {
     ) -> TokenStream {
         self.closure(parameters, 0, |arguments| {
             let returned = returned_name(function);
-            let (invocation, finish) = (self.invocation(function, arguments), finish(&returned));
+            let invocation = self.invocation(function, arguments);
+            let finish = finish(&returned);
             quote!(let #returned = #invocation?; #finish)
         })
     }
@@ -117,13 +120,16 @@ impl Expander {
                 },
             })
             .collect();
-        let (statements, finish) = (fetched.statements, finish(&arguments));
+        let statements = fetched.statements;
+        let finish = finish(&arguments);
         quote!(|#call| { #(#statements)* #finish })
     }
 
     /// Calls the function. The value is a `Result`, since an async function may be cut short.
     fn invocation(&self, function: &ItemFn, arguments: &[TokenStream]) -> TokenStream {
-        let (private, call, name) = (self.private(), &self.call, &function.sig.ident);
+        let private = self.private();
+        let call = &self.call;
+        let name = &function.sig.ident;
         match function.sig.asyncness {
             Some(_) => quote!(#call.block_on(::core::pin::pin!(#name(#(#arguments),*)))),
             None => quote!(#private::returned(#name(#(#arguments),*))),
@@ -136,8 +142,10 @@ impl Expander {
         if matches!(function.sig.output, ReturnType::Default) {
             return invocation;
         }
-        let (private, returned) = (self.private(), returned_name(function));
-        let (at_return, result) = (self.private_at(returned.span()), Ident::new("__result", Span::mixed_site()));
+        let private = self.private();
+        let returned = returned_name(function);
+        let at_return = self.private_at(returned.span());
+        let result = Ident::new("__result", Span::mixed_site());
         let as_result = quote_spanned!(returned.span()=> #at_return::Verdict::as_result(#returned));
         quote! {
             let #returned = #invocation;
@@ -148,7 +156,9 @@ impl Expander {
 
     /// A `Callable` that leaves the fetching of arguments to the library, if that has one for these parameters.
     fn direct_callable(&self, function: &ItemFn, parameters: &[Parameter<'_>]) -> Option<TokenStream> {
-        let (private, call, signature) = (self.private(), &self.call, &function.sig);
+        let private = self.private();
+        let call = &self.call;
+        let signature = &function.sig;
         if !signature.generics.params.is_empty() || !(1..=6).contains(&parameters.len()) {
             return None;
         }
@@ -167,11 +177,13 @@ impl Expander {
             quote!(#private::direct::#name::<#(#private::direct::#kinds),*>)
         };
         if signature.asyncness.is_none() && signature.abi.is_none() && matches!(signature.output, ReturnType::Default) {
-            let (plain, name) = (callable("Plain"), &signature.ident);
+            let plain = callable("Plain");
+            let name = &signature.ident;
             return Some(quote!(&#plain(#name)));
         }
         let arguments: Vec<_> = (0..kinds.len()).map(|position| argument_name(position).into_token_stream()).collect();
-        let (adapted, ending) = (callable("Adapted"), self.ending(function, &arguments));
+        let adapted = callable("Adapted");
+        let ending = self.ending(function, &arguments);
         let types = parameters.iter().map(|parameter| parameter.written);
         // A function compiles faster than a closure.
         Some(quote!(&#adapted({
@@ -193,7 +205,8 @@ impl Expander {
             (None, true) => fetched.borrowed(quote!(#call.optional_text(#position)), false, true),
             (Some(target), is_optional) => {
                 let method = if is_optional { quote!(optional_capture) } else { quote!(capture) };
-                let (private, describe) = (self.private(), self.describe_parse_error(target));
+                let private = self.private();
+                let describe = self.describe_parse_error(target);
                 fetched.value(
                     self.or_return(&quote!(<#target as #private::Parsable<_>>::#method(#call, #position, #describe))),
                 )

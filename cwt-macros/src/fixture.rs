@@ -11,7 +11,8 @@ use crate::signature;
 
 pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     const EXPECTED: &str = "a fixture takes `scope = run`, `scope = feature` or `scope = scenario`";
-    let (mut scope, mut hosted) = (None::<TokenTree>, None);
+    let mut scope = None::<TokenTree>;
+    let mut hosted = None;
     let options = syn::meta::parser(|option| {
         if option.path.is_ident("scope") {
             set_once(&mut scope, &option)
@@ -66,10 +67,13 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
 
     let expander = Expander::new();
     let private = expander.private();
-    let (is_shared, variant) = (variant != "Scenario" && hosted.is_none(), format_ident!("{variant}"));
+    let is_shared = variant != "Scenario" && hosted.is_none();
+    let variant = format_ident!("{variant}");
     let body = expander.fixture_body(function, &parameters, |returned| {
-        let (describe, span) = (expander.describe_error(), product.span());
-        let (at_product, built) = (expander.private_at(span), Ident::new("cwt_built", span));
+        let describe = expander.describe_error();
+        let span = product.span();
+        let at_product = expander.private_at(span);
+        let built = Ident::new("cwt_built", span);
         let wrap = if is_shared {
             quote_spanned!(span=> #at_product::Shareable::shared(#built))
         } else {
@@ -80,7 +84,8 @@ pub fn register(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream
             ::core::result::Result::Ok(#wrap)
         }
     });
-    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    let record = expander.function(function);
+    let needs = expander.needs(&parameters);
     if hosted.is_some() {
         let returned =
             quote_spanned!(product.span()=> { use #private::Infallibly as _; <#private::Built<#product>>::TYPE });

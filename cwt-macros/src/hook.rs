@@ -14,7 +14,9 @@ pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result
     if let Ok(bare) = syn::parse2::<LitStr>(arguments.clone()) {
         return Err(Error::new_spanned(bare, EXPECTED));
     }
-    let (mut tags, mut name, mut order) = (None::<LitStr>, None::<LitStr>, None::<Expr>);
+    let mut tags = None::<LitStr>;
+    let mut name = None::<LitStr>;
+    let mut order = None::<Expr>;
     let options = syn::meta::parser(|option| match option.path.get_ident() {
         Some(key) if key == "tags" => set_once(&mut tags, &option),
         Some(key) if key == "name" => set_once(&mut name, &option),
@@ -29,9 +31,13 @@ pub fn register(kind: &str, arguments: TokenStream, function: &ItemFn) -> Result
     let parameters = signature::references_only(function, "a hook")?;
 
     let expander = Expander::new();
-    let (private, kind) = (expander.private(), Ident::new(kind, Span::call_site()));
-    let (tags, name, order) = (optional(tags), optional(name), order.map_or(quote!(0), |order| quote!(#order)));
-    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    let private = expander.private();
+    let kind = Ident::new(kind, Span::call_site());
+    let tags = optional(tags);
+    let name = optional(name);
+    let order = order.map_or(quote!(0), |order| quote!(#order));
+    let record = expander.function(function);
+    let needs = expander.needs(&parameters);
     let body = expander.callable(function, &parameters, 0);
     Ok(expander.submit(&quote!(HookFunction {
         definition: #private::HookDefinition {

@@ -25,7 +25,9 @@ pub fn foreign(input: TokenStream) -> Result<TokenStream> {
 
 fn register(DeclaredParameter { target, name, regex, description, .. }: &DeclaredParameter) -> TokenStream {
     let expander = Expander::new();
-    let (private, place, type_name) = (expander.private(), expander.place(), spelling(target));
+    let private = expander.private();
+    let place = expander.place();
+    let type_name = spelling(target);
     expander.submit(&quote!(ParameterType {
         name: #name,
         regex: #regex,
@@ -56,7 +58,8 @@ fn from_words(ident: &Ident, data: &DataEnum, words: &[String]) -> TokenStream {
 /// A `Deserialize` that reads the type as step text does.
 fn from_cell(ident: &Ident, DeclaredParameter { name, regex, words, .. }: &DeclaredParameter) -> TokenStream {
     let expander = Expander::new();
-    let (private, describe) = (expander.private(), expander.describe_error());
+    let private = expander.private();
+    let describe = expander.describe_error();
     let read = match words {
         Some(words) => quote!(#private::cell::read_variant(__cell, &[#(#words),*])),
         None => quote! {

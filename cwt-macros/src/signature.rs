@@ -103,7 +103,8 @@ fn classify(written: &Type) -> Result<Kind<'_>> {
             });
         }
     };
-    let (target, is_mutable) = (bare(&reference.elem), reference.mutability.is_some());
+    let target = bare(&reference.elem);
+    let is_mutable = reference.mutability.is_some();
     if let Some(lifetime) = reference.lifetime.as_ref().filter(|lifetime| lifetime.ident == "static") {
         return Err(Error::new_spanned(lifetime, "this is lent only for the call: leave out `'static`"));
     }

@@ -23,14 +23,18 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
         optional(keyword.map(|name| Ident::new(name, Span::call_site())).map(|name| quote!(#private::Keyword::#name)));
     let takes =
         |table| parameters.iter().any(|it| matches!(it.kind, Kind::Argument { is_table, .. } if is_table == table));
-    let (takes_table, takes_doc_string) = (takes(true), takes(false));
-    let (name, doc) = (&function.sig.ident, doc_comment(&function.attrs));
+    let takes_table = takes(true);
+    let takes_doc_string = takes(false);
+    let name = &function.sig.ident;
+    let doc = doc_comment(&function.attrs);
     let within = optional(within.map(|limit| {
-        let (seconds, nanos) = (limit.as_secs(), limit.subsec_nanos());
+        let seconds = limit.as_secs();
+        let nanos = limit.subsec_nanos();
         quote!(::core::time::Duration::new(#seconds, #nanos))
     }));
     let signature = parameters.iter().map(|parameter| spelling(parameter.written));
-    let (record, needs) = (expander.function(function), expander.needs(&parameters));
+    let record = expander.function(function);
+    let needs = expander.needs(&parameters);
     let body = expander.callable(function, &parameters, captures);
     Ok(expander.submit(&quote!(StepFunction {
         definition: #private::StepDefinition {

@@ -31,7 +31,8 @@ pub fn compare(vm: &[Event], walker: &[Event], table: &StepTable) -> Result<(), 
         let lines = events.get(agreed).map_or(vec!["(no more events)".to_owned()], |event| describe(event, table));
         [title.to_owned()].into_iter().chain(lines.iter().map(|line| one_line(line).into_owned())).collect::<Vec<_>>()
     };
-    let (left, right) = (side("vm", &vm), side("treewalk", &walker));
+    let left = side("vm", &vm);
+    let right = side("treewalk", &walker);
     let column = left.iter().map(|line| width(line)).max().unwrap_or_default();
     for row in 0..left.len().max(right.len()) {
         let [left, right] = [&left, &right].map(|lines| lines.get(row).map_or("", String::as_str));

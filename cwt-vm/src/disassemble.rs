@@ -46,7 +46,8 @@ impl Program {
 
     /// One instruction, after its offset and its source line.
     pub(crate) fn describe(&self, chunk: usize, offset: usize, table: &StepTable) -> String {
-        let (case, code) = (&self.cases[chunk], &*self.chunks[chunk]);
+        let case = &self.cases[chunk];
+        let code = &*self.chunks[chunk];
         let hook = |id: HookId| format!("{} at {}", table.hook(id).label(), table.hook(id).function.place);
         let step = |StepNumber(position)| {
             let position = position as usize;

@@ -152,15 +152,13 @@ impl Walk<'_, '_> {
     }
 
     fn expand(&self, step: &ast::Step, values: Values<'_>) -> Step {
-        let rows = step
-            .table
-            .iter()
-            .map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect::<Vec<_>>());
+        let rows = step.table.iter().map(|row| row.cells.iter().map(|cell| substitute(&cell.value, values)).collect());
         let lines = step.table.iter().map(|row| row.location.line);
-        let table = (!step.table.is_empty())
-            .then(|| table_at(rows.collect::<Vec<_>>(), Arc::clone(&self.header.path), lines.collect::<Vec<_>>()));
+        let table =
+            (!step.table.is_empty()).then(|| table_at(rows.collect(), Arc::clone(&self.header.path), lines.collect()));
         let doc_string = step.doc_string.as_ref().map(|doc| {
-            let (text, media_type) = (substitute(&doc.content, values), substitute(&doc.media_type, values));
+            let text = substitute(&doc.content, values);
+            let media_type = substitute(&doc.media_type, values);
             doc_string_at(text, media_type, Arc::clone(&self.header.path), doc.location.line)
         });
         step_at(step.location.line, step.keyword, substitute(&step.text, values).into(), table, doc_string)

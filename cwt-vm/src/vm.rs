@@ -51,7 +51,8 @@ struct Registers<'p> {
 impl Program {
     fn execute(&self, line: u32, context: &mut Context<'_>, trace: Option<&dyn Fn(&str)>) {
         let number = self.cases.partition_point(|case| case.header.location.line < line);
-        let (Case { header, steps, .. }, code) = (&self.cases[number], &*self.chunks[number]);
+        let Case { header, steps, .. } = &self.cases[number];
+        let code = &*self.chunks[number];
         context.enter(Arc::clone(header));
         let mut vm = Registers { next: 0, steps, step: None, outcome: Outcome::of(Status::Passed), halted: None };
         while vm.next < code.len() {

@@ -20,7 +20,7 @@ pub enum Activity {
 }
 
 pub struct Listener {
-    /// It is not told of a sleep that is over within this time.
+    /// A sleep that is over within this time is not reported.
     pub shortest: Duration,
     pub tell: Box<dyn Fn(Activity)>,
 }
@@ -64,7 +64,9 @@ pub fn pause(time: Duration) {
 ///
 /// A pending future is not always asleep. One that yields has woken itself already, and is polled again at once.
 pub fn noticed(mut future: Pin<&mut dyn Future<Output = ()>>) -> impl Future<Output = ()> {
-    let (shortest, mut alarm, mut sleep) = (shortest_told(), None::<(Arc<Alarm>, Waker)>, None);
+    let shortest = shortest_told();
+    let mut alarm = None::<(Arc<RecordingWaker>, Waker)>;
+    let mut sleep = None;
     poll_fn(move |context| {
         let Some(shortest) = shortest else { return future.as_mut().poll(context) };
         drop(sleep.take());
@@ -72,8 +74,10 @@ pub fn noticed(mut future: Pin<&mut dyn Future<Output = ()>>) -> impl Future<Out
             *lock(&alarm.has_rung) = false;
         }
         let (alarm, waker) = alarm.get_or_insert_with(|| {
-            let (executor, has_rung, ringing) = (context.waker().clone(), Mutex::new(false), Condvar::new());
-            let alarm = Arc::new(Alarm { executor, has_rung, ringing });
+            let executor = context.waker().clone();
+            let has_rung = Mutex::new(false);
+            let ringing = Condvar::new();
+            let alarm = Arc::new(RecordingWaker { executor, has_rung, ringing });
             (Arc::clone(&alarm), Waker::from(alarm))
         });
         let progress = future.as_mut().poll(&mut Context::from_waker(waker));
@@ -85,13 +89,13 @@ pub fn noticed(mut future: Pin<&mut dyn Future<Output = ()>>) -> impl Future<Out
 }
 
 /// A waker that passes each wake on to the executor, and remembers it.
-struct Alarm {
+struct RecordingWaker {
     executor: Waker,
     has_rung: Mutex<bool>,
     ringing: Condvar,
 }
 
-impl Alarm {
+impl RecordingWaker {
     fn rings_within(&self, time: Duration) -> bool {
         let has_rung = lock(&self.has_rung);
         if *has_rung || time.is_zero() {
@@ -101,7 +105,7 @@ impl Alarm {
     }
 }
 
-impl Wake for Alarm {
+impl Wake for RecordingWaker {
     fn wake(self: Arc<Self>) {
         *lock(&self.has_rung) = true;
         self.ringing.notify_one();
@@ -120,7 +124,7 @@ mod tests {
     use super::*;
     use crate::executor::ProcessExecutor;
 
-    /// What is told of a future that is pending three times. `wake` gets its waker each time.
+    /// What is reported for a future that is pending three times. `wake` gets its waker each time.
     fn told(shortest: Duration, wake: fn(&Waker)) -> Vec<Activity> {
         let (sender, told) = mpsc::channel();
         let thread = std::thread::spawn(move || {

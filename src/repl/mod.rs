@@ -83,7 +83,8 @@ fn save(argument: &str, scenario: &LiveScenario<'_>) -> Result<(), Diagnostic> {
         .map(|(at, _)| at)
         .find(|at| is_feature_name(&argument[..*at]))
         .unwrap_or(argument.len());
-    let (path, name) = (&argument[..end], argument[end..].trim());
+    let path = &argument[..end];
+    let name = argument[end..].trim();
     if !path.to_lowercase().ends_with(".feature") {
         return Err(Diagnostic::error(":save needs the name of a .feature file")
             .help("as in `:save features/new.feature A name`"));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 pub const COMMANDS: [&str; 6] = [":steps", ":bytecode", ":save", ":reset", ":quit", ":help"];
 
-/// Shows a prompt and reads a line, or nothing at the end of the input.
+/// Shows a prompt and reads a line. `None` means the end of the input.
 pub type ReadLine = Box<dyn FnMut(&str) -> Option<String>>;
 
 pub fn say(text: &str) {

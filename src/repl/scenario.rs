@@ -144,7 +144,8 @@ impl<'a> LiveScenario<'a> {
 
     pub fn reset(&mut self) {
         self.end_scenario();
-        (self.passed, self.keyword) = (Vec::new(), None);
+        self.passed = Vec::new();
+        self.keyword = None;
         self.run_hooks(BEFORE);
         say("the state is new\n");
     }

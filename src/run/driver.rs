@@ -84,7 +84,9 @@ impl Driver {
     /// Keeps time on this thread until the run has finished.
     pub fn run(&self, dispatcher: Dispatcher, clock: Clock, start_host: StartHost, reports: Feed) -> Ledger {
         let (finished, has_finished) = channel();
-        let (termination, hosts, unsent) = (TerminationPoller::default(), Vec::new(), Vec::new());
+        let termination = TerminationPoller::default();
+        let hosts = Vec::new();
+        let unsent = Vec::new();
         *lock(&self.0.reports) = Some(reports);
         *lock(&self.0.run) = Some(ActiveRun { dispatcher, clock, termination, start_host, hosts, unsent, finished });
         loop {

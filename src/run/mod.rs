@@ -112,7 +112,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         execution: options.execution,
         before_all: run_hooks(suite, HookKind::BeforeAll),
         after_all: run_hooks(suite, HookKind::AfterAll),
-        tells_of_sleep: settings.most_in_flight > settings.most_awake,
+        reports_sleep: settings.most_in_flight > settings.most_awake,
         root: workspace.root.clone(),
         caller: glue.caller.to_owned(),
     };

@@ -16,7 +16,8 @@ use super::termination::unless_signalled;
 /// Waits for the scenario's turn, which lasts while the locks are held. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<Lock>> {
     let policy = &plan.tests.first().filter(|_| options.start.nextest_test().is_some() && !plan.is_broken)?.policy;
-    let (is_serial, locks) = (policy.is_serial, policy.locks.clone());
+    let is_serial = policy.is_serial;
+    let locks = policy.locks.clone();
     let is_needed = is_serial || !locks.is_empty();
     match unless_signalled(Duration::ZERO, &in_background(move || lock_files(is_serial, &locks)))? {
         Err(error) if is_needed => {

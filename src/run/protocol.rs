@@ -40,7 +40,7 @@ pub struct Setup {
     pub before_all: Vec<HookId>,
     pub after_all: Vec<HookId>,
     /// Whether workers reply with [`Reply::Activity`]. It is of no use if a sleep lets no other scenario start.
-    pub tells_of_sleep: bool,
+    pub reports_sleep: bool,
     /// The package's folder.
     pub root: PathBuf,
     /// The source file that has started the run.
@@ -86,7 +86,7 @@ pub enum Reply {
     /// What a worker has recorded since its last reply.
     Progress {
         worker: WorkerId,
-        news: Attempt,
+        progress: Attempt,
         state: TaskState,
     },
     /// A worker has begun to wait in an async function, or has ended that.
@@ -110,7 +110,7 @@ pub enum TaskState {
     Done,
 }
 
-/// A worker's [stopwatch](super::stopwatch) stands still, or goes on. It also stands until a task's first action.
+/// A worker's [stopwatch](super::stopwatch) pauses or resumes. It is also paused until a task's first action.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub enum Pause {
     Began,

@@ -27,7 +27,8 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn new(worker: WorkerId, reply: Replier) -> Self {
-        let (process, clock) = (std::process::id(), Cell::new(Clock::set(Duration::ZERO)));
+        let process = std::process::id();
+        let clock = Cell::new(Clock::set(Duration::ZERO));
         Self { worker, reply, process, clock, stopped_at: Cell::new(None), total: Cell::default() }
     }
 
@@ -52,7 +53,8 @@ impl Stopwatch {
     /// Says whether it was stopped.
     fn run_on(&self) -> bool {
         let Some(stopped_at) = self.stopped_at.take() else { return false };
-        let (length, mut clock) = (stopped_at.elapsed(), self.clock.get());
+        let length = stopped_at.elapsed();
+        let mut clock = self.clock.get();
         clock.set_at += length;
         self.clock.set(clock);
         self.total.set(self.total.get() + length);
@@ -73,7 +75,7 @@ impl Timekeeper for Stopwatch {
     }
 
     fn start(&self) {
-        // The telling is cwt's own work too, though too little of it to tell of.
+        // Sending the reply is cwt's own work too, so the clock starts after it.
         let so_far = self.stopped_at.get().map_or(Duration::ZERO, |at| at.elapsed());
         self.tell(Pause::Ended { total: self.total.get() + so_far });
         self.run_on();

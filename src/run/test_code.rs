@@ -25,7 +25,8 @@ pub struct TestCode {
 
 impl TestCode {
     pub fn new(library: Arc<Library>, setup: &Setup) -> Self {
-        let (root, caller) = (setup.root.clone(), setup.caller.clone());
+        let root = setup.root.clone();
+        let caller = setup.caller.clone();
         Self { library, root, caller, is_under_libtest: is_libtest_thread(), paths: OnceLock::new() }
     }
 

@@ -20,10 +20,10 @@ use super::test_code::TestCode;
 use crate::engines::{Engines, Script};
 use crate::executor::sleep;
 
-/// News of more bytes than this may take a while to get through a pipe.
+/// Progress of more bytes than this may take a while to get through a pipe.
 const BULKY: usize = 32 << 10;
 
-/// A worker process tells of no shorter sleep, since another process would take longer than that to start.
+/// A worker process reports no shorter sleep, since another process would take longer than that to start.
 const SHORTEST_ISOLATED_SLEEP: Duration = Duration::from_millis(2);
 
 /// Where a host finds the scenarios that it is asked to run.
@@ -31,7 +31,7 @@ pub trait Scripts: Send + Sync {
     fn with_script(&self, id: ScenarioId, run: &mut dyn FnMut(Script<'_>));
 }
 
-/// When a worker says how far it is.
+/// When a worker reports its progress.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reporting {
     /// Before each action, since that may be the last thing that its process does.
@@ -64,15 +64,15 @@ enum Order {
 struct Handle {
     orders: Sender<Order>,
     state: Arc<WorkerState>,
-    /// Whether its task is one that it tells of only when asked.
+    /// Whether its task is one whose progress it reports only when asked.
     is_silent: bool,
 }
 
 #[derive(Default)]
 struct WorkerState {
     interrupt: Interrupt,
-    /// What it has recorded and not told. Nothing between tasks.
-    news: Mutex<Option<Attempt>>,
+    /// What it has recorded and not reported. `None` between tasks.
+    progress: Mutex<Option<Attempt>>,
     /// The current folder before its scenario, if that is to be put back.
     folder: Mutex<Option<PathBuf>>,
 }
@@ -110,8 +110,7 @@ impl Threads {
     ) -> Self {
         let strays = watch_strays(Arc::clone(&library), &setup, Arc::clone(&reply));
         let announce = Arc::clone(&reply);
-        let listener =
-            move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect::<Vec<_>>()));
+        let listener = move |names: Vec<&str>| announce(Reply::Fixtures(names.into_iter().map(String::from).collect()));
         let engines = Engines::new(library, setup.execution, hosting, Some(Box::new(listener)));
         Self {
             shared: Arc::new(Shared { engines, setup, scripts, reply, reporting }),
@@ -155,23 +154,26 @@ impl Host for Threads {
     fn collect(&mut self) -> Vec<Reply> {
         let progress = |id| {
             let handle = self.handle(id).filter(|handle| handle.is_silent)?;
-            let news = lock(&handle.state.news).as_mut()?.take_news();
-            Some(Reply::Progress { worker: id, news, state: TaskState::Running })
+            let progress = lock(&handle.state.progress).as_mut()?.take_progress();
+            Some(Reply::Progress { worker: id, progress, state: TaskState::Running })
         };
         (0..self.workers.len()).map(WorkerId).filter_map(progress).collect()
     }
 }
 
 fn spawn(id: WorkerId, shared: &Arc<Shared>) -> Handle {
-    let ((sender, orders), state) = (channel(), Arc::<WorkerState>::default());
-    let (own_shared, own_state) = (Arc::clone(shared), Arc::clone(&state));
+    let (sender, orders) = channel();
+    let state = Arc::<WorkerState>::default();
+    let own_shared = Arc::clone(shared);
+    let own_state = Arc::clone(&state);
     let work = move || {
         let stopwatch = Rc::new(Stopwatch::new(id, Arc::clone(&own_shared.reply)));
         overhead::keep_time_with(Rc::clone(&stopwatch) as _);
         Worker { id, shared: own_shared, state: own_state, orders, stopwatch }.work();
     };
     let builder = crate::executor::thread(format!("cwt-{}", id.0));
-    let (thread, reply) = (builder.spawn(work), Arc::clone(&shared.reply));
+    let thread = builder.spawn(work);
+    let reply = Arc::clone(&shared.reply);
     // A thread that ends in the middle of a task would leave the run waiting for ever. Joining one
     // that was ended from outside, as some systems do after a stack overflow, panics.
     std::thread::spawn(move || match thread.map(|thread| catch_unwind(AssertUnwindSafe(|| thread.join()))) {
@@ -194,9 +196,10 @@ struct Worker {
 
 impl Worker {
     fn work(&self) {
-        let (Shared { engines, setup, scripts, .. }, interrupt) = (&*self.shared, &self.state.interrupt);
-        if setup.tells_of_sleep {
-            self.tell_of_sleep();
+        let Shared { engines, setup, scripts, .. } = &*self.shared;
+        let interrupt = &self.state.interrupt;
+        if setup.reports_sleep {
+            self.report_sleep();
         }
         while let Ok(Order::Start(task, now)) = self.orders.recv() {
             self.stopwatch.reset(now);
@@ -218,8 +221,9 @@ impl Worker {
         }
     }
 
-    fn tell_of_sleep(&self) {
-        let (id, reply) = (self.id, Arc::clone(&self.shared.reply));
+    fn report_sleep(&self) {
+        let id = self.id;
+        let reply = Arc::clone(&self.shared.reply);
         let shortest =
             if self.shared.reporting == Reporting::WhenAsked { Duration::ZERO } else { SHORTEST_ISOLATED_SLEEP };
         sleep::listen(sleep::Listener { shortest, tell: Box::new(move |now| reply(Reply::Activity(id, now))) });
@@ -227,10 +231,10 @@ impl Worker {
 
     /// Records a task that is expected to have this many actions, and replies.
     fn perform(&self, now: Duration, actions: usize, is_in_lockstep: bool, task: impl FnOnce(&mut dyn FnMut(Event))) {
-        let tells_each_start = is_in_lockstep || self.shared.reporting == Reporting::Eagerly;
+        let reports_each_start = is_in_lockstep || self.shared.reporting == Reporting::Eagerly;
         let mut attempt = Attempt::new(now);
         attempt.actions.reserve_exact(actions);
-        *lock(&self.state.news) = Some(attempt);
+        *lock(&self.state.progress) = Some(attempt);
         task(&mut |event| {
             if event.restates_plan() {
                 return;
@@ -239,43 +243,43 @@ impl Worker {
             if is_start {
                 self.stopwatch.begin_action();
             }
-            if let Some(news) = &mut *lock(&self.state.news) {
-                news.record(event, &self.stopwatch.clock());
+            if let Some(progress) = &mut *lock(&self.state.progress) {
+                progress.record(event, &self.stopwatch.clock());
             }
-            if is_start && tells_each_start {
-                self.tell_start(is_in_lockstep);
+            if is_start && reports_each_start {
+                self.report_start(is_in_lockstep);
             }
         });
-        let news = lock(&self.state.news).take();
-        if self.is_bulky(news.as_ref()) {
+        let progress = lock(&self.state.progress).take();
+        if self.is_bulky(progress.as_ref()) {
             self.stopwatch.stop();
         }
-        self.tell(news, TaskState::Done);
+        self.report(progress, TaskState::Done);
     }
 
-    fn tell_start(&self, is_in_lockstep: bool) {
-        let news = lock(&self.state.news).as_mut().map(Attempt::take_news);
+    fn report_start(&self, is_in_lockstep: bool) {
+        let progress = lock(&self.state.progress).as_mut().map(Attempt::take_progress);
         if is_in_lockstep {
-            self.tell(news, TaskState::Waiting);
+            self.report(progress, TaskState::Waiting);
             let _ = recv_soon(&self.orders).or_else(|| self.orders.recv().ok());
-        } else if self.is_bulky(news.as_ref()) {
-            overhead::off_the_clock(|| self.tell(news, TaskState::Running));
+        } else if self.is_bulky(progress.as_ref()) {
+            overhead::off_the_clock(|| self.report(progress, TaskState::Running));
         } else {
-            self.tell(news, TaskState::Running);
+            self.report(progress, TaskState::Running);
         }
-        // The telling is no part of the action's time.
-        if let Some(running) = lock(&self.state.news).as_mut().and_then(|news| news.running.as_mut()) {
+        // Reporting is no part of the action's time.
+        if let Some(running) = lock(&self.state.progress).as_mut().and_then(|progress| progress.running.as_mut()) {
             running.started = self.stopwatch.clock().now();
         }
     }
 
-    fn is_bulky(&self, news: Option<&Attempt>) -> bool {
-        matches!((self.shared.reporting, news), (Reporting::Eagerly, Some(news)) if news.weight() > BULKY)
+    fn is_bulky(&self, progress: Option<&Attempt>) -> bool {
+        matches!((self.shared.reporting, progress), (Reporting::Eagerly, Some(progress)) if progress.weight() > BULKY)
     }
 
-    fn tell(&self, news: Option<Attempt>, state: TaskState) {
-        if let Some(news) = news {
-            (self.shared.reply)(Reply::Progress { worker: self.id, news, state });
+    fn report(&self, progress: Option<Attempt>, state: TaskState) {
+        if let Some(progress) = progress {
+            (self.shared.reply)(Reply::Progress { worker: self.id, progress, state });
         }
     }
 }

@@ -15,7 +15,9 @@ use crate::swap::Swap;
 /// A sink that follows a scenario's events on their way to `sink`, and keeps a span open for each action.
 pub fn with_spans(table: &StepTable, sink: &mut dyn FnMut(Event)) -> impl FnMut(Event) {
     subscriber::install();
-    let (mut path, mut line, mut running) = (Arc::<str>::default(), 0, None);
+    let mut path = Arc::<str>::default();
+    let mut line = 0;
+    let mut running = None;
     move |event| {
         match &event {
             Event::Entered(header) => path = Arc::clone(&header.path),

@@ -31,15 +31,22 @@ pub fn parse(source: &str) -> Result<Vec<Piece>, SyntaxError> {
 
 /// The parser is slow when unoptimized, and most words are plain text, so it gets only the others.
 fn parse_by_words(source: &str) -> Result<Vec<Piece>, SyntaxError> {
-    let (bytes, mut pieces) = (source.as_bytes(), Vec::new());
-    let (mut parsed, mut word, mut at, mut depth, mut is_special) = (0, 0, 0, 0_i32, false);
+    let bytes = source.as_bytes();
+    let mut pieces = Vec::new();
+    let mut parsed = 0;
+    let mut word = 0;
+    let mut at = 0;
+    let mut depth = 0_i32;
+    let mut is_special = false;
     while at < bytes.len() {
         match bytes[at] {
             b' ' if depth == 0 && !is_special => word = at + 1,
             b' ' if depth == 0 => {
                 add(&mut pieces, Piece::Text(source[parsed..word].to_owned()));
                 add_word(&mut pieces, &source[word..at])?;
-                (parsed, word, is_special) = (at, at + 1, false);
+                parsed = at;
+                word = at + 1;
+                is_special = false;
             }
             b'\\' => (at, is_special) = (at + 1, true),
             b'(' | b'{' => (depth, is_special) = (depth + 1, true),

@@ -94,7 +94,9 @@ impl FromStr for TagExpression {
         let tokens = tokenize(source)?;
         let mut wants_operand = true;
         let is_empty = tokens.is_empty();
-        let (mut postfix, mut waiting, mut depth) = (Vec::new(), Vec::<Token>::new(), 0);
+        let mut postfix = Vec::new();
+        let mut waiting = Vec::<Token>::new();
+        let mut depth = 0;
         for token in tokens {
             let begins_operand = matches!(token, Token::Tag(_) | Token::Not | Token::Open);
             if begins_operand != wants_operand {

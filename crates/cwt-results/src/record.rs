@@ -97,7 +97,8 @@ impl Attempt {
 
     /// Records what `work` does on this thread.
     pub fn of(work: impl FnOnce(&mut dyn FnMut(Event))) -> Self {
-        let (clock, mut attempt) = (Clock::set(Duration::ZERO), Self::new(Duration::ZERO));
+        let clock = Clock::set(Duration::ZERO);
+        let mut attempt = Self::new(Duration::ZERO);
         work(&mut |event| attempt.record(event, &clock));
         attempt
     }
@@ -128,12 +129,13 @@ impl Attempt {
             self.status = self.status.max(outcome.status);
             result.outcome = outcome;
         }
-        (result.ended, self.ended) = (now, now);
+        result.ended = now;
+        self.ended = now;
         self.actions.push(result);
     }
 
     /// Takes what has been recorded since the last call, for [`extend`](Self::extend).
-    pub fn take_news(&mut self) -> Self {
+    pub fn take_progress(&mut self) -> Self {
         let attachments = self.running.as_mut().map(|running| std::mem::take(&mut running.attachments));
         let running = self.running.clone().zip(attachments);
         Self {
@@ -145,23 +147,25 @@ impl Attempt {
         }
     }
 
-    /// Adds what [`take_news`](Self::take_news) has given.
-    pub fn extend(&mut self, mut news: Self) {
+    /// Adds what [`take_progress`](Self::take_progress) has given.
+    pub fn extend(&mut self, mut progress: Self) {
         if let Some(was_running) = self.running.take()
-            && let Some(same) = news.actions.first_mut().or(news.running.as_mut())
+            && let Some(same) = progress.actions.first_mut().or(progress.running.as_mut())
         {
             same.attachments.splice(..0, was_running.attachments);
         }
         if self.actions.is_empty() {
-            self.actions = news.actions;
+            self.actions = progress.actions;
         } else {
-            self.actions.append(&mut news.actions);
+            self.actions.append(&mut progress.actions);
         }
-        if !news.output.is_empty() {
-            self.output.push_str(&news.output);
+        if !progress.output.is_empty() {
+            self.output.push_str(&progress.output);
         }
-        self.comparisons.append(&mut news.comparisons);
-        (self.running, self.ended, self.status) = (news.running, news.ended, self.status.max(news.status));
+        self.comparisons.append(&mut progress.comparisons);
+        self.running = progress.running;
+        self.ended = progress.ended;
+        self.status = self.status.max(progress.status);
     }
 
     /// How long it took.

@@ -167,7 +167,8 @@ fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
     for (position, row) in expected.iter().enumerate().rev() {
         positions.entry(row).or_default().push(position);
     }
-    let (mut placed, mut differing) = (Vec::with_capacity(actual.len()), Vec::new());
+    let mut placed = Vec::with_capacity(actual.len());
+    let mut differing = Vec::new();
     for row in actual {
         match positions.get_mut(&row).and_then(Vec::pop) {
             Some(position) => placed.push((position, row)),

@@ -12,6 +12,6 @@ pub(super) type Place<'a> = (&'a str, u32);
 pub struct Comparison {
     /// The argument's first line in the scenario's file.
     pub line: u32,
-    /// What the argument would have to hold, or nothing if it has matched.
+    /// What the argument would have to hold, or `None` if it has matched.
     pub wanted: Option<Value>,
 }

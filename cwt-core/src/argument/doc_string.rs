@@ -48,7 +48,7 @@ impl DocString {
         self.0.line
     }
 
-    /// Nothing if the doc string was made in code.
+    /// `None` means that the doc string was made in code.
     pub(super) fn place(&self) -> Option<Place<'_>> {
         Some((self.0.path.as_deref()?, self.0.line))
     }

@@ -34,7 +34,7 @@ impl Json {
             Some(b'"') => Self::String(parsed(text)?),
             Some(b'[') => {
                 let items = parsed::<Vec<&RawValue>>(text)?.into_iter().map(|item| Self::from_raw(item, depth_left));
-                Self::Array(items.collect::<Result<Vec<_>, _>>()?)
+                Self::Array(items.collect::<Result<_, _>>()?)
             }
             Some(b'{') => {
                 let Members(members) = parsed(text)?;

@@ -8,7 +8,8 @@ use super::json::{Json, Members};
 
 /// `new` as JSON text. It should have [imitated](Json::imitate) the old value, so that its keys are in that order.
 pub fn laid_out_like(old: &str, new: &Json) -> String {
-    let (start, end) = (old.len() - old.trim_start().len(), old.trim_end().len());
+    let start = old.len() - old.trim_start().len();
+    let end = old.trim_end().len();
     match Json::parse(old) {
         Ok(_) => [&old[..start], &rewrite(&old[start..end], new, Some("")), &old[end..]].concat(),
         Err(_) => new.to_string(),
@@ -24,7 +25,7 @@ struct Written<'t> {
     value: &'t str,
 }
 
-/// `indent` is that of the line that the value starts on, or nothing if the value shares that line with others.
+/// `indent` is that of the line that the value starts on, or `None` if the value shares that line with others.
 fn rewrite(old: &str, new: &Json, indent: Option<&str>) -> String {
     let (keys, written, closing) = split(old);
     // For each new item: its key, its value, and the old item that it takes the place of.
@@ -74,7 +75,8 @@ fn split(text: &str) -> (HashMap<String, usize>, Vec<Written<'_>>, &str) {
         Ok(Members(members)) => members.into_iter().enumerate().map(|(at, (key, value))| ((key, at), value)).unzip(),
         Err(_) => (HashMap::new(), serde_json::from_str(text).unwrap_or_default()),
     };
-    let (mut items, mut end) = (Vec::new(), 1);
+    let mut items = Vec::new();
+    let mut end = 1;
     for value in values.into_iter().map(RawValue::get) {
         let start = value.as_ptr().addr() - text.as_ptr().addr();
         let before = &text[end..start];

@@ -31,12 +31,12 @@ pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Tabl
 }
 
 pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
-    rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect::<Vec<_>>()).collect()
+    rows.into_iter().map(|row| row.into_iter().map(|cell| cell.to_string()).collect()).collect()
 }
 
 fn transposed(rows: &[Vec<String>]) -> Vec<Vec<String>> {
     let columns = rows.first().map_or(0, Vec::len);
-    (0..columns).map(|column| rows.iter().map(|row| row[column].clone()).collect::<Vec<_>>()).collect()
+    (0..columns).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect()
 }
 
 /// A table that does not hold what a step needs. The message starts with the cell's file and line.
@@ -130,7 +130,8 @@ impl Table {
     /// If there is no such cell, or it does not convert.
     pub fn cell<T: FromStr<Err: Display> + 'static>(&self, row: usize, column: usize) -> Result<T, TableError> {
         let Some(text) = self.raw().get(row).and_then(|cells| cells.get(column)) else {
-            let (rows, columns) = (self.row_count(), self.column_count());
+            let rows = self.row_count();
+            let columns = self.column_count();
             return Err(self.error(
                 0,
                 0,
@@ -173,7 +174,7 @@ impl Table {
             }
             ref several => return Err(self.error(0, 0, names::clash(heading, several))),
         };
-        (1..self.row_count()).map(|row| self.cell(row, column)).collect::<Result<Vec<_>, _>>()
+        (1..self.row_count()).map(|row| self.cell(row, column)).collect()
     }
 
     /// A two-column table of names and values, turned into a header and one row.
@@ -197,12 +198,12 @@ impl Table {
         self.0.lines.get(if self.0.is_transposed { column } else { row }).copied().unwrap_or(1)
     }
 
-    /// Nothing if the table was made in code.
+    /// `None` means that the table was made in code.
     pub(super) fn place(&self) -> Option<Place<'_>> {
         Some((self.0.path.as_deref()?, self.line(0, 0)))
     }
 
-    /// Turns rows that stand for this table's the way round that the feature file has them.
+    /// Transposes replacement rows back, if this table is transposed, to match the feature file.
     pub(super) fn as_written(&self, rows: &[Vec<String>]) -> Vec<Vec<String>> {
         let columns = rows.first().map_or(0, Vec::len);
         // Ragged rows cannot be turned, and no table can hold them either way.

@@ -38,7 +38,7 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    /// Nothing unless the argument at this place may be updated.
+    /// `None` means that the argument at this place may not be updated.
     pub fn of(place: Option<Place<'_>>) -> Option<Self> {
         let is_own = |step: &Step| {
             step.table().is_some_and(|table| table.place() == place)

@@ -30,7 +30,8 @@ pub fn explain_assert_eq(message: String) -> String {
 /// values can still be worked out.
 pub fn unequal(heading: &str, left: &str, right: &str) -> String {
     if [left, right].iter().any(|value| width(value) > SHORT_WIDTH || value.contains('\n')) {
-        let (old, new) = (lay_out(left), lay_out(right));
+        let old = lay_out(left);
+        let new = lay_out(right);
         // Unequal values may print alike, as `NaN` does.
         if old != new {
             let diff = Diff::new([&old, &new], [&old, &new], Extent::NearChanges);

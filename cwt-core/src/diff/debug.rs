@@ -21,7 +21,8 @@ fn write(text: &str, ending: &str, depth: usize, lines: &mut Vec<String>) {
     let shape = Some(text).filter(|text| text.len() > LINE_BYTES && depth < MAX_DEPTH).and_then(Shape::scan);
     let Shape { widest_group, string_breaks, .. } = shape.unwrap_or_default();
     if let Some(group) = widest_group.filter(|group| !text[group.clone()].trim().is_empty()) {
-        let (opening, closing) = (&text[..group.start], &text[group.end..]);
+        let opening = &text[..group.start];
+        let closing = &text[group.end..];
         let mut items = split(text[group].trim_matches(' '));
         // Maps and sets print in braces with no name. Equal ones may print in different orders.
         if opening.strip_suffix('{').is_some_and(|before| !before.trim_end().ends_with(char::is_alphanumeric)) {
@@ -60,10 +61,12 @@ struct Shape {
 }
 
 impl Shape {
-    /// Gives nothing if the brackets or quotes are not balanced, as a hand-written `Debug` may leave them.
+    /// `None` means that the brackets or quotes are not balanced, as a hand-written `Debug` may leave them.
     fn scan(text: &str) -> Option<Self> {
         let mut shape = Self::default();
-        let (mut depth, mut group_start, mut is_in_string) = (0_usize, 0, false);
+        let mut depth = 0_usize;
+        let mut group_start = 0;
+        let mut is_in_string = false;
         let mut at = 0;
         while at < text.len() {
             let mut length = 1;

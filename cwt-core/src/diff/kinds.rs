@@ -9,8 +9,7 @@ pub fn of_rows(expected: &[Vec<String>], actual: &[Vec<String>]) -> String {
         let rest = cell.trim_start_matches(' ');
         "·".repeat(cell.len() - rest.len()) + &with_trailing_spaces_shown(rest)
     };
-    let rows: Vec<Vec<_>> =
-        expected.iter().chain(actual).map(|row| row.iter().map(shown).collect::<Vec<_>>()).collect();
+    let rows: Vec<Vec<_>> = expected.iter().chain(actual).map(|row| row.iter().map(shown).collect()).collect();
     let lines = aligned(&rows);
     Diff::new([expected, actual], lines.split_at(expected.len()).into(), Extent::Whole).text()
 }

@@ -87,7 +87,8 @@ impl Diff {
 
     fn marked(&mut self, &Edit { before, old, new, after }: &Edit<'_>) {
         let changed_width = width(old).max(width(new));
-        let (mut before, mut after) = (before.to_owned(), after.to_owned());
+        let mut before = before.to_owned();
+        let mut after = after.to_owned();
         if self.extent == Extent::NearChanges && width(&before) + changed_width + width(&after) > CUT_WIDTH {
             if let Some((cut, c)) = before.char_indices().nth_back(CONTEXT_CHARS) {
                 before.replace_range(..cut + c.len_utf8(), "…");
@@ -162,7 +163,8 @@ mod tests {
     fn a_very_long_line_loses_only_its_equal_ends() {
         let line = |middle| [format!("{}{middle}{}", "a".repeat(500), "z".repeat(500))];
         let diff = diff(&line("1"), &line(""));
-        let (before, after) = ("a".repeat(30), "z".repeat(30));
+        let before = "a".repeat(30);
+        let after = "z".repeat(30);
         assert_eq!(diff.text(), format!("- …{before}1{after}…\n+ …{before}{after}…\n  {}^", " ".repeat(31)));
         assert!(diff.is_shortened);
     }

@@ -7,7 +7,8 @@ use crate::gherkin::markdown;
 use crate::source::Source;
 
 pub fn replacements(source: &Source, old: &DocString, text: &str) -> Result<Vec<Replacement>, Refusal> {
-    let (opening, closing) = (old.location.line, old.last_line);
+    let opening = old.location.line;
+    let closing = old.last_line;
     let fence = if source.is_markdown() { markdown_fence(old, text) } else { plain_fence(old, text)? };
     let is_same_fence = fence == old.delimiter;
     let indent = indentation(source.line(opening));

@@ -19,7 +19,8 @@ pub fn replace(text: &str, replacements: &[Replacement]) -> String {
     let mut replacements = replacements.iter().peekable();
     let mut result = String::with_capacity(text.len());
     // A line end is written only when another line follows, since the last line may have none.
-    let (mut pending_end, mut last_end) = ("", "\n");
+    let mut pending_end = "";
+    let mut last_end = "\n";
     for (number, (whole, line)) in (1..).zip(text.split_inclusive('\n').zip(text.lines())) {
         if whole.len() > line.len() {
             last_end = &whole[line.len()..];
@@ -60,11 +61,14 @@ fn most_alike<T>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Ve
             best[i][j] = (score(i, j) + best[i + 1][j + 1]).max(best[i + 1][j]).max(best[i][j + 1]);
         }
     }
-    let (mut pairs, mut i, mut j) = (Vec::new(), 0, 0);
+    let mut pairs = Vec::new();
+    let mut i = 0;
+    let mut j = 0;
     while i < old.len() && j < new.len() {
         if best[i][j] == score(i, j) + best[i + 1][j + 1] {
             pairs.push((i, j));
-            (i, j) = (i + 1, j + 1);
+            i += 1;
+            j += 1;
         } else if best[i][j] == best[i + 1][j] {
             i += 1;
         } else {

@@ -84,7 +84,8 @@ impl<'d> Editor<'d> {
 
     /// Gives the argument at each line its value, or refuses that one. `is_defined` is as for [`crate::lint::errors`].
     pub fn set(&self, wanted: &BTreeMap<u32, Value>, is_defined: &dyn Fn(&str) -> bool) -> Edited {
-        let (mut changes, mut refused) = (Vec::new(), BTreeMap::new());
+        let mut changes = Vec::new();
+        let mut refused = BTreeMap::new();
         for (&line, value) in wanted {
             match self.replacements(line, value) {
                 Ok(replacements) => changes.push(Change { line, value, replacements }),
@@ -94,7 +95,8 @@ impl<'d> Editor<'d> {
         let mut edited = Edited { text: self.document.source.text.to_string(), refused, replacements: Vec::new() };
         let verifier = Verifier::new(self.document, is_defined);
         // A batch that fails is halved until the change at fault is alone, so a large file is parsed few times.
-        let (mut accepted, mut batches) = (Vec::new(), vec![changes.as_slice()]);
+        let mut accepted = Vec::new();
+        let mut batches = vec![changes.as_slice()];
         while let Some(batch) = batches.pop() {
             let tried = || accepted.iter().copied().chain(batch);
             let mut replacements: Vec<_> = tried().flat_map(|change| change.replacements.iter().cloned()).collect();
@@ -102,7 +104,8 @@ impl<'d> Editor<'d> {
             let text = lines::replace(&self.document.source.text, &replacements);
             match (verifier.verify(&text, &tried().map(|change| (change.line, change.value)).collect()), batch) {
                 (Ok(()), _) => {
-                    (edited.text, edited.replacements) = (text, replacements);
+                    edited.text = text;
+                    edited.replacements = replacements;
                     accepted.extend(batch);
                 }
                 (Err(_), []) => {}
@@ -115,7 +118,8 @@ impl<'d> Editor<'d> {
 
     fn replacements(&self, line: u32, value: &Value) -> Result<Vec<Replacement>, Refusal> {
         self.check(line)?;
-        let ((scenario, step), source) = (self.arguments[&line], &self.document.source);
+        let (scenario, step) = self.arguments[&line];
+        let source = &self.document.source;
         let texts: Vec<&str> = match value {
             Value::Rows(rows) => rows.iter().flatten().map(String::as_str).collect(),
             Value::Text(text) => vec![text],

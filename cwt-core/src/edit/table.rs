@@ -11,8 +11,7 @@ use crate::text::{MAX_PADDED, width};
 pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
     check(rows, source.is_markdown())?;
     let written: Vec<_> = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect();
-    let old_rows: Vec<Vec<_>> =
-        old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect::<Vec<_>>()).collect();
+    let old_rows: Vec<Vec<_>> = old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect()).collect();
     let layout = Layout::of(&written, rows);
     let mut replacements: Vec<_> =
         old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect();
@@ -93,7 +92,8 @@ struct Column {
 
 impl Layout {
     fn of(old: &[WrittenRow<'_>], rows: &[Vec<String>]) -> Self {
-        let (column_count, first) = (rows[0].len(), &old[0]);
+        let column_count = rows[0].len();
+        let first = &old[0];
         let has_same_columns = first.cells.len() == column_count;
         let is_tight = old.iter().flat_map(|row| &row.cells).all(|cell| !cell.starts_with(' ') || cell.trim() == "");
         let margin = if is_tight && first.cells.iter().any(|cell| cell.trim() != "") { "" } else { " " };

@@ -88,5 +88,5 @@ fn of_step<'d>(step: &'d Step, wanted: &BTreeMap<u32, &Value>) -> Vec<Item<'d>> 
 }
 
 fn value_of(rows: &[Row]) -> Value {
-    Value::Rows(rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect::<Vec<_>>()).collect())
+    Value::Rows(rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect()).collect())
 }

@@ -15,7 +15,7 @@ pub struct Environment {
     /// Whether a step reports what its table or doc string was compared with, as `--update` needs.
     pub is_updating: bool,
     /// Whether each step that is reached is an event, with a copy of the step.
-    pub tells_of_steps: bool,
+    pub reports_steps: bool,
     /// Where the handles of hosted fixtures come from.
     pub hosting: Option<Arc<dyn Hosting>>,
     pub(super) executor: &'static dyn Executor,
@@ -29,7 +29,7 @@ impl Environment {
             library,
             continue_on_failure: false,
             is_updating: false,
-            tells_of_steps: true,
+            reports_steps: true,
             hosting: None,
             executor,
             fixtures: SharedFixtures::default(),
@@ -37,7 +37,7 @@ impl Environment {
     }
 
     /// Has the listener told each time that a shared fixture has been built or dropped.
-    pub fn tell_of_fixtures(&mut self, listener: FixtureListener) {
+    pub fn listen_to_fixtures(&mut self, listener: FixtureListener) {
         self.fixtures.listener = Some(listener);
     }
 

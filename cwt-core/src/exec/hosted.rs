@@ -23,7 +23,8 @@ pub struct Recipe(Vec<usize>);
 
 impl Recipe {
     pub(super) fn of(fixture: &'static FixtureFunction, library: &Library) -> Self {
-        let (mut fixtures, mut next) = (vec![fixture], 0);
+        let mut fixtures = vec![fixture];
+        let mut next = 0;
         while let Some(&taker) = fixtures.get(next) {
             for (_, input) in taker.needs.iter().filter_map(|need| library.fixture_for(need.key)) {
                 if fixtures.iter().all(|known| known.key != input.key) {

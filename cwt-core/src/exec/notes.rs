@@ -17,18 +17,18 @@ thread_local! {
 /// The inbox of one scenario, emptied after each call.
 #[derive(Debug, Default)]
 pub struct Notes {
-    has_news: AtomicBool,
-    news: Mutex<News>,
+    has_pending: AtomicBool,
+    pending: Mutex<Pending>,
 }
 
 #[derive(Debug)]
-pub(super) struct News {
+pub(super) struct Pending {
     pub events: Vec<Event>,
     /// Failed checks, and calls of `skip!` and its kin. They count even if the function catches the unwinding.
     pub outcome: Outcome,
 }
 
-impl Default for News {
+impl Default for Pending {
     fn default() -> Self {
         Self { events: Vec::new(), outcome: Outcome::of(Status::Passed) }
     }
@@ -46,33 +46,33 @@ impl Notes {
 
     /// Adds an attachment.
     pub fn attach(&self, attachment: Attachment) {
-        self.add(|news| news.events.push(Event::Attached(attachment.into())));
+        self.add(|pending| pending.events.push(Event::Attached(attachment.into())));
     }
 
     /// Adds the text of a `tracing` event.
     pub fn trace(&self, text: String) {
-        self.add(|news| news.events.push(Event::Traced(text)));
+        self.add(|pending| pending.events.push(Event::Traced(text)));
     }
 
     /// Fails the running function without stopping it.
     pub fn fail(&self, check: Detail) {
-        self.add(|news| news.outcome.merge(Outcome::failed(check)));
+        self.add(|pending| pending.outcome.merge(Outcome::failed(check)));
     }
 
     pub(crate) fn compare(&self, comparison: Comparison) {
-        self.add(|news| news.events.push(Event::Compared(comparison)));
+        self.add(|pending| pending.events.push(Event::Compared(comparison)));
     }
 
-    pub(super) fn add(&self, change: impl FnOnce(&mut News)) {
-        change(&mut lock(&self.news));
-        self.has_news.store(true, Ordering::SeqCst);
+    pub(super) fn add(&self, change: impl FnOnce(&mut Pending)) {
+        change(&mut lock(&self.pending));
+        self.has_pending.store(true, Ordering::SeqCst);
     }
 
-    pub(super) fn take(&self) -> Option<News> {
-        if !self.has_news.load(Ordering::SeqCst) {
+    pub(super) fn take(&self) -> Option<Pending> {
+        if !self.has_pending.load(Ordering::SeqCst) {
             return None;
         }
-        self.has_news.store(false, Ordering::SeqCst);
-        Some(std::mem::take(&mut lock(&self.news)))
+        self.has_pending.store(false, Ordering::SeqCst);
+        Some(std::mem::take(&mut lock(&self.pending)))
     }
 }

@@ -49,7 +49,7 @@ pub fn stop(status: Status, message: Option<String>) -> ! {
         );
     }
     let details: Vec<_> = message.map(|message| Detail::new(Cause::Note, message)).into_iter().collect();
-    notes.add(|news| news.outcome.merge(Outcome { status, details }));
+    notes.add(|pending| pending.outcome.merge(Outcome { status, details }));
     panic::resume_unwind(Box::new(Stop(status)))
 }
 
@@ -75,7 +75,8 @@ fn install_hook() {
     if IS_HOOK_INSTALLED.load(Ordering::SeqCst) || std::thread::panicking() {
         return;
     }
-    let (earlier, installed) = (panic::take_hook(), Installed);
+    let earlier = panic::take_hook();
+    let installed = Installed;
     panic::set_hook(Box::new(move |info| {
         let _ = &installed;
         if !hear(info) {

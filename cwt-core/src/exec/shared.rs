@@ -60,7 +60,7 @@ impl SharedFixtures {
         result.map(|()| self.get(key).expect("a shared fixture lives until its last scenario has ended"))
     }
 
-    /// Gives nothing to the caller that is to build the value.
+    /// `None` means that the caller is to build the value.
     fn wait_or_begin(&self, key: &Key, interruption: impl Fn() -> Option<Detail>) -> Option<Result<(), Outcome>> {
         let mut attempts = lock(&self.attempts);
         while let Some(attempt) = attempts.get(key) {
@@ -112,7 +112,8 @@ impl SharedFixtures {
     fn announce(&self) {
         if let Some(listener) = &self.listener {
             // The locks are held meanwhile, so that an older list cannot arrive after a newer one.
-            let (built, dropping) = (lock(&self.built), lock(&self.dropping));
+            let built = lock(&self.built);
+            let dropping = lock(&self.dropping);
             let owned = built.iter().filter(|(key, _)| !key.is_handle).map(|(key, _)| key.name);
             listener(owned.chain(dropping.iter().copied()).collect());
         }

@@ -23,7 +23,7 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 thread_local! {
     /// Whether this thread is inside [`allow_panic`].
     static IS_ALLOWED: Cell<bool> = const { Cell::new(false) };
-    /// Whether this thread's next panic is that of a check which has been told of already.
+    /// Whether this thread's next panic is that of a check which has been reported already.
     static IS_TOLD: Cell<bool> = const { Cell::new(false) };
 }
 

@@ -36,7 +36,8 @@ impl<'s> Line<'s> {
             rest = after;
         }
         let plain = whole.len() - rest.len();
-        let (mut text, mut indent) = (&whole[plain..], plain);
+        let mut text = &whole[plain..];
+        let mut indent = plain;
         if !matches!(rest, [] | [b'!'..=b'~', ..]) {
             indent += text.chars().take_while(|c| is_space(*c)).count();
             text = text.trim_start_matches(is_space);
@@ -79,8 +80,12 @@ impl<'s> Line<'s> {
     pub fn row(&self) -> Row {
         let bytes = self.text.as_bytes();
         let mut cells = Vec::new();
-        let (mut start, mut start_offset) = (1, 1);
-        let (mut at, mut offset, mut escaped, mut has_escape) = (1, 1, false, false);
+        let mut start = 1;
+        let mut start_offset = 1;
+        let mut at = 1;
+        let mut offset = 1;
+        let mut escaped = false;
+        let mut has_escape = false;
         while at < bytes.len() {
             let byte = bytes[at];
             at += 1;
@@ -88,7 +93,9 @@ impl<'s> Line<'s> {
             offset += (byte & 0xc0 != 0x80) as usize;
             if byte == b'|' && !escaped {
                 cells.push(self.cell(&self.text[start..at - 1], start_offset, has_escape));
-                (start, start_offset, has_escape) = (at, offset, false);
+                start = at;
+                start_offset = offset;
+                has_escape = false;
             }
             escaped = byte == b'\\' && !escaped;
             has_escape |= escaped;

@@ -18,7 +18,8 @@ pub fn after_bullet(text: &str) -> Option<&str> {
 /// Every `` `@tag` `` on the line.
 pub fn tags(line: &Line<'_>) -> Vec<Tag> {
     let mut tags = Vec::new();
-    let (mut rest, mut offset) = (line.text, 0);
+    let mut rest = line.text;
+    let mut offset = 0;
     while let Some(open) = rest.find("`@") {
         offset += rest[..=open].chars().count();
         rest = &rest[open + 1..];

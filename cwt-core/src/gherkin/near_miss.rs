@@ -100,7 +100,9 @@ pub fn near_steps<'t>(dialect: &Dialect, text: &'t str) -> Vec<NearStep<'t>> {
 
 /// Whether prose might start with `head`, which is `keyword` or nearly that.
 fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, rest: &str) -> Slip {
-    let (typed, meant, is_english) = (head.to_lowercase(), keyword.to_lowercase(), dialect.code == "en");
+    let typed = head.to_lowercase();
+    let meant = keyword.to_lowercase();
+    let is_english = dialect.code == "en";
     let is_unlikely = match meaning {
         KeywordType::Unknown => false,
         _ if rest.starts_with(',') => false,
@@ -120,7 +122,8 @@ fn judge(dialect: &Dialect, keyword: &str, meaning: KeywordType, head: &str, res
 /// real word, as `Cuanto` for `Cuando`, and we have no list of them but for English.
 fn is_slip_of_the_fingers(typed: &str, meant: &str) -> bool {
     let letters = |word: &str| word.chars().collect::<BTreeSet<_>>();
-    let (typed_length, length) = (typed.chars().count(), meant.chars().count());
+    let typed_length = typed.chars().count();
+    let length = meant.chars().count();
     typed.chars().next() == meant.chars().next()
         && if typed_length < length { length >= 5 } else { letters(typed) == letters(meant) }
 }

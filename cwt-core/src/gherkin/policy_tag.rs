@@ -70,7 +70,7 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
 ];
 
 impl<'t> PolicyTag<'t> {
-    /// Gives nothing for an ordinary tag, and says what was expected if the value cannot be read.
+    /// `None` means an ordinary tag. If the value cannot be read, the error says what was expected.
     pub fn read(tag: &'t str) -> Option<Result<Self, String>> {
         let [b'@', initial, ..] = *tag.as_bytes() else { return None };
         for definition in DEFINITIONS {

@@ -28,7 +28,8 @@ impl<'f> Syntax<'f> {
     pub fn title(self, heading: Heading, line: &Line<'_>) -> Option<Title> {
         let text = if self.is_markdown { markdown::after_hashes(line.text)? } else { line.text };
         let (keyword, name) = self.dialect.heading_at(heading, text)?;
-        let (location, name) = (self.start_of(text, line), trim(name).to_owned());
+        let location = self.start_of(text, line);
+        let name = trim(name).to_owned();
         Some(Title { location, keyword, name, tags: Vec::new(), description: Vec::new() })
     }
 
@@ -39,7 +40,8 @@ impl<'f> Syntax<'f> {
         if self.is_markdown && keyword == "* " {
             return None;
         }
-        let (location, text) = (self.start_of(text, line), self.source.share(trim(&text[keyword.len()..])));
+        let location = self.start_of(text, line);
+        let text = self.source.share(trim(&text[keyword.len()..]));
         Some(Step { location, keyword, keyword_type, text, table: Vec::new(), doc_string: None })
     }
 

@@ -60,7 +60,8 @@ impl Block<'_> {
     /// The first line that shows that the doc string was meant to end elsewhere.
     fn overrun(&self, is_defined: &dyn Fn(&str) -> bool) -> Option<Diagnostic> {
         let DocString { location, delimiter, media_type, has_odd_line, .. } = self.doc_string;
-        let (step_column, scenario_column) = (self.step.location.column, self.scenario.title.location.column);
+        let step_column = self.step.location.column;
+        let scenario_column = self.scenario.title.location.column;
         // Text that is meant for the doc string does not start to the left of its fence. That tells
         // nothing if the fence is level with the steps, so then the words of a line must tell.
         let mut margin = location.column - 1;
@@ -79,7 +80,8 @@ impl Block<'_> {
             let step = self.syntax.step(&line);
             if heading == Some(Heading::Feature) {
                 // A whole feature may be pasted in with no indentation.
-                (goes_by_words, margin) = (false, margin.min(line.indent));
+                goes_by_words = false;
+                margin = margin.min(line.indent);
             } else if index == 0 && (heading.is_some() || step.is_some()) {
                 // A text that starts as Gherkin is Gherkin on purpose.
                 goes_by_words = false;

@@ -80,7 +80,7 @@ impl Owner<'_> {
 
 /// Where a line stands.
 #[derive(Clone, Copy)]
-struct Standing {
+struct Surroundings {
     /// Among the steps, and set out as they are.
     is_laid_out: bool,
     /// Right under an unfinished sentence, which it may continue.
@@ -105,7 +105,8 @@ impl Finder<'_> {
             Owner::Scenario(scenario) => self.first_laid_out_as_step(&lines, scenario),
             _ => lines.len(),
         };
-        let (mut is_under_lost_heading, mut last_prose) = (false, None::<&Candidate<'_>>);
+        let mut is_under_lost_heading = false;
+        let mut last_prose = None::<&Candidate<'_>>;
         for (index, line) in lines.iter().enumerate() {
             let problem = if let Some(heading) = self.lost_heading(line, &lines[index + 1..], owner) {
                 // In Markdown the lines that follow may be far away, under another heading.
@@ -115,7 +116,7 @@ impl Finder<'_> {
                 // Mending the heading mends the steps under it.
                 None
             } else {
-                let standing = Standing {
+                let surroundings = Surroundings {
                     is_laid_out: index >= laid_out_from || self.is_among_markdown_steps(line, owner),
                     is_in_sentence: !self.is_markdown_item(line)
                         && last_prose.is_some_and(|above| {
@@ -123,7 +124,7 @@ impl Finder<'_> {
                         }),
                     is_under_prose: last_prose.is_some(),
                 };
-                self.lost_step(line, owner, standing)
+                self.lost_step(line, owner, surroundings)
             };
             match problem {
                 Some(_) if self.found.len() >= MAX_ERRORS_PER_FILE => return,
@@ -170,22 +171,29 @@ impl Finder<'_> {
     }
 
     /// The message and the advice, if the line is a lost step.
-    fn lost_step(&self, line: &Candidate<'_>, owner: Owner<'_>, standing: Standing) -> Option<(&'static str, String)> {
+    fn lost_step(
+        &self,
+        line: &Candidate<'_>,
+        owner: Owner<'_>,
+        surroundings: Surroundings,
+    ) -> Option<(&'static str, String)> {
         let takes_steps = !matches!(owner, Owner::Other(_));
         let is_lost = |step: &&NearStep<'_>| {
             let is_list_in_prose = !takes_steps
-                && standing.is_under_prose
+                && surroundings.is_under_prose
                 && (line.marker == Marker::ListItem || step.meaning == KeywordType::Unknown);
-            let goes_on =
-                standing.is_in_sentence && (step.slip == Slip::Plausible || line.text.starts_with(char::is_lowercase));
+            let goes_on = surroundings.is_in_sentence
+                && (step.slip == Slip::Plausible || line.text.starts_with(char::is_lowercase));
             let is_known = || {
                 (self.is_defined)(step.rest)
-                    || (step.slip != Slip::Plausible || standing.is_laid_out) && owner.has_column_in(step.rest)
+                    || (step.slip != Slip::Plausible || surroundings.is_laid_out) && owner.has_column_in(step.rest)
             };
             match () {
-                () if standing.is_laid_out && !goes_on && step.slip != Slip::Plausible => true,
-                () if standing.is_laid_out && self.is_markdown_item(line) && differs_only_in_case(line, step) => true,
-                () if is_list_in_prose || (goes_on && !standing.is_laid_out) => false,
+                () if surroundings.is_laid_out && !goes_on && step.slip != Slip::Plausible => true,
+                () if surroundings.is_laid_out && self.is_markdown_item(line) && differs_only_in_case(line, step) => {
+                    true
+                }
+                () if is_list_in_prose || (goes_on && !surroundings.is_laid_out) => false,
                 () => is_known(),
             }
         };
@@ -201,7 +209,7 @@ impl Finder<'_> {
             }
             Some(_) if is_markdown => format!("in Markdown a step is a plain list item: `* {}`", clip(line.text)),
             Some(_) => format!("did you mean `{}`?", clip(line.text)),
-            None if standing.is_laid_out && !standing.is_in_sentence && self.lacks_only_a_keyword(line) => {
+            None if surroundings.is_laid_out && !surroundings.is_in_sentence && self.lacks_only_a_keyword(line) => {
                 format!("start it with a step keyword of the file's language, `{}`", self.document.dialect.code)
             }
             None => return None,
@@ -248,7 +256,9 @@ impl Finder<'_> {
         if line.marker == Marker::Heading || line.ends_like_a_sentence() {
             return false;
         }
-        let (source, own, is_item) = (&self.document.source, line.location.line, line.marker == Marker::ListItem);
+        let source = &self.document.source;
+        let own = line.location.line;
+        let is_item = line.marker == Marker::ListItem;
         // The items of one list may have blank lines between them.
         let is_neighbour = |number: &u32| !is_item || !source.line(*number).trim().is_empty();
         let (above, below) = steps.split_at(steps.partition_point(|(first, _)| *first < own));

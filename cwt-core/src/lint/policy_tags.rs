@@ -72,7 +72,9 @@ fn no_effect(tag: &Tag) -> String {
 /// The policy tag and its value, if the tag has the shape of a policy tag and `is_near` accepts its letters.
 fn intended(tag: &str, is_near: fn(typed: &str, name: &str) -> bool) -> Option<(&'static Definition, &str)> {
     let [b'@', first, second, third, ..] = *tag.as_bytes() else { return None };
-    let (first, second, third) = (first.to_ascii_lowercase(), second.to_ascii_lowercase(), third.to_ascii_lowercase());
+    let first = first.to_ascii_lowercase();
+    let second = second.to_ascii_lowercase();
+    let third = third.to_ascii_lowercase();
     for definition in DEFINITIONS {
         // Another first letter makes another word, as in `@mock` and `@block`. One slip also leaves
         // one of the next two letters among the next two, which quickly rules out most tags.
@@ -91,7 +93,9 @@ fn intended(tag: &str, is_near: fn(typed: &str, name: &str) -> bool) -> Option<(
 
 /// The letters of the name in lower case, without the separators between them, and the text after it.
 fn split_name(tag: &str) -> (String, &str) {
-    let (mut letters, mut rest, mut after_name) = (String::new(), tag.as_bytes(), tag.len());
+    let mut letters = String::new();
+    let mut rest = tag.as_bytes();
+    let mut after_name = tag.len();
     while let [byte @ (b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' | b'.'), after @ ..] = rest {
         rest = after;
         if byte.is_ascii_alphabetic() {
@@ -110,7 +114,7 @@ fn is_typo(typed: &str, name: &str) -> bool {
             && !ORDINARY_WORDS.contains(&typed))
 }
 
-/// The value that the text after a name was meant to give, or nothing if the tag is an ordinary one.
+/// The value that the text after a name was meant to give, or `None` if the tag is an ordinary one.
 fn intended_value<'t>(definition: &Definition, rest: &'t str) -> Option<&'t str> {
     let value = rest.trim_matches(|c| BRACKETS.contains(&c) || matches!(c, '=' | ':' | '-' | '_' | '.' | ',' | ';'));
     let is_assigned = rest.starts_with(['=', ':']);

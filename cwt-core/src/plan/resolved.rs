@@ -67,7 +67,8 @@ impl PlannedStep {
 
     /// Hands `write` the table and the doc string as lines of Gherkin, without indentation.
     pub fn write_arguments(&self, write: &mut dyn FnMut(&str)) {
-        let (doc_string, is_first) = (self.step.doc_string(), self.doc_string_is_first());
+        let doc_string = self.step.doc_string();
+        let is_first = self.doc_string_is_first();
         if is_first && let Some(doc_string) = doc_string {
             doc_string.write_fenced(write);
         }

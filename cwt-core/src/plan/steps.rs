@@ -55,7 +55,8 @@ impl Index<usize> for CaseSteps {
     type Output = PlannedStep;
 
     fn index(&self, position: usize) -> &PlannedStep {
-        let (pool, turn) = (&*self.pool, self.part.start as usize + position);
+        let pool = &*self.pool;
+        let turn = self.part.start as usize + position;
         assert!(turn < self.part.end as usize, "the scenario has no such step");
         &pool.steps[pool.order[turn] as usize]
     }

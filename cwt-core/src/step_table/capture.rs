@@ -51,7 +51,7 @@ pub struct Captures(Storage);
 enum Storage {
     Inline {
         count: u8,
-        short: [Short; INLINE],
+        small: [SmallCapture; INLINE],
     },
     #[expect(clippy::box_collection, reason = "a bare Vec would make every step larger")]
     Allocated(Box<Vec<Capture>>),
@@ -59,7 +59,7 @@ enum Storage {
 
 /// A [`Capture`] that ends within the first 255 bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Short {
+enum SmallCapture {
     Absent,
     Plain(u8, u8),
     Quoted(u8, u8),
@@ -67,19 +67,23 @@ enum Short {
 
 impl Captures {
     /// No arguments.
-    pub const NONE: Self = Self(Storage::Inline { count: 0, short: [Short::Absent; INLINE] });
+    pub const NONE: Self = Self(Storage::Inline { count: 0, small: [SmallCapture::Absent; INLINE] });
 
     /// Adds the next argument.
     pub fn push(&mut self, capture: Capture) {
         let packed = match capture {
-            Capture::Absent => Some(Short::Absent),
-            Capture::Plain { start: start @ ..256, end: end @ ..256 } => Some(Short::Plain(start as u8, end as u8)),
-            Capture::Quoted { start: start @ ..256, end: end @ ..256 } => Some(Short::Quoted(start as u8, end as u8)),
+            Capture::Absent => Some(SmallCapture::Absent),
+            Capture::Plain { start: start @ ..256, end: end @ ..256 } => {
+                Some(SmallCapture::Plain(start as u8, end as u8))
+            }
+            Capture::Quoted { start: start @ ..256, end: end @ ..256 } => {
+                Some(SmallCapture::Quoted(start as u8, end as u8))
+            }
             _ => None,
         };
         match (&mut self.0, packed) {
-            (Storage::Inline { count, short }, Some(packed)) if (*count as usize) < INLINE => {
-                short[*count as usize] = packed;
+            (Storage::Inline { count, small }, Some(packed)) if (*count as usize) < INLINE => {
+                small[*count as usize] = packed;
                 *count += 1;
             }
             (Storage::Inline { .. }, _) => {
@@ -95,12 +99,12 @@ impl Captures {
     /// If there are not that many.
     pub fn at(&self, position: usize) -> Capture {
         match &self.0 {
-            Storage::Inline { count, short } => {
+            Storage::Inline { count, small } => {
                 assert!(position < *count as usize, "the step has no such argument");
-                match short[position] {
-                    Short::Absent => Capture::Absent,
-                    Short::Plain(start, end) => Capture::Plain { start: start as u32, end: end as u32 },
-                    Short::Quoted(start, end) => Capture::Quoted { start: start as u32, end: end as u32 },
+                match small[position] {
+                    SmallCapture::Absent => Capture::Absent,
+                    SmallCapture::Plain(start, end) => Capture::Plain { start: start as u32, end: end as u32 },
+                    SmallCapture::Quoted(start, end) => Capture::Quoted { start: start as u32, end: end as u32 },
                 }
             }
             Storage::Allocated(all) => all[position],

@@ -8,14 +8,13 @@ use std::sync::OnceLock;
 use cwt_patterns::parameter::{BUILT_IN, STRING};
 use cwt_patterns::regex::Group;
 use cwt_patterns::{HOLE, expression};
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 pub use self::capture::{Capture, Captures};
 use crate::TagExpression;
 use crate::definition::{HookDefinition, HookKind, ParameterType, Pattern, StepDefinition};
 use crate::diagnostic::Diagnostic;
-use regex::Regex;
 
 /// A step definition's number in its table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -159,7 +158,8 @@ impl Pattern {
 
     /// The argument at `position`, given the bytes of the text that its group matched.
     fn capture(&self, position: usize, start: usize, end: usize) -> Capture {
-        let (start, end) = (start as u32, end as u32);
+        let start = start as u32;
+        let end = end as u32;
         if self.is_quoted(position) { Capture::Quoted { start, end } } else { Capture::Plain { start, end } }
     }
 

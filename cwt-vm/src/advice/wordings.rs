@@ -33,20 +33,20 @@ impl Writer<'_> {
     }
 
     fn pieces(&mut self, pieces: &[Piece]) -> Vec<String> {
-        sequence(
-            &pieces
-                .iter()
-                .map(|piece| match piece {
-                    Piece::Text(text) => vec![text.clone()],
-                    Piece::Optional(text) => vec![text.clone(), String::new()],
-                    Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect(),
-                    Piece::Parameter(name) => {
-                        let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
-                        self.parameters.entry(name.clone()).or_insert_with(write).clone()
-                    }
-                })
-                .collect::<Vec<_>>(),
-        )
+        let parts: Vec<_> = pieces.iter().map(|piece| self.piece(piece)).collect();
+        sequence(&parts)
+    }
+
+    fn piece(&mut self, piece: &Piece) -> Vec<String> {
+        match piece {
+            Piece::Text(text) => vec![text.clone()],
+            Piece::Optional(text) => vec![text.clone(), String::new()],
+            Piece::Alternation(alternatives) => alternatives.iter().flat_map(|one| self.pieces(one)).collect(),
+            Piece::Parameter(name) => {
+                let write = || regex_source(self.table.parameter_regex(name).unwrap_or_default());
+                self.parameters.entry(name.clone()).or_insert_with(write).clone()
+            }
+        }
     }
 }
 

@@ -156,7 +156,8 @@ pub fn expanded_steps(document: &Document) -> usize {
 
 fn expanded_size(origin: &Origin<'_>) -> usize {
     let Scenario { steps, examples, .. } = origin.scenario;
-    let ([first, second], [feature, rule, own, _]) = (origin.backgrounds(), origin.tags());
+    let [first, second] = origin.backgrounds();
+    let [feature, rule, own, _] = origin.tags();
     let size = (first.len() + second.len() + steps.len()).max(1) + feature.len() + rule.len() + own.len();
     if examples.is_empty() {
         return size;

@@ -71,9 +71,11 @@ impl<'d> Interpolator<'d> {
         while has_bracket(&text)
             && let Some(column) = self.next_column(&text, first_left)
         {
-            let (placeholder, value) = (format!("<{}>", header.cells[column].value), &row.cells[column].value);
+            let placeholder = format!("<{}>", header.cells[column].value);
+            let value = &row.cells[column].value;
             self.charge(text.len())?;
-            let (mut filled, mut copied) = (String::with_capacity(text.len()), 0);
+            let mut filled = String::with_capacity(text.len());
+            let mut copied = 0;
             for (start, _) in text.match_indices(&placeholder) {
                 self.charge(value.len())?;
                 filled.push_str(&text[copied..start]);

@@ -47,12 +47,14 @@ pub fn compile(
         parts.push(start..compiler.order.len() as u32);
     }
     let constants = Arc::new(StepPool { steps: compiler.constants.into(), order: compiler.order.into() });
-    let (mut cases, mut chunks) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
+    let mut cases = Vec::with_capacity(chosen.len());
+    let mut chunks = Vec::with_capacity(chosen.len());
     let mut by_shape = BTreeMap::new();
     for (entry, part) in chosen.iter().zip(parts) {
         let steps = CaseSteps::new(Arc::clone(&constants), part);
         let shape = shape_of(entry, &steps, resolver, hooks);
-        let (before, after) = (shape.before.clone(), shape.after.clone());
+        let before = shape.before.clone();
+        let after = shape.after.clone();
         cases.push(Case { header: Arc::clone(&entry.header), before, steps, after });
         chunks.push(Chunk::clone(by_shape.entry(shape).or_insert_with_key(codegen::chunk)));
     }
@@ -132,7 +134,8 @@ impl<'d> Compiler<'d> {
     fn fill_in(&mut self, step: &ast::Step) -> Result<Step, TooLarge> {
         let filler = &mut self.interpolator;
         let text = if filler.has_row() { filler.fill(&step.text)?.into() } else { step.text.clone() };
-        let (mut table, mut doc_string) = (None, None);
+        let mut table = None;
+        let mut doc_string = None;
         if !step.table.is_empty() {
             let mut rows = Vec::with_capacity(step.table.len());
             for row in &step.table {
@@ -146,7 +149,8 @@ impl<'d> Compiler<'d> {
             table = Some(table_at(rows, Arc::clone(&self.document.source.path), lines));
         }
         if let Some(doc) = &step.doc_string {
-            let (text, media_type) = (filler.fill(&doc.content)?, filler.fill(&doc.media_type)?);
+            let text = filler.fill(&doc.content)?;
+            let media_type = filler.fill(&doc.media_type)?;
             let path = Arc::clone(&self.document.source.path);
             doc_string = Some(doc_string_at(text, media_type, path, doc.location.line));
         }

@@ -13,8 +13,8 @@ use super::keys::{self, BUCKETS, Filter, Keys};
 const MAX_ALIKE: u32 = 5;
 
 pub struct Index {
-    by_words: Shelf,
-    by_fragments: Option<Shelf>,
+    by_words: KeyIndex,
+    by_fragments: Option<KeyIndex>,
     /// The definitions that have no key.
     always: Vec<DefinitionId>,
 }
@@ -28,8 +28,9 @@ pub struct Scratch {
 
 impl Index {
     pub fn new(table: &StepTable) -> Self {
-        let (mut skeletons, mut alike) = (Vec::with_capacity(table.steps.len()), vec![0_u32; BUCKETS]);
-        let mut words = Census::new(keys::words);
+        let mut skeletons = Vec::with_capacity(table.steps.len());
+        let mut alike = vec![0_u32; BUCKETS];
+        let mut words = KeyCounts::new(keys::words);
         for id in table.step_ids() {
             let pattern = &table.step(id).pattern;
             let only = [pattern.skeleton];
@@ -40,8 +41,10 @@ impl Index {
                 skeletons.push((keyed, skeleton, group));
             }
         }
-        let (mut fragments, mut vague) = (Census::new(keys::fragments), Vec::new());
-        let (mut by_words, mut by_fragments) = (Shelf::new(keys::words), Shelf::new(keys::fragments));
+        let mut fragments = KeyCounts::new(keys::fragments);
+        let mut vague = Vec::new();
+        let mut by_words = KeyIndex::new(keys::words);
+        let mut by_fragments = KeyIndex::new(keys::fragments);
         let mut always = Vec::new();
         for (keyed, skeleton, group) in skeletons {
             let is_distinct = keyed.filter != 0 && alike[group] <= MAX_ALIKE;
@@ -65,8 +68,8 @@ impl Index {
     pub fn candidates<'s>(&self, text: &str, scratch: &'s mut Scratch) -> &'s [DefinitionId] {
         scratch.candidates.clone_from(&self.always);
         self.by_words.find(text, scratch);
-        if let Some(shelf) = &self.by_fragments {
-            shelf.find(text, scratch);
+        if let Some(index) = &self.by_fragments {
+            index.find(text, scratch);
         }
         if scratch.candidates.len() > 1 {
             scratch.candidates.sort_unstable();
@@ -77,7 +80,7 @@ impl Index {
 }
 
 /// One kind of key of all skeletons, and how common each is.
-struct Census {
+struct KeyCounts {
     keys: Keys,
     /// The bucket of each key, skeleton after skeleton.
     buckets: Vec<usize>,
@@ -85,20 +88,21 @@ struct Census {
     counts: Vec<u32>,
 }
 
-/// A skeleton in a census. Its filter is zero if it has no key.
+/// A skeleton with its keys. Its filter is zero if it has no key.
 struct Keyed {
     id: DefinitionId,
     filter: Filter,
     buckets: Range<usize>,
 }
 
-impl Census {
+impl KeyCounts {
     fn new(keys: Keys) -> Self {
         Self { keys, buckets: Vec::new(), counts: vec![0; BUCKETS] }
     }
 
     fn enter(&mut self, id: DefinitionId, skeleton: &str) -> Keyed {
-        let (start, counts) = (self.buckets.len(), self.counts.as_mut_slice());
+        let start = self.buckets.len();
+        let counts = self.counts.as_mut_slice();
         let filter = (self.keys)(skeleton, true, &mut |bucket| {
             counts[bucket] += 1;
             self.buckets.push(bucket);
@@ -113,21 +117,22 @@ struct Filed {
 }
 
 /// Skeletons, filed by one kind of key.
-struct Shelf {
+struct KeyIndex {
     keys: Keys,
     /// For each bucket, the number of its list. List 0 stays empty.
     buckets: Vec<u16>,
     lists: Vec<Vec<Filed>>,
 }
 
-impl Shelf {
+impl KeyIndex {
     fn new(keys: Keys) -> Self {
         Self { keys, buckets: vec![0; BUCKETS], lists: vec![Vec::new()] }
     }
 
     /// The skeleton must have a key.
-    fn file(&mut self, Keyed { id, filter, buckets }: Keyed, census: &Census) {
-        let (mut rest, counts) = (&census.buckets[buckets], census.counts.as_slice());
+    fn file(&mut self, Keyed { id, filter, buckets }: Keyed, counts: &KeyCounts) {
+        let mut rest = &counts.buckets[buckets];
+        let counts = counts.counts.as_slice();
         let mut rarest = rest[0];
         while let [bucket, after @ ..] = rest {
             if counts[*bucket] <= counts[rarest] {

@@ -24,9 +24,12 @@ pub type Keys = fn(&str, bool, &mut dyn FnMut(usize)) -> Filter;
 /// The keys are each word, and each run of words from the start. The filter has only the words.
 /// In a skeleton, a word with a hole in it is no key, and ends the run from the start.
 pub fn words(text: &str, is_skeleton: bool, visit: &mut dyn FnMut(usize)) -> Filter {
-    let (mut rest, mut filter, mut run) = (text.as_bytes(), 0, Some(1_u64));
+    let mut rest = text.as_bytes();
+    let mut filter = 0;
+    let mut run = Some(1_u64);
     while let [_, ..] = rest {
-        let (mut hash, mut has_hole) = (0_u64, false);
+        let mut hash = 0_u64;
+        let mut has_hole = false;
         while let [byte, after @ ..] = rest {
             rest = after;
             hash = (hash << 5)
@@ -61,7 +64,10 @@ pub fn words(text: &str, is_skeleton: bool, visit: &mut dyn FnMut(usize)) -> Fil
 /// In a skeleton, no key spans a hole.
 pub fn fragments(text: &str, is_skeleton: bool, visit: &mut dyn FnMut(usize)) -> Filter {
     // The window has the last four characters, in 16 bits each. The bits of those that it lacks are zero.
-    let (mut rest, mut filter, mut window, mut last) = (text.as_bytes(), 0, SPACE as u64, SPACE);
+    let mut rest = text.as_bytes();
+    let mut filter = 0;
+    let mut window = SPACE as u64;
+    let mut last = SPACE;
     while let [byte, after @ ..] = rest {
         rest = after;
         let next = if let b' '..128 = *byte { *byte as u32 } else { rare_character(*byte, &mut rest) };
@@ -81,7 +87,7 @@ pub fn fragments(text: &str, is_skeleton: bool, visit: &mut dyn FnMut(usize)) ->
 
 /// Folds the character that starts with `first`, and takes its other bytes from `rest`.
 fn rare_character(first: u8, rest: &mut &[u8]) -> u32 {
-    /// Folding is slow, and in most languages few characters are ASCII. Zero stands for what is not known yet.
+    /// Folding is slow, and in most languages few characters are ASCII. Zero means that it is not known yet.
     static FOLDED: [AtomicU32; 1 << 16] = [const { AtomicU32::new(0) }; 1 << 16];
     let mut code = match first {
         0 => return 0,
@@ -90,7 +96,8 @@ fn rare_character(first: u8, rest: &mut &[u8]) -> u32 {
         0xe0.. => first & 0x0f,
     } as u32;
     while let [byte @ 0x80..0xc0, after @ ..] = *rest {
-        (code, *rest) = (code << 6 | (*byte & 0x3f) as u32, after);
+        code = code << 6 | (*byte & 0x3f) as u32;
+        *rest = after;
     }
     let fold = || char::from_u32(code).map_or(code, |c| cwt_patterns::fold(c) as u32);
     if code as usize >= FOLDED.len() {

@@ -81,9 +81,11 @@ impl Matcher {
         if !search.matches(&self.ops, 0, 0) {
             return if search.fuel < 0 { Verdict::GaveUp } else { Verdict::NoMatch };
         }
-        let (mut captures, mut position) = (Captures::NONE, 0);
+        let mut captures = Captures::NONE;
+        let mut position = 0;
         while position < self.captures {
-            let (start, end) = (search.slots[2 * position], search.slots[2 * position + 1]);
+            let start = search.slots[2 * position];
+            let end = search.slots[2 * position + 1];
             let took_part = search.saved & 1 << (2 * position) != 0;
             captures.push(match (took_part, self.quoted & 1 << position != 0) {
                 (false, _) => Capture::Absent,
@@ -164,7 +166,8 @@ impl Search<'_> {
         mut at: usize,
         saved: u32,
     ) -> bool {
-        let (bytes, length) = (self.bytes, self.bytes.len());
+        let bytes = self.bytes;
+        let length = self.bytes.len();
         let mut count = 0;
         if is_greedy && max == usize::MAX {
             // The usual run is open-ended and ASCII, and needs none of the tests in the loop below.

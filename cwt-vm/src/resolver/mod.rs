@@ -22,7 +22,7 @@ pub struct Resolver {
     pub table: Arc<StepTable>,
     index: Index,
     translator: Translator,
-    /// For each definition once it is tried: its matcher, or nothing if only a regex will do.
+    /// For each definition once it is tried: its matcher, or `None` if only a regex will do.
     matchers: Vec<OnceLock<Option<Matcher>>>,
 }
 

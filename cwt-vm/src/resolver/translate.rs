@@ -65,7 +65,7 @@ impl Translator {
     }
 }
 
-/// `captures` counts the arguments; it is nothing inside one, where groups do not count.
+/// `captures` counts the arguments; it is `None` inside one, where groups do not count.
 fn regex(hir: &Hir, captures: &mut Option<&mut usize>) -> Option<Vec<Op>> {
     let mut each = |parts: &[Hir]| parts.iter().map(|part| regex(part, captures)).collect::<Option<Vec<_>>>();
     Some(match hir.kind() {
@@ -130,7 +130,8 @@ fn argument(mut inner: Vec<Op>, captures: &mut usize) -> Vec<Op> {
 /// Tries the alternatives in order.
 fn choice(alternatives: Vec<Vec<Op>>) -> Vec<Op> {
     let either = |second: Vec<Op>, first: Vec<Op>| {
-        let (fork, jump) = (Op::Fork(first.len() + 1), Op::Jump(second.len()));
+        let fork = Op::Fork(first.len() + 1);
+        let jump = Op::Jump(second.len());
         [fork].into_iter().chain(first).chain([jump]).chain(second).collect()
     };
     alternatives.into_iter().rev().reduce(either).unwrap_or_default()

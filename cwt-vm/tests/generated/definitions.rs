@@ -44,8 +44,9 @@ const NEEDS: &[Need] = &[
 
 /// Logs all that function `N` can see, and ends as the step's text or a tag such as `@3fails` says.
 fn body<const N: usize>(call: &Call<'_>) -> Result<(), Detail> {
-    let (mut calls, scenario, step) =
-        (call.get_mut::<Calls>()?, call.get_ref::<Scenario>()?, call.optional_ref::<Step>());
+    let mut calls = call.get_mut::<Calls>()?;
+    let scenario = call.get_ref::<Scenario>()?;
+    let step = call.optional_ref::<Step>();
     calls.0 += 1;
     if let Some(stamp) = call.optional_ref::<Stamp>() {
         scenario.log(format!("in {}, after {:?}", stamp.0, scenario.failure()));

@@ -90,7 +90,8 @@ impl Writer<'_> {
     }
 
     fn doc_string(&mut self) {
-        let (media_type, content) = (pick(self.rng, &["", "json", "<x>"]), pick(self.rng, TEMPLATES));
+        let media_type = pick(self.rng, &["", "json", "<x>"]);
+        let content = pick(self.rng, TEMPLATES);
         self.lines.push(format!("```{media_type}\n{content}\n```"));
     }
 }

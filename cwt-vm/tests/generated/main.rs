@@ -96,7 +96,9 @@ fn crosscheck(
     }
     for case in program.cases.iter() {
         let [vm, walked] = [&program as &dyn Engine, &walker].map(|engine| {
-            let (mut state, interrupt, mut events) = (State::default(), Interrupt::default(), Vec::new());
+            let mut state = State::default();
+            let interrupt = Interrupt::default();
+            let mut events = Vec::new();
             let sink = &mut |event| events.push(event);
             let mut context = Context::new(environment, &mut state, &interrupt, sink);
             engine.run(case.header.location.line, &mut context);
@@ -106,7 +108,8 @@ fn crosscheck(
         });
         compare(&vm, &walked, &environment.library.table)?;
         // Reports name things by the plan, so it too must be what the tree walker did.
-        let (mut actions, mut steps) = (Vec::new(), Vec::new());
+        let mut actions = Vec::new();
+        let mut steps = Vec::new();
         for event in walked {
             match event {
                 Event::Started(Action::Teardown) => break,
@@ -126,7 +129,8 @@ fn crosscheck(
 /// The same, with far more texts for each pattern than whole features allow.
 #[test]
 fn the_resolver_captures_what_the_regex_does() {
-    let (mut matches, mut misses) = (0, 0);
+    let mut matches = 0;
+    let mut misses = 0;
     for seed in seeds().flat_map(|seed| 4 * seed..4 * seed + 4) {
         let mut rng = Rng::with_seed(seed);
         let pattern = Pattern::generate(&mut rng);
@@ -159,7 +163,8 @@ fn a_pattern_that_backtracks_without_end_still_gets_the_regex_s_answer() {
     let steps = vec![definitions::step(&Pattern::fixed("{} {} {} {} {} x {word}", false), None, 0, 1)];
     let table = Library::new(Registry { steps, ..Registry::default() }).table;
     let resolver = Resolver::new(Arc::clone(&table));
-    let (words, tail) = ("x a ".repeat(500), " ".repeat(300));
+    let words = "x a ".repeat(500);
+    let tail = " ".repeat(300);
     assert_eq!(resolver.resolve(&format!("{words}{tail}"), None), Resolution::Undefined { barred: None });
 
     let steps = vec![definitions::step(&Pattern::fixed("^(.*) (.*) (.*) (.*) x(.*)$", true), None, 0, 1)];

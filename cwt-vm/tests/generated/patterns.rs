@@ -133,7 +133,8 @@ impl Pattern {
         }
         pieces.pop();
         let mut anchor = |anchor| if is_regex && rng.u8(..4) > 0 { anchor } else { "" };
-        let (start, end) = (anchor("^"), anchor("$"));
+        let start = anchor("^");
+        let end = anchor("$");
         let flags = if is_regex && rng.u8(..4) == 0 { "(?i)" } else { "" };
         let source = format!("{flags}{start}{}{end}", pieces.iter().map(|piece| piece.0).collect::<String>());
         Self { source, is_regex, pieces }

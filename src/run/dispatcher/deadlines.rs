@@ -8,7 +8,7 @@ use cwt_reports::{Notice, RunEvent};
 use cwt_results::ledger::Fault;
 
 use super::pool::{Assignment, Cancellation, HostState, Work};
-use super::{Command, Dispatcher, Pace, Signal};
+use super::{Command, Dispatcher, MayStart, Signal};
 use crate::run::protocol::{HostId, Pause, Request, WorkerId};
 
 /// How long a cancelled step has to give way, before it counts as blocked.
@@ -70,7 +70,7 @@ impl Dispatcher {
         if !is_first {
             return;
         }
-        self.slow_to(Pace::Nothing);
+        self.restrict_to(MayStart::Nothing);
         for id in self.pool.busy() {
             if let Some(worker) = self.pool.worker(id)
                 && let Some(assignment) = &mut worker.assignment
@@ -92,7 +92,7 @@ impl Dispatcher {
 
     /// Ends the run at once. `why` explains the fixtures that are left.
     fn give_up(&mut self, reason: &Detail, why: &str) {
-        self.slow_to(Pace::Nothing);
+        self.restrict_to(MayStart::Nothing);
         for host in (0..self.pool.hosts.len()).map(HostId) {
             if self.pool.hosts[host.0].state != HostState::Gone {
                 self.outbox.commands.push(Command::Kill(host));
@@ -128,7 +128,7 @@ impl Dispatcher {
         }
     }
 
-    pub(super) fn watch_the_time(&mut self) {
+    pub(super) fn check_deadlines(&mut self) {
         if self.signals.terminated_at.is_some_and(|at| self.now >= at + TERMINATING_LIMIT) {
             return self.give_up(&interruption(", and this did not end in time"), "the clean-up did not end in time");
         }
@@ -153,7 +153,8 @@ impl Dispatcher {
 
     fn name_if_slow(&mut self, id: WorkerId) {
         let Some(assignment) = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut()) else { return };
-        let (after, ended) = (self.settings.slow, assignment.attempt.actions.len());
+        let after = self.settings.slow;
+        let ended = assignment.attempt.actions.len();
         if let Some(running) = &assignment.attempt.running
             && assignment.waiting_since.is_none()
             && assignment.workers_time(self.now).saturating_sub(running.started) > after
@@ -167,7 +168,8 @@ impl Dispatcher {
 
     fn enforce_time_limit(&mut self, id: WorkerId) {
         let Some(worker) = self.pool.worker(id) else { return };
-        let (host, Some(assignment)) = (worker.host, &mut worker.assignment) else { return };
+        let host = worker.host;
+        let Some(assignment) = &mut worker.assignment else { return };
         let Some(limit) = assignment.position().and_then(|position| self.plan.tests[position].policy.timeout) else {
             return;
         };

@@ -3,7 +3,7 @@
 use cwt_plan::Plan;
 
 use super::pool::{HostState, Work};
-use super::{Dispatcher, Pace};
+use super::{Dispatcher, MayStart};
 use crate::run::protocol::HostId;
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Dispatcher {
     fn close_features(&mut self, ended_file: usize, held: &mut Option<usize>) {
         for (host, file) in std::mem::take(&mut self.features.due) {
             // Whatever is left is dropped when its host closes.
-            if self.pace == Pace::Nothing || self.pool.hosts[host.0].state != HostState::Open {
+            if self.may_start == MayStart::Nothing || self.pool.hosts[host.0].state != HostState::Open {
                 continue;
             }
             let Some(worker) = self

@@ -72,7 +72,7 @@ enum Phase {
 
 /// What may still start.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Pace {
+enum MayStart {
     Everything,
     OnlyRetries,
     Nothing,
@@ -86,13 +86,13 @@ pub struct Dispatcher {
     suite: usize,
     phase: Phase,
     /// What may still start in this suite.
-    pace: Pace,
+    may_start: MayStart,
     /// Whether no other suite may start.
     is_stopping: bool,
     /// Whether the reports have been told that scenarios are about to start.
     is_planned: bool,
     schedule: Schedule,
-    waiting: suites::Waiting,
+    waiting: suites::WaitingSuites,
     /// Jobs that wait only for a worker.
     ready: VecDeque<Job>,
     /// How many of the running scenarios are asleep.
@@ -118,12 +118,12 @@ impl Dispatcher {
             now: Duration::ZERO,
             suite: 0,
             phase: Phase::New,
-            pace: if plan.is_broken { Pace::Nothing } else { Pace::Everything },
+            may_start: if plan.is_broken { MayStart::Nothing } else { MayStart::Everything },
             ledger: Ledger::new(order.len(), plan.problems.clone()),
             is_stopping: plan.is_broken,
             is_planned: false,
             schedule: Schedule::new(Arc::clone(&plan), Vec::new()),
-            waiting: suites::Waiting::of(&plan, order),
+            waiting: suites::WaitingSuites::of(&plan, order),
             ready: VecDeque::new(),
             asleep: 0,
             pool: Pool::default(),
@@ -150,12 +150,12 @@ impl Dispatcher {
             }
             Message::OutputClosed => {
                 self.ledger.is_output_closed = true;
-                self.slow_to(Pace::OnlyRetries);
+                self.restrict_to(MayStart::OnlyRetries);
             }
             Message::Signal(signal) => self.on_signal(signal),
             Message::ExitCalled => self.on_exit_called(),
             Message::Tick => {
-                self.watch_the_time();
+                self.check_deadlines();
                 self.outbox.flush();
             }
         }
@@ -175,7 +175,7 @@ impl Dispatcher {
         // Hosts that share this process all hear of its strays.
         let process = if self.settings.is_isolated { host.0 } else { 0 };
         match reply {
-            Reply::Progress { worker, news, state } => self.on_progress(worker, news, state),
+            Reply::Progress { worker, progress, state } => self.on_progress(worker, progress, state),
             Reply::Activity(worker, activity) => self.on_activity(worker, activity),
             Reply::Pause(worker, pause) => self.on_pause(worker, pause),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
@@ -194,7 +194,7 @@ impl Dispatcher {
                     Phase::Opening
                 }
                 Phase::Opening if !self.is_a_host_opening() => {
-                    if self.pace == Pace::Everything && !std::mem::replace(&mut self.is_planned, true) {
+                    if self.may_start == MayStart::Everything && !std::mem::replace(&mut self.is_planned, true) {
                         self.outbox.report(RunEvent::Planned);
                     }
                     // The first worker is to get the first scenario.
@@ -204,7 +204,7 @@ impl Dispatcher {
                 Phase::Running => {
                     self.start_scenarios();
                     let is_over = self.schedule.running() == 0
-                        && (self.schedule.is_exhausted() || self.pace != Pace::Everything)
+                        && (self.schedule.is_exhausted() || self.may_start != MayStart::Everything)
                         && !self.is_a_host_opening();
                     if !is_over {
                         return;
@@ -250,19 +250,19 @@ impl Dispatcher {
     }
 
     /// Starts less from now on, and no other suite.
-    fn slow_to(&mut self, pace: Pace) {
+    fn restrict_to(&mut self, may_start: MayStart) {
         self.is_stopping = true;
-        self.slow_suite_to(pace);
+        self.restrict_suite_to(may_start);
     }
 
     /// The jobs that wait for a worker and may no longer start end as they are.
-    fn slow_suite_to(&mut self, pace: Pace) {
-        self.pace = self.pace.max(pace);
-        if self.pace == Pace::Nothing {
+    fn restrict_suite_to(&mut self, may_start: MayStart) {
+        self.may_start = self.may_start.max(may_start);
+        if self.may_start == MayStart::Nothing {
             self.ready.extend(self.overlap.take_all());
         }
         for job in std::mem::take(&mut self.ready) {
-            if self.pace == Pace::OnlyRetries && !job.attempts.is_empty() {
+            if self.may_start == MayStart::OnlyRetries && !job.attempts.is_empty() {
                 self.ready.push_back(job);
             } else {
                 self.end_job(job);

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use cwt_plan::Plan;
 
 use super::schedule::Schedule;
-use super::{Dispatcher, Pace};
+use super::{Dispatcher, MayStart};
 
 /// The suites that have yet to start, each with the positions of its scenarios in running order.
-pub struct Waiting(VecDeque<(usize, Vec<usize>)>);
+pub struct WaitingSuites(VecDeque<(usize, Vec<usize>)>);
 
-impl Waiting {
+impl WaitingSuites {
     /// Suites take their turns in the order of their first scenarios.
     pub fn of(plan: &Plan, order: Vec<usize>) -> Self {
         if plan.suites.len() == 1 {
@@ -42,7 +42,8 @@ impl Dispatcher {
         let Some((suite, order)) = next else { return false };
         let most = if self.settings.is_isolated { self.settings.most_awake } else { 1 };
         let hosts = order.iter().filter(|position| !self.plan.tests[**position].is_ignored).take(most).count();
-        (self.suite, self.pace) = (suite, Pace::Everything);
+        self.suite = suite;
+        self.may_start = MayStart::Everything;
         self.schedule = Schedule::new(Arc::clone(&self.plan), order);
         self.pool.dismiss_workers();
         if !self.settings.is_dry_run {
@@ -55,7 +56,7 @@ impl Dispatcher {
     pub(super) fn on_run_hooks_failed(&mut self, is_opening: bool) {
         self.is_stopping |= self.settings.fail_fast;
         if is_opening {
-            self.slow_suite_to(Pace::Nothing);
+            self.restrict_suite_to(MayStart::Nothing);
         }
     }
 }

@@ -10,7 +10,7 @@ use cwt_results::ledger::Fault;
 use cwt_results::record::Attempt;
 
 use super::pool::{Assignment, HostState, Job, Work};
-use super::{Dispatcher, Pace};
+use super::{Dispatcher, MayStart};
 use crate::executor::sleep::Activity;
 use crate::run::protocol::{Death, HostId, Request, Task, TaskState, WorkerId};
 
@@ -23,12 +23,13 @@ impl Dispatcher {
         while let Some(job) = self.overlap.next_rerun(self.schedule.running()) {
             self.ready.push_back(job);
         }
-        while matches!(self.pace, Pace::Everything)
+        while matches!(self.may_start, MayStart::Everything)
             && self.schedule.running() < self.overlap.limit().min(self.settings.most_awake + self.asleep)
             && !self.outbox.is_full()
             && let Some(position) = self.schedule.take()
         {
-            let (job, test) = (Job::new(position), &self.plan.tests[position]);
+            let job = Job::new(position);
+            let test = &self.plan.tests[position];
             if test.is_ignored {
                 self.end_job(job);
             } else if self.settings.is_dry_run {
@@ -70,7 +71,8 @@ impl Dispatcher {
                 if attempts.is_empty() {
                     self.outbox.report(RunEvent::Started(*position));
                 }
-                let (test, settings) = (&self.plan.tests[*position], &self.settings);
+                let test = &self.plan.tests[*position];
+                let settings = &self.settings;
                 self.features.enter(test.id.file, worker.host);
                 let is_alone = settings.is_isolated || settings.most_in_flight == 1 || test.policy.is_serial;
                 Task::Scenario { id: test.id, is_in_lockstep: settings.is_in_lockstep, is_alone }
@@ -80,10 +82,10 @@ impl Dispatcher {
         self.outbox.send(worker.host, Request::Start { worker: id, task, now: self.now });
     }
 
-    pub(super) fn on_progress(&mut self, id: WorkerId, news: Attempt, state: TaskState) {
+    pub(super) fn on_progress(&mut self, id: WorkerId, progress: Attempt, state: TaskState) {
         let Some(worker) = self.pool.worker(id) else { return };
         let Some(assignment) = &mut worker.assignment else { return };
-        assignment.attempt.extend(news);
+        assignment.attempt.extend(progress);
         match state {
             TaskState::Running => {}
             TaskState::Waiting => {
@@ -94,7 +96,8 @@ impl Dispatcher {
                 self.release_waiting();
             }
             TaskState::Done => {
-                let (host, Some(mut assignment)) = (worker.host, worker.assignment.take()) else { return };
+                let host = worker.host;
+                let Some(mut assignment) = worker.assignment.take() else { return };
                 // It may have finished just as it was killed.
                 if !matches!(self.pool.hosts[host.0].state, HostState::Killed) {
                     self.pool.idle.push(id);
@@ -147,7 +150,8 @@ impl Dispatcher {
 
     fn end_task(&mut self, host: HostId, Assignment { work, attempt, is_asleep, .. }: Assignment) {
         self.asleep -= usize::from(is_asleep);
-        let (state, is_opening) = (&mut self.pool.hosts[host.0].state, matches!(work, Work::Open));
+        let state = &mut self.pool.hosts[host.0].state;
+        let is_opening = matches!(work, Work::Open);
         match (work, *state) {
             (Work::Scenario(job), _) => return self.end_try(job, attempt),
             (Work::CloseFeature { holds: Some(position), .. }, _) => self.schedule.release(position),
@@ -168,8 +172,8 @@ impl Dispatcher {
     }
 
     fn end_try(&mut self, job: Job, attempt: Attempt) {
-        let ended = match self.pace {
-            Pace::Nothing => Some((job, attempt)),
+        let ended = match self.may_start {
+            MayStart::Nothing => Some((job, attempt)),
             _ => self.overlap.end_try(job, attempt, self.schedule.running(), self.now, &self.plan),
         };
         if let Some((job, attempt)) = ended {
@@ -182,7 +186,7 @@ impl Dispatcher {
         attempt.conclude(self.plan.case(test), test.policy.expected_failure.as_deref());
         let is_retried = matches!(attempt.status, Status::Failed)
             && attempt.number - job.reruns < test.policy.retries
-            && self.pace != Pace::Nothing;
+            && self.may_start != MayStart::Nothing;
         if is_retried && self.settings.is_in_lockstep {
             self.outbox.report(RunEvent::Retrying { position: job.position, failed: attempt.clone() });
         }
@@ -197,14 +201,14 @@ impl Dispatcher {
         let stops = self.settings.fail_fast && attempts.last().is_some_and(|last| last.status.is_failure());
         self.record(position, attempts);
         self.release(position);
-        if stops && self.pace == Pace::Everything {
-            self.slow_to(Pace::OnlyRetries);
+        if stops && self.may_start == MayStart::Everything {
+            self.restrict_to(MayStart::OnlyRetries);
         }
     }
 
     pub(super) fn on_broken(&mut self, id: WorkerId, cause: String) {
         self.ledger.faults.push(Fault::Crash(cause.clone()));
-        self.slow_to(Pace::Nothing);
+        self.restrict_to(MayStart::Nothing);
         self.cut_short(id, Detail::new(Cause::Crash, cause));
     }
 
@@ -233,7 +237,7 @@ impl Dispatcher {
                 let help = "--isolate starts this program again, so it needs a target with `harness = false`, \
                             and a `main` that gets as far as this run each time";
                 self.ledger.problems.push(problem.help(help));
-                return self.slow_to(Pace::Nothing);
+                return self.restrict_to(MayStart::Nothing);
             }
             _ if was_busy || (is_exiting && is_success) => return,
             HostState::Exiting(_) => format!("a worker process failed as it exited ({cause})"),
@@ -245,7 +249,8 @@ impl Dispatcher {
 
 /// What the console can show of a running scenario, and has not been given.
 fn unshown_progress(assignment: &mut Assignment) -> Option<RunEvent> {
-    let (position, attempt) = (assignment.position()?, &assignment.attempt);
+    let position = assignment.position()?;
+    let attempt = &assignment.attempt;
     // Until its first step, a before-hook may yet take the scenario out of the listing.
     let is_step = matches!(attempt.running.as_ref()?.action, Action::Step(_));
     if attempt.status == Status::Ignored || !(is_step || assignment.shown.is_some()) {

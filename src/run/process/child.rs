@@ -138,8 +138,8 @@ struct Output {
 
 impl Output {
     fn send_reply(&mut self, reply: Reply) {
-        if let Reply::Progress { worker, news, state } = &reply
-            && let Some(mark) = Mark::of(*worker, self.responses, news)
+        if let Reply::Progress { worker, progress, state } = &reply
+            && let Some(mark) = Mark::of(*worker, self.responses, progress)
         {
             match state {
                 TaskState::Running if self.trail.add(&mark) => return,

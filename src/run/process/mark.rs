@@ -26,41 +26,41 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// The mark that says all that is in the news, if one can.
-    pub fn of(worker: WorkerId, responses: u32, news: &Attempt) -> Option<Self> {
+    /// The mark that says all that is in the progress, if one can.
+    pub fn of(worker: WorkerId, responses: u32, progress: &Attempt) -> Option<Self> {
         let is_plain = |result: &ActionResult| {
             result.outcome.is_passed() && result.attachments.is_empty() && encode_action(Some(result.action)) != NONE
         };
-        let passed = match news.actions.as_slice() {
+        let passed = match progress.actions.as_slice() {
             [] => None,
             [result] if is_plain(result) => Some((result.action, result.started)),
             _ => return None,
         };
-        let next = match &news.running {
+        let next = match &progress.running {
             None => None,
             Some(running) if is_plain(running) => Some(running.action),
             Some(_) => return None,
         };
-        let is_all = news.output.is_empty() && news.comparisons.is_empty();
-        is_all.then_some(Self { worker, responses, passed, now: news.ended, next })
+        let is_all = progress.output.is_empty() && progress.comparisons.is_empty();
+        is_all.then_some(Self { worker, responses, passed, now: progress.ended, next })
     }
 
     /// What it says, with room for this many actions.
-    pub fn news(&self, actions: usize) -> Attempt {
-        let mut news = Attempt::new(self.now);
-        news.actions.reserve_exact(actions);
-        self.add_to(&mut news);
-        news
+    pub fn progress(&self, actions: usize) -> Attempt {
+        let mut progress = Attempt::new(self.now);
+        progress.actions.reserve_exact(actions);
+        self.add_to(&mut progress);
+        progress
     }
 
-    pub fn add_to(&self, news: &mut Attempt) {
+    pub fn add_to(&self, progress: &mut Attempt) {
         if let Some((action, started)) = self.passed {
             let mut result = ActionResult::new(action, Status::Passed, started);
             result.ended = self.now;
-            news.actions.push(result);
+            progress.actions.push(result);
         }
-        news.running = self.next.map(|action| ActionResult::new(action, Status::Passed, self.now));
-        news.ended = self.now;
+        progress.running = self.next.map(|action| ActionResult::new(action, Status::Passed, self.now));
+        progress.ended = self.now;
     }
 
     pub fn encode(&self) -> Encoded {

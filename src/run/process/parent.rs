@@ -62,7 +62,7 @@ impl KillSwitch {
 pub struct Process {
     queue: Arc<Mutex<Queue>>,
     supervisor: Sender<Wakeup>,
-    /// Nothing before the process has started, and after its death.
+    /// `None` before the process has started, and after its death.
     replies: Arc<Mutex<Option<Replies>>>,
     switch: Arc<Mutex<KillSwitch>>,
 }
@@ -198,7 +198,8 @@ impl Relay {
         }
         self.has_greeted.store(true, Ordering::SeqCst);
         let ask = |recipe| {
-            let (answer, process) = (self.hosting.ask(&recipe), self.process.clone());
+            let answer = self.hosting.ask(&recipe);
+            let process = self.process.clone();
             std::thread::spawn(move || _ = answer.recv().map(|answer| process.post(ToWorker::Hosted(recipe, answer))));
         };
         while let Ok(response) = packed::read(&mut stream) {

@@ -42,17 +42,17 @@ impl Replies {
             FromWorker::Done(mark) => {
                 let mark = Mark::decode(mark);
                 let begun = earlier.pop_if(|(worker, _)| *worker == mark.worker);
-                let mut news = begun.map_or_else(|| Attempt::new(Default::default()), |(_, news)| news);
-                mark.add_to(&mut news);
-                Some(Reply::Progress { worker: mark.worker, news, state: TaskState::Done })
+                let mut progress = begun.map_or_else(|| Attempt::new(Default::default()), |(_, progress)| progress);
+                mark.add_to(&mut progress);
+                Some(Reply::Progress { worker: mark.worker, progress, state: TaskState::Done })
             }
         };
         for progress in earlier {
             reply(running(progress));
         }
         if let Some(mut last) = last {
-            if let Reply::Progress { news, state: TaskState::Done, .. } = &mut last {
-                news.output.insert_str(0, &self.take_output());
+            if let Reply::Progress { progress, state: TaskState::Done, .. } = &mut last {
+                progress.output.insert_str(0, &self.take_output());
             }
             reply(last);
         }
@@ -66,6 +66,6 @@ impl Replies {
     }
 }
 
-fn running((worker, news): (WorkerId, Attempt)) -> Reply {
-    Reply::Progress { worker, news, state: TaskState::Running }
+fn running((worker, progress): (WorkerId, Attempt)) -> Reply {
+    Reply::Progress { worker, progress, state: TaskState::Running }
 }

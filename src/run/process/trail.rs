@@ -61,8 +61,8 @@ impl Reader {
             && mark.responses <= responses
         {
             match all.as_mut_slice() {
-                [.., (worker, news)] if worker.0 == mark.worker.0 => mark.add_to(news),
-                _ => all.push((mark.worker, mark.news(self.marks.len()))),
+                [.., (worker, progress)] if worker.0 == mark.worker.0 => mark.add_to(progress),
+                _ => all.push((mark.worker, mark.progress(self.marks.len()))),
             }
             self.marks.pop_front();
         }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 #[expect(unsafe_code, reason = "the standard library cannot reach C's buffers")]
 pub fn flush_stdout() {
     let _ = io::stdout().flush();
-    // SAFETY: a null pointer stands for all open streams.
+    // SAFETY: a null pointer means all open streams.
     unsafe { libc::fflush(std::ptr::null_mut()) };
 }
 

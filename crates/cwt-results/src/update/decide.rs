@@ -46,9 +46,11 @@ impl<'a> Judge<'a> {
         Self { plan, is_one_text, editor, is_run_sound, compared_earlier, sharers }
     }
 
-    /// Gives the argument's new value, or nothing if it has always matched.
+    /// Gives the argument's new value, or `None` if it has always matched.
     pub fn decide<'f>(&self, line: u32, findings: &'f [Finding]) -> Result<Option<&'f Value>, Reason> {
-        let (mut matched, mut values, mut witnesses) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
+        let mut matched = BTreeSet::new();
+        let mut values = Vec::new();
+        let mut witnesses = BTreeSet::new();
         for finding in findings {
             match finding {
                 Finding::Unusable(reason) => return Err(reason.clone()),

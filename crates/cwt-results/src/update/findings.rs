@@ -39,7 +39,8 @@ pub enum Finding {
 impl Findings {
     /// Enters the tries of a scenario that has ended.
     pub fn enter(&mut self, plan: &Plan, test: &Test, attempts: &[Attempt]) {
-        let (ScenarioId { file, entry, .. }, tries) = (test.id, attempts.len());
+        let ScenarioId { file, entry, .. } = test.id;
+        let tries = attempts.len();
         let entry = (file, entry);
         for (number, attempt) in (1..).zip(attempts) {
             for (action, Comparison { line, wanted }) in &attempt.comparisons {
@@ -123,9 +124,11 @@ fn doubt(attempt: &Attempt, action: Action) -> Option<Reason> {
     // The action's own failure counts even if it came after the comparison, since the step may have awaited a panic.
     let earlier = attempt.actions.iter().take_while(|result| result.action != action).count();
     let is_sound = outcomes().take(earlier + 1).all(|it| it.is_passed() || it.has_only_failed_comparisons());
-    match () {
-        () if has(Cause::Timeout) || has(Cause::Interrupted) || has(Cause::Crash) => Some(Reason::CutShort),
-        () if has(Cause::Mismatch) => Some(Reason::EnginesDiffer),
-        () => (!is_sound).then_some(Reason::OtherFailure),
+    if has(Cause::Timeout) || has(Cause::Interrupted) || has(Cause::Crash) {
+        Some(Reason::CutShort)
+    } else if has(Cause::Mismatch) {
+        Some(Reason::EnginesDiffer)
+    } else {
+        (!is_sound).then_some(Reason::OtherFailure)
     }
 }

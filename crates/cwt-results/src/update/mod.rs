@@ -72,10 +72,12 @@ struct FileUpdate<'a> {
 impl FileUpdate<'_> {
     fn carry_out(&self, resolvers: &[Resolver], updates: &mut Updates) {
         let document = self.plan.files[self.copies[0]].document();
-        let (source, editor) = (&document.source, Editor::new(document));
+        let source = &document.source;
+        let editor = Editor::new(document);
         let judge =
             Judge::new(self.plan, self.copies, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
-        let (mut wanted, mut left) = (BTreeMap::new(), BTreeMap::new());
+        let mut wanted = BTreeMap::new();
+        let mut left = BTreeMap::new();
         for (&line, findings) in self.findings {
             match judge.decide(line, findings) {
                 Ok(Some(value)) => _ = wanted.insert(line, value.clone()),

@@ -50,7 +50,7 @@ impl<'t> Content<'t> {
         }
     }
 
-    /// What the feature file has, which is nothing for a made-up value.
+    /// What the feature file has, which is empty for a made-up value.
     fn written(self) -> &'t str {
         if let Self::Text(text) = self { text } else { "" }
     }

@@ -15,7 +15,7 @@ const LISTS: [&str; 4] = ["a sequence", "a tuple", "an array", "tuple struct"];
 /// How an enum describes what it wants, when serde has put the value aside.
 const ENUM: &str = "string or map";
 
-/// The offer of the entry's content that suits its field, or nothing if the field refuses no value at all.
+/// The offer of the entry's content that suits its field, or `None` if the field refuses no value at all.
 /// The entries `before` are those that the record needs to get as far as this field.
 pub fn offer<'v>(
     reader: &mut Reader<'_>,

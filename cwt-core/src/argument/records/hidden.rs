@@ -150,7 +150,8 @@ impl<'t> Search<'_, 't> {
             let mut fields = names::spellings(heading);
             fields.retain(|key| self.is_field(column, key, has_catch_all));
             let [field, rest @ ..] = &fields[..] else { continue };
-            let (before, example) = (entries(&self.given), self.reader.text(self.source, column));
+            let before = entries(&self.given);
+            let example = self.reader.text(self.source, column);
             if !rest.iter().all(|other| self.reader.is_one_field(&before, [field, other], example)) {
                 return Err(self.reader.table.cell_error(0, column, names::clash(heading, &fields)));
             }

@@ -39,7 +39,8 @@ pub fn read_structs(mut reader: Reader<'_>, fields: &'static [&'static str]) -> 
 }
 
 fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) -> Result<&'static str, TableError> {
-    let (table, heading) = (reader.table, reader.heading(column));
+    let table = reader.table;
+    let heading = reader.heading(column);
     let example = table.data_rows().first().map_or("", |row| &row[column]);
     let message = match &names::matching(heading, fields)[..] {
         [field, rest @ ..] if rest.iter().all(|other| reader.is_one_field(&[], [field, other], example)) => {

@@ -87,7 +87,8 @@ impl<'t> Reader<'t> {
 
     /// Gives an error its file, line and heading.
     pub fn report(&self, source: Source, Error { problem, place }: Error) -> TableError {
-        let (table, noun) = (self.table, self.table.column_noun());
+        let table = self.table;
+        let noun = self.table.column_noun();
         let row = if let Source::Row(row) = source { row } else { 0 };
         match (&problem, place) {
             (Problem::MissingField(field), Place::Row) => {
@@ -107,7 +108,8 @@ impl<'t> Reader<'t> {
 
     /// Says that a column means the same as an earlier one.
     pub fn same_meaning(&self, earlier: usize, column: usize) -> TableError {
-        let (noun, heading) = (self.table.column_noun(), self.heading(earlier));
+        let noun = self.table.column_noun();
+        let heading = self.heading(earlier);
         self.table.cell_error(0, column, format_args!("it means the same as the {noun} `{heading}`; remove one"))
     }
 }

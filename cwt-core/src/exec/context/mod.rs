@@ -71,7 +71,7 @@ impl<'a> Context<'a> {
 
     /// Says what the engine makes of the step that it has come to, if anything listens for that.
     pub fn reach(&mut self, step: &PlannedStep) {
-        if self.environment.tells_of_steps {
+        if self.environment.reports_steps {
             self.emit(Event::Reached(Box::new(step.clone())));
         }
     }
@@ -127,7 +127,8 @@ impl<'a> Context<'a> {
 
     /// What a wait asks now and then, to learn whether it must end.
     fn interruption(&self) -> impl Fn() -> Option<Detail> + use<'a> {
-        let (interrupt, is_cleanup) = (self.interrupt, self.is_cleanup);
+        let interrupt = self.interrupt;
+        let is_cleanup = self.is_cleanup;
         move || interrupt.take(is_cleanup)
     }
 
@@ -153,9 +154,9 @@ impl<'a> Context<'a> {
 
     /// Passes on the events in the inbox, and gives what its checks and calls of `skip!` come to.
     fn empty_inbox(&mut self, mark: fn(Event) -> Event) -> Outcome {
-        let Some(news) = self.notes.take() else { return Outcome::of(Status::Passed) };
-        news.events.into_iter().map(mark).for_each(&mut *self.sink);
-        news.outcome
+        let Some(pending) = self.notes.take() else { return Outcome::of(Status::Passed) };
+        pending.events.into_iter().map(mark).for_each(&mut *self.sink);
+        pending.outcome
     }
 
     fn call<T>(
@@ -167,7 +168,9 @@ impl<'a> Context<'a> {
         captures: &Captures,
     ) -> Result<T, Outcome> {
         self.build_all(needs)?;
-        let (executor, interrupt, is_cleanup) = (self.environment.executor, self.interrupt, self.is_cleanup);
+        let executor = self.environment.executor;
+        let interrupt = self.interrupt;
+        let is_cleanup = self.is_cleanup;
         let call = Call {
             state: self.state,
             scenario: self.scenario.as_ref(),

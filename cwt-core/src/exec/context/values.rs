@@ -74,7 +74,8 @@ impl Context<'_> {
     /// Calls a shared fixture. What it leaves in the inbox is its own, and not this scenario's.
     pub(super) fn call_once<T>(&mut self, fixture: &FixtureFunction, body: Body<T>) -> (Option<T>, Outcome) {
         let earlier = self.empty_inbox(|event| event);
-        let (executor, mut result) = (self.environment.executor, None);
+        let executor = self.environment.executor;
+        let mut result = None;
         executor.outside_scenario(&mut || {
             result = Some(self.call(&fixture.function, fixture.needs, &Closure(body), None, &Captures::NONE))
         });
@@ -83,7 +84,7 @@ impl Context<'_> {
             Event::Attached(attachment) => Event::AttachedOnce(attachment),
             other => other,
         });
-        self.notes.add(|news| news.outcome.merge(earlier));
+        self.notes.add(|pending| pending.outcome.merge(earlier));
         (result.map_err(|failure| outcome.merge(failure)).ok(), outcome)
     }
 

@@ -29,7 +29,8 @@ impl Context<'_> {
         if !of_fixtures.is_passed() {
             return Err(of_fixtures);
         }
-        let (start, mut last_failure) = (Instant::now(), None::<Outcome>);
+        let start = Instant::now();
+        let mut last_failure = None::<Outcome>;
         loop {
             let result = self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures);
             if let (Err(failure), Some(earlier)) = (&result, last_failure.take())
@@ -37,10 +38,11 @@ impl Context<'_> {
             {
                 return Err(with_note(earlier, POISON_ADVICE.to_owned()));
             }
-            let news = self.notes.take().unwrap_or_default();
-            let mut outcome = news.outcome.clone();
+            let pending = self.notes.take().unwrap_or_default();
+            let mut outcome = pending.outcome.clone();
             result.as_ref().err().inspect(|failure| outcome.merge((*failure).clone()));
-            let (may_change, taken) = (may_change(&outcome), start.elapsed());
+            let may_change = may_change(&outcome);
+            let taken = start.elapsed();
             if may_change && taken < limit {
                 // The pauses grow, so that a quick change is seen soon and a slow service is not flooded.
                 self.environment.executor.sleep(taken.min(LONGEST_PAUSE).min(limit - taken));
@@ -49,7 +51,7 @@ impl Context<'_> {
                     continue;
                 }
             }
-            self.notes.add(|inbox| *inbox = news);
+            self.notes.add(|inbox| *inbox = pending);
             // A note would count as a second failure, and keep `--update` from using the last value.
             if !may_change || taken < limit || outcome.has_only_failed_comparisons() {
                 return result;

@@ -230,7 +230,9 @@ impl<'s> Parser<'s> {
         let rows: &mut Vec<Row> =
             if self.position == Position::ExamplesTable { &mut self.examples().rows } else { &mut self.step().table };
         let width = rows.first().map_or(row.cells.len(), |first| first.cells.len());
-        let (location, found, table) = (row.location, row.cells.len(), rows.first().map(|first| first.location.line));
+        let location = row.location;
+        let found = row.cells.len();
+        let table = rows.first().map(|first| first.location.line);
         // A row that does not fit is left out, so that the tree's tables are always rectangular.
         if found == width {
             rows.push(row);
@@ -241,7 +243,8 @@ impl<'s> Parser<'s> {
     }
 
     fn read_doc_string(&mut self, opening: &Line<'s>, fence: &str) -> DocString {
-        let (mut lines, mut has_odd_line) = (Vec::new(), false);
+        let mut lines = Vec::new();
+        let mut has_odd_line = false;
         let closing = loop {
             match self.next_line() {
                 Some(line) if self.syntax.closes(fence, &line) => break line,

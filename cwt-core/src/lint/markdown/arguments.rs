@@ -119,7 +119,8 @@ impl Gap<'_> {
             next_line = rule.number + 1;
         }
         lines.enumerate().find_map(|(index, line)| {
-            let (is_first, is_attached) = (index == 0, line.number == next_line && !starts_a_block(&line));
+            let is_first = index == 0;
+            let is_attached = line.number == next_line && !starts_a_block(&line);
             let (message, help) = if is_first && matches!(line.text.get(..3), Some("\"\"\"" | "~~~")) {
                 ("this block is read as prose, and is no doc string", "in Markdown, fence a doc string with ```")
             } else if self.is_lost_row(&line, is_first, is_attached) {

@@ -13,7 +13,8 @@ use crate::lint::prose::{Marker, split_marker};
 
 pub fn dropped_headings(document: &Document) -> Vec<Diagnostic> {
     let Some(feature) = &document.feature else { return Vec::new() };
-    let (syntax, titles) = (Syntax::of(document), document.titles());
+    let syntax = Syntax::of(document);
+    let titles = document.titles();
     let mut errors = Vec::from_iter(dropped_first_line(document, &feature.body.title));
     let prose = titles.iter().flat_map(|title| &title.description).chain(&document.markdown_prose);
     for line in prose.map(|prose| Line::new(prose.line, &prose.text)) {
@@ -56,7 +57,8 @@ fn line_above(document: &Document, number: u32) -> Option<Line<'_>> {
 
 /// In a file that does not start with `# Feature:`, the first line is the feature's name, whatever it says.
 fn dropped_first_line(document: &Document, feature: &Title) -> Option<Diagnostic> {
-    let (syntax, line) = (Syntax::of(document), Line::at(&document.source, feature.location.line));
+    let syntax = Syntax::of(document);
+    let line = Line::at(&document.source, feature.location.line);
     if !feature.keyword.is_empty() {
         return None;
     }

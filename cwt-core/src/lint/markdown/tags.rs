@@ -33,7 +33,8 @@ pub fn is_tag_line(line: &Line<'_>) -> bool {
 
 /// Whether the line has nothing but tags in backticks. Nearly all do, so this walks bytes to be quick.
 pub fn is_blank_or_well_formed(line: &Line<'_>) -> bool {
-    let (mut rest, mut is_in_tag) = (line.text.as_bytes(), false);
+    let mut rest = line.text.as_bytes();
+    let mut is_in_tag = false;
     loop {
         (rest, is_in_tag) = match (rest, is_in_tag) {
             ([b' ', after @ ..], false) | ([b'`', after @ ..], true) => (after, false),

@@ -54,7 +54,8 @@ fn arguments(text: &str, parameters: &Parameters) -> Vec<Argument> {
 /// Of arguments that overlap, the one that starts first wins, then the longest, then the first in the list.
 fn assemble(text: &str, mut arguments: Vec<Argument>) -> Shape {
     arguments.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
-    let (mut parts, mut end) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut end = 0;
     for (range, part) in arguments {
         if range.start >= end {
             parts.extend([Part::Text(text[end..range.start].to_owned()), part]);
@@ -87,7 +88,9 @@ impl OutlineStep<'_> {
     /// One shape for all the rows. There is none if the template has no word of its own, since each row then holds
     /// another step.
     pub fn shape(&self, parameters: &Parameters) -> Option<Shape> {
-        let (template, mut columns, mut end) = (self.template, Vec::new(), 0);
+        let template = self.template;
+        let mut columns = Vec::new();
+        let mut end = 0;
         for (number, name) in placeholders(template).enumerate() {
             let placeholder = format!("<{name}>");
             let start = end + template[end..].find(&placeholder)?;

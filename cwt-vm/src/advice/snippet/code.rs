@@ -13,7 +13,7 @@ use super::steps::Needs;
 const MAX_WORDS_IN_NAME: usize = 8;
 
 /// Writes functions that can be pasted together beside the definitions of a table.
-pub struct Coder<'t> {
+pub struct CodeWriter<'t> {
     table: &'t StepTable,
     /// Each function name in use, with the last number that was put after it.
     names: HashMap<String, usize>,
@@ -25,7 +25,7 @@ pub struct Coder<'t> {
     home_crate: Option<&'static str>,
 }
 
-impl<'t> Coder<'t> {
+impl<'t> CodeWriter<'t> {
     pub fn new(table: &'t StepTable) -> Self {
         let steps = table.steps.iter().chain(table.dropped.iter().map(|(step, _)| step));
         let functions = steps.map(|step| step.function).chain(table.hooks.iter().map(|hook| hook.definition.function));
@@ -43,7 +43,8 @@ impl<'t> Coder<'t> {
     }
 
     pub fn function(&mut self, shape: &Shape, needs: &Needs) -> String {
-        let (mut words, mut parameters) = (String::new(), Vec::new());
+        let mut words = String::new();
+        let mut parameters = Vec::new();
         for part in shape.parts() {
             match part {
                 Part::Text(text) | Part::Code(text) => words += text,
@@ -89,7 +90,8 @@ impl<'t> Coder<'t> {
 
     /// The type as it is written if all steps are in its module, and otherwise a path that needs no import.
     fn type_path(&self, kind: &ParameterType) -> String {
-        let (written, module) = (kind.type_name, kind.place.module);
+        let written = kind.type_name;
+        let module = kind.place.module;
         let is_local_name =
             written.starts_with(char::is_uppercase) && !written.contains([':', '<']) && written != "String";
         if !is_local_name || self.modules.keys().all(|other| *other == module) {

@@ -58,7 +58,8 @@ pub fn groups<'a>(
     // The pattern that serves the most steps goes first. The sort is stable, so among equals the most general does.
     let mut ranked: Vec<_> = shapes.into_iter().zip(reaches).filter(|(_, reach)| !reach.undefined.is_empty()).collect();
     ranked.sort_by_key(|(_, reach)| Reverse(reach.undefined.len()));
-    let (mut is_served, mut avoided) = (vec![false; steps.undefined.len()], HashMap::new());
+    let mut is_served = vec![false; steps.undefined.len()];
+    let mut avoided = HashMap::new();
     let mut groups = Vec::new();
     for (shape, Reach { undefined: members, defined }) in ranked {
         if members.iter().any(|member| is_served[*member]) {
@@ -83,7 +84,8 @@ fn candidates(steps: &Steps<'_>, wanted: &[usize], parameters: &Parameters) -> V
     let texts = || wanted.iter().map(|position| steps.undefined[*position].text);
     let outlines = steps.outlines.iter().filter_map(|outline| outline.shape(parameters));
     let own: Vec<_> = outlines.chain(texts().map(|text| shape_of_text(text, parameters))).collect();
-    let (mut widened, mut families) = (Vec::<Shape>::new(), HashMap::new());
+    let mut widened = Vec::<Shape>::new();
+    let mut families = HashMap::new();
     for shape in &own {
         let family = *families.entry(shape.family()).or_insert_with(|| {
             widened.push(shape.clone());

@@ -36,7 +36,8 @@ pub fn too_narrow(
         let covers = |capture: Capture| matches!(capture, Capture::Plain { start, end } if start as usize <= range.start && range.end <= end as usize);
         let position = found.captures.iter().position(covers)?;
         if !pattern.is_regex {
-            let (name, value) = (pattern.parameters[position], found.captures.at(position).value(step.text)?);
+            let name = pattern.parameters[position];
+            let value = found.captures.at(position).value(step.text)?;
             if parameters.takes(name, &value) {
                 continue;
             }

@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::Resolver;
 use cwt_core::step_table::DefinitionId;
 
-use self::code::Coder;
+use self::code::CodeWriter;
 use self::mend::Unescaped;
 pub use self::mend::escaped_exactly;
 use self::parameters::Parameters;
@@ -49,7 +49,8 @@ struct Mended {
 
 impl Mended {
     fn of(steps: &Steps<'_>, resolver: &Resolver, parameters: &Parameters) -> Self {
-        let (mut mended, unescaped) = (Self::default(), Unescaped::new(&resolver.table, parameters));
+        let mut mended = Self::default();
+        let unescaped = Unescaped::new(&resolver.table, parameters);
         for (position, step) in steps.undefined.iter().enumerate() {
             if step.barred.is_some() {
                 mended.rest.push(position);
@@ -87,7 +88,8 @@ impl Mended {
 impl Remedies {
     /// `steps` have been resolved by `resolver`.
     pub fn new(steps: &Steps<'_>, resolver: &Resolver) -> Self {
-        let (table, parameters) = (&*resolver.table, Parameters::new(&resolver.table));
+        let table = &*resolver.table;
+        let parameters = Parameters::new(&resolver.table);
         let mended = Mended::of(steps, resolver, &parameters);
         // A definition's own wordings stand for its steps in the scenarios that are not selected.
         let wordings = wordings(table);
@@ -97,9 +99,11 @@ impl Remedies {
         let defined = steps.defined.iter().copied().chain(mended.defined(steps)).chain(examples);
         let groups = grouping::groups(steps, &mended.rest, defined, table, &parameters);
 
-        let (mut remedies, mut coder) = (Self::default(), Coder::new(table));
+        let mut remedies = Self::default();
+        let mut writer = CodeWriter::new(table);
         for group in groups {
-            let (code, avoided) = (coder.function(&group.shape, &group.needs), group.avoided.map(|id| table.step(id)));
+            let code = writer.function(&group.shape, &group.needs);
+            let avoided = group.avoided.map(|id| table.step(id));
             remedies.add(Remedy::Define { code, avoided }, &group.members, steps);
         }
         for (id, (members, narrow)) in mended.widened {

@@ -63,7 +63,6 @@ impl Parameters {
     }
 
     /// The lengths that a value of the type might have at the start of the text, shortest first.
-    #[allow(clippy::disallowed_methods, reason = "callers go backwards")]
     pub fn possible_lengths(&self, name: &str, text: &str) -> impl DoubleEndedIterator<Item = usize> {
         let matcher = &self.matchers[name];
         let first_match = || matcher.compiled(&matcher.at_start, "^", "").find(text);

@@ -42,7 +42,8 @@ impl Shape {
     /// An expression's length is limited, so the end of a longer one becomes `{}`.
     pub fn new(parts: impl IntoIterator<Item = Part>) -> Self {
         // Half the limit leaves room for every character to be escaped, or for every `{int}` to be widened.
-        let (mut kept, mut room) = (Vec::new(), MAX_BYTES / 2 - "{}".len());
+        let mut kept = Vec::new();
+        let mut room = MAX_BYTES / 2 - "{}".len();
         for part in parts.into_iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty())) {
             let length = match &part {
                 Part::Text(text) => text.len(),

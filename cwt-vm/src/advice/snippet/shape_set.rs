@@ -68,7 +68,9 @@ impl<'p> ShapeSet<'p> {
 
     /// The numbers of the shapes that match the whole text.
     pub fn matching(&self, text: &str) -> Vec<usize> {
-        let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![(0, 0)]);
+        let mut found = Vec::new();
+        let mut seen = HashSet::new();
+        let mut waiting = vec![(0, 0)];
         // For the node after each `{}`, the byte from which on every end has been tried.
         let mut tried_from = HashMap::new();
         while let Some((node, at)) = waiting.pop() {

@@ -86,7 +86,8 @@ impl<'a> Steps<'a> {
 
     /// Adds a step that is in no outline.
     pub fn add(&mut self, planned: &'a PlannedStep) {
-        let (text, keyword) = (planned.step.text(), planned.keyword);
+        let text = planned.step.text();
+        let keyword = planned.keyword;
         match &planned.resolution {
             Resolution::Undefined { barred } => {
                 let position = *self.positions.entry(text).or_insert_with(|| {

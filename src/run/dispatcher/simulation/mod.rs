@@ -22,8 +22,10 @@ const SCHEDULES_PER_PLAN: u64 = 20;
 #[test]
 fn every_schedule_keeps_the_invariants() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().expect("a number"));
-    let (first, count) = (setting("SIMULATION_SEED", 0), setting("SIMULATION_CASES", 5_000));
-    let (resolver, mut plan) = (plans::resolver(), None);
+    let first = setting("SIMULATION_SEED", 0);
+    let count = setting("SIMULATION_CASES", 5_000);
+    let resolver = plans::resolver();
+    let mut plan = None;
     let mut verdicts = BTreeMap::new();
     for seed in first..first + count {
         plan.take_if(|_| seed % SCHEDULES_PER_PLAN == 0);

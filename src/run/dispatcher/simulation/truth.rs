@@ -186,7 +186,8 @@ impl Truth {
             Message::Died(id, death) => {
                 let host = &mut self.hosts[id.0];
                 host.is_dead = true;
-                let (is_meant, is_clean) = (host.is_killed, host.is_closed && death.is_success);
+                let is_meant = host.is_killed;
+                let is_clean = host.is_closed && death.is_success;
                 let busy: Vec<_> =
                     self.running.iter().filter(|(_, it)| it.host == *id).map(|(id, _)| WorkerId(*id)).collect();
                 self.has_failed_to_start |= !death.had_started;
@@ -211,15 +212,15 @@ impl Truth {
 
     fn note_reply(&mut self, host: HostId, reply: &Reply) {
         match reply {
-            Reply::Progress { worker, news, state } => {
+            Reply::Progress { worker, progress, state } => {
                 let Some(running) = self.running.get_mut(&worker.0) else { return };
-                running.status = running.status.max(news.status);
+                running.status = running.status.max(progress.status);
                 match state {
                     TaskState::Running => {}
                     TaskState::Waiting => running.waiting_since = Some(self.now),
                     TaskState::Done => {
-                        let (taken, status) =
-                            (news.ended.saturating_sub(running.started + running.waited), running.status);
+                        let taken = progress.ended.saturating_sub(running.started + running.waited);
+                        let status = running.status;
                         let task = running.task.clone();
                         let is_late = matches!(task, Task::Scenario { id, .. } if self.test(id).policy.timeout.is_some_and(|limit| taken > limit));
                         self.end_task(*worker, if is_late { Status::Failed } else { status });
@@ -233,7 +234,8 @@ impl Truth {
                 }
             }
             Reply::Broken(worker, _) => {
-                (self.has_fault, self.has_stopped) = (true, true);
+                self.has_fault = true;
+                self.has_stopped = true;
                 self.end_task(*worker, Status::Failed);
             }
             Reply::Pause(..) => unreachable!("no simulated worker stops its clock"),
@@ -253,7 +255,8 @@ impl Truth {
             self.hosts[host.0].is_closed = task == Task::Close;
             return;
         };
-        let (position, test) = (self.position(id), self.test(id));
+        let position = self.position(id);
+        let test = self.test(id);
         if !self.tries[position].is_empty() && status == Status::Skipped {
             status = Status::Failed;
         }
@@ -278,7 +281,8 @@ impl Truth {
             }
             Command::Send(host, Request::Start { worker, task, now }) => {
                 self.check_start(*host, task);
-                let (task, status) = (task.clone(), Status::Passed);
+                let task = task.clone();
+                let status = Status::Passed;
                 let running = Running {
                     host: *host,
                     task,
@@ -376,7 +380,8 @@ impl Truth {
     }
 
     fn check_scenario_start(&self, id: ScenarioId, is_alone: bool) {
-        let (test, tries) = (self.test(id), &self.tries[self.position(id)]);
+        let test = self.test(id);
+        let tries = &self.tries[self.position(id)];
         assert!(!test.is_ignored && !self.has_stopped && !self.closed_features.contains(&id.file), "it must not start");
         match tries.last() {
             None => assert!(!self.is_winding_down, "a scenario starts after the run has stopped"),

@@ -19,7 +19,7 @@ use crate::executor::sleep::Activity;
 use crate::run::dispatcher::{Command, Dispatcher, Message, Settings, Signal};
 use crate::run::protocol::{Death, HostId, Reply, Request, Task, TaskState, WorkerId};
 
-enum Happening {
+enum SimulatedEvent {
     Tick,
     Tell(Message),
     /// A request reaches its host.
@@ -39,7 +39,7 @@ struct Worker {
     task: Task,
     actions: VecDeque<Action>,
     /// What it has recorded and not told.
-    news: Attempt,
+    progress: Attempt,
     serial: u64,
     has_halted: bool,
     /// Whether its action gives way when it is cancelled.
@@ -66,7 +66,7 @@ pub struct World {
     /// One action in this many misbehaves.
     odds: u32,
     now: Duration,
-    future: BTreeMap<(Duration, u64), Happening>,
+    future: BTreeMap<(Duration, u64), SimulatedEvent>,
     serial: u64,
     hosts: Vec<Host>,
     workers: BTreeMap<usize, Worker>,
@@ -79,7 +79,8 @@ fn millis(count: u64) -> Duration {
 
 impl World {
     pub fn new(plan: &Arc<Plan>, mut rng: Rng) -> Self {
-        let (most_awake, is_isolated) = (rng.usize(1..5), rng.bool());
+        let most_awake = rng.usize(1..5);
+        let is_isolated = rng.bool();
         let most_in_flight = most_awake + [0, 0, 1, 3][rng.usize(..4)];
         let settings = Settings {
             most_awake,
@@ -112,44 +113,46 @@ impl World {
     }
 
     pub fn run(mut self) -> Exit {
-        self.plan_at(Duration::ZERO, Happening::Tick);
+        self.plan_at(Duration::ZERO, SimulatedEvent::Tick);
         let outside = [Message::Signal(Signal::Interrupt), Message::Signal(Signal::Terminate), Message::OutputClosed];
         for message in outside.into_iter().chain([Message::Signal(Signal::Interrupt)]) {
             if self.rng.u8(..20) == 0 {
                 let latest = [40, 2000][self.rng.usize(..2)];
-                self.plan_within(latest, Happening::Tell(message));
+                self.plan_within(latest, SimulatedEvent::Tell(message));
             }
         }
         while !self.dispatcher.is_finished() {
-            let ((now, _), happening) = self.future.pop_first().expect("the clock ticks on");
+            let ((now, _), event) = self.future.pop_first().expect("the clock ticks on");
             self.now = now;
-            match happening {
-                Happening::Tick => self.tick(),
-                Happening::Tell(message) => self.tell(message),
-                Happening::Hear(host, request) if !self.hosts[host.0].is_dead => self.hear(host, request),
-                Happening::End(id, serial, status) if self.workers.get(&id.0).is_some_and(|it| it.serial == serial) => {
+            match event {
+                SimulatedEvent::Tick => self.tick(),
+                SimulatedEvent::Tell(message) => self.tell(message),
+                SimulatedEvent::Hear(host, request) if !self.hosts[host.0].is_dead => self.hear(host, request),
+                SimulatedEvent::End(id, serial, status)
+                    if self.workers.get(&id.0).is_some_and(|it| it.serial == serial) =>
+                {
                     self.end_action(id, status);
                 }
-                Happening::Become(id, serial, activity)
+                SimulatedEvent::Become(id, serial, activity)
                     if self.workers.get(&id.0).is_some_and(|it| it.serial == serial) =>
                 {
                     self.set_activity(id, activity);
                 }
-                Happening::Die { host, is_success } if !self.hosts[host.0].is_dead => self.die(host, is_success),
+                SimulatedEvent::Die { host, is_success } if !self.hosts[host.0].is_dead => self.die(host, is_success),
                 _ => {}
             }
         }
         self.truth.check_the_end(&self.dispatcher.into_ledger())
     }
 
-    fn plan_at(&mut self, at: Duration, happening: Happening) {
+    fn plan_at(&mut self, at: Duration, event: SimulatedEvent) {
         self.serial += 1;
-        self.future.insert((at, self.serial), happening);
+        self.future.insert((at, self.serial), event);
     }
 
-    fn plan_within(&mut self, most_millis: u64, happening: Happening) {
+    fn plan_within(&mut self, most_millis: u64, event: SimulatedEvent) {
         let at = self.now + millis(self.rng.u64(..=most_millis));
-        self.plan_at(at, happening);
+        self.plan_at(at, event);
     }
 
     fn misbehaves(&mut self) -> bool {
@@ -159,7 +162,7 @@ impl World {
     /// Only a signal ends what has no limit, so one that does must follow.
     fn plan_rescue(&mut self) {
         for &signal in [&[Signal::Terminate][..], &[Signal::Interrupt; 2]][self.rng.usize(..2)] {
-            self.plan_within(3000, Happening::Tell(Message::Signal(signal)));
+            self.plan_within(3000, SimulatedEvent::Tell(Message::Signal(signal)));
         }
     }
 
@@ -169,8 +172,8 @@ impl World {
         for id in self.workers.keys().copied().filter(|_| is_silent).collect::<Vec<_>>() {
             self.reply_progress(WorkerId(id), TaskState::Running);
         }
-        self.plan_at(self.now, Happening::Tell(Message::Tick));
-        self.plan_at(self.now + TICK, Happening::Tick);
+        self.plan_at(self.now, SimulatedEvent::Tell(Message::Tick));
+        self.plan_at(self.now + TICK, SimulatedEvent::Tick);
     }
 
     fn tell(&mut self, message: Message) {
@@ -181,15 +184,15 @@ impl World {
                 Command::Spawn { host, .. } => {
                     self.hosts.push(Host::default());
                     if self.settings.is_isolated && self.misbehaves() && self.rng.bool() {
-                        self.plan_within(30, Happening::Die { host, is_success: false });
+                        self.plan_within(30, SimulatedEvent::Die { host, is_success: false });
                     }
                 }
                 Command::Send(host, request) => {
                     let at = self.after_pipe(self.hosts[host.0].last_request);
                     self.hosts[host.0].last_request = at;
-                    self.plan_at(at, Happening::Hear(host, request));
+                    self.plan_at(at, SimulatedEvent::Hear(host, request));
                 }
-                Command::Kill(host) => self.plan_within(20, Happening::Die { host, is_success: false }),
+                Command::Kill(host) => self.plan_within(20, SimulatedEvent::Die { host, is_success: false }),
                 Command::Report(_) => self.read_batch(),
             }
         }
@@ -210,13 +213,13 @@ impl World {
             _ => millis(self.rng.u64(..3)),
         };
         self.reader_busy_until = self.reader_busy_until.max(self.now) + time;
-        self.plan_at(self.reader_busy_until, Happening::Tell(Message::Reported));
+        self.plan_at(self.reader_busy_until, SimulatedEvent::Tell(Message::Reported));
     }
 
     fn send(&mut self, host: HostId, message: Message) {
         let at = self.after_pipe(self.hosts[host.0].last_reply);
         self.hosts[host.0].last_reply = at;
-        self.plan_at(at, Happening::Tell(message));
+        self.plan_at(at, SimulatedEvent::Tell(message));
     }
 
     fn reply(&mut self, host: HostId, reply: Reply) {
@@ -225,8 +228,9 @@ impl World {
 
     fn reply_progress(&mut self, id: WorkerId, state: TaskState) {
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
-        let (host, news) = (worker.host, worker.news.take_news());
-        self.reply(host, Reply::Progress { worker: id, news, state });
+        let host = worker.host;
+        let progress = worker.progress.take_progress();
+        self.reply(host, Reply::Progress { worker: id, progress, state });
     }
 
     fn set_activity(&mut self, id: WorkerId, activity: Activity) {
@@ -265,7 +269,7 @@ impl World {
             Request::Abandon(id) => _ = self.workers.get_mut(&id.0).map(|worker| worker.actions.clear()),
             Request::Exit => match (self.misbehaves(), self.rng.u8(..4)) {
                 (true, 0) => {}
-                (fails, _) => self.plan_within(20, Happening::Die { host, is_success: !fails }),
+                (fails, _) => self.plan_within(20, SimulatedEvent::Die { host, is_success: !fails }),
             },
         }
     }
@@ -277,12 +281,12 @@ impl World {
             Task::CloseFeature(_) => [Action::FeatureTeardown].into(),
             Task::Close => [Action::Hook(HookId(1)), Action::Teardown].into(),
         };
-        let news = Attempt::new(now);
+        let progress = Attempt::new(now);
         let worker = Worker {
             host,
             task,
             actions,
-            news,
+            progress,
             serial: 0,
             has_halted: false,
             is_async: false,
@@ -296,7 +300,8 @@ impl World {
     fn next_action(&mut self, id: WorkerId) {
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let Some(action) = worker.actions.pop_front() else {
-            let (host, is_closed) = (worker.host, worker.task == Task::Close);
+            let host = worker.host;
+            let is_closed = worker.task == Task::Close;
             if is_closed {
                 self.reply(host, Reply::Fixtures(Vec::new()));
             }
@@ -304,7 +309,7 @@ impl World {
             self.workers.remove(&id.0);
             return;
         };
-        worker.news.running = Some(ActionResult::new(action, Status::Passed, self.now));
+        worker.progress.running = Some(ActionResult::new(action, Status::Passed, self.now));
         if matches!(worker.task, Task::Scenario { is_in_lockstep: true, .. }) {
             return self.reply_progress(id, TaskState::Waiting);
         }
@@ -315,17 +320,18 @@ impl World {
     }
 
     fn call_action(&mut self, id: WorkerId) {
-        let (misbehaves, roll) = (self.misbehaves(), self.rng.u8(..20));
+        let misbehaves = self.misbehaves();
+        let roll = self.rng.u8(..20);
         self.serial += 1;
         let serial = self.serial;
         for activity in [Activity::Asleep, Activity::Awake, Activity::Asleep].into_iter().take(self.rng.usize(..4)) {
-            self.plan_within(4, Happening::Become(id, serial, activity));
+            self.plan_within(4, SimulatedEvent::Become(id, serial, activity));
         }
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let host = worker.host;
         worker.serial = serial;
-        let end = |status| Happening::End(id, serial, status);
-        if worker.has_halted && matches!(worker.news.running, Some(ActionResult { action: Action::Step(_), .. })) {
+        let end = |status| SimulatedEvent::End(id, serial, status);
+        if worker.has_halted && matches!(worker.progress.running, Some(ActionResult { action: Action::Step(_), .. })) {
             return self.plan_within(0, end(Status::Skipped));
         }
         let is_limited =
@@ -333,7 +339,7 @@ impl World {
         match (misbehaves, roll) {
             (false, 0) => {
                 let attachment = Attachment::bytes(vec![0; 600 << 10], "").into();
-                worker.news.running.iter_mut().next().expect("an action is running").attachments.push(attachment);
+                worker.progress.running.iter_mut().next().expect("an action is running").attachments.push(attachment);
                 self.plan_within(5, end(Status::Passed));
             }
             (false, 1 | 2) => {
@@ -366,9 +372,9 @@ impl World {
                 self.plan_within(5, end(if is_claimed { Status::Failed } else { Status::Passed }));
             }
             (true, 17..) if self.settings.is_isolated => {
-                self.plan_within(5, Happening::Die { host, is_success: roll == 17 })
+                self.plan_within(5, SimulatedEvent::Die { host, is_success: roll == 17 })
             }
-            (true, 17) => self.plan_within(5, Happening::Tell(Message::ExitCalled)),
+            (true, 17) => self.plan_within(5, SimulatedEvent::Tell(Message::ExitCalled)),
             (true, 18) if self.rng.u8(..4) == 0 => {
                 self.workers.remove(&id.0);
                 self.reply(host, Reply::Broken(id, String::new()));
@@ -382,9 +388,10 @@ impl World {
         let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let mut outcome = Outcome::of(status);
         worker.cancellation.take().into_iter().for_each(|reason| outcome.merge(Outcome::failed(reason)));
-        (worker.serial, worker.is_async) = (0, false);
+        worker.serial = 0;
+        worker.is_async = false;
         worker.has_halted |= !outcome.is_passed();
-        worker.news.end_action(outcome, self.now);
+        worker.progress.end_action(outcome, self.now);
         self.next_action(id);
     }
 }
