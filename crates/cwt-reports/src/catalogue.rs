@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use cwt_plan::PlannedSuite;
 
+/// `--steps`: the definitions of each suite, under its heading.
 pub fn text_of_suites(suites: &[PlannedSuite]) -> String {
     suites.iter().map(|suite| suite.heading() + &text(&suite.table)).collect::<Vec<_>>().join("\n")
 }
 
+/// The definitions of one suite, and then its parameter types.
 pub fn text(table: &StepTable) -> String {
     let mut text = String::new();
     for step in &table.steps {
@@ -80,6 +82,7 @@ struct CustomType {
     line: u32,
 }
 
+/// `--steps json`.
 pub fn json(suites: &[PlannedSuite]) -> String {
     let step = |suite: &PlannedSuite, step: &StepDefinition| Step {
         suite: suite.name.clone(),

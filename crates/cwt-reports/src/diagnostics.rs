@@ -28,6 +28,7 @@ fn print(problems: &[Diagnostic], is_coloured: bool) {
     }
 }
 
+/// Prints what the user should know, though nothing is wrong.
 pub fn print_notes(notes: &[String]) {
     for note in notes {
         let _ = cwt_os::platform::unlocked(io::stderr())

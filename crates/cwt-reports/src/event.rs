@@ -12,10 +12,13 @@ use cwt_results::record::{ActionResult, Attempt};
 /// What happens in a run, in this order. A scenario is known by its position in the plan.
 #[derive(Debug, Clone)]
 pub enum RunEvent {
+    /// The plan is known, and nothing has run.
     Began,
     /// One process's `#[before_all]` hooks; or, after the scenarios, its `#[after_all]` hooks.
     RunHooks {
+        /// Its place in the plan.
         suite: usize,
+        /// How they went.
         hooks: Attempt,
     },
     /// Scenarios are about to start.
@@ -24,19 +27,26 @@ pub enum RunEvent {
     Started(usize),
     /// In lockstep: these actions of the current try have ended, and the next is about to start.
     Progress {
+        /// The scenario.
         position: usize,
+        /// The actions that have ended since the last such event.
         ended: Arc<[ActionResult]>,
     },
     /// In lockstep: a try has failed, and there is to be another.
     Retrying {
+        /// The scenario.
         position: usize,
+        /// The try.
         failed: Attempt,
     },
     /// Each scenario has this once. It has no tries if it is ignored, or if the run stopped before it.
     Finished {
+        /// The scenario.
         position: usize,
+        /// All its tries, the last one last.
         attempts: Arc<Vec<Attempt>>,
     },
+    /// It may come at any time.
     Notice(Notice),
 }
 
@@ -45,11 +55,16 @@ pub enum RunEvent {
 pub enum Notice {
     /// An action has taken long. A run hook has no position.
     Slow {
+        /// The place of its suite in the plan.
         suite: usize,
+        /// Its scenario.
         position: Option<usize>,
+        /// The step, hook or fixture.
         action: Action,
+        /// How long it has been running.
         after: Duration,
     },
+    /// A signal has come, and the run is stopping.
     Interrupted,
 }
 
@@ -80,7 +95,7 @@ pub struct Tried<'a> {
 }
 
 impl Tried<'_> {
-    /// Nothing if the run stopped before it.
+    /// `None` if the run stopped before it.
     pub fn status(&self) -> Option<Status> {
         cwt_results::record::status_after(self.test, self.attempts)
     }

@@ -1,9 +1,6 @@
 //! Every output of a run. Each is a `Report`: a function of a plan and a stream of owned events.
-
-#![expect(
-    missing_docs,
-    reason = "items are public for cwt's other crates, and have a comment where the name is not enough"
-)]
+//!
+//! This crate is an inner part of `cwt-bdd`, and has no stable API.
 
 pub mod catalogue;
 pub mod problem_text;
@@ -24,8 +21,10 @@ mod kinds;
 mod libtest;
 mod message;
 mod opening;
+mod palette;
 mod random;
 mod refusal;
+mod renderer;
 mod report;
 mod report_path;
 mod shared;
@@ -36,7 +35,7 @@ mod undefined;
 mod usage;
 mod writers;
 
-pub use self::console::{Palette, Renderer, print_refusal};
+pub use self::console::print_refusal;
 pub use self::destination::Destination;
 pub use self::diagnostics::{print_notes, print_problems};
 pub use self::event::{Notice, RunEvent};
@@ -45,7 +44,9 @@ pub use self::kinds::{console_for, report_of};
 pub use self::libtest::listing;
 pub use self::message::{fields, notes};
 pub use self::opening::{PlannedRun, open, refuse_run};
+pub use self::palette::Palette;
 pub use self::refusal::Refusal;
+pub use self::renderer::Renderer;
 pub use self::report::{Output, Report};
 pub use self::summary::Summary;
 pub use self::undefined::UndefinedSteps;

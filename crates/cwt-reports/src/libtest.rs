@@ -8,8 +8,8 @@ use cwt_plan::{Plan, Test};
 use cwt_project::options::{Format, Options};
 use serde::Serialize;
 
-use crate::console::Renderer;
 use crate::event::{RunEvent, Tried};
+use crate::renderer::Renderer;
 use crate::report::{Output, Report};
 use crate::summary::Summary;
 

@@ -5,7 +5,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::{Location, Source};
 use cwt_core::text::{one_line, one_line_in_order, width};
 
-use crate::console::Palette;
+use crate::palette::Palette;
 
 /// How many characters of a line are shown on each side of a problem.
 const CONTEXT: usize = 100;

@@ -79,6 +79,7 @@ struct InSuite {
 }
 
 impl UndefinedSteps {
+    /// Notes the steps of this try that have no definition.
     pub fn add(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
         let number = plan.files[test.id.file].suite;
         let suite = &plan.suites[number];
@@ -86,6 +87,7 @@ impl UndefinedSteps {
         self.0.entry(number).or_insert_with(new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
     }
 
+    /// The snippets and hints for all the steps so far.
     pub fn advice(&self) -> String {
         self.0.values().map(InSuite::advice).collect()
     }

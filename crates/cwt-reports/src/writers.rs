@@ -29,9 +29,13 @@ pub enum Feedback {
     OutputClosed,
 }
 
+/// A run's reports, while they are being written.
 pub struct Reports {
+    /// `None` if it has no report file.
     pub files: Option<WriterThread>,
+    /// The console, pipes and devices.
     pub streams: WriterThread,
+    /// Dropping it gives stdout back to the steps.
     pub stdout: Option<TakenStdout>,
 }
 
@@ -40,6 +44,7 @@ pub struct Feed(Vec<Sender<Batch>>);
 
 type Batch = Arc<Vec<RunEvent>>;
 
+/// One thread, with the reports that it writes.
 pub struct WriterThread {
     sender: Sender<Batch>,
     written: Receiver<Vec<Destination>>,
@@ -54,17 +59,17 @@ struct Progress {
 }
 
 impl Reports {
+    /// Starts the threads. They call `listener`.
     pub fn start(opened: Opened, plan: &Arc<Plan>, listener: impl Fn(Feedback) + Send + Sync + 'static) -> Self {
         let (files, streams): (Vec<_>, Vec<_>) = opened.destinations.into_iter().partition(Destination::is_file);
         let batches = Mutex::new(vec![0; if files.is_empty() { 1 } else { 2 }]);
         let progress = Arc::new(Progress { batches, listener: Box::new(listener) });
         let start = |number, destinations| {
             let (sender, batches) = channel();
-            let (plan, progress) = (Arc::clone(plan), Arc::clone(&progress));
             let writer = Writer {
                 number,
-                plan,
-                progress,
+                plan: Arc::clone(plan),
+                progress: Arc::clone(&progress),
                 destinations,
                 next: 0,
                 early: VecDeque::new(),
@@ -76,12 +81,14 @@ impl Reports {
         Self { streams: start(0, streams), files: (!files.is_empty()).then(|| start(1, files)), stdout: opened.stdout }
     }
 
+    /// The way to send them events.
     pub fn feed(&self) -> Feed {
         Feed(self.files.iter().chain([&self.streams]).map(|writer| writer.sender.clone()).collect())
     }
 }
 
 impl Feed {
+    /// It does not wait for the reports.
     pub fn send(&self, events: Vec<RunEvent>) {
         let batch = Arc::new(events);
         self.0.iter().for_each(|writer| _ = writer.send(Arc::clone(&batch)));

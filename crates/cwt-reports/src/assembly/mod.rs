@@ -1,7 +1,7 @@
 //! How one report is made of any number of runs.
 //!
 //! Each run renders its events once, into a [`Part`]: pieces of text, and a small index of them. Parts are added up to
-//! its [`Contents`]. The report is their body, copied, and then what its [`Format`] makes of the rest.
+//! the report's [`Contents`]. The report is their body, copied, and then what its [`Format`] makes of the rest.
 
 mod contents;
 mod ending;

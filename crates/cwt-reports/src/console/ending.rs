@@ -1,4 +1,4 @@
-//! What the default output ends with: snippets, the failures, the counts and libtest's verdict.
+//! What the default output ends with: the failures, the counts and libtest's verdict.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -10,11 +10,11 @@ use cwt_os::platform;
 use cwt_project::options::{Format, Options};
 use cwt_results::ledger::{Exit, Tally};
 
-use super::{Console, Palette};
+use super::failures::Failures;
 use crate::diagnostics::print_problems;
 use crate::libtest::Totals;
-use crate::summary::FaultKind;
-use crate::summary::Summary;
+use crate::palette::Palette;
+use crate::summary::{FaultKind, Summary};
 
 const MAX_FLAKY: usize = 50;
 
@@ -29,51 +29,41 @@ pub fn print_refusal(problem: Diagnostic, options: &Options) -> Exit {
     exit
 }
 
-impl Console {
-    pub(super) fn test_result(&mut self, summary: &Summary) {
-        let (status, word) = if summary.is_success() { (Status::Passed, "ok") } else { (Status::Failed, "FAILED") };
-        let verdict = self.renderer.palette.paint(Palette::style_of(status), word);
-        self.buffer.extend(self.total.map(|_| '\n'));
-        self.buffer.push_str(&Totals::of(summary, self.filtered_out).line(&verdict));
-    }
+/// The last line, as libtest has it.
+pub fn test_result(summary: &Summary, filtered_out: usize, palette: Palette) -> String {
+    let (status, word) = if summary.is_success() { (Status::Passed, "ok") } else { (Status::Failed, "FAILED") };
+    Totals::of(summary, filtered_out).line(&palette.paint(Palette::style_of(status), word))
+}
 
-    pub(super) fn ending(&mut self, summary: &Summary) {
-        let (out, palette) = (&mut self.buffer, self.renderer.palette);
-        let red = |text: &str| palette.paint(Palette::style_of(Status::Failed), text);
-        if self.format == Format::Terse && self.reported > 0 {
-            out.push_str("\n\n");
-        }
-        out.push_str(&self.held_back);
-        out.push_str(&self.undefined.advice());
-        if !self.flaky.is_empty() {
-            let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Flaky scenarios:"));
-            out.extend(self.flaky.iter().take(MAX_FLAKY).map(String::as_str));
-            out.extend(
-                (self.flaky.len() > MAX_FLAKY).then(|| format!("  and {} more\n", self.flaky.len() - MAX_FLAKY)),
-            );
-            out.push('\n');
-        }
-        self.failures.write(out, palette);
-        let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
-        if count(&[FaultKind::Other, FaultKind::Gap, FaultKind::Interrupted]) > 0 {
-            let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
-            for fault in summary.faults.iter().filter(|fault| fault.kind.is_only_in_summary()) {
-                let _ = writeln!(out, "  {}", red(&visible(&fault.text).replace('\n', "\n    ")));
-            }
-            out.push('\n');
-        }
-        if let errors @ 1.. = count(&[FaultKind::Problem]) {
-            let _ = writeln!(out, "{}\n", red(&format!("The run fails for {} on stderr.", counted(errors, "error"))));
-        }
-        if count(&[FaultKind::RunHook, FaultKind::RunFixture]) > 0 {
-            let _ = writeln!(out, "{}\n", red("The run fails for what is shown outside its scenarios."));
-        }
-        out.push_str(&super::updates::describe(&summary.updates, palette));
-        let extras = [(self.flaky.len(), "flaky"), (summary.not_run, "not run")];
-        let total = summary.scenarios.total() + summary.not_run;
-        let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));
-        let _ = writeln!(out, "{}", counts(palette, "Step", summary.steps.total(), &summary.steps, &[]));
+/// `flaky` has a line for each scenario that has passed on a later try.
+pub fn write(out: &mut String, summary: &Summary, flaky: &[String], failures: &Failures, palette: Palette) {
+    let red = |text: &str| palette.paint(Palette::style_of(Status::Failed), text);
+    if !flaky.is_empty() {
+        let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Flaky scenarios:"));
+        out.extend(flaky.iter().take(MAX_FLAKY).map(String::as_str));
+        out.extend((flaky.len() > MAX_FLAKY).then(|| format!("  and {} more\n", flaky.len() - MAX_FLAKY)));
+        out.push('\n');
     }
+    failures.write(out, palette);
+    let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
+    if count(&[FaultKind::Other, FaultKind::Gap, FaultKind::Interrupted]) > 0 {
+        let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
+        for fault in summary.faults.iter().filter(|fault| fault.kind.is_only_in_summary()) {
+            let _ = writeln!(out, "  {}", red(&visible(&fault.text).replace('\n', "\n    ")));
+        }
+        out.push('\n');
+    }
+    if let errors @ 1.. = count(&[FaultKind::Problem]) {
+        let _ = writeln!(out, "{}\n", red(&format!("The run fails for {} on stderr.", counted(errors, "error"))));
+    }
+    if count(&[FaultKind::RunHook, FaultKind::RunFixture]) > 0 {
+        let _ = writeln!(out, "{}\n", red("The run fails for what is shown outside its scenarios."));
+    }
+    out.push_str(&super::updates::describe(&summary.updates, palette));
+    let extras = [(flaky.len(), "flaky"), (summary.not_run, "not run")];
+    let total = summary.scenarios.total() + summary.not_run;
+    let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));
+    let _ = writeln!(out, "{}", counts(palette, "Step", summary.steps.total(), &summary.steps, &[]));
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -7,10 +7,11 @@ use cwt_plan::Plan;
 
 use super::backgrounds::Backgrounds;
 use super::rerun::Rerun;
-use super::{Palette, Renderer};
 use crate::causes::{Causes, FailureCause, blamed};
 use crate::describe::{Label, scenario_line};
 use crate::event::Tried;
+use crate::palette::Palette;
+use crate::renderer::Renderer;
 
 struct Listed {
     /// The step or hook that it has failed at.

@@ -4,8 +4,6 @@ mod backgrounds;
 mod bar;
 mod ending;
 mod failures;
-mod palette;
-mod render;
 mod rerun;
 mod updates;
 
@@ -15,21 +13,20 @@ use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
 use cwt_core::text::visible;
 use cwt_os::platform;
+use cwt_plan::{Plan, Test};
 use cwt_project::options::{Format, Options};
+use cwt_results::record::{ActionResult, Attempt};
 
 use self::backgrounds::Backgrounds;
 use self::bar::Bar;
 pub use self::ending::print_refusal;
 use self::failures::Failures;
-pub use self::palette::Palette;
-pub use self::render::Renderer;
 pub use self::rerun::Rerun;
-use cwt_plan::{Plan, Test};
-use cwt_results::record::{ActionResult, Attempt};
-
 use crate::describe::{Label, scenario_line};
 use crate::event::{Notice, RunEvent, Tried};
 use crate::github::defused;
+use crate::palette::Palette;
+use crate::renderer::Renderer;
 use crate::report::{Output, Report};
 use crate::summary::Summary;
 use crate::undefined::UndefinedSteps;
@@ -63,7 +60,7 @@ pub struct Console {
     /// How many actions of its next try have been shown, once that has its heading.
     shown_actions: Option<usize>,
     reported: usize,
-    /// How many scenarios there are, or nothing if none may run.
+    /// How many scenarios there are, or `None` if none may run.
     total: Option<usize>,
     bar: Option<Bar>,
 }
@@ -269,10 +266,14 @@ impl Report for Console {
             self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n" } else { "" });
             self.buffer.push_str(&updates::describe(&summary.updates, self.renderer.palette));
         } else if self.total.is_some() {
-            self.ending(summary);
+            self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n\n" } else { "" });
+            self.buffer.push_str(&self.held_back);
+            self.buffer.push_str(&self.undefined.advice());
+            ending::write(&mut self.buffer, summary, &self.flaky, &self.failures, self.renderer.palette);
         }
         if !self.is_nested && !self.is_part {
-            self.test_result(summary);
+            self.buffer.extend(self.total.map(|_| '\n'));
+            self.buffer.push_str(&ending::test_result(summary, self.filtered_out, self.renderer.palette));
         }
         self.flush(out)
     }

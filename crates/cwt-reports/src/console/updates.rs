@@ -5,7 +5,7 @@ use std::fmt::Write;
 use cwt_core::text::one_line;
 use cwt_results::update::{Place, Updates};
 
-use super::Palette;
+use crate::palette::Palette;
 
 pub fn describe(Updates { is_suggested, updated, left }: &Updates, palette: Palette) -> String {
     let mut text = String::new();

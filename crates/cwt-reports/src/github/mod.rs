@@ -21,8 +21,7 @@ use crate::causes::{Causes, FailureCause, blamed};
 use crate::describe::{result_text, scenario_line, step_of};
 use crate::event::{RunEvent, Tried};
 use crate::report::{Output, Report};
-use crate::summary::FaultKind;
-use crate::summary::Summary;
+use crate::summary::{FaultKind, Summary};
 
 /// Of each level. GitHub keeps no more than this for a job, and ten for a step.
 const MAX_ANNOTATIONS: usize = 50;
@@ -34,6 +33,7 @@ struct Failure {
     message: String,
 }
 
+/// Tells GitHub Actions of a run's failures and problems, each at its line.
 pub struct Annotations {
     workspace: Arc<Workspace>,
     failures: Causes<Failure>,
@@ -42,7 +42,7 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    /// Nothing where they would mislead: a nested run is its step's business, and a try that nextest repeats may pass.
+    /// `None` where they would mislead: a nested run is its step's business, and a try that nextest repeats may pass.
     pub fn new(options: &Options, workspace: &Arc<Workspace>) -> Option<Self> {
         let number = |name| std::env::var(name).ok()?.parse::<u32>().ok();
         let has_next_try =

@@ -59,7 +59,7 @@ struct ExampleRow<'a> {
     cells: Vec<&'a str>,
 }
 
-/// Nothing for a file that has only comments.
+/// `None` for a file that has only comments.
 pub fn written(document: &Document) -> Option<Part<'_>> {
     let (feature, descriptions) = (document.feature.as_ref()?, Descriptions::of(document));
     let mut part = descriptions.section(Kind::Feature, &feature.body);

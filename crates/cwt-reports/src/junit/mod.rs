@@ -17,9 +17,9 @@ use quick_xml::{ElementWriter, Writer};
 
 use self::xml::element;
 use crate::assembly::{Assembled, Counts, Ending, Feature, FeatureKey, FeatureName, Format, PartWriter};
-use crate::console::Renderer;
 use crate::describe::result_text;
 use crate::event::{RunEvent, Tried};
+use crate::renderer::Renderer;
 use crate::timestamp::iso_8601;
 
 /// What has kept a try from passing.

@@ -16,6 +16,7 @@ pub fn numbers_in(id: &Value) -> Option<(usize, usize)> {
     Some((parts.next()?.ok()?, last))
 }
 
+/// A `timestamp` or a `duration`. `None` if it is neither.
 pub fn time(time: &Value) -> Option<Duration> {
     let seconds = time["seconds"].as_u64().or_else(|| time["seconds"].as_str()?.parse().ok())?;
     // No real time comes near this limit, and with it no sum of times can overflow.

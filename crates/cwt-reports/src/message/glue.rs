@@ -7,8 +7,8 @@ use cwt_core::step_table::{Captures, DefinitionId, HookId, StepTable};
 use cwt_patterns::regex::Group;
 use cwt_plan::{Plan, Test};
 
-use super::wire::{self, Envelope, PatternType};
-use super::{Messages, write};
+use super::state::Messages;
+use super::wire::{self, Envelope, PatternType, write};
 use crate::describe::utf16_offset;
 
 impl Messages {

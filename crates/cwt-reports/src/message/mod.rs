@@ -6,6 +6,7 @@ pub mod notes;
 mod gherkin;
 mod glue;
 mod results;
+mod state;
 mod wire;
 
 use std::cell::OnceCell;
@@ -14,14 +15,14 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::{Plan, PlannedSuite, Test};
+use cwt_plan::{Plan, PlannedSuite};
 use cwt_project::workspace::fingerprint;
 use cwt_results::saved::{SavedEnding, source_id};
-use cwt_vm::advice::snippet::Remedies;
 
 use self::gherkin::FileIds;
 use self::notes::Note;
-use self::wire::{Envelope, Product};
+pub use self::state::Messages;
+use self::wire::{Envelope, Product, write};
 use crate::assembly::{Assembled, Condition, Ending, Format, PartWriter};
 use crate::event::RunEvent;
 use crate::random::random_id;
@@ -31,31 +32,6 @@ const PROTOCOL_VERSION: &str = "35.0.0";
 
 /// The key of what only the first part of a stream writes.
 const OPENING: &str = "opening";
-
-/// All the runs in a report make one test run in its stream.
-#[derive(Default)]
-pub struct Messages {
-    /// The id of the test run.
-    run: String,
-    /// Every id of this run's own starts with this, so that the streams of shards can be joined.
-    prefix: String,
-    /// The same for each suite's definitions, which several runs may share.
-    definition_prefixes: Vec<String>,
-    /// When the run began, as time since the Unix epoch.
-    started: Duration,
-    files: Vec<FileIds>,
-    run_hooks: usize,
-    /// How many errors the note of the plan has told of.
-    planned_errors: usize,
-    /// For the undefined steps, by suite.
-    remedies: Vec<OnceCell<Remedies>>,
-}
-
-fn write(envelope: &Envelope<'_>, out: &mut String) -> io::Result<()> {
-    out.push_str(&serde_json::to_string(envelope)?);
-    out.push('\n');
-    Ok(())
-}
 
 /// Adds the lines that `render` writes to the part.
 fn add(
@@ -69,15 +45,6 @@ fn add(
 }
 
 impl Messages {
-    /// The id of a `testCase`. Those of its steps and attempts start with it.
-    fn case_id(&self, test: &Test) -> String {
-        format!("{}-case-{}-{}", self.prefix, test.id.file, test.id.case)
-    }
-
-    fn timestamp(&self, since_start: Duration) -> wire::Time {
-        (self.started + since_start).into()
-    }
-
     fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         let context = part.context;
         self.run.clone_from(&context.report_id);

@@ -16,27 +16,35 @@ use serde::{Deserialize, Serialize};
 
 use super::wire::{self, Encoding, Envelope};
 
+/// That of an attachment which is a note.
 pub const MEDIA_TYPE: &str = "application/x.cwt.note+json";
 
+/// One note, which is written as `[VERSION, NOTE]`.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Note {
     /// The messages that follow are of this run.
     Run {
+        /// What it was going to do.
         plan: SavedPlan,
         /// Those of each suite. Empty if an earlier run in the stream has had the same suites with the same definitions.
         definitions: Vec<Definitions>,
     },
     /// The try that has just finished. Its attachments are in the stream, and `attached` counts those of each action.
     Attempt {
+        /// All of it but the attachments.
         attempt: Attempt,
+        /// How many attachments each action has.
         attached: Vec<usize>,
     },
     /// It takes the place of the run hooks that have just finished.
     RunHooks {
+        /// The place of their suite in the plan.
         suite: usize,
+        /// How they went.
         hooks: Attempt,
     },
+    /// What has failed the runs outside their scenarios.
     Ending(SavedEnding),
 }
 

@@ -9,8 +9,8 @@ use cwt_plan::Plan;
 use cwt_results::record::{ActionResult, Attempt};
 
 use super::notes::{self, Note, is_plain};
-use super::wire::{self, Encoding, Envelope};
-use super::{Messages, write};
+use super::state::Messages;
+use super::wire::{self, Encoding, Envelope, write};
 use crate::describe::{base64, bearer_of_output, detail_text, folded};
 use crate::event::Tried;
 use crate::undefined::remedies_for;

@@ -1,5 +1,6 @@
 //! The types of Cucumber Messages, as far as cwt writes them. An absent value is left out.
 
+use std::io;
 use std::time::Duration;
 
 use cwt_core::definition::{HookKind, Keyword, Place};
@@ -174,6 +175,13 @@ pub enum StepStatus {
 pub enum Encoding {
     Identity,
     Base64,
+}
+
+/// Adds a message as a line.
+pub fn write(envelope: &Envelope<'_>, out: &mut String) -> io::Result<()> {
+    out.push_str(&serde_json::to_string(envelope)?);
+    out.push('\n');
+    Ok(())
 }
 
 impl From<Duration> for Time {

@@ -23,12 +23,12 @@ pub struct Index {
     /// The scenarios that nextest is done with. They are added up as they end, so the index grows only with the files.
     pub settled: Contents,
     /// All other runs, in the order of their starts.
-    pub entries: Vec<Entry>,
+    pub runs: Vec<StoredRun>,
 }
 
 /// One run.
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct StoredRun {
     /// These five are as in its [`Owner`].
     pub id: u64,
     pub process: u64,
@@ -41,7 +41,7 @@ pub struct Entry {
     pub tries: Option<Span>,
 }
 
-impl Entry {
+impl StoredRun {
     pub fn unfinished(owner: &Owner) -> Self {
         Self {
             id: owner.id,
@@ -63,7 +63,7 @@ impl Index {
             nextest_run: owner.nextest_run.clone(),
             started: owner.started,
             settled: Contents::default(),
-            entries: Vec::new(),
+            runs: Vec::new(),
         }
     }
 
@@ -82,26 +82,26 @@ impl Index {
 
     /// Drops the parts that this run replaces, and those whose program or features have changed. Says if there were any.
     pub fn drop_outdated(&mut self, owner: &Owner) -> bool {
-        let is_outdated = |entry: &Entry| {
+        let is_outdated = |run: &StoredRun| {
             // A later attempt of nextest's does not undo a crash, and takes over a failure only when it ends.
-            let is_replaced = entry.slot == owner.slot && owner.test.is_none();
-            entry.process != owner.process && (is_replaced || entry.inputs.iter().any(Input::has_changed))
+            let is_replaced = run.slot == owner.slot && owner.test.is_none();
+            run.process != owner.process && (is_replaced || run.inputs.iter().any(Input::has_changed))
         };
-        let before = self.entries.len();
-        self.entries.retain(|entry| !is_outdated(entry));
-        self.entries.len() < before
+        let before = self.runs.len();
+        self.runs.retain(|run| !is_outdated(run));
+        self.runs.len() < before
     }
 
-    /// Another process may have dropped the run's entry while it was going. Its results count all the same.
-    pub fn put(&mut self, entry: Entry) {
-        match self.entries.iter_mut().find(|known| known.id == entry.id) {
-            Some(known) => *known = entry,
-            None => self.entries.push(entry),
+    /// Another process may have dropped the run while it was going. Its results count all the same.
+    pub fn put(&mut self, run: StoredRun) {
+        match self.runs.iter_mut().find(|known| known.id == run.id) {
+            Some(known) => *known = run,
+            None => self.runs.push(run),
         }
     }
 
-    pub fn remove(&mut self, id: u64) -> Option<Entry> {
-        Some(self.entries.remove(self.entries.iter().position(|entry| entry.id == id)?))
+    pub fn remove(&mut self, id: u64) -> Option<StoredRun> {
+        Some(self.runs.remove(self.runs.iter().position(|run| run.id == id)?))
     }
 
     /// Puts a run among the settled ones.
@@ -112,21 +112,21 @@ impl Index {
 
     /// Enters what has gone wrong in a run after its results were put here.
     pub fn amend(&mut self, id: u64, ending: &Ending) {
-        match self.entries.iter_mut().find(|entry| entry.id == id) {
-            Some(entry) => entry.ending.add_verdict(ending),
+        match self.runs.iter_mut().find(|run| run.id == id) {
+            Some(run) => run.ending.add_verdict(ending),
             None => self.settled.ending.get_or_insert_with(|| ending.clone()).add_verdict(ending),
         }
     }
 
     pub fn contents(&self) -> Contents {
         let mut contents = self.settled.clone();
-        self.entries.iter().for_each(|entry| contents.add(&entry.part, &entry.ending));
+        self.runs.iter().for_each(|run| contents.add(&run.part, &run.ending));
         contents
     }
 
     /// The files of text that are still needed.
     pub fn files(&self) -> Vec<u64> {
         let settled = self.settled.texts().flat_map(|text| text.spans()).map(|span| span.file);
-        settled.chain(self.entries.iter().map(|entry| entry.id)).collect()
+        settled.chain(self.runs.iter().map(|run| run.id)).collect()
     }
 }

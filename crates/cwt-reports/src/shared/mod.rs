@@ -23,7 +23,7 @@ use cwt_project::options::ReportKind;
 use cwt_project::store::Store;
 
 use self::folder::{Folder, Presence, Texts};
-use self::index::{Entry, Index};
+use self::index::{Index, StoredRun};
 pub use self::owner::Owner;
 use self::report_file::ReportFile;
 use self::retries::Retries;
@@ -81,7 +81,7 @@ impl SharedReport {
         let is_new = kept.is_none();
         let mut index = kept.unwrap_or_else(|| Index::new(&format_name, owner));
         let has_dropped = index.drop_outdated(owner) || is_new;
-        index.put(Entry::unfinished(owner));
+        index.put(StoredRun::unfinished(owner));
         index.write(&folder)?;
         if is_alone && has_dropped {
             folder.remove_texts_but(&index.files());
@@ -118,7 +118,7 @@ impl SharedReport {
         render(&mut **format, &mut PartWriter { context, part, storage: texts, live, keeps_body: true })
     }
 
-    /// Puts the run's results in the place of its unfinished entry.
+    /// Puts the run's results into the index, where it has stood as unfinished.
     fn finish(&mut self, index: &mut Index, mut ending: Ending, summary: &Summary) -> io::Result<()> {
         let owner = &*self.owner;
         self.retries.take_over(index, &mut ending);
@@ -128,12 +128,12 @@ impl SharedReport {
         if owner.test.is_some() && tries.is_none() {
             return index.settle(owner.id, &part, &ending, &self.texts);
         }
-        let mut entry = Entry { part, ending, tries, ..Entry::unfinished(owner) };
+        let mut run = StoredRun { part, ending, tries, ..StoredRun::unfinished(owner) };
         if !summary.updates.updated.is_empty() {
             // What `--update` has changed does not outdate the run that has changed it.
-            entry.inputs.iter_mut().for_each(Input::renew);
+            run.inputs.iter_mut().for_each(Input::renew);
         }
-        index.put(entry);
+        index.put(run);
         Ok(())
     }
 
@@ -186,7 +186,7 @@ impl Report for SharedReport {
         // Until the index is written it has this run as unfinished, which is right if the file cannot be written.
         let commit = || index.write(&self.folder);
         if is_alone || !can_wait(&index) { self.write_file(&index, is_alone, commit) } else { commit() }?;
-        if !index.entries.iter().any(|entry| entry.id == self.owner.id) {
+        if !index.runs.iter().any(|run| run.id == self.owner.id) {
             self.folder.remove_text(self.owner.id);
         }
         Ok(())

@@ -14,7 +14,7 @@ use cwt_results::record::Attempt;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Texts;
-use super::index::{Entry, Index};
+use super::index::{Index, StoredRun};
 use super::owner::Owner;
 use crate::assembly::{Context, Ending, Span, Storage};
 use crate::event::RunEvent;
@@ -39,8 +39,8 @@ struct Tries {
 impl Retries {
     pub fn read(index: &Index, owner: &Owner, texts: &Texts) -> io::Result<Self> {
         let Some(test) = &owner.test else { return Ok(Self::default()) };
-        let is_same_test = |entry: &&Entry| entry.slot == owner.slot && entry.runner_number == owner.runner.number;
-        let earlier = index.entries.iter().filter(is_same_test).find_map(|entry| Some((entry.id, entry.tries?)));
+        let is_same_test = |run: &&StoredRun| run.slot == owner.slot && run.runner_number == owner.runner.number;
+        let earlier = index.runs.iter().filter(is_same_test).find_map(|run| Some((run.id, run.tries?)));
         let read = |(id, span)| {
             let mut bytes = Vec::new();
             texts.copy(span, &mut bytes)?;
@@ -85,7 +85,7 @@ impl Retries {
     pub fn take_over(&self, index: &mut Index, ending: &mut Ending) {
         // If this attempt has not come to a scenario, the earlier failure must stay.
         let taken = self.earlier.as_ref().filter(|(_, tries)| tries.scenarios.is_empty());
-        let Some(Entry { ending: earlier, .. }) = taken.and_then(|(id, _)| index.remove(*id)) else { return };
+        let Some(StoredRun { ending: earlier, .. }) = taken.and_then(|(id, _)| index.remove(*id)) else { return };
         ending.started = ending.started.min(earlier.started);
         for fault in earlier.faults {
             if !ending.faults.iter().any(|own| own.text == fault.text) {

@@ -68,6 +68,15 @@ fn runners_inside_plain_tests_keep_their_results_apart() {
         run(reporting(&project, arguments).env("FAILING", "a1"));
         assert_eq!(totals(&project), expected, "{arguments}");
     }
+    // Both run one scenario here, and the pass of the second is no retry of the first.
+    let failing_first = r#"assert_ne!(std::env::var("NEXTEST_TEST_NAME").unwrap(), "first"); let is_named"#;
+    let steps = STEPS.replace("let is_named", failing_first);
+    project.write("a/tests/unit.rs", steps.replace("cwt::main!();", &(test("first", 3) + &test("second", 3))));
+    run(&mut reporting(&project, "nextest run -p a --test unit --no-fail-fast -j 1")).exits(100);
+    assert_eq!(totals(&project), [2, 1, 0]);
+    run(project.command_for(&TOOL).args(["cwt", "report", "message"]))
+        .exits(1)
+        .says("2 Scenarios (1 failed, 1 passed)");
 }
 
 #[test]

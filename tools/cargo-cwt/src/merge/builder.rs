@@ -7,7 +7,7 @@ use std::time::Duration;
 use cwt_core::gherkin;
 use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
-use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, ScenarioId, ScenarioKey, Test};
+use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, Provenance, ScenarioId, ScenarioKey, Test};
 use cwt_results::record::Attempt;
 use cwt_results::saved::{Definitions, SavedSuite};
 use cwt_vm::{Resolver, compiler};
@@ -17,8 +17,12 @@ use super::stream::{RunHooks, SavedRun, Stream};
 use super::timeline::Timeline;
 use super::{retries, table};
 
-/// A suite, and its iteration in a stress run. Only within one of these is a later result a retry.
-type Series = (Identity, Option<u32>);
+/// A suite, its iteration in a stress run, and its `#[test]`. Only within one of these is a later result a retry.
+type Series = (Identity, Option<u32>, Option<String>);
+
+fn series_of(provenance: &Provenance) -> Series {
+    (provenance.identity.clone(), provenance.stress_iteration, provenance.thread.clone())
+}
 
 pub struct PlanBuilder {
     plan: Plan,
@@ -114,7 +118,7 @@ impl PlanBuilder {
 
     fn suite(&mut self, saved: &SavedSuite, definitions: &Arc<Definitions>) -> usize {
         let identity = &saved.provenance.identity;
-        let series = (identity.clone(), saved.provenance.stress_iteration);
+        let series = series_of(&saved.provenance);
         let table = self.table(definitions);
         *self.suites.entry((series, table)).or_insert_with(|| {
             self.plan.suites.push(PlannedSuite {
@@ -144,7 +148,7 @@ impl PlanBuilder {
 
     fn series(&self, file: usize) -> Series {
         let provenance = self.plan.suites[self.plan.files[file].suite].provenance.as_ref();
-        provenance.map(|it| (it.identity.clone(), it.stress_iteration)).unwrap_or_default()
+        provenance.map(series_of).unwrap_or_default()
     }
 
     fn enter(&mut self, mut later: Scenario) {

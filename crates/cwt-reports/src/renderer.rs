@@ -9,9 +9,9 @@ use cwt_core::text::{one_line, start_within, visible};
 use cwt_project::options::Options;
 use cwt_results::record::{ActionResult, Attempt};
 
-use super::Palette;
 use crate::describe::{Label, definition_text, reasons, step_of};
 use crate::event::Tried;
+use crate::palette::Palette;
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";
@@ -23,8 +23,10 @@ const RECAP_LINE_BYTES: usize = 400;
 /// Says whether a step's table or doc string has been shown before, and need not be again.
 type IsRepeat<'a> = &'a mut dyn FnMut(&PlannedStep) -> bool;
 
+/// Turns scenarios and their results into the console's text.
 #[derive(Clone, Copy)]
 pub struct Renderer {
+    /// Its colours.
     pub palette: Palette,
     /// Whether to show every hook.
     pub is_verbose: bool,
@@ -52,6 +54,7 @@ impl Renderer {
     pub const PLAIN: Self =
         Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true, shows_definitions: false };
 
+    /// One that shows as much as the options ask for.
     pub fn new(palette: Palette, options: &Options) -> Self {
         let (is_verbose, shows_output) = (options.verbose, options.show_output);
         Self { palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run }
@@ -93,6 +96,7 @@ impl Renderer {
         }
     }
 
+    /// The heading of a try.
     pub fn opening(self, out: &mut String, table: &StepTable, case: &Case, earlier_tries: u32) {
         let header = &case.header;
         let name =
@@ -113,6 +117,7 @@ impl Renderer {
         }
     }
 
+    /// A line for each step or hook, and under it what has gone wrong.
     pub fn actions(self, out: &mut String, table: &StepTable, case: Option<&Case>, results: &[ActionResult]) {
         self.actions_once(out, table, case, results, &mut |_| false);
     }
@@ -210,6 +215,7 @@ impl Renderer {
         }
     }
 
+    /// What follows a try's steps, such as its captured output.
     pub fn closing(self, out: &mut String, attempt: &Attempt) {
         if !attempt.output.is_empty() && (self.shows_output || attempt.status.is_failure()) {
             out.push_str("---- output ----\n");

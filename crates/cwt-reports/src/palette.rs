@@ -4,15 +4,20 @@ use anstyle::{AnsiColor, Style};
 use cwt_core::diff::LineKind;
 use cwt_core::outcome::Status;
 
+/// Colours text, or leaves it as it is.
 #[derive(Clone, Copy)]
 pub struct Palette {
+    /// Whether there are colours.
     pub is_on: bool,
 }
 
 impl Palette {
+    /// For the names of features, scenarios and lists.
     pub const HEADING: Style = Style::new().bold();
+    /// For a file and a line.
     pub const PLACE: Style = Style::new().dimmed();
 
+    /// The colour that stands for a status.
     pub fn style_of(status: Status) -> Style {
         match status {
             Status::Passed => AnsiColor::Green.on_default(),
@@ -42,6 +47,7 @@ impl Palette {
         out.push_str(&style.render_reset().to_string());
     }
 
+    /// The text in a style.
     pub fn paint(self, style: Style, text: &str) -> String {
         let mut painted = String::new();
         self.styled(&mut painted, style, |out| out.push_str(text));
