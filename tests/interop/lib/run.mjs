@@ -44,8 +44,7 @@ export const run = (module, folder, flags = [], kinds = []) =>
 /** Merges Messages files with `cargo cwt report`, and gives the same. */
 export const merge = (files, kinds = []) => runWithReports(TOOL, ["cwt", "report", ...files], kinds, SCRATCH);
 
-function runWithReports(program, flags, kinds, folder, variables = {}) {
-  const out = scratchFolder();
+function runWithReports(program, flags, kinds, folder, variables = {}, out = scratchFolder()) {
   const reports = Object.fromEntries(["message", ...kinds].map((kind) => [kind, path.join(out, `report.${kind}`)]));
   const reportFlags = Object.entries(reports).flatMap(([kind, file]) => ["--report", `${kind}:${file}`]);
   const env = { ...Object.fromEntries(INHERITED), ...variables };
@@ -69,3 +68,22 @@ export function runSample(name, flags = [], kinds = []) {
 /** Runs `features/hostile.feature`, which has one of everything that a report can hold. */
 export const runHostile = (flags = [], kinds = []) =>
   run("hostile", path.join(INTEROP, "features"), ["--retry", "1", ...flags], kinds);
+
+/** Runs the same as nextest would with `--retries 1 --stress-count 2`: a process for each try, and one file for each report. */
+export function runHostileAsNextest(kinds) {
+  const [folder, out] = [path.join(INTEROP, "features"), scratchFolder()];
+  const module = { KIT_MODULE: "hostile" };
+  const options = { cwd: folder, env: { ...Object.fromEntries(INHERITED), ...module }, encoding: "utf8" };
+  const listing = execFileSync(BINARY, ["./", "--list", "--format", "terse"], options);
+  const names = Array.from(listing.matchAll(/^(.*): test$/gm), ([, name]) => name);
+  let last;
+  for (const [iteration, name] of ["0", "1"].flatMap((iteration) => names.map((name) => [iteration, name]))) {
+    for (const attempt of ["1", "2"]) {
+      const nextest = { NEXTEST: "1", NEXTEST_RUN_ID: "run", NEXTEST_TEST_NAME: name, NEXTEST_STRESS_CURRENT: iteration };
+      const tries = { NEXTEST_ATTEMPT: attempt, NEXTEST_TOTAL_ATTEMPTS: "2" };
+      last = runWithReports(BINARY, ["--exact", name], kinds, folder, { ...module, ...nextest, ...tries }, out);
+      if (last.status === 0) break;
+    }
+  }
+  return { ...last, scenarios: 2 * names.length };
+}

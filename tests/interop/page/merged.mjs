@@ -1,7 +1,8 @@
-// A report that `cargo cwt report` has made from several runs.
+// A report that `cargo cwt report` has made from several runs, or that several processes have written.
 
 import assert from "node:assert/strict";
 import test from "node:test";
+import { runHostileAsNextest } from "../lib/run.mjs";
 import { at, listed, onPage, STOCK, textsOf, visit } from "./driver.mjs";
 import { merged } from "./reports.mjs";
 
@@ -21,4 +22,17 @@ test("a merged run tells members' scenarios apart, and has each one's command an
     assert.deepEqual(await textsOf("article > .place"), [`${member} › ${STOCK}`]);
     assert.ok((await page.textContent(".rerun pre")).endsWith(`${STOCK}:6${flags}`));
   }
+}));
+
+let ofNextest;
+const writtenByProcesses = () => (ofNextest ??= runHostileAsNextest(["html"])).reports.html;
+
+test("processes that ran one after another share a thread, and each iteration has the feature once", onPage(writtenByProcesses, "view=timeline", async (page) => {
+  assert.equal(await page.locator(".lane").count(), 1);
+  const lefts = await page.locator(".lane > *").evaluateAll((bars) => bars.map((bar) => parseFloat(bar.style.left)));
+  assert.ok(new Set(lefts).size >= ofNextest.scenarios - 2 && lefts.every((left) => left >= 0 && left <= 100), String(lefts));
+  await visit("view=scenarios");
+  await page.locator(".row").first().waitFor();
+  const features = (await listed()).map((address) => address.slice(0, address.lastIndexOf(":")));
+  assert.deepEqual([...new Set(features)].sort(), ["hostile.feature", "hostile.feature~2"]);
 }));

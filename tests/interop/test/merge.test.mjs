@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { normalize } from "../lib/normalize.mjs";
-import { merge, messagesOf, readLines, runHostile, runSample, SAMPLES } from "../lib/run.mjs";
+import { merge, messagesOf, readLines, runHostile, runHostileAsNextest, runSample, SAMPLES } from "../lib/run.mjs";
 import { assertValidJunit, assertValidStream, xpath } from "../lib/schema.mjs";
 
 const KINDS = ["junit", "json", "html", "usage"];
@@ -54,5 +54,17 @@ test("so does a stream with threads, output, retries and hostile text", () => {
     const own = runHostile(flags, KINDS);
     assertValidStream(own.envelopes);
     assertMergedIsTheSame(own);
+  }
+});
+
+test("the reports that many processes have written are valid, and a merge reads the same results from the stream", () => {
+  const { envelopes, reports, scenarios } = runHostileAsNextest(KINDS);
+  assertValidStream(envelopes);
+  const [own, merged] = [reports, merge([reports.message], KINDS).reports].map(({ junit }) => readFileSync(junit));
+  assertValidJunit(own);
+  assert.equal(xpath(own, "count(//testcase)"), String(scenarios));
+  assert.notEqual(xpath(own, "count(//rerunFailure)"), "0");
+  for (const counted of ["testsuite[@file]/testcase", "failure", "rerunFailure", "skipped"]) {
+    assert.equal(xpath(merged, `count(//${counted})`), xpath(own, `count(//${counted})`), counted);
   }
 });

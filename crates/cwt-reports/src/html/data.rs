@@ -89,8 +89,9 @@ struct Attempt<'a> {
     output: &'a str,
 }
 
-pub fn feature<'a>(id: &'a str, target: &'a str, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
+pub fn feature<'a>(id: &'a str, plan: &'a Plan, file: &'a FeatureFile) -> Feature<'a> {
     let suite = &plan.suites[file.suite];
+    let target = suite.identity().map_or("", |identity| &identity.target);
     Feature { id, package: &suite.package, target, suite: &suite.name, path: &file.source.path, name: file.title() }
 }
 

@@ -47,13 +47,15 @@ impl Html {
         let started_ms = millis(part.context.started(plan));
         part.body(Condition::ALWAYS, &data_element(r#"class="part""#, &data::Part { started_ms })?)?;
         for (number, file) in plan.files.iter().enumerate() {
-            let id = fingerprint(&format!("{:?}", part.context.feature_key(plan, number)));
+            let key = fingerprint(&format!("{:?}", part.context.feature_key(plan, number)));
+            // A scenario belongs to the last feature before it that has its id. Only nextest's parts share features.
+            let id = if part.context.command_started.is_some() { key.clone() } else { number.to_string() };
             // A feature that has no scenarios yet is documentation too, unless only some scenarios were asked for.
             let is_shown = !file.cases.is_empty() || (file.entries.is_empty() && plan.filtered_out == 0);
             if is_shown && let Some(written) = document::written(file.document()) {
-                let feature = data::feature(&id, &part.context.runner.target, plan, file);
-                part.body(Condition::once(&id), &data_element(r#"class="feature""#, &feature)?)?;
-                part.body(Condition::once(&id), &data_element(r#"class="written""#, &written)?)?;
+                let feature = data::feature(&id, plan, file);
+                part.body(Condition::once(&key), &data_element(r#"class="feature""#, &feature)?)?;
+                part.body(Condition::once(&key), &data_element(r#"class="written""#, &written)?)?;
             }
             self.feature_ids.push(id);
         }

@@ -60,14 +60,15 @@ function readFeatures() {
     uses.set(name, (uses.get(name) ?? 0) + 1);
     Object.assign(feature, { order, address: uses.get(name) === 1 ? name : `${name}~${uses.get(name)}` });
   });
-  const featuresById = new Map(found.map((feature) => [feature.id, feature]));
+  const byScript = new Map(found.map((feature) => [feature.script, feature]));
+  const featuresById = new Map();
   /** @type {{startedMs: number, attempts: Timing[]}[]} */
   const parts = [];
-  for (const script of document.querySelectorAll("script.part, script.scenario")) {
-    if (script.className === "part") {
-      parts.push({ ...dataOf(script), attempts: [] });
-      continue;
-    }
+  for (const script of document.querySelectorAll("script.part, script.feature, script.scenario")) {
+    const feature = byScript.get(script);
+    if (feature) featuresById.set(feature.id, feature);
+    if (script.className === "part") parts.push({ ...dataOf(script), attempts: [] });
+    if (script.className !== "scenario") continue;
     const scenario = dataOf(script);
     parts.at(-1)?.attempts.push(...scenario.attempts);
     scenario.script = script;
