@@ -57,7 +57,8 @@ fn deal_to_shortest(shards: &mut [Shard], items: Vec<(Micros, usize)>) {
 /// Dealing alone can be a third over the ideal when there are few items: 3, 3, 2, 2, 2 in two shards gives 7 and 5.
 fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
     let longest = (0..shards.len()).max_by_key(|number| shards[*number].load)?;
-    let (from, mut best) = (&shards[longest], None);
+    let from = &shards[longest];
+    let mut best = None;
     let mut to_beat = Some(from.load).filter(|load| *load > good_enough)?;
     for (other, to) in shards.iter().enumerate() {
         for (given, (time_given, _)) in from.items.iter().enumerate() {
@@ -66,7 +67,8 @@ fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
                 let moved = time_given.saturating_sub(time_taken);
                 let longer = (from.load - moved).max(to.load + moved);
                 if longer < to_beat {
-                    (to_beat, best) = (longer, Some((other, given, taken, moved)));
+                    to_beat = longer;
+                    best = Some((other, given, taken, moved));
                 }
             }
         }
@@ -77,7 +79,8 @@ fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
         Some(item) => std::mem::swap(item, &mut from.items[given]),
         None => to.items.push(from.items.remove(given)),
     }
-    (from.load, to.load) = (from.load - moved, to.load + moved);
+    from.load = from.load - moved;
+    to.load = to.load + moved;
     Some(())
 }
 

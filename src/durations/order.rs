@@ -68,7 +68,8 @@ impl Sorter<'_> {
 
     /// The scenarios of one lock run one after another, so together they are as bad as one long scenario.
     fn time_of_locks(&self, blocks: &[Block<'_>]) -> Micros {
-        let (mut totals, mut longest) = (BTreeMap::<&str, Micros>::new(), 0);
+        let mut totals = BTreeMap::<&str, Micros>::new();
+        let mut longest = 0;
         for block in blocks.iter().filter(|block| block.has_lock) {
             longest = longest.max(block.longest);
             for &position in block.positions {

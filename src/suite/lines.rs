@@ -10,7 +10,8 @@ use cwt_vm::compiler::Origin;
 /// The lines that select a scenario: its own, its row's, and those of the headings above it.
 fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use<> {
     let heading = |title: &Title| title.first_line()..=title.location.line;
-    let (scenario, title) = (origin.scenario, &origin.scenario.title);
+    let scenario = origin.scenario;
+    let title = &origin.scenario.title;
     let last_line =
         scenario.steps.last().map(|step| step.last_line()).or(title.description.last().map(|prose| prose.line));
     let spans = [
@@ -25,7 +26,8 @@ fn spans(origin: &Origin<'_>) -> impl Iterator<Item = RangeInclusive<u32>> + use
 
 /// Gives the entries that the lines select, and the lines that select none.
 pub fn select_lines(file: &FeatureFile, lines: &BTreeSet<u32>) -> (Vec<usize>, BTreeSet<u32>) {
-    let (mut entries, mut unused) = (Vec::new(), lines.clone());
+    let mut entries = Vec::new();
+    let mut unused = lines.clone();
     for (number, entry) in file.entries.iter().enumerate() {
         let mut is_selected = false;
         for span in spans(&entry.origin(file.document())) {

@@ -72,7 +72,8 @@ impl fmt::Display for Label<'_> {
 
 /// `NAME  PATH:LINE`, after the suite's name if it has one.
 pub fn scenario_line(plan: &Plan, test: &Test) -> String {
-    let (header, suite) = (&plan.case(test).header, plan.suite_name(test).map(|suite| format!("{suite}::")));
+    let header = &plan.case(test).header;
+    let suite = plan.suite_name(test).map(|suite| format!("{suite}::"));
     one_line(&format!("{}{}  {}:{}", suite.unwrap_or_default(), header.name, header.path, header.location.line)).into()
 }
 

@@ -16,7 +16,8 @@ async fn traces_everywhere(who: &str) {
     let outer = async { tokio::spawn(inner.instrument(info_span!("inner"))).await.unwrap() };
     tokio::spawn(outer.instrument(info_span!("outer"))).await.unwrap();
     tokio::task::spawn_local(say("a local task")).await.unwrap();
-    let (span, who) = (Span::current(), who.to_owned());
+    let span = Span::current();
+    let who = who.to_owned();
     std::thread::spawn(move || span.in_scope(|| log::info!("from a thread who={who:?}"))).join().unwrap();
 }
 

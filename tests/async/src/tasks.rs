@@ -27,7 +27,8 @@ impl Drop for OnDrop {
 #[step("a ticker")]
 fn ticker(ticks: &Ticks) {
     assert_eq!(TICKERS.replace(1), 0, "an earlier ticker is alive");
-    let (ticks, alive) = (Rc::clone(&ticks.0), OnDrop(|| TICKERS.set(0)));
+    let ticks = Rc::clone(&ticks.0);
+    let alive = OnDrop(|| TICKERS.set(0));
     spawn_local(async move {
         let _alive = alive;
         loop {
@@ -135,7 +136,8 @@ async fn pauses() {
 fn own_runtime() {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().start_paused(true).build().unwrap();
     runtime.block_on(async {
-        let (start, year) = (Instant::now(), Duration::from_secs(365 * 24 * 60 * 60));
+        let start = Instant::now();
+        let year = Duration::from_secs(365 * 24 * 60 * 60);
         sleep(year).await;
         assert!(start.elapsed() >= year);
     });

@@ -72,7 +72,8 @@ fn execute(session: &mut Session, text: &DocString) {
 fn result(session: &mut Session, any_order: Option<&str>, loose_lists: Option<&str>, step: &Step) {
     assert_eq!(any_order.is_some(), step.text().contains("any order"));
     assert_eq!(loose_lists.is_some(), step.text().contains("ignoring"));
-    let (query, table) = (session.take_result().to_uppercase(), step.table().expect("the expected rows"));
+    let query = session.take_result().to_uppercase();
+    let table = step.table().expect("the expected rows");
     assert!(query.contains("RETURN") || query.contains("CALL"), "{query}");
     assert!(table.raw().iter().flatten().all(|cell| !cell.is_empty() && cell.trim() == cell), "{table}");
 }

@@ -16,7 +16,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     if let Ok(summary) = PatternSummary::of_expression(source) {
         compare(&resolver(vec![step(source, false, &summary)], Vec::new()), &summary, &texts);
     }
-    let (summary, embedded) = (PatternSummary::of_regex(source), parameter::embeddable(source));
+    let summary = PatternSummary::of_regex(source);
+    let embedded = parameter::embeddable(source);
     // A short regex can ask for any amount of memory, as in `a{9999}{9999}`.
     let (Ok(summary), Ok(alone)) = (summary, RegexBuilder::new(source).size_limit(200_000).build()) else { return };
     compare(&resolver(vec![step(source, true, &summary)], Vec::new()), &summary, &texts);

@@ -18,7 +18,8 @@ fn leak(text: &str) -> &'static str {
 /// A `#[step]` with no function.
 pub fn step(source: &str, is_regex: bool, summary: &PatternSummary) -> &'static StepDefinition {
     let leak_all = |texts: &[String]| texts.iter().map(|text| leak(text)).collect::<Vec<_>>().leak();
-    let (variants, parameters) = (leak_all(&summary.variants), leak_all(&summary.parameters));
+    let variants = leak_all(&summary.variants);
+    let parameters = leak_all(&summary.parameters);
     Box::leak(Box::new(StepDefinition {
         keyword: None,
         pattern: Pattern { source: leak(source), is_regex, skeleton: leak(&summary.skeleton), variants, parameters },

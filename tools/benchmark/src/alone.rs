@@ -14,8 +14,10 @@ const DURATIONS: &str = "durations.ndjson";
 pub fn measure(cwt: &Package, repo: &Path, work: Alone, runs: usize) -> Result<Figures> {
     match work {
         Alone::Against { workload, flags, baseline, called } => {
-            let (binary, other) = (workload.prepare(cwt)?, baseline.prepare(cwt)?);
-            let (mut times, mut other_times) = (Vec::new(), Vec::new());
+            let binary = workload.prepare(cwt)?;
+            let other = baseline.prepare(cwt)?;
+            let mut times = Vec::new();
+            let mut other_times = Vec::new();
             for _ in 0..runs {
                 other_times.push(run(&other, baseline, &[])?.seconds);
                 times.push(run(&binary, workload, flags)?.seconds);
@@ -53,7 +55,8 @@ fn repeat(binary: &Binary, workload: Workload, flags: &[&str], runs: usize) -> R
 }
 
 fn second_run(binary: &Binary, workload: Workload, runs: usize) -> Result<Figures> {
-    let (mut first_times, mut times) = (Vec::new(), Vec::new());
+    let mut first_times = Vec::new();
+    let mut times = Vec::new();
     for _ in 0..runs {
         binary.forget_earlier_runs()?;
         first_times.push(run(binary, workload, &[])?.seconds);
@@ -79,7 +82,8 @@ fn shards(binary: &Binary, workload: Workload, runs: usize) -> Result<Figures> {
 
 /// Each shard runs alone and with no history, as on a fresh machine of its own.
 fn longest_shard(binary: &Binary, workload: Workload, flags: &[&str]) -> Result<f64> {
-    let (mut longest, mut scenarios) = (0.0_f64, 0);
+    let mut longest = 0.0_f64;
+    let mut scenarios = 0;
     for number in 1..=SHARDS {
         binary.forget_earlier_runs()?;
         let shard = format!("--shard={number}/{SHARDS}");

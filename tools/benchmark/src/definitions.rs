@@ -161,7 +161,8 @@ impl Definition {
     }
 
     fn pattern(&self, syntax: Syntax) -> String {
-        let (mut expression, mut regex) = (self.opening.clone(), self.opening.clone());
+        let mut expression = self.opening.clone();
+        let mut regex = self.opening.clone();
         for part in self.shape {
             let (in_expression, in_regex) = match *part {
                 Text(text) => (text, text),

@@ -87,7 +87,8 @@ impl Package {
     }
 
     pub fn build(&self, steps: Steps, profile: Profile) -> Result<Binary<'_>> {
-        let (side, test) = (self.side.name(), steps.test_name());
+        let side = self.side.name();
+        let test = steps.test_name();
         let mut cargo = self.cargo();
         cargo
             .args(["test", "--no-run", "--quiet", "--offline", "--test", test])

@@ -54,7 +54,8 @@ pub fn install_common_files(suite: &Path, name: &str, binaries: &[Binary]) -> Re
     ensure!(!kept.is_empty(), "no file to measure: {accepted}");
     let folder = Path::new("features").join(name);
     install(suite, &kept, &folder, binaries)?;
-    let (kept, all) = (kept.len(), all.len());
+    let kept = kept.len();
+    let all = all.len();
     Ok(CommonFiles { folder, counts, note: format!("{kept} of {all} files ({accepted}), with {counts}") })
 }
 

@@ -38,7 +38,8 @@ pub fn time_saves(cwt: &Package, repo: &Path, workload: Workload, runs: usize) -
 }
 
 fn save_in_turn(output: &mut impl BufRead, root: &Path, workload: Workload, runs: usize) -> Result<Vec<f64>> {
-    let (folder, total) = (root.join(workload.suite.folder()), workload.suite.counts().scenarios);
+    let folder = root.join(workload.suite.folder());
+    let total = workload.suite.counts().scenarios;
     let all_pass = format!("No failures in {total} scenarios");
     read_until(output, &all_pass)?;
     let features = files::features_in(&folder)?;

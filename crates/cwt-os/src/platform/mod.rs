@@ -1,6 +1,6 @@
-//! All that differs between operating systems.
+//! Streams, signals and child processes, which differ between Unix and Windows.
 //!
-//! `unix.rs` and `windows.rs` have the same items. No code asks which Unix it is on, so macOS runs what is tested on Linux.
+//! `unix.rs` and `windows.rs` have the same items. Nothing here asks which Unix it is on, so Linux tests what macOS runs.
 
 #[cfg(unix)]
 mod descendants;

@@ -30,7 +30,7 @@ pub fn is_file_like(path: &Path) -> bool {
 }
 
 /// For a name such as `a.features` or `a.feature.txt`, the feature's name that was probably meant. Backups and
-/// generated files, such as `a.feature~`, `a.feature.bak` and `a.feature.cs`, give nothing.
+/// generated files, such as `a.feature~`, `a.feature.bak` and `a.feature.cs`, give `None`.
 pub fn intended_name(name: &str) -> Option<String> {
     let trimmed = name.trim_end_matches([' ', '.']);
     let (rest, last) = trimmed.rsplit_once('.')?;

@@ -23,7 +23,7 @@ pub struct Bar {
 }
 
 impl Bar {
-    /// Gives nothing unless standard error is a terminal that can erase a line.
+    /// `None` means that standard error is no terminal that can erase a line.
     pub fn new() -> Option<Self> {
         let is_able = io::stderr().is_terminal() && platform::terminal_takes_escapes();
         is_able.then(|| Self { began: Instant::now(), due: SHOW_AFTER, shown: None })
@@ -70,7 +70,8 @@ fn send(text: &str) {
 }
 
 fn line(elapsed: Duration, done: usize, total: usize) -> String {
-    let (seconds, filled) = (elapsed.as_secs(), CELLS * done / total.max(1));
+    let seconds = elapsed.as_secs();
+    let filled = CELLS * done / total.max(1);
     let clock = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     format!("{clock} [{:CELLS$.CELLS$}] {done}/{total} scenarios", "=".repeat(filled) + ">")
 }

@@ -1,9 +1,10 @@
 //! Splits a bill to the cent. The first people pay the cents that are left over.
 
-/// Each person's share, or nothing if there is nobody to pay.
+/// Each person's share, or `None` if there is nobody to pay.
 pub fn by_dividing(cents: u32, people: usize) -> Option<Vec<u32>> {
     let people = u32::try_from(people).ok()?;
-    let (each, left_over) = (cents.checked_div(people)?, cents % people);
+    let each = cents.checked_div(people)?;
+    let left_over = cents % people;
     Some((0..people).map(|person| each + u32::from(person < left_over)).collect())
 }
 

@@ -21,7 +21,8 @@ fn events_are_shown_under_their_own_try_and_only_if_it_fails() {
         "Cy: Cy traces everywhere; it fails",
     ]);
     for mode in MODES {
-        let (ran, tries) = (project.run(mode).exits(1), if mode == ["--retry=1"] { 2 } else { 1 });
+        let ran = project.run(mode).exits(1);
+        let tries = if mode == ["--retry=1"] { 2 } else { 1 };
         assert_eq!(origins(&ran, "Ann"), vec![all_of("Ann"); tries], "{ran:?}");
         assert_eq!(origins(&ran, "Cy"), vec![all_of("Cy"); tries], "{ran:?}");
         ran.never_says("who=\"Bob\"").never_says("the engines differ");

@@ -17,7 +17,8 @@ const MESSAGES: &str = "target/cwt/messages.ndjson";
 
 /// A copy, so that it can be broken.
 fn example() -> Project {
-    let (project, source) = (Project::empty(), checkout().join("examples/workspace"));
+    let project = Project::empty();
+    let source = checkout().join("examples/workspace");
     let files = run(Command::new("git").args(["ls-files", "-co", "--exclude-standard"]).current_dir(&source)).exits(0);
     for file in files.stdout.lines() {
         project.write(file, std::fs::read(source.join(file)).unwrap());
@@ -91,7 +92,8 @@ fn run_each_way(project: &Project, failures: usize) {
 
 #[test]
 fn each_way_has_one_server_and_one_true_report() {
-    let (_turn, project) = (one_at_a_time(), example());
+    let _turn = one_at_a_time();
+    let project = example();
     run_each_way(&project, 0);
 
     // A member that passes runs after the one that fails.

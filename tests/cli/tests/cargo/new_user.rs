@@ -47,22 +47,20 @@ fn the_readme_alone_gets_a_feature_running_from_a_git_url() {
 #[test]
 fn the_packaged_crates_run_a_feature() {
     let _turn = one_at_a_time();
-    let (crates, names) = (
-        Project::empty(),
-        [
-            "cwt-patterns",
-            "cwt-attribute-parser",
-            "cwt-core",
-            "cwt-vm",
-            "cwt-os",
-            "cwt-project",
-            "cwt-plan",
-            "cwt-results",
-            "cwt-reports",
-            "cwt-macros",
-            "cwt-bdd",
-        ],
-    );
+    let crates = Project::empty();
+    let names = [
+        "cwt-patterns",
+        "cwt-attribute-parser",
+        "cwt-core",
+        "cwt-vm",
+        "cwt-os",
+        "cwt-project",
+        "cwt-plan",
+        "cwt-results",
+        "cwt-reports",
+        "cwt-macros",
+        "cwt-bdd",
+    ];
     let mut package = cargo(&crates, &format!("package --no-verify --allow-dirty -p {}", names.join(" -p ")));
     run(package.current_dir(checkout()).env("CARGO_TARGET_DIR", crates.path("target"))).exits(0);
     let mut patches = "\n[patch.crates-io]\n".to_owned();

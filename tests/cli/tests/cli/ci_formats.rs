@@ -73,7 +73,8 @@ fn junit_has_only_what_its_schema_allows_and_tells_flaky_from_rerun() {
 fn identities_differ_between_files_and_members_that_are_alike() {
     let text = feature(&["Same: a step that passes", "Same: a step that passes"]);
     let project = Project::empty().and("Cargo.toml", "[workspace]\nmembers = ['crates/*']");
-    let (mut cases, mut ids) = (BTreeSet::new(), BTreeSet::new());
+    let mut cases = BTreeSet::new();
+    let mut ids = BTreeSet::new();
     for member in ["one", "two"] {
         project.write(&format!("crates/{member}/Cargo.toml"), format!("[package]\nname = '{member}'"));
         ["a", "b"].iter().for_each(|file| project.write(&format!("crates/{member}/features/{file}.feature"), &text));

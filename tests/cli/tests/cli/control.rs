@@ -46,7 +46,8 @@ fn a_retry_that_skips_does_not_hide_the_failure() {
 fn a_random_order_prints_a_seed_that_repeats_it() {
     let scenarios: Vec<_> = (10..30).map(|number| format!("{number}: a step that passes")).collect();
     let project = Project::of(&scenarios.iter().map(String::as_str).collect::<Vec<_>>());
-    let (defined, random) = (project.run(&[]).exits(0).scenarios(), project.run(&["--order", "random"]).exits(0));
+    let defined = project.run(&[]).exits(0).scenarios();
+    let random = project.run(&["--order", "random"]).exits(0);
     assert_eq!(project.run(&["--order", "reverse"]).scenarios(), defined.rsplit(' ').collect::<Vec<_>>().join(" "));
     assert_ne!(random.scenarios(), defined);
     assert_eq!(

@@ -44,7 +44,8 @@ fn a_crash_fails_one_scenario_and_its_worker_is_replaced() {
 /// Plain passes go to the parent through a file, and all else through a pipe.
 #[test]
 fn every_step_before_a_crash_keeps_its_own_result() {
-    let (passes, attaches) = (["a step that passes"; 300].join("; "), "I attach 100 kB");
+    let passes = ["a step that passes"; 300].join("; ");
+    let attaches = "I attach 100 kB";
     let steps = format!("{passes}; {attaches}; {passes}; {attaches}; a step that passes");
     let project =
         Project::of(&[&format!("A: {steps}"), &format!("B: {steps}; the process aborts; a step that passes")]);

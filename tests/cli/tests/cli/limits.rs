@@ -28,7 +28,8 @@ fn a_file_past_the_size_limit_is_refused_unread() {
 
 #[test]
 fn a_file_that_would_expand_past_the_limits_is_refused() {
-    let (steps, rows) = ("* <a>\n".repeat(3000), "| x |\n".repeat(3000));
+    let steps = "* <a>\n".repeat(3000);
+    let rows = "| x |\n".repeat(3000);
     run(&format!("Feature:\nScenario Outline:\n{steps}Examples:\n| a |\n{rows}"))
         .exits(2)
         .warns("more than 5000000 steps");

@@ -158,7 +158,9 @@ fn classic_json(json: &str) -> (Fates, bool) {
 }
 
 fn messages(stream: &str) -> (Fates, bool) {
-    let (mut names, mut fates, mut success) = (BTreeMap::<String, String>::new(), Fates::new(), None);
+    let mut names = BTreeMap::<String, String>::new();
+    let mut fates = Fates::new();
+    let mut success = None;
     for envelope in stream.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let (kind, message) = envelope.as_object().unwrap().iter().next().unwrap();
         let name_of = |field: &str| names[text(&message[field])].clone();
@@ -263,7 +265,8 @@ fn check(mix: &Mix) -> i32 {
 #[test]
 fn the_exit_status_and_every_report_agree_with_what_the_steps_did() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().expect("a number"));
-    let (first, count) = (setting("MIXED_SEED", 0), setting("MIXED_CASES", 60));
+    let first = setting("MIXED_SEED", 0);
+    let count = setting("MIXED_CASES", 60);
     // Most of a run's time is spent waiting for a limit.
     const AT_ONCE: usize = 3;
     let check_share = |share: usize| {

@@ -171,7 +171,8 @@ fn the_progress_bar_is_drawn_and_erased_while_a_step_has_the_terminal_locked() {
     let mut command = project.command(&["--test-threads=1"]);
     let child = command.env("TERM", "xterm").stderr(its_end.as_fd().try_clone_to_owned().unwrap()).spawn().unwrap();
     let screen = Arc::new(Mutex::new(String::new()));
-    let (received, mut chunk) = (Arc::clone(&screen), [0; 1024]);
+    let received = Arc::clone(&screen);
+    let mut chunk = [0; 1024];
     std::thread::spawn(move || {
         while let Ok(length @ 1..) = terminal.read(&mut chunk) {
             received.lock().unwrap().push_str(&String::from_utf8_lossy(&chunk[..length]));

@@ -28,7 +28,8 @@ fn output_streams_while_the_run_goes_on() {
 
 /// Each time a scenario starts work: its name, and the names of those that are at work already.
 fn overlaps(journal: &str) -> Vec<(String, Vec<String>)> {
-    let (mut working, mut starts) = (Vec::<String>::new(), Vec::new());
+    let mut working = Vec::<String>::new();
+    let mut starts = Vec::new();
     for line in journal.split(", ") {
         match line.split_at(1) {
             ("+", name) => {

@@ -46,8 +46,8 @@ fn good_files_give_the_official_scenarios_and_steps() {
         let program =
             compiler::compile(&document, &compiler::entries(&document).unwrap(), &resolver, Hooks::ALL).unwrap();
         let ours = program.cases.iter().map(|case| {
-            let (tags, steps) =
-                (case.header.tags.iter().map(|tag| &**tag), case.steps.iter().map(|planned| planned.step.text()));
+            let tags = case.header.tags.iter().map(|tag| &**tag);
+            let steps = case.steps.iter().map(|planned| planned.step.text());
             json!([case.header.name, case.header.location.line, tags.collect::<Value>(), steps.collect::<Value>()])
         });
         let theirs = messages(&path, "pickles").into_iter().map(|message| {
@@ -83,7 +83,7 @@ fn bad_files_give_errors_at_the_official_places() {
     }
 }
 
-/// The table of one definition, or nothing if the pattern is refused or dropped.
+/// The table of one definition, or `None` if the pattern is refused or dropped.
 fn table_of(pattern: &str, is_regex: bool) -> Option<Arc<StepTable>> {
     let summary =
         if is_regex { PatternSummary::of_regex(pattern) } else { PatternSummary::of_expression(pattern) }.ok()?;
@@ -112,7 +112,8 @@ fn expressions_match_as_officially() {
         let cases = files(&shared(&format!("conformance/expressions/{folder}")), ".yaml");
         assert_eq!(cases.len(), count);
         for path in cases {
-            let (case, name) = (yaml(&path), path.display());
+            let case = yaml(&path);
+            let name = path.display();
             let table = table_of(case["expression"].as_str().unwrap(), is_regex);
             assert_eq!(table.is_none(), case["exception"].as_str().is_some(), "{name}");
             let Some(table) = table else { continue };

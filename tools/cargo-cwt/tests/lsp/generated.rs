@@ -47,7 +47,8 @@ pub fn workspace(rng: &mut Rng) -> Project {
 pub fn definitions(rng: &mut Rng) -> String {
     let mut rust = "#[allow(unused_imports)]\nuse cwt::{given, then as check};\n".to_owned();
     for number in 0..rng.usize(3..10) {
-        let (word, (argument, kind, _)) = (pick(rng, WORDS), pick(rng, ARGUMENTS));
+        let word = pick(rng, WORDS);
+        let (argument, kind, _) = pick(rng, ARGUMENTS);
         rust +=
             pick(rng, ["", "", "", "/// A step.\n", "#[cfg(any())]\n", "#[cfg(all(not(any()), debug_assertions))]\n"]);
         for _ in 0..pick(rng, [1, 1, 2]) {

@@ -16,7 +16,8 @@ impl Analysis {
     pub(super) fn uses_at(&self, path: &Path, offset: usize) -> Vec<(&Suite, &Member, &Use)> {
         let mut found = Vec::new();
         for (suite, member) in self.memberships(path) {
-            let (feature, line) = (&member.feature, member.feature.line_number(offset));
+            let feature = &member.feature;
+            let line = member.feature.line_number(offset);
             let is_here = |it: &&Use| {
                 it.planned.step.line() == line
                     || it.entry.is_some_and(|entry| feature.entries[entry].header.location.line == line)

@@ -24,7 +24,7 @@ use crate::intern;
 use crate::link::Definition;
 
 impl Analysis {
-    /// What the editor shows as being renamed, and the pattern to start from. Gives nothing away from any step.
+    /// What the editor shows as being renamed, and the pattern to start from. `None` means that no step is here.
     pub fn prepare_rename(&self, path: &Path, offset: usize) -> Result<Option<(Span, &'static str)>, String> {
         let Some(definitions) = self.renamed_together(path, offset)? else { return Ok(None) };
         let span = match self.uses_at(path, offset).first() {
@@ -158,12 +158,15 @@ fn literal_like(old: &str, text: &str) -> String {
 /// The edits to one step. Only the text between its arguments changes.
 fn reword(suite: &Suite, member: &Member, it: &Use, id: DefinitionId, new: &Pattern) -> Result<Vec<Edit>, String> {
     const TOO_OPEN: &str = "the regex allows too many wordings to tell how this step should read";
-    let (table, text) = (&suite.resolver.table, it.planned.step.text());
-    let (old, new) = (parts(&table.step(id).pattern, table), parts(new, table));
+    let table = &suite.resolver.table;
+    let text = it.planned.step.text();
+    let old = parts(&table.step(id).pattern, table);
+    let new = parts(new, table);
     let between = |parts: &[Part]| -> Vec<Vec<Part>> {
         parts.split(|part| matches!(part, Part::Argument { .. })).map(<[_]>::to_vec).collect()
     };
-    let (old, new) = (between(&old), between(&new));
+    let old = between(&old);
+    let new = between(&new);
     let whole = table.compiled(id).regex.find(text).ok_or(TOO_OPEN)?;
     let mut bounds = vec![whole.start()];
     for capture in table.regex_captures(id, text).unwrap_or(Captures::NONE).iter() {
@@ -190,20 +193,25 @@ fn reword(suite: &Suite, member: &Member, it: &Use, id: DefinitionId, new: &Patt
     Ok(edits)
 }
 
-/// From bytes of a step's filled-in text to bytes of the file. Gives nothing for what a placeholder has put there.
+/// From bytes of a step's filled-in text to bytes of the file. `None` means that a placeholder has put them there.
 pub(super) fn in_template(feature: &Feature, it: &Use, span: Span) -> Option<Span> {
     let template = &feature.file.text[it.span.clone()];
-    let (mut start, mut end, mut filled, mut done) = (span.start, span.end, String::new(), 0);
+    let mut start = span.start;
+    let mut end = span.end;
+    let mut filled = String::new();
+    let mut done = 0;
     if let Some((examples, row)) = it.entry.and_then(|entry| feature.entries[entry].origin(&feature.document).row) {
         for name in placeholders(template) {
             let Some(column) = examples.rows[0].cells.iter().position(|cell| cell.value == name) else { continue };
-            let (at, value) = (name.as_ptr().addr() - template.as_ptr().addr() - 1, &row.cells[column].value);
+            let at = name.as_ptr().addr() - template.as_ptr().addr() - 1;
+            let value = &row.cells[column].value;
             filled += &template[done..at];
             done = at + name.len() + "<>".len();
             if filled.len() + value.len() <= span.start
                 && (!value.is_empty() || filled.len() < span.end || span.is_empty())
             {
-                (start, end) = (start + done - at - value.len(), end + done - at - value.len());
+                start = start + done - at - value.len();
+                end = end + done - at - value.len();
             } else if filled.len() < span.end {
                 return None;
             }
@@ -224,7 +232,8 @@ fn verify(
     for definition in definitions.steps.iter_mut().filter(|definition| is_renamed(definition)) {
         definition.step = intern::step(StepDefinition { pattern: *pattern, ..*definition.step });
     }
-    let (is_same_table, resolver) = (definitions.mean_the_same(&suite.definitions), Resolver::new(definitions.table()));
+    let is_same_table = definitions.mean_the_same(&suite.definitions);
+    let resolver = Resolver::new(definitions.table());
     let meaning = |it: &Use| {
         let values = |captures: &Captures| -> Vec<_> {
             captures.iter().map(|capture| capture.value(it.planned.step.text()).map(String::from)).collect()

@@ -55,7 +55,8 @@ impl Analysis {
     /// The spans that can be folded away, but for their first line.
     pub fn folds(&self, path: &Path) -> Vec<Span> {
         let Some(feature) = self.features.get(path) else { return Vec::new() };
-        let (mut folds, mut nodes) = (Vec::new(), Vec::from_iter(outline(feature)));
+        let mut folds = Vec::new();
+        let mut nodes = Vec::from_iter(outline(feature));
         while let Some(node) = nodes.pop() {
             folds.push(node.heading.start..node.span.end);
             nodes.extend(node.children);
@@ -131,7 +132,8 @@ fn scenarios(feature: &Feature, section: &Section) -> Vec<Node> {
 fn examples(feature: &Feature, examples: &Examples) -> Node {
     let row = |row: &Row| {
         let name = row.cells.iter().map(|cell| &*cell.value).collect::<Vec<_>>().join(" | ");
-        let (line, span) = (row.location.line, feature.rest_of_line(row.location));
+        let line = row.location.line;
+        let span = feature.rest_of_line(row.location);
         Node { kind: NodeKind::Row, keyword: "", name, line, heading: span.clone(), span, children: Vec::new() }
     };
     let last_line = examples.rows.last().map_or(0, |row| row.location.line);

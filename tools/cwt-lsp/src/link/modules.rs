@@ -54,7 +54,8 @@ impl<'p> CrateSource<'p> {
             path: described.root.clone(),
             folder: beside(&described.root),
         });
-        let (mut files, mut next) = (Vec::from_iter(root), 0);
+        let mut files = Vec::from_iter(root);
+        let mut next = 0;
         while let Some(parent) = files.get(next).filter(|_| files.len() < MAX_FILES) {
             next += 1;
             let mut children = Vec::new();
@@ -78,7 +79,8 @@ impl<'p> CrateSource<'p> {
                 }));
             }
             for (scope, path) in &parent.rust.items.includes {
-                let (path, module) = (beside(&parent.path).join(path), scope.module_in(&parent.module));
+                let path = beside(&parent.path).join(path);
+                let module = scope.module_in(&parent.module);
                 let Some(rust) = sources.read(&path) else { continue };
                 if !files.iter().any(|known| Arc::ptr_eq(&known.rust, &rust) && known.module == module) {
                     let is_enabled = parent.is_enabled && scope.is_enabled(&described.cfg);
@@ -99,10 +101,11 @@ impl<'p> CrateSource<'p> {
         self.described.dependencies.iter().find(|(_, it)| *it == Dependency::Cwt).map(|(name, _)| &**name)
     }
 
-    /// The name that cwt would have for the macro at this path. Gives nothing for another crate's macro.
+    /// The name that cwt would have for the macro at this path. `None` means another crate's macro.
     pub fn resolve<'a>(&'a self, mut path: &'a [String], file: &'a ModuleFile) -> Option<&'a str> {
         for _ in 0..MAX_RENAMES {
-            let (root, name) = (path.first()?, path.last()?);
+            let root = path.first()?;
+            let name = path.last()?;
             match self.described.dependencies.iter().find(|(known, _)| known == root && path.len() > 1) {
                 Some((_, Dependency::Other)) => return None,
                 Some(_) => break,

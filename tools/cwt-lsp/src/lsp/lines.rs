@@ -80,7 +80,8 @@ mod tests {
     fn each_encoding_counts_its_own_units() {
         let text = "a\r\nb\r前😀x\n";
         for (encoding, character) in [(Encoding::Utf8, 7), (Encoding::Utf16, 3), (Encoding::Utf32, 2)] {
-            let (lines, position) = (Lines::new(text, encoding), Position { line: 2, character });
+            let lines = Lines::new(text, encoding);
+            let position = Position { line: 2, character };
             assert_eq!(lines.position(text.find('x').unwrap()), position);
             assert_eq!(lines.offset(position), text.find('x').unwrap());
         }

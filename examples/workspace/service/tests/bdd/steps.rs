@@ -12,7 +12,8 @@ struct Service(Arc<Server>);
 
 #[fixture]
 fn service(database: &Database) -> Result<Service> {
-    let (server, mut client) = (Arc::new(Server::http("127.0.0.1:0")?), database.connect()?);
+    let server = Arc::new(Server::http("127.0.0.1:0")?);
+    let mut client = database.connect()?;
     let serving = Arc::clone(&server);
     std::thread::spawn(move || split_service::serve(&serving, &mut client));
     Ok(Service(server))

@@ -31,7 +31,8 @@ fn failing() -> Project {
 
 /// Runs the probe from this place in the project, as nextest would run its one scenario.
 fn run_from(project: &Project, place: &str) -> Ran {
-    let (probe, program) = (Path::new(env!("CARGO_BIN_EXE_probe")), project.path(place).with_extension(EXE_EXTENSION));
+    let probe = Path::new(env!("CARGO_BIN_EXE_probe"));
+    let program = project.path(place).with_extension(EXE_EXTENSION);
     std::fs::create_dir_all(program.parent().unwrap()).unwrap();
     if std::fs::hard_link(probe, &program).is_err() {
         // Linux refuses to start a file that is open for writing, and another test's child could inherit ours.

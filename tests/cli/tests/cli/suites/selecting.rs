@@ -34,7 +34,8 @@ fn a_selection_need_fit_only_one_suite() {
 
 #[test]
 fn a_suite_s_name_fits_only_the_start_of_a_test_s() {
-    let (project, suites) = (Project::of(&["A: note a"]), "lib,suites::direct;stdlib,suites::web");
+    let project = Project::of(&["A: note a"]);
+    let suites = "lib,suites::direct;stdlib,suites::web";
     assert_eq!(listed(&project, suites, &["lib::"]), "lib::a::A");
     assert_eq!(listed(&project, suites, &["--skip", "lib::"]), "stdlib::a::A");
 }

@@ -56,7 +56,9 @@ fn text(rng: &mut Rng) -> String {
 
 fn rows(rng: &mut Rng) -> Vec<Vec<String>> {
     // A column of few values makes rows that stay from one round to the next.
-    let (rows, columns, has_few_values) = (rng.usize(1..5), rng.usize(1..3), rng.bool());
+    let rows = rng.usize(1..5);
+    let columns = rng.usize(1..3);
+    let has_few_values = rng.bool();
     let mut cell = || if has_few_values && rng.u8(..5) > 0 { rng.char('a'..='b').to_string() } else { text(rng) };
     (0..rows).map(|_| (0..columns).map(|_| cell()).collect()).collect()
 }
@@ -107,7 +109,9 @@ impl File {
 
     /// Writes new actual values, and gives the names of the scenarios whose value no feature can hold.
     fn choose_values(&self, number: usize, project: &Project, rng: &mut Rng) -> Vec<String> {
-        let (rows, text, json) = (rows(rng), text(rng), json(rng, 3));
+        let rows = rows(rng);
+        let text = text(rng);
+        let json = json(rng, 3);
         let is_dashes = |cell: &str| cell.contains('-') && cell.chars().all(|c| "-:".contains(c));
         let is_bad_cell = |cell: &String| {
             cell.contains('\r')
@@ -141,9 +145,11 @@ impl File {
 
 #[test]
 fn any_value_passes_after_an_update_unless_no_feature_can_hold_it() {
-    let (project, rng) = (Project::empty(), &mut Rng::with_seed(SEED));
+    let project = Project::empty();
+    let rng = &mut Rng::with_seed(SEED);
     let file = |number: usize| {
-        let (is_markdown, has_crlf) = (number % 2 == 1, number % 4 > 1);
+        let is_markdown = number % 2 == 1;
+        let has_crlf = number % 4 > 1;
         File {
             path: format!("features/{number:03}.feature{}", if is_markdown { ".md" } else { "" }),
             is_markdown,

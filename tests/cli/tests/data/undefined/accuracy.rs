@@ -36,7 +36,8 @@ const REWORDINGS: &str = "should=must get=receive request=ask contain=include em
 
 /// Each expression, with a step that it matches.
 fn definitions(suite: &str) -> BTreeMap<String, String> {
-    let (messages, families) = (messages(suite), resolver(&FAMILIES.map(String::from)));
+    let messages = messages(suite);
+    let families = resolver(&FAMILIES.map(String::from));
     let argument = Regex::new(r#"("[^"]*")|\b[0-9]+(\.[0-9]+)?\b"#).unwrap();
     let mut definitions = BTreeMap::new();
     for text in step_texts(&messages) {

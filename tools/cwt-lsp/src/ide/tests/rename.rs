@@ -41,7 +41,8 @@ fn each_step_keeps_its_choices() {
 
 #[test]
 fn an_alternative_never_becomes_another() {
-    let (door, steps) = (r#""door open/closed""#, "* door open$0\n* door closed");
+    let door = r#""door open/closed""#;
+    let steps = "* door open$0\n* door closed";
     check(door, steps, "gate closed/open", "* gate open\n* gate closed");
     check(door, steps, "gate closed/ajar", "* gate ajar\n* gate closed");
     check(door, steps, "gate ajar/open/closed", "* gate open\n* gate closed");
