@@ -241,5 +241,5 @@ fn durations_balance_the_shards_across_the_members() {
     run(&mut tool(&project, "report n1 n2")).exits(0);
     let mut by_count = command(&project, "nextest run -p a -p b");
     run(by_count.env("CWT_SHARD", "2/2").env("CWT_REPORT", format!("message:{}", project.path("n2").display())));
-    run(&mut tool(&project, "report n1 n2")).exits(1).says("dealt by different durations");
+    run(&mut tool(&project, "report n1 n2")).exits(1).says("give every shard the same --durations");
 }
