@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { addressPart, assertOnScreen, at, attributesOf, listed, onPage, ORDERS, textsOf, visit } from "./driver.mjs";
-import { long, shop } from "./reports.mjs";
+import { long, pictures, shop } from "./reports.mjs";
 
 test("an address leads to one of many scenarios of a name, far down each view", onPage(long, "at=a.feature:1400", async (page) => {
   await assertOnScreen(at("a.feature:1400"));
@@ -65,4 +65,27 @@ test("Back undoes a view, a whole search and a tag, in the controls and the list
   assert.equal((await listed()).length, 17);
   await page.goForward();
   assert.equal((await listed()).length, 5);
+}));
+
+for (const view of ["features", "scenarios"]) {
+  test(`in the ${view} view, pictures that are decoded late do not move the addressed scenario`, onPage(pictures, `view=${view}&at=a.feature:59`, async (page) => {
+    await page.locator("img").evaluateAll((images) => Promise.all(images.map((image) => image.decode())));
+    await assertOnScreen(at("a.feature:59"));
+    assert.ok((await at("a.feature:59").boundingBox()).y < 50);
+    // Whether a picture is late is up to the browser, so this takes away what it could not know yet.
+    await page.locator("img").evaluateAll((images) => images.forEach((image) => image.removeAttribute("src")));
+    await assertOnScreen(at("a.feature:59"));
+    assert.ok((await at("a.feature:59").boundingBox()).y < 50);
+  }));
+}
+
+test("each scenario has a link in sight, which leads to it without the filters", onPage(shop, "", async (page) => {
+  for (const view of ["scenarios", "features"]) {
+    await visit(`view=${view}&q=ordering`);
+    await page.locator(`#views [aria-current="page"]:text-is("${view === "features" ? "Features" : "Scenarios"}")`).waitFor();
+    assert.equal(await page.getByRole("link", { name: "Link", exact: true }).count(), 14);
+    await page.getByTitle(`Link to ${ORDERS}:31`).click();
+    assert.deepEqual([await addressPart("at"), await addressPart("q")], [`${ORDERS}:31`, null]);
+    await assertOnScreen(at(`${ORDERS}:31`));
+  }
 }));

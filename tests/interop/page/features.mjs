@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { at, attributesOf, buildAll, onPage, ORDERS, textsOf } from "./driver.mjs";
-import { dryRun, failedDryRun, green, long, pageOf, shop } from "./reports.mjs";
+import { dryRun, failedDryRun, green, long, pageOf, shop, sparse } from "./reports.mjs";
 
 test("a feature is shown as it is written, with its results in place", onPage(shop, `feature=${ORDERS}`, async (page) => {
-  assert.deepEqual(await textsOf(".heading a"), [
+  assert.deepEqual(await textsOf(".heading .name a"), [
     "Feature: Ordering tea",
     "Background",
     "Rule: The price is the sum of the items",
@@ -92,4 +92,10 @@ test("a long feature is built as it is read, and prints whole", onPage(long, "",
   await page.pdf({ pageRanges: "1" });
   assert.equal(await page.locator(".scenario[data-at]").count(), 1001);
   assert.equal(await page.locator(".example").count(), 500);
+}));
+
+test("a heading with no scenario under it is shown, with its background", onPage(sparse, "view=features", async () => {
+  assert.deepEqual(await textsOf(".entry .name", at("till.feature:19")), ["* she pays by barter"]);
+  assert.deepEqual(await textsOf(".heading .name", at("till.feature:11")), ["Examples: Someday"]);
+  assert.deepEqual(await textsOf(".prose", at("plans.feature:1")), ["To be agreed with marketing."]);
 }));

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { at, attributesOf, FLAKY, listed, onPage, ORDERS, PAYMENTS, STOCK, textsOf } from "./driver.mjs";
-import { shop } from "./reports.mjs";
+import { at, attributesOf, FLAKY, listed, onPage, ORDERS, PAYMENTS, PHONE, STOCK, textsOf } from "./driver.mjs";
+import { shop, sparse } from "./reports.mjs";
 
 const inFile = (file, ...lines) => lines.map((line) => `${file}:${line}`);
 const sortedRows = async () => (await listed()).sort();
@@ -87,3 +87,33 @@ test("the keys search, move, open and clear", onPage(shop, "", async (page) => {
   assert.equal(await focusAfter("j", "j", "k", "Enter"), `${STOCK}:6`);
   assert.ok(await at(`${STOCK}:6`).locator(".results").isVisible());
 }));
+
+test("the search finds what the page shows outside the steps", onPage(sparse, "view=scenarios", async (page) => {
+  const searches = [
+    ["tolerated", [10]],
+    ["remark", [9, 10]],
+    ["<means>", [9, 10]],
+    ['"float is counted twice"', [9, 10, 17]],
+    ['"Background: Unlocking" brass', [17]],
+    ["jammed application/json", [17]],
+  ];
+  for (const [query, lines] of searches) {
+    await page.fill("#search", query);
+    assert.deepEqual(await sortedRows(), inFile("till.feature", ...lines).sort(), query);
+  }
+}));
+
+test("the search finds headings that have no scenarios, from any view", onPage(sparse, "view=scenarios&q=marketing", async (page) => {
+  await page.click("#empty-hits >> text=Feature: Gift cards");
+  assert.deepEqual(await textsOf("article mark"), ["marketing"]);
+  await page.fill("#search", "barter");
+  assert.deepEqual(await textsOf(".heading .name"), ["Feature: The till", "Background: Opening", "Rule: Refunds", "Background"]);
+  await page.fill("#search", "tolerated");
+  assert.deepEqual(await textsOf(".rule, .examples:not(:has(.example))"), []);
+}));
+
+test("on a phone, each tag's button is whole on the screen", onPage(shop, "", async (page) => {
+  const rightEdges = await page.locator("#tags button").evaluateAll((buttons) => buttons.map((tag) => tag.getBoundingClientRect().right));
+  assert.equal(rightEdges.length, 6);
+  assert.ok(rightEdges.every((right) => right < PHONE.width), String(rightEdges));
+}, PHONE));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import test from "node:test";
 import { assertOnScreen, at, attributesOf, FLAKY, listed, onPage, ORDERS, PAYMENTS, PHONE, STOCK, textsOf, visit } from "./driver.mjs";
-import { faults, long, shop, unfinished } from "./reports.mjs";
+import { causes, faults, ledger, long, numbers, shop, unfinished } from "./reports.mjs";
 
 const RECEIPT = `${ORDERS}:49`;
 
@@ -138,4 +138,48 @@ test("on a phone, a name has the row's width and a tapped bar opens on the scree
   await page.locator('.bar[title^="A payment goes through"]').first().dispatchEvent("click");
   await assertOnScreen(page.locator(".selection .row"));
   await assertOnScreen(page.locator(".selection .message"));
+}, PHONE));
+
+test("a failed run's first screen has a line for each cause, which leads to its scenario", onPage(causes(10), "", async (page) => {
+  assert.deepEqual(await textsOf(".cause-line .title"), numbers(10).map((n) => `Order ${n} in F`));
+  assert.deepEqual(await textsOf(".cause-line code"), numbers(10).map((n) => `assertion \`left == right\` failed left: 0 right: ${n}`));
+  // The second time, the address is the same already.
+  for (let time = 0; time < 2; time++) {
+    await page.evaluate(() => scrollTo(0, 0));
+    await assertOnScreen(page.locator(".cause-line").last());
+    await page.click(".cause-line >> text=Order 7");
+    await assertOnScreen(at("a.feature:14"));
+  }
+}));
+
+test("scenarios of one cause share its line", onPage(shop, "", async () => {
+  assert.deepEqual(await attributesOf(".cause-line .icon", "aria-label"), ["failed", "failed", "failed", "ambiguous", "undefined", "pending"]);
+  assert.deepEqual(await textsOf(".cause-line .count"), ["and 2 more"]);
+  assert.match((await textsOf(".cause-line code"))[2], /^the rows differ \(- expected, \+ actual\) - \| tea \| 7.00 /);
+}));
+
+test("of very many causes, the rest are folded", onPage(causes(23), "", async (page) => {
+  assert.equal(await page.locator(".cause-line").count(), 20);
+  await page.click("text=3 more causes");
+  assert.equal(await page.locator(".cause-line").count(), 23);
+}));
+
+// The second is longer than a text's preview.
+for (const rows of [30, 2000]) {
+  test(`the diff of ${rows} rows opens on its headings and its change`, onPage(ledger(rows), "", async (page) => {
+    const firstCells = async () => (await textsOf(".removed, .added, .unchanged")).flatMap((line) => line.match(/\| (\w[\w ]*\w)/)?.[1] ?? []);
+    assert.deepEqual(await firstCells(), ["name", ...[3, 2, 1, 0, 0].map((above) => `entry ${rows - above}`)]);
+    await page.fill("#search", '"entry 12 "');
+    assert.ok((await firstCells()).includes("entry 12"), "a hit is not folded");
+    await page.fill("#search", "");
+    await page.click(`text=${(rows - 4).toLocaleString("en")} unchanged lines`);
+    assert.equal((await firstCells()).length, rows + 2);
+  }));
+}
+
+test("on a phone, a diff's sentence wraps, and stays when the rows scroll", onPage(shop, "", async () => {
+  const message = at(RECEIPT).locator(".message");
+  await message.evaluate((block) => block.scrollTo(200, 0));
+  const [box, sentence] = [await message.boundingBox(), await message.locator(".diff > *").first().boundingBox()];
+  assert.ok(Math.abs(sentence.x - box.x) < 1 && sentence.width <= box.width + 1, JSON.stringify([box, sentence]));
 }, PHONE));

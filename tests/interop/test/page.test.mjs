@@ -6,4 +6,5 @@ import "../page/filters.mjs";
 import "../page/hostile.mjs";
 import "../page/looks.mjs";
 import "../page/merged.mjs";
+import "../page/print.mjs";
 import "../page/results.mjs";

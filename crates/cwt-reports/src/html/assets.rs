@@ -16,9 +16,10 @@ pub const HEAD: &str = concat!(
 
 /// Each module comes after those that it imports.
 const MODULES: &str = joined!(
-    "format.js" "dom.js" "highlight.js" "blocks.js" "lazy.js" "markdown.js" "tags.js" "parts.js" "model.js" "search.js"
-    "address.js" "status.js" "attachments.js" "steps.js" "results.js" "list.js" "document.js" "contents.js"
-    "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js" "app.js"
+    "format.js" "dom.js" "highlight.js" "blocks.js" "diff.js" "lazy.js" "markdown.js" "tags.js" "parts.js" "model.js"
+    "address.js" "status.js" "attachments.js" "texts.js" "search.js" "steps.js" "results.js" "causes.js" "list.js"
+    "document.js" "contents.js" "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js"
+    "print.js" "app.js"
 );
 
 /// Ends the data, and joins the modules into one, which has no need of their imports. So an import takes one line and

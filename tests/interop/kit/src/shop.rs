@@ -56,6 +56,18 @@ fn receipt(scenario: &Scenario, expected: &Table) {
     expected.assert_raw([["product", "total", "note"], ["tea", "7.50", note], ["scone", "1.05", "Plain"]]);
 }
 
+#[then("the ledger has {int} rows, of which the last is wrong")]
+fn ledger(rows: u32, expected: &Table) {
+    let mut actual = expected.raw().to_vec();
+    actual[rows as usize][1] = "wrong".into();
+    expected.assert_raw(actual);
+}
+
+#[when("the till sends its state as bytes")]
+fn till_state(scenario: &Scenario) {
+    scenario.attach(Attachment::bytes(r#"{"drawer":"jammed"}"#.as_bytes(), "application/json"));
+}
+
 #[when("the warehouse is asked")]
 fn ask_the_warehouse() -> Result<(), String> {
     println!("\x1b[32m INFO\x1b[0m asking the warehouse\n\x1b[1;31mERROR\x1b[0m no answer");

@@ -2,7 +2,7 @@
 
 import { address, filteredHrefOf, followAddress } from "./address.js";
 import { byId, element, fill } from "./dom.js";
-import { renderFeatures } from "./features.js";
+import { renderEmptyHits, renderFeatures } from "./features.js";
 import { applyFilters, setUpFilters } from "./filters.js";
 import { showHeader } from "./header.js";
 import { highlight } from "./highlight.js";
@@ -10,6 +10,7 @@ import { handleShortcut } from "./keys.js";
 import { buildEverything, buildNearby, setUpLazyLists } from "./lazy.js";
 import { renderList } from "./list.js";
 import { allFeatures, allScenarios, findPlace, isFailure, run } from "./model.js";
+import { prepareToPrint } from "./print.js";
 import { openAddressed } from "./results.js";
 import { prepareSearch } from "./search.js";
 import { renderSlowestSteps } from "./slowest.js";
@@ -84,7 +85,7 @@ function showView(isJump) {
   const missing = missingPlace();
   fill(byId("notice"), missing && `This report has nothing at ${missing}. It may have moved, or not be in this run.`);
   const contentsScroll = document.getElementById("contents")?.scrollTop ?? 0;
-  fill(byId("view"), highlight(view.render(applyFilters())));
+  fill(byId("view"), view.name !== "features" && renderEmptyHits(), highlight(view.render(applyFilters())));
   if (allScenarios.length <= SMALL_RUN) buildEverything();
   document.getElementById("contents")?.scrollTo(0, contentsScroll);
   if (isJump) scrollToAddress();
@@ -97,6 +98,7 @@ setUpFilters();
 setUpTheme();
 setUpLazyLists();
 document.addEventListener("keydown", handleShortcut);
+addEventListener("beforeprint", prepareToPrint);
 // The browser would scroll to a height that meant something else while other stretches of a list were built.
 history.scrollRestoration = "manual";
 byId("incomplete").remove();

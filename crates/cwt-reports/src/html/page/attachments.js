@@ -4,6 +4,8 @@ import { terminalText, textBlock } from "./blocks.js";
 import { button, div, element, outsideLink, span } from "./dom.js";
 import { indentJson, printable } from "./format.js";
 
+const LOG_TYPE = "text/x.cucumber.log+plain";
+const LINKS_TYPE = "text/uri-list";
 const IMAGE_TYPE = /^image\/(png|apng|jpeg|gif|webp|avif|bmp|svg\+xml)$/;
 const JSON_TYPE = /[/+]json$/;
 const TEXT_TYPE = /^text\/|[/+](json|xml)$/;
@@ -21,6 +23,30 @@ const attachmentText = (attachment) => attachment.text ?? new TextDecoder().deco
 
 /** @param {Attachment} attachment @param {string} type */
 const isText = (attachment, type) => attachment.text !== null || TEXT_TYPE.test(type);
+
+/** @param {Attachment} attachment */
+const typeOf = ({ mediaType }) => mediaType.split(";")[0].trim().toLowerCase();
+
+/**
+ * The text that is shown for it. `null` means that it is a picture, or can only be saved.
+ * @param {Attachment} attachment
+ */
+function shownText(attachment) {
+  const type = typeOf(attachment);
+  if (IMAGE_TYPE.test(type) || !isText(attachment, type)) return null;
+  return JSON_TYPE.test(type) ? indentJson(attachmentText(attachment)) : attachmentText(attachment);
+}
+
+/**
+ * What a search finds it by. Its text is there as it was attached too, which is how a log would quote it.
+ * @param {Attachment} attachment
+ */
+export function attachmentWords(attachment) {
+  const hasCaption = ![LOG_TYPE, LINKS_TYPE].includes(typeOf(attachment));
+  const shown = shownText(attachment);
+  const texts = new Set([attachment.fileName, hasCaption && attachment.mediaType, shown, shown && attachmentText(attachment)]);
+  return [...texts].filter(Boolean).join("\n");
+}
 
 /** @param {Attachment} attachment @param {string} type */
 function download(attachment, type) {
@@ -61,25 +87,22 @@ function renderImage({ text, base64, fileName }, type) {
   const alt = printable(fileName || "Attached image");
   const image = element("img", { src, alt });
   const frame = button({ class: "image", title: "Enlarge" }, () => enlarge(src, alt), image);
-  image.addEventListener("error", () => frame.replaceWith(element("p", { class: "muted" }, "Not a readable image.")));
+  image.addEventListener("error", () => frame.replaceWith(element("p", { class: "muted unreadable" }, "Not a readable image.")));
   return frame;
 }
 
 /** @param {Attachment} attachment */
 export function renderAttachment(attachment) {
-  const type = attachment.mediaType.split(";")[0].trim().toLowerCase();
-  if (type === "text/x.cucumber.log+plain") return textBlock("log", attachmentText(attachment), terminalText);
-  if (type === "text/uri-list") return renderLinks(attachment);
+  const type = typeOf(attachment);
+  if (type === LOG_TYPE) return textBlock("log", attachmentText(attachment), terminalText);
+  if (type === LINKS_TYPE) return renderLinks(attachment);
 
   const figure = element("figure", { class: "attachment" }, element("figcaption", {},
     attachment.fileName && element("b", {}, attachment.fileName),
     span("muted", attachment.mediaType),
     button({ class: "quiet download" }, () => download(attachment, type), "Download")));
-  if (IMAGE_TYPE.test(type)) {
-    figure.append(renderImage(attachment, type));
-  } else if (isText(attachment, type)) {
-    const text = attachmentText(attachment);
-    figure.append(textBlock("attached-text", JSON_TYPE.test(type) ? indentJson(text) : text));
-  }
+  const text = shownText(attachment);
+  if (text !== null) figure.append(textBlock("attached-text", text));
+  if (IMAGE_TYPE.test(type)) figure.append(renderImage(attachment, type));
   return figure;
 }

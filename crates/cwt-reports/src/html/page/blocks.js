@@ -1,16 +1,14 @@
-// Blocks of a run's text: terminal output, diffs, tables, code to copy, and what folds away.
+// Blocks of a run's text: terminal output, tables, code to copy, and what folds away.
 
 import { button, div, element, span } from "./dom.js";
-import { formatCount } from "./format.js";
+import { plural } from "./format.js";
 import { highlight } from "./highlight.js";
 
 export const ANSI_STYLE = /\x1b\[([\d;]*)m/g;
 // Black and white keep the page's own colour, so that no text can vanish into either theme.
 const ANSI_COLOURS = ["", "red", "green", "yellow", "blue", "magenta", "cyan", ""];
 // Laying out megabytes of text would freeze the page.
-const TEXT_PREVIEW_LENGTH = 50_000;
-/** @type {Record<string, string>} */
-const DIFF_CLASSES = { "-": "removed", "+": "added", "=": "unchanged" };
+export const TEXT_PREVIEW_LENGTH = 50_000;
 
 /** @param {{bold: boolean, colour: string}} style @param {number[]} codes */
 function applyAnsiCodes(style, codes) {
@@ -40,24 +38,20 @@ export function terminalText(text) {
   });
 }
 
-/** @param {string} text @param {string} signs One for each line. */
-export function diffText(text, signs) {
-  const lines = text.split(/(?<=\n)/).map((line, number) => span(DIFF_CLASSES[signs[number]] ?? "", terminalText(line)));
-  return span("diff", lines);
-}
-
 /**
  * Preformatted text. It can scroll, so the keyboard must be able to reach it.
  * @param {string} className @param {string} text @param {(text: string) => Child} decorate
  */
-export function textBlock(className, text, decorate = (plain) => plain) {
+export function textBlock(className, text, decorate = (plain) => plain, previewLength = TEXT_PREVIEW_LENGTH) {
   /** @param {string} shown */
   const block = (shown) => element("pre", { class: className, tabindex: 0 }, decorate(shown));
-  if (text.length <= TEXT_PREVIEW_LENGTH) return block(text);
+  if (text.length <= previewLength) return block(text);
   const showAll = () => preview.replaceWith(highlight(block(text)));
   const preview = div("",
-    block(text.slice(0, TEXT_PREVIEW_LENGTH)),
-    button({ class: "quiet" }, showAll, `Show all ${formatCount(text.length)} characters`));
+    block(text.slice(0, previewLength)),
+    element("p", { class: "muted cut" },
+      `… ${plural(text.length - previewLength, "more character")} not shown. `,
+      button({ class: "quiet" }, showAll, "Show all")));
   return preview;
 }
 

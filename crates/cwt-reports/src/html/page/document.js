@@ -1,6 +1,6 @@
 // One feature as it is written, with the results in their places.
 
-import { address, hrefOf, isFiltered } from "./address.js";
+import { address, hrefOf } from "./address.js";
 import { scrollingTable } from "./blocks.js";
 import { button, div, element, fill, span } from "./dom.js";
 import { formatCount, plural } from "./format.js";
@@ -8,7 +8,8 @@ import { highlight } from "./highlight.js";
 import { lazily } from "./lazy.js";
 import { renderMarkdown } from "./markdown.js";
 import { addressOf, featureName, findPlace, headingsOf, isFailure, memberOf, run, writtenOf } from "./model.js";
-import { isOpen, noteOpen, renderBriefResults, renderFailure, renderResults } from "./results.js";
+import { isOpen, noteOpen, renderBriefResults, renderFailure, renderResults, scenarioLink } from "./results.js";
+import { keptEmptyParts } from "./search.js";
 import { countStatuses, describeStatuses, isResult, statusBadge, statusBar, statusIcon, tagLabels } from "./status.js";
 import { renderEntries, templateText } from "./steps.js";
 
@@ -19,6 +20,7 @@ const EXAMPLE_HEIGHT = 33;
  * @typedef {object} Reading
  * @property {Feature} feature
  * @property {Map<number, Scenario>} shown The scenarios that the filter keeps, by their lines.
+ * @property {Set<Part>} empty The headings without scenarios that it keeps.
  * @property {Part[]} wanted The headings above the place that the address leads to.
  */
 
@@ -28,19 +30,14 @@ function scenariosIn(part, reading) {
   return part.parts ? part.parts.flatMap((inner) => scenariosIn(inner, reading)) : own;
 }
 
-/**
- * What has no scenarios of its own is shown unless the reader is looking for some.
- * @param {Part} part @param {Reading} reading @returns {boolean}
- */
+/** @param {Part} part @param {Reading} reading @returns {boolean} */
 function hasShown(part, reading) {
-  const { shown } = reading;
-  if (part.parts) return part.parts.some((inner) => inner.kind !== "background" && hasShown(inner, reading));
-  if (part.rows && part.rows.length > 1) return part.rows.some(({ line }) => shown.has(line));
-  return shown.has(part.line) || part.kind === "background" || (part.kind !== "scenario" && !isFiltered());
+  if (reading.empty.has(part)) return true;
+  return part.parts?.some((inner) => hasShown(inner, reading)) ?? (part.rows ?? [part]).some(({ line }) => reading.shown.has(line));
 }
 
 /** @param {Part} part @param {Reading} reading */
-const shownParts = (part, reading) => part.parts?.filter((inner) => hasShown(inner, reading)) ?? [];
+const shownParts = (part, reading) => part.parts?.filter((inner) => inner.kind === "background" || hasShown(inner, reading)) ?? [];
 
 /** @param {Part} part @param {Reading} reading @param {{icon?: Piece, facts?: Child, placeholders?: string[]}} extras */
 function renderHeading(part, { feature }, { icon, facts, placeholders } = {}) {
@@ -82,7 +79,7 @@ function detailsButton(scenario, show, label) {
 function renderPlainScenario(part, reading, scenario) {
   const body = div("");
   const show = (/** @type {boolean} */ open) => fill(body, highlight(open ? renderResults(scenario) : renderBriefResults(scenario)));
-  const facts = [statusBadge(scenario.status), detailsButton(scenario, show, "Details")];
+  const facts = [statusBadge(scenario.status), scenarioLink(scenario), detailsButton(scenario, show, "Details")];
   return partElement(part, reading, renderHeading(part, reading, { icon: statusIcon(scenario.status), facts }), body);
 }
 
@@ -99,7 +96,7 @@ function renderExample(scenario, cells, showsFailure) {
   const label = isResult(status) ? [statusIcon(status), element("span", { "aria-hidden": true }, status)] : "Steps";
   return [
     element("tr", { class: "example", "data-status": status, "data-at": addressOf(scenario) },
-      element("td", {}, detailsButton(scenario, show, label)),
+      element("td", {}, span("controls", detailsButton(scenario, show, label), scenarioLink(scenario))),
       cells.map((cell) => element("td", {}, cell))),
     details,
   ];
@@ -162,7 +159,7 @@ function renderPartsOf(part, reading) {
 export function renderFeature(feature, scenarios) {
   const [written, place] = [writtenOf(feature), findPlace(address.at)];
   const shown = new Map(scenarios.map((scenario) => [scenario.line, scenario]));
-  const reading = { feature, shown, wanted: place ? headingsOf(place) : [] };
+  const reading = { feature, shown, empty: new Set(keptEmptyParts(feature)), wanted: place ? headingsOf(place) : [] };
   const [heading, description] = renderHeading(written, reading);
   const total = plural(feature.scenarios.length, "scenario");
   const count = scenarios.length < feature.scenarios.length ? `${formatCount(scenarios.length)} of ${total}` : total;

@@ -1,7 +1,7 @@
 // Marks what the search has found.
 
 // A hit may run across the elements inside one of these, as from a step's keyword into its text.
-const SEARCHED_TEXT = ".name, .place, .tag, .excerpt, pre, td, th, .prose p, .prose li";
+const SEARCHED_TEXT = ".name, .place, .tag, .excerpt, figcaption, pre, td, th, .prose p, .prose li";
 // A search for one letter must not build a million elements.
 const MAX_MARKS = 200;
 
@@ -12,6 +12,9 @@ let highlighted = null;
 export function setHighlights(patterns) {
   highlighted = patterns.length > 0 ? new RegExp(patterns.map(({ source }) => source).join("|"), "gi") : null;
 }
+
+/** @param {string} text */
+export const hasHit = (text) => highlighted !== null && text.search(highlighted) !== -1;
 
 /** @param {Text[]} nodes The pieces of one text. @param {RegExp} pattern */
 function markHits(nodes, pattern) {

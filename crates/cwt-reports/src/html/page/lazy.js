@@ -80,5 +80,4 @@ export function setUpLazyLists() {
   // Neither event bubbles from an element.
   for (const event of ["scroll", "toggle"]) document.addEventListener(event, buildNearby, { capture: true, passive: true });
   addEventListener("resize", buildNearby);
-  addEventListener("beforeprint", buildEverything);
 }

@@ -1,13 +1,12 @@
 // The list of scenarios: failures by their cause, then flaky ones, then the rest by feature.
 
 import { address, filteredHrefOf } from "./address.js";
-import { ANSI_STYLE } from "./blocks.js";
+import { causeText, groupByCause, renderCauses } from "./causes.js";
 import { div, element, span } from "./dom.js";
 import { formatCount, plural } from "./format.js";
 import { lazily } from "./lazy.js";
-import { featureName, findPlace, isFailure, memberOf, resultsOf } from "./model.js";
-import { isOpen, renderRow } from "./results.js";
-import { STATUSES } from "./status.js";
+import { featureName, findPlace, isFailure, memberOf } from "./model.js";
+import { isOpen, renderRow, scenarioLink } from "./results.js";
 
 const ROW_HEIGHT = 39;
 const OPEN_ROW_HEIGHT = 300;
@@ -25,32 +24,30 @@ const groupHeading = (title, count, aside) =>
   element("h2", { class: "group" }, span("name", title, " ", span("count", formatCount(count))), aside);
 
 /** @param {Scenario[]} members They have one cause. */
-function causeHeading(members) {
-  const failure = resultsOf(members[0]).attempts.at(-1)?.entries.find(({ status }) => status === members[0].status);
-  const firstLine = failure?.details?.[0]?.message.replace(ANSI_STYLE, "").trim().split("\n")[0];
-  const message = failure?.status === "undefined" ? `${firstLine}: ${failure.text}` : firstLine;
-  return element("h3", { class: "cause", "data-status": members[0].status },
-    `${plural(members.length, "scenario")} with one cause`,
-    message && element("code", {}, message));
-}
+const causeHeading = (members) => element("h3", { class: "cause", "data-status": members[0].status },
+  `${plural(members.length, "scenario")} with one cause`,
+  element("code", {}, causeText(members[0])));
 
 /** @param {Scenario[]} failures @returns {Group[]} */
 function failureGroups(failures) {
-  failures.sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
-  const causes = [...Map.groupBy(failures, (scenario) => scenario.cause ?? scenario).values()];
-  const shared = causes.filter(({ length }) => length > 1).sort((a, b) => b.length - a.length);
-  const alone = causes.filter(({ length }) => length === 1).flat();
-  const sections = [...shared, alone].filter(({ length }) => length > 0);
-  // Many steps that are not written yet must not bury one real failure.
-  sections.sort((a, b) => STATUSES.indexOf(a[0].status) - STATUSES.indexOf(b[0].status));
-  const others = () => shared.length > 0 && element("h3", { class: "cause" }, alone.length === 1 ? "With a cause of its own" : "Each with a cause of its own");
-  return sections.map((members, position) => ({
+  const causes = groupByCause(failures);
+  /** @type {{members: Scenario[], isShared: boolean}[]} Neighbours that each have a cause of their own are one section. */
+  const sections = [];
+  for (const members of causes) {
+    const last = sections.at(-1);
+    if (members.length === 1 && last && !last.isShared) last.members.push(members[0]);
+    else sections.push({ members: [...members], isShared: members.length > 1 });
+  }
+  /** @param {Scenario[]} members */
+  const ownHeading = ({ length }) => element("h3", { class: "cause" }, length === 1 ? "With a cause of its own" : "Each with a cause of its own");
+  return sections.map(({ members, isShared }, position) => ({
     heading: () => [
       position === 0 && groupHeading("Needs attention", failures.length),
-      members === alone ? others() : causeHeading(members),
+      position === 0 && causes.length > 1 && renderCauses(causes),
+      isShared ? causeHeading(members) : causes.length > 1 && ownHeading(members),
     ],
     members,
-    openCount: members === alone ? Infinity : 1,
+    openCount: isShared ? 1 : Infinity,
     namesFeature: true,
   }));
 }
@@ -83,7 +80,9 @@ export function renderList(scenarios) {
     const row = renderRow(scenario, { open, namesFeature: group.namesFeature });
     row.classList.toggle("first", position === 0);
     row.classList.toggle("last", position === group.members.length - 1);
-    return position === 0 ? [...group.heading(), row] : row;
+    // A summary is a button, which must not have a link in it.
+    const linked = div("linked", row, scenarioLink(scenario, "scenarios"));
+    return position === 0 ? [...group.heading(), linked] : linked;
   }
 
   return div("list", lazily(rows, renderItem, {

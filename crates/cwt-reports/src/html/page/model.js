@@ -112,6 +112,20 @@ const headingsByLine = cached((feature) => {
  */
 export const headingsOf = ({ feature, line }) => headingsByLine(feature).get(line) ?? [];
 
+/**
+ * The innermost headings that have no scenario under them: a feature, a rule, or examples without a row.
+ * @type {(feature: Feature) => Part[]}
+ */
+export const emptyPartsOf = cached((feature) => {
+  /** @param {Part} part @returns {Part[]} */
+  function emptyIn(part) {
+    const inner = part.parts?.filter(({ kind }) => kind !== "background") ?? [];
+    if (inner.length > 0) return inner.flatMap(emptyIn);
+    return part.kind === "scenario" || (part.rows?.length ?? 0) > 1 ? [] : [part];
+  }
+  return emptyIn(writtenOf(feature));
+});
+
 /** @param {{feature: Feature, line: number}} place */
 export const addressOf = ({ feature, line }) => `${feature.address}:${line}`;
 

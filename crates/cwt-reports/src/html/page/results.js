@@ -3,7 +3,8 @@
 import { address, hrefOf, noteInAddress } from "./address.js";
 import { ANSI_STYLE, codeToCopy, disclosure, terminalText, textBlock } from "./blocks.js";
 import { div, element, span } from "./dom.js";
-import { formatDuration, plural } from "./format.js";
+import { formatDuration, plural, printable } from "./format.js";
+import { hasHit } from "./highlight.js";
 import { addressOf, featureName, headingsOf, isFailure, memberOf, resultsOf, run } from "./model.js";
 import { bestAttempt, excerptOf, termsOf } from "./search.js";
 import { durationLabel, statusBadge, statusIcon, tagLabels } from "./status.js";
@@ -50,7 +51,7 @@ function chosenAttempt(scenario) {
 /** @param {Scenario} scenario @param {number} number @param {boolean} isBrief */
 function renderAttempt(scenario, number, isBrief) {
   const { entries, output = "" } = resultsOf(scenario).attempts[number];
-  const isFound = termsOf(address.q).some(({ pattern }) => pattern.test(output.replace(ANSI_STYLE, "")));
+  const isFound = hasHit(output.replace(ANSI_STYLE, ""));
   const isWanted = isFound || (!isBrief && isFailure(scenario.attempts[number]));
   return div("",
     renderSteps(scenario, entries, isBrief),
@@ -103,9 +104,25 @@ export function renderResults(scenario, attempt = chosenAttempt(scenario)) {
     element("p", { class: "context" },
       element("a", { class: "place", href: hrefOf({ at: addressOf(scenario) }), title: "Show it in its feature" },
         `${scenario.feature.path}:${scenario.line}`),
-      worker !== undefined && span("place", ` · thread ${worker + 1}`)),
+      worker !== undefined && span("place", ` · thread\u00a0${worker + 1}`)),
     renderAttempts(scenario, attempt, false),
     rerun && codeToCopy("rerun", "Run it again", rerun));
+}
+
+/**
+ * An address to share, which has none of the reader's filters.
+ * @param {Scenario} scenario @param {string} [view] Without one, it leads to the scenario in its feature.
+ */
+export const scenarioLink = (scenario, view) =>
+  element("a", { class: "permalink", href: hrefOf({ view: view ?? "", at: addressOf(scenario) }), title: printable(`Link to ${addressOf(scenario)}`) }, "Link");
+
+/** @param {Scenario} scenario */
+export function scenarioTitle(scenario) {
+  const headings = headingsOf(scenario);
+  const cells = headings.at(-1)?.rows?.find(({ line }) => line === scenario.line)?.cells;
+  // The rows of an outline may all have one name.
+  const values = cells && scenario.name === headings.at(-2)?.name && span("muted", ` (${cells.join(", ")})`);
+  return [span("scenario-name", scenario.name || headings.find(({ kind }) => kind === "scenario")?.keyword), values];
 }
 
 /**
@@ -117,15 +134,11 @@ export function renderRow(scenario, { open, namesFeature, attempt }) {
   const headings = headingsOf(scenario);
   const parents = [namesFeature && memberOf(feature), namesFeature && featureName(feature), headings.find(({ kind }) => kind === "rule")?.name];
   const excerpt = excerptOf(scenario, termsOf(address.q));
-  const cells = headings.at(-1)?.rows?.find(({ line }) => line === scenario.line)?.cells;
-  // The rows of an outline may all have one name.
-  const values = cells && scenario.name === headings.at(-2)?.name && span("muted", ` (${cells.join(", ")})`);
   const summary = [
     statusIcon(status),
     span("name",
       parents.map((parent) => parent && span("muted", `${parent} › `)),
-      span("scenario-name", scenario.name || headings.find(({ kind }) => kind === "scenario")?.keyword),
-      values,
+      scenarioTitle(scenario),
       tagLabels(scenario.tags),
       excerpt && span("excerpt", excerpt)),
     span("facts",

@@ -1,7 +1,8 @@
-// Which scenarios a search finds.
+// What a search finds.
 
-import { ANSI_STYLE } from "./blocks.js";
-import { allScenarios, cached, headingsOf, resultsOf, writtenOf } from "./model.js";
+import { address } from "./address.js";
+import { allFeatures, allScenarios, cached, emptyPartsOf, headingsOf, resultsOf } from "./model.js";
+import { attemptText, featureText, headingText, scenarioText } from "./texts.js";
 
 /** @typedef {{pattern: RegExp, file?: string, line?: number}} Term */
 
@@ -20,37 +21,18 @@ export const termsOf = cached((query) =>
     return { pattern: new RegExp(source, "i") };
   }));
 
-/** @param {Attempt} attempt */
-function attemptText({ entries, output }) {
-  const texts = [];
-  for (const { keyword, text, definition, docString, table, details, attachments } of entries) {
-    texts.push(keyword + text, definition, docString?.text, table?.flat().join("\n"));
-    for (const { message, place } of details ?? []) texts.push(message, place);
-    for (const attachment of attachments ?? []) texts.push(attachment.fileName, attachment.text);
-  }
-  return [...texts, output].filter(Boolean).join("\n").replace(ANSI_STYLE, "");
-}
-
-/** @type {(feature: Feature) => string} */
-const featureText = cached((feature) => [feature.name, feature.address, writtenOf(feature).description].join("\n"));
-
-/** @type {(scenario: Scenario) => string} */
-const scenarioText = cached((scenario) => {
-  const { attempts, untried } = resultsOf(scenario);
-  const headings = headingsOf(scenario).slice(1).flatMap(({ name, description }) => [name, description]);
-  return [scenario.name, ...scenario.tags, ...headings, ...(untried ? [{ entries: untried }] : attempts).map(attemptText)].join("\n");
-});
+/** @param {Feature} feature @param {Term} term */
+const namesFile = (feature, { file }) =>
+  file !== undefined && (feature.address.toLowerCase().endsWith(file) || file.endsWith(`/${feature.path.toLowerCase()}`));
 
 /**
  * Whether `file:line` names the scenario, one of its steps, or a heading above it.
  * @param {Scenario} scenario @param {Term} term
  */
-function isAtLine(scenario, { file, line }) {
-  if (!file) return false;
-  const own = scenario.feature.address.toLowerCase();
-  if (!own.endsWith(file) && !file.endsWith(`/${scenario.feature.path.toLowerCase()}`)) return false;
+function isAtLine(scenario, term) {
+  if (!namesFile(scenario.feature, term)) return false;
   const { attempts, untried } = resultsOf(scenario);
-  return [scenario, ...headingsOf(scenario), ...(untried ?? attempts[0]?.entries ?? [])].some((part) => part.line === line);
+  return [scenario, ...headingsOf(scenario), ...(untried ?? attempts[0]?.entries ?? [])].some((part) => part.line === term.line);
 }
 
 /** @param {Scenario[]} scenarios @param {Term[]} terms */
@@ -61,6 +43,21 @@ export function search(scenarios, terms) {
       isInFeature(scenario.feature) || term.pattern.test(scenarioText(scenario)) || isAtLine(scenario, term));
   }, scenarios);
 }
+
+/**
+ * The headings with no scenario under them that the filters keep. Tags and statuses choose only scenarios.
+ * @param {Feature} feature
+ */
+export function keptEmptyParts(feature) {
+  if (address.tags || address.status) return [];
+  return emptyPartsOf(feature).filter(({ line }) => termsOf(address.q).every((term) =>
+    term.pattern.test(featureText(feature)) || headingsOf({ feature, line }).some((heading) =>
+      term.pattern.test(headingText(heading)) || (heading.line === term.line && namesFile(feature, term)))));
+}
+
+/** The same for all features, if the reader is searching. */
+export const foundEmptyParts = () =>
+  (termsOf(address.q).length === 0 ? [] : allFeatures.flatMap((feature) => keptEmptyParts(feature).map((part) => ({ feature, part }))));
 
 /**
  * The attempt that has the most of the terms, and of those the latest.
@@ -78,7 +75,7 @@ export function bestAttempt(attempts, terms) {
  */
 export function excerptOf(scenario, terms) {
   const term = terms.find(({ pattern }) => !pattern.test([scenario.name, ...scenario.tags].join("\n")));
-  const text = term ? scenarioText(scenario) : "";
+  const text = term ? `${scenarioText(scenario)}\n${featureText(scenario.feature)}` : "";
   const hit = term ? text.search(term.pattern) : -1;
   if (hit === -1) return null;
   const lineStart = text.lastIndexOf("\n", hit) + 1;
@@ -90,7 +87,10 @@ export function excerptOf(scenario, terms) {
 export function prepareSearch(next = 0) {
   setTimeout(() => {
     const end = performance.now() + INDEXING_SLICE_MS;
-    while (next < allScenarios.length && performance.now() < end) scenarioText(allScenarios[next++]);
+    for (; next < allScenarios.length && performance.now() < end; next += 1) {
+      featureText(allScenarios[next].feature);
+      scenarioText(allScenarios[next]);
+    }
     if (next < allScenarios.length) prepareSearch(next);
   });
 }

@@ -1,9 +1,11 @@
 // Steps and hooks, with their tables, messages and attachments.
 
 import { renderAttachment } from "./attachments.js";
-import { codeToCopy, diffText, disclosure, scrollingTable, terminalText, textBlock } from "./blocks.js";
+import { codeToCopy, disclosure, scrollingTable, terminalText, textBlock } from "./blocks.js";
+import { diffBlock } from "./diff.js";
 import { div, element, span } from "./dom.js";
 import { printable } from "./format.js";
+import { hasHit } from "./highlight.js";
 import { durationLabel, isResult, statusIcon } from "./status.js";
 
 /**
@@ -46,9 +48,9 @@ const renderDataTable = (rows, placeholders) => scrollingTable("data-table", ele
 /** @param {Detail} detail */
 function renderDetail({ message, diff, place, backtrace }) {
   return div("detail",
-    textBlock("message", message, diff ? (text) => diffText(text, diff) : terminalText),
+    diff ? diffBlock(message, diff) : textBlock("message", message, terminalText),
     place && div("place", `at ${place}`),
-    backtrace && disclosure({ class: "aside" }, "Backtrace", () => textBlock("backtrace", backtrace, terminalText)));
+    backtrace && disclosure({ class: "aside" }, "Backtrace", () => textBlock("backtrace", backtrace, terminalText), hasHit(backtrace)));
 }
 
 /** @param {Entry} entry @param {StepStyle} style */
