@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_plan::names::{file_of_test, name_for_ide};
+use cwt_plan::names::{file_of_test, has_ide_spelling, name_for_ide};
 use cwt_project::options::Options;
 
 use super::find::Found;
@@ -21,7 +21,7 @@ pub struct NameFilter<'a> {
 
 impl<'a> NameFilter<'a> {
     pub fn new(words: &'a [String], is_exact: bool, suite_prefixes: &'a [String]) -> Self {
-        let has_ide_spelling = words.iter().any(|word| word.contains(['–', '∷']));
+        let has_ide_spelling = words.iter().any(|word| has_ide_spelling(word));
         Self {
             words: words.iter().map(|word| (word.as_str(), false)).collect(),
             is_exact,

@@ -28,10 +28,16 @@ pub fn joined(folder: &str, path: &str) -> String {
     above.join("/")
 }
 
-/// IntelliJ splits a name at every `::` and drops what comes before ` - `, so libtest's JSON has
-/// look-alikes in their place. Filters accept both spellings.
+/// IntelliJ splits a name at every `::`, drops what comes before ` - `, and misreads every escape in JSON, which for `"`
+/// loses the test. So libtest's JSON has look-alikes in their place. Filters accept both spellings.
 pub fn name_for_ide(name: &str) -> String {
     let path = file_of_test(name).unwrap_or_default();
     let scenario = name[path.len()..].trim_start_matches("::");
-    format!("{path}::{}", scenario.replace("::", "∷")).replace(" - ", " – ")
+    let name = format!("{path}::{}", scenario.replace("::", "∷"));
+    name.replace(" - ", " – ").replace('"', "″").replace('\\', "∖").replace('\t', "⇥")
+}
+
+/// Whether it has one of the look-alikes of [`name_for_ide`].
+pub fn has_ide_spelling(word: &str) -> bool {
+    word.contains(['∷', '–', '″', '∖', '⇥'])
 }

@@ -87,3 +87,11 @@ fn json_has_one_test_for_each_scenario_whatever_the_steps_print() {
     project.run(&["--exact", events[1]["name"].as_str().unwrap()]).exits(0).says("1 Scenario (1 passed)");
     assert_eq!(project.run(&["--list", "--format", "json"]).json_lines()[5]["tests"], 4);
 }
+
+#[test]
+fn a_name_in_json_needs_no_escape_and_selects_its_test() {
+    let project = Project::of(&["say \"hi\"\tto a\\b: a step that passes", "other: a step that passes"]);
+    let events = project.run(&["--format=json", "--test-threads=1"]).exits(0).json_lines();
+    assert_eq!(events[1]["name"], "features/a.feature::say ″hi″⇥to a∖b");
+    project.run(&["--exact", events[1]["name"].as_str().unwrap()]).exits(0).says("1 Scenario (1 passed)");
+}

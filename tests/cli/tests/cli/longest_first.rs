@@ -33,15 +33,28 @@ fn remember_in(module: &str, project: &Project, times: &[(&str, &str, u64)]) -> 
     path
 }
 
-/// The names of the scenarios in the order in which they were given to workers.
+/// The names of one file's scenarios in the order in which they were given to workers.
 fn starts(project: &Project, arguments: &[&str]) -> String {
-    starts_in("steps", project, arguments)
-}
-
-fn starts_in(module: &str, project: &Project, arguments: &[&str]) -> String {
-    let events = project.run_with(("PROBE", module), &[&["--format=json"], arguments].concat()).exits(0).json_lines();
+    let events = project.run(&[&["--format=json"], arguments].concat()).exits(0).json_lines();
     let started = events.iter().filter(|event| event["type"] == "test" && event["event"] == "started");
     started.map(|event| event["name"].as_str().unwrap().rsplit("::").next().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// The scenario that each has begun with, sorted by name. libtest's JSON would keep each file together.
+fn first_of_two_workers(module: &str, project: &Project) -> Vec<String> {
+    let stream = project.run_with(("PROBE", module), &["--report=message:-", "--test-threads=2"]).exits(0).json_lines();
+    let all = |kind: &'static str| stream.iter().filter_map(move |envelope| envelope.get(kind));
+    let mut started: Vec<_> = all("testCaseStarted").collect();
+    started
+        .sort_by_key(|it| (it["workerId"].as_str(), ["seconds", "nanos"].map(|unit| it["timestamp"][unit].as_u64())));
+    started.dedup_by_key(|it| it["workerId"].clone());
+    let name = |started: &&serde_json::Value| {
+        let case = all("testCase").find(|case| case["id"] == started["testCaseId"]).unwrap();
+        all("pickle").find(|pickle| pickle["id"] == case["pickleId"]).unwrap()["name"].as_str().unwrap().to_owned()
+    };
+    let mut names: Vec<_> = started.iter().map(name).collect();
+    names.sort();
+    names
 }
 
 fn passing(headings: &[&str]) -> String {
@@ -120,9 +133,9 @@ fn scenarios_that_exclude_one_another_keep_their_order() {
 fn a_file_stays_together_if_there_are_feature_fixtures() {
     let project = Project::with(&passing(&["A1", "A2"])).and("features/b.feature", passing(&["B1", "B2"]));
     // Of these two modules, only `steps` has one.
-    for (module, expected) in [("sleeping", "B2 A2 A1 B1"), ("steps", "B2 B1 A2 A1")] {
+    for (module, expected) in [("sleeping", ["A2", "B2"]), ("steps", ["B1", "B2"])] {
         remember_in(module, &project, &[("a", "A2", 5), ("b", "B2", 9)]);
-        assert_eq!(starts_in(module, &project, &[]), expected);
+        assert_eq!(first_of_two_workers(module, &project), expected);
     }
 }
 

@@ -43,3 +43,22 @@ fn every_format_of_the_console_says_which_suite_has_failed() {
             .never_says("lib::");
     }
 }
+
+/// IntelliJ closes a suite's or a file's node when a test starts outside it, and loses the tests that come back to it.
+#[test]
+fn libtest_s_json_never_comes_back_to_a_suite_or_a_file() {
+    let text = crate::project::feature(&["A: fail in web", "@ignore B: fail in web", "C: fail in web"]);
+    let project = Project::with(&text).and("features/b.feature", &text).and("features/c.feature", &text);
+    for flag in ["--test-threads=8", "--order=random:1", "--order=random:2", "--order=reverse", "--fail-fast"] {
+        let events = run(&project, TWO, &["--format=json", flag]).exits(1).json_lines();
+        let tests: Vec<_> = events.iter().filter(|event| event["type"] == "test").collect();
+        let totals = ["passed", "failed", "ignored"].map(|count| events.last().unwrap()[count].as_u64().unwrap());
+        assert_eq!(tests.len() as u64, 2 * totals.iter().sum::<u64>(), "{flag}");
+        for depth in [1, 2] {
+            let names = tests.iter().map(|event| event["name"].as_str().unwrap());
+            let mut nodes: Vec<Vec<_>> = names.map(|name| name.split("::").take(depth).collect()).collect();
+            nodes.dedup();
+            assert_eq!(nodes.len(), nodes.iter().collect::<BTreeSet<_>>().len(), "{flag}: {nodes:?}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! libtest's listing and JSON, which nextest and IDEs read.
 
+mod file_order;
+
 use std::io::{self, Write};
 
 use cwt_core::outcome::Status;
@@ -8,6 +10,7 @@ use cwt_plan::{Plan, Test};
 use cwt_project::options::{Format, Options};
 use serde::Serialize;
 
+use self::file_order::FileOrder;
 use crate::event::{RunEvent, Tried};
 use crate::renderer::Renderer;
 use crate::report::{Output, Report};
@@ -140,21 +143,28 @@ pub struct Events {
     filtered_out: usize,
     /// For each scenario, whether it has been said to have started.
     has_started: Vec<bool>,
+    order: FileOrder,
 }
 
 impl Events {
     pub fn new(options: &Options) -> Self {
-        Self { shows_output: options.show_output, filtered_out: 0, has_started: Vec::new() }
-    }
-
-    fn start(&mut self, plan: &Plan, position: usize, out: &mut Output) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_started[position], true) {
-            return Ok(());
+        Self {
+            shows_output: options.show_output,
+            filtered_out: 0,
+            has_started: Vec::new(),
+            order: FileOrder::default(),
         }
-        Line::Test(TestEvent::Started { name: &name_for_ide(plan.name(&plan.tests[position])) }).write(out)
     }
 
-    fn finish(&self, plan: &Plan, tried: Tried<'_>, status: Status, out: &mut Output) -> io::Result<()> {
+    /// It is empty if that has been said.
+    fn start_line(&mut self, plan: &Plan, position: usize) -> String {
+        if std::mem::replace(&mut self.has_started[position], true) {
+            return String::new();
+        }
+        Line::Test(TestEvent::Started { name: &name_for_ide(plan.name(&plan.tests[position])) }).text()
+    }
+
+    fn result_line(&self, plan: &Plan, tried: Tried<'_>, status: Status) -> String {
         let log = (status.is_failure() || self.shows_output).then(|| Renderer::log(plan.table(tried.test), tried));
         let (name, exec_time) = (&name_for_ide(plan.name(tried.test)), tried.duration().as_secs_f64());
         let result = TestResult { name, exec_time, stdout: log.as_deref(), message: None };
@@ -166,7 +176,7 @@ impl Events {
             }
             _ => TestEvent::Failed(result),
         };
-        Line::Test(event).write(out)
+        Line::Test(event).text()
     }
 }
 
@@ -175,16 +185,19 @@ impl Report for Events {
         match *event {
             RunEvent::Began => {
                 (self.filtered_out, self.has_started) = (plan.filtered_out, vec![false; plan.tests.len()]);
+                self.order = FileOrder::new(plan);
                 Line::Suite(SuiteEvent::Started { test_count: plan.tests.len() }).write(out)
             }
-            RunEvent::Started(position) => self.start(plan, position, out),
+            RunEvent::Started(position) => {
+                let line = self.start_line(plan, position);
+                self.order.add(plan.tests[position].id.file, &line, false, out)
+            }
             RunEvent::Finished { position, .. } => {
-                match event.tried(plan).and_then(|tried| Some((tried, tried.status()?))) {
-                    Some((tried, status)) => {
-                        self.start(plan, position, out).and_then(|()| self.finish(plan, tried, status, out))
-                    }
-                    None => Ok(()),
-                }
+                let lines = match event.tried(plan).and_then(|tried| Some((tried, tried.status()?))) {
+                    Some((tried, status)) => self.start_line(plan, position) + &self.result_line(plan, tried, status),
+                    None => String::new(),
+                };
+                self.order.add(plan.tests[position].id.file, &lines, true, out)
             }
             _ => Ok(()),
         }
@@ -192,6 +205,7 @@ impl Report for Events {
 
     /// An IDE colours a run by its tests, so each fault must be one.
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {
+        self.order.finish(out)?;
         for (number, fault) in summary.faults.iter().enumerate() {
             let name = &format!("cwt::fault {}", number + 1);
             Line::Test(TestEvent::Started { name }).write(out)?;
