@@ -1,20 +1,28 @@
 //! The names of tests, which the runner and the editor must agree on.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use cwt_core::text::one_line;
 
 use crate::compiler::ScenarioEntry;
 
-/// The second scenario of a name gets ` #2`, unless another is really called that.
+/// `LABEL::SCENARIO NAME` for each entry, and no two alike.
 pub fn unique_names(label: &str, entries: &[ScenarioEntry]) -> Vec<String> {
-    let plain = |entry: &ScenarioEntry| {
-        let name = one_line(entry.header.name.trim());
-        format!("{}::{}", one_line(label), if name.is_empty() { "(unnamed)" } else { &name })
-    };
-    let names: Vec<_> = entries.iter().map(plain).collect();
+    let names: Vec<_> = entries.iter().map(|entry| format!("{}::{}", one_line(label), scenario_name(entry))).collect();
+    numbered(&names)
+}
+
+/// On one line, and never empty.
+pub fn scenario_name(entry: &ScenarioEntry) -> Cow<'_, str> {
+    let name = entry.header.name.trim();
+    one_line(if name.is_empty() { "(unnamed)" } else { name })
+}
+
+/// The second of a name gets ` #2`, unless another is really called that.
+pub fn numbered(names: &[String]) -> Vec<String> {
     let mut counts: HashMap<_, usize> = HashMap::new();
-    for name in &names {
+    for name in names {
         counts.insert(name.as_str(), 0);
     }
     let unique = |name: &String| loop {

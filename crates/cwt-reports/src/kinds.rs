@@ -1,5 +1,6 @@
 //! The format that each kind of report has.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use cwt_project::options::{Options, ReportKind};
@@ -22,7 +23,12 @@ pub fn format_of(kind: ReportKind) -> Box<dyn Format> {
 
 /// A report of one run alone, which is written from its start to its end.
 pub fn report_of(kind: ReportKind) -> Box<dyn Report> {
-    Box::new(Standalone::new(format_of(kind)))
+    Box::new(Standalone::new(format_of(kind), None))
+}
+
+/// The same for the plain file at this path, beside which a format may keep attachments. The caller writes the file.
+pub fn report_for_file(kind: ReportKind, path: &Path) -> Box<dyn Report> {
+    Box::new(Standalone::new(format_of(kind), Some(path.to_owned())))
 }
 
 /// The console of a merged run. `command` would run it all again, or is empty.

@@ -40,7 +40,7 @@ pub use self::destination::Destination;
 pub use self::diagnostics::{print_notes, print_problems};
 pub use self::event::{Notice, RunEvent};
 pub use self::github::Annotations;
-pub use self::kinds::{console_for, report_of};
+pub use self::kinds::{console_for, report_for_file, report_of};
 pub use self::libtest::listing;
 pub use self::message::{fields, notes};
 pub use self::opening::{PlannedRun, open, refuse_run};

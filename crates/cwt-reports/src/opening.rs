@@ -18,7 +18,7 @@ use crate::destination::{Destination, STDOUT};
 use crate::diagnostics::LateProblems;
 use crate::github::Annotations;
 use crate::journal::Journal;
-use crate::kinds::report_of;
+use crate::kinds::{report_for_file, report_of};
 use crate::libtest;
 use crate::refusal::Refusal;
 use crate::report::Report;
@@ -160,7 +160,10 @@ fn open_files(
             (ReportPath::File(path), Some(owner)) => {
                 SharedReport::join(kind, &path, owner).map(|report| Destination::file(name, report))
             }
-            (ReportPath::File(path) | ReportPath::Stream(path), _) => {
+            (ReportPath::File(path), None) => {
+                File::create(&path).map(|file| Destination::stream(name, report_for_file(kind, &path), Box::new(file)))
+            }
+            (ReportPath::Stream(path), _) => {
                 File::create(path).map(|file| Destination::stream(name, report_of(kind), Box::new(file)))
             }
         };

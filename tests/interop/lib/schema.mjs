@@ -56,4 +56,4 @@ export function assertValidJunit(xml) {
 
 /** The value of an XPath expression, as a real XML parser reads it. */
 export const xpath = (xml, expression) =>
-  execFileSync("xmllint", ["--xpath", `string(${expression})`, "-"], { input: xml, encoding: "utf8" }).replace(/\n$/, "");
+  execFileSync("xmllint", ["--xpath", `string(${expression})`, "-"], { input: xml, encoding: "utf8", maxBuffer: Infinity }).replace(/\n$/, "");

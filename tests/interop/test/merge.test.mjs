@@ -1,7 +1,7 @@
 // `cargo cwt report`, fed with the kit's reference streams and with cwt's own.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { normalize } from "../lib/normalize.mjs";
@@ -23,9 +23,11 @@ const resultsOf = (envelopes) => ({
 function assertMergedIsTheSame(own) {
   const merged = merge([own.reports.message], KINDS);
   assert.equal(merged.status, own.status, merged.stderr);
-  for (const kind of KINDS) {
-    assert.equal(readFileSync(merged.reports[kind], "utf8"), readFileSync(own.reports[kind], "utf8"), kind);
-  }
+  // JUnit names the files beside it.
+  const read = (file) => readFileSync(file, "utf8").replaceAll(realpathSync(file), "FILE");
+  for (const kind of KINDS) assert.equal(read(merged.reports[kind]), read(own.reports[kind]), kind);
+  const attached = ({ junit }) => (existsSync(`${junit}.attachments`) ? readdirSync(`${junit}.attachments`).sort() : []);
+  assert.deepEqual(attached(merged.reports), attached(own.reports));
   // The bodies of cwt's notes are left out, since they are not made of the same ids and teardowns.
   const comparable = (envelopes) =>
     normalize(envelopes, (key, value) => (key === "attachment" && !value.testStepId ? undefined : value));

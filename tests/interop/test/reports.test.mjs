@@ -83,14 +83,23 @@ test("JUnit holds the failure, the step log and captured output as text", () => 
   assertValidJunit(xml);
   assert.equal(xpath(xml, "//property[@name='feature']/@value"), MARKUP);
   assert.equal(xpath(xml, "//testcase/@name"), 'Markup in <!-- "every" ]]> place');
-  assert.ok(xpath(xml, "//testcase[@name='Fails']/failure").includes(`${MARKUP} \\u{1b}[31mred`));
-  assert.ok(xpath(xml, "//testcase[@name='Skipped']/skipped").includes(MARKUP));
+  assert.ok(xpath(xml, "//testcase[@name='</script> Every status - Fails']/failure").includes(`${MARKUP} \\u{1b}[31mred`));
+  assert.ok(xpath(xml, "//testcase[@name='</script> Every status - Skipped']/skipped").includes(MARKUP));
   assert.ok(xpath(xml, "//testcase/system-out").includes("Given the text </script><script>window.pwned = 1</script>"));
-  assert.ok(xpath(xml, "//testcase[@name='Fails']/system-out").includes(MARKUP));
+  assert.ok(xpath(xml, "//testcase[@name='</script> Every status - Fails']/system-out").includes(MARKUP));
   assert.equal(xpath(xml, "count(//testcase[flakyFailure/stackTrace][not(failure)])"), "1");
-  assert.equal(xpath(xml, "count(//testcase[@name='Fails']/rerunFailure)"), "1");
+  assert.equal(xpath(xml, "count(//testcase[@name='</script> Every status - Fails']/rerunFailure)"), "1");
   const totals = ["tests", "failures", "errors", "skipped"].map((total) => Number(xpath(xml, `//testsuite/@${total}`)));
   assert.deepEqual(totals, [SCENARIOS, 3, 0, 2]);
+});
+
+test("libxml2 reads a JUnit report whose log and message had over 10 MB each", () => {
+  const folder = folderWith({ "a.feature": `Feature: F\nScenario: S\n* start ${"é".repeat(6_000_000)} end\n` });
+  const xml = read(run("samples::empty", folder, ["--quiet"], ["junit"]).reports.junit);
+  assertValidJunit(xml);
+  for (const text of ["system-out", "failure", "failure/@message"]) {
+    assert.match(xpath(xml, `//testcase/${text}`).replace(/é+/g, "é"), /start é\[… \d+ bytes left out …\]é end/, text);
+  }
 });
 
 test("classic JSON keeps hostile text and attachments as they are", () => {

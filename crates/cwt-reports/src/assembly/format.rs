@@ -40,4 +40,6 @@ pub struct Assembled<'a> {
     pub context: &'a Context,
     /// It has none until one of its runs has finished.
     pub has_body: bool,
+    /// Whether no other run is adding to the report, so that `contents` has all that belongs to it.
+    pub is_alone: bool,
 }

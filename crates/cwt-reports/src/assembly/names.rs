@@ -32,9 +32,10 @@ impl FeatureName {
         self.joined_with(separator, &self.path)
     }
 
-    /// Jenkins takes what follows the last dot for a class, and what comes before it for a package.
+    /// Jenkins takes what follows the last dot for a class, and what comes before it for a package. So the path has none.
     pub fn class_name(&self) -> String {
-        self.joined_with(".", self.path.strip_suffix(".feature").unwrap_or(&self.path))
+        let stem = [".feature", ".feature.md"].into_iter().find_map(|extension| self.path.strip_suffix(extension));
+        self.joined_with(".", &stem.unwrap_or(&self.path).replace('.', "_"))
     }
 
     fn joined_with(&self, separator: &str, path: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use cwt_plan::Plan;
@@ -120,6 +121,8 @@ impl std::ops::AddAssign for Counts {
 pub struct Context {
     /// The same in every part of the report.
     pub report_id: String,
+    /// Where the report goes. `None` means a stream, such as stdout.
+    pub file: Option<PathBuf>,
     pub runner: Runner,
     /// When nextest's first process began, as time since the Unix epoch.
     pub command_started: Option<Duration>,

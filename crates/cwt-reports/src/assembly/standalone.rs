@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use cwt_plan::Plan;
 
@@ -44,8 +45,8 @@ impl Storage for Spooled {
 }
 
 impl Standalone {
-    pub fn new(format: Box<dyn Format>) -> Self {
-        let context = Context { report_id: format!("{:x}", random_id()), ..Context::default() };
+    pub fn new(format: Box<dyn Format>, file: Option<PathBuf>) -> Self {
+        let context = Context { report_id: format!("{:x}", random_id()), file, ..Context::default() };
         Self { format, context, part: Part::default(), storage: Spooled::default(), package: String::new() }
     }
 
@@ -85,6 +86,7 @@ impl Report for Standalone {
             storage: &self.storage,
             context: &self.context,
             has_body: true,
+            is_alone: true,
         };
         self.format.write_end(&report, out)
     }

@@ -2,6 +2,8 @@
 //!
 //! It keeps to `junit-10.xsd`, since Jenkins's xUnit plug-in refuses a file that does not.
 
+mod attachments;
+mod case_names;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -9,18 +11,22 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::outcome::Status;
-use cwt_core::text::one_line;
 use cwt_plan::Plan;
 use cwt_results::record::Attempt;
 use quick_xml::events::{BytesDecl, Event};
 use quick_xml::{ElementWriter, Writer};
 
+use self::attachments::AttachmentFolder;
+use self::case_names::case_names;
 use self::xml::element;
-use crate::assembly::{Assembled, Counts, Ending, Feature, FeatureKey, FeatureName, Format, PartWriter};
+use crate::assembly::{Assembled, Condition, Counts, Ending, Feature, FeatureKey, FeatureName, Format, PartWriter};
 use crate::describe::result_text;
 use crate::event::{RunEvent, Tried};
 use crate::renderer::Renderer;
 use crate::timestamp::iso_8601;
+
+/// CI servers show a `message` as a title. The element's text has all of it.
+const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// What has kept a try from passing.
 struct Finding {
@@ -47,9 +53,11 @@ struct Testsuite {
     feature: Feature,
     /// The schema gives a `<testcase>` neither a `line` nor properties, so its suite has them.
     properties: String,
+    /// One for each of the file's scenarios.
+    case_names: Vec<String>,
 }
 
-/// By the place of their file in the plan.
+/// By the place of their file in the plan. What a part puts aside is the names of its attachments' files.
 #[derive(Default)]
 pub struct Junit(BTreeMap<usize, Testsuite>);
 
@@ -62,9 +70,9 @@ impl Format for Junit {
             key: part.context.feature_key(plan, file),
             feature: Feature { heading: plan.files[file].title().to_owned(), ..Feature::default() },
             properties: String::new(),
+            case_names: case_names(&plan.files[file]),
         });
-        let test_name = plan.name(tried.test);
-        let name = test_name.split_once(&format!("{}::", one_line(&header.path))).map_or(test_name, |(_, name)| name);
+        let name = &suite.case_names[tried.test.id.entry];
         let findings = findings(plan, tried);
         let count = |element| findings.iter().filter(|finding| finding.element == element).count();
         suite.feature.counts += Counts {
@@ -78,14 +86,20 @@ impl Format for Junit {
         let line = header.location.line.to_string();
         suite.properties += &xml::nested(3, |xml| write_property(xml, &format!("line:{name}"), &line))?;
         let class = FeatureName::of(&suite.key).class_name();
-        let log = Renderer::log(plan.table(tried.test), tried);
+        let folder = part.context.file.as_deref().map(AttachmentFolder::of);
+        let saved = folder.map(|folder| folder.save(tried.attempts)).unwrap_or_default();
+        if !saved.names.is_empty() {
+            part.aside(Condition::ALWAYS, &saved.names)?;
+        }
+        // Jenkins cuts the middle out of a long log, and so does `xml::text`.
+        let log = saved.markers + &Renderer::log(plan.table(tried.test), tried);
         let case = xml::nested(2, |xml| write_case(xml, [&class, name, &seconds(tried.duration())], &findings, &log))?;
         suite.feature.scenarios.push(part.storage.put(&case)?);
         Ok(())
     }
 
     fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
-        for Testsuite { key, mut feature, properties } in std::mem::take(&mut self.0).into_values() {
+        for Testsuite { key, mut feature, properties, .. } in std::mem::take(&mut self.0).into_values() {
             feature.remarks.push(part.storage.put(&properties)?);
             part.part.features.insert(key, feature);
         }
@@ -93,6 +107,9 @@ impl Format for Junit {
     }
 
     fn write_end(&self, report: &Assembled<'_>, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(file) = report.context.file.as_deref().filter(|_| report.is_alone) {
+            AttachmentFolder::of(file).keep_only(&report.contents.aside.read(report.storage)?);
+        }
         let ending = report.ending;
         let features: Vec<_> = report.contents.features().collect();
         let mut totals = counts_of_faults(ending.faults.len());
@@ -241,6 +258,7 @@ fn write_finding<W: Write>(xml: &mut Writer<W>, finding: &Finding) -> io::Result
         Element::FlakyFailure => ("flakyFailure", true),
     };
     let message = finding.text.lines().take(2).collect::<Vec<_>>().join(": ");
+    let message = xml::shortened(&message, MAX_MESSAGE_BYTES);
     let outer = element(xml, name, &[("message", &message), ("type", finding.kind)]);
     let text = xml::text(&finding.text);
     if is_earlier_try {

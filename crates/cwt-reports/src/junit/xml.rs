@@ -1,13 +1,17 @@
 //! Keeps every value text, whatever characters it has.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use cwt_core::text::{one_line, visible};
+use cwt_core::text::{one_line, start_within, visible};
 use quick_xml::escape::escape;
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, BytesText, Event};
 use quick_xml::name::QName;
 use quick_xml::{ElementWriter, Writer};
+
+/// libxml2, which GitLab reads reports with, refuses a file in which one text has 10 MB. GitLab takes 30 MB in all.
+const MAX_TEXT_BYTES: usize = 1_000_000;
 
 pub fn writer<W: Write>(out: W) -> Writer<W> {
     Writer::new_with_indent(out, ' ', 2)
@@ -39,7 +43,17 @@ pub fn attribute_value(value: &str) -> String {
 }
 
 pub fn text(text: &str) -> BytesText<'static> {
-    BytesText::new(&allowed(&visible(text))).into_owned()
+    BytesText::new(&allowed(&shortened(&visible(text), MAX_TEXT_BYTES))).into_owned()
+}
+
+/// A longer text keeps its start and its end, and says how much is missing between them.
+pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        return text.into();
+    }
+    let start = start_within(text, max_bytes / 2);
+    let end = &text[start_within(text, text.len() - max_bytes / 2).len()..];
+    format!("{start}[… {} bytes left out …]{end}", text.len() - start.len() - end.len()).into()
 }
 
 /// XML cannot hold these two even escaped, nor the control characters that `visible` has spelled out.

@@ -90,6 +90,7 @@ impl SharedReport {
         let retries = Retries::read(&index, owner, &texts)?;
         let context = Context {
             report_id: folder.name().to_owned(),
+            file: Some(path.to_owned()),
             runner: owner.runner.clone(),
             command_started: owner.nextest_run.is_some().then_some(index.started),
             first_attempt_started: retries.first_started(),
@@ -142,7 +143,8 @@ impl SharedReport {
         let contents = index.contents();
         let ending = contents.ending.as_ref().expect("the index has this run");
         let has_body = !contents.body.is_empty();
-        let report = Assembled { contents: &contents, ending, storage: &self.texts, context: &self.context, has_body };
+        let report =
+            Assembled { contents: &contents, ending, storage: &self.texts, context: &self.context, has_body, is_alone };
         // Another run may be writing to the file as it goes, and must not write into this one's text.
         if !is_alone && self.format.is_followed() && index.nextest_run.is_none() {
             self.file.remove();

@@ -33,7 +33,8 @@ fn one_stream_gives_the_reports_that_its_run_wrote() {
         merge(&project, &format!("run --report=message:again {}", reports("once").join(" "))).exits(ran.code.unwrap());
         merge(&project, &format!("again {}", reports("twice").join(" "))).exits(ran.code.unwrap());
         for (name, kind) in kinds.iter().flat_map(|kind| [("once", kind), ("twice", kind)]) {
-            let is_same = project.read(&format!("{name}.{kind}")) == project.read(&format!("own.{kind}"));
+            let merged = project.read(&format!("{name}.{kind}")).replace(&format!("{name}.junit."), "own.junit.");
+            let is_same = merged == project.read(&format!("own.{kind}"));
             assert!(is_same, "{flags}: {name}.{kind} is not what the run wrote");
         }
     }

@@ -11,6 +11,7 @@ mod files;
 mod github;
 mod hosted;
 mod isolation;
+mod junit;
 mod libtest;
 mod limits;
 mod lint;

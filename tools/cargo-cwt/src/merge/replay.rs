@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cwt_project::options::{Options, ReportKind};
-use cwt_reports::{Report, RunEvent, Summary, console_for, report_of};
+use cwt_reports::{Report, RunEvent, Summary, console_for, report_for_file, report_of};
 
 use super::merged::Merged;
 
@@ -17,7 +17,9 @@ pub fn write_report(merged: &Merged, kind: ReportKind, path: &Path) -> io::Resul
         return replay(merged, report_of(kind), Box::new(File::create(&path)?));
     }
     path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    cwt_os::whole_file::write_with(&path, &mut |file| replay(merged, report_of(kind), Box::new(file.try_clone()?)))
+    cwt_os::whole_file::write_with(&path, &mut |file| {
+        replay(merged, report_for_file(kind, &path), Box::new(file.try_clone()?))
+    })
 }
 
 pub fn print_report(merged: &Merged, kind: ReportKind) -> io::Result<()> {
