@@ -28,10 +28,10 @@ impl Workspace {
     pub fn show(&self, path: &Path) -> String {
         let mut plain = PathBuf::new();
         for component in self.respell(path).components() {
+            // A `..` undoes a folder's name, and never another `..`.
+            let is_below_root = plain.starts_with(&self.root) && plain != self.root && plain.file_name().is_some();
             match component {
-                Component::ParentDir if plain.starts_with(&self.root) && plain != self.root && !plain.is_symlink() => {
-                    _ = plain.pop()
-                }
+                Component::ParentDir if is_below_root && !plain.is_symlink() => _ = plain.pop(),
                 component => plain.push(component),
             }
         }
