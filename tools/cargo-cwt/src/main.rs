@@ -10,6 +10,7 @@ mod layout;
 mod manifest;
 mod merge;
 mod migrate;
+mod rename;
 mod report;
 mod selection;
 mod targets;
@@ -40,6 +41,8 @@ enum Command {
     Migrate(migrate::Arguments),
     /// Indent features and align their tables
     Fmt(fmt::Arguments),
+    /// Give a step definition a new pattern, and reword its steps in every feature
+    Rename(rename::Arguments),
     /// Run the workspace's cwt targets as one run, with cargo's flags and cwt's
     #[command(disable_help_flag = true)]
     Test {
@@ -82,6 +85,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Init(arguments) => init::run(&arguments),
         Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
+        Command::Rename(arguments) => rename::run(&arguments),
         // clap drops a `--` that comes first, and here it has a meaning.
         Command::Test { .. } => test::run(std::env::args_os().skip(3)),
         Command::Watch { .. } => watch::run(std::env::args_os().skip(3)),

@@ -26,6 +26,11 @@ impl File {
         if self.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
 
+    /// Whether this name is anywhere in the text, other than as a part of a longer one.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+    }
+
     pub fn is_rust(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "rs")
     }

@@ -14,6 +14,8 @@ mod intern;
 mod link;
 mod lsp;
 mod project;
+mod rename;
 mod rust;
 
 pub use lsp::{Formatter, serve};
+pub use rename::{RenamedFile, rename};

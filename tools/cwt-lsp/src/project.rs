@@ -1,5 +1,6 @@
 //! What the analysis is told about a workspace. Everything else it works out from the text of files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub struct Project {
     pub libraries: Vec<Crate>,
 }
 
-/// A test, bench, example or binary of a package that depends on cwt.
+/// A test, bench, example or binary of a package that depends on cwt, or on a library that does.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Target {
     pub package: String,
@@ -25,6 +26,12 @@ pub struct Target {
     pub kind: String,
     pub name: String,
     pub required_features: Vec<String>,
+    /// All the cargo features of its package.
+    pub declared_features: BTreeSet<String>,
+    /// Those that are on when only the required ones are asked for.
+    pub default_features: BTreeSet<String>,
+    /// Cargo's flags for the features that its last run had, where they are not the default ones.
+    pub feature_flags: Vec<String>,
     pub source: Crate,
     /// The suites of its last build that has run.
     pub recorded_suites: Vec<SuiteRecord>,
@@ -56,6 +63,8 @@ pub enum Dependency {
 pub struct FoundFeature {
     pub path: PathBuf,
     pub shown: String,
+    /// Whether the default profile's `exclude` leaves it out.
+    pub is_excluded: bool,
 }
 
 /// Where texts come from. The analysis asks after every keystroke, so answers must be quick.

@@ -179,7 +179,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn is_excluded(&self, shown: &str) -> bool {
+    /// Whether `--exclude` leaves out the file that is shown with this path.
+    pub fn is_excluded(&self, shown: &str) -> bool {
         let matches = |pattern: &glob::Pattern, part: &Path| {
             pattern.matches_path(part) || part.file_name().is_some_and(|name| pattern.matches_path(name.as_ref()))
         };

@@ -6,7 +6,10 @@ mod damage;
 mod generated;
 #[cfg(unix)]
 mod neovim;
+mod places;
 mod project;
+mod rename;
+mod running;
 mod session;
 
 use std::path::{Path, PathBuf};

@@ -102,8 +102,12 @@ fn a_user_mends_renames_and_runs_a_feature() {
     nvim.keys("<C-e><Esc>:5,$delete<CR>:4delete<CR>:3left<CR>:lua vim.lsp.buf.format()<CR>");
     nvim.shows(TEXT, "Pears\n    Given");
 
-    nvim.keys(":wall<CR>2G");
+    let run =
+        "2G:lua vim.lsp.buf.code_action({ apply = true, filter = function(it) return it.title == 'Run' end })<CR>";
     nvim.shows("string(v:lua.vim.lsp.codelens.get())", "a.feature:2");
-    nvim.keys(":lua vim.lsp.buf.code_action({ apply = true, filter = function(it) return it.title == 'Run' end })<CR>");
+    nvim.keys(run);
+    nvim.shows(MESSAGES, "a.feature first");
+    nvim.keys(":wall<CR>");
+    nvim.keys(run);
     nvim.shows(MESSAGES, "1 Scenario (1 passed");
 }

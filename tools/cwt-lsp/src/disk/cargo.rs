@@ -64,8 +64,7 @@ impl Packages {
             let wanted = package.dependencies.iter().filter(|it| it.name != CWT_PACKAGE && is_linked(it, with_dev));
             wanted.filter_map(|it| Some(real(it.path.as_ref()?.as_std_path()))).collect::<Vec<_>>()
         };
-        let users = members.iter().filter(|package| package.dependencies.iter().any(|it| it.name == CWT_PACKAGE));
-        let mut waiting: Vec<_> = users.flat_map(|package| paths(package, true)).collect();
+        let mut waiting: Vec<_> = members.iter().flat_map(|package| paths(package, true)).collect();
         let mut packages: BTreeMap<_, _> = members.into_iter().map(|package| (folder_of(&package), package)).collect();
         let mut seen = BTreeSet::new();
         while let Some(folder) = waiting.pop() {
@@ -95,7 +94,7 @@ impl Packages {
                 let mut source = self.described(package, target, target.required_features.clone(), kind != "bin");
                 source.cfg.extend("test".parse().ok().filter(|_| kind == "test" || kind == "bench"));
                 if ["test", "bench", "example", "bin"].contains(&&*kind)
-                    && source.dependencies.iter().any(|(_, dependency)| *dependency == Dependency::Cwt)
+                    && source.dependencies.iter().any(|(_, dependency)| *dependency != Dependency::Other)
                 {
                     project.targets.push(Target {
                         package: package.name.to_string(),
@@ -103,6 +102,8 @@ impl Packages {
                         kind,
                         name: target.name.clone(),
                         required_features: target.required_features.clone(),
+                        declared_features: package.features.keys().cloned().collect(),
+                        default_features: enabled_features(package, target.required_features.clone()),
                         source,
                         ..Target::default()
                     });
@@ -175,8 +176,8 @@ fn is_linked(dependency: &cargo_metadata::Dependency, with_dev: bool) -> bool {
     dependency.kind == DependencyKind::Normal || (with_dev && dependency.kind == DependencyKind::Development)
 }
 
-/// For a debug build on this machine, with the default features and the wanted ones.
-fn cfg(package: &Package, mut wanted: Vec<String>) -> Vec<Cfg> {
+/// The default features, the wanted ones, and all that those turn on.
+fn enabled_features(package: &Package, mut wanted: Vec<String>) -> BTreeSet<String> {
     let mut features = BTreeSet::new();
     wanted.push("default".to_owned());
     while let Some(feature) = wanted.pop() {
@@ -184,6 +185,12 @@ fn cfg(package: &Package, mut wanted: Vec<String>) -> Vec<Cfg> {
             wanted.extend(package.features.get(&feature).into_iter().flatten().cloned());
         }
     }
+    features
+}
+
+/// For a debug build on this machine, with the default features and the wanted ones.
+fn cfg(package: &Package, wanted: Vec<String>) -> Vec<Cfg> {
+    let features = enabled_features(package, wanted);
     let system = [("target_os", consts::OS), ("target_family", consts::FAMILY), ("target_arch", consts::ARCH)];
     let pairs = features.iter().map(|feature| ("feature", &**feature)).chain(system);
     let texts = pairs.map(|(key, value)| format!("{key} = {value:?}"));

@@ -13,11 +13,12 @@ pub fn find(package: &Path, paths: &[String], unsaved: &[&Path]) -> Vec<FoundFea
     let workspace = Workspace::at(package.to_owned());
     // A run says what is wrong with the settings.
     let options = Options::default().with_settings(&workspace).unwrap_or_default();
-    let saved = Search::new(&workspace, &options).declared(paths).files.into_iter();
-    let saved = saved.filter(|file| !file.is_excluded && file.real.is_file()).map(|file| file.shown);
+    let search = || Search::new(&workspace, &options);
+    let saved = search().declared(paths).files.into_iter().filter(|file| file.real.is_file());
     let places = if unsaved.is_empty() { Vec::new() } else { declared_places(paths, &workspace) };
     let places: Vec<_> = places.iter().filter_map(|place| dunce::canonicalize(place).ok()).collect();
     let new = unsaved.iter().filter(|path| is_feature(path) && places.iter().any(|place| path.starts_with(place)));
-    let all = saved.chain(new.map(|path| workspace.show(path)));
-    all.map(|shown| FoundFeature { path: workspace.path_of_shown(&shown), shown }).collect()
+    let new = new.map(|path| workspace.show(path)).map(|shown| (search().is_excluded(&shown), shown));
+    let all = saved.map(|file| (file.is_excluded, file.shown)).chain(new);
+    all.map(|(is_excluded, shown)| FoundFeature { path: workspace.path_of_shown(&shown), shown, is_excluded }).collect()
 }

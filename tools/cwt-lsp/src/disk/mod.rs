@@ -3,7 +3,9 @@
 //! Changes are found by looking again now and then, since many editors watch no files for their servers.
 
 mod cargo;
+mod cargo_features;
 mod features;
+mod manifests;
 mod records;
 
 use std::collections::{BTreeMap, HashMap};
@@ -17,6 +19,8 @@ use self::cargo::Workspace;
 use self::records::Records;
 use crate::file::File;
 use crate::project::{Files, FoundFeature, Project};
+
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Changes whenever a file does. A missing file has none.
 type Stamp = Option<(SystemTime, u64)>;
@@ -38,16 +42,37 @@ pub struct Disk {
 }
 
 impl Disk {
-    /// Loads the cargo workspace that a file or folder is in, unless it is known.
+    /// Loads the cargo workspace that a file or folder is in, and those that a folder holds.
     pub fn include(&mut self, path: &Path) {
-        let Some(manifest) = path.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.is_file()) else {
-            return;
-        };
+        let above = manifests::above(path);
+        // Features that are in no package may be beside the one that runs them.
+        let repository = || path.ancestors().find(|folder| above.is_none() && folder.join(".git").exists());
+        let below = repository().or(path.is_dir().then_some(path)).map(manifests::below).unwrap_or_default();
+        above.into_iter().chain(below).for_each(|manifest| self.load(manifest));
+    }
+
+    /// Loads only the cargo workspace that a folder is in, if there is one.
+    pub fn include_nearest(&mut self, folder: &Path) {
+        match manifests::above(folder) {
+            Some(manifest) => self.load(manifest),
+            None => self.include(folder),
+        }
+    }
+
+    fn load(&mut self, manifest: PathBuf) {
         if !self.workspaces.values().any(|workspace| workspace.has_member(&manifest)) {
             let mut workspace = Workspace::default();
             self.complaints.extend(workspace.load(&manifest).err());
             self.workspaces.insert(manifest, workspace);
         }
+    }
+
+    /// Whether the editor's text of a file differs from the saved one in more than its line breaks.
+    pub fn is_unsaved(&self, path: &Path) -> bool {
+        let lines_differ = |open: &str, saved: &str| {
+            open.trim_start_matches(BYTE_ORDER_MARK).trim_end().lines().ne(saved.trim_end().lines())
+        };
+        self.open.get(path).is_some_and(|open| saved_text(path).is_none_or(|saved| lines_differ(&open.text, &saved)))
     }
 
     pub fn project(&mut self) -> Project {
@@ -131,14 +156,7 @@ impl Files for Disk {
         if let Some(file) = self.open.get(&path) {
             return Some(Arc::clone(file));
         }
-        let read = || {
-            let stamp = stamp(&path);
-            let text =
-                stamp.filter(|(_, size)| *size <= MAX_FILE_BYTES).and_then(|_| std::fs::read_to_string(&path).ok());
-            // Editors do not count a byte-order mark among a line's characters.
-            let text = text.map(|text| text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text));
-            (stamp, text.map(|text| Arc::new(File { path: Arc::clone(&path), text })))
-        };
+        let read = || (stamp(&path), saved_text(&path).map(|text| Arc::new(File { path: Arc::clone(&path), text })));
         self.saved.entry(Arc::clone(&path)).or_insert_with(read).1.clone()
     }
 
@@ -148,6 +166,13 @@ impl Files for Disk {
         self.searches.insert(key, Arc::clone(&found));
         found
     }
+}
+
+fn saved_text(path: &Path) -> Option<String> {
+    stamp(path).filter(|(_, size)| *size <= MAX_FILE_BYTES)?;
+    let text = std::fs::read_to_string(path).ok()?;
+    // Editors do not count a byte-order mark among a line's characters.
+    Some(text.strip_prefix(BYTE_ORDER_MARK).map(String::from).unwrap_or(text))
 }
 
 /// Only a regular file has one, since to read a pipe could take for ever.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cwt_project::records::{StepRecord, TargetRecord};
 use cwt_project::store::{self, Store, StoredFile};
 
-use super::{Stamp, stamp};
+use super::{Stamp, cargo_features, stamp};
 use crate::project::Target;
 
 /// The step tables that have been read, by their paths.
@@ -44,7 +44,9 @@ impl Records {
             |it: &&Recorded| it.package == target.folder && it.record.program.replace('-', "_") == target.source.name;
         let Some(newest) = all.iter().filter(is_own).max_by_key(|it| it.record.built) else { return target.clone() };
         let recorded_suites = newest.record.runners.values().flat_map(|runner| runner.suites.clone()).collect();
-        Target { recorded_suites, recorded_steps: self.steps(&newest.steps), ..target.clone() }
+        let mut target = Target { recorded_suites, recorded_steps: self.steps(&newest.steps), ..target.clone() };
+        cargo_features::adopt(&mut target, &newest.record.executable);
+        target
     }
 
     fn steps(&mut self, file: &StoredFile) -> Option<Arc<StepRecord>> {

@@ -14,6 +14,15 @@ use super::{Analysis, Suite};
 use crate::feature::{Feature, Use};
 use crate::file::Site;
 
+const NOT_RUN: (&str, &str) = (
+    "not-run",
+    "no cwt target runs this file, so its steps are not checked\n\
+    help: put it in a package's features/, or name its folder in `cwt::main!`; \
+    if `main` works its paths out, run the tests once",
+);
+const EXCLUDED: (&str, &str) =
+    ("excluded", "`exclude` in .config/cwt.toml leaves this file out, so its steps are not checked");
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Level {
     Error,
@@ -79,14 +88,17 @@ impl Analysis {
     }
 
     fn problems_of_feature(&self, feature: &Feature) -> Vec<Problem> {
+        let path = &*feature.file.path;
+        let memberships = self.active_memberships(path);
+        if memberships.is_empty() && !self.open.iter().any(|open| open == path) {
+            return Vec::new();
+        }
         let mut problems: Vec<_> = feature.errors.iter().map(|it| Problem::of_runner(feature, it, "syntax")).collect();
         problems.extend(self.lints(feature).iter().map(|lint| Problem::of_runner(feature, lint, "lint")));
-        let memberships = self.memberships(&feature.file.path);
         if let (Some(section), []) = (feature.document.sections().next(), &memberships[..]) {
-            let message = "no cwt target runs this file, so its steps are not checked\n\
-                help: put it in a package's features/, or name its folder in `cwt::main!`";
+            let (code, message) = if self.memberships(path).is_empty() { NOT_RUN } else { EXCLUDED };
             let site = feature.site(feature.rest_of_line(section.title.location));
-            problems.push(Problem::new(site, Level::Note, "not-run", message.to_owned()));
+            problems.push(Problem::new(site, Level::Note, code, message.to_owned()));
         }
         for (suite, member) in &memberships {
             let label = if memberships.len() > 1 { format!(" in `{}`", suite.label()) } else { String::new() };

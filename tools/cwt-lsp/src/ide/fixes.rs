@@ -133,6 +133,11 @@ fn change(suite: &Suite, remedy: &Remedy) -> Option<Fix> {
     }
 }
 
+/// The name of the function in a snippet.
+fn name_of(code: &str) -> Option<&str> {
+    Some(code.split_once("\nfn ")?.1.split_once('(')?.0)
+}
+
 fn indent_at(file: &crate::file::File, offset: usize) -> &str {
     let line = &file.text[file.line_at(offset)];
     &line[..line.len() - line.trim_start().len()]
@@ -174,6 +179,21 @@ impl Home {
         Some(Self { module: module.to_owned(), site: Site::new(&site.file, end..end), indent })
     }
 
+    /// The runner knows only the names of steps and hooks. A helper, a fixture or an import may have the name too.
+    fn with_free_names(&self, suite: &Suite, functions: &[&str]) -> Vec<String> {
+        let files = suite.module_ends.iter().filter(|(module, _)| *module == self.module).map(|(_, end)| &end.file);
+        let files: Vec<_> = files.chain([&self.site.file]).collect();
+        let mut taken: HashSet<_> = functions.iter().filter_map(|code| name_of(code)).map(String::from).collect();
+        let mut renamed = |code: &str| {
+            let is_in_use = |name: &str| files.iter().any(|file| file.mentions(name));
+            let name = name_of(code).filter(|name| is_in_use(name))?;
+            let mut numbered = (2..u32::MAX).map(|number| format!("{name}_{number}"));
+            let free = numbered.find(|candidate| !is_in_use(candidate) && taken.insert(candidate.clone()))?;
+            Some(code.replacen(&format!("\nfn {name}("), &format!("\nfn {free}("), 1))
+        };
+        functions.iter().map(|code| renamed(code).unwrap_or_else(|| (*code).to_owned())).collect()
+    }
+
     fn insert(&self, suite: &Suite, functions: &[&str]) -> Edit {
         let is_imported = |name: &str| {
             let mut here = suite.definitions.steps.iter().filter(|it| it.step.function.place.module == self.module);
@@ -181,7 +201,7 @@ impl Home {
         };
         let (cwt, line_break) = (format!("{}::", suite.cwt_name), self.site.file.line_break());
         let mut text = String::new();
-        for function in functions {
+        for function in self.with_free_names(suite, functions) {
             text += line_break;
             for line in function.lines() {
                 let line = match line.strip_prefix("#[").map(|rest| rest.trim_start_matches("cwt::")) {

@@ -22,12 +22,12 @@ use cwt_vm::Resolver;
 
 pub use self::completion::{Completion, CompletionKind};
 pub use self::diagnostics::{Level, Problem};
-pub use self::runnables::Runnable;
+pub use self::runnables::{Runnable, TargetTests};
 pub use self::structure::{Node, NodeKind, TokenKind};
-use crate::feature::{Checked, Feature};
+use crate::feature::{Checked, Feature, Use};
 use crate::file::{File, Site};
-use crate::link::{self, Definition, Definitions, Sources};
-use crate::project::{Files, Project, Target};
+use crate::link::{self, DeclaredSuite, Definition, Definitions, Sources};
+use crate::project::{Files, FoundFeature, Project, Target};
 use crate::rust::RustFile;
 
 #[derive(Default)]
@@ -36,6 +36,7 @@ pub struct Analysis {
     /// Every feature that is in a suite or open.
     features: BTreeMap<Arc<Path>, Rc<Feature>>,
     rust_files: HashMap<Arc<Path>, Arc<RustFile>>,
+    open: Vec<PathBuf>,
 }
 
 /// Features, and the definitions that a target runs them with.
@@ -45,6 +46,8 @@ struct Suite {
     name: String,
     /// The module that its definitions are in, unless it has them all.
     module: Option<String>,
+    /// Whether the program's command line chooses its scenarios, so that an editor can run them.
+    is_selectable: bool,
     definitions: Definitions,
     /// For each step of the table, its position among the definitions.
     positions: Vec<usize>,
@@ -57,8 +60,7 @@ struct Suite {
 /// A feature of a suite. Its steps are resolved when they are first asked for.
 struct Member {
     feature: Rc<Feature>,
-    /// Its path in test names.
-    shown: String,
+    found: FoundFeature,
     resolver: Rc<Resolver>,
     checked: OnceCell<Checked>,
 }
@@ -66,6 +68,11 @@ struct Member {
 impl Member {
     fn checked(&self) -> &Checked {
         self.checked.get_or_init(|| self.feature.check(&self.resolver))
+    }
+
+    /// A step's file and line, for a message.
+    fn place_of(&self, step: &Use) -> String {
+        format!("{}:{}", self.feature.file.path.display(), step.planned.step.line())
     }
 }
 
@@ -92,7 +99,7 @@ impl Analysis {
             let sources = &mut Sources { files, known: &mut self.rust_files };
             let Some(program) = link::link(target, project, sources) else { continue };
             let target = Rc::new(target.clone());
-            for declared in program.suites {
+            for DeclaredSuite { record: declared, is_selectable } in program.suites {
                 let definitions = match &declared.module {
                     Some(module) => program.definitions.in_module(module),
                     None => program.definitions.clone(),
@@ -108,10 +115,11 @@ impl Analysis {
                     let Some(file) = files.read(&found.path) else { continue };
                     let feature = self.add_feature(&file, &old_features);
                     let mut kept = same.iter().filter_map(|old| old.members.get(&file.path));
-                    let kept = kept.find(|old| Rc::ptr_eq(&old.feature, &feature) && old.shown == found.shown).cloned();
+                    let kept = kept.find(|old| Rc::ptr_eq(&old.feature, &feature) && old.found == *found).cloned();
                     members.entry(Arc::clone(&file.path)).or_insert_with(|| {
-                        let (shown, resolver) = (found.shown.clone(), Rc::clone(&resolver));
-                        kept.unwrap_or_else(|| Rc::new(Member { feature, shown, resolver, checked: OnceCell::new() }))
+                        let found = found.clone();
+                        let resolver = Rc::clone(&resolver);
+                        kept.unwrap_or_else(|| Rc::new(Member { feature, found, resolver, checked: OnceCell::new() }))
                     });
                 }
                 let is_usable = |position: &usize| {
@@ -122,6 +130,7 @@ impl Analysis {
                     target: Rc::clone(&target),
                     name: declared.name,
                     module: declared.module,
+                    is_selectable,
                     positions: (0..definitions.steps.len()).filter(is_usable).collect(),
                     definitions,
                     resolver,
@@ -131,6 +140,7 @@ impl Analysis {
                 });
             }
         }
+        self.open = open.to_vec();
         for file in open.iter().filter_map(|path| files.read(path)) {
             if file.path.to_str().is_some_and(cwt_project::features::is_feature_name) {
                 self.add_feature(&file, &old_features);
@@ -146,8 +156,18 @@ impl Analysis {
         Rc::clone(self.features.entry(Arc::clone(&file.path)).or_insert_with(parse))
     }
 
-    /// The suites that run a feature.
+    /// The path by which a run finds a feature, which may go through a link.
+    pub fn path_as_found(&self, path: &Path) -> Option<&Path> {
+        self.suites.iter().find_map(|suite| Some(&*suite.members.get(path)?.found.path))
+    }
+
+    /// The suites that have a feature, even if the default profile leaves it out. Another profile may run it.
     fn memberships(&self, path: &Path) -> Vec<(&Suite, &Member)> {
         self.suites.iter().filter_map(|suite| Some((suite, &**suite.members.get(path)?))).collect()
+    }
+
+    /// The suites that run a feature under the default profile.
+    fn active_memberships(&self, path: &Path) -> Vec<(&Suite, &Member)> {
+        self.memberships(path).into_iter().filter(|(_, member)| !member.found.is_excluded).collect()
     }
 }

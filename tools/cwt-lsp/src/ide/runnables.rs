@@ -1,6 +1,7 @@
 //! What can be run, and the commands that run it.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use cwt_vm::names::unique_names;
@@ -27,6 +28,8 @@ pub struct Runnable {
     pub build_args: Vec<String>,
     /// That program's arguments under a debugger.
     pub debug_args: Vec<String>,
+    /// Those of `args` and `build_args` that repeat the cargo features of the target's last run.
+    pub feature_args: Vec<String>,
 }
 
 /// A target's scenarios.
@@ -38,6 +41,8 @@ pub struct TargetTests {
     pub name: String,
     /// Empty unless `main` has named it.
     pub suite: String,
+    /// The package's folder.
+    pub folder: PathBuf,
     /// Runs all of them. Test names and `PATH:LINE` may be added to its arguments.
     pub runnable: Runnable,
     pub features: Vec<FeatureTests>,
@@ -49,6 +54,8 @@ pub struct FeatureTests {
     pub file: PathBuf,
     /// The path in test names and reports.
     pub path: String,
+    /// Changes whenever its text does.
+    pub version: String,
     #[serde(flatten)]
     pub test: Test,
 }
@@ -69,15 +76,17 @@ pub struct Test {
 impl Analysis {
     /// Each heading and row that selects a scenario, with a command for each suite that has the feature.
     pub fn runnables(&self, path: &Path) -> Vec<(Span, Vec<Runnable>)> {
-        let (memberships, mut found) = (self.memberships(path), Vec::new());
+        let mut memberships = self.active_memberships(path);
+        memberships.retain(|(suite, _)| suite.is_selectable);
+        let mut found = Vec::new();
         let mut nodes = Vec::from_iter(self.outline(path).filter(|_| !memberships.is_empty()));
         while let Some(node) = nodes.pop() {
             if has_tests(&node) {
                 let line = if node.kind == NodeKind::Feature { String::new() } else { format!(":{}", node.line) };
                 let select = |(suite, member): &(&Suite, &Member)| {
                     // A path must not look like a flag.
-                    let start = if member.shown.starts_with('-') { "./" } else { "" };
-                    runnable(suite, Some(format!("{start}{}{line}", member.shown)))
+                    let start = if member.found.shown.starts_with('-') { "./" } else { "" };
+                    runnable(suite, Some(format!("{start}{}{line}", member.found.shown)))
                 };
                 found.push((node.heading, memberships.iter().map(select).collect()));
                 nodes.extend(node.children.into_iter().rev());
@@ -92,10 +101,13 @@ impl Analysis {
             kind: suite.target.kind.clone(),
             name: suite.target.name.clone(),
             suite: suite.name.clone(),
+            folder: suite.target.folder.clone(),
             runnable: runnable(suite, None),
-            features: suite.members.values().filter_map(|member| feature_tests(suite, member)).collect(),
+            features: (suite.members.values().filter(|member| !member.found.is_excluded))
+                .filter_map(|member| feature_tests(suite, member))
+                .collect(),
         };
-        self.suites.iter().map(of_suite).collect()
+        self.suites.iter().filter(|suite| suite.is_selectable).map(of_suite).collect()
     }
 }
 
@@ -107,25 +119,29 @@ fn prefix(suite: &Suite) -> Option<String> {
     (!suite.name.is_empty()).then(|| format!("{}::", suite.name))
 }
 
-fn feature_tests(suite: &Suite, Member { feature, shown, .. }: &Member) -> Option<FeatureTests> {
+fn feature_tests(suite: &Suite, Member { feature, found, .. }: &Member) -> Option<FeatureTests> {
     fn test(node: Node, names: &mut HashMap<u32, String>) -> Test {
         let children = node.children.into_iter().filter(has_tests).map(|child| test(child, names)).collect();
         Test { kind: node.kind, name: node.name, line: node.line, test_name: names.remove(&node.line), children }
     }
-    let names = unique_names(&(prefix(suite).unwrap_or_default() + shown), &feature.entries);
+    let names = unique_names(&(prefix(suite).unwrap_or_default() + &found.shown), &feature.entries);
     let mut names = feature.entries.iter().map(|entry| entry.header.location.line).zip(names).collect();
+    let mut hasher = DefaultHasher::new();
+    feature.file.text.hash(&mut hasher);
     Some(FeatureTests {
         file: feature.file.path.to_path_buf(),
-        path: shown.clone(),
+        path: found.shown.clone(),
+        version: format!("{:x}", hasher.finish()),
         test: test(outline(feature)?, &mut names),
     })
 }
 
 fn runnable(suite: &Suite, selection: Option<String>) -> Runnable {
-    let Target { package, kind, name, required_features, folder, .. } = &*suite.target;
+    let Target { package, kind, name, required_features, feature_flags, folder, .. } = &*suite.target;
     let kind_flag = format!("--{kind}");
     let mut target = vec!["-p", package, &kind_flag, name];
     target.extend(required_features.iter().flat_map(|feature| ["--features", feature]));
+    target.extend(feature_flags.iter().map(String::as_str));
     let (run, build): (_, &[_]) =
         if kind == "test" || kind == "bench" { ("test", &["test", "--no-run"]) } else { ("run", &["build"]) };
     let selection: Vec<_> = prefix(suite).into_iter().chain(selection).collect();
@@ -138,5 +154,6 @@ fn runnable(suite: &Suite, selection: Option<String>) -> Runnable {
         cwd: folder.clone(),
         build_args: words(&[build, &target, &["--message-format=json-render-diagnostics"]]),
         debug_args: words(&[&DEBUG_FLAGS, &selection]),
+        feature_args: feature_flags.clone(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod modules;
 mod recorded;
+mod suites;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -9,14 +10,13 @@ use std::sync::Arc;
 use cwt_core::definition::{Function, Keyword, ParameterType, Place, StepDefinition, attribute_for};
 use cwt_core::step_table::StepTable;
 use cwt_patterns::parameter::BUILT_IN;
-use cwt_project::records::SuiteRecord;
 
 use self::modules::CrateSource;
 pub use self::modules::Sources;
+pub use self::suites::DeclaredSuite;
 use crate::file::{Site, Span};
 use crate::intern;
 use crate::project::{Dependency, Project, Target};
-use crate::rust::MODULE_PATH;
 
 /// A step definition, and where it is.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ pub struct Definitions {
 /// A target that runs features.
 pub struct Program {
     pub definitions: Definitions,
-    pub suites: Vec<SuiteRecord>,
+    pub suites: Vec<DeclaredSuite>,
     /// The path of each of its modules, and where that module's items end.
     pub module_ends: Vec<(String, Site)>,
     /// What cwt is called in its source.
@@ -63,9 +63,8 @@ pub struct Program {
 
 /// Gives nothing for a target that runs no features.
 pub fn link(target: &Target, project: &Project, sources: &mut Sources<'_>) -> Option<Program> {
-    sources.read(&target.source.root).filter(|root| root.items.has_main)?;
+    sources.read(&target.source.root)?;
     let mut crates = vec![CrateSource::read(&target.source, sources)];
-    let suites = suites(&crates[0], target)?;
     let mut next = 0;
     while let Some(user) = crates.get(next) {
         let named = user.described.dependencies.iter().filter(|(name, _)| user.names(name));
@@ -79,6 +78,7 @@ pub fn link(target: &Target, project: &Project, sources: &mut Sources<'_>) -> Op
         }
         next += 1;
     }
+    let suites = Some(suites::find(&crates, target)).filter(|suites| !suites.is_empty())?;
     let mut program = Program {
         definitions: Definitions::default(),
         suites,
@@ -97,28 +97,6 @@ pub fn link(target: &Target, project: &Project, sources: &mut Sources<'_>) -> Op
     // As in the runner, the first of two attributes on one function is the one that answers.
     program.definitions.steps.sort_by_cached_key(|definition| definition.site.as_ref().map(Site::key));
     Some(program)
-}
-
-/// The source is newer than any record, so it decides whenever it says all.
-fn suites(source: &CrateSource<'_>, target: &Target) -> Option<Vec<SuiteRecord>> {
-    let files = source.files.iter().filter(|file| file.is_enabled);
-    let mut runners: Vec<_> = files.flat_map(|file| file.rust.items.runners.iter().map(move |it| (file, it))).collect();
-    runners.retain(|(_, runner)| runner.scope.is_enabled(&source.described.cfg));
-    if runners.iter().any(|(_, runner)| runner.is_in_main) {
-        runners.retain(|(_, runner)| runner.is_in_main);
-    }
-    let is_exact = !runners.is_empty() && runners.iter().all(|(_, runner)| runner.is_exact && runner.is_in_main);
-    if !is_exact && !target.recorded_suites.is_empty() {
-        return Some(target.recorded_suites.clone());
-    }
-    let mut suites = Vec::new();
-    for (file, runner) in runners.into_iter().filter(|_| source.cwt_name().is_some_and(|name| source.names(name))) {
-        for suite in &runner.suites {
-            let module = suite.module.as_ref().map(|it| it.replace(MODULE_PATH, &runner.scope.module_in(&file.module)));
-            suites.push(SuiteRecord { module, ..suite.clone() });
-        }
-    }
-    (!suites.is_empty()).then_some(suites)
 }
 
 impl Program {

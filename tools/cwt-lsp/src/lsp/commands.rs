@@ -1,7 +1,7 @@
 //! The lenses' commands, for editors that leave them to the server. Only here is the project's code built or run.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -11,7 +11,7 @@ use lsp_server::{ErrorCode, Request};
 use serde_json::{Value, json};
 
 use super::requests::{Answer, failed};
-use super::state::{State, message};
+use super::state::{State, is_rust, message};
 use crate::ide::Runnable;
 
 const RUN: &str = "cwt.run";
@@ -36,11 +36,19 @@ pub fn execute(state: &mut State<'_>, parameters: &Value) -> Answer {
     state.catch_up();
     // The server runs only what it would offer itself, and is no way to start just any program.
     let argument = &parameters["arguments"][0];
-    let mut offered =
-        state.analysis.files().into_iter().flat_map(|path| state.analysis.runnables(&path)).flat_map(|it| it.1);
-    let runnable = offered.find(|it| json!(it.args) == argument["args"] && argument["cwd"].as_str() == it.cwd.to_str());
-    let runnable =
-        runnable.ok_or_else(|| failed("there is no scenario at this line now: try its new lens".to_owned()))?;
+    let is_asked_for =
+        |it: &Runnable| json!(it.args) == argument["args"] && argument["cwd"].as_str() == it.cwd.to_str();
+    let offered = state.analysis.files().into_iter().find_map(|path| {
+        let runnable = state.analysis.runnables(&path).into_iter().flat_map(|(_, all)| all).find(is_asked_for)?;
+        Some((path, runnable))
+    });
+    let (feature, runnable) =
+        offered.ok_or_else(|| failed("there is no scenario at this line now: try its new lens".to_owned()))?;
+    // The lens's line is that of the editor's text, and on disk another scenario may be there.
+    let is_unsaved = |path: &Path| (*path == *feature || is_rust(path)) && state.disk.is_unsaved(path);
+    if let Some(path) = state.open.keys().filter(|path| is_unsaved(path)).min() {
+        return Err(failed(format!("save {} first, since a run reads what is on disk", path.display())));
+    }
     let folder = state.disk.scratch_folder(&runnable.cwd).ok_or_else(|| failed("this package is gone".to_owned()))?;
     let (id, sender, shows_documents) =
         (state.next_id(), state.connection.sender.clone(), state.client.shows_documents);
@@ -61,20 +69,30 @@ pub fn execute(state: &mut State<'_>, parameters: &Value) -> Answer {
     Ok(Value::Null)
 }
 
-/// Cargo, with its output going to a new log. The server's own streams are the editor's, and it must not touch them.
-fn cargo(runnable: &Runnable, arguments: &[String], log: &Path) -> io::Result<Command> {
-    std::fs::create_dir_all(log.parent().unwrap_or(log))?;
+fn new_log(path: &Path) -> io::Result<File> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     // A run that is still going keeps the old file, and so cannot write into this one's.
-    let _ = std::fs::remove_file(log);
-    let (output, mut command) = (File::create(log)?, Command::new(runnable.program));
-    command.args(arguments).current_dir(&runnable.cwd).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    let _ = std::fs::remove_file(path);
+    File::options().read(true).write(true).create(true).truncate(true).open(path)
+}
+
+/// Cargo, with its output going to a log. The server's own streams are the editor's, and it must not touch them.
+fn cargo(runnable: &Runnable, arguments: &[String], log: &File) -> io::Result<Command> {
+    let mut command = Command::new(runnable.program);
+    command.args(arguments).current_dir(&runnable.cwd);
+    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
     Ok(command)
 }
 
 /// Gives what to tell the user if the run has passed.
 fn run(runnable: &Runnable, log: &Path) -> io::Result<Option<String>> {
-    let status = cargo(runnable, &runnable.args, log)?.status()?;
-    let output = String::from_utf8_lossy(&std::fs::read(log)?).into_owned();
+    let mut log = new_log(log)?;
+    let status = cargo(runnable, &runnable.args, &log)?.status()?;
+    // By now the path may be that of a later run's log.
+    let mut output = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut output)?;
+    let output = String::from_utf8_lossy(&output);
     // A run of scenarios that are all ignored succeeds too, so the user is given the runner's own count.
     let count =
         output.lines().rfind(|line| line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(" Scenario"));
@@ -83,7 +101,7 @@ fn run(runnable: &Runnable, log: &Path) -> io::Result<Option<String>> {
 
 /// A server cannot attach the editor's debugger, so it gives the command for one.
 fn build_for_debugger(runnable: &Runnable, log: &Path) -> io::Result<Option<String>> {
-    let output = cargo(runnable, &runnable.build_args, log)?.stdout(Stdio::piped()).output()?;
+    let output = cargo(runnable, &runnable.build_args, &new_log(log)?)?.stdout(Stdio::piped()).output()?;
     let programs = CargoMessage::parse_stream(&output.stdout[..]).flatten().filter_map(|message| match message {
         CargoMessage::CompilerArtifact(it) if runnable.build_args.contains(&it.target.name) => it.executable,
         _ => None,

@@ -1,6 +1,7 @@
 //! The protocol: the handshake, and a loop that answers messages first and does other work between them.
 
 mod commands;
+mod folders;
 mod lines;
 mod requests;
 mod state;
@@ -17,9 +18,8 @@ use lsp_server::{Connection, ErrorCode, Message, Response};
 use serde_json::{Value, json};
 
 use self::state::State;
+use crate::rust::STACK_BYTES;
 
-/// syn's parser goes one call deeper for each level of nesting. Memory is used only as the stack grows.
-const STACK_BYTES: usize = 512 << 20;
 const IDLE_WAIT: Duration = Duration::from_millis(250);
 
 /// Given a feature's path and text, lays the text out, and keeps its number of lines.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gen_lsp_types as lsp;
 use lsp_server::ErrorCode;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -11,6 +12,7 @@ use super::lines::Lines;
 use super::state::{State, path_of};
 use super::{commands, to_proto};
 use crate::file::{File, Site, Span, difference};
+use crate::ide::TargetTests;
 use crate::project::Files;
 
 pub type Refusal = (ErrorCode, String);
@@ -31,7 +33,7 @@ pub fn answer(state: &mut State<'_>, method: &str, parameters: Value) -> Answer 
         "cwt/scenarios" => {
             state.catch_up();
             state.has_listed_scenarios = true;
-            return serde_json::to_value(state.analysis.tests()).map_err(|error| failed(error.to_string()));
+            return serde_json::to_value(scenarios(state)).map_err(|error| failed(error.to_string()));
         }
         "textDocument/completion" => completion,
         "textDocument/hover" => hover,
@@ -56,6 +58,33 @@ pub fn answer(state: &mut State<'_>, method: &str, parameters: Value) -> Answer 
         return Ok(Value::Null);
     };
     handler(&Question { state, file: &file, lines: Lines::new(&file.text, state.client.encoding), parameters })
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ListedSuite {
+    #[serde(flatten)]
+    tests: TargetTests,
+    /// Whether it is another project's, and is listed only because one of its features is open.
+    is_foreign: bool,
+}
+
+fn scenarios(state: &State<'_>) -> Vec<ListedSuite> {
+    let mut listed = Vec::new();
+    for mut tests in state.analysis.tests() {
+        let files = || tests.features.iter().map(|feature| &*feature.file);
+        let is_own = state.folders.is_empty() || files().chain([&*tests.folder]).any(|it| state.folders.overlap(it));
+        if !is_own && !files().any(|file| state.open.contains_key(file)) {
+            continue;
+        }
+        for path in tests.features.iter_mut().map(|feature| &mut feature.file).chain([&mut tests.folder]) {
+            if let Some(spelt) = state.uri(path).and_then(|uri| uri.to_file_path().ok()) {
+                *path = spelt;
+            }
+        }
+        listed.push(ListedSuite { tests, is_foreign: !is_own });
+    }
+    listed
 }
 
 pub fn failed(message: String) -> Refusal {

@@ -10,6 +10,7 @@ use lsp_server::{Connection, Message, Notification, Request};
 use serde_json::Value;
 
 use super::Formatter;
+use super::folders::Folders;
 use super::lines::Encoding;
 use super::to_proto::Converter;
 use crate::disk::Disk;
@@ -36,6 +37,14 @@ pub struct OpenFile {
     version: Option<i32>,
 }
 
+/// The diagnostics that the client has for a file.
+#[derive(PartialEq)]
+struct Published {
+    uri: Uri,
+    version: Option<i32>,
+    diagnostics: Vec<Diagnostic>,
+}
+
 pub struct State<'c> {
     pub connection: &'c Connection,
     pub client: Client,
@@ -43,6 +52,7 @@ pub struct State<'c> {
     pub disk: Disk,
     pub analysis: Analysis,
     pub open: HashMap<Arc<Path>, OpenFile>,
+    pub folders: Folders,
     /// Whether the client has a list of scenarios that it has not been told is outdated.
     pub has_listed_scenarios: bool,
     project: Project,
@@ -53,8 +63,7 @@ pub struct State<'c> {
     needs_refresh: bool,
     /// The files whose diagnostics may have changed, the most urgent first.
     to_publish: VecDeque<Arc<Path>>,
-    /// Each file's last diagnostics, and the version that they were for.
-    published: HashMap<Arc<Path>, (Option<i32>, Vec<Diagnostic>)>,
+    published: HashMap<Arc<Path>, Published>,
     last_edited: Option<Arc<Path>>,
     next_look: Instant,
     requests_sent: i32,
@@ -75,16 +84,17 @@ impl<'c> State<'c> {
             shows_documents: can("/window/showDocument/support"),
             refreshes: refreshes.into_iter().filter(|(path, _)| can(path)).map(|(_, method)| method).collect(),
         };
-        Self {
+        let mut state = Self {
             connection,
             client,
             formatter,
             disk: Disk::default(),
             analysis: Analysis::default(),
             open: HashMap::new(),
+            folders: Folders::default(),
             has_listed_scenarios: false,
             project: Project::default(),
-            to_include: folders(&parameters["workspaceFolders"]).chain(path_of(&parameters["rootUri"])).collect(),
+            to_include: Vec::new(),
             is_outdated: true,
             needs_refresh: false,
             to_publish: VecDeque::new(),
@@ -92,6 +102,17 @@ impl<'c> State<'c> {
             last_edited: None,
             next_look: Instant::now() + LOOK_AGAIN_AFTER,
             requests_sent: 0,
+        };
+        for folder in folders(&parameters["workspaceFolders"]).chain(path_of(&parameters["rootUri"])) {
+            state.add_folder(folder);
+        }
+        state
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        self.folders.add(&folder);
+        if !self.to_include.contains(&folder) {
+            self.to_include.push(folder);
         }
     }
 
@@ -101,7 +122,16 @@ impl<'c> State<'c> {
     }
 
     pub fn converter(&self) -> Converter<'_> {
-        Converter::new(self.client.encoding, &self.open)
+        Converter::new(self.client.encoding, |path| self.uri(path))
+    }
+
+    /// The URI by which the client knows a file, given its real path.
+    pub fn uri(&self, path: &Path) -> Option<Uri> {
+        if let Some(open) = self.open.get(path) {
+            return Some(open.uri.clone());
+        }
+        let spelt = self.folders.spell(path).or_else(|| self.folders.spell(self.analysis.path_as_found(path)?));
+        Uri::from_file_path(spelt.as_deref().unwrap_or(path)).ok()
     }
 
     /// A number for a request to the client.
@@ -120,7 +150,9 @@ impl<'c> State<'c> {
             "textDocument/didClose" => None,
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => return self.next_look = Instant::now(),
             "workspace/didChangeWorkspaceFolders" => {
-                return self.to_include.extend(folders(&parameters["event"]["added"]));
+                folders(&parameters["event"]["removed"]).for_each(|folder| self.folders.remove(&folder));
+                folders(&parameters["event"]["added"]).for_each(|folder| self.add_folder(folder));
+                return self.is_outdated = true;
             }
             _ => return,
         };
@@ -201,15 +233,31 @@ impl<'c> State<'c> {
     }
 
     fn publish(&mut self, path: Arc<Path>) {
-        let (problems, version) = (self.analysis.problems(&path), self.open.get(&path).and_then(|open| open.version));
-        let mut converter = self.converter();
-        let now = (version, problems.iter().map(|problem| converter.diagnostic(problem)).collect::<Vec<_>>());
-        let is_news = *self.published.get(&path).unwrap_or(&(None, Vec::new())) != now;
-        if let Some(uri) = converter.uri(&path).filter(|_| is_news) {
-            let parameters = PublishDiagnosticsParams { uri, version, diagnostics: now.1.clone() };
-            self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), parameters));
+        let Some(uri) = self.uri(&path) else { return };
+        let problems = self.analysis.problems(&path);
+        let diagnostics = {
+            let mut converter = self.converter();
+            problems.iter().map(|problem| converter.diagnostic(problem)).collect()
+        };
+        let now = Published { uri, version: self.open.get(&path).and_then(|open| open.version), diagnostics };
+        let blank = |uri: &Uri| Published { uri: uri.clone(), version: None, diagnostics: Vec::new() };
+        let before = self.published.remove(&path).unwrap_or_else(|| blank(&now.uri));
+        // The file has been opened or closed by another path, and the client would keep both lists.
+        if before.uri != now.uri {
+            self.send_diagnostics(&blank(&before.uri));
+        }
+        if before != now {
+            self.send_diagnostics(&now);
+        }
+        if now != blank(&now.uri) {
             self.published.insert(path, now);
         }
+    }
+
+    fn send_diagnostics(&self, Published { uri, version, diagnostics }: &Published) {
+        let parameters =
+            PublishDiagnosticsParams { uri: uri.clone(), version: *version, diagnostics: diagnostics.clone() };
+        self.send(Notification::new("textDocument/publishDiagnostics".to_owned(), parameters));
     }
 }
 
@@ -231,7 +279,7 @@ fn folders(list: &Value) -> impl Iterator<Item = PathBuf> {
     list.as_array().into_iter().flatten().filter_map(|folder| path_of(&folder["uri"]))
 }
 
-fn is_rust(path: &Path) -> bool {
+pub fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "rs")
 }
 

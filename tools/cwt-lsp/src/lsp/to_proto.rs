@@ -2,34 +2,30 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use gen_lsp_types as lsp;
 use gen_lsp_types::Uri;
 
 use super::lines::{Encoding, Lines};
-use super::state::OpenFile;
 use crate::file::{Edit, File, Site, Span};
 use crate::ide::{Completion, CompletionKind, Level, Node, NodeKind, Problem, TokenKind};
 
 /// In the order of [`TokenKind`].
 pub const TOKEN_TYPES: [&str; 4] = ["keyword", "decorator", "string", "parameter"];
 
+/// Gives the URI by which the client knows a file.
+type Spelling<'a> = dyn Fn(&Path) -> Option<Uri> + 'a;
+
 /// Converts places in any number of files, and finds the lines of each only once.
 pub struct Converter<'a> {
     encoding: Encoding,
-    open: &'a HashMap<Arc<Path>, OpenFile>,
+    uri: Box<Spelling<'a>>,
     lines: HashMap<&'a Path, Lines<'a>>,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(encoding: Encoding, open: &'a HashMap<Arc<Path>, OpenFile>) -> Self {
-        Self { encoding, open, lines: HashMap::new() }
-    }
-
-    /// An open file keeps the client's spelling, which may go through a link.
-    pub fn uri(&self, path: &Path) -> Option<Uri> {
-        self.open.get(path).map(|open| open.uri.clone()).or_else(|| Uri::from_file_path(path).ok())
+    pub fn new(encoding: Encoding, uri: impl Fn(&Path) -> Option<Uri> + 'a) -> Self {
+        Self { encoding, uri: Box::new(uri), lines: HashMap::new() }
     }
 
     pub fn range(&mut self, file: &'a File, span: &Span) -> lsp::Range {
@@ -37,7 +33,7 @@ impl<'a> Converter<'a> {
     }
 
     pub fn location(&mut self, site: &'a Site) -> Option<lsp::Location> {
-        Some(lsp::Location { uri: self.uri(&site.file.path)?, range: self.range(&site.file, &site.span) })
+        Some(lsp::Location { uri: (self.uri)(&site.file.path)?, range: self.range(&site.file, &site.span) })
     }
 
     pub fn workspace_edit(&mut self, edits: &'a [Edit]) -> lsp::WorkspaceEdit {

@@ -14,6 +14,9 @@ use cwt_core::definition::{ParameterType, Pattern};
 pub use self::runner::{MODULE_PATH, Runner};
 use crate::file::{File, Span};
 
+/// syn's parser goes one call deeper for each level of nesting. Memory is used only as the stack grows.
+pub const STACK_BYTES: usize = 512 << 20;
+
 pub struct RustFile {
     pub file: Arc<File>,
     pub items: Items,
@@ -45,6 +48,8 @@ pub struct Scope {
     /// The inline modules, outermost first.
     pub modules: Vec<String>,
     pub conditions: Vec<CfgExpr>,
+    /// The outermost function or `macro_rules!`.
+    pub function: Option<String>,
     /// Where the innermost module's items end.
     pub end: usize,
 }

@@ -1,7 +1,7 @@
 //! Reads `main!(…)` and `Runner::new()…run()`.
 
 use cwt_project::records::SuiteRecord;
-use proc_macro2::{Group, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenTree};
 
 use super::Scope;
 
@@ -13,23 +13,34 @@ pub struct Runner {
     pub suites: Vec<SuiteRecord>,
     /// Whether the source says all. Otherwise only a run can tell.
     pub is_exact: bool,
-    pub is_in_main: bool,
+    /// Whether `args` has a list in place of the command line, which then cannot choose scenarios.
+    pub has_fixed_arguments: bool,
 }
 
 impl Runner {
     pub fn of_main_macro(arguments: &Group, scope: &Scope) -> Self {
         let paths: Vec<_> = split(arguments).iter().map(|argument| string(argument)).collect();
         Self {
-            scope: scope.clone(),
+            scope: Scope { function: Some("main".to_owned()), ..scope.clone() },
             is_exact: paths.iter().all(Option::is_some),
             suites: vec![SuiteRecord { features: paths.into_iter().flatten().collect(), ..SuiteRecord::default() }],
-            is_in_main: true,
+            has_fixed_arguments: false,
         }
     }
 
-    /// `calls` are the tokens after `Runner::new()`.
-    pub fn of_calls(calls: &[TokenTree], scope: &Scope, is_in_main: bool) -> Self {
-        let mut runner = Self { scope: scope.clone(), suites: Vec::new(), is_exact: true, is_in_main };
+    pub fn is_in_main(&self) -> bool {
+        self.scope.function.as_deref() == Some("main")
+    }
+
+    /// `None` unless the tokens start with `Runner::new()`.
+    pub fn of_calls(tokens: &[TokenTree], scope: &Scope) -> Option<Self> {
+        let [TokenTree::Ident(kind), _, _, TokenTree::Ident(new), TokenTree::Group(_), calls @ ..] = tokens else {
+            return None;
+        };
+        if kind != "Runner" || new != "new" {
+            return None;
+        }
+        let mut runner = Self { scope: scope.clone(), suites: Vec::new(), is_exact: true, has_fixed_arguments: false };
         let mut own = SuiteRecord::default();
         // A runner that is kept in a variable may be told more later.
         runner.is_exact &= runner.follow(calls, &mut own).is_some_and(|last| last == "run");
@@ -42,7 +53,7 @@ impl Runner {
         // `Definitions::all()` has overridden the runner's module, and is no module itself.
         let mut suites = if runner.suites.is_empty() { vec![own] } else { runner.suites };
         suites.iter_mut().for_each(|suite| _ = suite.module.take_if(|module| module.is_empty()));
-        Self { suites, ..runner }
+        Some(Self { suites, ..runner })
     }
 
     /// Applies a chain of calls up to `run`, and gives the name of the last. Gives nothing if one cannot be read.
@@ -56,6 +67,16 @@ impl Runner {
             let argument = split(arguments).into_iter().next().unwrap_or_default();
             match &*last {
                 "features" => suite.features.push(string(&argument)?),
+                "args" => {
+                    if let [TokenTree::Group(list)] | [_, TokenTree::Group(list)] | [_, _, TokenTree::Group(list)] =
+                        &argument[..]
+                        && list.delimiter() == Delimiter::Bracket
+                    {
+                        self.has_fixed_arguments = true;
+                        let words = split(list).iter().map(|word| string(word)).collect::<Option<Vec<_>>>()?;
+                        suite.features.extend(words.into_iter().take_while(|word| !word.starts_with('-')));
+                    }
+                }
                 "definitions" if call_of("all", &argument).is_some() => suite.module = Some(String::new()),
                 "definitions" => suite.module = Some(call_of("in_module", &argument)?.0?),
                 "suite" => {

@@ -22,7 +22,6 @@ const MAX_TOKENS: usize = 5000;
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Module,
-    Main,
     Other,
 }
 
@@ -40,9 +39,8 @@ impl Items {
         }
         let tokens: Vec<_> = tokens.into_iter().collect();
         let mut attributes = Vec::new();
-        let inside = if context == Context::Module { Context::Other } else { context };
-        // What the next braces are, if a function has been named.
-        let mut body = inside;
+        // The scope of the next braces, if a function has been named.
+        let mut body = None;
         let mut at = 0;
         while at < tokens.len() {
             let rest = &tokens[at..];
@@ -55,9 +53,8 @@ impl Items {
                     at += 1;
                 }
                 [Ident(word), Ident(name), after @ ..] if word == "fn" => {
-                    if name == "main" && context == Context::Module && scope.modules.is_empty() {
-                        (self.has_main, body) = (true, Context::Main);
-                    }
+                    self.has_main |= name == "main" && context == Context::Module && scope.modules.is_empty();
+                    body = Some(body_of(name, within(scope, &attributes)));
                     self.add_function(&attributes, name, after, scope, context);
                     attributes.clear();
                 }
@@ -84,28 +81,28 @@ impl Items {
                     self.add_type(std::mem::take(&mut attributes), rest, scope);
                 }
                 [Ident(word), Ident(name), ..] if word == "crate" => _ = self.roots.insert(name.to_string()),
-                [Ident(word), _, Ident(_), Group(rules), ..] if word == "macro_rules" => {
+                [Ident(word), _, Ident(name), Group(rules), ..] if word == "macro_rules" => {
+                    self.note_runners(rules.stream(), &body_of(name, within(scope, &attributes)), depth);
                     self.note_roots(rules.stream(), depth);
                     attributes.clear();
                     at += 3;
                 }
                 [Ident(name), bang, Group(arguments), ..] if is(bang, '!') => {
                     self.add_macro_call(name, path_ending(&tokens[..at]), arguments, &within(scope, &attributes));
+                    self.note_runners(arguments.stream(), &within(scope, &attributes), depth);
                     self.note_roots(arguments.stream(), depth);
                     attributes.clear();
                     at += 2;
                 }
-                [Ident(kind), _, _, Ident(new), Group(_), calls @ ..] if kind == "Runner" && new == "new" => {
-                    self.runners.push(Runner::of_calls(calls, scope, context == Context::Main));
-                }
+                [Ident(kind), ..] if kind == "Runner" => self.runners.extend(Runner::of_calls(rest, scope)),
                 [Ident(name), first, second, ..] if is(first, ':') && is(second, ':') => {
                     self.roots.insert(name.to_string());
                 }
                 [Group(group), ..] if group.delimiter() == Delimiter::Brace => {
-                    let scope = within(scope, &std::mem::take(&mut attributes));
-                    self.scan(group.stream(), &scope, std::mem::replace(&mut body, inside), depth + 1);
+                    let scope = within(body.take().as_ref().unwrap_or(scope), &std::mem::take(&mut attributes));
+                    self.scan(group.stream(), &scope, Context::Other, depth + 1);
                 }
-                [Group(group), ..] => self.scan(group.stream(), scope, inside, depth + 1),
+                [Group(group), ..] => self.scan(group.stream(), scope, Context::Other, depth + 1),
                 [end, ..] if is(end, ';') => attributes.clear(),
                 _ => {}
             }
@@ -122,6 +119,17 @@ impl Items {
                 _ => {}
             }
             previous = Some(token);
+        }
+    }
+
+    /// Looks only for runners, in a macro's tokens.
+    fn note_runners(&mut self, tokens: TokenStream, scope: &Scope, depth: usize) {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        for (at, token) in tokens.iter().enumerate() {
+            match token {
+                Group(group) if depth < MAX_DEPTH => self.note_runners(group.stream(), scope, depth + 1),
+                _ => self.runners.extend(Runner::of_calls(&tokens[at..], scope)),
+            }
         }
     }
 
@@ -263,6 +271,12 @@ fn within(scope: &Scope, attributes: &[Attribute]) -> Scope {
     let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let mut scope = scope.clone();
     scope.conditions.extend(conditions.filter_map(|cfg| cfg.meta.require_list().ok()?.tokens.to_string().parse().ok()));
+    scope
+}
+
+/// The scope inside a function or macro of this name.
+fn body_of(name: &syn::Ident, mut scope: Scope) -> Scope {
+    scope.function.get_or_insert_with(|| name.to_string());
     scope
 }
 

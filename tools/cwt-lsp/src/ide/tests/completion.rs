@@ -69,7 +69,10 @@ fn nothing_is_offered_to_a_finished_step_or_among_its_arguments() {
 #[test]
 fn a_half_typed_step_keeps_its_arguments() {
     let rest = |line| offered(&Fixture::with(BOX, line), Step);
-    assert_eq!(rest("When I place 42$0"), [r#"I place 42 x "${1}" in it"#, r#"I place 42 x "${1}" in it ${2:int} times"#]);
+    assert_eq!(
+        rest("When I place 42$0"),
+        [r#"I place 42 x "${1}" in it"#, r#"I place 42 x "${1}" in it ${2:int} times"#]
+    );
     assert_eq!(rest(r#"When I place 4 x "$" i$0"#)[0], r#"I place 4 x "\$" in it"#);
     assert_eq!(rest(r#"When I place 4 x "kiwi" in it $0"#), [r#"I place 4 x "kiwi" in it ${1:int} times"#]);
     assert_eq!(rest("When I call Ann on 2 ph$0"), ["I call Ann on 2 phone${1:s}"]);

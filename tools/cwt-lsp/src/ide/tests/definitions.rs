@@ -153,3 +153,37 @@ fn typing_in_a_function_resolves_no_step_again() {
     fixture.write("main.rs", fixture.text("main.rs").replace("\"a\"", "\"b\""));
     assert_eq!(fixture.problems("a.feature"), ["undefined: a"]);
 }
+
+/// The problems of `specs/a.feature`, which has one undefined step, and how many suites an editor can run.
+fn found_with(main: &str, library: &str) -> (Vec<String>, usize) {
+    let rust = format!("//- main.rs\n{main}\n//- steps/lib.rs\n{library}\n");
+    let fixture = Fixture::new(
+        &(rust + "//- specs/a.feature\nFeature: A\nScenario: B\n* x\n//- b.feature\nFeature: B\nScenario: C\n* y"),
+    );
+    assert_eq!(fixture.problems("b.feature"), ["not-run: Feature: B"], "{main}");
+    let suites = fixture.analysis.tests().len();
+    assert_eq!(fixture.analysis.runnables("specs/a.feature".as_ref()).is_empty(), suites == 0, "{main}");
+    (fixture.problems("specs/a.feature"), suites)
+}
+
+#[test]
+fn a_runner_is_found_in_a_macro_and_in_a_step_library() {
+    let run = r#"cwt::Runner::new().features("specs").run()"#;
+    let library = format!("pub fn all() {{ {run}.exit() }}\npub fn other() {{ cwt::Runner::new().run().exit() }}");
+    for (main, library) in [
+        (&*format!("#[tokio::main] async fn main() {{ async {{ assert!({run}.is_success()) }}.await; }}"), ""),
+        ("fn main() { steps::all() }", &library),
+        ("steps::main!(\"specs\");", "pub use cwt::main;"),
+    ] {
+        assert_eq!(found_with(main, library), (vec!["undefined: x".to_owned()], 1), "{main}");
+    }
+    assert_eq!(found_with("fn main() { steps::seed() }", &library), (vec!["not-run: Feature: A".to_owned()], 0));
+}
+
+#[test]
+fn a_runner_with_arguments_of_its_own_is_checked_and_has_no_lens() {
+    let run = r#"assert!(cwt::Runner::new().args(["specs", "-t", "b.feature"]).run().is_success())"#;
+    for main in [format!("#[test] fn features() {{ {run} }}"), format!("fn main() {{ {run} }}")] {
+        assert_eq!(found_with(&main, ""), (vec!["undefined: x".to_owned()], 0), "{main}");
+    }
+}

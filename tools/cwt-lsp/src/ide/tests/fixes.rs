@@ -67,3 +67,11 @@ When I add 3 pears$0
 fn a_new_project_gets_all_its_steps_at_once() {
     fixed(Fixture::with("", "Given a cat$0\nThen it purrs"), "Create this file's 2 missing steps in main.rs");
 }
+
+#[test]
+fn a_new_step_takes_no_name_that_its_module_has() {
+    let rust = "use helpers::a_cat;\nfn a_cat_2() {}\n#[cwt::fixture] fn it_purrs() {}";
+    let fixture = fixed(Fixture::with(rust, "Given a cat$0\nThen it purrs\nAnd it sleeps"), "Create this file's 3");
+    let text = fixture.text("main.rs");
+    assert!(["\nfn a_cat_3()", "\nfn it_purrs_2()", "\nfn it_sleeps()"].iter().all(|it| text.contains(it)), "{text}");
+}

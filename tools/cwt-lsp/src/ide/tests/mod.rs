@@ -29,7 +29,11 @@ impl Files for Texts {
         let is_wanted = |path: &str| {
             path.ends_with(".feature") && (paths.is_empty() || paths.iter().any(|start| path.starts_with(start)))
         };
-        let all = self.0.keys().map(|path| FoundFeature { path: path.clone(), shown: path.display().to_string() });
+        let all = self.0.keys().map(|path| FoundFeature {
+            path: path.clone(),
+            shown: path.display().to_string(),
+            is_excluded: false,
+        });
         all.filter(|found| is_wanted(&found.shown)).collect()
     }
 }

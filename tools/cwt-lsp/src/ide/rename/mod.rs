@@ -3,23 +3,24 @@
 //! The edits are a careful guess. They are then tried on a copy of every feature that could be affected, and refused
 //! unless each step resolves as it did, with the same arguments.
 
+mod verify;
+
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use cwt_core::definition::{Pattern, StepDefinition};
+use cwt_core::definition::Pattern;
 use cwt_core::diagnostic::clip;
 use cwt_core::placeholder::placeholders;
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::{Capture, Captures, DefinitionId};
 use cwt_core::text::string_literal;
-use cwt_vm::Resolver;
 
+use self::verify::verify;
 use super::navigation::identity;
 use super::wording::{Part, choose, parts, spellings};
 use super::{Analysis, Member, Suite};
 use crate::feature::{Feature, Use};
-use crate::file::{Edit, File, Site, Span, difference, edited};
+use crate::file::{Edit, Site, Span, difference};
 use crate::intern;
 use crate::link::Definition;
 
@@ -39,6 +40,37 @@ impl Analysis {
 
     pub fn rename(&self, path: &Path, offset: usize, new: &str) -> Result<Vec<Edit>, String> {
         let Some(definitions) = self.renamed_together(path, offset)? else { return Ok(Vec::new()) };
+        self.rename_definitions(&definitions, new)
+    }
+
+    /// Renames every definition that has the pattern `old`.
+    pub fn rename_pattern(&self, old: &str, new: &str) -> Result<Vec<Edit>, String> {
+        let all = self.suites.iter().flat_map(|suite| &suite.definitions.steps);
+        let found: Vec<_> = all.filter(|definition| definition.step.pattern.source == old).collect();
+        let Some(first) = found.first() else {
+            let help = self.meant_pattern(old).map(|meant| format!("\nhelp: did you mean `{meant}`?"));
+            return Err(format!("no step definition has the pattern `{}`{}", clip(old), help.unwrap_or_default()));
+        };
+        if found.iter().any(|definition| definition.step.pattern.is_regex != first.step.pattern.is_regex) {
+            return Err("this is both a regex and an expression: rename each from its attribute, in an editor".into());
+        }
+        self.rename_definitions(&found, new)
+    }
+
+    /// The pattern that answers a step with this text, or else one that is spelt nearly so.
+    fn meant_pattern(&self, text: &str) -> Option<&'static str> {
+        let answering = |suite: &Suite| {
+            let id = suite.resolver.resolve(text, None).matches().first()?.definition;
+            Some(suite.definition(id).step.pattern.source)
+        };
+        let patterns = self.suites.iter().flat_map(|suite| &suite.definitions.steps).map(|it| it.step.pattern.source);
+        let distance = |pattern: &&str| strsim::levenshtein(text, pattern);
+        let nearest = || patterns.min_by_key(distance).filter(|pattern| distance(pattern) <= pattern.len() / 3);
+        self.suites.iter().find_map(answering).or_else(nearest)
+    }
+
+    fn rename_definitions(&self, definitions: &[&Definition], new: &str) -> Result<Vec<Edit>, String> {
+        refuse_unwritten(definitions)?;
         let old = definitions[0].step.pattern;
         let pattern = new_pattern(&old, new)?;
         let mut literals: Vec<_> =
@@ -50,9 +82,9 @@ impl Analysis {
         let mut edits: Vec<_> =
             literals.into_iter().map(|site| Edit { text: literal_like(site.text(), new), site }).collect();
         let mut done = HashSet::new();
-        for (suite, member, it, id) in self.uses_of(&definitions) {
+        for (suite, member, it, id) in self.uses_of(definitions) {
             if done.insert((&member.feature.file.path, it.span.start)) {
-                let explain = |why| format!("{}: {why}", place(member, it));
+                let explain = |why| format!("{}: {why}", member.place_of(it));
                 edits.extend(reword(suite, member, it, id, &pattern).map_err(explain)?);
             }
         }
@@ -111,21 +143,20 @@ impl Analysis {
             let Some(other) = others.find(is_tied) else { break };
             found.push(other);
         }
-        if found.iter().any(|definition| definition.written.is_none()) {
-            return Err(
-                "this step is made by a macro or is in another project, so it cannot be renamed here".to_owned()
-            );
-        }
+        refuse_unwritten(&found)?;
         Ok(Some(found))
     }
 }
 
-fn same_file(a: &Definition, b: &Definition) -> bool {
-    a.site.as_ref().map(|site| &site.file.path) == b.site.as_ref().map(|site| &site.file.path)
+fn refuse_unwritten(definitions: &[&Definition]) -> Result<(), String> {
+    if definitions.iter().any(|definition| definition.written.is_none()) {
+        return Err("this step is made by a macro or is in another project, so it cannot be renamed here".to_owned());
+    }
+    Ok(())
 }
 
-fn place(member: &Member, it: &Use) -> String {
-    format!("{}:{}", member.feature.file.path.display(), it.planned.step.line())
+fn same_file(a: &Definition, b: &Definition) -> bool {
+    a.site.as_ref().map(|site| &site.file.path) == b.site.as_ref().map(|site| &site.file.path)
 }
 
 fn new_pattern(old: &Pattern, new: &str) -> Result<Pattern, String> {
@@ -219,66 +250,4 @@ pub(super) fn in_template(feature: &Feature, it: &Use, span: Span) -> Option<Spa
         }
     }
     (filled + &template[done..] == it.planned.step.text()).then(|| it.span.start + start..it.span.start + end)
-}
-
-/// Checks that the edits change nothing about how the suite's steps resolve.
-fn verify(
-    suite: &Suite,
-    is_renamed: &dyn Fn(&Definition) -> bool,
-    pattern: &Pattern,
-    edits: &[Edit],
-) -> Result<(), String> {
-    let mut definitions = suite.definitions.clone();
-    for definition in definitions.steps.iter_mut().filter(|definition| is_renamed(definition)) {
-        definition.step = intern::step(StepDefinition { pattern: *pattern, ..*definition.step });
-    }
-    let is_same_table = definitions.mean_the_same(&suite.definitions);
-    let resolver = Resolver::new(definitions.table());
-    let meaning = |it: &Use| {
-        let values = |captures: &Captures| -> Vec<_> {
-            captures.iter().map(|capture| capture.value(it.planned.step.text()).map(String::from)).collect()
-        };
-        it.planned.resolution.matches().iter().map(|it| (it.definition, values(&it.captures))).collect::<Vec<_>>()
-    };
-    for member in suite.members.values() {
-        let file = &member.feature.file;
-        let text = edited(file, edits);
-        if is_same_table && text == file.text {
-            continue;
-        }
-        refuse_hidden_steps(suite, member, is_renamed)?;
-        let after = Feature::parse(&Arc::new(File { path: Arc::clone(&file.path), text })).check(&resolver);
-        let before = &member.checked().uses;
-        if before.len() != after.uses.len() {
-            return Err(format!("the new wording would change which steps {} has", file.path.display()));
-        }
-        if let Some((old, new)) = before.iter().zip(&after.uses).find(|(old, new)| meaning(old) != meaning(new)) {
-            let effect = match (&new.planned.resolution, &meaning(old)[..]) {
-                (Resolution::Ambiguous(_), _) => "be ambiguous",
-                (Resolution::Undefined { .. }, _) => "be undefined",
-                (Resolution::Defined(found), [(id, _)]) if found.definition == *id => "get other arguments",
-                (Resolution::Defined(_), _) => "resolve to another definition than it does now",
-            };
-            return Err(format!("{}: `{}` would {effect}", place(member, old), clip(new.planned.step.text())));
-        }
-    }
-    Ok(())
-}
-
-/// A syntax error can keep a step out of the tree, and it would then be left with its old wording.
-fn refuse_hidden_steps(suite: &Suite, member: &Member, is_renamed: &dyn Fn(&Definition) -> bool) -> Result<(), String> {
-    let feature = &member.feature;
-    let known: HashSet<_> = feature.steps().map(|step| step.location.line).collect();
-    let lines =
-        (1..).zip(feature.file.text.lines()).filter(|(line, _)| !feature.errors.is_empty() && !known.contains(line));
-    for (number, line) in lines.map(|(number, line)| (number, line.trim())) {
-        let Some((keyword, _)) = feature.document.dialect.step_at(line) else { continue };
-        let resolution = suite.resolver.resolve(line[keyword.len()..].trim(), None);
-        if line.contains('<') || resolution.matches().iter().any(|found| is_renamed(suite.definition(found.definition)))
-        {
-            let path = feature.file.path.display();
-            return Err(format!("{path}:{number}: a syntax error hides this step, so mend that first"));
-        }
-    }
-    Ok(())
 }
