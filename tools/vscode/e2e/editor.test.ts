@@ -38,6 +38,7 @@ function step(name: string, body: (context: TestContext) => Promise<void>): void
 }
 
 const NOTIFICATION = ".notification-list-item";
+const ODD_FILE = "features/$(touch made) 'é' [1];.feature";
 const PEEK = ".test-output-peek";
 
 async function colourOf(word: string): Promise<string | null> {
@@ -45,7 +46,7 @@ async function colourOf(word: string): Promise<string | null> {
 }
 
 step("an untrusted workspace is highlighted, and nothing runs in it", async () => {
-  await code.sees(".explorer-item", "features");
+  await code.sees(".explorer-item", "boxes");
   await code.goTo("box.feature", 1);
   await code.sees(".statusbar-item", "Restricted Mode");
   await until("keywords have a colour", async () => (await colourOf("Given")) !== (await colourOf("empty")));
@@ -75,18 +76,33 @@ step("a missing tool is explained, and found once it is installed", async (conte
   await code.sees(".codelens-decoration", "Run");
 });
 
-step("a step is completed", async () => {
+step("a step is completed, and Tab and Enter keep its arguments", async () => {
+  const original = setup.read("features/box.feature");
   await code.goTo("box.feature", 6, 99);
   await code.press("Enter");
-  await code.page.keyboard.type("And the box con", { delay: 50 });
-  await code.sees(".suggest-widget .monaco-list-row.focused", "the box contains");
+  await code.type("When I pl");
+  await code.suggests("I place");
   await code.screenshot("completion");
-  await code.press("Tab", "2", "Escape", "Control+s");
-  await until("the step is saved", () =>
-    /\n {4}And the box contains 2 items?\n/.test(setup.read("features/box.feature")),
-  );
-  await code.press("Control+Shift+k", "Control+s");
-  await until("the step is gone", () => !setup.read("features/box.feature").includes("And the box"));
+  await code.press("Tab");
+  await code.type("4");
+  await code.pressWithoutSuggestion("Tab");
+  await code.type("kiwi");
+  await code.pressWithoutSuggestion("Tab");
+  await code.pressWithoutSuggestion("Enter");
+  await code.type('And I place 5 x "lime" in it');
+  await code.pressWithoutSuggestion("Enter");
+  await code.type("Then the box contains 11 it");
+  await code.suggests("the box contains");
+  await code.press("Tab", "Escape", "Control+s");
+  await until("the steps are saved", () => setup.read("features/box.feature").includes("11 items"));
+  assert.deepEqual(setup.read("features/box.feature").split("\n").slice(6, 9), [
+    '    When I place 4 x "kiwi" in it',
+    '    And I place 5 x "lime" in it',
+    "    Then the box contains 11 items",
+  ]);
+  await code.goTo("box.feature", 7);
+  await code.press("Control+Shift+k", "Control+Shift+k", "Control+Shift+k", "Control+s");
+  await until("the steps are gone", () => setup.read("features/box.feature") === original);
 });
 
 step("a step leads to its definition, and back", async () => {
@@ -102,7 +118,8 @@ step("a step leads to its definition, and back", async () => {
 step("a step is renamed in Rust and in every feature", async () => {
   await code.goTo("box.feature", 4, 14);
   await code.press("F2");
-  await code.find(".rename-input").fill("a new box");
+  await code.sees(".rename-input:focus");
+  await code.type("a new box");
   await code.press("Enter");
   await code.sees(".view-line", /Given\sa\snew\sbox/);
   await code.command("File: Save All Files");
@@ -142,24 +159,28 @@ step("a feature runs, with failures at their steps and a diff", async () => {
 
 step("an unsaved scenario is listed, and runs at its new line", async () => {
   await code.goTo("box.feature", 2);
-  await code.page.keyboard.insertText("Scenario: Unwritten\nGiven nobody wrote this\n");
+  await code.type("Scenario: Unwritten\nGiven nobody wrote this");
   await code.start("Run Test", "Unwritten");
-  await code.shows({ Unwritten: "Failed", "Two apples": "Passed" });
+  await code.shows({ Unwritten: "Failed", "Two apples": "Outdated" });
   await code.sees(".test-error-content-widget", "This step is undefined");
 });
 
 step("a file whose name is shell code runs", async () => {
-  setup.write(
-    "features/$(touch made) 'é' [1];.feature",
-    "# language: fr\nFonctionnalité: Étrange\nScénario: Un\nSoit a new box\n",
-  );
+  setup.write(ODD_FILE, "# language: fr\nFonctionnalité: Étrange\nScénario: Un\nSoit a new box\n");
   await code.start("Run Test", "Étrange");
   await code.shows({ Étrange: "Passed" });
 });
 
-step("an ignored scenario is not green", async () => {
-  await code.start("Run Test", "Some day");
-  await code.shows({ "Some day": "Skipped" });
+step("a result is outdated once its feature changes on disk", async () => {
+  setup.write(ODD_FILE, `${setup.read(ODD_FILE)}Et a new box\n`);
+  await code.shows({ Étrange: "Outdated" });
+});
+
+step("a scenario that is ignored, or that the settings leave out, is skipped", async () => {
+  for (const name of ["Some day", "By sea"]) {
+    await code.start("Run Test", name);
+    await code.shows({ [name]: "Skipped" });
+  }
 });
 
 step("a failed run hook takes a scenario's pass away", async () => {
@@ -207,8 +228,8 @@ step("a breakpoint in a step hits, and waiting there is no time-out", async () =
   await code.start("Debug Test", "In a hurry");
   await code.sees(".debug-top-stack-frame-line");
   await code.isAt("bdd.rs", 12);
-  // The scenario has @timeout(1).
-  await sleep(2000);
+  // The scenario has @timeout(4).
+  await sleep(5000);
   await code.screenshot("breakpoint");
   await code.command("Debug: Continue");
   // The suite is no longer errored by the build that failed earlier.

@@ -38,14 +38,17 @@ export function onPath(program: string): string {
 
 export class Setup {
   private readonly root = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "cwt-vscode-")));
-  readonly project = path.join(this.root, "boxes");
+  /** The editor opens a link to the folder that holds the package, so it knows no file by its real path. */
+  readonly folder = path.join(this.root, "link");
+  readonly project = path.join(this.root, "repository/boxes");
   readonly password = randomUUID();
   readonly hasOwnTool = spawnSync("cargo", ["cwt", "--version"]).status === 0;
   private readonly environment = {
     ...process.env,
     // conda-forge's code-server starts the first `node` on PATH, and works only with the one beside it.
     PATH: [path.join(this.root, "bin"), path.dirname(onPath("code-server")), process.env.PATH].join(path.delimiter),
-    CARGO_TARGET_DIR: TARGET,
+    // The tool's own tests build their packages there too, so cwt is built only once for all of them.
+    CARGO_TARGET_DIR: path.join(TARGET, "tmp/outside"),
     RUST_BACKTRACE: "0",
     PASSWORD: this.password,
     XDG_DATA_HOME: this.root,
@@ -55,11 +58,14 @@ export class Setup {
     // With no marketplace, code-server has nothing to ask the network for.
     EXTENSIONS_GALLERY: "{}",
   };
+  /** conda-forge's code-server would keep extensions in its own folder, from one run to the next. */
+  private readonly ownExtensions = ["--extensions-dir", path.join(this.root, "extensions")];
   private stopServer: (() => Promise<unknown>) | undefined;
 
   prepare(): void {
     execFileSync("cargo", ["build", "--package", "cargo-cwt"], { cwd: CHECKOUT, stdio: "inherit" });
     fs.cpSync(path.join(EXTENSION, "e2e/project"), this.project, { recursive: true });
+    fs.symlinkSync(path.dirname(this.project), this.folder);
     fs.copyFileSync(path.join(CHECKOUT, "Cargo.lock"), path.join(this.project, "Cargo.lock"));
     this.write(
       "Cargo.toml",
@@ -70,10 +76,10 @@ export class Setup {
       ].join("\n"),
     );
     // A debug run must stay in one process despite this. With one thread, scenarios start in their order.
-    this.write(".config/cwt.toml", "[profile.default]\nisolate = true\ntest-threads = 1\n");
+    this.write(".config/cwt.toml", "[profile.default]\nisolate = true\ntest-threads = 1\ntags = 'not @slow'\n");
     execFileSync("cargo", ["test", "--no-run"], { cwd: this.project, env: this.environment, stdio: "inherit" });
-    this.write("../bin/cargo", `#!/bin/sh\necho "$*" >> "$0.log"\nexec '${findCargo()}' "$@"\n`, 0o755);
-    this.write("../code-server/User/settings.json", JSON.stringify(SETTINGS));
+    this.write("../../bin/cargo", `#!/bin/sh\necho "$*" >> "$0.log"\nexec '${findCargo()}' "$@"\n`, 0o755);
+    this.write("../../code-server/User/settings.json", JSON.stringify(SETTINGS));
     this.installExtension(path.join(EXTENSION, "cwt.vsix"));
   }
 
@@ -90,7 +96,7 @@ export class Setup {
 
   /** A line for each time that the editor has started cargo. */
   cargoCalls(): string {
-    return this.read("../bin/cargo.log");
+    return this.read("../../bin/cargo.log");
   }
 
   installTool(): void {
@@ -105,13 +111,15 @@ export class Setup {
   }
 
   private installExtension(file: string): void {
-    execFileSync(onPath("code-server"), ["--install-extension", file], { env: this.environment });
+    execFileSync(onPath("code-server"), ["--install-extension", file, ...this.ownExtensions], {
+      env: this.environment,
+    });
   }
 
   /** Gives the address that it listens on. */
   async startServer(): Promise<string> {
     const flags = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-    const server = spawn(onPath("code-server"), flags, {
+    const server = spawn(onPath("code-server"), [...flags, ...this.ownExtensions], {
       env: this.environment,
       stdio: ["ignore", "pipe", "inherit"],
       detached: true,

@@ -7,6 +7,20 @@ import { chromium, type Locator, type Page } from "playwright-core";
 import { onPath, type Setup } from "./setup";
 
 const PATIENCE_MS = 90_000;
+const KEY_DELAY_MS = 120;
+const PAUSE_MS = 1500;
+const SUGGESTION = ".suggest-widget.visible .monaco-list-row.focused";
+
+/** A row's label for screen readers has its state in words, but VS Code does not always keep that up to date. */
+const ICONS = {
+  "Not yet run": ".codicon-testing-unset-icon",
+  Running: ".codicon-loading",
+  Passed: ".codicon-testing-passed-icon:not(.retired)",
+  Outdated: ".codicon-testing-passed-icon.retired",
+  Failed: ".codicon-testing-failed-icon",
+  Skipped: ".codicon-testing-skipped-icon",
+  Errored: ".codicon-testing-error-icon",
+};
 
 export async function until(what: string, isSo: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
@@ -33,7 +47,7 @@ export class Workbench {
       (route) => route.abort(),
     );
     await page.request.post(`${address}/login`, { form: { password: setup.password }, maxRedirects: 0 });
-    await page.goto(`${address}/?folder=${encodeURIComponent(setup.project)}`);
+    await page.goto(`${address}/?folder=${encodeURIComponent(setup.folder)}`);
     return new Workbench(page);
   }
 
@@ -55,6 +69,30 @@ export class Workbench {
 
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** One key at a time, slowly enough for suggestions to come and go as they do for a person. */
+  async type(text: string): Promise<void> {
+    await this.page.keyboard.type(text, { delay: KEY_DELAY_MS });
+  }
+
+  /** On a busy machine VS Code may drop the suggestions for the last key, and a person then asks for them. */
+  async suggests(label: string): Promise<void> {
+    await until(`${label} is suggested`, async () => {
+      await sleep(PAUSE_MS);
+      if (await this.find(SUGGESTION, label).isVisible()) return true;
+      if (!(await this.find(SUGGESTION).isVisible())) await this.press("Control+Space");
+      return false;
+    });
+  }
+
+  /** Presses a key that would accept a suggestion, after a pause in which none has come. */
+  async pressWithoutSuggestion(key: string): Promise<void> {
+    await until("nothing is suggested", async () => {
+      await sleep(PAUSE_MS);
+      return !(await this.find(SUGGESTION).isVisible());
+    });
+    await this.press(key);
   }
 
   private async pick(typed: string, label: string): Promise<void> {
@@ -99,15 +137,14 @@ export class Workbench {
     });
   }
 
-  /** The row of the Testing view that starts with this name. Only its label for screen readers has the state in words. */
-  item(name: string, state = ""): Locator {
-    const row = `.test-explorer .monaco-list-row[aria-label*="(${state}"]`;
-    return this.find(row, new RegExp(`^\\s*${name.replaceAll("|", "\\|")}`));
+  /** The row of the Testing view that starts with this name. */
+  item(name: string): Locator {
+    return this.find(".test-explorer .monaco-list-row", new RegExp(`^\\s*${name.replaceAll("|", "\\|")}`));
   }
 
   /** In a name, `.*` stands for any text. */
-  async shows(states: Record<string, string>): Promise<void> {
-    for (const [name, state] of Object.entries(states)) await this.item(name, state).waitFor();
+  async shows(states: Record<string, keyof typeof ICONS>): Promise<void> {
+    for (const [name, state] of Object.entries(states)) await this.item(name).locator(ICONS[state]).waitFor();
   }
 
   async expand(...names: string[]): Promise<void> {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launchOf, runCommand, type Settings } from "../src/run/commands";
 import { chooseDebugger, configurationOf } from "../src/run/debuggers";
-import { type Feature, isLensOf, type Node, selectionOf, type Suite, withIds } from "../src/run/scenarios";
+import { type Feature, isLensOf, type Node, selectionOf, type Suite, suitesById, withIds } from "../src/run/scenarios";
 
 const scenario = (line: number, name = ""): Node => ({ kind: "scenario", name, line, children: [] });
 const feature = (path: string, ...children: Node[]): Feature => ({
@@ -11,6 +11,7 @@ const feature = (path: string, ...children: Node[]): Feature => ({
   line: 1,
   file: path,
   path,
+  version: "",
   children,
 });
 const [first, second] = [
@@ -23,11 +24,14 @@ const runnable = {
   args: ["test", "--test", "bdd", "--", "lib::"],
   buildArgs: [],
   debugArgs: ["--no-isolate", "lib::"],
+  featureArgs: [],
 };
 const suite: Suite = {
   package: "shop",
   kind: "test",
   name: "bdd",
+  folder: "/shop",
+  isForeign: false,
   runnable,
   features: [first, second, feature("empty.feature")],
 };
@@ -67,7 +71,7 @@ test("ids are unique, and stay when a scenario moves", () => {
 test("cargo's arguments and cwt's go on their own sides", () => {
   assert.equal(
     runCommand(suite, settings, ["a.feature:2"], "out").args.join(" "),
-    "test --test bdd --color always --release -- lib:: a.feature:2 --color always --isolate --report message:out",
+    "test --test bdd --color always --release -- lib:: a.feature:2 --color always --isolate --allow-empty --report message:out",
   );
 });
 
@@ -92,7 +96,7 @@ test("a debugger starts the target's own program, with its build script's variab
   );
   assert.equal(
     [program, ...args].join(" "),
-    "/t/deps/bdd-1 --isolate --no-isolate lib:: a.feature --report message:out",
+    "/t/deps/bdd-1 --isolate --no-isolate lib:: a.feature --allow-empty --report message:out",
   );
   assert.deepEqual(
     ["A", "B", "OUT_DIR", "CARGO_MANIFEST_DIR"].map((name) => environment[name]),
@@ -124,4 +128,26 @@ test("text that a debugger would expand is refused", () => {
     assert.deepEqual(configurationOf("lldb", "n", launch(name), "linux").args, [name]);
   }
   assert.throws(() => configurationOf("lldb", "n", launch("${command:a}.feature"), "linux"), /would expand/);
+});
+
+test("cargo features in the settings replace those of the last run", () => {
+  const featureArgs = ["--features=pg", "--no-default-features"];
+  const args = ["test", "--features", "required", ...featureArgs, "--"];
+  const featured = { ...suite, runnable: { ...runnable, args, featureArgs } };
+  const forCargo = (...cargoArguments: string[]) =>
+    runCommand(featured, { ...settings, cargoArguments }, [], "r")
+      .args.join(" ")
+      .replace(/ -- .*/, "");
+  assert.equal(forCargo("-q"), "test --features required --features=pg --no-default-features --color always -q");
+  assert.equal(forCargo("-F", "sqlite"), "test --features required --color always -F sqlite");
+});
+
+test("the runners of one main are one suite, which keeps its id when its cargo features change", () => {
+  const rebuilt = { ...suite, runnable: { ...runnable, args: ["--features=pg"] }, features: [first, second] };
+  const named = { ...suite, runnable: { ...runnable, label: "bdd::http" }, features: [second] };
+  const merged = [...suitesById([{ ...suite, features: [first] }, rebuilt, named]).values()];
+  assert.deepEqual(
+    merged.map(({ features }) => features),
+    [[first, second], [second]],
+  );
 });

@@ -88,3 +88,14 @@ test("cancelling keeps the results so far, and excuses nothing else", () => {
   );
   assertFault(shown(reportOf(both, ending(false, interrupted)), 130), "errored, errored", /interrupted/);
 });
+
+test("a crash is explained on the scenarios that may have caused it, and on no other", () => {
+  const explained = (count: number) => {
+    const asked = Array.from({ length: count }, (_, index) => at(index + 1));
+    const { shown } = judge(asked, reportOf(passing(1)), { status: 101, output: "overflow", isCancelled: false });
+    return shown.map((it) => it.status === "errored" && it.reason.includes("overflow"));
+  };
+  assert.deepEqual(explained(2), [false, true]);
+  assert.deepEqual(explained(3), [false, true, true]);
+  assert.ok(!explained(1000).includes(true));
+});

@@ -40,21 +40,14 @@ export class Results {
   }
 
   finish({ shown, fault }: Verdict, isCancelled: boolean): void {
-    let details = fault;
     const notRun: vscode.TestItem[] = [];
     for (const [at, { item }] of this.part.scenarios.entries()) {
       const it = shown[at] ?? { status: "not run" };
       if (it.status === "not run") {
         this.run.skipped(item);
         notRun.push(item);
-      } else if (it.status === "errored") {
-        // A build's errors are long, and there may be thousands of scenarios.
-        this.run.errored(
-          item,
-          new vscode.TestMessage(`${it.reason} ${details ?? "The suite's own message says why."}`),
-        );
-        details = undefined;
-      } else this.show(it);
+      } else if (it.status === "errored") this.run.errored(item, new vscode.TestMessage(it.reason));
+      else this.show(it);
     }
     if (fault !== undefined) this.run.errored(this.part.item, new vscode.TestMessage(fault));
     if (isCancelled) this.markUnfinished(notRun);
@@ -77,7 +70,7 @@ export class Results {
       : new vscode.TestMessage(text);
     if (uri) message.location = new vscode.Location(uri, new vscode.Position(line - 1, 0));
     message.stackTrace = placesIn(text).flatMap(({ file, line, column }) => {
-      const found = findUpwards(this.part.suite.runnable.cwd, file);
+      const found = findUpwards(this.part.suite.folder, file);
       const position = new vscode.Position(Math.max(line - 1, 0), Math.max(column - 1, 0));
       return found === undefined ? [] : new vscode.TestMessageStackFrame(file, vscode.Uri.file(found), position);
     });

@@ -119,7 +119,7 @@ async function runPart(
   signal: AbortSignal,
 ): Promise<Exit> {
   const { suite, scenarios } = part;
-  const [settings, selection] = [settingsFor(suite.runnable.cwd), selectionOf(suite, scenarios)];
+  const [settings, selection] = [settingsFor(suite.folder), selectionOf(suite, scenarios)];
   const print = (text: string) => run.appendOutput(text.replace(/\r?\n/g, "\r\n"));
   const start = async (report: string): Promise<Exit> => {
     if (!debuggerType) return execute(runCommand(suite, settings, selection, report), signal, print);

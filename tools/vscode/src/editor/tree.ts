@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { countScenarios, type Feature, type Identity, isLensOf, isScenario } from "../run/scenarios";
-import { type Node, type Runnable, type Suite, withIds } from "../run/scenarios";
+import { type Node, type Runnable, type Suite, suitesById, withIds } from "../run/scenarios";
 
 export interface Scenario extends Identity {
   item: vscode.TestItem;
@@ -35,28 +35,33 @@ export class Tree {
   constructor(private readonly controller: vscode.TestController) {}
 
   update(suites: Suite[]): void {
-    [this.suites, this.sources] = [new Map<vscode.TestItem, Suite>(), new Map<vscode.TestItem, Source>()];
-    const hasScenarios = (feature: Feature) => countScenarios(feature) > 0;
-    const items = suites
-      .filter(({ features }) => features.some(hasScenarios))
-      .map((suite) => {
-        const id = JSON.stringify([suite.runnable.cwd, suite.runnable.args]);
-        const item = this.controller.items.get(id) ?? this.controller.createTestItem(id, suite.package);
-        item.description = suite.runnable.label;
-        const features = suite.features.filter(hasScenarios);
-        item.children.replace(
-          features.map((feature) => this.itemOf(item, feature.path, { suite, feature, node: feature })),
-        );
-        this.suites.set(item, suite);
-        return item;
-      });
-    this.controller.items.replace(items);
+    const versions = new Map([...this.sources].map(([item, { feature }]) => [pathOf(item), feature.version]));
+    this.suites = new Map();
+    this.sources = new Map();
+    for (const [id, suite] of suitesById(suites)) {
+      const features = suite.features.filter((feature) => countScenarios(feature) > 0);
+      if (features.length === 0) continue;
+      const item = this.controller.items.get(id) ?? this.controller.createTestItem(id, suite.package);
+      item.description = suite.runnable.label;
+      item.children.replace(
+        features.map((feature) => this.itemOf(item, feature.path, { suite, feature, node: feature })),
+      );
+      this.suites.set(item, suite);
+    }
+    this.controller.items.replace([...this.suites.keys()]);
+    // The server sees every change to a feature, also one that is made outside the editor.
+    const changed = [...this.sources].flatMap(([item, { feature, node }]) =>
+      node === feature && (versions.get(pathOf(item)) ?? feature.version) !== feature.version ? item : [],
+    );
+    if (changed.length > 0) this.controller.invalidateTestResults(changed);
   }
 
   private itemOf(parent: vscode.TestItem, id: string, source: Source): vscode.TestItem {
     const { feature, node } = source;
-    const item =
-      parent.children.get(id) ?? this.controller.createTestItem(id, labelOf(node), vscode.Uri.file(feature.file));
+    const uri = vscode.Uri.file(feature.file);
+    const known = parent.children.get(id);
+    // The file may have been opened through a link since, and an item's URI cannot change.
+    const item = known?.uri?.fsPath === uri.fsPath ? known : this.controller.createTestItem(id, labelOf(node), uri);
     item.label = labelOf(node);
     item.range = new vscode.Range(node.line - 1, 0, node.line - 1, 0);
     if (node === feature) [item.description, item.sortText] = [feature.path, feature.path];
@@ -80,7 +85,11 @@ export class Tree {
         return [...item.children].flatMap(([, child]) => collect(child, isChosen));
       return isChosen ? [{ item, path: source.feature.path, line: source.node.line, name: source.node.name }] : [];
     };
-    const parts = [...this.suites].map(([item, suite]) => ({ suite, item, scenarios: collect(item, !include) }));
+    const parts = [...this.suites].map(([item, suite]) => ({
+      suite,
+      item,
+      scenarios: collect(item, !include && !suite.isForeign),
+    }));
     return parts.filter(({ scenarios }) => scenarios.length > 0);
   }
 }

@@ -16,15 +16,31 @@ export interface Launch extends Command {
   cwd: string;
 }
 
+const FEATURE_FLAG = /^(-F|--features|--all-features|--no-default-features)/;
+
 function cargo(suite: Suite, settings: Settings, own: string[], tests: string[]): Command {
-  const args = [...own, "--color", "always", ...settings.cargoArguments, ...tests];
+  // Features may exclude each other, so those of the settings replace those of the last run.
+  const replaced = settings.cargoArguments.some((it) => FEATURE_FLAG.test(it)) ? suite.runnable.featureArgs : [];
+  const args = [
+    ...own.filter((it) => !replaced.includes(it)),
+    "--color",
+    "always",
+    ...settings.cargoArguments,
+    ...tests,
+  ];
   return { program: settings.cargo, args, cwd: suite.runnable.cwd, environment: settings.environment };
 }
+
+/**
+ * The report is a new file, so it holds this run alone. A scenario that cwt's settings leave out is then missing from
+ * it and is shown as skipped, where a selection of only such scenarios would otherwise be an error.
+ */
+const reportFlags = (report: string) => ["--allow-empty", "--report", `message:${report}`];
 
 export function runCommand(suite: Suite, settings: Settings, selection: string[], report: string): Command {
   const { args } = suite.runnable;
   const split = args.indexOf("--");
-  const flags = ["--color", "always", ...settings.runArguments, "--report", `message:${report}`];
+  const flags = ["--color", "always", ...settings.runArguments, ...reportFlags(report)];
   return cargo(suite, settings, args.slice(0, split), [...args.slice(split), ...selection, ...flags]);
 }
 
@@ -78,7 +94,7 @@ export function launchOf(
   return {
     program: built.executable,
     // The server's flags come last, so that no setting brings back worker processes or a time limit.
-    args: [...settings.runArguments, ...debugArgs, ...selection, "--report", `message:${report}`],
+    args: [...settings.runArguments, ...debugArgs, ...selection, ...reportFlags(report)],
     cwd,
     environment: {
       ...settings.environment,

@@ -9,6 +9,8 @@ export interface Runnable {
   buildArgs: string[];
   /** That program's arguments under a debugger. */
   debugArgs: string[];
+  /** Those of `args` and `buildArgs` that repeat the cargo features of the target's last run. */
+  featureArgs: string[];
 }
 
 export interface Node {
@@ -23,6 +25,8 @@ export interface Feature extends Node {
   file: string;
   /** The path that the runner takes and reports. */
   path: string;
+  /** Changes whenever its text does. */
+  version: string;
 }
 
 /** An item of the answer to `cwt/scenarios`: a cargo target, or one of the named suites in it. */
@@ -30,8 +34,23 @@ export interface Suite {
   package: string;
   kind: string;
   name: string;
+  /** The package's folder, as the editor spells it. */
+  folder: string;
+  /** Whether it is another project's, and is listed only because one of its features is open. */
+  isForeign: boolean;
   runnable: Runnable;
   features: Feature[];
+}
+
+/** Gives each suite its id. The runners of one `main` share a command line, so their unnamed suites become one. */
+export function suitesById(suites: Suite[]): Map<string, Suite> {
+  const found = new Map<string, Suite>();
+  for (const suite of suites) {
+    const id = JSON.stringify([suite.runnable.cwd, suite.kind, suite.runnable.label]);
+    const features = [...(found.get(id)?.features ?? []), ...suite.features];
+    found.set(id, { ...suite, features: [...new Map(features.map((it) => [it.path, it])).values()] });
+  }
+  return found;
 }
 
 /** A scenario or a row of Examples, as both the server and a report can tell it. */

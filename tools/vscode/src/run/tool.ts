@@ -2,7 +2,7 @@
 
 import { execute } from "./process";
 
-const INSTALL = "cargo install --locked --path cargo-cwt";
+const INSTALL = "cargo install --locked --path tools/cargo-cwt";
 
 export interface ToolProblem {
   /** It has none of the command's output, since a notification would turn some text into links. */

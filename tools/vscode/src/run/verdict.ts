@@ -22,6 +22,9 @@ export interface Verdict {
 }
 
 const SEVERITY = { passed: 0, skipped: 1, failed: 2 };
+/** A build's errors are long, and there may be thousands of scenarios. */
+const MAX_COPIES = 100;
+const SEE_THE_SUITE = "The suite's own message says why.";
 
 export function judge(asked: Identity[], report: Report, exit: Exit): Verdict {
   // A `main` with several runners may run a scenario twice.
@@ -31,16 +34,25 @@ export function judge(asked: Identity[], report: Report, exit: Exit): Verdict {
     if (!earlier || SEVERITY[result.status] > SEVERITY[earlier.status]) worst.set(keyOf(result), result);
   }
   const fault = faultOf(asked, report, exit);
+  const missing = asked.filter((scenario) => !worst.has(keyOf(scenario))).length;
   const shown = asked.map((scenario): Shown => {
     const result = worst.get(keyOf(scenario));
     if (fault === undefined || result?.status === "failed") return result ?? { status: "not run" };
-    const reason = result
-      ? `The scenario ${result.status === "passed" ? "passed" : "was skipped"}, but its run failed.`
-      : "The scenario has no result.";
-    return { status: "errored", reason };
+    if (!result) return { status: "errored", reason: `${noResult(missing)} ${detailsFor(missing, fault)}` };
+    // A scenario that has ended did not cause a crash, and must not be shown with its words.
+    const details = missing > 0 ? SEE_THE_SUITE : detailsFor(asked.length, fault);
+    const outcome = result.status === "passed" ? "passed" : "was skipped";
+    return { status: "errored", reason: `The scenario ${outcome}, but its run failed. ${details}` };
   });
   return { shown, fault };
 }
+
+const noResult = (count: number) =>
+  count === 1 ? "The scenario has no result." : `This is one of ${count} scenarios that have no result.`;
+
+/** Nothing tells which of several scenarios is to blame, so either all of them get the details or none does. */
+const detailsFor = (count: number, fault: string) =>
+  count <= MAX_COPIES ? fault : `${fault.split("\n", 1).join("")} ${SEE_THE_SUITE}`;
 
 function faultOf(asked: Identity[], report: Report, exit: Exit): string | undefined {
   const { ending, results } = report;

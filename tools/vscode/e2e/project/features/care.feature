@@ -1,6 +1,6 @@
 Feature: Care
 
-  @timeout(1)
+  @timeout(4)
   Scenario: In a hurry
     Given an empty box
 
@@ -13,3 +13,7 @@ Feature: Care
 
   Scenario: A bad ending
     When the warehouse cannot be closed
+
+  @slow
+  Scenario: By sea
+    Given an empty box

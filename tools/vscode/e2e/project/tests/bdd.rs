@@ -30,7 +30,10 @@ fn label(parcel: &Parcel, expected: &DocString) {
 #[when("the courier is late")]
 fn late() {
     std::fs::write("waiting", std::process::id().to_string()).unwrap();
-    std::thread::sleep(std::time::Duration::from_secs(600));
+    // If the test fails before it cancels this run, the run ends when the package is removed.
+    while std::fs::exists("waiting").unwrap() {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
 }
 
 static IS_JAMMED: AtomicBool = AtomicBool::new(false);
