@@ -239,6 +239,7 @@ impl Session {
         let program = compiler::compile(&document, &entries, &resolver, Hooks::ALL).map_err(|error| vec![error])?;
         let mut errors = lint::errors(&document, &|text| resolver.matches_closely(text));
         errors.extend(table.problems.iter().filter(|problem| problem.is_error()).cloned());
+        errors.extend(library.unmet_needs(program.cases.iter()));
         errors.extend(entries.is_empty().then(|| Diagnostic::error("the source has no scenario")));
         if !errors.is_empty() {
             return Err(errors);

@@ -40,7 +40,7 @@ pub fn run(library: &Arc<Library>, plan: Option<&Plan>, options: &Options) -> Ex
     let table = &library.table;
     let mut scenario = match LiveScenario::start(library, plan, options) {
         Ok(scenario) => scenario,
-        Err(problem) => return print_problems(&[problem], options),
+        Err(problems) => return print_problems(&problems, options),
     };
     let mut input = Input::new(table, scenario.dialect);
     while let Some(typed) = input.next() {

@@ -28,6 +28,7 @@ const AFTER: Hooks = Hooks { before: false, after: true };
 pub struct LiveScenario<'a> {
     pub dialect: &'static Dialect,
     options: &'a Options,
+    library: Arc<Library>,
     resolver: Resolver,
     session: Session,
     renderer: Renderer,
@@ -41,15 +42,17 @@ pub struct LiveScenario<'a> {
 
 impl<'a> LiveScenario<'a> {
     /// Runs the before-hooks, and with a plan its one scenario up to the line that was asked for.
-    pub fn start(library: &Arc<Library>, plan: Option<&Plan>, options: &'a Options) -> Result<Self, Diagnostic> {
-        let beginning = plan.map(|plan| beginning(plan, options)).transpose()?;
+    pub fn start(library: &Arc<Library>, plan: Option<&Plan>, options: &'a Options) -> Result<Self, Vec<Diagnostic>> {
+        let beginning = plan.map(|plan| beginning(plan, options)).transpose().map_err(|problem| vec![problem])?;
         let palette = Palette { is_on: options.colors(io::stdout().is_terminal()) };
         let tags = beginning.as_ref().map_or(Vec::new(), |(_, entry)| entry.header.tags.clone());
+        refuse_if_any(library.unmet_needs_of_hooks(&tags))?;
         let (session, before_all) =
             Session::open(Arc::clone(library), options.execution, |hook| hook.applies_to(&tags));
         let mut scenario = Self {
             dialect: beginning.as_ref().map_or(Dialect::english(), |(document, _)| document.dialect),
             options,
+            library: Arc::clone(library),
             resolver: Resolver::new(Arc::clone(&library.table)),
             session,
             renderer: Renderer { shows_output: false, ..Renderer::new(palette, options) },
@@ -79,7 +82,7 @@ impl<'a> LiveScenario<'a> {
                 .flat_map(|scenario| &mut scenario.steps)
                 .for_each(|step| step.keyword_type = meaning(self.keyword));
         }
-        self.run(&document, entry, NEITHER).map_err(|problem| vec![problem])
+        self.run(&document, entry, NEITHER)
     }
 
     /// A document whose one scenario has these lines and the live scenario's tags.
@@ -102,16 +105,14 @@ impl<'a> LiveScenario<'a> {
     }
 
     fn run_hooks(&mut self, hooks: Hooks) {
-        if let Err(problems) = self
-            .parse("")
-            .and_then(|(document, entry)| self.run(&document, entry, hooks).map_err(|problem| vec![problem]))
-        {
+        if let Err(problems) = self.parse("").and_then(|(document, entry)| self.run(&document, entry, hooks)) {
             cwt_reports::print_problems(&problems, self.options);
         }
     }
 
-    fn run(&mut self, document: &Document, entry: ScenarioEntry, hooks: Hooks) -> Result<(), Diagnostic> {
-        let program = compiler::compile(document, &[entry], &self.resolver, hooks)?;
+    fn run(&mut self, document: &Document, entry: ScenarioEntry, hooks: Hooks) -> Result<(), Vec<Diagnostic>> {
+        let program = compiler::compile(document, &[entry], &self.resolver, hooks).map_err(|problem| vec![problem])?;
+        refuse_if_any(self.library.unmet_needs(program.cases.iter()))?;
         let case = &program.cases[0];
         let attempt = self.session.play(Script { document: &|| document, program: &program, case, hooks });
         self.show(Some(case), &attempt);
@@ -236,4 +237,8 @@ fn beginning(plan: &Plan, options: &Options) -> Result<(Document, ScenarioEntry)
         scenario.steps.truncate(last.map_or(usize::MAX, |last| last + 1));
     }
     Ok((document, file.entries[test.id.entry].clone()))
+}
+
+fn refuse_if_any(problems: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
 }

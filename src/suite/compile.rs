@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::Library;
 use cwt_plan::{FeatureFile, Plan, Policy, ScenarioId, Test};
 use cwt_project::options::{Ignored, Options};
 use cwt_vm::{Hooks, Program, Resolver, compiler};
@@ -47,6 +48,15 @@ fn compile_chosen(file: &mut FeatureFile, chosen: &[usize], resolver: &Resolver)
     }
     let entries: Vec<_> = chosen.iter().map(|entry| file.entries[*entry].clone()).collect();
     compiler::compile(file.document(), &entries, resolver, Hooks::ALL).inspect(|_| file.drop_document())
+}
+
+/// Adds an error for each value that a compiled scenario needs and cannot get.
+pub fn check_state(plan: &mut Plan, libraries: &[Arc<Library>]) {
+    let Plan { tests, files, problems, .. } = plan;
+    for (suite, library) in libraries.iter().enumerate() {
+        let wanted = tests.iter().filter(|test| !test.is_ignored && files[test.id.file].suite == suite);
+        problems.extend(library.unmet_needs(wanted.filter_map(|test| files[test.id.file].cases.get(test.id.case))));
+    }
 }
 
 pub fn add_tests(plan: &mut Plan, chosen: &[Vec<usize>], options: &Options) {

@@ -117,6 +117,7 @@ impl Loader<'_> {
             Task::List => Vec::new(),
             _ => compile::compile(&mut plan, &selection.chosen, readings.programs, &resolvers, options.thread_count()),
         };
+        compile::check_state(&mut plan, &libraries);
         self.conclude_problems(&mut plan, readings.lints, &selection.chosen);
         notes.extend(order(&mut plan, options.order));
         if let Some(watched) =

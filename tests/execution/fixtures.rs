@@ -142,12 +142,16 @@ mod unusable {
     #[step("a step")]
     fn greedy(_: &Bare, _: &mut Shared, _: &Own, _: &mut Alias, _: &Name) {}
 
+    #[step("an unused step")]
+    fn unused(_: &Bare) {}
+
     #[before_all]
     fn early(_: &cwt::Scenario) {}
 
     #[test]
     fn every_unusable_definition_is_named_before_anything_runs() {
         let error = crosscheck_expect_error!(in self, "* a step");
+        assert!(!error.to_string().contains("`unused`"), "{error}");
         assert_says!(
             error,
             "in a cycle: `hen` at tests/execution/fixtures.rs:",
@@ -257,7 +261,7 @@ mod hosted_badly {
     }
 
     #[step("a step")]
-    fn changes(_: &mut [u8; 2]) {}
+    fn changes(_: &mut [u8; 2], _: &[u8; 1]) {}
 
     #[test]
     fn a_hosted_fixture_takes_only_handles_and_is_never_changed() {

@@ -1,16 +1,20 @@
 //! The functions of a run, numbered as its step table numbers their definitions.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
+use super::Registry;
 use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
-use super::{Registry, validate};
-use crate::step_table::StepTable;
+use super::validate::{self, Taker};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{Case, Resolution};
+use crate::step_table::{Hook, StepTable};
 use crate::type_key::TypeKey;
 
 /// A step table, and the functions that its definitions stand for.
 #[derive(Debug)]
 pub struct Library {
-    /// The definitions. Their `problems` include those of the functions.
+    /// The definitions. Their `problems` include those of the functions, except for [unmet needs](Self::unmet_needs).
     pub table: Arc<StepTable>,
     pub(super) steps: Vec<&'static StepFunction>,
     pub(super) hooks: Vec<&'static HookFunction>,
@@ -32,9 +36,37 @@ impl Library {
             parameter_types,
         );
         steps.retain(|step| !table.dropped.iter().any(|(dropped, _)| std::ptr::eq(*dropped, &step.definition)));
-        let usable = Registry { steps, hooks, fixtures, ..Registry::default() };
-        table.problems.extend(validate::problems(&usable));
-        Self { table: Arc::new(table), steps: usable.steps, hooks: usable.hooks, fixtures: usable.fixtures }
+        table.problems.extend(validate::problems(&takers(&steps, &hooks), &fixtures));
+        Self { table: Arc::new(table), steps, hooks, fixtures }
+    }
+
+    /// What keeps these scenarios from getting the state that their steps and hooks take. None may run if there is any.
+    pub fn unmet_needs<'c>(&self, cases: impl Iterator<Item = &'c Case> + Clone) -> Vec<Diagnostic> {
+        let is_called = LazyCell::new(|| {
+            let mut is_called = vec![false; self.steps.len()];
+            for planned in cases.clone().flat_map(|case| case.steps.iter()) {
+                if let Resolution::Defined(found) = &planned.resolution {
+                    is_called[found.definition.0 as usize] = true;
+                }
+            }
+            is_called
+        });
+        self.unmet_needs_of(&|step| is_called[step], &|hook| {
+            cases.clone().any(|case| hook.applies_to(&case.header.tags))
+        })
+    }
+
+    /// The same for the hooks of a scenario with these tags, whose steps are not known yet.
+    pub fn unmet_needs_of_hooks(&self, tags: &[Arc<str>]) -> Vec<Diagnostic> {
+        self.unmet_needs_of(&|_| false, &|hook| hook.applies_to(tags))
+    }
+
+    fn unmet_needs_of(&self, is_called: &dyn Fn(usize) -> bool, applies: &dyn Fn(&Hook) -> bool) -> Vec<Diagnostic> {
+        let is_used = |position: usize| match position.checked_sub(self.steps.len()) {
+            Some(hook) => applies(&self.table.hooks[hook]),
+            None => is_called(position),
+        };
+        validate::unmet_needs(&takers(&self.steps, &self.hooks), &self.fixtures, &is_used)
     }
 
     /// The file of each step, hook and fixture, with the module that it is in.
@@ -57,4 +89,9 @@ impl Library {
     pub(super) fn fixture_for(&self, key: TypeKey) -> Option<(usize, &'static FixtureFunction)> {
         self.fixtures.iter().copied().enumerate().find(|(_, fixture)| fixture.key == key)
     }
+}
+
+/// The steps, then the hooks.
+fn takers(steps: &[&'static StepFunction], hooks: &[&'static HookFunction]) -> Vec<Taker> {
+    steps.iter().copied().map(Taker::step).chain(hooks.iter().copied().map(Taker::hook)).collect()
 }

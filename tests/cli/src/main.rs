@@ -54,9 +54,38 @@ mod backtracking {
     fn slow_to_fail(_: &[String]) {}
 }
 
+mod invalid {
+    #[cwt::before_all]
+    fn too_early(_: &cwt::Scenario) {}
+}
+
 mod unusable {
     struct Bare;
 
+    struct Page;
+
     #[cwt::step("a step")]
     fn needs_a_fixture(_: &Bare) {}
+
+    #[cwt::fixture]
+    fn page(_: &Bare) -> Page {
+        Page
+    }
+
+    #[cwt::step("a page")]
+    fn needs_it_through_a_fixture(_: &Page) {}
+
+    #[cwt::before_step(tags = "@each")]
+    fn before_each_step(_: &Bare) {}
+
+    #[cwt::before_all(tags = "@all")]
+    fn before_the_run(_: &Bare) {}
+
+    #[cwt::after]
+    fn looks_for_it(bare: Option<&Bare>, page: Option<&Page>) {
+        assert!(bare.is_none() && page.is_none());
+    }
+
+    #[cwt::step("nothing is needed")]
+    fn needs_nothing() {}
 }

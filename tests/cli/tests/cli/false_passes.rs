@@ -108,6 +108,42 @@ fn an_unusable_definition_stops_everything() {
 }
 
 #[test]
+fn only_what_the_selection_uses_needs_its_fixtures() {
+    let project = Project::of(&[
+        "Free: nothing is needed",
+        "@ignore Ignored: a step",
+        "Step: a step",
+        "Fixture: a page",
+        "@each Each: nothing is needed",
+        "@all All: nothing is needed",
+    ]);
+    let run = |arguments: &[&str]| project.run_with(("PROBE", "unusable"), arguments);
+    for mode in ["--test", "--isolate", "--dry-run", "--engine=both"] {
+        run(&[mode, "::Free", "::Ignored"]).exits(0).says("2 Scenarios");
+        for (name, function) in [
+            ("::Step", "needs_a_fixture"),
+            ("::Fixture", "page"),
+            ("::Each", "before_each_step"),
+            ("::All", "before_the_run"),
+        ] {
+            let ran = run(&[mode, "::Free", name]).exits(2).warns(&format!("`{function}` at")).never_says("Scenario");
+            assert_eq!(ran.stderr.matches("takes `Bare`").count(), 1, "{ran:?}");
+        }
+    }
+    run(&["--ignored"]).exits(2).warns("neither a fixture nor `Default`");
+    // A listing matches no steps, so under nextest only the scenarios that lack something fail.
+    run(&["--list"]).exits(0).says("::Step");
+    run(&["--steps"]).exits(0).says("needs_a_fixture");
+
+    project.write("typed", "* a step\n* nothing is needed\n");
+    let mut repl = project.command(&["--repl"]);
+    repl.env("PROBE", "unusable").stdin(std::fs::File::open(project.path("typed")).unwrap());
+    let ran = crate::project::Ran::from(repl.output().unwrap()).exits(0).warns("neither a fixture nor `Default`");
+    ran.says("PASSED    ] * nothing is needed").never_says("FAILED");
+    run(&["--repl", "::Each"]).exits(2).warns("before_each_step");
+}
+
+#[test]
 fn all_parse_errors_are_reported_before_any_step_runs() {
     let project = Project::of(&["A: I note never"]);
     project.write(

@@ -44,7 +44,7 @@ fn a_suite_s_name_fits_only_the_start_of_a_test_s() {
 fn nextest_s_call_loads_only_the_suite_and_the_file_that_it_names() {
     let project = project().and("features/broken.feature", "nonsense");
     let call = |name| {
-        let mut command = command(&project, "lib,unusable;http,suites::web", &["--exact", name, "--nocapture"]);
+        let mut command = command(&project, "lib,invalid;http,suites::web", &["--exact", name, "--nocapture"]);
         Ran::from(command.env("NEXTEST_RUN_ID", "1").output().unwrap())
     };
     call("http::features/a.feature::A").exits(0).says("1 Scenario (1 passed)");
