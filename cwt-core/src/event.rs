@@ -19,6 +19,8 @@ pub enum Event {
     Started(Action),
     /// A step hook is called.
     StepHook(HookId),
+    /// In a scenario that is expected to fail, the step's own function is called, or has returned.
+    InStepFunction(bool),
     /// The current action attached something.
     Attached(Attached),
     /// A run fixture attached something. Which scenario builds one is chance.

@@ -173,6 +173,16 @@ impl Outcome {
         self
     }
 
+    /// Keeps `@expect-fail` from excusing it, if it is a failure.
+    #[must_use]
+    pub fn unexcused(mut self) -> Self {
+        if self.status == Status::Failed {
+            let message = "`@expect-fail` excuses only a step's own function, and no hook or fixture";
+            self.details.push(Detail::new(Cause::SetUp, message));
+        }
+        self
+    }
+
     /// Adds what a later part of the same action did.
     pub fn merge(&mut self, later: Self) {
         if !later.is_passed() {

@@ -54,6 +54,8 @@ fn describe(event: &Event, table: &StepTable) -> Vec<String> {
             Content::Bytes(bytes) => format!("{}, {} bytes", attachment.media_type, bytes.len()),
         }],
         Event::Compared(comparison) => vec![clip(&format!("{comparison:?}"))],
+        Event::InStepFunction(true) => vec!["call of the step's function".to_owned()],
+        Event::InStepFunction(false) => vec!["return of the step's function".to_owned()],
         Event::Traced(text) => vec![text.clone()],
         Event::Finished(outcome) => {
             let details =

@@ -92,6 +92,8 @@ pub enum Reply {
     /// A worker has begun to wait in an async function, or has ended that.
     Activity(WorkerId, Activity),
     Pause(WorkerId, Pause),
+    /// A worker whose scenario is expected to fail has called a step's own function, or that has returned.
+    InStepFunction(WorkerId, bool),
     /// A worker's thread has died, or could not be started.
     Broken(WorkerId, String),
     /// The shared fixtures that the host has built and not dropped.

@@ -239,6 +239,9 @@ impl Worker {
             if event.restates_plan() {
                 return;
             }
+            if let Event::InStepFunction(is_inside) = event {
+                return (self.shared.reply)(Reply::InStepFunction(self.id, is_inside));
+            }
             let is_start = matches!(event, Event::Started(_));
             if is_start {
                 self.stopwatch.begin_action();

@@ -118,7 +118,7 @@ impl Attempt {
                 self.comparisons.extend(self.running.as_ref().map(|it| (it.action, comparison)))
             }
             Event::Traced(text) => self.output.push_str(&text),
-            Event::Entered(_) | Event::Reached(_) | Event::StepHook(_) => {}
+            Event::Entered(_) | Event::Reached(_) | Event::StepHook(_) | Event::InStepFunction(_) => {}
         }
     }
 
@@ -190,10 +190,10 @@ impl Attempt {
     }
 
     /// Ends an attempt whose engine will say no more: the running action fails, or else the next.
-    pub fn cut_short(&mut self, case: Option<&Case>, reason: Detail, now: Duration) {
+    pub fn cut_short(&mut self, case: Option<&Case>, failure: Outcome, now: Duration) {
         let next = || case.and_then(|case| case.actions().nth(self.actions.len())).unwrap_or(Action::Teardown);
         self.running = self.running.take().or_else(|| Some(ActionResult::new(next(), Status::Passed, now)));
-        self.end_action(Outcome::failed(reason), now);
+        self.end_action(failure, now);
         if let Some(case) = case {
             self.skip_rest(case, now);
         }

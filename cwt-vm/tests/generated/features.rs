@@ -34,7 +34,7 @@ impl Writer<'_> {
                     self.rng.usize(..FUNCTION_COUNT),
                     pick(self.rng, &["fails", "skips", "waits", "checks", "ignores"])
                 ),
-                _ => pick(self.rng, &["@a", "@b", "@c"]).to_owned(),
+                _ => pick(self.rng, &["@a", "@b", "@c", "@a", "@b", "@c", "@expect-fail"]).to_owned(),
             };
             self.lines.push(tag);
         }

@@ -178,6 +178,7 @@ impl Dispatcher {
             Reply::Progress { worker, progress, state } => self.on_progress(worker, progress, state),
             Reply::Activity(worker, activity) => self.on_activity(worker, activity),
             Reply::Pause(worker, pause) => self.on_pause(worker, pause),
+            Reply::InStepFunction(worker, is_inside) => self.on_step_function(worker, is_inside),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
             Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((process, id), detail),

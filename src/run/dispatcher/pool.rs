@@ -52,6 +52,8 @@ pub struct Assignment {
     pub attempt: Attempt,
     /// Whether it is a scenario that waits in an async function.
     pub is_asleep: bool,
+    /// Whether a step's own function is running. Only a scenario that is expected to fail tells.
+    pub is_in_step_function: bool,
     /// Since when the worker has been waiting for the reports to catch up.
     pub waiting_since: Option<Duration>,
     /// How long it has waited so before. None of that counts against a time limit.
@@ -76,6 +78,7 @@ impl Assignment {
             work,
             attempt,
             is_asleep: false,
+            is_in_step_function: false,
             waiting_since: None,
             waited: Duration::ZERO,
             paused_since: None,

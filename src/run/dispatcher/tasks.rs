@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::outcome::{Cause, Detail, Status};
+use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::Action;
 use cwt_reports::RunEvent;
 use cwt_results::ledger::Fault;
@@ -119,6 +119,12 @@ impl Dispatcher {
         }
     }
 
+    pub(super) fn on_step_function(&mut self, id: WorkerId, is_inside: bool) {
+        if let Some(assignment) = self.pool.worker(id).and_then(|worker| worker.assignment.as_mut()) {
+            assignment.is_in_step_function = is_inside;
+        }
+    }
+
     /// Lets the workers in lockstep go on, if all that came before has been shown or there is no time for that.
     pub(super) fn release_waiting(&mut self) {
         if !self.settings.is_in_lockstep || !(self.outbox.catch_up() || self.signals.has_come()) {
@@ -142,9 +148,15 @@ impl Dispatcher {
     pub(super) fn cut_short(&mut self, id: WorkerId, reason: Detail) {
         let Some(worker) = self.pool.remove(id) else { return };
         let Some(mut assignment) = worker.assignment else { return };
-        let case = assignment.position().map(|position| self.plan.case(&self.plan.tests[position]));
+        let test = assignment.position().map(|position| &self.plan.tests[position]);
+        let could_be_excused =
+            reason.cause == Cause::Timeout && test.is_some_and(|test| test.policy.expected_failure.is_some());
+        let mut outcome = Outcome::failed(reason);
+        if could_be_excused && !assignment.is_in_step_function {
+            outcome = outcome.unexcused();
+        }
         let now = assignment.workers_time(self.now);
-        assignment.attempt.cut_short(case, reason, now);
+        assignment.attempt.cut_short(test.map(|test| self.plan.case(test)), outcome, now);
         self.end_task(worker.host, assignment);
     }
 

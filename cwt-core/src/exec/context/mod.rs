@@ -30,6 +30,7 @@ pub struct Context<'a> {
     /// The inbox of an enclosing scenario, when a step runs a crosscheck of its own.
     outer_notes: Option<Arc<Notes>>,
     is_cleanup: bool,
+    is_expected_to_fail: bool,
     /// Stray failures before this one cannot be this scenario's.
     first_stray: StrayId,
 }
@@ -53,6 +54,7 @@ impl<'a> Context<'a> {
             notes,
             outer_notes,
             is_cleanup: false,
+            is_expected_to_fail: false,
             first_stray: strays::next_id(),
         }
     }
@@ -65,6 +67,8 @@ impl<'a> Context<'a> {
     /// Begins a scenario.
     pub fn enter(&mut self, header: Arc<Header>) {
         self.emit(Event::Entered(Arc::clone(&header)));
+        self.is_expected_to_fail =
+            header.tags.iter().any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))));
         self.scenario =
             Some(Scenario { header, status: Status::Passed, failure: None, notes: Arc::clone(&self.notes) });
     }
@@ -99,30 +103,53 @@ impl<'a> Context<'a> {
         self.is_cleanup = hook.definition.kind.is_after();
         let outcome = self.call(&hook.definition.function, hook.needs, hook.body, step, &Captures::NONE).err();
         let outcome = self.conclude(outcome, hook.definition.kind == HookKind::Before);
-        // It is about to become a part of its step's outcome.
-        if step.is_some() { outcome.of_set_up() } else { outcome }
+        match step {
+            None => outcome,
+            // It is about to become a part of its step's outcome.
+            Some(_) if self.is_expected_to_fail => outcome.of_set_up().unexcused(),
+            Some(_) => outcome.of_set_up(),
+        }
     }
 
     /// Calls the function that a step resolved to.
     pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
         let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
-        let is_updatable = self.environment.is_updating && !self.is_expected_to_fail();
+        // What a scenario that is expected to fail says is right, and the product is wrong, so it is never updated.
+        let is_updatable = self.environment.is_updating && !self.is_expected_to_fail;
         let _updatable = if is_updatable { Some(Updatable::begin(step)) } else { None };
-        let outcome = match (untaken_argument(callee, step), callee.definition.within) {
-            (Some(detail), _) => Some(Outcome::failed(detail)),
-            (None, Some(limit)) => self.call_within(limit, callee, step, &found.captures).err(),
-            (None, None) => {
-                self.call(&callee.definition.function, callee.needs, callee.body, Some(step), &found.captures).err()
-            }
+        let outcome = match untaken_argument(callee, step) {
+            Some(detail) => Some(Outcome::failed(detail)),
+            None if self.is_expected_to_fail => self.call_apart_from_fixtures(callee, step, &found.captures).err(),
+            None => self.call_function(callee, step, &found.captures).err(),
         };
         self.conclude(outcome, false)
     }
 
-    /// What such a scenario expects is right, and the product is wrong, so it is never updated.
-    fn is_expected_to_fail(&self) -> bool {
-        let mut tags = self.scenario.iter().flat_map(|scenario| &scenario.header.tags);
-        tags.any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))))
+    /// Keeps all that comes of the step's fixtures apart from what comes of its function, which alone is excused.
+    fn call_apart_from_fixtures(
+        &mut self,
+        callee: &StepFunction,
+        step: &Step,
+        captures: &Captures,
+    ) -> Result<(), Outcome> {
+        let built = self.build_all(callee.needs);
+        let of_fixtures = self.conclude(built.err(), false);
+        if !of_fixtures.is_passed() {
+            return Err(of_fixtures.unexcused());
+        }
+        // If the thread is abandoned or its process is killed, nothing else tells where it was.
+        self.emit(Event::InStepFunction(true));
+        let result = self.call_function(callee, step, captures);
+        self.emit(Event::InStepFunction(false));
+        result
+    }
+
+    fn call_function(&mut self, callee: &StepFunction, step: &Step, captures: &Captures) -> Result<(), Outcome> {
+        match callee.definition.within {
+            Some(limit) => self.call_within(limit, callee, step, captures),
+            None => self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures),
+        }
     }
 
     /// What a wait asks now and then, to learn whether it must end.

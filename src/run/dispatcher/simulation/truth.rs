@@ -238,6 +238,7 @@ impl Truth {
                 self.has_stopped = true;
                 self.end_task(*worker, Status::Failed);
             }
+            Reply::InStepFunction(..) => {}
             Reply::Pause(..) => unreachable!("no simulated worker stops its clock"),
             Reply::Fixtures(names) => self.hosts[host.0].has_fixture = !names.is_empty(),
             Reply::Stray(Stray::Found(id, _)) => _ = self.strays.insert(*id),

@@ -334,6 +334,8 @@ impl World {
         if worker.has_halted && matches!(worker.progress.running, Some(ActionResult { action: Action::Step(_), .. })) {
             return self.plan_within(0, end(Status::Skipped));
         }
+        self.reply(host, Reply::InStepFunction(id, serial.is_multiple_of(2)));
+        let worker = self.workers.get_mut(&id.0).expect("it is at work");
         let is_limited =
             matches!(worker.task, Task::Scenario { id, .. } if self.truth.test(id).policy.timeout.is_some());
         match (misbehaves, roll) {

@@ -53,6 +53,25 @@ fn an_expected_failure_is_counted_apart_and_leaves_every_report_green() {
 }
 
 #[test]
+fn expect_fail_excuses_a_step_s_own_function_and_no_fixture_or_step_hook() {
+    let scenario = |tags: &str| format!("@expect-fail @timeout(1) @moody {tags} A: a known bug");
+    let run = |scenarios: &[String], mode| {
+        let scenarios: Vec<_> = scenarios.iter().map(String::as_str).collect();
+        Project::of(&scenarios).run(&[mode, "--test-threads=20"])
+    };
+    let mut unexcused = vec![scenario("@fixture-checks @function-blocks"), scenario("@function-waits @after-checks")];
+    for place in ["fixture", "before", "after"] {
+        let ways = ["waits", "blocks", "dawdles", "checks", "ignores"];
+        unexcused.extend(ways.map(|way| scenario(&format!("@{place}-{way}"))));
+    }
+    let excused = ["@function-waits", "@function-blocks", "@function-checks", "@function-panics"].map(scenario);
+    for mode in ["--test", "--isolate", "--engine=treewalk"] {
+        run(&unexcused, mode).exits(1).says("17 Scenarios (17 failed)").says("excuses only a step's own function");
+        run(&excused, mode).exits(0).says("4 Scenarios (4 failed as expected)");
+    }
+}
+
+#[test]
 fn expect_fail_excuses_nothing_but_a_failure() {
     for (steps, said) in [
         ("a step that passes on try 1", "has passed, but is expected to fail"),
