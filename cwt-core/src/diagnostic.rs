@@ -27,6 +27,8 @@ pub enum Kind {
     AllSkipped,
     /// `cargo cwt report --partial` has accepted that something is missing.
     Partial,
+    /// The product has panicked on a thread of its own. A scenario may have meant it to, so it is never an error.
+    ProductPanic,
 }
 
 /// A problem, with its place and what to do about it.
@@ -116,7 +118,9 @@ impl Diagnostic {
 
     /// Makes it fail the run, as `--deny-warnings` asks.
     pub fn deny(&mut self) {
-        self.severity = Severity::Error;
+        if self.kind != Kind::ProductPanic {
+            self.severity = Severity::Error;
+        }
     }
 
     /// Whether it fails the run.

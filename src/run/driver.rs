@@ -4,6 +4,7 @@
 //! ends a quick scenario has its next one before it could go to sleep. Nothing that is done under
 //! the lock may block.
 
+use std::cell::Cell;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -19,6 +20,27 @@ use super::termination::TerminationPoller;
 
 const TICK: Duration = Duration::from_millis(20);
 const TRIES_BEFORE_SLEEP: u32 = 50;
+
+thread_local! {
+    /// Whether this thread has the run's lock.
+    static IS_DRIVING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The run's lock, and this thread's note that it has it.
+struct Locked<'a>(MutexGuard<'a, Option<ActiveRun>>);
+
+impl<'a> Locked<'a> {
+    fn new(guard: MutexGuard<'a, Option<ActiveRun>>) -> Self {
+        IS_DRIVING.set(true);
+        Self(guard)
+    }
+}
+
+impl Drop for Locked<'_> {
+    fn drop(&mut self) {
+        IS_DRIVING.set(false);
+    }
+}
 
 /// Starts a host for the suite with this position. The host tells the driver its replies.
 pub type StartHost = Box<dyn Fn(HostId, usize) -> Box<dyn Host> + Send>;
@@ -48,8 +70,12 @@ struct ActiveRun {
 
 impl Driver {
     pub fn tell(&self, message: Message) {
-        let mut slot = self.lock_soon();
-        if let Some(run) = &mut *slot {
+        // A panic under the lock comes here as a stray failure, and would wait for its own thread.
+        if IS_DRIVING.get() {
+            return;
+        }
+        let mut slot = Locked::new(self.lock_soon());
+        if let Some(run) = &mut *slot.0 {
             run.poll_termination();
             run.tell(message);
         }
@@ -57,8 +83,8 @@ impl Driver {
     }
 
     /// A report thread that wakes may take this thread's core. Under the lock, that would stop every worker.
-    fn unlock_and_report(&self, mut slot: MutexGuard<'_, Option<ActiveRun>>) {
-        let batches = match &mut *slot {
+    fn unlock_and_report(&self, mut slot: Locked<'_>) {
+        let batches = match &mut *slot.0 {
             Some(run) if !run.unsent.is_empty() => std::mem::take(&mut run.unsent),
             _ => return,
         };
@@ -90,14 +116,14 @@ impl Driver {
         *lock(&self.0.reports) = Some(reports);
         *lock(&self.0.run) = Some(ActiveRun { dispatcher, clock, termination, start_host, hosts, unsent, finished });
         loop {
-            let mut slot = lock(&self.0.run);
-            if let Some(run) = slot.take_if(|run| run.dispatcher.is_finished()) {
+            let mut slot = Locked::new(lock(&self.0.run));
+            if let Some(run) = slot.0.take_if(|run| run.dispatcher.is_finished()) {
                 drop(slot);
                 // This also waits for a thread that is still sending the last batch.
                 *lock(&self.0.reports) = None;
                 return run.dispatcher.into_ledger();
             }
-            slot.iter_mut().for_each(ActiveRun::tick);
+            slot.0.iter_mut().for_each(ActiveRun::tick);
             self.unlock_and_report(slot);
             let _ = has_finished.recv_timeout(TICK);
         }

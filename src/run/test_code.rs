@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use cwt_core::exec::Library;
+use cwt_core::exec::{Culprit, Library};
 
 use super::protocol::Setup;
 
@@ -30,13 +30,17 @@ impl TestCode {
         Self { library, root, caller, is_under_libtest: is_libtest_thread(), paths: OnceLock::new() }
     }
 
-    /// Whether the current thread's panic in this file is the tests' own, with nobody else to report it.
-    pub fn is_at_fault(&self, file: &str) -> bool {
+    /// Who is behind the current thread's panic in this file. `None` means another test, which libtest reports on.
+    pub fn culprit(&self, file: &str) -> Option<Culprit> {
+        if self.is_under_libtest && is_libtest_thread() {
+            return None;
+        }
         let paths = self.paths.get_or_init(|| {
             let files: BTreeSet<_> = self.library.places().map(|place| place.file).chain([&*self.caller]).collect();
             files.into_iter().flat_map(|file| test_paths(&plain(file), &self.root)).collect()
         });
-        plain(file).ancestors().any(|path| paths.contains(path)) && !(self.is_under_libtest && is_libtest_thread())
+        let is_test_code = plain(file).ancestors().any(|path| paths.contains(path));
+        Some(if is_test_code { Culprit::TestCode } else { Culprit::Product })
     }
 }
 

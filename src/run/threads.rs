@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::event::Event;
-use cwt_core::exec::{self, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
+use cwt_core::exec::{self, Culprit, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
 use cwt_plan::ScenarioId;
@@ -83,8 +83,8 @@ struct Strays {
 }
 
 impl StrayWatcher for Strays {
-    fn is_test_code(&self, file: &str) -> bool {
-        self.test_code.is_at_fault(file)
+    fn culprit(&self, file: &str) -> Option<Culprit> {
+        self.test_code.culprit(file)
     }
 
     fn hear(&self, stray: Stray) {

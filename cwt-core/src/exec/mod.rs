@@ -32,4 +32,4 @@ pub use registry::Registry;
 pub use scenario::Scenario;
 pub use shared::FixtureListener;
 pub use state::State;
-pub use strays::{Stray, StrayId, StrayWatcher, allow_panic, fail_stray_check};
+pub use strays::{Culprit, Stray, StrayId, StrayWatcher, allow_panic, fail_stray_check};

@@ -1,7 +1,7 @@
 //! Failures on threads and tasks that are no step's own, which nothing would otherwise look at.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
@@ -13,11 +13,14 @@ use crate::outcome::{Cause, Detail};
 /// A step learns of a thread's panic soon after it, so older ones need not be kept for it.
 const MAX_UNCLAIMED: usize = 1000;
 
+/// How many more panics a failed join names, when it cannot tell which was its thread's.
+const MAX_OTHERS: usize = 3;
+
 /// What std says in place of a joined thread's message.
 const JOIN_FAILURES: [&str; 2] = ["Any { .. }", "a scoped thread panicked"];
 
 static WATCHERS: Mutex<Vec<Weak<dyn StrayWatcher>>> = Mutex::new(Vec::new());
-static UNCLAIMED: Mutex<VecDeque<(StrayId, Detail)>> = Mutex::new(VecDeque::new());
+static UNCLAIMED: Mutex<VecDeque<Unclaimed>> = Mutex::new(VecDeque::new());
 static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
@@ -34,16 +37,34 @@ pub struct StrayId(pub u64);
 /// What becomes known about a stray failure.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Stray {
-    /// It has happened.
+    /// It has happened in test code, and fails the run.
     Found(StrayId, Detail),
+    /// It is a panic of the product's, which fails nothing by itself.
+    OfProduct(StrayId, Detail),
     /// It has reached a step and failed it, so it counts only as that step's.
     Claimed(StrayId),
 }
 
+/// Whose code has panicked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Culprit {
+    /// The tests' own.
+    TestCode,
+    /// Any other.
+    Product,
+}
+
+/// A failure that a step may yet pass on.
+struct Unclaimed {
+    id: StrayId,
+    detail: Detail,
+    fails_a_run: bool,
+}
+
 /// A run that answers for the other threads of its process.
 pub trait StrayWatcher: Send + Sync {
-    /// Whether a panic of the current thread in this source file fails the run.
-    fn is_test_code(&self, file: &str) -> bool;
+    /// Who is behind a panic of the current thread in this source file. `None` means that it is no part of the run.
+    fn culprit(&self, file: &str) -> Option<Culprit>;
 
     /// Hears the news at once, since the process may not live to the end of the run.
     fn hear(&self, stray: Stray);
@@ -58,14 +79,14 @@ pub(super) fn add_watcher(watcher: Weak<dyn StrayWatcher>) {
 /// Notes a check that has failed on a thread with no scenario. The caller panics next.
 pub fn fail_stray_check(check: Detail) {
     IS_TOLD.set(true);
-    record(check, |_| true);
+    record(check, |_| Some(Culprit::TestCode));
 }
 
 pub(super) fn note_panic(panic: Detail, file: &str) {
     if IS_TOLD.replace(false) {
         return;
     }
-    record(panic, |watcher| !IS_ALLOWED.get() && watcher.is_test_code(file));
+    record(panic, |watcher| if IS_ALLOWED.get() { None } else { watcher.culprit(file) });
 }
 
 /// Does the work, and says that a panic in it is intended.
@@ -90,20 +111,28 @@ fn watchers() -> Vec<Arc<dyn StrayWatcher>> {
 }
 
 /// A panic that fails no run is kept too, so that a step which joins it claims no other in its place.
-fn record(detail: Detail, counts_for: impl Fn(&dyn StrayWatcher) -> bool) {
+fn record(detail: Detail, culprit_for: impl Fn(&dyn StrayWatcher) -> Option<Culprit>) {
     let watchers = watchers();
     if watchers.is_empty() {
         return;
     }
     let id = StrayId(NEXT_ID.fetch_add(1, Ordering::SeqCst));
-    for watcher in watchers.iter().filter(|watcher| counts_for(&***watcher)) {
-        watcher.hear(Stray::Found(id, detail.clone()));
+    let mut fails_a_run = false;
+    for watcher in watchers {
+        match culprit_for(&*watcher) {
+            Some(Culprit::TestCode) => {
+                fails_a_run = true;
+                watcher.hear(Stray::Found(id, detail.clone()));
+            }
+            Some(Culprit::Product) => watcher.hear(Stray::OfProduct(id, detail.clone())),
+            None => {}
+        }
     }
     let mut unclaimed = lock(&UNCLAIMED);
     if unclaimed.len() == MAX_UNCLAIMED {
         unclaimed.pop_front();
     }
-    unclaimed.push_back((id, detail));
+    unclaimed.push_back(Unclaimed { id, detail, fails_a_run });
 }
 
 pub(super) fn next_id() -> StrayId {
@@ -113,31 +142,42 @@ pub(super) fn next_id() -> StrayId {
 /// Finds the stray failure that caused a function's own, and adds it to that one's message.
 ///
 /// It takes proof. A step that merely fails at the same time may pass on a retry, and the stray
-/// failure would then be lost.
+/// failure would then be lost. For the same reason one failure claims only one: nothing tells which
+/// scenario a thread works for, so any other from the same line may be another scenario's.
 pub(super) fn claim(failure: &mut Detail, since: StrayId) {
     let mut unclaimed = lock(&UNCLAIMED);
-    let recent: Vec<_> = unclaimed.iter().filter(|(id, _)| *id >= since).cloned().collect();
-    let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
-    // A failed join does not say which thread it was, so all that have panicked must have done so in one place.
-    let claimed = match (recent.iter().rposition(|(_, stray)| quotes(failure, stray)), &recent[..]) {
-        (Some(quoted), _) => &recent[quoted..=quoted],
-        (None, [(_, first), rest @ ..]) if has_joined && rest.iter().all(|(_, it)| it.place == first.place) => {
-            &recent[..]
-        }
-        (None, _) => return,
-    };
-    unclaimed.retain(|(id, _)| claimed.iter().all(|(other, _)| other != id));
+    let suspects = suspects(failure, unclaimed.iter().filter(|stray| stray.id >= since).collect());
+    // One that fails the run is let off last. Of equals, the oldest is the one that the fewest other scenarios can claim.
+    let Some(claimed) = suspects.iter().min_by_key(|stray| (stray.fails_a_run, stray.id)) else { return };
+    let Unclaimed { id, detail: Detail { message, place, .. }, .. } = claimed;
+    if failure.place.is_none() && failure.message == *message {
+        failure.place.clone_from(place);
+    } else {
+        let place = place.as_ref().map_or(String::new(), |place| format!(" at {place}"));
+        failure.message += &format!("\ncaused by a panic on another thread{place}: {message}");
+        let others: BTreeSet<_> = suspects.iter().map(|it| &it.detail.message).filter(|it| *it != message).collect();
+        failure
+            .message
+            .extend(others.into_iter().take(MAX_OTHERS).map(|other| format!("\nor by this one there: {other}")));
+    }
+    let id = *id;
+    unclaimed.retain(|stray| stray.id != id);
     drop(unclaimed);
     for watcher in watchers() {
-        claimed.iter().for_each(|(id, _)| watcher.hear(Stray::Claimed(*id)));
+        watcher.hear(Stray::Claimed(id));
     }
-    let cause = claimed[claimed.len() - 1].1.clone();
-    if failure.place.is_none() && failure.message == cause.message {
-        failure.place = cause.place;
-    } else {
-        let place = cause.place.map_or(String::new(), |place| format!(" at {place}"));
-        failure.message = format!("{}\ncaused by a panic on another thread{place}: {}", failure.message, cause.message);
+}
+
+/// Those of the recent failures, of which one has surely caused this one.
+fn suspects<'a>(failure: &Detail, recent: Vec<&'a Unclaimed>) -> Vec<&'a Unclaimed> {
+    let last_quoted = recent.iter().rfind(|stray| quotes(failure, &stray.detail));
+    if let Some(quoted) = last_quoted {
+        return recent.iter().copied().filter(|stray| stray.detail.message == quoted.detail.message).collect();
     }
+    // A failed join does not say which thread it was, so all that have panicked must have done so in one place.
+    let has_joined = JOIN_FAILURES.iter().any(|words| failure.message.contains(words));
+    let is_one_place = recent.iter().all(|stray| stray.detail.place == recent[0].detail.place);
+    if has_joined && is_one_place { recent } else { Vec::new() }
 }
 
 fn quotes(failure: &Detail, stray: &Detail) -> bool {

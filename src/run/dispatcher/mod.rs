@@ -12,19 +12,18 @@ mod schedule;
 mod settings;
 #[cfg(test)]
 mod simulation;
+mod strays;
 mod suites;
 mod tasks;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::exec::{Stray, StrayId};
-use cwt_core::outcome::Detail;
 use cwt_plan::Plan;
 use cwt_reports::RunEvent;
-use cwt_results::ledger::{Fault, Ledger};
+use cwt_results::ledger::Ledger;
 use cwt_results::record::Attempt;
 
 use self::features::Features;
@@ -34,6 +33,7 @@ use self::overlap::Overlap;
 use self::pool::{HostState, Job, Pool, Work};
 use self::schedule::Schedule;
 pub use self::settings::Settings;
+use self::strays::Strays;
 use super::protocol::{Death, HostId, Reply};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -103,8 +103,7 @@ pub struct Dispatcher {
     signals: deadlines::Signals,
     outbox: Outbox,
     ledger: Ledger,
-    /// By process, the stray failures that no step has claimed so far.
-    strays: BTreeMap<(usize, StrayId), Detail>,
+    strays: Strays,
 }
 
 impl Dispatcher {
@@ -129,7 +128,7 @@ impl Dispatcher {
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
             outbox: Outbox::default(),
-            strays: BTreeMap::new(),
+            strays: Strays::default(),
             plan,
         }
     }
@@ -172,8 +171,6 @@ impl Dispatcher {
     }
 
     fn on_reply(&mut self, host: HostId, reply: Reply) {
-        // Hosts that share this process all hear of its strays.
-        let process = if self.settings.is_isolated { host.0 } else { 0 };
         match reply {
             Reply::Progress { worker, progress, state } => self.on_progress(worker, progress, state),
             Reply::Activity(worker, activity) => self.on_activity(worker, activity),
@@ -181,8 +178,7 @@ impl Dispatcher {
             Reply::InStepFunction(worker, is_inside) => self.on_step_function(worker, is_inside),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
-            Reply::Stray(Stray::Found(id, detail)) => _ = self.strays.insert((process, id), detail),
-            Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(&(process, id)),
+            Reply::Stray(stray) => self.strays.hear(stray, self.settings.is_isolated.then_some(host), &mut self.pool),
         }
     }
 
@@ -298,9 +294,7 @@ impl Dispatcher {
     }
 
     fn finish(&mut self) {
-        for (_, detail) in std::mem::take(&mut self.strays) {
-            self.ledger.faults.push(Fault::Stray(detail));
-        }
+        std::mem::take(&mut self.strays).enter(&mut self.ledger, &self.plan);
         self.ledger.notes.extend(self.overlap.note());
         self.outbox.flush();
         self.phase = Phase::Finished;

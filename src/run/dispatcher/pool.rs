@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use cwt_core::exec::StrayId;
 use cwt_core::outcome::Detail;
 use cwt_results::record::Attempt;
 
@@ -46,6 +47,9 @@ pub struct Cancellation {
     pub actions_then: usize,
 }
 
+/// A stray failure's process, and its number there.
+pub type StrayKey = (usize, StrayId);
+
 /// A task in progress.
 pub struct Assignment {
     pub work: Work,
@@ -70,6 +74,8 @@ pub struct Assignment {
     pub named_slow: Option<usize>,
     /// How many actions the console has been given, once it has been given the scenario's heading.
     pub shown: Option<usize>,
+    /// The panics on the product's threads since it began.
+    pub product_panics: Vec<StrayKey>,
 }
 
 impl Assignment {
@@ -87,6 +93,7 @@ impl Assignment {
             interrupted: None,
             named_slow: None,
             shown: None,
+            product_panics: Vec::new(),
         }
     }
 

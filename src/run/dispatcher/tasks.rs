@@ -160,7 +160,11 @@ impl Dispatcher {
         self.end_task(worker.host, assignment);
     }
 
-    fn end_task(&mut self, host: HostId, Assignment { work, attempt, is_asleep, .. }: Assignment) {
+    fn end_task(&mut self, host: HostId, assignment: Assignment) {
+        let Assignment { work, mut attempt, is_asleep, product_panics, .. } = assignment;
+        if !product_panics.is_empty() {
+            self.strays.show(&product_panics, &mut attempt);
+        }
         self.asleep -= usize::from(is_asleep);
         let state = &mut self.pool.hosts[host.0].state;
         let is_opening = matches!(work, Work::Open);

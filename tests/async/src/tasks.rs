@@ -81,6 +81,12 @@ async fn unheard(how: String) {
     let _ = spawn_local(async move { misbehave(&how) }).await;
 }
 
+/// The place of this panic is in std, which is no test code.
+#[step("a task of the product panics")]
+async fn product_panics() {
+    assert!(tokio::spawn(async { Duration::ZERO - Duration::MAX }).await.is_err());
+}
+
 #[step("a local task panics and is joined")]
 async fn joined() {
     spawn_local(async { misbehave("panics") }).await.unwrap();

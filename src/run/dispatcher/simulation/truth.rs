@@ -242,6 +242,7 @@ impl Truth {
             Reply::Pause(..) => unreachable!("no simulated worker stops its clock"),
             Reply::Fixtures(names) => self.hosts[host.0].has_fixture = !names.is_empty(),
             Reply::Stray(Stray::Found(id, _)) => _ = self.strays.insert(*id),
+            Reply::Stray(Stray::OfProduct(..)) => {}
             Reply::Stray(Stray::Claimed(id)) => _ = self.strays.remove(id),
         }
     }

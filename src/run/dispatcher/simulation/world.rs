@@ -348,6 +348,10 @@ impl World {
                 self.reply(host, Reply::Fixtures(vec![format!("of host {}", host.0)]));
                 self.plan_within(5, end(Status::Passed));
             }
+            (false, 3) => {
+                self.reply(host, Reply::Stray(Stray::OfProduct(StrayId(serial), Detail::new(Cause::Panic, ""))));
+                self.plan_within(5, end(Status::Passed));
+            }
             (false, _) => self.plan_within(10, end(Status::Passed)),
             (true, 0..6) => self.plan_within(10, end(Status::Failed)),
             (true, 6..8) => self.plan_within(10, end(Status::Skipped)),

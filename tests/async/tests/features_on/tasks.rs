@@ -99,3 +99,13 @@ fn a_run_works_inside_a_runtime() {
         ran.never_says("The run fails").never_says("within a runtime");
     }
 }
+
+#[test]
+fn a_panic_in_a_task_of_the_product_is_shown_with_a_failure_and_is_otherwise_a_warning() {
+    const PANIC: &str = "the product panicked on another thread or task";
+    for mode in MODES {
+        Project::of(&["A: a task of the product panics"]).run(mode).exits(0).warns(PANIC);
+        let ran = Project::of(&["A: a task of the product panics; it fails"]).run(mode).exits(1);
+        ran.says(&format!("while this ran, {PANIC}"));
+    }
+}

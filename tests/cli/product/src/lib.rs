@@ -1,4 +1,4 @@
-//! Stands for the product under test, whose panics on its own threads are its own business.
+//! Stands for the product under test, whose panics on its own threads fail no run.
 
 /// Panics.
 pub fn crash() {

@@ -3,6 +3,7 @@
 use std::panic::{catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{scope, spawn};
+use std::time::{Duration, Instant};
 
 use cwt::{check, fixture, step};
 
@@ -52,10 +53,53 @@ fn joined(way: &str) -> Result<(), String> {
     match way {
         "unwrap" => spawn(work).join().unwrap(),
         "resume" => spawn(work).join().unwrap_or_else(|panic| resume_unwind(panic)),
-        "scope" => scope(|scope| _ = [scope.spawn(work), scope.spawn(work)]),
+        "scope" => scope(|scope| _ = scope.spawn(work)),
         _ => spawn(work).join().map_err(|panic| panic.downcast_ref::<&str>().unwrap().to_string())?,
     }
     Ok(())
+}
+
+fn shared_helper(who: &str) {
+    panic!("{who} is unwell");
+}
+
+/// The panic comes once the other scenario has begun, so that it could take it for its own.
+#[step("a thread that is left behind panics in the helper")]
+fn left_behind() {
+    spawn(|| {
+        wait_for(&HAS_JOINER_BEGUN);
+        let _ = spawn(|| shared_helper("the other")).join();
+        HAS_OTHER_PANICKED.store(true, Ordering::SeqCst);
+    });
+}
+
+#[step("a joined thread panics in the helper, the first time")]
+fn joiner() {
+    if !HAS_JOINER_BEGUN.swap(true, Ordering::SeqCst) {
+        wait_for(&HAS_OTHER_PANICKED);
+        spawn(|| shared_helper("the joined")).join().unwrap();
+    }
+}
+
+static HAS_JOINER_BEGUN: AtomicBool = AtomicBool::new(false);
+static HAS_OTHER_PANICKED: AtomicBool = AtomicBool::new(false);
+
+fn wait_for(flag: &AtomicBool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !flag.load(Ordering::SeqCst) {
+        assert!(Instant::now() < deadline, "the other scenario has not come");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[step("the product's panic reaches the step")]
+fn product_joined() {
+    spawn(cwt_cli_product::crash).join().unwrap();
+}
+
+#[cwt::before_all(tags = "@crashing")]
+fn product_at_the_start() {
+    product();
 }
 
 #[step("a step that fails the first time, after a thread has panicked for reasons of its own")]

@@ -18,6 +18,68 @@ fn a_panic_of_test_code_on_another_thread_fails_the_run_and_the_product_s_does_n
     }
 }
 
+const PRODUCT_PANIC: &str = "the product panicked on another thread or task at tests/cli/product/src/lib.rs:";
+
+#[test]
+fn the_product_s_panic_is_shown_under_the_scenario_that_was_running_in_every_report() {
+    let project =
+        Project::of(&["A: the product panics on a thread of its own; a step that fails", "B: a step that fails"]);
+    let reports = ["junit", "json", "message", "html"];
+    let flags = reports.map(|format| format!("--report={format}:{format}.out"));
+    let flags: Vec<_> = flags.iter().map(String::as_str).collect();
+    for mode in ["--test", "--isolate", "--quiet", "--format=json"] {
+        let ran = project.run(&[&[mode, "--test-threads=1"], &flags[..]].concat()).exits(1);
+        let shown = format!("while this ran, {PRODUCT_PANIC}");
+        assert_eq!(ran.stdout.matches(&shown).count(), 1, "{ran:?}");
+        assert!(!ran.stdout.split_once(&shown).unwrap().0.contains("Scenario: B"), "{ran:?}");
+        for format in ["junit", "message", "html"] {
+            assert!(
+                project.read(&format!("{format}.out")).contains("while this ran, the product panicked"),
+                "{format}"
+            );
+        }
+        // Cucumber's JSON has attachments in Base64.
+        assert_eq!(project.read("json.out").matches(r#""output""#).count(), 1);
+    }
+}
+
+#[test]
+fn the_product_s_panic_is_a_warning_where_nothing_fails() {
+    let crash = "the product panics on a thread of its own";
+    let project = Project::of(&[&format!("A: {crash}; {crash}"), "@crashing B: a step that passes"]);
+    for mode in MODES {
+        let ran = project.run(&[mode, "::A", "--deny-warnings", "--report=junit:j.xml", "--report=html:h.html"]);
+        ran.exits(0)
+            .warns(&format!("warning: {PRODUCT_PANIC}"))
+            .warns("it happened 2 times during features/a.feature:3");
+        assert!(project.read("h.html").contains("it happened 2 times"));
+        // JUnit has no warnings, but it has the output of a scenario that has passed.
+        assert_eq!(project.read("j.xml").matches(PRODUCT_PANIC).count(), 1);
+        project.run(&[mode, "::B"]).exits(0).warns("it happened while no scenario ran");
+    }
+}
+
+#[test]
+fn the_product_s_panic_that_a_step_passes_on_is_only_that_step_s() {
+    for mode in MODES {
+        let ran = Project::of(&["A: the product's panic reaches the step"]).run(&[mode]).exits(1);
+        let ran = ran.says("caused by a panic on another thread at tests/cli/product").never_says(PRODUCT_PANIC);
+        assert!(!ran.stderr.contains(PRODUCT_PANIC), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_retry_does_not_hide_another_scenario_s_panic_from_the_same_line() {
+    let project = Project::of(&[
+        "A: a thread that is left behind panics in the helper",
+        "B: a joined thread panics in the helper, the first time",
+    ]);
+    for mode in [&["--test-threads=2"][..], &["--test-threads=1"], &["--test-threads=1", "--isolate"]] {
+        let ran = project.run(&[mode, &["--retry=1", "--order=defined"]].concat()).exits(1).says("2 passed, 1 flaky");
+        ran.says("test code panicked on another thread").says("the joined is unwell").says("the other is unwell");
+    }
+}
+
 #[test]
 fn allow_panic_excuses_only_the_code_that_it_wraps() {
     let project = Project::of(&["A: a thread panics on purpose", "B: a thread panics on purpose, and then by mistake"]);
