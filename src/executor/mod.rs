@@ -75,5 +75,8 @@ pub fn in_scenario(
     let sink = &mut traces::with_spans(&environment.library.table, sink);
     #[cfg(feature = "tokio")]
     let _tasks = runtime::join_scenario(state);
-    work(&mut Context::new(environment, state, interrupt, sink));
+    let mut context = Context::new(environment, state, interrupt, sink);
+    #[cfg(feature = "tracing")]
+    let _sole = traces::SoleScenario::begin();
+    work(&mut context);
 }

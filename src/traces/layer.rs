@@ -14,7 +14,7 @@ use tracing_subscriber::fmt::format::{DefaultFields, Writer};
 use tracing_subscriber::layer::Context;
 use tracing_subscriber::registry::LookupSpan;
 
-use super::work;
+use super::{sole, work};
 
 /// The layer that shows a scenario's `tracing` events under it when it fails.
 ///
@@ -66,7 +66,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for ScenarioLayer {
     fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
         let of_span =
             || context.event_scope(event)?.find_map(|span| span.extensions().get::<SpanData>()?.scenario.upgrade());
-        let Some(notes) = Notes::current().or_else(of_span) else { return };
+        let Some(notes) = Notes::current().or_else(of_span).or_else(sole::inbox) else { return };
         // A `log` record has its real target in a field.
         let of_record = event.normalized_metadata();
         let metadata = of_record.as_ref().unwrap_or(event.metadata());

@@ -23,6 +23,8 @@ const LISTEN_AFTER: Duration = Duration::from_millis(10);
 
 /// Serves the parent, and exits.
 pub fn serve() -> ! {
+    #[cfg(feature = "tracing")]
+    crate::traces::serve_as_worker();
     let (exit, asked_to_exit) = channel();
     // This thread stays while exit handlers run, to end the process if the parent dies meanwhile.
     std::thread::spawn(move || {

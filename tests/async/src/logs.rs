@@ -21,6 +21,13 @@ async fn traces_everywhere(who: &str) {
     std::thread::spawn(move || span.in_scope(|| log::info!("from a thread who={who:?}"))).join().unwrap();
 }
 
+#[step("{word} traces with no span")]
+async fn traces_bare(who: String) {
+    let name = who.clone();
+    tokio::spawn(async move { info!(who = name, "from a bare task") }).await.unwrap();
+    std::thread::spawn(move || log::info!("from a bare thread who={who:?}")).join().unwrap();
+}
+
 #[step("a request is served")]
 fn serves() {
     let span = info_span!("request", id = 7, user = field::Empty).entered();

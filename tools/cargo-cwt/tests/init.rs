@@ -23,7 +23,8 @@ impl Folder {
 
     /// Each file's text, and `None` for each folder.
     fn contents(&self) -> BTreeMap<PathBuf, Option<String>> {
-        let paths = ignore::Walk::new(self.0.path()).map(|entry| entry.unwrap().into_path());
+        let paths =
+            ignore::WalkBuilder::new(self.0.path()).hidden(false).build().map(|entry| entry.unwrap().into_path());
         paths.map(|path| (path.clone(), std::fs::read_to_string(path).ok())).collect()
     }
 
@@ -51,12 +52,13 @@ impl Folder {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
-fn adds_the_four_parts_once() {
+fn adds_each_part_once() {
     let package = Folder::package(MANIFEST);
     package.init("src", &GIT);
     assert_eq!(package.read("Cargo.toml"), [MANIFEST, DEPENDENCY, TARGET].concat());
     assert!(package.read("tests/bdd.rs").ends_with("cwt::main!();\n"));
     assert!(package.read("features/box.feature").starts_with("Feature: Boxes"));
+    assert!(package.read(".config/cwt.toml").ends_with("\nisolate = true\n"));
 
     let before = package.contents();
     assert!(package.init("", &GIT).contains("has cwt already"));
@@ -161,5 +163,28 @@ fn takes_cwt_from_where_the_tool_was_installed() {
         let package = Folder::package(MANIFEST);
         let (_, said) = package.run(&tool, "", &[]);
         assert!(package.read("Cargo.toml").contains(&format!("cwt-bdd = {{ {dependency} }}")), "{said}");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn writes_settings_only_where_they_change_nothing_that_is_there() {
+    let init_beside = |path: &str, text: &str| {
+        let workspace = Folder::new();
+        workspace.write("Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\n");
+        for member in ["a", "b"] {
+            workspace.write(&format!("{member}/Cargo.toml"), MANIFEST.replace("shop", member));
+            workspace.write(&format!("{member}/src/lib.rs"), "");
+        }
+        workspace.write(path, text).init("a", &GIT);
+        assert_eq!(workspace.read(path), text);
+        workspace.contents().values().flatten().any(|text| text.contains("isolate = true"))
+    };
+    assert!(init_beside(".config/nextest.toml", ""));
+    for path in [".config/cwt.toml", "a/.config/cwt.toml", "b/.config/cwt.toml", "cwt.toml"] {
+        assert!(!init_beside(path, "[profile.default]\nretry = 1\n"), "{path}");
+    }
+    for dependency in [DEPENDENCY, "\n[dev-dependencies]\ncucumber = \"0.21\"\n"] {
+        assert!(!init_beside("b/Cargo.toml", &(MANIFEST.replace("shop", "b") + dependency)), "{dependency}");
     }
 }

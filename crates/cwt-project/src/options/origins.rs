@@ -121,7 +121,7 @@ impl Options {
     /// The flags without which a scenario that is run again might end otherwise.
     pub fn flags_for_rerun(&self) -> Vec<String> {
         let flags = [
-            self.isolate.then(|| "--isolate".to_owned()),
+            (self.isolate && !self.is_from_settings("isolate")).then(|| "--isolate".to_owned()),
             self.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
             (self.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),

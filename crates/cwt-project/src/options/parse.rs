@@ -36,6 +36,10 @@ impl Options {
             self.warnings = settings.warnings;
             self.apply(Choice::is_from_file)?;
         }
+        // A debugger does not follow the steps into a worker process.
+        self.isolate &= !self.is_in_debugger || self.is_from_command_line("isolate");
+        // A worker process's trace is a part of what it has printed.
+        self.show_output |= self.isolate && self.execution.trace;
         self.adapt_to_nextest()?;
         self.without_conflicts()?.sparing_durations(workspace)
     }

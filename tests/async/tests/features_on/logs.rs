@@ -73,6 +73,26 @@ fn a_run_fixture_s_task_belongs_to_no_scenario() {
 }
 
 #[test]
+fn in_a_worker_process_every_thread_and_task_logs_for_the_running_scenario() {
+    let project = Project::of(&[
+        "Ann: Ann traces with no span; it fails",
+        "Bob: Bob traces with no span",
+        "Cy: Cy traces with no span; the shared server is asked; it fails",
+    ]);
+    for mode in ["--test-threads=1", "--test-threads=3", "--engine=both"] {
+        let ran = project.run(&["--isolate", mode]).exits(1).says("somebody's request").never_says("who=\"Bob\"");
+        for who in ["Ann", "Cy"] {
+            assert_eq!(
+                origins(&ran, who),
+                [["task", "thread"].map(|it| format!("a bare {it} who={who:?}"))],
+                "{ran:?}"
+            );
+        }
+    }
+    project.run(&[]).exits(1).never_says("from a bare");
+}
+
+#[test]
 fn a_run_hook_that_fails_shows_its_events() {
     for mode in MODES {
         Project::of(&["@broken A: a request is served"]).run(mode).exits(1).says("async_probe::logs: connecting");

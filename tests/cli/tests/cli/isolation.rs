@@ -139,3 +139,19 @@ fn captured_output_is_not_put_under_a_step_that_was_skipped() {
     let has_output = |step: &serde_json::Value| step["embeddings"][0]["name"] == "output";
     assert_eq!(steps.iter().map(has_output).collect::<Vec<_>>(), [false, true, false], "{report}");
 }
+
+#[test]
+fn the_setting_gives_way_to_a_debugger_and_hides_no_trace() {
+    let project = Project::of(&["A: the process exits with 0", "B: a step that passes"])
+        .and("Cargo.toml", "[package]\nname = \"shop\"\n")
+        .and(".config/cwt.toml", "[profile.default]\nisolate = true\n");
+    const IN_A_WORKER: &str = "the worker process died";
+    project.run(&["::A"]).exits(1).says(IN_A_WORKER).never_says("--isolate");
+    project.run(&["::A", "--debugger"]).says("`process::exit` was called").never_says(IN_A_WORKER);
+    project.run(&["::A", "--debugger", "--isolate"]).exits(1).says(IN_A_WORKER);
+    project.run(&["::B", "--trace"]).exits(0).says("---- output ----");
+
+    project.write("typed", "* a step that passes\n");
+    let repl = project.command(&["--repl"]).stdin(std::fs::File::open(project.path("typed")).unwrap()).output();
+    crate::project::Ran::from(repl.unwrap()).exits(0).says("PASSED");
+}

@@ -1,4 +1,4 @@
-//! `cargo cwt init`: gives a package the dependency, a test target, a feature and its steps.
+//! `cargo cwt init`: gives a package the dependency, a test target, a feature and its steps, and a new project its settings.
 
 mod additions;
 mod package;
@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use cargo_metadata::{Edition, MetadataCommand};
+use cargo_metadata::{Edition, Metadata, MetadataCommand};
 use clap::Args;
 use cwt_project::features::{DEFAULT_FOLDERS, features_of_package};
+use cwt_project::options::{SETTINGS_PATH, has_settings};
 use toml_edit::InlineTable;
 
 use self::additions::Additions;
@@ -18,6 +19,7 @@ use crate::manifest::Manifest;
 use crate::walk::show;
 
 const FEATURE: &str = include_str!("box.feature");
+const SETTINGS: &str = include_str!("cwt.toml.txt");
 const STEPS: &str = include_str!("steps.rs.txt");
 
 #[derive(Args)]
@@ -85,6 +87,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if !exists(&features.join("box.feature")) {
         additions.file(features.join("box.feature"), FEATURE);
     }
+    if is_new_project(&metadata) {
+        additions.file(metadata.workspace_root.as_std_path().join(SETTINGS_PATH), SETTINGS);
+    }
     additions.write()?.iter().for_each(|line| eprintln!("{line}"));
 
     eprintln!("\nRun it with `cargo test{option}`.");
@@ -93,6 +98,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         eprintln!("The run prints a function to start from for each of those steps.");
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whether settings for the whole workspace can change nothing that is there. Worker processes would split the statics
+/// of an existing suite, also of one that is yet to be ported.
+fn is_new_project(metadata: &Metadata) -> bool {
+    let is_untouched = |member: &&cargo_metadata::Package| {
+        !package::depends_on(member, PACKAGE)
+            && !package::depends_on(member, "cucumber")
+            && !has_settings(member.manifest_path.with_file_name("").as_std_path())
+    };
+    !has_settings(metadata.workspace_root.as_std_path()) && metadata.workspace_packages().iter().all(is_untouched)
 }
 
 /// A link that leads nowhere is in the way too.

@@ -11,12 +11,18 @@ use self::file::SettingsFile;
 use super::choice::{Choice, Choices};
 use crate::workspace::Workspace;
 
-const PATH: &str = ".config/cwt.toml";
+/// Where the settings of a workspace or a package are.
+pub const PATH: &str = ".config/cwt.toml";
 
 /// Where users of other tools may expect the file.
 const WRONG_PATHS: [&str; 3] = ["cwt.toml", ".cwt.toml", ".cargo/cwt.toml"];
 
 const DEFAULT_PROFILE: &str = "default";
+
+/// Whether a folder has a settings file, in the right place or in a wrong one.
+pub fn has_settings(folder: &Path) -> bool {
+    [PATH].into_iter().chain(WRONG_PATHS).any(|name| folder.join(name).symlink_metadata().is_ok())
+}
 
 #[derive(Default)]
 pub struct Settings {
