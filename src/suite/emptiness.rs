@@ -6,6 +6,7 @@
 use std::ffi::OsString;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::text::one_line;
 use cwt_plan::FeatureFile;
 use cwt_plan::names::file_of_test;
 use cwt_project::options::Options;
@@ -71,7 +72,9 @@ impl Judge<'_> {
         let is_another_s = |name: &String| {
             let without_suite = name.split_once("::").map(|(_, rest)| rest);
             let mut paths = [Some(name.as_str()), without_suite].into_iter().flatten().filter_map(file_of_test);
-            let is_gone_from = |file: &FeatureFile| !file.names().contains(name);
+            let is_gone_from = |file: &FeatureFile| {
+                name.starts_with(&format!("{}::", one_line(&file.label()))) && !file.names().contains(name)
+            };
             paths.any(|path| self.workspace.root.join(path).exists()) && !self.files.iter().any(is_gone_from)
         };
         self.take == Take::OwnFeatures && self.found.filters.iter().all(is_another_s)

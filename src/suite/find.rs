@@ -120,8 +120,9 @@ impl Finder<'_> {
         let asked = self.search().arguments(&paths);
         found.missing = asked.missing.iter().map(|path| (path.clone(), nothing_at(path, self.workspace))).collect();
         let owners = self.owners();
-        let is_for_all =
-            |file: &FoundFile| self.take == Take::All && (owners.len() == 1 || !owners.iter().any(|owns| owns(file)));
+        // nextest passes only names, so there each path is from `Runner::args`, and is meant for this runner.
+        let takes_all = self.take == Take::All || self.options.start.nextest_test().is_some();
+        let is_for_all = |file: &FoundFile| takes_all && (owners.len() == 1 || !owners.iter().any(|owns| owns(file)));
         found.add(asked, owners.len(), |suite, file| is_for_all(file) || owners[suite](file));
     }
 

@@ -1,5 +1,5 @@
 //! The test binary that these tests drive. `PROBE` names the module whose definitions it uses, or
-//! several for one run each. `MODULE:PATH` gives a run its own features.
+//! several for one run each. `MODULE:PATH` gives a run its own features, and `MODULE:+PATH` one more argument.
 
 mod hosted;
 mod journal;
@@ -26,7 +26,10 @@ fn main() -> std::io::Result<()> {
     let run = |word: &str| {
         let (module, features) = word.split_once(':').map_or((word, None), |(module, path)| (module, Some(path)));
         let runner = Runner::new().definitions(Definitions::in_module(&format!("probe::{module}")));
-        features.into_iter().fold(runner, Runner::features).run()
+        match features.and_then(|path| path.strip_prefix('+')) {
+            Some(argument) => runner.args(std::env::args().skip(1).chain([argument.to_owned()])).run(),
+            None => features.into_iter().fold(runner, Runner::features).run(),
+        }
     };
     let outcomes: Vec<_> = modules.split(' ').map(run).collect();
     if std::env::var_os("PROBE_DROPS_OUTCOME").is_none() {

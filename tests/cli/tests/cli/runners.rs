@@ -84,7 +84,7 @@ fn each_runner_takes_the_arguments_by_itself_and_its_reports_agree_with_its_stat
 #[test]
 fn under_nextest_a_name_runs_only_in_the_runners_whose_features_include_it() {
     let project = with_features_apart().and("Cargo.toml", "package.name = 'app'");
-    for order in ["steps catch_all:more", "catch_all:more steps"] {
+    for order in ["steps catch_all:more", "catch_all:more steps", "steps catch_all:+more"] {
         project.run_with(("PROBE", order), &["--list"]).exits(0);
         let run = |name| -> Ran {
             project
