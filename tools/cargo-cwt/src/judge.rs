@@ -211,6 +211,12 @@ impl Run {
         faults.iter().for_each(|(name, fault)| blame(&mut merged, name, fault));
         merged.ledger.updates.updated = streams.iter().flat_map(updated).collect();
         merged.ledger.problems.extend(has_refusal.then(|| Diagnostic::error("a target has refused to run")));
+        // A target that starts its program twice leaves two journals, and the merge takes the second for a retry.
+        if merged.ledger.verdict() == Exit::Success {
+            for Ended { name, status, .. } in targets.iter().filter(|target| !target.status.success()) {
+                blame(&mut merged, name, &format!("has ended badly ({status})"));
+            }
+        }
         Ok((merged, reports))
     }
 }

@@ -222,6 +222,15 @@ fn the_runner_is_the_one_that_cargo_takes() {
     run(test().args(config("'no-such-runner'"))).exits(2).warns("with the runner no-such-runner");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_second_start_of_a_program_undoes_no_failure_of_its_target() {
+    let _turn = one_at_a_time();
+    let project = workspace().and("a/twice.sh", "FAILING=a1 \"$@\"; first=$?; \"$@\"; exit $first\n");
+    project.write(".cargo/config.toml", "[target.'cfg(unix)']\nrunner = 'sh twice.sh'\n");
+    run(&mut tool(&project, "test -p a")).exits(1).says("flaky").says("a::my-bdd has ended badly");
+}
+
 #[test]
 fn durations_balance_the_shards_across_the_members() {
     let (_turn, project) = (one_at_a_time(), workspace());
