@@ -83,7 +83,7 @@ impl Command {
 
 /// Tells the reports that the flags, variables or settings will not do.
 fn refuse(problems: &[Diagnostic], start: &Start, arguments: &[OsString], workspace: &Workspace) {
-    let reports = &options::wanted_reports(arguments, workspace);
+    let reports = &options::wanted_reports(arguments, start.user_folder(workspace), workspace);
     let is_no_run = options::asks_for_no_run(arguments);
     cwt_reports::Refusal { problems, workspace, start, reports, features: &[], is_no_run }.enter();
 }

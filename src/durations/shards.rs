@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::BufReader;
-use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_plan::{FeatureFile, Identity, Plan, Policy};
@@ -23,7 +22,8 @@ pub struct ShardTimes {
 impl ShardTimes {
     /// `None` unless both flags are given. A team's settings may name a file that only CI has.
     pub fn read(options: &Options, workspace: &Workspace, runner: &str) -> Result<Option<Self>, Diagnostic> {
-        let Some(path) = find(options, workspace).filter(|_| options.shard.is_some()) else { return Ok(None) };
+        let path = options.shard.and_then(|_| options.durations_file(options.start.user_folder(workspace), workspace));
+        let Some(path) = path else { return Ok(None) };
         let file = File::open(&path).map_err(|error| format!("cannot be read: {error}"));
         let times = file.and_then(|file| report::read(&mut BufReader::new(file))).map_err(|reason| {
             Diagnostic::error(format!("{}, which {} names, {reason}", path.display(), options.origin("durations")))
@@ -79,10 +79,4 @@ impl ShardTimes {
         let files = self.times.iter().filter(|(runner, _)| is_wanted(runner)).flat_map(|(_, files)| files.values());
         files.flat_map(|ByKey(times)| times).map(|(_, time)| *time).collect()
     }
-}
-
-fn find(options: &Options, workspace: &Workspace) -> Option<PathBuf> {
-    options.durations_file(
-        &mut options.start.handover().map(|it| it.user_folder.as_path()).into_iter().chain(workspace.bases()),
-    )
 }

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::workspace::Workspace;
+
 /// Who has started a run, which decides who judges it and who writes its reports.
 #[derive(Debug, Default, Clone)]
 pub enum Start {
@@ -63,11 +65,10 @@ impl Start {
             return Self::Tool(handover);
         }
         // A program that a test starts inherits nextest's variables, but not its arguments.
-        let run = variable("NEXTEST_RUN_ID");
         if has("--list") {
             let is_listing =
                 variable("NEXTEST").is_some() && variable("NEXTEST_TEST_PHASE").is_none_or(|it| it == "list");
-            return if is_listing { Self::NextestListing { run } } else { Self::Plain };
+            return if is_listing { Self::NextestListing { run: variable("NEXTEST_RUN_ID") } } else { Self::Plain };
         }
         let is_its_test = has("--exact") && variable("NEXTEST_TEST_NAME").is_none_or(|name| has(&name));
         NextestTest::around_this_process().filter(|_| is_its_test).map_or(Self::Plain, Self::NextestTest)
@@ -81,6 +82,11 @@ impl Start {
     /// What nextest has said, if it has started this process for one scenario.
     pub fn nextest_test(&self) -> Option<&NextestTest> {
         if let Self::NextestTest(test) = self { Some(test) } else { None }
+    }
+
+    /// The folder that a report's path starts from: where the user has started the tool, or else the package's.
+    pub fn user_folder<'a>(&'a self, workspace: &'a Workspace) -> &'a Path {
+        self.handover().map_or(&workspace.root, |handover| &handover.user_folder)
     }
 
     /// What the tool has said, if it has started this process.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_project::options::{Format, Options, ReportKind, Task};
+use cwt_project::options::{Format, Options, ReportKind, Task, wanted_reports};
 use cwt_project::start::{FOLDER_VARIABLE, Handover};
 use cwt_project::workspace::Workspace;
 use cwt_reports::print_problems;
@@ -37,10 +37,13 @@ pub struct Run {
 impl Run {
     /// Checks cwt's arguments. If they will not do, it says why on stderr and gives the exit status.
     pub fn new(arguments: Vec<OsString>) -> Result<Self, u8> {
-        let options = Options::of_arguments(arguments.clone());
-        options
-            .map(|options| Self { options, arguments, reports_of_packages: None })
-            .map_err(|problem| print_problems(&[problem], &Options::default()) as u8)
+        let mut options = Options::of_arguments(arguments.clone())
+            .map_err(|problem| print_problems(&[problem], &Options::default()) as u8)?;
+        // A variable or a setting may name one of them as the file of `--durations`, which the targets will refuse.
+        let here = Workspace::of_current_folder();
+        let wanted = wanted_reports(&arguments, &here.root, &here);
+        options.reports.retain(|report| wanted.contains(report));
+        Ok(Self { options, arguments, reports_of_packages: None })
     }
 
     /// A run that can only [give up](Self::give_up).
@@ -86,11 +89,12 @@ impl Run {
 
     /// Learns which reports the targets in these folders will ask for, since a target may die before it can say so.
     pub fn add_reports_of(&mut self, packages: &[PathBuf]) {
+        let user_folder = Workspace::of_current_folder().root;
         for package in packages {
             let reports = self.reports_of_packages.get_or_insert_default();
             // A target spells the paths of its settings from its real folder.
             let package = Workspace::at(cwt_project::workspace::real_path(package).unwrap_or_else(|| package.clone()));
-            for (kind, file) in cwt_project::options::wanted_reports(&self.arguments, &package) {
+            for (kind, file) in wanted_reports(&self.arguments, &user_folder, &package) {
                 reports.push((kind, file.into()));
                 if check_reports(reports).is_err() {
                     reports.pop();

@@ -89,19 +89,19 @@ pub struct Options {
 }
 
 impl Options {
-    /// The file that `--durations` names, in the first of these folders that has it. Each member of a workspace runs in
-    /// its own folder, and all must find the one file.
-    pub fn durations_file(&self, folders: &mut dyn Iterator<Item = &Path>) -> Option<PathBuf> {
+    /// The file that `--durations` names, from the user's folder or else from the first base that has it. Each member of a
+    /// workspace runs in its own folder, and all must find the one file.
+    pub fn durations_file(&self, user_folder: &Path, workspace: &Workspace) -> Option<PathBuf> {
         let name = self.durations.as_ref()?;
-        let paths: Vec<_> = folders.map(|folder| folder.join(name)).collect();
-        paths.iter().find(|path| path.exists()).or(paths.first()).cloned()
+        let mut paths = [user_folder].into_iter().chain(workspace.bases()).map(|folder| folder.join(name));
+        Some(paths.find(|path| path.exists()).unwrap_or_else(|| user_folder.join(name)))
     }
 
-    /// Whether the shards are balanced by the times in this file, however each of the two is spelt.
-    pub(super) fn is_dealt_by(&self, file: &str, workspace: &Workspace) -> bool {
-        let durations = self.shard.or(self.listed_shard).and_then(|_| self.durations_file(&mut workspace.bases()));
+    /// Whether the shards are balanced by the times in this report's file, however each of the two is spelt.
+    pub(super) fn is_dealt_by(&self, file: &str, user_folder: &Path, workspace: &Workspace) -> bool {
+        let durations = self.shard.or(self.listed_shard).and_then(|_| self.durations_file(user_folder, workspace));
         let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
-        durations.map(real).is_some_and(|durations| durations == real(workspace.root.join(file)))
+        durations.map(real).is_some_and(|durations| durations == real(user_folder.join(file)))
     }
 
     /// How many threads may be busy at a time.

@@ -1,6 +1,7 @@
 //! What can still be told from flags, variables and settings that have an error among them.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::asked::Options;
 use super::choice::Choices;
@@ -13,12 +14,14 @@ use crate::workspace::Workspace;
 const DECIDING: [&str; 4] = ["report", "profile", "shard", "durations"];
 
 /// The reports that are asked for, leaving out each flag, variable and file that cannot be read.
-pub fn wanted_reports(words: &[OsString], workspace: &Workspace) -> Vec<(ReportKind, String)> {
+///
+/// One that would replace the file of `--durations` is left out too. Their paths start from `user_folder`.
+pub fn wanted_reports(words: &[OsString], user_folder: &Path, workspace: &Workspace) -> Vec<(ReportKind, String)> {
     let mut choices = readable_flags(words);
     let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
     let options = applied(&choices);
-    options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file, workspace)).cloned().collect()
+    options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file, user_folder, workspace)).cloned().collect()
 }
 
 /// Whether the arguments ask for something in place of a run, such as `--list`.

@@ -109,7 +109,8 @@ impl Options {
     }
 
     fn sparing_durations(self, workspace: &Workspace) -> Result<Self, Diagnostic> {
-        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, workspace)) {
+        let user_folder = self.start.user_folder(workspace);
+        if let Some((_, file)) = self.reports.iter().find(|(_, file)| self.is_dealt_by(file, user_folder, workspace)) {
             let message = format!("the report {file} would replace the times that the other shards have yet to read");
             let help = format!("give {} and {} different files", self.origin("report"), self.origin("durations"));
             return Err(Diagnostic::error(message).help(help));

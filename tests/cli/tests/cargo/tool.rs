@@ -246,6 +246,11 @@ fn durations_balance_the_shards_across_the_members() {
         run(nextest.env("CWT_REPORT", format!("message:{}", project.path(&format!("n{shard}")).display()))).exits(0);
         assert_eq!(who_ran(&project), expected);
     }
+    let times = project.read("times");
+    let replacing = "test --shard 1/2 --report message:times";
+    run(&mut tool(&project, &format!("{replacing} --durations times"))).exits(2).warns("would replace the times");
+    run(tool(&project, replacing).env("CWT_DURATIONS", "times")).exits(2).warns("would replace the times");
+    assert_eq!(project.read("times"), times);
     run(&mut tool(&project, "report 1 2")).exits(0);
     run(&mut tool(&project, "report n1 n2")).exits(0);
     let mut by_count = command(&project, "nextest run -p a -p b");
