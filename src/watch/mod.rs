@@ -2,9 +2,8 @@
 //!
 //! The program does the choosing, since only it knows its features, its filters and its settings.
 
-mod key;
-
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
@@ -57,7 +56,7 @@ impl Watched {
             if !self.wants(path) {
                 chosen.clear();
             }
-            let keys = key::keys(file, runner);
+            let keys = keys(file, runner);
             self.selected.push(chosen.iter().map(|entry| (*entry, keys[*entry])).collect());
             if let Request::Part { settled, .. } = &self.request {
                 chosen.retain(|entry| !settled.contains(&keys[*entry]));
@@ -74,6 +73,7 @@ impl Watched {
         let files = definition_files(plan, workspace);
         let edited: BTreeSet<_> =
             files.iter().filter(|(_, real)| edited.contains(*real)).map(|(file, _)| *file).collect();
+        let mut tests = std::mem::take(&mut plan.tests);
         let uses_edited = |test: &Test| {
             let case = plan.case(test);
             let table = plan.table(test);
@@ -86,10 +86,8 @@ impl Watched {
             let has_failed = failed[test.id.file].contains(&test.id.entry);
             (plan.files[test.id.file].suite, !has_failed, !uses_edited(test))
         };
-        let ranks: Vec<_> = plan.tests.iter().map(rank).collect();
-        let mut ranked: Vec<_> = ranks.into_iter().zip(plan.tests.drain(..)).collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
-        plan.tests.extend(ranked.into_iter().map(|(_, test)| test));
+        tests.sort_by_cached_key(rank);
+        plan.tests = tests;
     }
 
     /// Answers at once, and says so, if a partial run has nothing to run or to object to. It then needs no summary.
@@ -136,6 +134,13 @@ impl Watched {
         // The tool takes a missing answer for a failure.
         let _ = answer.leave_in(&self.folder);
     }
+}
+
+/// The key of each of a file's scenarios. No scenario of another file, suite or runner has the same.
+fn keys(file: &FeatureFile, runner: &str) -> Vec<Key> {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    let label = file.label();
+    file.keys().iter().map(|key| hasher.hash_one((runner, &label, key))).collect()
 }
 
 /// The real path for the `file!()` of each step and hook. Cargo starts rustc in the workspace's folder.
