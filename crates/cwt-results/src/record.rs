@@ -278,3 +278,20 @@ pub fn status_after(test: &cwt_plan::Test, attempts: &[Attempt]) -> Option<Statu
         [] => test.is_ignored.then_some(Status::Ignored),
     }
 }
+
+/// Makes the tries of a later run retries of those of an earlier one.
+///
+/// An earlier try that did not fail is left out, since two passes are not flaky.
+pub fn as_retries(mut tries: Vec<Attempt>, mut later: Vec<Attempt>) -> Vec<Attempt> {
+    if tries.last().is_some_and(|last| last.status.is_failure())
+        && let Some(last) = later.last_mut().filter(|last| last.status != Status::Passed && !last.status.is_failure())
+    {
+        last.judge(Status::Failed, Detail::new(Cause::Error, "an earlier try failed, and only a pass undoes that"));
+    }
+    // A merged report may be merged again with one that it was made from.
+    later.retain(|new| !tries.iter().any(|known| (known.started, known.ended) == (new.started, new.ended)));
+    tries.retain(|attempt| attempt.status.is_failure());
+    tries.append(&mut later);
+    (0..).zip(&mut tries).for_each(|(number, attempt)| attempt.number = number);
+    tries
+}

@@ -7,10 +7,9 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use cwt_core::outcome::{Cause, Detail, Status};
 use cwt_os::packed;
 use cwt_plan::Plan;
-use cwt_results::record::Attempt;
+use cwt_results::record::{Attempt, as_retries};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Texts;
@@ -67,7 +66,7 @@ impl Retries {
                 let name = plan.name(&plan.tests[*position]);
                 let before = earlier.scenarios.iter().position(|(known, _)| known == name);
                 let before = before.map(|at| earlier.scenarios.remove(at).1).unwrap_or_default();
-                let tries = joined(before, attempts.iter().map(|attempt| delayed(attempt, delay)));
+                let tries = as_retries(before, attempts.iter().map(|attempt| delayed(attempt, delay)).collect());
                 Some(RunEvent::Finished { position: *position, attempts: Arc::new(tries) })
             }
             _ => None,
@@ -107,18 +106,4 @@ fn delayed(attempt: &Attempt, delay: Duration) -> Attempt {
     let of_actions = delayed.actions.iter_mut().flat_map(|result| [&mut result.started, &mut result.ended]);
     of_actions.chain([&mut delayed.started, &mut delayed.ended]).for_each(|time| *time += delay);
     delayed
-}
-
-/// An earlier try that did not fail is left out, since two passes are not flaky.
-fn joined(mut tries: Vec<Attempt>, later: impl Iterator<Item = Attempt>) -> Vec<Attempt> {
-    let has_failed = tries.last().is_some_and(|last| last.status.is_failure());
-    tries.retain(|attempt| attempt.status.is_failure());
-    tries.extend(later);
-    if let Some(last) = tries.last_mut().filter(|last| has_failed && last.status != Status::Passed)
-        && !last.status.is_failure()
-    {
-        last.judge(Status::Failed, Detail::new(Cause::Error, "an earlier try failed, and only a pass undoes that"));
-    }
-    (0..).zip(&mut tries).for_each(|(number, attempt)| attempt.number = number);
-    tries
 }

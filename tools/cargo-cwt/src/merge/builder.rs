@@ -8,7 +8,7 @@ use cwt_core::gherkin;
 use cwt_core::plan::Case;
 use cwt_core::step_table::StepTable;
 use cwt_plan::{FeatureFile, Identity, Plan, PlannedSuite, Provenance, ScenarioId, ScenarioKey, Test};
-use cwt_results::record::Attempt;
+use cwt_results::record::{Attempt, as_retries};
 use cwt_results::saved::{Definitions, SavedSuite};
 use cwt_vm::{Resolver, compiler};
 
@@ -163,7 +163,7 @@ impl PlanBuilder {
         if !retries::is_news(&earlier.attempts, &later.attempts) {
             return;
         }
-        later.attempts = retries::follow(std::mem::take(&mut earlier.attempts), later.attempts);
+        later.attempts = as_retries(std::mem::take(&mut earlier.attempts), later.attempts);
         // A scenario that one run has left out, and another did not get to, has not run.
         later.test.is_ignored &= earlier.test.is_ignored;
         *earlier = later;
