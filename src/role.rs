@@ -44,7 +44,7 @@ struct History {
 
 static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
     let last = std::env::args_os().next_back().unwrap_or_default();
-    let endings_after = |flag| serde_json::from_slice(last.to_str()?.strip_prefix(flag)?.as_bytes()).ok();
+    let endings_after = |flag| serde_json::from_str(last.to_str()?.strip_prefix(flag)?).ok();
     let (of_worker, of_keeper) = (endings_after(WORKER_FLAG), endings_after(KEEPER_FLAG));
     Mutex::new(History { is_keeper: of_keeper.is_some(), to_replay: of_worker.or(of_keeper), ..History::default() })
 });

@@ -12,7 +12,7 @@ use cwt_core::source::Source;
 use cwt_plan::{FeatureFile, Identity};
 use cwt_reports::fields::{first_note, numbers_in, time};
 use cwt_reports::notes::MEDIA_TYPE;
-use cwt_results::saved::{VERSION, source_id};
+use cwt_results::saved::{SavedPlan, VERSION, source_id};
 use cwt_vm::compiler;
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,21 +36,6 @@ struct Note {
 #[derive(Deserialize)]
 struct RunNote {
     plan: SavedPlan,
-}
-
-/// The fields of a [`cwt_results::saved::SavedPlan`] that are needed here. A reader for all of them is slow to compile.
-#[derive(Deserialize)]
-struct SavedPlan {
-    suites: Vec<Value>,
-    files: Vec<(usize, String)>,
-    tests: Vec<SavedTest>,
-    is_dry_run: bool,
-}
-
-#[derive(Deserialize)]
-struct SavedTest {
-    file: usize,
-    line: u32,
 }
 
 struct Run {
@@ -101,8 +86,7 @@ impl Reader {
             return Some(());
         }
         let (kind, _) = line.strip_prefix('{')?.trim_ascii_start().strip_prefix('"')?.split_once('"')?;
-        let message =
-            || serde_json::from_slice::<Value>(line.as_bytes()).ok().map(|mut envelope| envelope[kind].take());
+        let message = || serde_json::from_str::<Value>(line).ok().map(|mut envelope| envelope[kind].take());
         self.has_ended = kind == "testRunFinished";
         match kind {
             "meta" => self.take_note(first_note(&message()?)?)?,
@@ -133,7 +117,7 @@ impl Reader {
     }
 
     fn take_note(&mut self, text: &str) -> Option<()> {
-        let (1..=VERSION, Note { run }) = serde_json::from_slice(text.as_bytes()).ok()? else { return None };
+        let (1..=VERSION, Note { run }) = serde_json::from_str(text).ok()? else { return None };
         self.runs.extend(run.map(|RunNote { plan }| Run { plan, times: Vec::new() }));
         Some(())
     }
@@ -152,7 +136,7 @@ impl Reader {
                 if times.is_empty() {
                     continue;
                 }
-                let identity = &identity_of(plan.suites.get(*suite)?)?;
+                let identity = &plan.suites.get(*suite)?.provenance.identity;
                 let document = gherkin::parse(self.sources.get(source)?).ok()?;
                 let entries = compiler::entries(&document).ok()?;
                 let file = FeatureFile::new(document, entries).in_suite(*suite, &identity.suite);
@@ -170,15 +154,4 @@ impl Reader {
         }
         Some(all)
     }
-}
-
-fn identity_of(suite: &Value) -> Option<Identity> {
-    let text = |key: &str| suite["provenance"]["identity"][key].as_str().map(String::from);
-    Some(Identity {
-        package: text("package")?,
-        target: text("target")?,
-        runner: text("runner")?,
-        suite: text("suite")?,
-        platform: text("platform")?,
-    })
 }

@@ -108,8 +108,7 @@ impl Unended {
         let read = |path: PathBuf| {
             let file = File::open(&path).ok()?;
             file.try_lock_shared().ok()?;
-            let Record { version, runner, intent } =
-                serde_json::from_slice(io::read_to_string(file).ok()?.as_bytes()).ok()?;
+            let Record { version, runner, intent } = serde_json::from_str(&io::read_to_string(file).ok()?).ok()?;
             (version == BEGUN.version).then_some(Self { path, runner, intent })
         };
         let entries = folder().read_dir().into_iter().flatten().flatten();
