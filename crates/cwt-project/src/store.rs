@@ -3,14 +3,14 @@
 //! All are in `target/PROFILE/cwt/`, which the programs of one cargo command share. Only the list of failures must be
 //! read by later versions of cwt. The others are caches, and one of another version counts as missing.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::workspace::{fingerprint, profile_folder};
+use crate::workspace::{Layout, fingerprint};
 
 /// A kind of file or folder.
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +47,7 @@ pub struct Store(PathBuf);
 impl Store {
     /// That of the profile that this program was built with.
     pub fn of_this_program() -> Self {
-        Self::of_profile(&profile_folder())
+        Self::of_profile(&Layout::of_this_program().profile_folder)
     }
 
     /// That of a folder such as `target/debug`.
@@ -97,6 +97,15 @@ pub struct StoredFile {
 /// Held until it is dropped. The system also lifts it if the process dies.
 #[must_use]
 pub struct Lock(#[expect(dead_code, reason = "closing it lifts the lock")] File);
+
+/// Whether a process that is alive has any lock on this file.
+pub fn is_locked(file: &File) -> io::Result<bool> {
+    match file.try_lock() {
+        Ok(()) => file.unlock().map(|()| false),
+        Err(TryLockError::WouldBlock) => Ok(true),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
 
 impl StoredFile {
     /// What [`write`](Self::write) has written. `None` if the file is missing, damaged or of another version.

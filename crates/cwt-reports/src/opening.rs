@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -172,23 +172,18 @@ fn open_files(
     resolved.into_iter().map(open).collect()
 }
 
-fn heading(reports: Vec<(ReportKind, PathBuf)>, options: &Options, run: PlannedRun<'_>) -> Heading {
-    let target = run.plan.suites.first().and_then(|suite| suite.identity()).map(|it| [&*it.package, &*it.target]);
-    let name = target.into_iter().flatten().filter(|name| !name.is_empty()).collect::<Vec<_>>().join("::");
-    let package = package_of(run.plan);
-    let (format, fails_fast) = (options.format, options.fail_fast);
-    Heading { name, format, fails_fast, reports, package }
-}
-
 /// Under `cargo cwt test`, the tool writes the reports.
-fn journal_for_tool(
-    folder: &std::path::Path,
-    options: &Options,
-    run: PlannedRun<'_>,
-) -> Result<Destination, Diagnostic> {
+fn journal_for_tool(folder: &Path, options: &Options, run: PlannedRun<'_>) -> Result<Destination, Diagnostic> {
     let name = folder.display().to_string();
-    let reports: Vec<_> = options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
-    let file = journal::create(folder, heading(reports, options, run))
+    let identity = run.plan.suites.first().and_then(|suite| suite.identity());
+    let heading = Heading {
+        name: identity.map(|identity| identity.of_target().to_string()).unwrap_or_default(),
+        format: options.format,
+        fails_fast: options.fail_fast,
+        reports: options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect(),
+        package: package_of(run.plan),
+    };
+    let file = journal::create(folder, heading)
         .map_err(|error| Diagnostic::error(format!("cannot write to {name}: {error}")))?;
     Ok(Destination::stream(&name, Box::new(Journal), Box::new(file)))
 }

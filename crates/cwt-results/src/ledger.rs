@@ -93,7 +93,7 @@ pub enum Fault {
 }
 
 /// The results of one run, from which alone its exit status follows.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Ledger {
     /// A line for each selected scenario. It has no status until the scenario has ended.
     lines: Vec<Option<Status>>,
@@ -124,20 +124,7 @@ pub struct Ledger {
 impl Ledger {
     /// A ledger for this many scenarios, none of which has run.
     pub fn new(scenarios: usize, problems: Vec<Diagnostic>) -> Self {
-        Self {
-            lines: vec![None; scenarios],
-            is_partial: false,
-            scenarios: Tally::default(),
-            steps: Tally::default(),
-            long_tries: Vec::new(),
-            faults: Vec::new(),
-            problems,
-            notes: Vec::new(),
-            is_output_closed: false,
-            has_abandoned: false,
-            findings: Findings::default(),
-            updates: Updates::default(),
-        }
+        Self { lines: vec![None; scenarios], problems, ..Self::default() }
     }
 
     /// Enters how a scenario has ended. One that is ignored by its tag has no last try.

@@ -2,7 +2,7 @@
 //!
 //! The handle may hold a password, so the folder and its files are their user's alone.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -106,14 +106,9 @@ impl Folder {
 
     /// Whether any process has this lock. It makes no file, since the keeper may be removing the folder.
     pub fn is_held(&self, lock: Lock) -> io::Result<bool> {
-        let file = match File::options().write(true).open(self.path_of(lock)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
-            file => file?,
-        };
-        match file.try_lock() {
-            Ok(()) => file.unlock().map(|()| false),
-            Err(TryLockError::WouldBlock) => Ok(true),
-            Err(TryLockError::Error(error)) => Err(error),
+        match File::options().write(true).open(self.path_of(lock)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            file => store::is_locked(&file?),
         }
     }
 

@@ -122,11 +122,8 @@ pub struct Shard {
 
 pub(super) fn one_of<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-    Ok(choices[position_among(&names, value)?].1)
-}
-
-fn position_among(names: &[&str], value: &str) -> Result<usize, String> {
-    names.iter().position(|name| *name == value).ok_or_else(|| format!("expected one of {}", names.join(", ")))
+    let chosen = choices.iter().find(|(name, _)| *name == value);
+    chosen.map(|(_, choice)| *choice).ok_or_else(|| format!("expected one of {}", names.join(", ")))
 }
 
 pub(super) fn positive(value: &str) -> Result<usize, String> {

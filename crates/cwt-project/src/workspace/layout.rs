@@ -11,7 +11,7 @@ use super::manifest::TargetKind;
 pub struct Layout {
     pub program: PathBuf,
     /// Such as `target/debug`. For a program that has been moved, this is the folder that it is in.
-    profile_folder: PathBuf,
+    pub profile_folder: PathBuf,
     /// The kinds of target that cargo keeps where the program is, leaving out plain binaries.
     pub possible_kinds: &'static [TargetKind],
 }
@@ -61,9 +61,4 @@ pub fn program_name() -> String {
     let program = std::env::current_exe().unwrap_or_default();
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
     stem.rsplit_once('-').filter(|(_, hash)| is_hash(hash)).map_or(&*stem, |(name, _)| name).to_owned()
-}
-
-/// The folder of the profile that this program was built with, such as `target/debug`.
-pub fn profile_folder() -> PathBuf {
-    Layout::of_this_program().profile_folder
 }

@@ -8,10 +8,11 @@ mod shown;
 mod spelling;
 
 pub use self::command::shell_word;
-pub use self::layout::{profile_folder, program_name};
+pub use self::layout::program_name;
 pub use self::package::Workspace;
 pub use self::spelling::{real_path, way_down};
 
+pub(crate) use self::layout::Layout;
 pub(crate) use self::manifest::{Manifest, TargetKind};
 
 /// A short name for a text, the same in every run and release (FNV-1a).

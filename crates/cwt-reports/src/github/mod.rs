@@ -44,10 +44,8 @@ pub struct Annotations {
 impl Annotations {
     /// `None` where they would mislead: a nested run is its step's business, and a try that nextest repeats may pass.
     pub fn new(options: &Options, workspace: &Arc<Workspace>) -> Option<Self> {
-        let number = |name| std::env::var(name).ok()?.parse::<u32>().ok();
-        let has_next_try =
-            || options.start.nextest_test().is_some() && number("NEXTEST_ATTEMPT") < number("NEXTEST_TOTAL_ATTEMPTS");
-        (is_on_github() && !options.start.is_nested() && !has_next_try()).then(|| Self {
+        let has_next_try = options.start.nextest_test().is_some_and(|test| test.attempt < test.total_attempts);
+        (is_on_github() && !options.start.is_nested() && !has_next_try).then(|| Self {
             workspace: Arc::clone(workspace),
             failures: Causes::default(),
             has_warnings: options.start.nextest_test().is_none(),

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use cwt_project::store::{Lock, REPORTS, Store, StoredFile};
+use cwt_project::store::{Lock, REPORTS, Store, StoredFile, is_locked};
 use cwt_project::workspace::fingerprint;
 
 use crate::assembly::{Span, Storage, Text};
@@ -91,12 +91,7 @@ impl Folder {
 
     /// Whether any run has a [`Presence`] here.
     pub fn has_running(&self) -> io::Result<bool> {
-        let file = self.open_running()?;
-        match file.try_lock() {
-            Ok(()) => file.unlock().map(|()| false),
-            Err(TryLockError::WouldBlock) => Ok(true),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
+        is_locked(&self.open_running()?)
     }
 
     pub fn remove_text(&self, file: u64) {
