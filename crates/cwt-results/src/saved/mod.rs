@@ -1,7 +1,9 @@
 //! A run as data that outlives its process.
 //!
-//! It is stored in two ways. A `journal` is private to one command, and holds nothing else. A Messages report is kept
-//! by users, and holds these records only where Cucumber's own messages cannot say the same. The tool reads both.
+//! It is stored in two ways. A [`journal`] lasts for one command of the tool, and has the whole run as these records. A
+//! Messages report is kept by users, and has them only where Cucumber's own messages cannot say the same. The tool reads both.
+//!
+//! [`handover`] and [`watch`] have the other files that the tool and a target leave for each other.
 
 pub mod handover;
 pub mod journal;
