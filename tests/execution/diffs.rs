@@ -72,6 +72,34 @@ fn json_numbers_are_exact_decimals() {
 }
 
 #[test]
+fn a_float_that_serde_json_has_parsed_equals_its_own_text() {
+    for number in (1..2000).map(|cents| f64::from(cents) / 100.0 * 100.0).chain([1e-300 / 3.0, 1e300 / 7.0]) {
+        let text = json!({ "total": number }).to_string();
+        DocString::from(&*text).assert_json(&serde_json::from_str::<serde_json::Value>(&text).unwrap());
+        DocString::from(&*text).assert_json(&json!({ "total": number }));
+    }
+    let as_text = serde_json::value::RawValue::from_string("115.0".to_owned()).unwrap();
+    assert_says!(panic_of(|| DocString::from("114.99999999999999").assert_json(&as_text)), "the JSON differs");
+    assert_says!(panic_of(|| DocString::from("114.99999999999999").assert_json(&115)), "the JSON differs");
+    for (expected, actual) in [("115", 1.15 * 100.0), ("0.3", 0.1 + 0.2), ("1.00000000000000000001", 1.0)] {
+        assert_says!(panic_of(|| DocString::from(expected).assert_json(&actual)), "the JSON differs");
+    }
+}
+
+#[test]
+fn a_float_that_json_cannot_hold_is_not_null() {
+    #[derive(serde::Serialize)]
+    enum Reading {
+        Pair { values: BTreeMap<u8, (u128, Option<f32>)> },
+    }
+    assert_says!(panic_of(|| DocString::from("null").assert_json(&f64::NAN)), "not valid JSON: it has the number NaN");
+    let expected = DocString::from(r#"[{ "Pair": { "values": { "1": [2, null] } } }]"#);
+    let readings = |value| vec![Reading::Pair { values: [(1, (2, value))].into() }];
+    expected.assert_json(&readings(None));
+    assert_says!(panic_of(|| expected.assert_json(&readings(Some(f32::NEG_INFINITY)))), "it has the number -inf");
+}
+
+#[test]
 fn json_that_is_invalid_or_has_a_key_twice_never_passes() {
     #[derive(serde::Serialize)]
     struct Twice {

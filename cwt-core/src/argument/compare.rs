@@ -1,11 +1,13 @@
 //! Compares a table or a doc string with what really happened.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
 use super::comparison::Place;
+use super::floats::floats_in;
 use super::json::Json;
 use super::json_layout::laid_out_like;
 use super::table::to_text;
@@ -204,15 +206,21 @@ impl DocString {
     /// equal, and no digit is rounded away.
     ///
     /// # Panics
-    /// With a diff, if the values differ. Also if either is not valid JSON, or has a key twice in one object.
+    /// With a diff, if the values differ. Also if either is not valid JSON, or has a key twice in one object. JSON has
+    /// no NaN and no infinity.
     #[track_caller]
     pub fn assert_json(&self, actual: &(impl Serialize + ?Sized)) {
-        self.assert_json_text(serde_json::to_string(actual));
+        self.assert_json_text(serde_json::to_string(actual), &|| floats_in(actual));
     }
 
     #[track_caller]
-    fn assert_json_text(&self, actual: serde_json::Result<String>) {
-        let mut actual = match actual.map_err(|error| error.to_string()).and_then(|text| Json::parse(&text)) {
+    fn assert_json_text(&self, actual: serde_json::Result<String>, floats: &dyn Fn() -> Vec<f64>) {
+        let floats = LazyCell::new(floats);
+        let parse = |text: String| {
+            let not_finite = text.contains("null").then(|| floats.iter().find(|float| !float.is_finite())).flatten();
+            not_finite.map_or_else(|| Json::parse(&text), |float| Err(format!("it has the number {float}")))
+        };
+        let mut actual = match actual.map_err(|error| error.to_string()).and_then(parse) {
             Ok(json) => json,
             Err(reason) => {
                 let message = self.placed(format_args!("the actual value is not valid JSON: {reason}"));
@@ -221,7 +229,7 @@ impl DocString {
             }
         };
         if let Ok(expected) = Json::parse(self) {
-            actual.imitate(&expected);
+            actual.imitate(&expected, &|float| floats.contains(&float));
             if actual == expected {
                 return pass(self.place());
             }

@@ -50,14 +50,18 @@ impl Json {
     }
 
     /// Takes on the order of `model`'s keys and its way to write each equal number. Then only real differences are
-    /// left, for `==` and for a diff.
-    pub fn imitate(&mut self, model: &Self) {
+    /// left, for `==` and for a diff. `is_float` says whether this value's number was an `f64` before it was text.
+    pub fn imitate(&mut self, model: &Self, is_float: &dyn Fn(f64) -> bool) {
         match (self, model) {
-            (Self::Literal(own), Self::Literal(model)) if Decimal::are_equal(own, model) => own.clone_from(model),
+            (Self::Literal(own), Self::Literal(model))
+                if Decimal::are_equal(own, model) || misread(model, own).is_some_and(is_float) =>
+            {
+                own.clone_from(model)
+            }
             (Self::Array(own), Self::Array(model)) => {
                 // An item with no counterpart is most likely shaped like the last one that has.
                 let models = model.iter().chain(model.last().into_iter().cycle());
-                own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model));
+                own.iter_mut().zip(models).for_each(|(own, model)| own.imitate(model, is_float));
             }
             (Self::Object(own), Self::Object(model)) => {
                 let positions: HashMap<_, _> =
@@ -65,13 +69,25 @@ impl Json {
                 own.sort_by_cached_key(|(key, _)| positions.get(key.as_str()).copied().unwrap_or(usize::MAX));
                 for (key, value) in own {
                     if let Some(&at) = positions.get(key.as_str()) {
-                        value.imitate(&model[at].1);
+                        value.imitate(&model[at].1, is_float);
                     }
                 }
             }
             _ => {}
         }
     }
+}
+
+/// The float that `read` stands for, if it is what serde_json makes of the float that `written` stands for.
+///
+/// Without its feature `float_roundtrip`, serde_json reads some floats as their neighbours, such as `114.99999999999999`
+/// as `115.0`. A step that has parsed its product's JSON would then fail on the very text that is expected. Turning the
+/// feature on would change the product too.
+fn misread(written: &str, read: &str) -> Option<f64> {
+    let is_shortest = |text: &str, float: f64| Decimal::are_equal(text, &format!("{float:e}"));
+    let float = parsed(written).ok()?;
+    (read.contains(['.', 'e']) && read.parse() == Ok(float) && is_shortest(written, written.parse().ok()?))
+        .then_some(float)
 }
 
 fn parsed<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, String> {

@@ -104,7 +104,7 @@ mod tests {
             ("", "[1]", "[\n  1\n]"),
         ] {
             let mut actual = Json::parse(actual).unwrap();
-            Json::parse(old).iter().for_each(|old| actual.imitate(old));
+            Json::parse(old).iter().for_each(|old| actual.imitate(old, &|_| false));
             assert_eq!(laid_out_like(old, &actual), expected);
         }
     }

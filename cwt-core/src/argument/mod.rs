@@ -4,6 +4,7 @@ mod compare;
 mod comparison;
 mod convert;
 mod doc_string;
+mod floats;
 mod json;
 mod json_layout;
 pub(crate) mod misfits;
