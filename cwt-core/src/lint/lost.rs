@@ -7,7 +7,7 @@ use super::markdown;
 use super::problems::{LOST_ROW, error_at, in_file_order};
 use super::prose::{Candidate, Marker, indent};
 use crate::diagnostic::{Diagnostic, clip};
-use crate::gherkin::ast::{Document, Examples, Prose, Scenario, Title};
+use crate::gherkin::ast::{Document, Examples, Prose, Scenario, Step, Title};
 use crate::gherkin::line::Line;
 use crate::gherkin::near_miss::{
     NearHeading, NearStep, Slip, is_keyword_like, near_heading, step_advice, with_heading_fix, with_step_fix,
@@ -231,7 +231,7 @@ impl Finder<'_> {
                 (near.has_colon || line.marker != Marker::None) && self.is_above_real_step(line, steps)
             }
             Owner::Scenario(scenario) if below.is_empty() => takes_steps_of(line, &near, scenario),
-            _ => self.is_above_lost_steps(line, &near, below),
+            _ => self.is_above_lost_steps(line, &near, below) || self.is_above_star_steps(line, &near, below),
         };
         let advice = match owner {
             Owner::Markdown(_) if near.is_exact => format!("in Markdown write it as `## {}:`", near.keyword),
@@ -296,6 +296,29 @@ impl Finder<'_> {
         let is_set_apart =
             steps.len() > 1 || (first == 0 && (near.has_colon || below[0].location.column > line.location.column));
         steps.iter().any(|step| (self.is_defined)(step.rest)) || (reads_as_steps && is_set_apart)
+    }
+
+    /// `* ` also starts the items of a list, so it takes a heading that has steps, and more evidence than other keywords.
+    fn is_above_star_steps(&self, line: &Candidate<'_>, near: &NearHeading, below: &[Candidate<'_>]) -> bool {
+        let is_remark = near.keyword.starts_with("Example") || line.ends_like_a_sentence();
+        let leads_into_list = line.text.ends_with(':') && !near.has_colon;
+        if !matches!(near.heading, Heading::Scenario | Heading::Background) || is_remark || leads_into_list {
+            return false;
+        }
+        let reach = if near.has_colon { NEARBY } else { 1 };
+        let Some(first) = below.iter().take(reach).position(|next| next.text.starts_with("* ")) else { return false };
+        let mut steps = below[first..].iter().take(NEARBY).map_while(|next| next.text.strip_prefix("* "));
+        let is_set_out_alike = |real: &Scenario| {
+            let is_star_there = |step: &Step| {
+                step.location.column == below[first].location.column
+                    && self.document.source.line(step.location.line).trim_start().starts_with("* ")
+            };
+            real.title.location.column == line.location.column && real.steps.first().is_some_and(is_star_there)
+        };
+        steps.any(|text| (self.is_defined)(text.trim()))
+            || (near.heading == Heading::Scenario
+                && !below[first].ends_like_a_sentence()
+                && self.document.backgrounds_and_scenarios().any(is_set_out_alike))
     }
 }
 

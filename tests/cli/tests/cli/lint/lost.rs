@@ -96,6 +96,28 @@ fn a_lost_heading_fails_the_run() {
 }
 
 #[test]
+fn a_lost_heading_is_found_above_steps_that_start_with_a_star() {
+    let project = |lost: &str| Project::with(&format!("Feature: F\n  {lost}\n\n  Scenario: T\n    * an open door"));
+    for lost in [
+        "Scenario S\n    * an open door",
+        "Scenario S\n    * a step with no definition",
+        "Scenaro: S\n    About doors.\n    * a lamp\n    * an open door",
+        "Backgroud:\n    * an open door",
+    ] {
+        project(lost).run(&[]).exits(2).warns("features/a.feature:2:3").warns("looks like a heading");
+    }
+    for prose in [
+        "Scenario ideas:\n    * an open door",
+        "Rules:\n    * an open door",
+        "Examples include\n    * an open door",
+        "Background information\n    * we launched in spring",
+        "Scenario names are short\n  * as a rule",
+    ] {
+        project(prose).run(&[]).exits(0).never_warns();
+    }
+}
+
+#[test]
 fn a_file_whose_only_scenario_is_lost_says_so() {
     let project = Project::with("Feature: F\n\n  Scenario Locking up\n    Then the door is locked\n");
     for arguments in [&[][..], &["--list"], &["--allow-empty"], &["Locking"]] {
