@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use cwt_core::diagnostic::Diagnostic;
+use cwt_core::diagnostic::{Diagnostic, clip};
 use lexopt::Arg;
 
 use super::choice::{Choice, Origin};
@@ -33,9 +33,27 @@ pub fn read(arguments: Vec<OsString>) -> Result<Arguments, Diagnostic> {
         if !is_on {
             read.choices.retain(|earlier| earlier.flag != flag.long);
         }
+        if let Some(value) = &value {
+            refuse_second(flag, value, &read.choices)?;
+        }
         read.choices.push(Choice { flag: flag.long, value, origin: Origin::CommandLine });
     }
     Ok(read)
+}
+
+/// Of most flags the last counts. But a second profile or shard looks as if it added to the first.
+fn refuse_second(flag: &Flag, value: &str, earlier: &[Choice]) -> Result<(), Diagnostic> {
+    let help = match flag.long {
+        "profile" => "put the keys of both into one profile, or give those of one as flags",
+        "shard" => "run each shard with a command of its own",
+        _ => return Ok(()),
+    };
+    let mut values =
+        earlier.iter().filter(|choice| choice.flag == flag.long).filter_map(|choice| choice.value.as_ref());
+    let Some(first) = values.find(|first| *first != value) else { return Ok(()) };
+    let message =
+        format!("a run has one {0}, and --{0} names both `{1}` and `{2}`", flag.long, clip(first), clip(value));
+    Err(Diagnostic::error(message).help(help))
 }
 
 /// The flag, and whether it is given, as against turned off with `no-`.

@@ -17,7 +17,23 @@ const DECIDING: [&str; 4] = ["report", "profile", "shard", "durations"];
 ///
 /// One that would replace the file of `--durations` is left out too. Their paths start from `user_folder`.
 pub fn wanted_reports(words: &[OsString], user_folder: &Path, workspace: &Workspace) -> Vec<(ReportKind, String)> {
-    let mut choices = readable_flags(words);
+    let given = readable_flags(words).in_force;
+    let mut reports = Vec::new();
+    // A second profile is an error, which the reports of each must show.
+    let profiles = given.iter().enumerate().filter(|(_, choice)| choice.sets(&["profile"])).map(|(at, _)| at);
+    for last in profiles.chain([given.len()]) {
+        let kept = given.iter().enumerate().filter(|(at, choice)| *at <= last || choice.flag != "profile");
+        let choices = Choices { in_force: kept.map(|(_, choice)| choice.clone()).collect(), overruled: Vec::new() };
+        for report in reports_of(choices, user_folder, workspace) {
+            if !reports.contains(&report) {
+                reports.push(report);
+            }
+        }
+    }
+    reports
+}
+
+fn reports_of(mut choices: Choices, user_folder: &Path, workspace: &Workspace) -> Vec<(ReportKind, String)> {
     let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
     let options = applied(&choices);

@@ -183,3 +183,15 @@ fn libtest_s_variables_are_read_as_libtest_reads_them() {
     };
     assert_eq!(["0", "1", ""].map(shown), [0, 1, 1]);
 }
+
+#[test]
+fn a_second_profile_or_shard_is_refused() {
+    let settings = "[profile.junit]\nreport = 'junit:junit'\n[profile.fast]\nfail-fast = true\n";
+    let project = Project::of(&["A: a step that passes"]).and(".config/cwt.toml", settings);
+    project.run(&["--profile", "junit", "--profile=junit"]).exits(0);
+    project.run(&["--profile", "junit", "--no-profile", "--profile", "fast"]).exits(0);
+    assert!(!project.read("junit").contains("<error"));
+    project.run(&["--profile", "junit", "--profile", "fast"]).exits(2).warns("--profile names both `junit` and `fast`");
+    assert!(project.read("junit").contains("<error"));
+    project.run(&["--shard", "1/2", "--shard", "2/2"]).exits(2).warns("a run has one shard");
+}
