@@ -3,7 +3,7 @@
 //! The content goes into a draft beside the file, which is then renamed.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 /// Creates or replaces the file.
@@ -14,6 +14,38 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// As [`write()`], but the content is what `fill` writes.
 pub fn write_with(path: &Path, fill: &mut dyn FnMut(&File) -> io::Result<()>) -> io::Result<()> {
     publish(path, &mut File::options(), fill).map(drop)
+}
+
+/// Gives a user's file new content. It keeps its owner, group, permissions and hard links. `path` must be no symbolic link.
+///
+/// Where a draft cannot stand in for the file, the file itself is written, and put back if that fails. Only a crash
+/// at that moment leaves a part of it.
+pub fn edit(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = path.metadata()?;
+    // A rename asks only for the folder's permission.
+    if old.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut can_stand_in = true;
+    let replaced = write_with(path, &mut |mut draft| {
+        crate::platform::stand_in_for(draft, &old).inspect_err(|_| can_stand_in = false)?;
+        draft.write_all(bytes)?;
+        draft.sync_all()
+    });
+    if can_stand_in { replaced } else { overwrite(path, bytes) }
+}
+
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::read(path)?;
+    // The file is not emptied first, so that the old content keeps its room on a full disk.
+    let mut file = File::options().write(true).open(path)?;
+    let mut put = |bytes: &[u8]| {
+        file.rewind()?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    put(bytes).inspect_err(|_| _ = put(&old))
 }
 
 /// For a file that only its user may read. The handle goes on writing where `fill` has stopped.

@@ -67,6 +67,28 @@ pub fn replace(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
 mod tests {
     use super::*;
 
+    #[cfg(unix)]
+    #[test]
+    fn an_edit_keeps_the_owner_the_permissions_and_hard_links() {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+        let folder = tempfile::tempdir().unwrap();
+        let [single, linked, twin] = ["single", "linked", "twin"].map(|name| folder.path().join(name));
+        for path in [&single, &linked] {
+            fs::write(path, "the old").unwrap();
+            fs::set_permissions(path, PermissionsExt::from_mode(0o660)).unwrap();
+            // Only root can give a file away.
+            let _ = chown(path, Some(1234), Some(5678));
+        }
+        fs::hard_link(&linked, &twin).unwrap();
+        let facts =
+            || [&single, &linked].map(|path| path.metadata().map(|it| (it.uid(), it.gid(), it.mode())).unwrap());
+        let before = facts();
+        write_all(&[&single, &linked].map(|path| Change { path, old: Some("the old"), new: "new" })).unwrap();
+        assert_eq!(facts(), before);
+        assert_eq!([&single, &linked, &twin].map(|path| fs::read_to_string(path).unwrap()), ["new"; 3]);
+    }
+
     #[test]
     fn a_failure_takes_back_edits_new_files_and_new_folders() {
         let folder = tempfile::tempdir().unwrap();

@@ -63,6 +63,16 @@ pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
 }
 
+/// Makes a new file fit to be renamed over an old one, by giving it that one's owner, group and permissions.
+pub fn stand_in_for(new: &File, old: &std::fs::Metadata) -> io::Result<()> {
+    if old.nlink() > 1 {
+        return Err(io::Error::other("its other names would keep the old content"));
+    }
+    // A change of owner clears some permissions, so it comes first.
+    std::os::unix::fs::fchown(new, Some(old.uid()), Some(old.gid()))?;
+    new.set_permissions(old.permissions())
+}
+
 /// Creates a folder that only its owner can read, and refuses an existing one that others can.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     match DirBuilder::new().mode(0o700).create(path) {

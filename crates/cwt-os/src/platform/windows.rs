@@ -92,6 +92,13 @@ pub fn private(options: &mut OpenOptions) -> &mut OpenOptions {
     options
 }
 
+/// Makes a new file fit to be renamed over an old one, by giving it that one's owner, group and permissions.
+///
+/// The standard library can read neither a file's owner nor its hard links here, so this always fails.
+pub fn stand_in_for(_: &File, _: &std::fs::Metadata) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Creates a folder that only its owner can read, and refuses an existing one that others can.
 ///
 /// Only the folder for temporary files is known to be the user's own.

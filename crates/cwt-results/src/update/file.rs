@@ -1,7 +1,7 @@
 //! Gives a feature file its new text, whole or not at all.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use cwt_project::store::{LOCKS, Lock, Store};
@@ -24,7 +24,7 @@ pub fn replace_now(path: &Path, old: &str, new: &str) -> Result<(), Reason> {
     let path = path.canonicalize().map_err(unwritable)?;
     match fs::read(&path).map_err(unwritable)?.strip_suffix(old.as_bytes()) {
         Some(mark @ (&[] | BYTE_ORDER_MARK)) => {
-            write_whole(&path, &[mark, new.as_bytes()].concat()).map_err(unwritable)
+            cwt_os::whole_file::edit(&path, &[mark, new.as_bytes()].concat()).map_err(unwritable)
         }
         _ => Err(Reason::FileChanged),
     }
@@ -33,17 +33,4 @@ pub fn replace_now(path: &Path, old: &str, new: &str) -> Result<(), Reason> {
 /// Keeps two shards that end together from both finding a file unchanged, after which one's update would be lost.
 fn take_turn() -> io::Result<Lock> {
     Store::of_this_program().file(LOCKS, "update").lock()
-}
-
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let permissions = path.metadata()?.permissions();
-    // A rename asks only for the folder's permission.
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    cwt_os::whole_file::write_with(path, &mut |mut file| {
-        file.set_permissions(permissions.clone())?;
-        file.write_all(bytes)?;
-        file.sync_all()
-    })
 }

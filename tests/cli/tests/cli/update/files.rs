@@ -39,3 +39,26 @@ fn a_link_and_permissions_stay_and_nothing_is_left_behind() {
     assert_eq!(project.path("real/text").metadata().unwrap().permissions().mode() & 0o777, 0o750);
     assert_eq!(project.path("real").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_hard_link_gets_the_new_text_too() {
+    let project = Project::with(&stale().replace("old", "older"));
+    std::fs::hard_link(project.path(PATH), project.path("twin")).unwrap();
+    update(&project, &[]).exits(1);
+    assert_eq!([project.read(PATH), project.read("twin")], [0, 1].map(|_| stale().replace("old", "new  ")));
+    assert_eq!(project.path("features").read_dir().unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_owner_and_the_group_stay() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let project = Project::with(&stale());
+    // Only root can give a file away. For another user this checks less.
+    let _ = chown(project.path(PATH), Some(1234), Some(5678));
+    let owner = || project.path(PATH).metadata().map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    update(&project, &[]).exits(1).says("Updated (");
+    assert_eq!(owner(), before);
+}
