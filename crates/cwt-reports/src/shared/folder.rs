@@ -94,6 +94,16 @@ impl Folder {
         is_locked(&self.open_running()?)
     }
 
+    pub fn copy_files_but(&self, left_out: &str, to: &Self) -> io::Result<()> {
+        for file in self.path().read_dir()?.flatten().filter(|file| file.file_name() != left_out) {
+            // `fs::copy` would make the copy of a read-only file read-only. A draft may be gone by now.
+            if let Ok(mut original) = File::open(file.path()) {
+                io::copy(&mut original, &mut File::create(to.path().join(file.file_name()))?)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn remove_text(&self, file: u64) {
         let _ = fs::remove_file(self.text_path(file));
     }

@@ -71,6 +71,20 @@ impl Index {
         folder.file(FILE).read_packed()
     }
 
+    pub fn is_in(folder: &Folder) -> bool {
+        folder.file(FILE).path.exists()
+    }
+
+    /// Copies the index of a folder, if it has one, and its parts to a folder that has none.
+    pub fn copy(from: &Folder, to: &Folder) -> io::Result<()> {
+        let _lock = to.lock()?;
+        // Another run may have been quicker.
+        let Some(index) = Self::read(from).filter(|_| !Self::is_in(to)) else { return Ok(()) };
+        to.make()?;
+        from.copy_files_but(FILE, to)?;
+        index.write(to)
+    }
+
     pub fn write(&self, folder: &Folder) -> io::Result<()> {
         folder.file(FILE).write_packed(self)
     }

@@ -34,7 +34,7 @@ use crate::kinds::format_of;
 use crate::report::{Output, Report};
 use crate::summary::Summary;
 
-/// Where the parts are kept, beside the report, if the target folder cannot be written.
+/// Where the parts are kept, beside the report, once the target folder could not be written.
 const SPARE_STORE: &str = ".cwt-parts";
 
 /// A report of up to this many bytes is so quick to write that every run does. A crash then hides no other's results.
@@ -45,6 +45,8 @@ pub struct SharedReport {
     format: Box<dyn Format>,
     owner: Arc<Owner>,
     folder: Folder,
+    /// Where another run may move the parts to. `None` means that they are there.
+    spare: Option<Folder>,
     file: ReportFile,
     context: Context,
     texts: Texts,
@@ -63,13 +65,24 @@ impl SharedReport {
             // The spare store would be no help with a file that is read-only.
             File::options().append(true).open(path)?;
         }
-        let join = |store: Store| Self::join_in(&store, kind, path, owner);
-        let spare = || Store::of_profile(&path.with_file_name(SPARE_STORE));
-        join(Store::of_this_program()).or_else(|error| join(spare()).map_err(|_| error))
+        let usual = Folder::of(&Store::of_this_program(), path);
+        let spare = Folder::of(&Store::of_profile(&path.with_file_name(SPARE_STORE)), path);
+        let join_spare = || Self::join_in(spare.clone(), None, kind, path, owner);
+        // The target folder may have room again, but it lacks the parts that have come since.
+        if Index::is_in(&spare) {
+            return join_spare();
+        }
+        Self::join_in(usual.clone(), Some(spare.clone()), kind, path, owner)
+            .or_else(|error| Index::copy(&usual, &spare).and_then(|()| join_spare()).map_err(|_| error))
     }
 
-    fn join_in(store: &Store, kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
-        let folder = Folder::of(store, path);
+    fn join_in(
+        folder: Folder,
+        spare: Option<Folder>,
+        kind: ReportKind,
+        path: &Path,
+        owner: &Arc<Owner>,
+    ) -> io::Result<Self> {
         let _lock = folder.lock()?;
         folder.make()?;
         let file = ReportFile::new(path, folder.file("written"));
@@ -99,7 +112,7 @@ impl SharedReport {
         let owner = Arc::clone(owner);
         let format = format_of(kind);
         let part = Part::default();
-        let mut this = Self { format, owner, folder, file, context, texts, part, retries, live: None, presence };
+        let mut this = Self { format, owner, folder, spare, file, context, texts, part, retries, live: None, presence };
         if is_alone && this.format.is_followed() && this.owner.nextest_run.is_none() {
             let contents = index.contents();
             let file = this.file.write_body(&contents.body, &this.texts)?;
@@ -178,6 +191,10 @@ impl Report for SharedReport {
         let mut ending = Ending::of(summary, &self.owner.runner.package);
         self.format.add_to_ending(&mut ending, summary);
         let _lock = self.folder.lock()?;
+        if self.spare.as_ref().is_some_and(Index::is_in) {
+            // The parts there have this run as unfinished, and those here lack the runs that have come since.
+            return Err(io::Error::other("the target folder could not be written while this run was going"));
+        }
         let mut index = Index::read(&self.folder)
             .ok_or_else(|| io::Error::other("its parts have been removed from the target folder"))?;
         match self.presence.take() {

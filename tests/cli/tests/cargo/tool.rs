@@ -257,3 +257,14 @@ fn durations_balance_the_shards_across_the_members() {
     run(by_count.env("CWT_SHARD", "2/2").env("CWT_REPORT", format!("message:{}", project.path("n2").display())));
     run(&mut tool(&project, "report n1 n2")).exits(1).says("give every shard the same --durations");
 }
+
+#[cfg(unix)]
+#[test]
+fn with_no_room_for_a_report_the_last_one_does_not_stay() {
+    let (_turn, project) = (one_at_a_time(), workspace().and("junit", "an earlier success"));
+    let mut shell = project.command_for("sh".as_ref());
+    // No file may grow, as on a full disk.
+    shell.args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0" cwt test --report junit:junit"#]).arg(&*TOOL);
+    run(&mut shell).exits(2).warns("cannot write the report junit");
+    assert_eq!(project.read("junit"), "");
+}

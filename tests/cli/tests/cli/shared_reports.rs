@@ -172,6 +172,21 @@ fn with_no_store_the_parts_are_kept_beside_the_report() {
 }
 
 #[test]
+fn a_store_that_cannot_be_written_for_a_while_loses_no_failure() {
+    let project = packages(&["A: the file mended exists"], &[]);
+    // A folder in the lock's place fails as a full disk does, and also for root.
+    let lock = project.path("cwt/reports/all.lock");
+    run(copy_of_probe(&project, "one")).exits(1);
+    std::fs::remove_file(&lock).and_then(|()| std::fs::create_dir(&lock)).unwrap();
+    run(copy_of_probe(&project, "two")).exits(1);
+    assert_eq!(totals(&project), [2, 2, 0]);
+    std::fs::remove_dir(&lock).unwrap();
+    project.write("a/mended", "");
+    run(copy_of_probe(&project, "one")).exits(0);
+    assert_eq!(totals(&project), [2, 1, 0]);
+}
+
+#[test]
 fn a_report_that_cannot_be_written_at_the_end_fails_the_run_and_the_other_reports() {
     let project = packages(&["A: I wait for the file go"], &[]);
     let waiting = target(&project, "a", &[]).spawn().unwrap();

@@ -10,7 +10,7 @@ use cwt_reports::{Report, RunEvent, Summary, console_for, report_for_file, repor
 
 use super::merged::Merged;
 
-/// A file is replaced whole, or not at all.
+/// A file is replaced whole. If that fails it is emptied, which takes no room, so that no earlier success stays in it.
 pub fn write_report(merged: &Merged, kind: ReportKind, path: &Path) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if path.exists() && !path.is_file() {
@@ -20,6 +20,7 @@ pub fn write_report(merged: &Merged, kind: ReportKind, path: &Path) -> io::Resul
     cwt_os::whole_file::write_with(&path, &mut |file| {
         replay(merged, report_for_file(kind, &path), Box::new(file.try_clone()?))
     })
+    .inspect_err(|_| _ = File::options().write(true).truncate(true).open(&path))
 }
 
 pub fn print_report(merged: &Merged, kind: ReportKind) -> io::Result<()> {
