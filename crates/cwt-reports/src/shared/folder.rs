@@ -51,6 +51,11 @@ impl Folder {
         self.store.file(REPORTS, Path::new(&self.name).join(name))
     }
 
+    /// A file that is there if the report lacks a test of this run of nextest's.
+    pub fn gap_of(&self, nextest_run: &str) -> StoredFile {
+        self.store.file(REPORTS, format!("{}-{}.gap", self.name, fingerprint(nextest_run)))
+    }
+
     fn path(&self) -> PathBuf {
         self.store.folder(REPORTS).join(&self.name)
     }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use cwt_plan::Plan;
 use cwt_project::options::ReportKind;
-use cwt_project::store::Store;
+use cwt_project::store::{Store, StoredFile};
 
 use self::folder::{Folder, Presence, Texts};
 use self::index::{Index, StoredRun};
@@ -47,6 +47,8 @@ pub struct SharedReport {
     folder: Folder,
     /// Where another run may move the parts to. `None` means that they are there.
     spare: Option<Folder>,
+    /// Under nextest, the file that says that a test of this run could not join.
+    gap: Option<StoredFile>,
     file: ReportFile,
     context: Context,
     texts: Texts,
@@ -61,11 +63,23 @@ pub struct SharedReport {
 impl SharedReport {
     /// Makes the report at this real path say that the run has not finished.
     pub fn join(kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
+        let usual = Folder::of(&Store::of_this_program(), path);
+        // Under nextest a later test may find room again, and must not write a report that passes without this one.
+        let gap = owner.test.as_ref().and(owner.nextest_run.as_deref()).map(|run| usual.gap_of(run));
+        check_for_gap(gap.as_ref())?;
+        let joined = Self::join_either(usual, kind, path, owner);
+        if let (Err(_), Some(gap)) = (&joined, &gap) {
+            // An empty file takes no room.
+            let _ = gap.make_folder().and_then(|()| File::create(&gap.path));
+        }
+        joined.map(|joined| Self { gap, ..joined })
+    }
+
+    fn join_either(usual: Folder, kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
         if path.exists() {
             // The spare store would be no help with a file that is read-only.
             File::options().append(true).open(path)?;
         }
-        let usual = Folder::of(&Store::of_this_program(), path);
         let spare = Folder::of(&Store::of_profile(&path.with_file_name(SPARE_STORE)), path);
         let join_spare = || Self::join_in(spare.clone(), None, kind, path, owner);
         // The target folder may have room again, but it lacks the parts that have come since.
@@ -112,7 +126,8 @@ impl SharedReport {
         let owner = Arc::clone(owner);
         let format = format_of(kind);
         let part = Part::default();
-        let mut this = Self { format, owner, folder, spare, file, context, texts, part, retries, live: None, presence };
+        let mut this =
+            Self { format, owner, folder, spare, gap: None, file, context, texts, part, retries, live: None, presence };
         if is_alone && this.format.is_followed() && this.owner.nextest_run.is_none() {
             let contents = index.contents();
             let file = this.file.write_body(&contents.body, &this.texts)?;
@@ -167,6 +182,13 @@ impl SharedReport {
     }
 }
 
+fn check_for_gap(gap: Option<&StoredFile>) -> io::Result<()> {
+    if gap.is_some_and(|gap| gap.path.exists()) {
+        return Err(io::Error::other("another test of this run could not write to it, so it cannot be whole"));
+    }
+    Ok(())
+}
+
 /// Whether writing can be left to the other runs that are going. The file says already that one has not finished.
 fn can_wait(index: &Index) -> bool {
     index.settled.texts().map(|text| text.len()).sum::<u64>() > SMALL
@@ -191,6 +213,7 @@ impl Report for SharedReport {
         let mut ending = Ending::of(summary, &self.owner.runner.package);
         self.format.add_to_ending(&mut ending, summary);
         let _lock = self.folder.lock()?;
+        check_for_gap(self.gap.as_ref())?;
         if self.spare.as_ref().is_some_and(Index::is_in) {
             // The parts there have this run as unfinished, and those here lack the runs that have come since.
             return Err(io::Error::other("the target folder could not be written while this run was going"));

@@ -187,6 +187,24 @@ fn a_store_that_cannot_be_written_for_a_while_loses_no_failure() {
 }
 
 #[test]
+fn under_nextest_a_report_that_has_lost_a_test_stays_red() {
+    let project = packages(&["A: a step that fails", "B: a step that passes"], &[]).and("out/.cwt-parts", "");
+    let test = |id: &str, scenario: &str| {
+        let mut command = copy_of_probe(&project, "one");
+        command.args(["--exact", &format!("features/x.feature::{scenario}")]).env("NEXTEST_RUN_ID", id);
+        run(command)
+    };
+    let lock = project.path("cwt/reports/all.lock");
+    std::fs::create_dir_all(&lock).unwrap();
+    test("first", "A").exits(2);
+    std::fs::remove_dir(&lock).unwrap();
+    test("first", "B").exits(2).warns("another test of this run could not write to it");
+    assert_eq!(totals(&project), [0, 0, 1]);
+    test("second", "B").exits(0);
+    assert_eq!(totals(&project), [1, 0, 0]);
+}
+
+#[test]
 fn a_report_that_cannot_be_written_at_the_end_fails_the_run_and_the_other_reports() {
     let project = packages(&["A: I wait for the file go"], &[]);
     let waiting = target(&project, "a", &[]).spawn().unwrap();
