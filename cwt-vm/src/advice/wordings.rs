@@ -50,7 +50,8 @@ impl Writer<'_> {
     }
 }
 
-fn regex_source(source: &str) -> Vec<String> {
+/// Texts that a regex matches.
+pub(super) fn regex_source(source: &str) -> Vec<String> {
     regex(&cwt_patterns::regex::parse(source).expect("the attribute has checked its regex"))
 }
 

@@ -31,6 +31,9 @@ fn act() {}
 #[when("I pay {int} in/out (cash)")]
 fn pay(_: u32) {}
 
+#[then("the bill for {ripeness} quinces comes to {price}.")]
+fn bill(_: Ripeness, _: f32) {}
+
 #[when("I increase the price of {string}")]
 fn increase(_: &str) {}
 

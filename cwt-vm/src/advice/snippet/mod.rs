@@ -1,6 +1,7 @@
 //! Works out what would define the undefined steps of a suite. Nothing here knows where the result is shown.
 //!
-//! A step that nearly matches a definition gets a change to that one (`mend`). For the others, patterns are drawn
+//! A step that nearly matches a definition gets a change to that one (`mend`) or to itself (`misfit`). For the others,
+//! patterns are drawn
 //! from their texts and outlines (`arguments`), chosen so that no step becomes ambiguous (`grouping`), and written
 //! as functions (`code`).
 
@@ -8,6 +9,7 @@ mod arguments;
 mod code;
 mod grouping;
 mod mend;
+mod misfit;
 mod parameters;
 mod remedy;
 mod shape;
@@ -22,6 +24,8 @@ use cwt_core::step_table::DefinitionId;
 use self::code::CodeWriter;
 use self::mend::Unescaped;
 pub use self::mend::escaped_exactly;
+pub use self::misfit::Misfit;
+use self::misfit::Samples;
 use self::parameters::Parameters;
 pub use self::remedy::{ESCAPE_IT, Remedy, UNESCAPED, mention};
 use self::steps::Defined;
@@ -43,12 +47,14 @@ struct Mended {
     widened: BTreeMap<DefinitionId, (Vec<usize>, BTreeSet<usize>)>,
     /// By the definition and its new pattern.
     escaped: BTreeMap<(DefinitionId, String), Vec<usize>>,
+    /// The steps that are to be corrected themselves.
+    misfits: Vec<(usize, Misfit)>,
     /// The steps that no change serves.
     rest: Vec<usize>,
 }
 
 impl Mended {
-    fn of(steps: &Steps<'_>, resolver: &Resolver, parameters: &Parameters) -> Self {
+    fn of(steps: &Steps<'_>, resolver: &Resolver, parameters: &Parameters, samples: &Samples) -> Self {
         let mut mended = Self::default();
         let unescaped = Unescaped::new(&resolver.table, parameters);
         for (position, step) in steps.undefined.iter().enumerate() {
@@ -60,6 +66,8 @@ impl Mended {
                 let (members, all_narrow) = mended.widened.entry(definition).or_default();
                 members.push(position);
                 all_narrow.extend(narrow);
+            } else if let Some(misfit) = samples.misfit(step, resolver, parameters).filter(|it| it.is_like_a_value) {
+                mended.misfits.push((position, misfit));
             } else {
                 mended.rest.push(position);
             }
@@ -90,7 +98,8 @@ impl Remedies {
     pub fn new(steps: &Steps<'_>, resolver: &Resolver) -> Self {
         let table = &*resolver.table;
         let parameters = Parameters::new(&resolver.table);
-        let mended = Mended::of(steps, resolver, &parameters);
+        let samples = Samples::new(table);
+        let mended = Mended::of(steps, resolver, &parameters, &samples);
         // A definition's own wordings stand for its steps in the scenarios that are not selected.
         let wordings = wordings(table);
         let examples = table.step_ids().zip(&wordings).flat_map(|(definition, texts)| {
@@ -104,7 +113,12 @@ impl Remedies {
         for group in groups {
             let code = writer.function(&group.shape, &group.needs);
             let avoided = group.avoided.map(|id| table.step(id));
-            remedies.add(Remedy::Define { code, avoided }, &group.members, steps);
+            let misfit =
+                group.members.first().and_then(|at| samples.misfit(&steps.undefined[*at], resolver, &parameters));
+            remedies.add(Remedy::Define { code, avoided, misfit }, &group.members, steps);
+        }
+        for (position, misfit) in mended.misfits {
+            remedies.add(Remedy::Correct(misfit), &[position], steps);
         }
         for (id, (members, narrow)) in mended.widened {
             let definition = table.step(id);

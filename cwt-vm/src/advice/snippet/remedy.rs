@@ -3,6 +3,8 @@
 use cwt_core::definition::{Keyword, StepDefinition};
 use cwt_core::text::comment;
 
+use super::misfit::Misfit;
+
 /// What gives some undefined steps their definition.
 pub enum Remedy {
     /// A new function.
@@ -11,7 +13,11 @@ pub enum Remedy {
         code: String,
         /// A definition whose steps a more general pattern would have matched too.
         avoided: Option<&'static StepDefinition>,
+        /// A definition that the first of its steps may have been meant for.
+        misfit: Option<Misfit>,
     },
+    /// Correcting a value in the step, or its parameter type.
+    Correct(Misfit),
     /// Letting a definition take decimals. A new one beside it would match its whole numbers too.
     Widen {
         /// The definition.
@@ -47,9 +53,16 @@ impl Remedy {
             lines.map(|line| comment(&line)).collect::<Vec<_>>().join("\n")
         };
         match self {
-            Self::Define { code, avoided: None } => code.clone(),
-            Self::Define { code, avoided: Some(other) } => {
-                format!("{}\n{code}", comment(&format!("a more general pattern would clash with {}", mention(other))))
+            Self::Define { code, avoided, misfit } => {
+                let near = misfit
+                    .as_ref()
+                    .map(|it| change(it.definition, &it.complaint(), "If the step means something else:", None));
+                let clash = avoided
+                    .map(|other| comment(&format!("a more general pattern would clash with {}", mention(other))));
+                near.into_iter().chain(clash).chain([code.clone()]).collect::<Vec<_>>().join("\n")
+            }
+            Self::Correct(misfit) => {
+                change(misfit.definition, &misfit.complaint(), "Correct the step, or widen the type.", None)
             }
             Self::Widen { definition, pattern } => change(
                 definition,

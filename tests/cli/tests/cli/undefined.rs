@@ -159,3 +159,14 @@ fn verbose_and_a_dry_run_show_each_step_s_definition() {
     }
     run("Given the market is open", &[]).exits(0).never_says("#[given");
 }
+
+#[test]
+fn a_value_that_a_parameter_type_does_not_take_is_named() {
+    (run("Then the bill for green quinces comes to 102.5.", &[]).exits(1).never_says("pending!"))
+        .says(r"// `102.5` is no {price}, which takes /\d+\.\d\d/. Otherwise this would match:")
+        .says("//   #[then(\"the bill for {ripeness} quinces comes to {price}.\")]  tests/cli/src/market.rs:");
+    // A word may be meant as another step, so it gets a snippet too.
+    run("Then the bill for green quinces comes to nothing.", &[]).says("`nothing` is no {price}").says("pending!");
+    run("Then the bill for rotten quinces comes to 2.50.", &[]).says("`rotten` is no {ripeness}").says("pending!");
+    run("Then the tip for green quinces comes to 102.5.", &[]).never_says(" is no {").says("pending!");
+}

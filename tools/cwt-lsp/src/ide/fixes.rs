@@ -129,7 +129,7 @@ fn change(suite: &Suite, remedy: &Remedy) -> Option<Fix> {
             let edit = Edit { site: Site::new(file, span.end..span.end), text };
             Some(Fix { title: format!("Add #[then] to `{}`", definition.function.name), edits: vec![edit] })
         }
-        Remedy::Define { .. } => None,
+        Remedy::Define { .. } | Remedy::Correct(_) => None,
     }
 }
 
