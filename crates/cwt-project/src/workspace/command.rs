@@ -1,5 +1,7 @@
 //! The command that starts this program again.
 
+use std::collections::BTreeSet;
+
 use super::layout::{Layout, program_name};
 use super::manifest::{Manifest, TargetKind};
 use super::package::Workspace;
@@ -14,6 +16,15 @@ impl Workspace {
             None => shell_word(&layout.program.to_string_lossy()),
         }
     }
+
+    /// Whether [`rerun_command`](Self::rerun_command) may lack cargo features that this program was built with.
+    pub fn may_lack_features(&self) -> bool {
+        let layout = Layout::of_this_program();
+        self.manifest().is_some_and(|manifest| {
+            let features = || layout.features(manifest.package_name()?);
+            manifest.has_features() && cargo_command(manifest, &layout).is_some() && features().is_none()
+        })
+    }
 }
 
 fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
@@ -26,7 +37,15 @@ fn cargo_command(manifest: &Manifest, layout: &Layout) -> Option<Vec<String>> {
     let verb = if kind == TargetKind::Example { "run" } else { "test" };
     let kind_flag = format!("--{}", kind.key());
     let mut words = vec!["cargo", verb, "-p", package, &kind_flag, &target.name];
-    words.extend(target.required_features.iter().flat_map(|feature| ["--features", feature]));
+    let built_with = layout.features(package);
+    let mut defaults = manifest.default_features();
+    if !defaults.is_empty() && built_with.as_ref().is_some_and(|all| all.iter().all(|feature| feature != "default")) {
+        words.push("--no-default-features");
+        defaults.clear();
+    }
+    let added = built_with.iter().flatten().filter(|feature| !defaults.contains(feature.as_str()));
+    let features: BTreeSet<_> = added.chain(&target.required_features).collect();
+    words.extend(features.into_iter().flat_map(|feature| ["--features", feature]));
     words.extend(layout.triple().into_iter().flat_map(|triple| ["--target", triple]));
     match layout.profile() {
         Some("release") => words.push("--release"),

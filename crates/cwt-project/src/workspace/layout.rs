@@ -37,6 +37,24 @@ impl Layout {
         self.profile_folder.file_name()?.to_str().filter(|name| *name != "debug")
     }
 
+    /// The features of its package that the program was compiled with. `None` means that cargo's record is not there.
+    ///
+    /// Cargo does not document that record, so one that has another form counts as missing.
+    pub fn features(&self, package: &str) -> Option<Vec<String>> {
+        #[derive(serde::Deserialize)]
+        struct Record {
+            /// A JSON list, as text.
+            features: String,
+        }
+        let (_, hash) = self.program.file_stem()?.to_str()?.rsplit_once('-')?;
+        let folders = [format!(".fingerprint/{package}-{hash}"), format!("build/{package}/{hash}/fingerprint")];
+        let files = folders.iter().filter_map(|folder| self.profile_folder.join(folder).read_dir().ok()).flatten();
+        let path =
+            files.flatten().map(|file| file.path()).find(|path| path.extension().is_some_and(|it| it == "json"))?;
+        let record: Record = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+        serde_json::from_str(&record.features).ok()
+    }
+
     /// The value of `--target`, if cargo was given one.
     pub fn triple(&self) -> Option<&str> {
         let folder = self.profile_folder.parent()?;

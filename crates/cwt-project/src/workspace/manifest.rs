@@ -1,5 +1,6 @@
 //! The few things that every run needs of a `Cargo.toml`, and for which starting cargo would take too long.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::toml_tree::{Node, Value};
@@ -84,6 +85,24 @@ impl Manifest {
 
     pub fn package_name(&self) -> Option<&str> {
         self.get(&["package", "name"])?.text()
+    }
+
+    /// Whether it has a table of features.
+    pub fn has_features(&self) -> bool {
+        self.get(&["features"]).and_then(Node::fields).is_some_and(|features| !features.is_empty())
+    }
+
+    /// `default`, and all that it turns on. Empty if the package has no such feature.
+    pub fn default_features(&self) -> BTreeSet<&str> {
+        let mut found = BTreeSet::new();
+        let mut waiting = Vec::from_iter(self.get(&["features", "default"]).map(|_| "default"));
+        while let Some(feature) = waiting.pop() {
+            if found.insert(feature) {
+                // `a/b` turns on the optional dependency `a` too.
+                waiting.extend(strings(self.get(&["features", feature])).filter_map(|it| it.split('/').next()));
+            }
+        }
+        found
     }
 
     /// The folder that `package.workspace` names.

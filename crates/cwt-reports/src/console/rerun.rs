@@ -16,6 +16,7 @@ pub struct Rerun {
     flags: Vec<String>,
     /// The flag that lets `@ignore` scenarios run, if they do in this run.
     ignored_flag: Option<&'static str>,
+    is_merged: bool,
 }
 
 impl Rerun {
@@ -23,6 +24,7 @@ impl Rerun {
         Self {
             ignored_flag: (options.ignored != Ignored::NotRun).then_some("--include-ignored"),
             workspace,
+            is_merged: false,
             start: OnceCell::new(),
             flags: options.flags_for_rerun(),
         }
@@ -30,11 +32,16 @@ impl Rerun {
 
     /// For a merged run, which no one program has made. It is empty if no command would run all of it.
     pub fn starting_with(self, command: &str) -> Self {
-        Self { start: command.to_owned().into(), ..self }
+        Self { start: command.to_owned().into(), is_merged: true, ..self }
     }
 
     fn start(&self) -> &String {
         self.start.get_or_init(|| self.workspace.rerun_command())
+    }
+
+    /// Whether the commands may lack cargo features. Those of a merged run are not this program's to judge.
+    pub fn may_lack_features(&self) -> bool {
+        !self.is_merged && self.workspace.may_lack_features()
     }
 
     /// The command that runs all that have failed, if there is one.

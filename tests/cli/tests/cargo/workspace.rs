@@ -143,3 +143,19 @@ fn an_archive_runs_in_parts_from_another_folder() {
     }
     assert_eq!(who_ran(&elsewhere), "a1 a2 a3 b1 b2");
 }
+
+#[test]
+fn the_rerun_command_has_the_features_that_were_built() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let features = "[features]\ndefault = ['usual']\nusual = ['basic']\nbasic = []\nweb = []\n";
+    project.write("a/Cargo.toml", project.read("a/Cargo.toml") + features);
+    for (given, printed) in [
+        ("", ""),
+        (" --all-features", " --features web"),
+        (" --no-default-features -F basic", " --no-default-features --features basic"),
+    ] {
+        run(command(&project, &format!("test -p a{given}")).env("FAILING", "a2"))
+            .says(&format!("cargo test -p a --test my-bdd{printed} -- features/x.feature:6"))
+            .never_says("cannot tell");
+    }
+}
