@@ -56,7 +56,9 @@ impl Command {
             Ok(options) => options,
             Err(problem) => {
                 let problems = [problem];
-                let exit = print_problems(&problems, &Options::default());
+                let mut options = Options::default();
+                options.package_folder = workspace.package_and_folder().1;
+                let exit = print_problems(&problems, &options);
                 refuse(&problems, &start, arguments, workspace);
                 return exit.into();
             }

@@ -31,7 +31,7 @@ pub struct LiveScenario<'a> {
     library: Arc<Library>,
     resolver: Resolver,
     session: Session,
-    renderer: Renderer,
+    renderer: Renderer<'static>,
     /// The tags of the scenario that was run first. They choose the hooks.
     tags: Vec<Arc<str>>,
     passed: Vec<PlannedStep>,

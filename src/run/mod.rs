@@ -26,8 +26,9 @@ use std::time::{Duration, SystemTime};
 use cwt_core::definition::HookKind;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Hosting, Library};
-use cwt_plan::{Plan, ScenarioId};
+use cwt_plan::{FeatureFile, Plan, ScenarioId};
 use cwt_project::options::{Format, Options, Order};
+use cwt_project::start::Start;
 use cwt_reports::{Feedback, Reports};
 use cwt_results::record::Clock;
 use cwt_vm::{Hooks, Program};
@@ -148,6 +149,11 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         descendants.kill();
     }
     ledger.conclude_updates(&plan, &paths, options, termination::is_signalled());
+    if matches!(options.start, Start::Plain) && !ledger.updates.updated.is_empty() {
+        let is_updated = |file: &FeatureFile| ledger.updates.updated.iter().any(|it| it.path == file.source.path);
+        let updated = plan.files.iter().zip(&paths).filter(|(file, _)| is_updated(file)).map(|(_, path)| path.clone());
+        ledger.notes.extend(crate::suite::note_on_sharers(&updated.collect::<Vec<_>>(), &workspace));
+    }
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list
         && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)

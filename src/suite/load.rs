@@ -184,6 +184,7 @@ impl Loader<'_> {
     fn empty_plan(&self, libraries: &[Arc<Library>]) -> Plan {
         let planned = |(suite, library): (&Declaration, &Arc<Library>)| PlannedSuite {
             name: suite.name.clone(),
+            folder: self.options.package_folder.clone(),
             table: Arc::clone(&library.table),
             ..PlannedSuite::default()
         };

@@ -21,3 +21,4 @@ mod select;
 pub use self::declared::{Declaration, Suites};
 pub use self::find::find_package;
 pub use self::load::{Loaded, Loader, without_repeats};
+pub use self::other_targets::note_on_sharers;

@@ -4,6 +4,7 @@
 //! taken to have all that it could. If that is too many, it finds the selection empty itself when its turn comes.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
@@ -66,6 +67,16 @@ impl OtherTarget {
         }
     }
 
+    /// Whether it has any of these files among its features, given by their real paths.
+    fn has_any_of(&self, files: &[PathBuf]) -> bool {
+        let suites: Vec<_> = match self.known_runners() {
+            Some(runners) => runners.flat_map(|(_, runner)| &runner.suites).map(Declaration::of_record).collect(),
+            None => vec![self.all_possible_features()],
+        };
+        let found = find(&Options::default(), &suites, &self.workspace, Take::OwnFeatures);
+        found.files.iter().any(|it| files.contains(&it.file.real))
+    }
+
     fn known_runners(&self) -> Option<impl Iterator<Item = (&String, &RunnerRecord)>> {
         let runners = &self.record.as_ref()?.runners;
         (!runners.values().any(|runner| runner.has_own_arguments)).then(|| runners.iter())
@@ -91,4 +102,17 @@ impl OtherTarget {
         let files: Vec<_> = parsed.into_iter().flatten().collect();
         select(&files, &found, listed, None, options)
     }
+}
+
+/// A note on the other targets that may run these updated files. This process cannot ask them what they expect.
+pub fn note_on_sharers(updated: &[PathBuf], own: &Workspace) -> Option<String> {
+    let others = OtherTarget::all(&[], own).ok()?;
+    let names: Vec<_> = others.iter().filter(|it| it.has_any_of(updated)).map(|it| it.target.to_string()).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "what has been updated may also be run by {}, and may have been right there\n\
+             `cargo cwt test --workspace --update` writes only what all targets agree on",
+            names.join(", ")
+        )
+    })
 }

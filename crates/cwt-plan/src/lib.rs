@@ -58,7 +58,7 @@ pub struct PlannedSuite {
     /// The name of its package. Empty outside a package, and in a run that has no report to ask for it.
     pub package: String,
     /// The way from the workspace's root to the folder that its files' paths start from, as `crates/shop`.
-    /// Empty at the root, and in a run that has no report to ask for it.
+    /// Empty at the root.
     pub folder: String,
     /// Its steps, hooks and parameter types.
     pub table: Arc<StepTable>,

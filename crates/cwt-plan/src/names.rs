@@ -20,7 +20,7 @@ pub fn joined(folder: &str, path: &str) -> String {
     }
     let (mut above, mut rest): (Vec<_>, _) = (folder.split('/').collect::<Vec<_>>(), path);
     while let Some(inner) = rest.strip_prefix("../")
-        && above.pop().is_some()
+        && above.pop_if(|name| *name != "..").is_some()
     {
         rest = inner;
     }

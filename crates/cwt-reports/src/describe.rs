@@ -70,11 +70,12 @@ impl fmt::Display for Label<'_> {
     }
 }
 
-/// `NAME  PATH:LINE`, after the suite's name if it has one.
+/// `NAME  PATH:LINE`, after the suite's name if it has one. The path starts at the workspace's root.
 pub fn scenario_line(plan: &Plan, test: &Test) -> String {
     let header = &plan.case(test).header;
     let suite = plan.suite_name(test).map(|suite| format!("{suite}::"));
-    one_line(&format!("{}{}  {}:{}", suite.unwrap_or_default(), header.name, header.path, header.location.line)).into()
+    let path = plan.suites[plan.files[test.id.file].suite].path_in_workspace(&header.path);
+    one_line(&format!("{}{}  {path}:{}", suite.unwrap_or_default(), header.name, header.location.line)).into()
 }
 
 /// A detail with its place and backtrace.

@@ -22,6 +22,7 @@ mod libtest;
 mod message;
 mod opening;
 mod palette;
+mod places;
 mod random;
 mod refusal;
 mod renderer;
@@ -35,7 +36,7 @@ mod undefined;
 mod usage;
 mod writers;
 
-pub use self::console::print_refusal;
+pub use self::console::{describe_updates, print_refusal};
 pub use self::destination::Destination;
 pub use self::diagnostics::{print_notes, print_problems};
 pub use self::event::{Notice, RunEvent};

@@ -4,6 +4,7 @@ use anstyle::{AnsiColor, Style};
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::{Location, Source};
 use cwt_core::text::{one_line, one_line_in_order, width};
+use cwt_plan::names::joined;
 
 use crate::palette::Palette;
 
@@ -14,6 +15,11 @@ const MARGIN: Style = AnsiColor::BrightBlue.on_default().bold();
 
 /// A problem with the line that it is about, as the console and the reports show it.
 pub fn render(problem: &Diagnostic, is_coloured: bool) -> String {
+    render_in("", problem, is_coloured)
+}
+
+/// The same, with a folder before the path of its place.
+pub fn render_in(folder: &str, problem: &Diagnostic, is_coloured: bool) -> String {
     let palette = Palette { is_on: is_coloured };
     let (level, colour) =
         if problem.is_error() { ("error", AnsiColor::BrightRed) } else { ("warning", AnsiColor::Yellow) };
@@ -27,7 +33,7 @@ pub fn render(problem: &Diagnostic, is_coloured: bool) -> String {
     if let Some((source, location)) = &problem.place {
         let (before, word, after) = excerpt(source, *location);
         text += &margin(&blank, "--> ");
-        text += &format!("{}:{number}:{}", one_line(&source.path), location.column.max(1));
+        text += &format!("{}:{number}:{}", one_line(&joined(folder, &source.path)), location.column.max(1));
         text += &margin(&blank, " |");
         text += &margin(&number, " |");
         text += format!(" {before}{word}{after}").trim_end();

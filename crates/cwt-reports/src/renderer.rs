@@ -6,12 +6,15 @@ use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, start_within, visible};
+use cwt_plan::names::joined;
+use cwt_plan::{Plan, Test};
 use cwt_project::options::Options;
 use cwt_results::record::{ActionResult, Attempt};
 
 use crate::describe::{Label, definition_text, reasons, step_of};
 use crate::event::Tried;
 use crate::palette::Palette;
+use crate::places::rebased;
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";
@@ -25,7 +28,9 @@ type IsRepeat<'a> = &'a mut dyn FnMut(&PlannedStep) -> bool;
 
 /// Turns scenarios and their results into the console's text.
 #[derive(Clone, Copy)]
-pub struct Renderer {
+pub struct Renderer<'f> {
+    /// What goes before the paths of features.
+    pub folder: &'f str,
     /// Its colours.
     pub palette: Palette,
     /// Whether to show every hook.
@@ -49,15 +54,30 @@ fn badge(status: Status) -> &'static str {
     }
 }
 
-impl Renderer {
+impl Renderer<'_> {
     /// With no colours, and with all output.
-    pub const PLAIN: Self =
-        Self { palette: Palette { is_on: false }, is_verbose: false, shows_output: true, shows_definitions: false };
+    pub const PLAIN: Self = Self {
+        folder: "",
+        palette: Palette { is_on: false },
+        is_verbose: false,
+        shows_output: true,
+        shows_definitions: false,
+    };
 
     /// One that shows as much as the options ask for.
     pub fn new(palette: Palette, options: &Options) -> Self {
         let (is_verbose, shows_output) = (options.verbose, options.show_output);
-        Self { palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run }
+        Self { folder: "", palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run }
+    }
+
+    /// The same, with a suite's paths starting at the workspace's root.
+    pub(crate) fn for_suite<'p>(self, plan: &'p Plan, suite: usize) -> Renderer<'p> {
+        Renderer { folder: &plan.suites[suite].folder, ..self }
+    }
+
+    /// As [`for_suite`](Self::for_suite), for the suite of a test.
+    pub(crate) fn for_test<'p>(self, plan: &'p Plan, test: &Test) -> Renderer<'p> {
+        self.for_suite(plan, plan.files[test.id.file].suite)
     }
 
     /// `KEYWORD: NAME  PATH:LINE`
@@ -67,13 +87,14 @@ impl Renderer {
             out.push_str(if name.is_empty() { ":" } else { ": " });
             out.push_str(&one_line(name));
         });
-        self.place(out, place);
+        self.place(out, self.folder, place);
         out.push('\n');
     }
 
-    fn place(self, out: &mut String, (file, line): (&str, u32)) {
+    fn place(self, out: &mut String, folder: &str, (file, line): (&str, u32)) {
         out.push_str("  ");
         self.palette.styled(out, Palette::PLACE, |out| {
+            let file = if folder.is_empty() { file } else { &joined(folder, file) };
             out.push_str(&one_line(file));
             out.push(':');
             out.push_str(itoa::Buffer::new().format(line));
@@ -139,7 +160,7 @@ impl Renderer {
             if step.is_none() && is_plain && !(self.is_verbose && matches!(result.action, Action::Hook(_))) {
                 continue;
             }
-            self.action_line(out, status, &Label::of(table, case, result.action));
+            self.action_line(out, status, &Label::of(table, case, result.action), step.is_some());
             if let Some(planned) = step
                 && (planned.step.table().is_some() || planned.step.doc_string().is_some())
                 && (!is_repeat(planned) || status.is_failure() || self.is_verbose)
@@ -159,7 +180,7 @@ impl Renderer {
 
     // Every step passes through here, and an unoptimized build would make it a real call.
     #[inline(always)]
-    fn action_line(self, out: &mut String, status: Status, label: &Label<'_>) {
+    fn action_line(self, out: &mut String, status: Status, label: &Label<'_>, is_step: bool) {
         if self.palette.is_on {
             out.push_str(&self.palette.paint(Palette::style_of(status), badge(status)));
         } else {
@@ -168,7 +189,7 @@ impl Renderer {
         out.push_str(label.keyword);
         out.push_str(&one_line(label.text));
         if let Some(place) = label.place {
-            self.place(out, place);
+            self.place(out, if is_step { self.folder } else { "" }, place);
         }
         out.push('\n');
     }
@@ -176,8 +197,9 @@ impl Renderer {
     /// A failed action that has been shown before, with the start of its reasons and no backtrace.
     pub(super) fn recap(self, out: &mut String, table: &StepTable, case: &Case, result: &ActionResult) {
         let status = result.outcome.status;
-        self.action_line(out, status, &Label::of(table, Some(case), result.action));
-        let mut brief = ActionResult { outcome: result.outcome.clone(), attachments: Vec::new(), ..*result };
+        let is_step = matches!(result.action, Action::Step(_));
+        self.action_line(out, status, &Label::of(table, Some(case), result.action), is_step);
+        let mut brief = rebased(result, self.folder, Some(&case.header.path));
         brief.outcome.details.iter_mut().for_each(|detail| detail.backtrace = None);
         let (mut room, mut left_out) = (RECAP_LINES, 0);
         for reason in reasons(table, Some(case), &brief) {
@@ -208,7 +230,7 @@ impl Renderer {
                 },
             );
         }
-        for reason in reasons(table, case, result) {
+        for reason in reasons(table, case, &rebased(result, self.folder, case.map(|case| &*case.header.path))) {
             for (kind, line) in diff::classify_lines(&visible(&reason)) {
                 indented(out, "", &self.palette.paint(Palette::style_of_line(kind, result.outcome.status), line));
             }

@@ -8,6 +8,7 @@ use cwt_core::outcome::Status;
 use cwt_core::plan::{Case, PlannedStep, Resolution};
 use cwt_core::step_table::StepTable;
 use cwt_core::text::comment;
+use cwt_plan::names::joined;
 use cwt_plan::{Plan, Test};
 use cwt_results::record::Attempt;
 use cwt_vm::Resolver;
@@ -33,7 +34,7 @@ pub fn remedies_for(plan: &Plan, suite: usize) -> Remedies {
 
 /// A line that names the definition that a step may have been meant for, unless its remedy names one.
 fn name_nearest(nearest: &Nearest<'_>, table: &StepTable, remedy: &Remedy, planned: &PlannedStep) -> Option<String> {
-    let is_new = matches!(remedy, Remedy::Define { avoided: None, .. })
+    let is_new = matches!(remedy, Remedy::Define { avoided: None, misfit: None, .. })
         && planned.resolution == (Resolution::Undefined { barred: None });
     let id = is_new.then(|| nearest.find(planned.step.text(), planned.keyword))??;
     Some(format!("nearest definition: {}", mention(table.step(id))))
@@ -71,6 +72,8 @@ pub struct UndefinedSteps(BTreeMap<usize, InSuite>);
 #[derive(Default)]
 struct InSuite {
     heading: String,
+    /// As in the plan's suite.
+    folder: String,
     table: Arc<StepTable>,
     /// A run with no undefined step never works them out.
     remedies: Option<Remedies>,
@@ -83,7 +86,12 @@ impl UndefinedSteps {
     pub fn add(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
         let number = plan.files[test.id.file].suite;
         let suite = &plan.suites[number];
-        let new = || InSuite { heading: suite.heading(), table: Arc::clone(&suite.table), ..InSuite::default() };
+        let new = || InSuite {
+            heading: suite.heading(),
+            folder: suite.folder.clone(),
+            table: Arc::clone(&suite.table),
+            ..InSuite::default()
+        };
         self.0.entry(number).or_insert_with(new).add(&|| remedies_for(plan, number), plan.case(test), attempt);
     }
 
@@ -121,7 +129,7 @@ impl InSuite {
 
     /// All that there is to say about them. What follows the heading is Rust.
     fn advice(&self) -> String {
-        let Self { heading, table, remedies: Some(remedies), .. } = self else { return String::new() };
+        let Self { heading, folder, table, remedies: Some(remedies), .. } = self else { return String::new() };
         let resolver = Resolver::new(Arc::clone(table));
         let nearest = Nearest::new(&resolver, &wordings(table));
         let mut text = heading.clone() + if table.steps.is_empty() { "No step definition is registered. " } else { "" };
@@ -132,7 +140,7 @@ impl InSuite {
             let mut places: Vec<_> = places.iter().collect();
             places.sort();
             let mut lines: Vec<_> =
-                places.iter().take(MAX_PLACES).map(|(path, line)| format!("{path}:{line}")).collect();
+                places.iter().take(MAX_PLACES).map(|(path, line)| format!("{}:{line}", joined(folder, path))).collect();
             lines.extend((places.len() > MAX_PLACES).then(|| format!("and {} more", places.len() - MAX_PLACES)));
             lines.extend((position < MAX_COMPARED).then(|| name_nearest(&nearest, table, remedy, first)).flatten());
             lines.iter().for_each(|line| _ = writeln!(text, "{}", comment(line)));

@@ -151,16 +151,26 @@ impl Ledger {
     /// Acts on the findings, if the options ask for that. `paths` has the real path of each file of the plan.
     pub fn conclude_updates(&mut self, plan: &Plan, paths: &[PathBuf], options: &Options, is_signalled: bool) {
         let mut findings = std::mem::take(&mut self.findings);
+        let tool = options.start.handover().filter(|handover| !handover.is_only_target);
         if !options.execution.update {
             self.updates.is_suggested = findings.suggests_update() && !options.start.is_nested();
-            return;
+            // A runner with arguments of its own may share a file with one that has the flag.
+            findings = Findings::default();
+            if tool.is_none() {
+                return;
+            }
         }
         for fault in &self.faults {
             if let Fault::Stray(detail) = fault {
                 findings.enter_stray(plan, detail);
             }
         }
-        self.updates = update::carry_out(findings, plan, paths, self.faults.is_empty() && !is_signalled);
+        let proposals = update::propose(findings, plan, paths, self.faults.is_empty() && !is_signalled, tool.is_some());
+        match tool {
+            // If this fails, the tool misses them, and writes nothing.
+            Some(tool) => _ = proposals.leave_in(&tool.folder),
+            None => self.updates = proposals.carry_out(),
+        }
     }
 
     /// Adds a warning if no scenario has done anything.

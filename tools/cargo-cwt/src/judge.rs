@@ -9,9 +9,10 @@ use cwt_project::start::{FOLDER_VARIABLE, Handover};
 use cwt_project::workspace::Workspace;
 use cwt_reports::print_problems;
 use cwt_results::ledger::{Exit, Fault};
-use cwt_results::update::Place;
+use cwt_results::update::{Place, Updates};
 
 use crate::merge::{Merged, Stream, check_reports, journal, merge, publish, write_files};
+use crate::update::Ballot;
 
 /// A text that is in every program that can run features, and in no other.
 pub const MARK: &str = FOLDER_VARIABLE;
@@ -82,9 +83,12 @@ impl Run {
     }
 
     /// Whether no more targets should start: this one has failed, and its flags or settings have `--fail-fast`.
+    /// An update has to hear from every target, though.
     pub fn stops_after(&self, target: &Ended) -> bool {
         let headings = || journal::headings(&target.folder).unwrap_or_default();
-        !target.status.success() && (self.options.fail_fast || headings().iter().any(|heading| heading.fails_fast))
+        !target.status.success()
+            && !self.updates()
+            && (self.options.fail_fast || headings().iter().any(|heading| heading.fails_fast))
     }
 
     /// Learns which reports the targets in these folders will ask for, since a target may die before it can say so.
@@ -164,6 +168,9 @@ impl Run {
             return codes.map(|code| code.unwrap_or(Exit::Failure as u8)).fold(own as u8, u8::max);
         }
         let exit = self.gather(targets).map(|(mut merged, reports)| {
+            let Updates { updated, left, .. } = update(targets, not_started);
+            merged.ledger.updates.updated.extend(updated);
+            merged.ledger.updates.left = left;
             merged.ledger.problems.extend(emptiness);
             merged.name_targets(targets.iter().map(|target| &target.name).chain(not_started));
             not_started.iter().for_each(|name| blame(&mut merged, name, "has not run"));
@@ -223,6 +230,14 @@ impl Run {
         }
         Ok((merged, reports))
     }
+}
+
+/// Writes the new values that the targets agree on. A command's only target has written its own.
+pub fn update(targets: &[Ended], not_started: &[String]) -> Updates {
+    let mut ballot = Ballot::default();
+    targets.iter().for_each(|target| ballot.add(&target.name, &target.folder, target.status.success()));
+    not_started.iter().for_each(|target| ballot.add_silent(target));
+    ballot.carry_out()
 }
 
 /// Enters what is wrong with a target, which is `PACKAGE::TARGET`.

@@ -15,6 +15,7 @@ mod report;
 mod selection;
 mod targets;
 mod test;
+mod update;
 mod walk;
 mod watch;
 

@@ -17,6 +17,9 @@ use crate::workspace::Workspace;
 pub struct Options {
     /// A run, or what is to be done in its place.
     pub task: Task,
+    /// The way from the workspace's root to the package. The console puts it before the package's own paths, since
+    /// those of Rust code start at that root.
+    pub package_folder: String,
     /// Paths and name filters, which only the file system can tell apart.
     pub positional: Vec<String>,
     /// The flags on the command line that only cwt knows. They show that it is meant for no other kind of test.

@@ -31,6 +31,7 @@ impl Options {
     /// Adds what the settings files of a package and its workspace say.
     pub fn with_settings(mut self, workspace: &Workspace) -> Result<Self, Diagnostic> {
         if !self.start.is_nested() && !matches!(self.task, Task::Help | Task::Version) {
+            self.package_folder = workspace.package_and_folder().1;
             let settings = Settings::find(workspace)?;
             settings.add_to(&mut self.choices)?;
             self.warnings = settings.warnings;

@@ -35,8 +35,15 @@ pub fn test_result(summary: &Summary, filtered_out: usize, palette: Palette) -> 
     Totals::of(summary, filtered_out).line(&palette.paint(Palette::style_of(status), word))
 }
 
-/// `flaky` has a line for each scenario that has passed on a later try.
-pub fn write(out: &mut String, summary: &Summary, flaky: &[String], failures: &Failures, palette: Palette) {
+/// `flaky` has a line for each scenario that has passed on a later try. `folder` goes before the updated paths.
+pub fn write(
+    out: &mut String,
+    summary: &Summary,
+    flaky: &[String],
+    failures: &Failures,
+    folder: &str,
+    palette: Palette,
+) {
     let red = |text: &str| palette.paint(Palette::style_of(Status::Failed), text);
     if !flaky.is_empty() {
         let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Flaky scenarios:"));
@@ -59,7 +66,7 @@ pub fn write(out: &mut String, summary: &Summary, flaky: &[String], failures: &F
     if count(&[FaultKind::RunHook, FaultKind::RunFixture]) > 0 {
         let _ = writeln!(out, "{}\n", red("The run fails for what is shown outside its scenarios."));
     }
-    out.push_str(&super::updates::describe(&summary.updates, palette));
+    out.push_str(&super::updates::describe(&summary.updates, folder, palette));
     let extras = [(flaky.len(), "flaky"), (summary.not_run, "not run")];
     let total = summary.scenarios.total() + summary.not_run;
     let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));

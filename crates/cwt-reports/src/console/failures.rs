@@ -34,7 +34,13 @@ impl Failures {
     }
 
     /// Says whether the list will show the scenario whole.
-    pub fn add(&mut self, plan: &Plan, tried: Tried<'_>, renderer: Renderer, backgrounds: &mut Backgrounds) -> bool {
+    pub fn add(
+        &mut self,
+        plan: &Plan,
+        tried: Tried<'_>,
+        renderer: Renderer<'_>,
+        backgrounds: &mut Backgrounds,
+    ) -> bool {
         let (Tried { test, case, attempts }, table) = (tried, plan.table(tried.test));
         let Some(last) = attempts.last() else { return false };
         let mut is_whole = false;
@@ -83,6 +89,9 @@ impl Failures {
             && let Some(command) = self.rerun.all_failed()
         {
             let _ = writeln!(out, "To run all {} again:\n    {command}\n", self.causes.count());
+        }
+        if self.rerun.may_lack_features() {
+            out.push_str("cwt cannot tell which cargo features this was built with. Add yours to a command above.\n\n");
         }
     }
 }

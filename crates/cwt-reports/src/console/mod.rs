@@ -11,6 +11,7 @@ use std::io::{self, Write};
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
+use cwt_core::plan::Action;
 use cwt_core::text::visible;
 use cwt_os::platform;
 use cwt_plan::{Plan, Test};
@@ -22,6 +23,7 @@ use self::bar::Bar;
 pub use self::ending::print_refusal;
 use self::failures::Failures;
 pub use self::rerun::Rerun;
+pub use self::updates::describe as describe_updates;
 use crate::describe::{Label, scenario_line};
 use crate::event::{Notice, RunEvent, Tried};
 use crate::github::defused;
@@ -39,7 +41,9 @@ pub struct Console {
     format: Format,
     /// Whether `cargo cwt test` prints the ending, for this run and others.
     is_part: bool,
-    renderer: Renderer,
+    renderer: Renderer<'static>,
+    /// As in the options.
+    package_folder: String,
     buffer: String,
     /// The run hooks, and the scenarios whose output is asked for, for the formats that show them only at the end.
     held_back: String,
@@ -72,6 +76,7 @@ impl Console {
             format: options.format,
             is_part: options.start.handover().is_some(),
             renderer: Renderer::new(palette, options),
+            package_folder: options.package_folder.clone(),
             buffer: String::new(),
             held_back: String::new(),
             failures: Failures::new(
@@ -122,7 +127,12 @@ impl Console {
         let earlier = std::mem::replace(&mut self.section, section);
         let mut show = |title: &Title| {
             let keyword = if title.keyword.is_empty() { "Feature" } else { title.keyword };
-            self.renderer.heading(&mut self.buffer, keyword, &title.name, (path, title.location.line));
+            self.renderer.for_test(plan, test).heading(
+                &mut self.buffer,
+                keyword,
+                &title.name,
+                (path, title.location.line),
+            );
             self.buffer.push('\n');
         };
         if earlier.0 != section.0 || (earlier.1.is_some() && section.1.is_none()) {
@@ -138,11 +148,22 @@ impl Console {
         let case = plan.case(test);
         if self.shown_actions.is_none() {
             self.show_section(plan, test);
-            self.renderer.opening(&mut self.buffer, plan.table(test), case, self.shown_tries as u32);
+            self.renderer.for_test(plan, test).opening(
+                &mut self.buffer,
+                plan.table(test),
+                case,
+                self.shown_tries as u32,
+            );
         }
         self.shown_actions = Some(self.shown_actions.unwrap_or_default() + results.len());
         let is_repeat = &mut |step: &_| self.backgrounds.is_repeat(plan, test, step);
-        self.renderer.actions_once(&mut self.buffer, plan.table(test), Some(case), results, is_repeat);
+        self.renderer.for_test(plan, test).actions_once(
+            &mut self.buffer,
+            plan.table(test),
+            Some(case),
+            results,
+            is_repeat,
+        );
     }
 
     /// Shows what has not been shown yet of a try that has ended.
@@ -170,7 +191,12 @@ impl Console {
         {
             self.show_suite(plan, plan.files[tried.test.id.file].suite);
             let is_repeat = &mut |step: &_| self.backgrounds.is_repeat(plan, tried.test, step);
-            self.renderer.scenario(&mut self.held_back, plan.table(tried.test), tried, is_repeat);
+            self.renderer.for_test(plan, tried.test).scenario(
+                &mut self.held_back,
+                plan.table(tried.test),
+                tried,
+                is_repeat,
+            );
         }
         if self.format == Format::Terse {
             let mark = [".", "-", "i", "x", "P", "U", "A", "F"][status as usize];
@@ -192,12 +218,12 @@ impl Console {
             return false;
         }
         tried.attempts.last().inspect(|last| self.undefined.add(plan, tried.test, last));
-        self.failures.add(plan, tried, self.renderer, &mut self.backgrounds)
+        self.failures.add(plan, tried, self.renderer.for_test(plan, tried.test), &mut self.backgrounds)
     }
 
     fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt) {
         let mut text = String::new();
-        self.renderer.actions(&mut text, &plan.suites[suite].table, None, &hooks.actions);
+        self.renderer.for_suite(plan, suite).actions(&mut text, &plan.suites[suite].table, None, &hooks.actions);
         self.renderer.closing(&mut text, hooks);
         if text == "\n" {
             return;
@@ -218,6 +244,10 @@ impl Console {
                     position.map(|position| plan.case(&plan.tests[position])),
                     action,
                 );
+                let path = label.place.filter(|_| matches!(action, Action::Step(_)));
+                let path = path.map(|(path, line)| (plan.suites[suite].path_in_workspace(path), line));
+                let label =
+                    Label { place: path.as_ref().map(|(path, line)| (&**path, *line)).or(label.place), ..label };
                 format!("still running after {} s: {label}", after.as_secs_f64())
             }
         };
@@ -264,12 +294,19 @@ impl Report for Console {
         self.bar = None;
         if self.is_part {
             self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n" } else { "" });
-            self.buffer.push_str(&updates::describe(&summary.updates, self.renderer.palette));
+            self.buffer.push_str(&updates::describe(&summary.updates, &self.package_folder, self.renderer.palette));
         } else if self.total.is_some() {
             self.buffer.push_str(if self.format == Format::Terse && self.reported > 0 { "\n\n" } else { "" });
             self.buffer.push_str(&self.held_back);
             self.buffer.push_str(&self.undefined.advice());
-            ending::write(&mut self.buffer, summary, &self.flaky, &self.failures, self.renderer.palette);
+            ending::write(
+                &mut self.buffer,
+                summary,
+                &self.flaky,
+                &self.failures,
+                &self.package_folder,
+                self.renderer.palette,
+            );
         }
         if !self.is_nested && !self.is_part {
             self.buffer.extend(self.total.map(|_| '\n'));

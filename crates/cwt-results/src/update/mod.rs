@@ -1,13 +1,15 @@
 //! `--update`: writes the actual values of failed comparisons into the features, once all scenarios have ended.
 //!
-//! `findings` gathers what the scenarios have found, `decide` says which values are safe to write, `cwt_core::edit`
-//! makes the new text, and `file` writes it.
+//! `findings` gathers what the scenarios have found, `decide` says which values are safe to write, a `proposal`
+//! has `cwt_core::edit` make the new text, and `file` writes it.
 
 mod decide;
 pub mod file;
 mod findings;
+mod proposal;
 mod reason;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -20,6 +22,7 @@ use cwt_vm::Resolver;
 use self::decide::Judge;
 use self::findings::FileFindings;
 pub use self::findings::Findings;
+pub use self::proposal::{Proposal, Proposals};
 pub use self::reason::Reason;
 
 /// The arguments that earlier runs of this process have compared, each as its file and its position among that file's
@@ -46,18 +49,27 @@ pub struct Place {
     pub line: u32,
 }
 
-/// Writes what is safe to write. `is_run_sound` says that nothing has failed outside the scenarios.
-pub(crate) fn carry_out(findings: Findings, plan: &Plan, paths: &[PathBuf], is_run_sound: bool) -> Updates {
-    let mut updates = Updates::default();
-    let resolvers: Vec<_> = plan.suites.iter().map(|suite| Resolver::new(Arc::clone(&suite.table))).collect();
+/// What is safe to write, as far as this run can tell.
+///
+/// `is_run_sound` says that nothing has failed outside the scenarios, and `is_for_tool` that the tool will compare the
+/// result with those of all other runs.
+pub(crate) fn propose(
+    findings: Findings,
+    plan: &Plan,
+    paths: &[PathBuf],
+    is_run_sound: bool,
+    is_for_tool: bool,
+) -> Proposals {
+    let mut proposals = Proposals(paths.iter().map(|path| (path.clone(), None)).collect());
+    let resolvers = LazyCell::new(|| Vec::from_iter(plan.suites.iter().map(|it| Resolver::new(Arc::clone(&it.table)))));
     let mut copies: BTreeMap<&PathBuf, Vec<usize>> = BTreeMap::new();
     paths.iter().enumerate().for_each(|(number, path)| copies.entry(path).or_default().push(number));
     for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {
         let path = &paths[*number];
-        let file = FileUpdate { plan, copies: &copies[path], path, findings, is_run_sound };
-        file.carry_out(&resolvers, &mut updates);
+        let file = FileUpdate { plan, copies: &copies[path], path, findings, is_run_sound, is_for_tool };
+        proposals.0.insert(path.clone(), Some(file.propose(&resolvers)));
     }
-    updates
+    proposals
 }
 
 struct FileUpdate<'a> {
@@ -67,15 +79,15 @@ struct FileUpdate<'a> {
     path: &'a Path,
     findings: &'a FileFindings,
     is_run_sound: bool,
+    is_for_tool: bool,
 }
 
 impl FileUpdate<'_> {
-    fn carry_out(&self, resolvers: &[Resolver], updates: &mut Updates) {
-        let document = self.plan.files[self.copies[0]].document();
-        let source = &document.source;
-        let editor = Editor::new(document);
-        let judge =
-            Judge::new(self.plan, self.copies, &editor, self.is_run_sound, self.exchange_with_other_runs(&editor));
+    fn propose(&self, resolvers: &[Resolver]) -> Proposal {
+        let file = &self.plan.files[self.copies[0]];
+        let editor = Editor::new(file.document());
+        let compared_earlier = if self.is_for_tool { BTreeSet::new() } else { self.exchange_with_other_runs(&editor) };
+        let judge = Judge::new(self.plan, self.copies, &editor, self.is_run_sound, compared_earlier);
         let mut wanted = BTreeMap::new();
         let mut left = BTreeMap::new();
         for (&line, findings) in self.findings {
@@ -85,26 +97,18 @@ impl FileUpdate<'_> {
                 Err(reason) => _ = left.insert(line, reason),
             }
         }
-        let mut written = None;
         if !wanted.is_empty() {
             let its_resolvers = self.copies.iter().map(|file| &resolvers[self.plan.files[*file].suite]);
-            let mut edited = editor.set(&wanted, &|text| its_resolvers.clone().any(|it| it.matches_closely(text)));
-            for (line, refusal) in std::mem::take(&mut edited.refused) {
+            let edited = editor.set(&wanted, &|text| its_resolvers.clone().any(|it| it.matches_closely(text)));
+            for (line, refusal) in edited.refused {
                 wanted.remove(&line);
                 left.insert(line, Reason::Refused(refusal));
             }
-            match (!wanted.is_empty()).then(|| file::replace(self.path, &source.text, &edited.text)) {
-                Some(Ok(())) => written = Some(edited),
-                Some(Err(reason)) => left.extend(wanted.keys().map(|line| (*line, reason.clone()))),
-                None => {}
-            }
         }
-        let place = |line| Place {
-            path: Arc::clone(&source.path),
-            line: written.as_ref().map_or(line, |edited| edited.new_line(line)),
-        };
-        updates.updated.extend(wanted.keys().copied().filter(|_| written.is_some()).map(place));
-        updates.left.extend(left.into_iter().map(|(line, reason)| (place(line), reason)));
+        let path = &file.source.path;
+        let shown =
+            if self.is_for_tool { self.plan.suites[file.suite].path_in_workspace(path) } else { path.to_string() };
+        Proposal { shown, text: file.source.text.to_string(), wanted, left }
     }
 
     /// Notes the arguments that this run has compared, and gives the lines of those that an earlier run has too.

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use cwt_core::edit::Refusal;
+use serde::{Deserialize, Serialize};
 
 /// It displays as the reason and what to do. A `String` is a scenario's name, unless it says otherwise.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Reason {
     /// The value cannot be written as Gherkin in that place.
     Refused(Refusal),
@@ -35,6 +36,10 @@ pub enum Reason {
     SuitesDisagree(String, String),
     /// This scenario has it too, and has not compared it.
     NotComparedBy(String),
+    /// The second of these targets runs the file too, and does not want what the first does.
+    TargetsDisagree(String, String),
+    /// This target has not said which files it runs.
+    TargetIsSilent(String),
     /// The file has changed since it was read.
     FileChanged,
     /// With the system's error.
@@ -78,6 +83,10 @@ impl fmt::Display for Reason {
                 f,
                 "`{name}` has it too, and did not run or did not compare it; update with that scenario, or edit it by hand"
             ),
+            Self::TargetsDisagree(one, other) => {
+                write!(f, "`{other}` runs it too, and did not get the value that `{one}` got; make the two agree")
+            }
+            Self::TargetIsSilent(name) => write!(f, "`{name}` may run it too, and has not finished; mend that first"),
             Self::FileChanged => write!(f, "the file has changed since it was read; run again"),
             Self::Unwritable(error) => write!(f, "the file cannot be written ({error}); mend that and run again"),
         }

@@ -268,3 +268,32 @@ fn with_no_room_for_a_report_the_last_one_does_not_stay() {
     run(&mut shell).exits(2).warns("cannot write the report junit");
     assert_eq!(project.read("junit"), "");
 }
+
+#[test]
+fn an_update_writes_only_what_all_targets_with_the_file_agree_on() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let step = r#"#[cwt::step("the text is {word}")]
+        fn text(word: &str, expected: &cwt::DocString) { expected.assert_text(&word.replace("mine", env!("CARGO_PKG_NAME"))) }
+        cwt::main!("features", "../shared");"#;
+    for member in ["a", "b"] {
+        project.write(&format!("{member}/tests/my-bdd.rs"), crate::workspace::STEPS.replace("cwt::main!();", step));
+    }
+    let scenario = |(word, text): &(&str, &str)| format!("Scenario:\n* the text is {word}\n```\n{text}\n```\n");
+    let text = |scenarios: &[(&str, &str)]| format!("Feature:\n{}", String::from_iter(scenarios.iter().map(scenario)));
+    let shared = |last| text(&[("mine", "a"), ("mine", "b"), ("mine", "neither"), ("new", last)]);
+    project.write("shared/s.feature", shared("old"));
+    project.write("b/features/own.feature", text(&[("mine", "old")]));
+
+    run(tool(&project, "test --update").env("CRASHING", "a1")).exits(1).says("`a::my-bdd` may run it too");
+    assert_eq!(project.read("shared/s.feature"), shared("old"));
+    run(&mut tool(&project, "test --update"))
+        .exits(1)
+        .says("  b/features/own.feature:4\n  shared/s.feature:19\n\nNot updated:\n  shared/s.feature:4\n")
+        .says("`a::my-bdd` runs it too, and did not get the value that `b::my-bdd` got");
+    assert_eq!(project.read("shared/s.feature"), shared("new"));
+    assert_eq!(project.read("b/features/own.feature"), text(&[("mine", "b")]));
+
+    project.write("b/features/own.feature", text(&[("mine", "old")]));
+    run(&mut command(&project, "test -p b -- --update features")).says("Updated (").never_says("may also be run");
+    run(&mut command(&project, "test -p b -- --update")).exits(1).warns("may also be run by a::my-bdd");
+}

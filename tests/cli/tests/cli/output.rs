@@ -183,3 +183,31 @@ fn the_progress_bar_is_drawn_and_erased_while_a_step_has_the_terminal_locked() {
     Ran::from(child.wait_with_output().unwrap()).exits(1).says("2 Scenarios (1 failed, 1 passed)");
     eventually(|| screen.lock().unwrap().rsplit("/2 scenarios").next()?.contains("\r\x1b[2K").then_some(()));
 }
+
+#[test]
+fn in_a_member_every_place_starts_at_the_workspace_s_root() {
+    let text = "Feature: F\nScenario: A\n* the cell is each of new\n| old |\nScenario: B\n* it is unheard of\n\
+        Scenario: C\nGven the cell is each of old\n";
+    let project = Project::empty()
+        .and("Cargo.toml", "[workspace]\nmembers = ['crates/a']")
+        .and("crates/a/Cargo.toml", "[package]\nname = 'a'")
+        .and("crates/a/features/x.feature", text);
+    let run = |arguments: &[&str]| {
+        let mut command = project.command(arguments);
+        crate::project::Ran::from(
+            command.env("PROBE", "update").current_dir(project.path("crates/a")).output().unwrap(),
+        )
+    };
+    for flag in ["--test", "--isolate", "--quiet", "--update"] {
+        let ran = run(&[flag]).says("crates/a/features/x.feature:4").warns("--> crates/a/features/x.feature:8:1");
+        let ran = ran.says("// crates/a/features/x.feature:6").says(" features/x.feature:2");
+        for line in ran.stdout.lines().filter(|line| !line.contains("probe")) {
+            assert_eq!(
+                line.matches("x.feature").count(),
+                line.matches(" crates/a/features/x.feature:").count(),
+                "{line}"
+            );
+        }
+    }
+    assert!(run(&["--list"]).stdout.starts_with("features/x.feature::A: test"));
+}

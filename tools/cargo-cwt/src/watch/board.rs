@@ -75,8 +75,9 @@ impl Results {
     }
 
     /// What to ask of the target. `None` means that the job has nothing for it.
-    /// `is_others` tells the features that another target is known to run, and `is_full_run_due` that a whole run will follow.
-    pub fn request(&self, job: &Job, is_others: impl Fn(&Path) -> bool, is_full_run_due: bool) -> Option<Request> {
+    /// `board` has the results of all targets, and `is_full_run_due` says that a whole run will follow.
+    pub fn request(&self, job: &Job, board: &Board, is_full_run_due: bool) -> Option<Request> {
+        let is_others = |feature: &Path| board.values().any(|results| results.has(feature));
         let part = |features: BTreeSet<PathBuf>, is_settled: &dyn Fn(&SeenScenario) -> bool| {
             let known = features.iter().filter_map(|path| self.features.get(path)).flat_map(|it| &it.scenarios);
             let settled = known.filter(|scenario| is_settled(scenario)).map(|scenario| scenario.key).collect();
@@ -92,8 +93,11 @@ impl Results {
                 part(features, &|scenario| scenario.status.is_some() || is_full_run_due)
             }
             Job::Failures => part(self.failing_features(), &|scenario| !has_failed(scenario)),
-            // A value is written only if every scenario that shares it has compared it.
-            Job::Update => part(self.failing_features(), &|_| false),
+            // A value is written only if every scenario that shares it has compared it, in every target.
+            Job::Update => {
+                let failing = board.values().flat_map(Self::failing_features);
+                part(failing.filter(|feature| self.has(feature)).collect(), &|_| false)
+            }
         }
     }
 

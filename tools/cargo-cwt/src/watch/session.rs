@@ -10,7 +10,7 @@ use cwt_results::saved::watch::{Answer, Request};
 use super::agenda::Job;
 use super::board::Results;
 use super::supervisor::Supervisor;
-use crate::judge::{Ended, Run};
+use crate::judge::{self, Ended, Run};
 use crate::targets::{self, CargoFlags, Group, Signals, Target, Workspace};
 
 /// A target's exit status when the reader of the output has gone, as `head` does.
@@ -117,9 +117,8 @@ impl Session {
     /// What the job asks of each target that it has something for, in the order to run them in.
     fn requests(&self, job: &Job) -> Vec<(usize, Request)> {
         let Supervisor { agenda, board, .. } = &self.supervisor;
-        let is_known = |feature: &Path| board.values().any(|results| results.has(feature));
         let request = |(number, target): (usize, &Target)| {
-            Some((number, board[&target.name].request(job, is_known, agenda.is_full_run_due())?))
+            Some((number, board[&target.name].request(job, board, agenda.is_full_run_due())?))
         };
         let mut requests: Vec<_> = self.targets.iter().enumerate().filter_map(request).collect();
         if let Job::All(edited) = job {
@@ -148,6 +147,9 @@ impl Session {
             ran += its_count;
         }
         let Supervisor { agenda, board, view, .. } = &mut self.supervisor;
+        if *job == Job::Update {
+            view.updates(&judge::update(&ended, &not_started));
+        }
         if is_whole {
             // Only here are reports written, so they always show a whole run.
             run.add_reports_of(&self.targets.iter().map(|target| target.package().into()).collect::<Vec<PathBuf>>());

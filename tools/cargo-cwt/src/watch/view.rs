@@ -59,6 +59,12 @@ impl View {
         });
     }
 
+    /// Shows what an update has written, and what it has left.
+    pub fn updates(&self, updates: &cwt_results::update::Updates) {
+        let text = cwt_reports::describe_updates(updates, "", cwt_reports::Palette { is_on: false });
+        text.lines().for_each(|line| self.say(Style::new(), line));
+    }
+
     /// Shows all that is wrong now, whichever run has found it. `has_run_failed` is for what the board lacks.
     pub fn summary(&self, board: &Board, has_run_failed: bool) {
         let mut failures = Vec::new();

@@ -101,3 +101,11 @@ fn the_rerun_command_builds_what_has_run() {
         run_from(&project, &place).never_says("cargo test").says(place.rsplit('/').next().unwrap());
     }
 }
+
+#[test]
+fn a_run_says_if_it_cannot_tell_its_cargo_features() {
+    let place = format!("target/debug/deps/my_bdd-{HASH}");
+    run_from(&failing(), &place).never_says("cannot tell");
+    let project = failing().and("Cargo.toml", format!("{MANIFEST}[features]\nweb = []\n"));
+    run_from(&project, &place).says("cwt cannot tell which cargo features this was built with");
+}

@@ -44,7 +44,7 @@ fn started_elsewhere_the_program_finds_its_package_but_is_not_misled_by_an_inher
         Ran::from(command.output().unwrap())
     };
     assert_eq!(start("a", "a", &[]).exits(0).never_warns().scenarios(), "a");
-    start("shared", "a", &[]).exits(0).says("Scenario: a  features/x.feature:3").warns("CARGO_MANIFEST_DIR");
+    start("shared", "a", &[]).exits(0).says("Scenario: a  a/features/x.feature:3").warns("CARGO_MANIFEST_DIR");
     assert_eq!(start("shared", "a", &["--isolate", "--exact", "features/x.feature::a"]).exits(0).scenarios(), "a");
     assert_eq!(start("shared", "own", &[]).exits(0).scenarios(), "own");
     assert_eq!(start("", "a", &[]).exits(0).scenarios(), "a");
@@ -61,12 +61,12 @@ fn started_elsewhere_the_program_finds_its_package_but_is_not_misled_by_an_inher
 fn a_target_runs_every_path_that_it_is_given() {
     let project = workspace();
     let in_b = |argument| in_b(&project, &[argument]);
-    assert_eq!(in_b("b/features/x.feature").exits(0).says("  features/x.feature:3").scenarios(), "b");
-    assert_eq!(in_b("a/features/x.feature:3").exits(0).says("  ../a/features/x.feature:3").scenarios(), "a");
+    assert_eq!(in_b("b/features/x.feature").exits(0).says("  b/features/x.feature:3").scenarios(), "b");
+    assert_eq!(in_b("a/features/x.feature:3").exits(0).says("  a/features/x.feature:3").scenarios(), "a");
     assert_eq!(in_b("*/features/x.feature").exits(0).scenarios(), "a b");
     assert_eq!(in_b("../a/features").exits(0).scenarios(), "a");
     assert_eq!(in_b("a/../b/features").exits(0).scenarios(), "b");
-    assert_eq!(in_b("shared").exits(0).says("../shared/s.feature:3").scenarios(), "S");
+    assert_eq!(in_b("shared").exits(0).says("  shared/s.feature:3").scenarios(), "S");
     in_b("a/features/y.feature").exits(2);
 }
 
