@@ -79,8 +79,8 @@ fn shorten_longest(shards: &mut [Shard], good_enough: Micros) -> Option<()> {
         Some(item) => std::mem::swap(item, &mut from.items[given]),
         None => to.items.push(from.items.remove(given)),
     }
-    from.load = from.load - moved;
-    to.load = to.load + moved;
+    from.load -= moved;
+    to.load += moved;
     Some(())
 }
 
