@@ -34,7 +34,8 @@ impl From<Exit> for Ending {
 
 #[derive(Default)]
 struct History {
-    begun: Vec<Scope>,
+    /// The runs of the program's own, each with the name of its thread.
+    begun: Vec<(Option<String>, Scope)>,
     ended: Vec<Ending>,
     /// In a worker process, the endings that `main` has yet to be given.
     to_replay: Option<VecDeque<Ending>>,
@@ -51,7 +52,8 @@ static HISTORY: LazyLock<Mutex<History>> = LazyLock::new(|| {
 
 /// What a call of `Runner::run` is to do.
 pub enum Role {
-    /// A run of the program's own. Its name is the same each time that the program is started.
+    /// A run of the program's own. Its name is the same each time that the program is started: `MODULE#COUNT`, after
+    /// the thread's name and a space unless that is `main`.
     Own {
         name: String,
     },
@@ -77,10 +79,13 @@ pub fn begin(definitions: &Scope) -> Role {
             if history.is_keeper { Role::Keep } else { Role::Serve }
         }
         None => {
-            history.begun.push(definitions.clone());
-            let count = history.begun.iter().filter(|earlier| *earlier == definitions).count();
+            // `#[test]`s start in any order, and libtest names the thread of each after it.
+            let thread = std::thread::current().name().filter(|name| *name != "main").map(|name| format!("{name} "));
+            let run = (thread.clone(), definitions.clone());
+            let count = 1 + history.begun.iter().filter(|earlier| **earlier == run).count();
+            history.begun.push(run);
             let module = if let Scope::Module(module) = definitions { module } else { "" };
-            Role::Own { name: format!("{module}#{count}") }
+            Role::Own { name: format!("{}{module}#{count}", thread.unwrap_or_default()) }
         }
     }
 }

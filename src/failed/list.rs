@@ -192,7 +192,10 @@ impl FailedList {
         let mut failures = BTreeSet::new();
         let mut presumed = Vec::new();
         if let Some(runner) = &self.runner {
-            failures = stored.runners.remove(runner).or_else(|| stored.failed.take()).unwrap_or_default();
+            // Earlier releases did not put the thread's name first. That list is only copied, since it may be `main`'s.
+            let without_thread = runner.rsplit(' ').next().unwrap_or(runner);
+            let own = stored.runners.remove(runner).or_else(|| stored.runners.get(without_thread).cloned());
+            failures = own.or_else(|| stored.failed.take()).unwrap_or_default();
             presumed = stored.presumed.remove(runner).unwrap_or_default();
         } else {
             failures.extend(stored.runners.values().chain(&stored.failed).flatten().cloned());

@@ -34,7 +34,6 @@ pub fn add(plan: &mut Plan, unsharded: &[Vec<usize>], runner: &str, workspace: &
             command: command.clone(),
             flags: options.flags_for_rerun(),
             stress_iteration: options.start.nextest_test().and_then(|test| test.stress_iteration),
-            thread: std::thread::current().name().filter(|name| *name != "main").map(str::to_owned),
         });
     }
     let wants_messages = options.reports.iter().any(|(kind, _)| *kind == ReportKind::Message);

@@ -51,7 +51,4 @@ pub struct Provenance {
     /// Which repetition of nextest's stress run it is. A repetition is no retry, so each has results of its own.
     #[serde(default)]
     pub stress_iteration: Option<u32>,
-    /// The name of the thread that has started it, unless that is `main`. Two `#[test]`s are no retries of each other.
-    #[serde(default)]
-    pub thread: Option<String>,
 }

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::project::{Project, feature};
-use crate::workspace::{STEPS, command, workspace};
+use crate::workspace::{STEPS, command, who_ran, workspace};
 use crate::{TOOL, one_at_a_time, run};
 
 fn reporting(project: &Project, arguments: &str) -> Command {
@@ -77,6 +77,22 @@ fn runners_inside_plain_tests_keep_their_results_apart() {
     run(project.command_for(&TOOL).args(["cwt", "report", "message"]))
         .exits(1)
         .says("2 Scenarios (1 failed, 1 passed)");
+}
+
+#[test]
+fn runners_inside_plain_tests_keep_their_failures_apart() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let test = |name: &str| {
+        let run = format!("cwt::Runner::new().features(\"{name}\").args([\"--allow-empty\"]).run()");
+        project.write(&format!("a/{name}/x.feature"), feature(&[&format!("One: I am {name}")]));
+        format!("#[test]\nfn {name}() {{ assert!({run}.is_success()); }}\n")
+    };
+    project.write("a/tests/unit.rs", STEPS.replace("cwt::main!();", &(test("first") + &test("second"))));
+    // Each is the first runner of its process here.
+    run(command(&project, "nextest run -p a --test unit --no-fail-fast -j 1").env("FAILING", "first")).exits(100);
+    assert_eq!(who_ran(&project), "first second");
+    run(command(&project, "test -p a --test unit").env("CWT_FAILED", "1")).exits(0);
+    assert_eq!(who_ran(&project), "first");
 }
 
 #[test]

@@ -17,11 +17,11 @@ use super::stream::{RunHooks, SavedRun, Stream};
 use super::timeline::Timeline;
 use super::{retries, table};
 
-/// A suite, its iteration in a stress run, and its `#[test]`. Only within one of these is a later result a retry.
-type Series = (Identity, Option<u32>, Option<String>);
+/// A suite, and its iteration in a stress run. Only within one of these is a later result a retry.
+type Series = (Identity, Option<u32>);
 
 fn series_of(provenance: &Provenance) -> Series {
-    (provenance.identity.clone(), provenance.stress_iteration, provenance.thread.clone())
+    (provenance.identity.clone(), provenance.stress_iteration)
 }
 
 pub struct PlanBuilder {
