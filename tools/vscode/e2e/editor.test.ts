@@ -147,8 +147,7 @@ step("a feature runs, with failures at their steps and a diff", async () => {
   });
   await code.goTo("box.feature", 1);
   const message = code.find(".test-error-content-widget", "pear");
-  const box = await message.boundingBox();
-  assert.ok(box && Math.abs(box.y + box.height / 2 - (await code.heightOf(13))) < 9, "the message is beside its step");
+  await until("the message is beside its step", async () => Math.abs(await code.heightAbove(13, message)) < 9);
   await code.screenshot("failures");
   await message.click();
   await code.sees(`${PEEK} .editor.original`, "plum");

@@ -116,22 +116,22 @@ export class Workbench {
     await this.sees(".statusbar-item", `Ln ${line},`);
   }
 
-  /** The middle of a line of the editor, from the top of the page. */
-  async heightOf(line: number): Promise<number> {
-    const box = await this.find(".editor-instance .line-numbers", new RegExp(`^${line}$`)).boundingBox();
-    assert.ok(box);
-    return box.y + box.height / 2;
+  /** How far the middle of something is above that of a line of the editor. It is NaN while either is being redrawn. */
+  async heightAbove(line: number, thing: Locator): Promise<number> {
+    const middleOf = async (it: Locator) => {
+      const box = await it.boundingBox({ timeout: PAUSE_MS }).catch(() => null);
+      return box ? box.y + box.height / 2 : NaN;
+    };
+    const number = this.find(".editor-instance .line-numbers", new RegExp(`^${line}$`));
+    return (await middleOf(number)) - (await middleOf(thing));
   }
 
   async clickLens(title: string, line: number): Promise<void> {
+    const lenses = this.page.locator(".codelens-decoration a", { hasText: title }).filter({ visible: true });
     await until(`line ${line} has the lens ${title}`, async () => {
-      const height = await this.heightOf(line);
-      for (const lens of await this.page
-        .locator(".codelens-decoration a", { hasText: title })
-        .filter({ visible: true })
-        .all()) {
-        const box = await lens.boundingBox();
-        if (box && box.y < height && height - box.y < 36) return lens.click().then(() => true);
+      for (const lens of await lenses.all()) {
+        const height = await this.heightAbove(line, lens);
+        if (height > 0 && height < 30) return lens.click().then(() => true);
       }
       return false;
     });
