@@ -37,6 +37,9 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn judge(&self, selection: &Selection) -> Judgement {
+        if !selection.stale.is_empty() {
+            return Judgement { errors: selection.stale.clone(), notes: Vec::new() };
+        }
         let empties = if self.options.allow_empty { &[] } else { &selection.empties[..] };
         let (for_workspace, for_target): (Vec<_>, Vec<_>) = empties.iter().partition(|it| self.is_for_workspace(it));
         let all_errors = || empties.iter().map(|empty| empty.problem.clone()).collect();
@@ -46,6 +49,10 @@ impl Judge<'_> {
             Start::Plain | Start::NextestListing { .. } => {
                 let mut judgement = self.ask_the_workspace(&for_workspace);
                 judgement.errors.extend(self.with_way_to_the_scenarios(&for_target));
+                let unused = self.exclusions().filter(|(_, is_used)| !is_used);
+                judgement
+                    .notes
+                    .extend(unused.map(|(pattern, _)| format!("`--exclude {pattern}` leaves out no feature")));
                 judgement
             }
             Start::Tool(handover) => {
@@ -58,6 +65,12 @@ impl Judge<'_> {
                 Judgement { errors, notes: Vec::new() }
             }
         }
+    }
+
+    /// Each pattern of `--exclude` on the command line, and whether it has left something out.
+    fn exclusions(&self) -> impl Iterator<Item = (String, bool)> {
+        let patterns = self.options.exclude.iter().filter(|_| self.options.is_from_command_line("exclude"));
+        patterns.map(|pattern| (pattern.to_string(), self.found.used_exclusions.contains(pattern.as_str())))
     }
 
     /// Whether only variables and settings have emptied the selection.
@@ -90,11 +103,13 @@ impl Judge<'_> {
             Vec::new()
         });
         for Empty { asked, problem } in empties {
+            // A failure that is gone is for its own target to report.
+            let fits =
+                |it: &Selection| it.meets_conditions || (*asked == Asked::Condition("failed") && !it.stale.is_empty());
             let has_scenarios = |other: &&OtherTarget| {
                 // A package's own settings are not meant for the others.
                 matches!(asked, Asked::Condition(flag) if self.options.agrees_with(&other.options, flag))
-                    && ((other.options.only_failed && other.has_rerun_failures())
-                        || other.has_selection(|selection| selection.meets_conditions))
+                    && ((other.options.only_failed && other.has_rerun_failures()) || other.has_selection(fits))
             };
             match others.iter().find(has_scenarios) {
                 None => judgement.errors.push(problem.clone()),
@@ -119,10 +134,13 @@ impl Judge<'_> {
         let has_scenarios = |other: &&OtherTarget| other.has_selection(|it| it.chosen.iter().any(|it| !it.is_empty()));
         let arguments: Vec<_> = self.arguments.iter().map(|word| shell_word(&word.to_string_lossy())).collect();
         let arguments = arguments.join(" ");
-        let way = |OtherTarget { target, .. }: &OtherTarget| {
+        let way = |other: &OtherTarget| {
+            let target = &other.target;
+            // Each runner judges the arguments by itself, and only one may have the scenarios.
+            let allow_empty = if other.has_several_runners() { "--allow-empty " } else { "" };
             let features: String = target.required_features.iter().map(|name| format!(" --features {name}")).collect();
             let command = format!("cargo test -p {} --test {}{features}", target.package, target.name);
-            format!("to run the scenarios of {target}: {command} -- {arguments}\n")
+            format!("to run the scenarios of {target}: {command} -- {allow_empty}{arguments}\n")
         };
         let ways: String = others.iter().filter(has_scenarios).map(way).collect();
         if let Some(last) = errors.last_mut().filter(|_| !ways.is_empty()) {
@@ -139,6 +157,7 @@ impl Judge<'_> {
             is_enough: has_any(&selection.chosen) || is_empty_shard || self.options.allow_empty,
             arguments: self.options.positional.iter().map(|word| (word.clone(), None)).collect(),
             taken: self.found.files.iter().map(|it| it.file.real.clone()).collect(),
+            exclusions: self.exclusions().collect(),
             ..Selected::default()
         };
         if !self.options.allow_empty {

@@ -60,12 +60,12 @@ impl<'a> NameFilter<'a> {
 pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagnostic> {
     let shown = clip(word);
     let is_tag = word.split_whitespace().any(|part| part.trim_start_matches(['(', '~', '!']).starts_with('@'));
-    let among = options.among(&["exclude", "tags", "name", "failed"]);
+    let among = options.among(&found.paths, &["exclude", "tags", "name", "failed"]);
     let is_operator = matches!(word, "and" | "or" | "xor" | "not");
     let follows_tags = options.cwt_flags_given.contains(&"tags");
     let help = if options.exact && file_of_test(word).is_some() {
         let message = format!("no selected test is named `{word}`{among}; --list shows the names");
-        return Some(Diagnostic::error(message).help("if that is expected, pass --allow-empty"));
+        return Some(Diagnostic::error(message).help(options.help_if_empty()));
     } else if follows_tags && (is_tag || is_operator) {
         "quote the whole tag expression, as in -t '@web and not @slow'".to_owned()
     } else if is_tag {
@@ -73,7 +73,7 @@ pub fn stray_word(word: &str, found: &Found, options: &Options) -> Option<Diagno
     } else if found.paths.is_empty() && options.cwt_flags_given.is_empty() {
         return None;
     } else {
-        "--list shows the names; if that is expected, pass --allow-empty".to_owned()
+        format!("--list shows the names; {}", options.help_if_empty())
     };
     Some(
         Diagnostic::error(format!("`{shown}` is taken as a filter on test names, and selects nothing{among}"))

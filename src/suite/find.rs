@@ -44,6 +44,8 @@ pub struct Found {
     pub suite_prefixes: Vec<String>,
     /// Whether `--exclude` has left a file out.
     pub has_exclusions: bool,
+    /// Its patterns that have left something out.
+    pub used_exclusions: BTreeSet<String>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -85,8 +87,8 @@ pub fn find(options: &Options, suites: &[Declaration], workspace: &Workspace, ta
     found
 }
 
-fn nothing_at(path: &str, workspace: &Workspace) -> Diagnostic {
-    let help = format!("paths are looked up from {}; to filter by name, use --name", workspace.root.display());
+fn nothing_at(path: &str, start: &str) -> Diagnostic {
+    let help = format!("paths are looked up from {start}; to filter by name, use --name");
     Diagnostic::error(format!("nothing is found at `{path}`")).help(help)
 }
 
@@ -107,9 +109,12 @@ impl Finder<'_> {
             let own = self.search().declared(&declaration.paths);
             found.files.extend(own.files.into_iter().map(|file| SuiteFile { suite, file }));
             found.requests.extend(own.requests);
+            found.used_exclusions.extend(own.used_exclusions);
             found.problems.extend(own.problems);
             if !self.options.allow_empty {
-                found.problems.extend(own.missing.iter().map(|path| nothing_at(path, self.workspace)));
+                found
+                    .problems
+                    .extend(own.missing.iter().map(|path| nothing_at(path, &self.workspace.root.to_string_lossy())));
             }
         }
     }
@@ -118,7 +123,12 @@ impl Finder<'_> {
     fn add_paths(&self, found: &mut Found) {
         let paths: Vec<_> = found.paths.iter().map(String::as_str).collect();
         let asked = self.search().arguments(&paths);
-        found.missing = asked.missing.iter().map(|path| (path.clone(), nothing_at(path, self.workspace))).collect();
+        let start = match self.options.start.handover() {
+            // The tool shows one target's error for all.
+            Some(_) => "each package's folder, those above it in the workspace, and the current folder".into(),
+            None => self.workspace.root.to_string_lossy(),
+        };
+        found.missing = asked.missing.iter().map(|path| (path.clone(), nothing_at(path, &start))).collect();
         let owners = self.owners();
         // nextest passes only names, so there each path is from `Runner::args`, and is meant for this runner.
         let takes_all = self.take == Take::All || self.options.start.nextest_test().is_some();
@@ -172,6 +182,7 @@ impl Found {
         let taken: BTreeSet<_> = self.files.iter().map(|it| &it.file.real).collect();
         self.left = asked.files.into_iter().filter(|file| !file.is_excluded && !taken.contains(&file.real)).collect();
         self.requests = asked.requests;
+        self.used_exclusions = asked.used_exclusions;
         self.problems = asked.problems;
     }
 }

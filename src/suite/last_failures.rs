@@ -22,13 +22,16 @@ impl LastFailures {
     pub fn among(files: &[FeatureFile], mut listed: Listed, options: &Options) -> Self {
         let entries = files.iter().map(|file| listed.take_entries(file)).collect();
         // A failure outside the paths that were asked for is not stale, only not wanted now.
-        let wants_all = options.positional.is_empty() && options.exclude.is_empty();
+        let wants_all =
+            options.positional.is_empty() && (options.exclude.is_empty() || options.is_from_settings("exclude"));
         let loaded: BTreeSet<_> = files.iter().map(FeatureFile::label).collect();
         let (stale, elsewhere): (Vec<_>, Vec<_>) =
             listed.left().partition(|failure| wants_all || loaded.contains(&failure.path));
         let error = |Failure { path, name, .. }: &Failure| {
-            Diagnostic::error(format!("`{path}::{name}` failed last time, and is not among these features now"))
-                .help("pass the path that it was run with, or run everything once to renew the list")
+            Diagnostic::error(format!("`{path}::{name}` failed last time, and is not among these features now")).help(
+                "if it is renamed or deleted, drop it from the list by one run with no --failed, paths or filters\n\
+                 if it is in other features, pass their path",
+            )
         };
         let stale = stale.into_iter().map(error).collect();
         Self { entries, elsewhere: elsewhere.len(), stale, has_unended_run: listed.has_unended_run }

@@ -51,6 +51,11 @@ impl OtherTarget {
         self.known_runners().is_some()
     }
 
+    /// Whether its `main` is known to start more than one runner.
+    pub fn has_several_runners(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.runners.len() > 1)
+    }
+
     /// Whether its last run was one of `--failed` that had something to run. Its list no longer shows that.
     pub fn has_rerun_failures(&self) -> bool {
         self.record.iter().flat_map(|record| record.runners.values()).any(|runner| runner.has_rerun_failures)

@@ -16,8 +16,6 @@ use crate::failed::Listed;
 /// The flags that must leave some scenario.
 pub const CONDITIONS: [&str; 4] = ["exclude", "tags", "name", "failed"];
 
-const ALLOW_EMPTY: &str = "if that is expected, pass --allow-empty";
-
 #[derive(Default)]
 pub struct Selection {
     /// For each file, the positions of its chosen entries.
@@ -28,6 +26,8 @@ pub struct Selection {
     pub meets_conditions: bool,
     /// What was asked for and selects nothing.
     pub empties: Vec<Empty>,
+    /// An error for each failure that `--failed` asks for, and that is gone. `--allow-empty` excuses none.
+    pub stale: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
 
@@ -127,16 +127,17 @@ impl Selector<'_> {
     }
 
     fn empty_place(&mut self, message: String) {
-        let problem = Diagnostic::error(message).help(ALLOW_EMPTY);
+        let problem = Diagnostic::error(message).help(self.options.help_if_empty());
         self.selection.empties.push(Empty { asked: Asked::Place, problem });
     }
 
     fn empty_condition(&mut self, flag: &'static str, message: String) {
+        let allow_empty = self.options.help_if_empty();
         // Whoever names a path means it to run.
         let help = match (self.options.is_from_settings(flag), self.found.paths.is_empty()) {
-            (false, _) => ALLOW_EMPTY.to_owned(),
+            (false, _) => allow_empty.to_owned(),
             (true, false) => format!("to set that setting aside, pass --no-{flag}"),
-            (true, true) => format!("to set that setting aside, pass --no-{flag}\n{ALLOW_EMPTY}"),
+            (true, true) => format!("to set that setting aside, pass --no-{flag}\n{allow_empty}"),
         };
         let problem = Diagnostic::error(message).help(help);
         self.selection.empties.push(Empty { asked: Asked::Condition(flag), problem });
@@ -179,7 +180,7 @@ impl Selector<'_> {
             let fits = |file, entry| options.tags.iter().all(|tags| tags.matches(&header(file, entry).tags));
             let Counts { before, after } = self.keep("tags", fits);
             if before > 0 && after == 0 {
-                let among = options.among(&["exclude"]);
+                let among = options.among(&found.paths, &["exclude"]);
                 self.empty_condition("tags", format!("no scenario has {}{among}", options.tag_condition()));
             }
             if options.verbose {
@@ -193,18 +194,17 @@ impl Selector<'_> {
             let fits = |file, entry| options.names.iter().any(|name| name.is_match(&header(file, entry).name));
             let Counts { before, after } = self.keep("name", fits);
             if before > 0 && after == 0 {
-                let among = options.among(&["exclude", "tags"]);
+                let among = options.among(&found.paths, &["exclude", "tags"]);
                 self.empty_condition("name", format!("no scenario's name matches {}{among}", options.name_condition()));
             }
         }
         let meets_conditions = self.chosen().any(|(file, entry)| self.fits_failed(file, entry));
         self.selection.meets_conditions = meets_conditions;
         let Some(failures) = &self.failures else { return };
-        let stale = failures.stale.iter().map(|problem| Empty { asked: Asked::Place, problem: problem.clone() });
-        self.selection.empties.extend(stale);
+        self.selection.stale.clone_from(&failures.stale);
         if !meets_conditions && self.selection.empties.is_empty() {
             let flags: Vec<_> = CONDITIONS[..3].iter().copied().filter(|it| !options.is_from_settings(it)).collect();
-            let cause = format!("no scenario failed when it last ran{}", options.among(&flags));
+            let cause = format!("no scenario failed when it last ran{}", options.among(&found.paths, &flags));
             self.empty_condition("failed", format!("{} selects nothing: {cause}", options.origin("failed")));
         }
     }

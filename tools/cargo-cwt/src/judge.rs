@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_project::options::{Format, Options, ReportKind, Task, wanted_reports};
+use cwt_project::options::{Format, Options, ReportKind, Task, wanted_durations, wanted_reports};
 use cwt_project::start::{FOLDER_VARIABLE, Handover};
 use cwt_project::workspace::Workspace;
 use cwt_reports::print_problems;
 use cwt_results::ledger::{Exit, Fault};
 use cwt_results::update::{Place, Updates};
 
-use crate::merge::{Merged, Stream, check_reports, journal, merge, publish, write_files};
+use crate::merge::{Merged, Stream, check_reports, journal, merge, publish, real, write_files};
 use crate::update::Ballot;
 
 /// A text that is in every program that can run features, and in no other.
@@ -33,18 +33,18 @@ pub struct Run {
     arguments: Vec<OsString>,
     /// The reports that the packages' settings and the variables name. `None` means that no package is known yet.
     reports_of_packages: Option<Vec<(ReportKind, PathBuf)>>,
+    /// The real paths of the files that balance the members' shards. No report replaces one.
+    durations: Vec<PathBuf>,
 }
 
 impl Run {
     /// Checks cwt's arguments. If they will not do, it says why on stderr and gives the exit status.
     pub fn new(arguments: Vec<OsString>) -> Result<Self, u8> {
-        let mut options = Options::of_arguments(arguments.clone())
+        let options = Options::of_arguments(arguments.clone())
             .map_err(|problem| print_problems(&[problem], &Options::default()) as u8)?;
-        // A variable or a setting may name one of them as the file of `--durations`, which the targets will refuse.
-        let here = Workspace::of_current_folder();
-        let wanted = wanted_reports(&arguments, &here.root, &here);
-        options.reports.retain(|report| wanted.contains(report));
-        Ok(Self { options, arguments, reports_of_packages: None })
+        let mut run = Self { options, arguments, reports_of_packages: None, durations: Vec::new() };
+        run.spare_durations_of(&[Workspace::of_current_folder().root]);
+        Ok(run)
     }
 
     /// A run that can only [give up](Self::give_up).
@@ -53,7 +53,7 @@ impl Run {
         if cwt_project::options::asks_for_no_run(&arguments) {
             options.task = Task::Help;
         }
-        Self { options, arguments, reports_of_packages: None }
+        Self { options, arguments, reports_of_packages: None, durations: Vec::new() }
     }
 
     /// The help for cwt's arguments, if they ask for it.
@@ -91,14 +91,36 @@ impl Run {
             && (self.options.fail_fast || headings().iter().any(|heading| heading.fails_fast))
     }
 
+    /// Learns which files balance the shards of the packages in these folders. Only a member's settings may say so.
+    pub fn spare_durations_of(&mut self, packages: &[PathBuf]) {
+        let user_folder = Workspace::of_current_folder().root;
+        let files = packages.iter().filter_map(|it| wanted_durations(&self.arguments, &user_folder, &package_at(it)));
+        self.durations.extend(files.map(|file| real(&file)));
+    }
+
+    /// Refuses a report that would replace one of those files.
+    pub fn check_durations(&self) -> anyhow::Result<()> {
+        match self.named_reports().iter().find(|report| self.runs_scenarios() && self.is_spared(report)) {
+            None => Ok(()),
+            Some((_, file)) => anyhow::bail!(
+                "the report {} would replace the times that the other shards have yet to read; \
+                 give `report` and `durations` different files",
+                file.display()
+            ),
+        }
+    }
+
+    fn is_spared(&self, (_, file): &(ReportKind, PathBuf)) -> bool {
+        self.durations.contains(&real(file))
+    }
+
     /// Learns which reports the targets in these folders will ask for, since a target may die before it can say so.
     pub fn add_reports_of(&mut self, packages: &[PathBuf]) {
+        self.spare_durations_of(packages);
         let user_folder = Workspace::of_current_folder().root;
         for package in packages {
             let reports = self.reports_of_packages.get_or_insert_default();
-            // A target spells the paths of its settings from its real folder.
-            let package = Workspace::at(cwt_project::workspace::real_path(package).unwrap_or_else(|| package.clone()));
-            for (kind, file) in wanted_reports(&self.arguments, &user_folder, &package) {
+            for (kind, file) in wanted_reports(&self.arguments, &user_folder, &package_at(package)) {
                 reports.push((kind, file.into()));
                 if check_reports(reports).is_err() {
                     reports.pop();
@@ -132,7 +154,8 @@ impl Run {
             let nearest = here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).unwrap_or(&here);
             self.add_reports_of(&[nearest.to_owned()]);
         }
-        write_files(&mut nothing, self.reports_of_packages.as_deref().unwrap_or_default(), &self.options);
+        let reports = self.reports_of_packages.iter().flatten().filter(|report| !self.is_spared(report));
+        write_files(&mut nothing, &reports.cloned().collect::<Vec<_>>(), &self.options);
     }
 
     /// The reports that are known without any target's word.
@@ -140,10 +163,16 @@ impl Run {
         if !self.runs_scenarios() {
             return Ok(Vec::new());
         }
+        let mut reports = self.named_reports();
+        reports.retain(|report| !self.is_spared(report));
+        check_reports(&reports).map(|()| reports)
+    }
+
+    fn named_reports(&self) -> Vec<(ReportKind, PathBuf)> {
         let mut reports: Vec<_> = self.options.reports.iter().map(|(kind, file)| (*kind, file.into())).collect();
         let more: Vec<_> = self.reports_of_packages.iter().flatten().filter(|it| !reports.contains(it)).collect();
         reports.extend(more.into_iter().cloned());
-        check_reports(&reports).map(|()| reports)
+        reports
     }
 
     /// Writes the reports, prints the summary and gives the exit status. `not_started` names the targets that were left.
@@ -156,11 +185,7 @@ impl Run {
         command: &[String],
     ) -> u8 {
         let command = command.iter().map(|word| cwt_project::workspace::shell_word(word)).collect::<Vec<_>>().join(" ");
-        let emptiness = if not_started.is_empty() {
-            crate::selection::errors(targets.iter().map(|it| it.folder.as_path()))
-        } else {
-            Vec::new()
-        };
+        let emptiness = if not_started.is_empty() { crate::selection::errors(targets) } else { Vec::new() };
         let of_selection = print_problems(&emptiness, &self.options);
         if self.options.task != Task::Run {
             let codes = targets.iter().map(|target| target.status.code().and_then(|code| code.try_into().ok()));
@@ -210,7 +235,7 @@ impl Run {
                     self.options.format = heading.format;
                 }
                 for report in heading.reports {
-                    if !reports.contains(&report) {
+                    if !reports.contains(&report) && !self.is_spared(&report) {
                         reports.push(report);
                     }
                 }
@@ -230,6 +255,11 @@ impl Run {
         }
         Ok((merged, reports))
     }
+}
+
+/// A target spells the paths of its settings from its real folder.
+fn package_at(folder: &Path) -> Workspace {
+    Workspace::at(cwt_project::workspace::real_path(folder).unwrap_or_else(|| folder.to_owned()))
 }
 
 /// Writes the new values that the targets agree on. A command's only target has written its own.

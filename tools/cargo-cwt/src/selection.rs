@@ -4,20 +4,28 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_reports::print_notes;
 use cwt_results::saved::SavedProblem;
 use cwt_results::saved::handover::Selected;
 
+use crate::judge::Ended;
 use crate::walk::show;
 
-/// The errors of what selects nothing in any target. `folders` are those that the targets were given.
-pub fn errors<'a>(folders: impl Iterator<Item = &'a Path>) -> Vec<Diagnostic> {
-    let all: Vec<_> = match folders.map(Selected::all_in).collect::<Result<Vec<_>, _>>() {
-        Ok(of_targets) => of_targets.into_iter().flatten().collect(),
+/// The errors of what selects nothing in any target. It prints a note on what excludes nothing.
+pub fn errors(targets: &[Ended]) -> Vec<Diagnostic> {
+    let of_targets = match targets.iter().map(|it| Selected::all_in(&it.folder)).collect::<Result<Vec<_>, _>>() {
+        Ok(of_targets) => of_targets,
         Err(error) => {
             let problem = Diagnostic::error(format!("cannot read what a target has selected: {error}"));
             return vec![problem.help("use the same version of cargo-cwt and cwt-bdd")];
         }
     };
+    // A target that has failed before it could tell may have all that the others lack.
+    if targets.iter().zip(&of_targets).any(|(target, selected)| !target.status.success() && selected.is_empty()) {
+        return Vec::new();
+    }
+    let all: Vec<_> = of_targets.into_iter().flatten().collect();
+    print_notes(&unused_exclusions(&all));
     let mut errors = unused_arguments(&all);
     errors.extend(files_that_nobody_runs(&all));
     if !errors.is_empty() || all.is_empty() || all.iter().any(|selected| selected.is_enough) {
@@ -35,6 +43,15 @@ fn unused_arguments(all: &[Selected]) -> Vec<Diagnostic> {
     let arguments = || all.iter().flat_map(|selected| &selected.arguments);
     let mut settled: BTreeSet<_> = arguments().filter(|(_, error)| error.is_none()).map(|(word, _)| word).collect();
     arguments().filter(|(word, _)| settled.insert(word)).filter_map(|(_, error)| error.as_ref()).map(restore).collect()
+}
+
+fn unused_exclusions(all: &[Selected]) -> Vec<String> {
+    let patterns: BTreeSet<_> = all.iter().flat_map(|selected| selected.exclusions.keys()).collect();
+    let is_used = |pattern: &String| all.iter().any(|selected| selected.exclusions.get(pattern) == Some(&true));
+    let note = |pattern| {
+        format!("`--exclude {pattern}` leaves out no feature; to leave out a package, give its name and --workspace")
+    };
+    patterns.into_iter().filter(|pattern| !is_used(pattern)).map(note).collect()
 }
 
 fn files_that_nobody_runs(all: &[Selected]) -> Vec<Diagnostic> {

@@ -57,14 +57,16 @@ fn folders(candidates: &[Candidate<'_>]) -> Vec<PathBuf> {
 }
 
 fn build_and_run(run: &mut Run, mut flags: CargoFlags, mut arguments: Vec<OsString>) -> anyhow::Result<u8> {
-    // Cargo may have to fetch an index before it names the packages, whose settings may name more reports.
+    let workspace = Workspace::read(&flags)?;
+    run.spare_durations_of(&workspace.member_folders());
+    // Cargo may have to fetch an index before it names the chosen packages, whose settings may name more reports.
     if let Err(status) = run.begin() {
         return Ok(status);
     }
-    let workspace = Workspace::read(&flags)?;
     arguments.splice(..0, workspace.take_cwt_exclusions(&mut flags)?);
     let candidates = workspace.candidates(&flags)?;
     run.add_reports_of(&folders(&candidates));
+    run.check_durations()?;
     if let Err(status) = run.begin() {
         return Ok(status);
     }

@@ -43,6 +43,8 @@ pub struct Found {
     pub requests: Vec<Request>,
     /// The paths that lead nowhere.
     pub missing: Vec<String>,
+    /// The patterns of `--exclude` that have left something out.
+    pub used_exclusions: BTreeSet<String>,
     /// Errors and warnings.
     pub problems: Vec<Diagnostic>,
 }
@@ -149,14 +151,14 @@ impl<'a> Search<'a> {
     fn refuse_unseen(&mut self, unseen: &Unseen) {
         let shown = self.workspace.show(&unseen.path);
         // A pattern for all that is inside it will do too.
-        if !self.is_excluded(&format!("{shown}/*.feature")) && self.reported.insert(unseen.path.clone()) {
+        if !self.leaves_out(&format!("{shown}/*.feature")) && self.reported.insert(unseen.path.clone()) {
             self.found.problems.push(unseen.problem(&shown));
         }
     }
 
     fn warn_of_misnamed(&mut self, Misnamed { path, intended_name }: Misnamed) {
         let shown = self.workspace.show(&path);
-        if !self.is_excluded(&shown) && self.reported.insert(path) {
+        if !self.leaves_out(&shown) && self.reported.insert(path) {
             let message = format!("{shown} is not run, because its name does not end in .feature or .feature.md");
             let help = format!("rename it to {intended_name}, or leave it out with --exclude");
             self.found.problems.push(Diagnostic::warning(message).help(help));
@@ -169,7 +171,7 @@ impl<'a> Search<'a> {
         let is_passed_over = path.is_dir()
             && features_in(&path).any(|found| {
                 let Walked::Feature(path) = found else { return false };
-                !self.is_excluded(&self.workspace.show(&path))
+                !self.leaves_out(&self.workspace.show(&path))
                     && path.canonicalize().is_ok_and(|real| !self.positions.contains_key(&real))
             });
         if is_passed_over {
@@ -181,20 +183,31 @@ impl<'a> Search<'a> {
 
     /// Whether `--exclude` leaves out the file that is shown with this path.
     pub fn is_excluded(&self, shown: &str) -> bool {
+        !self.exclusions_of(shown).is_empty()
+    }
+
+    /// The same, and it remembers the patterns as used.
+    fn leaves_out(&mut self, shown: &str) -> bool {
+        let patterns = self.exclusions_of(shown);
+        self.found.used_exclusions.extend(patterns.iter().map(ToString::to_string));
+        !patterns.is_empty()
+    }
+
+    fn exclusions_of(&self, shown: &str) -> Vec<&'a glob::Pattern> {
         let matches = |pattern: &glob::Pattern, part: &Path| {
             pattern.matches_path(part) || part.file_name().is_some_and(|name| pattern.matches_path(name.as_ref()))
         };
-        let fits = |path: &str| {
-            self.options.exclude.iter().any(|pattern| Path::new(path).ancestors().any(|part| matches(pattern, part)))
-        };
+        let fits = |pattern, path: &str| Path::new(path).ancestors().any(|part| matches(pattern, part));
         let from_settings = || way_down(self.options.base_of("exclude")?, &self.workspace.path_of_shown(shown));
-        !self.options.exclude.is_empty() && (fits(shown) || from_settings().is_some_and(|path| fits(&path)))
+        let all = self.options.exclude.iter();
+        all.filter(|pattern| fits(*pattern, shown) || from_settings().is_some_and(|path| fits(*pattern, &path)))
+            .collect()
     }
 
     /// Gives the file's real path.
     fn add_file(&mut self, path: &Path, shown: String, lines: &[u32]) -> PathBuf {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let is_excluded = self.is_excluded(&shown);
+        let is_excluded = self.leaves_out(&shown);
         let position = *self.positions.entry(real.clone()).or_insert(self.found.files.len());
         let new = FoundFile { real: real.clone(), shown, lines: BTreeSet::new(), is_whole: false, is_excluded };
         match self.found.files.get_mut(position) {

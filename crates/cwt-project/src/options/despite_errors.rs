@@ -1,7 +1,7 @@
 //! What can still be told from flags, variables and settings that have an error among them.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::asked::Options;
 use super::choice::Choices;
@@ -33,10 +33,20 @@ pub fn wanted_reports(words: &[OsString], user_folder: &Path, workspace: &Worksp
     reports
 }
 
-fn reports_of(mut choices: Choices, user_folder: &Path, workspace: &Workspace) -> Vec<(ReportKind, String)> {
+/// The file whose times are to balance a package's shards.
+pub fn wanted_durations(words: &[OsString], user_folder: &Path, workspace: &Workspace) -> Option<PathBuf> {
+    let options = completed(readable_flags(words), workspace);
+    options.shard.and_then(|_| options.durations_file(user_folder, workspace))
+}
+
+fn completed(mut choices: Choices, workspace: &Workspace) -> Options {
     let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
-    let options = applied(&choices);
+    applied(&choices)
+}
+
+fn reports_of(choices: Choices, user_folder: &Path, workspace: &Workspace) -> Vec<(ReportKind, String)> {
+    let options = completed(choices, workspace);
     options.reports.iter().filter(|(_, file)| !options.is_dealt_by(file, user_folder, workspace)).cloned().collect()
 }
 

@@ -4,6 +4,7 @@ use cwt_core::diagnostic::Diagnostic;
 
 use super::choice::{Choice, Choices, Origin};
 use super::flags::{Flag, Variable, all_flags};
+use super::settings::nearest;
 
 /// Adds two layers: the `CWT_*` variables, and below them libtest's, which may be set for other tests.
 pub fn add_to(choices: &mut Choices) -> Result<(), Diagnostic> {
@@ -27,6 +28,19 @@ pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> 
     choices.add_weaker(own);
     choices.add_weaker(libtest);
     Ok(())
+}
+
+/// A note for each `CWT_*` variable that is none of cwt's. It may be the user's own, so it must fail nothing.
+pub fn notes_on_unknown() -> Vec<String> {
+    let set = std::env::vars_os().filter(|(_, value)| !value.is_empty());
+    let names = set.filter_map(|(name, _)| name.into_string().ok()).filter(|name| name.starts_with("CWT_"));
+    let note = |name: String| {
+        let known: Vec<_> = all_flags().filter_map(Flag::variable_name).collect();
+        let known: Vec<_> = known.iter().map(String::as_str).collect();
+        let guess = nearest(&name, &known).map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
+        (!known.contains(&name.as_str())).then(|| format!("{name} is set, and cwt has no such variable{guess}"))
+    };
+    names.filter_map(note).collect()
 }
 
 fn values(flag: &Flag, name: &str, text: &str) -> Result<Vec<Option<String>>, Diagnostic> {

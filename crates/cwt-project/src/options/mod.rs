@@ -13,7 +13,7 @@ mod settings;
 mod values;
 
 pub use self::asked::Options;
-pub use self::despite_errors::{asks_for_no_run, wanted_reports};
+pub use self::despite_errors::{asks_for_no_run, wanted_durations, wanted_reports};
 pub use self::help::help;
 pub use self::settings::{PATH as SETTINGS_PATH, has_settings};
 pub use self::values::*;

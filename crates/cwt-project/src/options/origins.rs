@@ -6,8 +6,10 @@ use cwt_core::diagnostic::clip;
 
 use super::asked::Options;
 use super::choice::{Choice, Origin};
+use super::environment;
 use super::flags::INSTEAD_OF_A_RUN;
 use super::values::{EngineChoice, Ignored, Task};
+use crate::start::Start;
 use crate::workspace::shell_word;
 
 /// The flags that leave scenarios out.
@@ -71,10 +73,19 @@ impl Options {
         format!("{} (from {})", patterns.join(" or "), self.origin("name"))
     }
 
-    /// The end of a sentence about an empty selection, which names those of these flags that have narrowed it before.
-    pub fn among(&self, flags: &[&str]) -> String {
-        let given: Vec<_> = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string).collect();
+    /// The end of a sentence about an empty selection, which names the paths and those of the flags that have narrowed it.
+    pub fn among(&self, paths: &[String], flags: &[&str]) -> String {
+        let flags = flags.iter().filter_map(|flag| self.choices.of(flag)).map(Choice::to_string);
+        let given: Vec<_> = paths.iter().cloned().chain(flags).collect();
         if given.is_empty() { String::new() } else { format!(", among those selected by {}", given.join(" and ")) }
+    }
+
+    /// How to make an empty selection pass. nextest hands no flag on.
+    pub fn help_if_empty(&self) -> &'static str {
+        match self.start {
+            Start::NextestListing { .. } | Start::NextestTest(_) => "if that is expected, set CWT_ALLOW_EMPTY=1",
+            _ => "if that is expected, pass --allow-empty",
+        }
     }
 
     /// The folder that a flag's paths start from, if a settings file has given it.
@@ -99,7 +110,8 @@ impl Options {
         let has_shard = self.shard.or(self.listed_shard).is_some();
         let durations = self.choices.of("durations").filter(|choice| !has_shard && !choice.is_from_file());
         let unused = durations.map(|choice| format!("{choice} has no effect without --shard"));
-        no_run.into_iter().chain(narrowing).chain(unused).collect()
+        let unknown = if self.start.is_nested() { Vec::new() } else { environment::notes_on_unknown() };
+        no_run.into_iter().chain(narrowing).chain(unused).chain(unknown).collect()
     }
 
     /// Says which keys of a settings file leave scenarios out. A run ends with this.

@@ -153,7 +153,13 @@ pub fn report(value: &str) -> Result<(ReportKind, String), String> {
         .split_once(':')
         .filter(|(_, file)| !file.is_empty())
         .ok_or("expected KIND:FILE, such as junit:report.xml")?;
-    let kind =
-        one_of(kind, &[("message", Message), ("junit", Junit), ("json", Json), ("html", Html), ("usage", Usage)])?;
+    let kinds = [("message", Message), ("junit", Junit), ("json", Json), ("html", Html), ("usage", Usage)];
+    let kind = one_of(kind, &kinds)?;
+    let starts_report = |rest: &str| kinds.iter().any(|(name, _)| rest.trim_start().starts_with(&format!("{name}:")));
+    if file.split(',').skip(1).any(starts_report) {
+        return Err(
+            "a comma does not separate reports; repeat --report, or put `;` between them in CWT_REPORT".to_owned()
+        );
+    }
     Ok((kind, file.to_owned()))
 }

@@ -257,7 +257,8 @@ fn write_finding<W: Write>(xml: &mut Writer<W>, finding: &Finding) -> io::Result
         Element::RerunFailure => ("rerunFailure", true),
         Element::FlakyFailure => ("flakyFailure", true),
     };
-    let message = finding.text.lines().take(2).collect::<Vec<_>>().join(": ");
+    // The second line of an error may be only its margin.
+    let message = finding.text.lines().take(2).filter(|line| line.trim() != "|").collect::<Vec<_>>().join(": ");
     let message = xml::shortened(&message, MAX_MESSAGE_BYTES);
     let outer = element(xml, name, &[("message", &message), ("type", finding.kind)]);
     let text = xml::text(&finding.text);

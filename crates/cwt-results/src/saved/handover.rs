@@ -20,6 +20,9 @@ pub struct Selected {
     pub arguments: BTreeMap<String, Option<SavedProblem>>,
     /// The errors of the flags that select nothing here.
     pub conditions: Vec<SavedProblem>,
+    /// Each pattern of `--exclude`, and whether it has left something out here.
+    #[serde(default)]
+    pub exclusions: BTreeMap<String, bool>,
     /// The real paths of the files that it has read.
     pub taken: BTreeSet<PathBuf>,
     /// Those of the files that the arguments name, and that are not among its features.

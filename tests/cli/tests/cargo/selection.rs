@@ -81,3 +81,16 @@ fn settings_hold_under_nextest() {
         assert_eq!(who_ran(&project), expected, "{profile}");
     }
 }
+
+#[test]
+fn the_command_for_a_target_with_two_runners_can_be_pasted() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    let main = r#"fn main() { for it in ["features", "specs"] { drop(cwt::Runner::new().features(it).run()); } }"#;
+    project.write("b/tests/my-bdd.rs", STEPS.replace("cwt::main!();", main));
+    run(&mut command(&project, "test -p b")).exits(0);
+    project.journal();
+    let ran = run(&mut command(&project, "test -p a --test my-bdd -- -t @spec")).exits(2);
+    let advised = ran.stderr.lines().find_map(|line| line.split_once("b::my-bdd: cargo ")).unwrap().1;
+    run(&mut command(&project, advised)).exits(0);
+    assert_eq!(who_ran(&project), "spec");
+}

@@ -60,6 +60,10 @@ fn a_selection_must_have_something_somewhere() {
         run(&mut tool(&project, &format!("test {empty}"))).exits(2);
     }
     run(&mut tool(&project, "test a/features/x.feature:99 b/features")).exits(2).warns("x.feature:99");
+    run(&mut tool(&project, "test a/features/x.feature:99")).exits(2).warns("x.feature:99").never_says("of no target");
+    run(&mut tool(&project, "test b/features/z.feature")).exits(2).warns("looked up from each package's folder");
+    run(&mut tool(&project, "test --exclude b")).exits(0).warns("`--exclude b` leaves out no feature");
+    run(&mut tool(&project, "test --exclude y.feature --allow-empty")).exits(0).never_says("leaves out no");
     run(&mut tool(&project, "test features/x.feature")).exits(0).says("3 Scenarios (3 passed)");
     run(&mut tool(&project, "test features/x.feature features/z.feature")).exits(2).warns("at `features/z.feature`");
     run(tool(&project, "test --workspace x.feature").current_dir(project.path("a/features")))
@@ -250,6 +254,9 @@ fn durations_balance_the_shards_across_the_members() {
     let replacing = "test --shard 1/2 --report message:times";
     run(&mut tool(&project, &format!("{replacing} --durations times"))).exits(2).warns("would replace the times");
     run(tool(&project, replacing).env("CWT_DURATIONS", "times")).exits(2).warns("would replace the times");
+    project.write("a/.config/cwt.toml", "[profile.default]\ndurations = '../times'\n");
+    run(&mut tool(&project, replacing)).exits(2).warns("would replace the times");
+    project.write("a/.config/cwt.toml", "");
     assert_eq!(project.read("times"), times);
     run(&mut tool(&project, "report 1 2")).exits(0);
     run(&mut tool(&project, "report n1 n2")).exits(0);
@@ -296,4 +303,17 @@ fn an_update_writes_only_what_all_targets_with_the_file_agree_on() {
     project.write("b/features/own.feature", text(&[("mine", "old")]));
     run(&mut command(&project, "test -p b -- --update features")).says("Updated (").never_says("may also be run");
     run(&mut command(&project, "test -p b -- --update")).exits(1).warns("may also be run by a::my-bdd");
+}
+
+#[test]
+fn a_failure_that_is_gone_is_the_only_error_of_failed() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    run(tool(&project, "test").env("FAILING", "b1")).exits(1);
+    project.write("b/features/y.feature", feature(&["Renamed: I am b1"]));
+    for mut rerun in [tool(&project, "test"), tool(&project, "test --allow-empty"), command(&project, "test")] {
+        run(rerun.env("CWT_FAILED", "1"))
+            .exits(2)
+            .warns("One` failed last time")
+            .never_says("selects nothing: no scenario failed when it last ran\n");
+    }
 }

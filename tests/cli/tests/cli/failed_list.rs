@@ -8,6 +8,9 @@ use crate::project::{Project, feature};
 const VERSION_1: &str =
     r#"{"version":1,"failed":[{"path":"features/a.feature","name":"B","content":"43a5a56b024f8994"}]}"#;
 
+/// The same in version 2, as commit 8dbefd4 writes it.
+const VERSION_2: &str = r##"{"version":2,"runners":{"probe::steps#1":[{"path":"features/a.feature","name":"B","content":"43a5a56b024f8994"}]}}"##;
+
 /// A project in which `A` has failed, and the path of its list.
 fn with_a_list(mark: &str) -> (Project, PathBuf) {
     let project = Project::of(&[&format!("A {mark}: the file a exists"), "B: the file b exists"]).and("b", "");
@@ -23,13 +26,15 @@ fn unique_mark() -> String {
 }
 
 #[test]
-fn a_list_of_version_1_is_read_and_carried_over_whole() {
-    let (project, list) = with_a_list(&unique_mark());
-    std::fs::write(&list, VERSION_1).unwrap();
-    assert_eq!(project.run(&["--failed", "--dry-run"]).exits(0).scenarios(), "B");
-    project.run(&["::A"]).exits(1);
-    assert!(std::fs::read_to_string(&list).unwrap().starts_with(r#"{"version":2"#));
-    project.run(&["--failed"]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+fn a_list_of_an_earlier_release_is_read_and_carried_over_whole() {
+    for written in [VERSION_1, VERSION_2] {
+        let (project, list) = with_a_list(&unique_mark());
+        std::fs::write(&list, written).unwrap();
+        assert_eq!(project.run(&["--failed", "--dry-run"]).exits(0).scenarios(), "B");
+        project.run(&["::A"]).exits(1);
+        assert!(std::fs::read_to_string(&list).unwrap().starts_with(r#"{"version":2"#));
+        project.run(&["--failed"]).exits(1).says("2 Scenarios (1 failed, 1 passed)");
+    }
 }
 
 #[test]
@@ -158,4 +163,15 @@ fn a_failure_stays_on_the_list_while_it_is_ignored() {
     project.run(&[]).exits(0);
     project.write("features/a.feature", failing);
     assert_eq!(project.run(&["--failed"]).exits(1).scenarios(), "A");
+}
+
+#[test]
+fn nothing_lets_failed_forget_a_failure_that_is_gone() {
+    for setting in ["", "exclude = 'other.feature'"] {
+        let project = with_a_hidden_failure(setting);
+        std::fs::remove_file(project.path("features/b.feature")).unwrap();
+        for _ in 0..2 {
+            project.run(&["--failed", "--allow-empty"]).exits(2).warns("b.feature::B` failed last time");
+        }
+    }
 }

@@ -195,3 +195,21 @@ fn a_second_profile_or_shard_is_refused() {
     assert!(project.read("junit").contains("<error"));
     project.run(&["--shard", "1/2", "--shard", "2/2"]).exits(2).warns("a run has one shard");
 }
+
+#[test]
+fn a_typo_in_a_variable_or_an_exclusion_is_not_silent() {
+    let project = Project::of(&["A: a step that passes"]).and("features/b.featur", "");
+    let ran =
+        project.run_with(("CWT_TAG", "@a"), &["--exclude=*.featur", "--exclude=shpo", "--deny-warnings"]).exits(0);
+    ran.warns("did you mean CWT_TAGS?").warns("`--exclude shpo` leaves out no feature").never_says("*.featur");
+    project.run_with(("CWT_REPORT", "junit:a.xml,html:a.html"), &[]).exits(2).warns("put `;` between them");
+    project.run_with(("CWT_REPORT", "junit:a,b.xml"), &[]).exits(0).never_says("no such variable");
+}
+
+#[test]
+fn an_empty_selection_names_its_path_and_has_a_clean_title_in_junit() {
+    let project = Project::of(&["A: a step that passes"]);
+    let error = "no scenario has the tags @a (from --tags), among those selected by features/a.feature";
+    project.run(&["features/a.feature", "-t@a", "--report=junit:out"]).exits(2).warns(error);
+    assert!(project.read("out").contains(&format!(r#"message="error: {error}""#)));
+}

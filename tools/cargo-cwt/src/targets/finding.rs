@@ -38,6 +38,10 @@ impl Workspace {
         Ok(Self { metadata: metadata.context("cannot read the workspace")? })
     }
 
+    pub fn member_folders(&self) -> Vec<PathBuf> {
+        self.metadata.packages.iter().map(|package| package.manifest_path.with_file_name("").into()).collect()
+    }
+
     /// Takes the values of `--exclude` that name no member out of cargo's flags, and gives them as cwt's arguments.
     pub fn take_cwt_exclusions(&self, flags: &mut CargoFlags) -> anyhow::Result<Vec<std::ffi::OsString>> {
         let mut packages = Vec::new();

@@ -3,6 +3,8 @@
 mod file;
 mod keys;
 
+pub(super) use self::keys::nearest;
+
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::{Diagnostic, clip};
