@@ -113,6 +113,14 @@ impl Loader<'_> {
         if is_partial {
             plan.whole.doubts.insert("`cargo cwt watch` has run only what a save has changed".to_owned());
         }
+        // The filter may be meant for other tests, so the run passes. But it stands for none of the scenarios.
+        if matches!(options.start, Start::Plain)
+            && !found.filters.is_empty()
+            && selection.unsharded.iter().all(Vec::is_empty)
+            && let Some(own) = plan.whole.selections.first()
+        {
+            plan.whole.doubts.insert(format!("a filter on test names has left {} with no scenario", own.runner));
+        }
         let programs = match options.task {
             Task::List => Vec::new(),
             _ => compile::compile(&mut plan, &selection.chosen, readings.programs, &resolvers, options.thread_count()),

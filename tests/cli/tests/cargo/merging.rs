@@ -27,7 +27,7 @@ fn one_stream_gives_the_reports_that_its_run_wrote() {
     ]);
     let kinds = ["junit", "json", "html", "usage"];
     let reports = |name: &str| kinds.map(|kind| format!("--report={kind}:{name}.{kind}"));
-    for flags in ["--retry=2", "--isolate", "--fail-fast", "--dry-run", "--order=random:1", "--tags=@ignore"] {
+    for flags in ["--retry=2", "--isolate", "--fail-fast", "--dry-run", "--order=random:1", "-t@ignore or @hooked"] {
         let own = reports("own");
         let ran = save(&project, "run", &[&[flags][..], &own.each_ref().map(String::as_str)].concat());
         merge(&project, &format!("run --report=message:again {}", reports("once").join(" "))).exits(ran.code.unwrap());

@@ -66,7 +66,7 @@ fn under_nextest_the_whole_is_what_it_has_listed() {
         run(&mut saving(&project, &format!("part-{part}"), &format!("nextest run --partition count:{part}/2")))
             .exits(0);
     }
-    merge(&project, "part-1").exits(1).says("no result");
+    merge(&project, "part-1").exits(1).says("no result").says("every partition");
     merge(&project, "part-1 part-2").exits(0).says("5 Scenarios (5 passed)");
     run(&mut saving(&project, "swapped", "nextest run -p b --run-ignored all -E not(test(Two))")).exits(0);
     merge(&project, "swapped").exits(1).says("2 Scenarios (2 passed)").says("1 of the 2 selected scenarios");
@@ -99,4 +99,29 @@ fn an_iteration_of_a_stress_run_is_no_retry() {
     }
     merge(&project, "0 1 --partial --report message:both").exits(1).says("2 Scenarios (1 failed, 1 passed)");
     merge(&project, "both --partial").exits(1).says("2 Scenarios (1 failed, 1 passed)");
+}
+
+#[test]
+fn a_run_with_no_scenario_gives_no_proof() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    for (arguments, gap) in [
+        ("test unit", "has left a::my_bdd with no scenario"),
+        ("test Same", "has left b::my_bdd with no scenario"),
+        ("cwt test --tags @none --allow-empty", "no scenario has a result"),
+    ] {
+        run(&mut saving(&project, "empty", arguments)).exits(0);
+        merge(&project, "empty").exits(1).says(gap);
+        merge(&project, "empty --partial").exits(0).warns(gap);
+    }
+}
+
+#[test]
+fn the_advice_for_fewer_targets_can_be_pasted() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write("a/Cargo.toml", project.read("a/Cargo.toml") + "[[test]]\nname = 'other'\nharness = false\n");
+    project.write("a/tests/other.rs", project.read("a/tests/my-bdd.rs"));
+    run(&mut saving(&project, "one", "test -p a --test my-bdd")).exits(0);
+    merge(&project, "one").exits(1).says("`cargo cwt test -p a --test my-bdd`");
+    run(&mut saving(&project, "one", "cwt test -p a --test my-bdd")).exits(0);
+    merge(&project, "one").exits(0);
 }

@@ -70,10 +70,14 @@ pub fn gaps(streams: &[Stream]) -> BTreeSet<Gap> {
     }
     let present: BTreeSet<_> = runners.keys().map(Identity::of_target).collect();
     let absent = targets.into_iter().filter(|target| !present.contains(target));
-    gaps.extend(absent.map(|target| absent_target(target, &present, &names)));
+    gaps.extend(absent.map(|target| absent_target(target, streams, &names)));
     // A doubt already says why a run could not tell its selection.
     runners.retain(|_, runner| !(has_doubts && runner.selections.is_empty()));
     gaps.extend(runners.iter().filter_map(|(identity, runner)| runner.gap(&names.of(identity))));
+    let mut tries = streams.iter().flat_map(|stream| &stream.runs).flat_map(|run| &run.attempts);
+    if gaps.is_empty() && tries.all(Vec::is_empty) {
+        gaps.insert(Gap { what: "no scenario has a result".to_owned(), help: String::new(), is_implied: true });
+    }
     gaps
 }
 
@@ -94,11 +98,15 @@ fn scenarios(stream: &Stream, run: &SavedRun) -> impl Iterator<Item = (Identity,
     })
 }
 
-fn absent_target(target: &Identity, present: &BTreeSet<Identity>, names: &Names) -> Gap {
-    let packages: BTreeSet<_> = present.iter().map(|it| it.package.as_str()).filter(|it| !it.is_empty()).collect();
+fn absent_target(target: &Identity, streams: &[Stream], names: &Names) -> Gap {
+    let suites = streams.iter().flat_map(|stream| &stream.runs).flat_map(|run| &run.plan.suites);
+    let present = suites.map(|suite| &suite.provenance).filter(|it| !it.identity.package.is_empty());
+    let packages: BTreeSet<_> = present.clone().map(|it| it.identity.package.as_str()).collect();
     let mut flags: String = packages.iter().map(|package| format!(" -p {package}")).collect();
     if packages.contains(target.package.as_str()) {
-        flags += " --test NAME";
+        // An identity has the program's name. Only the command has the target's, with its hyphens.
+        let tests = present.filter_map(|it| it.command.split(' ').skip_while(|word| *word != "--test").nth(1));
+        flags.extend(BTreeSet::from_iter(tests).iter().map(|test| format!(" --test {test}")));
     }
     let help = format!(
         "run that target too, with a `message` report; if cargo has stopped before it, pass --no-fail-fast\n\
@@ -147,7 +155,10 @@ impl Runner<'_> {
         let help = match self.shards().next() {
             _ if is_listed => "a run has stopped before its end, as with --fail-fast".to_owned(),
             Some(_) => format!("give every shard the same --durations, or none of them any\n{stopped}"),
-            None => format!("a rerun with --failed needs the file of its first run too\n{stopped}"),
+            None => format!(
+                "a rerun with --failed needs the file of its first run too\n\
+                 nextest's --partition needs the file of every partition, and its filters leave scenarios out\n{stopped}"
+            ),
         };
         Some(Gap { what, help, is_implied: is_listed })
     }
