@@ -99,7 +99,9 @@ fn instead_of_running(options: &Options, suites: &Suites, load: &dyn Fn() -> Loa
     let (exit, text) = match options.task {
         Task::List => {
             let (exit, suite) = load();
-            if exit != Exit::Success {
+            if exit == Exit::Success {
+                cwt_reports::enter_listing(options, suite.for_reports());
+            } else {
                 // nextest runs nothing if a listing fails.
                 cwt_reports::refuse_run(&suite.plan.problems, options, suite.for_reports());
             }

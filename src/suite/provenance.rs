@@ -39,8 +39,7 @@ pub fn add(plan: &mut Plan, unsharded: &[Vec<usize>], runner: &str, workspace: &
     let wants_messages = options.reports.iter().any(|(kind, _)| *kind == ReportKind::Message);
     let own = || Whole { selections: [selection(plan, unsharded, &runner, options)].into(), ..Whole::default() };
     plan.whole = match &options.start {
-        // nextest lists each program a second time, to learn which tests are ignored.
-        Start::NextestListing { run: Some(run) } if !std::env::args_os().any(|word| word == "--ignored") => {
+        Start::NextestListing { run: Some(run), is_of_ignored: false } => {
             // A target that writes no Messages report is still a part of the whole for those that do.
             let targets = (unsharded.iter().any(|entries| !entries.is_empty())).then(|| runner.of_target());
             let share = if wants_messages {
@@ -50,7 +49,7 @@ pub fn add(plan: &mut Plan, unsharded: &[Vec<usize>], runner: &str, workspace: &
             };
             // If this fails, the test processes find nothing, and their reports say so.
             let _ = listings::leave(run, &runner, &share);
-            return;
+            share
         }
         Start::NextestListing { .. } => return,
         // The tool names the targets. Another target's settings may have it write a Messages report.

@@ -15,6 +15,8 @@ pub enum Start {
     NextestListing {
         /// As [`NextestTest::run`]. Older versions of nextest do not tell it to a listing.
         run: Option<String>,
+        /// nextest lists each program a second time, to learn which tests are ignored.
+        is_of_ignored: bool,
     },
     /// nextest runs one scenario.
     NextestTest(NextestTest),
@@ -68,7 +70,8 @@ impl Start {
         if has("--list") {
             let is_listing =
                 variable("NEXTEST").is_some() && variable("NEXTEST_TEST_PHASE").is_none_or(|it| it == "list");
-            return if is_listing { Self::NextestListing { run: variable("NEXTEST_RUN_ID") } } else { Self::Plain };
+            let listing = Self::NextestListing { run: variable("NEXTEST_RUN_ID"), is_of_ignored: has("--ignored") };
+            return if is_listing { listing } else { Self::Plain };
         }
         let is_its_test = has("--exact") && variable("NEXTEST_TEST_NAME").is_none_or(|name| has(&name));
         NextestTest::around_this_process().filter(|_| is_its_test).map_or(Self::Plain, Self::NextestTest)

@@ -38,7 +38,7 @@ pub const LISTINGS: Format = Format { name: "listings", version: 1 };
 /// The folder with the locks of `--update`, and those of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
 /// The folder with one for each report file, which holds the parts that the report is made of.
-pub const REPORTS: Format = Format { name: "reports", version: 1 };
+pub const REPORTS: Format = Format { name: "reports", version: 2 };
 
 /// The folder `cwt` of one build profile.
 #[derive(Debug, Clone)]

@@ -44,7 +44,7 @@ pub use self::github::Annotations;
 pub use self::kinds::{console_for, report_for_file, report_of};
 pub use self::libtest::listing;
 pub use self::message::{fields, notes};
-pub use self::opening::{PlannedRun, open, refuse_run};
+pub use self::opening::{PlannedRun, enter_listing, open, refuse_run};
 pub use self::palette::Palette;
 pub use self::refusal::Refusal;
 pub use self::renderer::Renderer;

@@ -10,6 +10,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_os::platform;
 use cwt_plan::Plan;
 use cwt_project::options::{Format, Options, ReportKind, Task};
+use cwt_project::start::Start;
 use cwt_project::workspace::Workspace;
 use cwt_results::saved::journal::{self, Heading};
 
@@ -68,6 +69,13 @@ pub fn open(options: &Options, run: PlannedRun<'_>) -> Result<Opened, Diagnostic
 /// Tells the report files that these problems keep the run from starting.
 pub fn refuse_run(problems: &[Diagnostic], options: &Options, run: PlannedRun<'_>) {
     refusal(problems, options, run).enter();
+}
+
+/// Begins the reports of a nextest run with what a listing has found, since nextest may never start a scenario.
+pub fn enter_listing(options: &Options, run: PlannedRun<'_>) {
+    if matches!(options.start, Start::NextestListing { is_of_ignored: false, .. }) && !options.reports.is_empty() {
+        refusal(&[], options, run).enter_listed(run.plan);
+    }
 }
 
 fn refusal<'a>(problems: &'a [Diagnostic], options: &'a Options, run: PlannedRun<'a>) -> Refusal<'a> {

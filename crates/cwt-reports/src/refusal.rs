@@ -1,4 +1,4 @@
-//! Tells the reports of a process that could not start its run, so that none of them stays green.
+//! Tells the reports of a process that starts no run, after an error or as nextest's listing, so that none of them stays green.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -11,7 +11,7 @@ use cwt_plan::{Plan, PlannedSuite};
 use cwt_project::options::ReportKind;
 use cwt_project::start::Start;
 use cwt_project::workspace::{Workspace, program_name};
-use cwt_results::ledger::Ledger;
+use cwt_results::ledger::{Fault, Ledger};
 use cwt_results::saved::journal::{self, Heading};
 
 use crate::diagnostics::print_notes;
@@ -52,7 +52,7 @@ impl Refusal<'_> {
         let entered = match self.start {
             Start::Nested => Ok(()),
             Start::Tool(handover) => self.tell_tool(&handover.folder),
-            _ if is_expected && !self.reports.is_empty() => self.tell_files(owner),
+            _ if is_expected && !self.reports.is_empty() => self.tell_files(&self.empty_run(), owner),
             _ => Ok(()),
         };
         if let Err(error) = entered {
@@ -60,22 +60,35 @@ impl Refusal<'_> {
         }
     }
 
+    /// Enters a listing that has no error. The first scenario that nextest starts replaces the report.
+    pub(crate) fn enter_listed(&self, listed: &Plan) {
+        let mut run = self.empty_run();
+        run.plan.whole = listed.whole.clone();
+        run.plan.is_meant_to_skip = true;
+        if listed.tests.iter().any(|test| !test.is_ignored) {
+            // A merge judges a gap anew, since another partition may have run these scenarios.
+            run.ledger.faults.push(Fault::Gap("nextest has listed scenarios, and has started none".to_owned()));
+        }
+        if let Err(error) = self.tell_files(&run, None) {
+            print_notes(&[format!("the reports may still show an earlier run: {error}")]);
+        }
+    }
+
     fn tell_tool(&self, folder: &Path) -> io::Result<()> {
         let (package, _) = self.workspace.package_and_folder();
         let heading = Heading {
             name: format!("{package}::{}", program_name()),
-            package: package.clone(),
+            package,
             reports: self.reports.iter().map(|(kind, file)| (*kind, file.into())).collect(),
             ..Heading::default()
         };
-        self.tell(&mut Journal, &package, Box::new(journal::create(folder, heading)?))
+        self.empty_run().tell(&mut Journal, Box::new(journal::create(folder, heading)?))
     }
 
-    fn tell_files(&self, owner: Option<Arc<Owner>>) -> io::Result<()> {
+    fn tell_files(&self, run: &EmptyRun, owner: Option<Arc<Owner>>) -> io::Result<()> {
         let root = &self.workspace.root;
         let (package, _) = self.workspace.package_and_folder();
-        let owner =
-            owner.unwrap_or_else(|| Owner::of_next_run(self.start, package.clone(), root, self.features).into());
+        let owner = owner.unwrap_or_else(|| Owner::of_next_run(self.start, package, root, self.features).into());
         let mut told = Vec::new();
         let mut result = Ok(());
         for (kind, name) in self.reports.iter().filter(|(_, name)| name != "-") {
@@ -85,26 +98,39 @@ impl Refusal<'_> {
                 continue;
             }
             let shared = SharedReport::join(*kind, &path, &owner);
-            let shared = shared.and_then(|mut report| self.tell(&mut report, &package, Box::new(io::sink())));
+            let shared = shared.and_then(|mut report| run.tell(&mut report, Box::new(io::sink())));
             // With no room for the parts, the file can still show this error alone.
-            let alone = |_| self.tell(&mut *report_of(*kind), &package, Box::new(File::create(&path)?));
+            let alone = |_| run.tell(&mut *report_of(*kind), Box::new(File::create(&path)?));
             result = result.and(shared.or_else(alone));
             told.push(path);
         }
         result
     }
 
-    fn tell(&self, report: &mut dyn Report, package: &str, out: Box<dyn Write + Send>) -> io::Result<()> {
+    /// A plan with no scenarios, and its ledger.
+    fn empty_run(&self) -> EmptyRun {
+        let (package, _) = self.workspace.package_and_folder();
         let plan = Plan {
             started: UNIX_EPOCH.elapsed().unwrap_or_default(),
-            suites: vec![PlannedSuite { package: package.to_owned(), ..PlannedSuite::default() }],
+            suites: vec![PlannedSuite { package, ..PlannedSuite::default() }],
             problems: self.problems.to_vec(),
-            is_broken: true,
+            is_broken: !self.problems.is_empty(),
             ..Plan::default()
         };
+        EmptyRun { ledger: Ledger::new(0, plan.problems.clone()), plan }
+    }
+}
+
+struct EmptyRun {
+    plan: Plan,
+    ledger: Ledger,
+}
+
+impl EmptyRun {
+    fn tell(&self, report: &mut dyn Report, out: Box<dyn Write + Send>) -> io::Result<()> {
         let out = &mut BufWriter::new(out);
-        report.handle(&plan, &RunEvent::Began, out)?;
-        report.complete(&Summary::of(&Ledger::new(0, plan.problems.clone()), &plan, Duration::ZERO), out)?;
+        report.handle(&self.plan, &RunEvent::Began, out)?;
+        report.complete(&Summary::of(&self.ledger, &self.plan, Duration::ZERO), out)?;
         out.flush()
     }
 }

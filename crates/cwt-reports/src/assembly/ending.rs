@@ -15,7 +15,7 @@ use crate::summary::{FaultKind, RunFault, Summary};
 pub struct Ending {
     pub is_success: bool,
     pub faults: Vec<RunFault>,
-    /// What `cargo cwt report --partial` has accepted as missing.
+    /// What is missing and is no failure: what `cargo cwt report --partial` has accepted, and outdated parts.
     pub partial: Vec<String>,
     /// When the first run began, as time since the Unix epoch.
     pub started: Duration,
@@ -85,6 +85,7 @@ impl Ending {
         match (&mut self.note, &other.note) {
             (Some(own), Some(other)) => {
                 own.is_interrupted |= other.is_interrupted;
+                own.has_gaps |= other.has_gaps;
                 add_new(&mut own.problems, &other.problems);
                 add_new(&mut own.updated, &other.updated);
             }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use cwt_project::store::{Lock, REPORTS, Store, StoredFile, is_locked};
 use cwt_project::workspace::fingerprint;
 
+use super::owner::Owner;
 use crate::assembly::{Span, Storage, Text};
 use crate::random::random_id;
 
@@ -39,8 +40,12 @@ impl Drop for Presence {
 
 impl Folder {
     /// That of the report with this real path.
-    pub fn of(store: &Store, report: &Path) -> Self {
-        Self { store: store.clone(), name: fingerprint(&report.to_string_lossy()), report: report.to_owned() }
+    ///
+    /// nextest's listings have one of their own. So a run's scenarios start the report afresh, and a `cargo nextest list`
+    /// takes no parts from a run that is going.
+    pub fn of(store: &Store, report: &Path, owner: &Owner) -> Self {
+        let name = fingerprint(&report.to_string_lossy()) + if owner.is_listing { "-listed" } else { "" };
+        Self { store: store.clone(), name, report: report.to_owned() }
     }
 
     pub fn name(&self) -> &str {

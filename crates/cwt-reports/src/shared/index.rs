@@ -1,5 +1,6 @@
 //! Which parts a report has, and when one is dropped.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::time::Duration;
 
@@ -24,15 +25,18 @@ pub struct Index {
     pub settled: Contents,
     /// All other runs, in the order of their starts.
     pub runs: Vec<StoredRun>,
+    /// By slot, what the report says in place of a part that was dropped as outdated.
+    outdated: BTreeMap<String, String>,
 }
 
 /// One run.
 #[derive(Serialize, Deserialize)]
 pub struct StoredRun {
-    /// These five are as in its [`Owner`].
+    /// These six are as in its [`Owner`].
     pub id: u64,
     pub process: u64,
     pub slot: String,
+    pub target: String,
     pub runner_number: u32,
     pub inputs: Vec<Input>,
     pub part: Part,
@@ -47,6 +51,7 @@ impl StoredRun {
             id: owner.id,
             process: owner.process,
             slot: owner.slot.clone(),
+            target: owner.target().to_owned(),
             runner_number: owner.runner.number,
             inputs: owner.inputs.clone(),
             part: Part::default(),
@@ -64,6 +69,7 @@ impl Index {
             started: owner.started,
             settled: Contents::default(),
             runs: Vec::new(),
+            outdated: BTreeMap::new(),
         }
     }
 
@@ -94,20 +100,34 @@ impl Index {
         self.format == format && self.nextest_run == owner.nextest_run
     }
 
-    /// Drops the parts that this run replaces, and those whose program or features have changed. Says if there were any.
-    pub fn drop_outdated(&mut self, owner: &Owner) -> bool {
-        let is_outdated = |run: &StoredRun| {
-            // A later attempt of nextest's does not undo a crash, and takes over a failure only when it ends.
-            let is_replaced = run.slot == owner.slot && owner.test.is_none();
-            run.process != owner.process && (is_replaced || run.inputs.iter().any(Input::has_changed))
+    /// Drops the parts that this run replaces, and says if there were any.
+    pub fn drop_replaced(&mut self, owner: &Owner) -> bool {
+        // A later attempt of nextest's does not undo a crash, and takes over a failure only when it ends.
+        let is_replaced =
+            |run: &mut StoredRun| run.process != owner.process && run.slot == owner.slot && owner.test.is_none();
+        self.runs.extract_if(.., is_replaced).count() > 0
+    }
+
+    /// Drops the parts whose program or features have changed. Gives what the report says of them from now on.
+    pub fn drop_outdated(&mut self, owner: &Owner) -> Vec<String> {
+        let is_outdated =
+            |run: &mut StoredRun| run.process != owner.process && run.inputs.iter().any(Input::has_changed);
+        let dropped: Vec<_> = self.runs.extract_if(.., is_outdated).collect();
+        let note = |StoredRun { slot, target, .. }: &StoredRun| {
+            let has_failed = dropped.iter().any(|run| run.target == *target && !run.ending.is_success);
+            let results = if has_failed { "FAILED results" } else { "results" };
+            let note = format!(
+                "the report has dropped the {results} of {target} as outdated: its program or features have changed"
+            );
+            self.outdated.insert(slot.clone(), note.clone());
+            note
         };
-        let before = self.runs.len();
-        self.runs.retain(|run| !is_outdated(run));
-        self.runs.len() < before
+        dropped.iter().map(note).collect()
     }
 
     /// Another process may have dropped the run while it was going. Its results count all the same.
     pub fn put(&mut self, run: StoredRun) {
+        self.outdated.remove(&run.slot);
         match self.runs.iter_mut().find(|known| known.id == run.id) {
             Some(known) => *known = run,
             None => self.runs.push(run),
@@ -125,16 +145,26 @@ impl Index {
     }
 
     /// Enters what has gone wrong in a run after its results were put here.
-    pub fn amend(&mut self, id: u64, ending: &Ending) {
-        match self.runs.iter_mut().find(|run| run.id == id) {
-            Some(run) => run.ending.add_verdict(ending),
-            None => self.settled.ending.get_or_insert_with(|| ending.clone()).add_verdict(ending),
+    pub fn amend(&mut self, owner: &Owner, ending: Ending) {
+        match self.runs.iter_mut().find(|run| run.id == owner.id) {
+            Some(run) => run.ending.add_verdict(&ending),
+            None if owner.test.is_some() => {
+                self.settled.ending.get_or_insert_with(|| ending.clone()).add_verdict(&ending);
+            }
+            // Its part has been dropped meanwhile. As a part again, the fault goes with the target's next run.
+            None => self.runs.push(StoredRun { ending, ..StoredRun::unfinished(owner) }),
         }
     }
 
     pub fn contents(&self) -> Contents {
         let mut contents = self.settled.clone();
         self.runs.iter().for_each(|run| contents.add(&run.part, &run.ending));
+        if let Some(ending) = &mut contents.ending {
+            for note in BTreeSet::from_iter(self.outdated.values()) {
+                ending.partial.push(note.clone());
+                ending.warnings.push(note.clone());
+            }
+        }
         contents
     }
 
@@ -142,5 +172,23 @@ impl Index {
     pub fn files(&self) -> Vec<u64> {
         let settled = self.settled.texts().flat_map(|text| text.spans()).map(|span| span.file);
         settled.chain(self.runs.iter().map(|run| run.id)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cwt_project::start::Start;
+
+    use super::*;
+
+    #[test]
+    fn a_late_fault_of_a_dropped_run_goes_with_the_next_run() {
+        let [dropped, mut next] = [(); 2].map(|()| Owner::of_next_run(&Start::Plain, "a".into(), "a".as_ref(), &[]));
+        next.process += 1;
+        let mut index = Index::new("junit", &dropped);
+        index.amend(&dropped, Ending::unfinished("late", "a", Duration::ZERO));
+        assert!(index.contents().ending.is_some_and(|ending| !ending.is_success));
+        index.drop_replaced(&next);
+        assert!(index.contents().ending.is_none());
     }
 }

@@ -63,7 +63,7 @@ pub struct SharedReport {
 impl SharedReport {
     /// Makes the report at this real path say that the run has not finished.
     pub fn join(kind: ReportKind, path: &Path, owner: &Arc<Owner>) -> io::Result<Self> {
-        let usual = Folder::of(&Store::of_this_program(), path);
+        let usual = Folder::of(&Store::of_this_program(), path, owner);
         // Under nextest a later test may find room again, and must not write a report that passes without this one.
         let gap = owner.test.as_ref().and(owner.nextest_run.as_deref()).map(|run| usual.gap_of(run));
         check_for_gap(gap.as_ref())?;
@@ -80,7 +80,7 @@ impl SharedReport {
             // The spare store would be no help with a file that is read-only.
             File::options().append(true).open(path)?;
         }
-        let spare = Folder::of(&Store::of_profile(&path.with_file_name(SPARE_STORE)), path);
+        let spare = Folder::of(&Store::of_profile(&path.with_file_name(SPARE_STORE)), path, owner);
         let join_spare = || Self::join_in(spare.clone(), None, kind, path, owner);
         // The target folder may have room again, but it lacks the parts that have come since.
         if Index::is_in(&spare) {
@@ -97,7 +97,7 @@ impl SharedReport {
         path: &Path,
         owner: &Arc<Owner>,
     ) -> io::Result<Self> {
-        let _lock = folder.lock()?;
+        let lock = folder.lock()?;
         folder.make()?;
         let file = ReportFile::new(path, folder.file("written"));
         let is_alone = !folder.has_running()?;
@@ -107,7 +107,9 @@ impl SharedReport {
         let kept = Index::read(&folder).filter(|index| is_wanted && index.suits(&format_name, owner));
         let is_new = kept.is_none();
         let mut index = kept.unwrap_or_else(|| Index::new(&format_name, owner));
-        let has_dropped = index.drop_outdated(owner) || is_new;
+        let has_replaced = index.drop_replaced(owner);
+        let notes = index.drop_outdated(owner);
+        let has_dropped = is_new || has_replaced || !notes.is_empty();
         index.put(StoredRun::unfinished(owner));
         index.write(&folder)?;
         if is_alone && has_dropped {
@@ -135,6 +137,9 @@ impl SharedReport {
         } else if is_alone || has_dropped || !can_wait(&index) {
             this.write_file(&index, is_alone, || Ok(()))?;
         }
+        // A slow reader of stderr must not hold up the other runs.
+        drop(lock);
+        this.owner.note_once(&notes);
         Ok(this)
     }
 
@@ -222,7 +227,7 @@ impl Report for SharedReport {
             .ok_or_else(|| io::Error::other("its parts have been removed from the target folder"))?;
         match self.presence.take() {
             Some(_leaving) => self.finish(&mut index, ending, summary)?,
-            None => index.amend(self.owner.id, &ending),
+            None => index.amend(&self.owner, ending),
         }
         let is_alone = !self.folder.has_running()?;
         // Until the index is written it has this run as unfinished, which is right if the file cannot be written.

@@ -1,8 +1,9 @@
 //! Which run a part of a report belongs to.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, UNIX_EPOCH};
 
 use cwt_project::start::{NextestTest, Start};
@@ -10,6 +11,7 @@ use cwt_project::workspace::{fingerprint, program_name};
 
 use super::stamp::Input;
 use crate::assembly::Runner;
+use crate::diagnostics::print_notes;
 use crate::random::random_id;
 
 /// The system gives its ids of processes out again, so they would not do.
@@ -37,6 +39,10 @@ pub struct Owner {
     pub nextest_run: Option<String>,
     /// `Some` if nextest has started it for one scenario.
     pub test: Option<NextestTest>,
+    /// Whether nextest has started it to list the scenarios.
+    pub is_listing: bool,
+    /// What it has said on stderr. Each of its reports would say the same.
+    noted: Mutex<BTreeSet<String>>,
 }
 
 impl Owner {
@@ -47,7 +53,7 @@ impl Owner {
         // A runner inside a `#[test]` has arguments of its own, so only the variables say that nextest is around it.
         let around = NextestTest::around_this_process();
         let nextest_run = match start {
-            Start::NextestListing { run } => Some(run.clone().unwrap_or_default()),
+            Start::NextestListing { run, .. } => Some(run.clone().unwrap_or_default()),
             _ => around.as_ref().map(|test| test.run.clone()),
         };
         let runner = Runner {
@@ -77,6 +83,19 @@ impl Owner {
             inputs: inputs.map(|path| Input::of(path)).collect(),
             nextest_run,
             test,
+            is_listing: matches!(start, Start::NextestListing { .. }),
+            noted: Mutex::default(),
         }
+    }
+
+    /// `PACKAGE::TARGET`
+    pub fn target(&self) -> &str {
+        self.name.split(' ').next().unwrap_or_default()
+    }
+
+    /// Prints those of the notes that this run has not printed yet.
+    pub fn note_once(&self, notes: &[String]) {
+        let mut noted = cwt_core::lock(&self.noted);
+        print_notes(&notes.iter().filter(|note| noted.insert((*note).clone())).cloned().collect::<Vec<_>>());
     }
 }

@@ -36,7 +36,8 @@ fn a_report_holds_the_latest_results_of_each_target() {
     project.write("b/tests/my-bdd.rs", format!("{STEPS}\nconst _CHANGED: () = ();"));
     run(&mut reporting(&project, "test --no-run")).exits(0);
     run(&mut reporting(&project, "test -p a")).exits(0);
-    assert_eq!(totals(&project), [3, 0, 0]);
+    assert_eq!(totals(&project), [4, 0, 0]);
+    assert!(project.read("junit").contains("dropped the FAILED results of b::my_bdd"));
 }
 
 /// Nix installs cargo under another name.
@@ -151,8 +152,29 @@ fn a_listing_that_fails_replaces_the_report_of_a_nextest_run() {
     let (_turn, project) = (one_at_a_time(), workspace());
     project.write("b/features/z.feature", "no Gherkin\n");
     project.write("junit", "earlier");
-    run(&mut reporting(&project, "nextest list -p a")).exits(0);
-    assert_eq!(project.read("junit"), "earlier");
     run(&mut reporting(&project, "nextest run")).exits(104);
     assert!(project.read("junit").contains("z.feature") && totals(&project)[2] > 0);
+}
+
+#[test]
+fn a_nextest_run_that_starts_no_scenario_leaves_no_pass() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    project.write("a/src/lib.rs", r#"#[test] fn unit() { assert!(std::env::var("FAILING").is_err()); }"#);
+    let merge = |arguments: &[&str]| run(project.command_for(&TOOL).args(["cwt", "report"]).args(arguments));
+    for (arguments, status) in [("run -j 1", 100), ("run -E test(nothing)", 4), ("list", 0)] {
+        run(&mut reporting(&project, "nextest run")).exits(0);
+        assert_eq!(totals(&project), [5, 0, 0]);
+        std::fs::copy(project.path("message"), project.path("whole")).unwrap();
+        run(reporting(&project, &format!("nextest {arguments}")).env("FAILING", "unit")).exits(status);
+        assert_eq!(totals(&project), [2, 0, 2], "{arguments}");
+        merge(&["message"]).exits(1).says("3 of the 3 selected scenarios of a::my_bdd have no result");
+        // So it is with a partition that has no scenario.
+        merge(&["message", "whole"]).exits(0).says("5 Scenarios (5 passed)");
+    }
+    let rerun = || reporting(&project, "nextest run -p a -p b --test my-bdd --no-tests=pass");
+    run(rerun().env("CWT_FAILED", "1")).exits(104).warns("set CWT_ALLOW_EMPTY=1");
+    run(rerun().env("CWT_FAILED", "1").env("CWT_ALLOW_EMPTY", "1")).exits(0);
+    assert_eq!(totals(&project), [0, 0, 0]);
+    merge(&["message"]).exits(1);
+    merge(&["whole", "message"]).exits(0);
 }

@@ -91,11 +91,27 @@ fn a_target_replaces_only_its_own_part() {
 }
 
 #[test]
-fn a_part_goes_with_its_features_and_all_go_with_the_file() {
-    let edit_the_feature = |project: &Project| project.write("a/features/x.feature", "Feature: Edited\n");
+fn a_part_goes_with_its_features_and_the_report_says_so_until_its_target_runs() {
+    let project = packages(&["A: a step that fails"], &["B: a step that passes"]);
+    let note = "dropped the FAILED results of probe as outdated";
+    run(target(&project, "a", &[])).exits(1);
+    project.write("a/features/x.feature", feature(&["Edited: a step that passes"]));
+    for on_console in [1, 0] {
+        assert_eq!(run(target(&project, "b", &[])).exits(0).stderr.matches(note).count(), on_console);
+        assert!(project.read("out/junit").contains(r#"<testsuites tests="2" failures="0" errors="0""#));
+        for kind in ["junit", "json", "message", "html"] {
+            assert!(project.read(&format!("out/{kind}")).contains(note), "{kind}");
+        }
+    }
+    run(target(&project, "a", &[])).exits(0).never_says("outdated");
+    assert_eq!(totals(&project), [2, 0, 0]);
+}
+
+#[test]
+fn all_parts_go_with_the_file() {
     let delete_the_reports = |project: &Project| std::fs::remove_dir_all(project.path("out")).unwrap();
     let replace_the_reports = |project: &Project| KINDS.iter().for_each(|it| project.write(&format!("out/{it}"), "x"));
-    for change in [edit_the_feature, delete_the_reports, replace_the_reports] {
+    for change in [delete_the_reports, replace_the_reports] {
         let project = packages(&["A: a step that fails"], &["B: a step that passes"]);
         run(target(&project, "a", &[])).exits(1);
         change(&project);
@@ -258,4 +274,16 @@ fn a_large_report_is_red_while_a_process_runs_and_whole_after_the_last() {
     assert_eq!(totals(&project), [3, 0, 1]);
     run(attempt(&project, "run", "B", 1)).exits(0);
     assert_eq!(totals(&project), [4, 0, 1]);
+}
+
+#[test]
+fn a_listing_beside_a_run_of_nextest_erases_none_of_its_failures() {
+    let project = packages(&["A: a step that fails", "B: a step that passes"], &[]);
+    run(attempt(&project, "run", "A", 3)).exits(1);
+    let mut listing = target(&project, "a", &["--list"]);
+    listing.envs([("NEXTEST", "1"), ("NEXTEST_RUN_ID", "other")]);
+    run(listing).exits(0);
+    assert_eq!(totals(&project), [0, 0, 1]);
+    run(attempt(&project, "run", "B", 1)).exits(0);
+    assert_eq!(totals(&project), [2, 1, 0]);
 }

@@ -6,11 +6,11 @@ mod plan;
 mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
 
-use self::plan::Plan;
+use self::plan::{Launcher, Plan};
 use self::workspace::{End, Key, Log, MEMBERS, Scenario};
 use crate::project::{Project, Ran};
 use crate::{TOOL, one_at_a_time, run};
@@ -25,7 +25,7 @@ fn each_status_and_report_agrees_with_the_log_of_the_steps() {
     run(project.command_for("cp".as_ref()).args([env!("CARGO"), ".cargo-wrapped"])).exits(0);
     for seed in first..first + number("COMMAND_CASES", 20) {
         println!("COMMAND_SEED={seed}");
-        let _ = std::fs::remove_dir_all(Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside/debug/cwt"));
+        let _ = std::fs::remove_dir_all(store());
         let mut rng = Rng::with_seed(seed);
         let scenarios = workspace::write_features(&project, &mut rng);
         let mut case = Case { project: &project, rng, scenarios, parts: BTreeMap::new() };
@@ -35,6 +35,10 @@ fn each_status_and_report_agrees_with_the_log_of_the_steps() {
         }
         case.shards_and_their_merge();
     }
+}
+
+fn store() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside/debug/cwt")
 }
 
 struct Case<'a> {
@@ -66,6 +70,9 @@ impl Case<'_> {
 
     /// A shard may get lost, and the failures may get a second try.
     fn shards_and_their_merge(&mut self) {
+        // `--failed` would refuse what an earlier command has failed in another member's features.
+        let files = store().read_dir().into_iter().flatten().flatten().map(|file| file.path());
+        files.filter(|it| it.to_string_lossy().ends_with(".failed.json")).for_each(|it| _ = std::fs::remove_file(it));
         let plan = Plan::random(&mut self.rng);
         let is_refused = plan.members.iter().any(|member| plan.is_refused_by(member, &self.scenarios));
         let mut commands = Vec::new();
@@ -96,7 +103,7 @@ impl Case<'_> {
         let have_passed = plan.all_selected(&self.scenarios).iter().all(|key| all.ends.get(key) == Some(&End::Passed));
         let mut merge = self.project.command_for(&TOOL);
         let ran = run(merge.args(["cwt", "report", "--report=junit:merged"]).args(files));
-        let is_proved = has_all_targets && have_passed && !has_died && !is_refused;
+        let is_proved = has_all_targets && have_passed && !all.ends.is_empty() && !has_died && !is_refused;
         assert_eq!(ran.code == Some(0), is_proved, "{all:?}\n{ran:#?}");
         assert_eq!(Junit::read(&self.project.read("merged")).is_red, !is_proved);
     }
@@ -137,7 +144,12 @@ impl Case<'_> {
         };
         let parts: BTreeMap<_, _> = log.started.iter().map(part).collect();
         let has_nothing_to_say = parts.values().all(|part| part.ends.is_empty() && !part.is_refused);
-        if has_nothing_to_say && self.project.read("junit") == before {
+        if has_nothing_to_say && plan.launcher == Launcher::Nextest {
+            // Only the listings have written, and no earlier command's results may stay.
+            let junit = Junit::read(&self.project.read("junit"));
+            assert!(junit.has_passed.is_empty(), "{junit:#?}");
+            self.parts.clear();
+        } else if has_nothing_to_say && self.project.read("junit") == before {
             // No scenario has run, as after a failed unit test, so the reports may be those of an earlier command.
             self.delete_reports();
         } else if plan.launcher.is_plain_cargo() {
