@@ -185,8 +185,11 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
 fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, options: &Options) -> Settings {
     // Under --isolate, one more scenario in flight is one more process. That would build its own shared fixtures, and
     // run its `#[before_all]` hooks beside scenarios that use what the hooks reset.
-    let has_set_up_per_worker =
-        options.isolate && (has_run_hooks || libraries.iter().any(|library| library.has_per_process_fixtures()));
+    let needs_fixtures = |(suite, library): (usize, &Arc<Library>)| {
+        let wanted = plan.tests.iter().filter(|test| !test.is_ignored && plan.files[test.id.file].suite == suite);
+        library.needs_per_process_fixtures(wanted.map(|test| plan.case(test)))
+    };
+    let has_set_up_per_worker = options.isolate && (has_run_hooks || libraries.iter().enumerate().any(needs_fixtures));
     let threads = options.thread_count();
     let limit = match options.threads.is_some() || has_set_up_per_worker {
         true => threads,

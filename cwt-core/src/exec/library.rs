@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::Registry;
-use super::registered::{FixtureBody, FixtureFunction, HookFunction, StepFunction};
+use super::registered::{FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
 use super::validate::{self, Taker};
 use crate::diagnostic::Diagnostic;
 use crate::plan::{Case, Resolution};
@@ -42,31 +42,36 @@ impl Library {
 
     /// What keeps these scenarios from getting the state that their steps and hooks take. None may run if there is any.
     pub fn unmet_needs<'c>(&self, cases: impl Iterator<Item = &'c Case> + Clone) -> Vec<Diagnostic> {
-        let is_called = LazyCell::new(|| {
+        validate::unmet_needs(&takers(&self.steps, &self.hooks), &self.fixtures, &self.is_used_by(cases))
+    }
+
+    /// The same for the hooks of a scenario with these tags, whose steps are not known yet.
+    pub fn unmet_needs_of_hooks(&self, tags: &[Arc<str>]) -> Vec<Diagnostic> {
+        let is_used = |position| self.hook_at(position).is_some_and(|hook| hook.applies_to(tags));
+        validate::unmet_needs(&takers(&self.steps, &self.hooks), &self.fixtures, &is_used)
+    }
+
+    /// Tells whether these scenarios call the function at a position among the [`takers`].
+    fn is_used_by<'c>(&self, cases: impl Iterator<Item = &'c Case> + Clone) -> impl Fn(usize) -> bool {
+        let all = cases.clone();
+        let is_called = LazyCell::new(move || {
             let mut is_called = vec![false; self.steps.len()];
-            for planned in cases.clone().flat_map(|case| case.steps.iter()) {
+            for planned in all.flat_map(|case| case.steps.iter()) {
                 if let Resolution::Defined(found) = &planned.resolution {
                     is_called[found.definition.0 as usize] = true;
                 }
             }
             is_called
         });
-        self.unmet_needs_of(&|step| is_called[step], &|hook| {
-            cases.clone().any(|case| hook.applies_to(&case.header.tags))
-        })
+        move |position| match self.hook_at(position) {
+            Some(hook) => cases.clone().any(|case| hook.applies_to(&case.header.tags)),
+            None => is_called[position],
+        }
     }
 
-    /// The same for the hooks of a scenario with these tags, whose steps are not known yet.
-    pub fn unmet_needs_of_hooks(&self, tags: &[Arc<str>]) -> Vec<Diagnostic> {
-        self.unmet_needs_of(&|_| false, &|hook| hook.applies_to(tags))
-    }
-
-    fn unmet_needs_of(&self, is_called: &dyn Fn(usize) -> bool, applies: &dyn Fn(&Hook) -> bool) -> Vec<Diagnostic> {
-        let is_used = |position: usize| match position.checked_sub(self.steps.len()) {
-            Some(hook) => applies(&self.table.hooks[hook]),
-            None => is_called(position),
-        };
-        validate::unmet_needs(&takers(&self.steps, &self.hooks), &self.fixtures, &is_used)
+    /// The hook at a position among the [`takers`], unless a step is there.
+    fn hook_at(&self, position: usize) -> Option<&Hook> {
+        position.checked_sub(self.steps.len()).map(|hook| &self.table.hooks[hook])
     }
 
     /// The file of each step, hook and fixture, with the module that it is in.
@@ -81,9 +86,24 @@ impl Library {
         self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_)))
     }
 
-    /// Whether any fixture is shared within a process, and so is built again in each.
-    pub fn has_per_process_fixtures(&self) -> bool {
-        self.fixtures.iter().any(|fixture| matches!(fixture.body, FixtureBody::Feature(_) | FixtureBody::Run(_)))
+    /// Whether these scenarios need a fixture that is shared within a process, and so is built again in each.
+    pub fn needs_per_process_fixtures<'c>(&self, cases: impl Iterator<Item = &'c Case> + Clone) -> bool {
+        let is_used = self.is_used_by(cases);
+        let needs = self.steps.iter().map(|step| step.needs).chain(self.hooks.iter().map(|hook| hook.needs));
+        needs.enumerate().any(|(position, needs)| self.leads_to_shared(needs, &mut Vec::new()) && is_used(position))
+    }
+
+    /// Whether building this state builds a feature fixture or a run fixture. `seen` ends a cycle of fixtures.
+    fn leads_to_shared(&self, needs: &[Need], seen: &mut Vec<usize>) -> bool {
+        let mut built = needs.iter().filter(|need| !need.is_optional).filter_map(|need| self.fixture_for(need.key));
+        built.any(|(number, fixture)| match fixture.body {
+            FixtureBody::Feature(_) | FixtureBody::Run(_) => true,
+            _ if seen.contains(&number) => false,
+            _ => {
+                seen.push(number);
+                self.leads_to_shared(fixture.needs, seen)
+            }
+        })
     }
 
     pub(super) fn fixture_for(&self, key: TypeKey) -> Option<(usize, &'static FixtureFunction)> {

@@ -1,10 +1,10 @@
-//! Steps that sleep or block, with no shared fixture. The journal has `+NAME` and `-NAME` around each scenario.
+//! Steps that sleep or block, and a run fixture that only one step needs. The journal has `+NAME` and `-NAME` around each scenario.
 
 use std::future::poll_fn;
 use std::task::Poll;
 use std::time::Duration;
 
-use cwt::{Scenario, after, before, before_all, step};
+use cwt::{Scenario, after, before, before_all, fixture, step};
 
 use crate::journal::note;
 
@@ -20,6 +20,23 @@ fn leave(scenario: &Scenario) {
 
 #[before_all(tags = "@global")]
 fn begin() {}
+
+struct Server;
+
+#[fixture(scope = run)]
+fn server() -> Server {
+    Server
+}
+
+struct Client;
+
+#[fixture]
+fn client(_: &Server) -> Client {
+    Client
+}
+
+#[step("a client")]
+fn has_client(_: &Client) {}
 
 fn started() -> usize {
     std::fs::read_to_string("journal").unwrap().lines().filter(|line| line.starts_with('+')).count()

@@ -101,6 +101,17 @@ fn no_worker_process_is_added_if_it_would_build_a_run_fixture() {
     assert!(project.journal().matches("server up").count() <= cores());
 }
 
+#[test]
+fn a_run_fixture_keeps_worker_processes_from_being_added_only_if_a_selected_scenario_needs_it() {
+    let count = cores().min(62) + 2;
+    let project = copies(count, &format!("A: I sleep until {count} have started"));
+    project.write("features/b.feature", crate::project::feature(&vec!["B: a client; I sleep 100 ms"; count]));
+    run(&project, &["--isolate", "features/a.feature"]).exits(0);
+    assert_eq!(peak(&project.journal(), "A"), count);
+    run(&project, &["--isolate", "features/b.feature"]).exits(0);
+    assert!(peak(&project.journal(), "B") <= cores());
+}
+
 /// The scenarios all start, and each then waits. Only a rerun can make more than `count` have started.
 fn crowd(count: usize, tags: &str, wait: &str) -> Project {
     copies(count, &format!("{tags} A: I sleep until {count} have started; {wait}"))
