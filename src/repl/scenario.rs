@@ -129,7 +129,7 @@ impl<'a> LiveScenario<'a> {
     fn show(&self, case: Option<&Case>, attempt: &Attempt) {
         let mut text = String::new();
         self.renderer.actions(&mut text, &self.resolver.table, case, &attempt.actions);
-        self.renderer.closing(&mut text, attempt);
+        self.renderer.closing(&mut text, case, attempt);
         say(&text[..text.len() - "\n".len()]);
     }
 

@@ -93,6 +93,11 @@ impl Plan {
         &self.files[test.id.file].cases[test.id.case]
     }
 
+    /// The suite that a test is run in.
+    pub fn suite_of(&self, test: &Test) -> &PlannedSuite {
+        &self.suites[self.files[test.id.file].suite]
+    }
+
     /// The definitions that a test's steps and hooks are numbered by.
     pub fn table(&self, test: &Test) -> &Arc<StepTable> {
         &self.suites[self.files[test.id.file].suite].table
@@ -100,7 +105,7 @@ impl Plan {
 
     /// The name of a test's suite, unless the runner has no named suites.
     pub fn suite_name(&self, test: &Test) -> Option<&str> {
-        Some(self.suites[self.files[test.id.file].suite].name.as_str()).filter(|name| !name.is_empty())
+        Some(self.suite_of(test).name.as_str()).filter(|name| !name.is_empty())
     }
 
     /// This may have to parse the test's file again: see [`FeatureFile::document`].

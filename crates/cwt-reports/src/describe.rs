@@ -12,8 +12,10 @@ use cwt_core::step_table::{DefinitionId, StepTable};
 use cwt_core::text::one_line;
 use cwt_vm::advice::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
 
-use cwt_plan::{Plan, Test};
+use cwt_plan::{Plan, PlannedSuite, Test};
 use cwt_results::record::{ActionResult, Attempt};
+
+use crate::places::{rebased, rebased_text};
 
 /// What an action is called, and where it is written.
 pub struct Label<'a> {
@@ -74,7 +76,7 @@ impl fmt::Display for Label<'_> {
 pub fn scenario_line(plan: &Plan, test: &Test) -> String {
     let header = &plan.case(test).header;
     let suite = plan.suite_name(test).map(|suite| format!("{suite}::"));
-    let path = plan.suites[plan.files[test.id.file].suite].path_in_workspace(&header.path);
+    let path = plan.suite_of(test).path_in_workspace(&header.path);
     one_line(&format!("{}{}  {path}:{}", suite.unwrap_or_default(), header.name, header.location.line)).into()
 }
 
@@ -131,10 +133,13 @@ pub fn reasons(table: &StepTable, case: Option<&Case>, result: &ActionResult) ->
     unresolved.into_iter().chain(result.outcome.details.iter().map(detail_text)).collect()
 }
 
-/// An action, how it has ended, and why.
-pub fn result_text(table: &StepTable, case: Option<&Case>, result: &ActionResult) -> String {
-    let heading = format!("{}: {}", result.outcome.status, Label::of(table, case, result.action));
-    [heading].into_iter().chain(reasons(table, case, result)).collect::<Vec<_>>().join("\n")
+/// An action, how it has ended, and why. Its paths start at the workspace's root.
+pub fn result_text(suite: &PlannedSuite, case: Option<&Case>, result: &ActionResult) -> String {
+    let feature = case.map(|case| &*case.header.path);
+    let label = Label::of(&suite.table, case, result.action).to_string();
+    let label = rebased_text(&label, &suite.folder, feature.unwrap_or_default());
+    let reasons = reasons(&suite.table, case, &rebased(result, &suite.folder, feature));
+    [format!("{}: {label}", result.outcome.status)].into_iter().chain(reasons).collect::<Vec<_>>().join("\n")
 }
 
 /// The results of a scenario's hooks and steps. Cucumber's formats have no place for a failed

@@ -8,7 +8,7 @@ pub fn rebased(result: &ActionResult, folder: &str, feature: Option<&str>) -> Ac
     let mut outcome = result.outcome.clone();
     for detail in outcome.details.iter_mut().filter(|_| !folder.is_empty()) {
         if let Some(feature) = feature {
-            detail.message = with_path(&detail.message, feature, &joined(folder, feature));
+            detail.message = rebased_text(&detail.message, folder, feature);
         }
         // A backtrace spells the files in the current folder from there, and all others in full.
         if let Some(frames) = &mut detail.backtrace {
@@ -20,14 +20,15 @@ pub fn rebased(result: &ActionResult, folder: &str, feature: Option<&str>) -> Ac
     ActionResult { outcome, attachments: Vec::new(), ..*result }
 }
 
-/// Replaces the path in each `PATH:LINE`, which a table or a doc string starts its errors with.
-fn with_path(message: &str, old: &str, new: &str) -> String {
+/// Puts `folder` before each `FEATURE:LINE`, which is in the errors of tables and doc strings, and in the spans of log lines.
+pub fn rebased_text(message: &str, folder: &str, feature: &str) -> String {
+    let from_root = joined(folder, feature);
     let mut text = String::new();
     let mut rest = message;
-    while let Some((before, after)) = rest.split_once(old).filter(|_| !old.is_empty()) {
+    while let Some((before, after)) = rest.split_once(feature).filter(|_| !feature.is_empty()) {
         let has_line = after.strip_prefix(':').is_some_and(|line| line.starts_with(|c: char| c.is_ascii_digit()));
         let is_whole = !before.ends_with(|c: char| c.is_alphanumeric() || "/\\._-".contains(c));
-        text.extend([before, if has_line && is_whole { new } else { old }]);
+        text.extend([before, if has_line && is_whole { &from_root } else { feature }]);
         rest = after;
     }
     text + rest

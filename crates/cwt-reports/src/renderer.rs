@@ -14,7 +14,7 @@ use cwt_results::record::{ActionResult, Attempt};
 use crate::describe::{Label, definition_text, reasons, step_of};
 use crate::event::Tried;
 use crate::palette::Palette;
-use crate::places::rebased;
+use crate::places::{rebased, rebased_text};
 
 /// Lines under a step start where its keyword does.
 const MARGIN: &str = "                ";
@@ -102,9 +102,9 @@ impl Renderer<'_> {
     }
 
     /// Every try at a scenario, for reports that hold a step log.
-    pub(crate) fn log(table: &StepTable, tried: Tried<'_>) -> String {
+    pub(crate) fn log(plan: &Plan, tried: Tried<'_>) -> String {
         let mut log = String::new();
-        Self::PLAIN.scenario(&mut log, table, tried, &mut |_| false);
+        Self::PLAIN.for_test(plan, tried.test).scenario(&mut log, plan.table(tried.test), tried, &mut |_| false);
         log
     }
 
@@ -113,7 +113,7 @@ impl Renderer<'_> {
         for attempt in tried.attempts {
             self.opening(out, table, tried.case, attempt.number);
             self.actions_once(out, table, Some(tried.case), &attempt.actions, is_repeat);
-            self.closing(out, attempt);
+            self.closing(out, Some(tried.case), attempt);
         }
     }
 
@@ -238,10 +238,11 @@ impl Renderer<'_> {
     }
 
     /// What follows a try's steps, such as its captured output.
-    pub fn closing(self, out: &mut String, attempt: &Attempt) {
+    pub fn closing(self, out: &mut String, case: Option<&Case>, attempt: &Attempt) {
         if !attempt.output.is_empty() && (self.shows_output || attempt.status.is_failure()) {
             out.push_str("---- output ----\n");
-            for line in attempt.output.lines() {
+            let feature = case.map_or("", |case| &case.header.path);
+            for line in rebased_text(&attempt.output, self.folder, feature).lines() {
                 out.push_str(&visible(line));
                 out.push('\n');
             }

@@ -89,8 +89,7 @@ impl Summary {
                     } else {
                         FaultKind::RunFixture
                     };
-                    let (name, text) =
-                        (&plan.suites[*suite].name, result_text(&plan.suites[*suite].table, None, result));
+                    let (name, text) = (&plan.suites[*suite].name, result_text(&plan.suites[*suite], None, result));
                     let text = if name.is_empty() { text } else { format!("in the suite `{name}`: {text}") };
                     RunFault { kind, text, package: Some(plan.suites[*suite].package.clone()) }
                 }

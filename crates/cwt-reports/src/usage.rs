@@ -54,8 +54,8 @@ fn put_aside(record: &Record, condition: Condition, part: &mut PartWriter<'_>) -
 impl Usage {
     /// A step uses its definition also when it is skipped: the definition is not dead code.
     fn add(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>) {
-        let path = &case.header.path;
-        let path = plan.suite_name(test).map_or_else(|| path.to_string(), |suite| format!("{suite}::{path}"));
+        let path = plan.suite_of(test).path_in_workspace(&case.header.path);
+        let path = plan.suite_name(test).map_or_else(|| path.clone(), |suite| format!("{suite}::{path}"));
         let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
         let results = attempts.iter().flat_map(|attempt| &attempt.actions);
         let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));

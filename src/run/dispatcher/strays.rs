@@ -94,8 +94,9 @@ fn describe(Detail { message, place, .. }: &Detail) -> String {
 fn warning(panics: &[&ProductPanic], plan: &Plan) -> Diagnostic {
     let witnesses: BTreeSet<_> = panics.iter().flat_map(|panic| &panic.witnesses).collect();
     let place = |position: &&usize| {
-        let header = &plan.case(&plan.tests[**position]).header;
-        format!("{}:{}", header.path, header.location.line)
+        let test = &plan.tests[**position];
+        let header = &plan.case(test).header;
+        format!("{}:{}", plan.suite_of(test).path_in_workspace(&header.path), header.location.line)
     };
     let named = witnesses.iter().take(MOST_NAMED).map(place).collect::<Vec<_>>().join(", ");
     let times = if panics.len() > 1 { format!(" {} times", panics.len()) } else { String::new() };

@@ -169,7 +169,7 @@ impl Console {
     /// Shows what has not been shown yet of a try that has ended.
     fn show_try(&mut self, plan: &Plan, test: &Test, attempt: &Attempt) {
         self.show_actions(plan, test, &attempt.actions[self.shown_actions.unwrap_or_default()..]);
-        self.renderer.closing(&mut self.buffer, attempt);
+        self.renderer.for_test(plan, test).closing(&mut self.buffer, Some(plan.case(test)), attempt);
         (self.shown_tries, self.shown_actions) = (self.shown_tries + 1, None);
     }
 
@@ -224,7 +224,7 @@ impl Console {
     fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt) {
         let mut text = String::new();
         self.renderer.for_suite(plan, suite).actions(&mut text, &plan.suites[suite].table, None, &hooks.actions);
-        self.renderer.closing(&mut text, hooks);
+        self.renderer.closing(&mut text, None, hooks);
         if text == "\n" {
             return;
         }

@@ -62,7 +62,7 @@ impl Annotations {
         let suite = &plan.suites[plan.files[test.id.file].suite];
         self.failures.add(FailureCause::of(&suite.table, case, last), |_| {
             let step = last.culprit().and_then(|culprit| step_of(Some(case), culprit.action));
-            let reasons: Vec<_> = blamed(last).map(|result| result_text(&suite.table, Some(case), result)).collect();
+            let reasons: Vec<_> = blamed(last).map(|result| result_text(suite, Some(case), result)).collect();
             Failure {
                 file: path_in_repository(&self.workspace, &suite.folder, &case.header.path),
                 line: step.map_or(case.header.location.line, |planned| planned.step.line()),

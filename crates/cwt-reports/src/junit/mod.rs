@@ -92,7 +92,7 @@ impl Format for Junit {
             part.aside(Condition::ALWAYS, &saved.names)?;
         }
         // Jenkins cuts the middle out of a long log, and so does `xml::text`.
-        let log = saved.markers + &Renderer::log(plan.table(tried.test), tried);
+        let log = saved.markers + &Renderer::log(plan, tried);
         let case = xml::nested(2, |xml| write_case(xml, [&class, name, &seconds(tried.duration())], &findings, &log))?;
         suite.feature.scenarios.push(part.storage.put(&case)?);
         Ok(())
@@ -145,7 +145,7 @@ fn start_of_case(feature: &FeatureName) -> String {
 fn findings(plan: &Plan, tried: Tried<'_>) -> Vec<Finding> {
     let finding = |element, kind: &'static str, attempt: Option<&Attempt>| {
         let text =
-            attempt.and_then(Attempt::culprit).map(|it| result_text(plan.table(tried.test), Some(tried.case), it));
+            attempt.and_then(Attempt::culprit).map(|it| result_text(plan.suite_of(tried.test), Some(tried.case), it));
         Finding { element, kind, text: text.unwrap_or_else(|| kind.to_owned()) }
     };
     let (own, earlier) = match tried.status() {

@@ -165,7 +165,7 @@ impl Events {
     }
 
     fn result_line(&self, plan: &Plan, tried: Tried<'_>, status: Status) -> String {
-        let log = (status.is_failure() || self.shows_output).then(|| Renderer::log(plan.table(tried.test), tried));
+        let log = (status.is_failure() || self.shows_output).then(|| Renderer::log(plan, tried));
         let (name, exec_time) = (&name_for_ide(plan.name(tried.test)), tried.duration().as_secs_f64());
         let result = TestResult { name, exec_time, stdout: log.as_deref(), message: None };
         let event = match status {

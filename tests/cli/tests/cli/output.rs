@@ -211,3 +211,26 @@ fn in_a_member_every_place_starts_at_the_workspace_s_root() {
     }
     assert!(run(&["--list"]).stdout.starts_with("features/x.feature::A: test"));
 }
+
+#[test]
+fn in_a_member_so_do_the_places_in_output_in_warnings_and_in_the_texts_of_reports() {
+    let steps =
+        r#"A: I print "step{at=features/x.feature:4}"; the product panics on a thread of its own; a step that fails"#;
+    let project = Project::empty()
+        .and("Cargo.toml", "[workspace]\nmembers = ['a']")
+        .and("a/Cargo.toml", "[package]\nname = 'a'")
+        .and("a/features/x.feature", crate::project::feature(&[steps]));
+    for flag in ["--test", "--quiet", "--format=json", "--report=junit:-", "--report=usage:-"] {
+        let output = project.command(&["--isolate", flag]).current_dir(project.path("a")).output().unwrap();
+        let ran = crate::project::Ran::from(output)
+            .exits(1)
+            .says("a/features/x.feature:6")
+            .warns("during a/features/x.feature:3");
+        assert!(flag.contains("usage") || ran.stdout.contains("out: step{at=a/features/x.feature:4}"), "{ran:?}");
+        // A command and a test's name have the path from the package.
+        let text = ran.stdout.replace("x.feature::", "").replace("step{at=features/x.feature:4}", "");
+        for line in text.lines().filter(|line| !line.contains("probe")) {
+            assert_eq!(line.matches("x.feature:").count(), line.matches("a/features/x.feature:").count(), "{line}");
+        }
+    }
+}
