@@ -10,14 +10,14 @@ fn cases(xml: &str) -> Vec<String> {
 }
 
 /// The path in each `[[ATTACHMENT|PATH]]`.
-fn attachments(xml: &str) -> Vec<String> {
+pub fn attachments(xml: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(xml).unwrap();
     let logs = document.descendants().filter(|node| node.has_tag_name("system-out")).filter_map(|node| node.text());
     let paths = logs.flat_map(str::lines).filter_map(|line| line.strip_prefix("[[ATTACHMENT|")?.strip_suffix("]]"));
     paths.map(str::to_owned).collect()
 }
 
-fn files_in(project: &Project, folder: &str) -> usize {
+pub fn files_in(project: &Project, folder: &str) -> usize {
     std::fs::read_dir(project.path(folder)).map_or(0, Iterator::count)
 }
 

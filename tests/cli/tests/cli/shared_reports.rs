@@ -147,6 +147,26 @@ fn runs_at_the_same_time_lose_nothing() {
     }
 }
 
+#[test]
+fn a_target_s_attachments_stay_until_no_target_names_them() {
+    let project = packages(&["A: I attach 1 kB; I attach 2 kB"], &["B: I attach 2 kB; I attach 3 kB"]);
+    let assert_kilobytes = |named: &[u64], kept: usize| {
+        let files = crate::junit::attachments(&project.read("out/junit"));
+        let mut sizes: Vec<_> = files.iter().map(|file| std::fs::metadata(file).unwrap().len() / 1000).collect();
+        sizes.sort();
+        assert_eq!((&sizes[..], crate::junit::files_in(&project, "out/junit.attachments")), (named, kept));
+    };
+    run(target(&project, "a", &[])).exits(0);
+    run(target(&project, "b", &[])).exits(0);
+    assert_kilobytes(&[1, 2, 2, 3], 3);
+    project.write("a/features/x.feature", feature(&["A: a step that passes"]));
+    run(target(&project, "a", &[])).exits(0);
+    assert_kilobytes(&[2, 3], 2);
+    project.write("b/features/x.feature", feature(&["B: a step that passes"]));
+    run(target(&project, "b", &[])).exits(0);
+    assert_kilobytes(&[], 0);
+}
+
 /// A copy of the program, whose store is in the project.
 fn copy_of_probe(project: &Project, name: &str) -> Command {
     let copy = project.path(&format!("{name}{}", std::env::consts::EXE_SUFFIX));
