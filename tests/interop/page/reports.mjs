@@ -1,6 +1,6 @@
 // The reports that the tests open. Each is made once, when it is first asked for.
 
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { INTEROP, merge, run, runHostile, scratchFolder } from "../lib/run.mjs";
 
@@ -32,6 +32,13 @@ export const hostile = once(() => runHostile(["--isolate", ...ONE_BY_ONE], ["htm
 export const unfinished = once(() => {
   const steps = ["nobody knows this", "nobody knows this", "the warehouse is asked"];
   return pageOf(`Feature: F\n${steps.map((step) => `Scenario: S\n* ${step}\n`).join("")}`, "shop");
+});
+
+/** Two steps that pass, one that is undefined and one that is skipped, on a machine so fast that none takes any time. */
+export const instant = once(() => {
+  const page = pageOf("Feature: F\nScenario: S\n* Ada is signed in\n* Bo is signed in\n* nobody knows this\n* Cy is signed in\n", "shop");
+  writeFileSync(page, readFileSync(page, "utf8").replaceAll(/"durationMs":[\d.]+/g, '"durationMs":0'));
+  return page;
 });
 
 /** Two members of a workspace that have the same files, one of them in two shards, merged by `cargo cwt report`. */

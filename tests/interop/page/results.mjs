@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import test from "node:test";
 import { assertOnScreen, at, attributesOf, FLAKY, listed, onPage, ORDERS, PAYMENTS, PHONE, STOCK, textsOf, visit } from "./driver.mjs";
-import { causes, faults, ledger, long, numbers, shop, unfinished } from "./reports.mjs";
+import { causes, faults, instant, ledger, long, numbers, shop, unfinished } from "./reports.mjs";
 
 const RECEIPT = `${ORDERS}:49`;
 
@@ -90,10 +90,14 @@ test("the attempt that was chosen is the one that opens", onPage(shop, `view=sce
 test("the slowest steps are those of all attempts, slowest first", onPage(shop, "view=slowest", async (page) => {
   const steps = await page.locator("script.results").evaluateAll((scripts) =>
     scripts.flatMap((script) => JSON.parse(script.textContent).attempts.flatMap(({ entries }) => entries)));
-  const times = steps.filter(({ line, durationMs }) => line && durationMs > 0).map(({ durationMs }) => durationMs).sort((a, b) => b - a);
+  const times = steps.filter(({ line }) => line).map(({ durationMs }) => durationMs).sort((a, b) => b - a);
   const widths = await page.locator(".meter span").evaluateAll((meters) => meters.map((meter) => parseFloat(meter.style.width)));
   assert.equal(widths.length, 25);
   widths.forEach((width, rank) => assert.ok(Math.abs(width - (100 * times[rank]) / times[0]) < 0.001, `rank ${rank}`));
+}));
+
+test("the slowest steps include those that ran in no time, and none that did not run", onPage(instant, "view=slowest", async () => {
+  assert.deepEqual(await textsOf(".row > summary .step-title"), ["* Ada is signed in", "* Bo is signed in"]);
 }));
 
 test("the timeline has a bar for each attempt, and works by keyboard", onPage(shop, "view=timeline", async (page) => {

@@ -7,7 +7,7 @@ import { percent } from "./format.js";
 import { addressOf, featureName, resultsOf } from "./model.js";
 import { noteOpen, renderResults } from "./results.js";
 import { durationLabel, statusIcon } from "./status.js";
-import { entryTitle } from "./steps.js";
+import { entryTitle, hasRun } from "./steps.js";
 
 const SLOWEST_STEP_COUNT = 25;
 
@@ -18,11 +18,11 @@ function slowestSteps(scenarios) {
   let slowest = [];
   for (const { scenario, number, durationMs } of attempts.sort((a, b) => b.durationMs - a.durationMs)) {
     // No step takes longer than its attempt, so the rest need not be read.
-    const toBeat = slowest[SLOWEST_STEP_COUNT - 1]?.ms ?? 0;
+    const toBeat = slowest[SLOWEST_STEP_COUNT - 1]?.ms ?? -1;
     if (durationMs <= toBeat) break;
     const steps = resultsOf(scenario).attempts[number].entries
       .map((entry) => ({ scenario, number, entry, ms: entry.durationMs ?? 0 }))
-      .filter(({ entry, ms }) => entry.line !== undefined && ms > toBeat);
+      .filter(({ entry, ms }) => entry.line !== undefined && hasRun(entry) && ms > toBeat);
     if (steps.length > 0) slowest = [...slowest, ...steps].sort((a, b) => b.ms - a.ms).slice(0, SLOWEST_STEP_COUNT);
   }
   return slowest;

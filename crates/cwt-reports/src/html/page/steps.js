@@ -53,13 +53,18 @@ function renderDetail({ message, diff, place, backtrace }) {
     backtrace && disclosure({ class: "aside" }, "Backtrace", () => textBlock("backtrace", backtrace, terminalText), hasHit(backtrace)));
 }
 
+/**
+ * A step that passes may take less time than the report counts.
+ * @param {Entry} entry
+ */
+export const hasRun = ({ status, durationMs = 0 }) => status === "passed" || durationMs > 0;
+
 /** @param {Entry} entry @param {StepStyle} style */
 function renderEntry(entry, { path, placeholders }) {
   const { line, status, definition, durationMs = 0, table, docString, snippet } = entry;
-  const hasRun = status === "passed" || durationMs > 0;
   const facts = path !== undefined && span("facts",
     definition && element("span", { class: "place definition", title: "Its definition" }, definition),
-    hasRun ? durationLabel(durationMs) : span("duration"));
+    hasRun(entry) ? durationLabel(durationMs) : span("duration"));
   const gutter = path && element("span", { class: "place gutter", title: line && printable(`${path}:${line}`) }, String(line ?? ""));
   return element("li", { class: line === undefined ? "entry hook" : "entry", "data-status": isResult(status) ? status : undefined },
     div("entry-line", gutter, statusIcon(status) ?? span("icon-gap"), span("name", entryTitle(entry, placeholders)), facts),
