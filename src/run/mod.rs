@@ -191,9 +191,10 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
     };
     let has_set_up_per_worker = options.isolate && (has_run_hooks || libraries.iter().enumerate().any(needs_fixtures));
     let threads = options.thread_count();
+    let most_open_files = cwt_os::platform::raise_open_files_limit();
     let limit = match options.threads.is_some() || has_set_up_per_worker {
         true => threads,
-        false => threads.max(MOST_IN_FLIGHT.min(cwt_os::platform::raise_open_files_limit() / FILES_PER_SCENARIO)),
+        false => threads.max(MOST_IN_FLIGHT.min(most_open_files / FILES_PER_SCENARIO)),
     };
     let most_in_flight = plan.tests.iter().filter(|test| !test.is_ignored).take(limit).count().max(1);
     Settings {

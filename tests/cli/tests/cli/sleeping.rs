@@ -168,3 +168,12 @@ fn a_low_limit_on_open_files_is_raised_or_else_lowers_the_overlap() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn the_limit_on_open_files_is_raised_for_a_given_number_of_threads_too() {
+    let project = copies(32, "A: I sleep until 32 have started; I hold 8 files for 300 ms");
+    let mut shell = project.command_for("sh".as_ref());
+    shell.args(["-c", r#"ulimit -Sn 128 && exec "$0" "$@""#, crate::PROBE, "--test-threads=32"]);
+    Ran::from(shell.env("PROBE", "sleeping").output().unwrap()).exits(0);
+}
