@@ -158,7 +158,9 @@ step("a feature runs, with failures at their steps and a diff", async () => {
 
 step("an unsaved scenario is listed, and runs at its new line", async () => {
   await code.goTo("box.feature", 2);
-  await code.type("Scenario: Unwritten\nGiven nobody wrote this");
+  await code.type("Scenario: Unwritten");
+  await code.pressWithoutSuggestion("Enter");
+  await code.type("Given nobody wrote this");
   await code.start("Run Test", "Unwritten");
   await code.shows({ Unwritten: "Failed", "Two apples": "Outdated" });
   await code.sees(".test-error-content-widget", "This step is undefined");

@@ -31,9 +31,10 @@ const SETTINGS = {
   "debug.internalConsoleOptions": "neverOpen",
 };
 
+/** Follows a link, since conda-forge's code-server looks for its files beside the path that it is started by. */
 export function onPath(program: string): string {
   const files = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, program));
-  return files.find((file) => fs.existsSync(file)) ?? assert.fail(`${program} is not on PATH`);
+  return fs.realpathSync(files.find((file) => fs.existsSync(file)) ?? assert.fail(`${program} is not on PATH`));
 }
 
 export class Setup {

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { onPath, type Setup } from "./setup";
 
-const PATIENCE_MS = 90_000;
+/** It only keeps a broken build from hanging, and leaves room for cargo on a busy machine. */
+const PATIENCE_MS = 240_000;
 const KEY_DELAY_MS = 120;
 const PAUSE_MS = 1500;
 const SUGGESTION = ".suggest-widget.visible .monaco-list-row.focused";
