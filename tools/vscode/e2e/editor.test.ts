@@ -52,7 +52,7 @@ step("an untrusted workspace is highlighted, and nothing runs in it", async () =
   await until("keywords have a colour", async () => (await colourOf("Given")) !== (await colourOf("empty")));
   // The command works only once the extension is active.
   await code.command("cwt: Show the Log");
-  await code.sees(".output-view");
+  await code.sees(".output-view .monaco-editor.focused");
   await code.command("View: Toggle Panel Visibility");
   await code.command("Workspaces: Manage Workspace Trust");
   await code.sees(".monaco-button", /^Trust/);

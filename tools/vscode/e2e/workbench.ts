@@ -10,6 +10,7 @@ import { onPath, type Setup } from "./setup";
 const PATIENCE_MS = 240_000;
 const KEY_DELAY_MS = 120;
 const PAUSE_MS = 1500;
+const RETRY_MS = 20_000;
 const SUGGESTION = ".suggest-widget.visible .monaco-list-row.focused";
 
 /** A row's label for screen readers has its state in words, but VS Code does not always keep that up to date. */
@@ -97,10 +98,17 @@ export class Workbench {
   }
 
   private async pick(typed: string, label: string): Promise<void> {
-    await this.press("F1");
-    await this.find(".quick-input-box input").fill(typed);
-    await this.sees(".quick-input-list .monaco-list-row.focused", label);
-    await this.press("Enter");
+    const box = this.find(".quick-input-box input");
+    const briefly = { timeout: RETRY_MS };
+    // A workbench that is still starting may drop the key, or search before it has all its commands and files.
+    await until(`${label} is offered`, async () => {
+      await this.press("F1");
+      const row = this.find(".quick-input-list .monaco-list-row.focused", label);
+      const offered = box.fill(typed, briefly).then(() => row.waitFor(briefly));
+      return offered.then(() => true).catch(() => false);
+    });
+    await box.press("Enter");
+    await box.waitFor({ state: "hidden" });
   }
 
   command(name: string): Promise<void> {
@@ -110,6 +118,7 @@ export class Workbench {
   async goTo(file: string, line: number, column = 1): Promise<void> {
     await this.pick(`${file}:${line}:${column}`, file);
     await this.isAt(file, line);
+    await this.sees(".editor-instance .monaco-editor.focused");
   }
 
   async isAt(file: string, line: number): Promise<void> {
