@@ -101,7 +101,11 @@ pub struct Lock(#[expect(dead_code, reason = "closing it lifts the lock")] File)
 /// Whether a process that is alive has any lock on this file.
 pub fn is_locked(file: &File) -> io::Result<bool> {
     match file.try_lock() {
-        Ok(()) => file.unlock().map(|()| false),
+        Ok(()) => {
+            // On Windows std unlocks twice, and Wine fails the second time although the lock is gone.
+            let _ = file.unlock();
+            Ok(false)
+        }
         Err(TryLockError::WouldBlock) => Ok(true),
         Err(TryLockError::Error(error)) => Err(error),
     }
