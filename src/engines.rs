@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use cwt_core::event::Event;
 use cwt_core::exec::{Context, Environment, FixtureListener, Hosting, Interrupt, Library, Lifetime, State};
@@ -55,10 +56,12 @@ impl Engines {
     }
 
     /// Runs a scenario with fresh state, drops the state, and makes `folder` the current one again.
+    /// `patience` is that of a trial.
     pub fn attempt(
         &self,
         script: Script<'_>,
         folder: Option<&Path>,
+        patience: Option<Duration>,
         interrupt: &Interrupt,
         sink: &mut dyn FnMut(Event),
     ) {
@@ -66,6 +69,7 @@ impl Engines {
             return skip(script.case, sink);
         }
         self.on_each(&mut States::default(), interrupt, sink, &|engine, context| {
+            context.patience = patience;
             self.play(script, engine, context);
             context.teardown();
             if let Some(folder) = folder {

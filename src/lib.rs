@@ -103,6 +103,7 @@ mod failed;
 mod hosted;
 mod inside_a_step;
 mod macros;
+mod mutate;
 mod records;
 mod repl;
 mod role;

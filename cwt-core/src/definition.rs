@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
 use crate::type_key::TypeKey;
 
 /// The keyword that a definition is declared for, or that a step has or inherits.
@@ -101,6 +102,42 @@ pub struct StepDefinition {
     pub doc: &'static str,
     /// The type of each parameter, as it is written.
     pub signature: &'static [&'static str],
+    /// What it is meant to check, where it answers a `Then`.
+    pub checking: &'static Checking,
+}
+
+/// What a function takes from its step, and which of that is meant to make it fail.
+#[derive(Debug)]
+pub struct Checking {
+    /// `unchecked`: the function is not meant to fail at all.
+    pub is_unchecked: bool,
+    /// `unchecked(x, y)`
+    pub unchecked: &'static [&'static str],
+    /// Whether there is nothing between the function's braces.
+    pub has_empty_body: bool,
+    /// The name of the parameter that takes each capture.
+    pub captures: &'static [&'static str],
+    /// The name of the one that takes the table.
+    pub table: Option<&'static str>,
+    /// The name of the one that takes the doc string.
+    pub doc_string: Option<&'static str>,
+}
+
+impl Checking {
+    /// That of a function which answers no `Then`, or of which nothing is known.
+    pub const NONE: Self = Self {
+        is_unchecked: false,
+        unchecked: &[],
+        has_empty_body: false,
+        captures: &[],
+        table: None,
+        doc_string: None,
+    };
+
+    /// Whether the parameter with this name is not meant to make the function fail.
+    pub fn excuses(&self, name: &str) -> bool {
+        self.is_unchecked || name == "_" || self.unchecked.contains(&name)
+    }
 }
 
 /// A definition's place, pattern, attribute and function name. The steps of one macro call share their place.
@@ -123,6 +160,19 @@ impl StepDefinition {
         (self.function.place, self.pattern.source, self.attribute(), self.function.name)
     }
 
+    /// Whether a step that it answers is a `Then`, given the keyword that the step has or inherits. A `*` has none.
+    pub fn answers_then(&self, keyword: Option<Keyword>) -> bool {
+        matches!((keyword, self.keyword), (Some(Keyword::Then), _) | (None, Some(Keyword::Then)))
+    }
+
+    /// The warning for a `#[then]` with an empty body, unless it says that this is meant.
+    pub fn empty_body_warning(&self) -> Option<Diagnostic> {
+        let Checking { has_empty_body: true, is_unchecked: false, .. } = self.checking else { return None };
+        let message = format!("`{}` has an empty body, so this `Then` can never fail", self.function.name);
+        let help = "check something in it, or call `cwt::pending!()`; if it is meant to pass, add `unchecked` to its attribute";
+        (self.keyword == Some(Keyword::Then)).then(|| Diagnostic::warning(message).help(help))
+    }
+
     /// The name of the attribute.
     pub fn attribute(&self) -> &'static str {
         attribute_for(self.keyword)
@@ -131,11 +181,16 @@ impl StepDefinition {
     /// The whole attribute, with another pattern of the same kind in place of its own.
     pub fn attribute_with(&self, source: &str) -> String {
         let attribute = self.attribute();
-        let within = self.within.map_or(String::new(), |limit| format!(", within = {}", limit.as_secs_f64()));
+        let mut options = self.within.map_or(String::new(), |limit| format!(", within = {}", limit.as_secs_f64()));
+        match self.checking {
+            Checking { is_unchecked: true, .. } => options += ", unchecked",
+            Checking { unchecked: [], .. } => {}
+            Checking { unchecked, .. } => options += &format!(", unchecked({})", unchecked.join(", ")),
+        }
         match (self.pattern.is_regex, source.contains('"')) {
-            (true, true) => format!("#[{attribute}(regex = r#\"{source}\"#{within})]"),
-            (true, false) => format!("#[{attribute}(regex = r\"{source}\"{within})]"),
-            (false, _) => format!("#[{attribute}({}{within})]", crate::text::string_literal(source)),
+            (true, true) => format!("#[{attribute}(regex = r#\"{source}\"#{options})]"),
+            (true, false) => format!("#[{attribute}(regex = r\"{source}\"{options})]"),
+            (false, _) => format!("#[{attribute}({}{options})]", crate::text::string_literal(source)),
         }
     }
 }

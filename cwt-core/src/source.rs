@@ -48,6 +48,11 @@ impl Source {
         self.text[self.line_start(number)..].lines().next().unwrap_or_default()
     }
 
+    /// Where the text on this line starts.
+    pub fn start_of(&self, line: u32) -> Location {
+        Location { line, column: 1 + self.line(line).chars().take_while(|it| it.is_whitespace()).count() as u32 }
+    }
+
     /// How many bytes of the text come before a place.
     pub fn offset(&self, Location { line, column }: Location) -> usize {
         let before = self.line(line).chars().take(column.saturating_sub(1) as usize);

@@ -1,5 +1,6 @@
 //! The attributes of cwt. Use them through the `cwt-bdd` package, which documents them with examples.
 
+mod checking;
 mod expand;
 mod fixture;
 mod hook;
@@ -8,7 +9,7 @@ mod parameter;
 mod signature;
 mod step;
 
-use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use syn::ItemFn;
 
 /// Keeps the function as it is written, also after an error, so that its callers cause no more.
@@ -24,13 +25,14 @@ fn beside_function(
     output
 }
 
-/// Only the signature matters. Parsing the body would take time, and fail while it is being typed.
+/// Of the body it only matters whether it is empty. Parsing it would take time, and fail while it is being typed.
 fn without_body(item: TokenStream) -> TokenStream {
     let mut tokens: Vec<_> = item.into_iter().collect();
     if let Some(TokenTree::Group(body)) = tokens.last_mut()
         && body.delimiter() == Delimiter::Brace
+        && !body.stream().is_empty()
     {
-        *body = Group::new(Delimiter::Brace, TokenStream::new());
+        *body = Group::new(Delimiter::Brace, TokenTree::from(Literal::u8_unsuffixed(0)).into());
     }
     tokens.into_iter().collect()
 }
@@ -56,9 +58,12 @@ attributes! {
     when => step::register(Some("When"));
     /// The function answers each step that matches the pattern, whatever the step's keyword.
     /// The arguments are the same as for `#[given]`.
+    ///
+    /// `unchecked` after the pattern says that the function is not meant to fail, and `unchecked(x, y)` that these
+    /// parameters are not meant to make it fail. `--mutate` then asks for no proof of that.
     then => step::register(Some("Then"));
     /// The function answers each step that matches the pattern, unless a definition with the step's own keyword
-    /// matches too. The arguments are the same as for `#[given]`.
+    /// matches too. The arguments are the same as for `#[then]`.
     step => step::register(None);
     /// If this hook does not pass, the scenario's steps are skipped. It may take state and `&Scenario`.
     ///

@@ -3,10 +3,12 @@
 pub use cwt_attribute_parser::spelling;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, PathArguments, Result, Safety, Type};
+use syn::{Error, FnArg, GenericArgument, GenericParam, Generics, ItemFn, Pat, PathArguments, Result, Safety, Type};
 
 /// A parameter.
 pub struct Parameter<'f> {
+    /// Its name, or the pattern that stands in place of one.
+    pub name: String,
     /// The whole type, for spans.
     pub written: &'f Type,
     pub kind: Kind<'f>,
@@ -68,7 +70,11 @@ pub fn parameters(function: &ItemFn) -> Result<Vec<Parameter<'_>>> {
             }
             state.push(name);
         }
-        parameters.push(Parameter { written: &input.ty, kind });
+        let name = match &*input.pat {
+            Pat::Ident(binding) => binding.ident.to_string(),
+            pattern => pattern.to_token_stream().to_string(),
+        };
+        parameters.push(Parameter { name, written: &input.ty, kind });
     }
     Ok(parameters)
 }
@@ -152,7 +158,7 @@ fn bare(ty: &Type) -> &Type {
     }
 }
 
-fn last_name(ty: &Type) -> Option<&syn::Ident> {
+pub fn last_name(ty: &Type) -> Option<&syn::Ident> {
     let Type::Path(path) = bare(ty) else { return None };
     path.path.segments.last().map(|segment| &segment.ident)
 }

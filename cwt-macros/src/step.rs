@@ -6,19 +6,21 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Ident, ItemFn, LitStr, Result};
 
+use crate::checking;
 use crate::expand::{Expander, optional};
 use crate::signature::{self, Kind, Parameter};
 
 pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     let arguments: StepArguments = syn::parse2(arguments)?;
     let PatternSummary { skeleton, variants, parameters: parameter_types, captures } = arguments.summary()?;
-    let StepArguments { literal, is_regex, within } = arguments;
+    let StepArguments { literal, is_regex, within, unchecked } = arguments;
     let source = literal.value();
     let parameters = signature::parameters(function)?;
     check_captures(&literal, captures, &parameters)?;
 
     let expander = Expander::new();
     let private = expander.private();
+    let checking = checking::record(keyword, unchecked, function, &parameters, captures, &private)?;
     let keyword =
         optional(keyword.map(|name| Ident::new(name, Span::call_site())).map(|name| quote!(#private::Keyword::#name)));
     let takes =
@@ -45,6 +47,7 @@ pub fn register(keyword: Option<&str>, arguments: TokenStream, function: &ItemFn
             within: #within,
             doc: #doc,
             signature: &[#(#signature),*],
+            checking: &#checking,
         },
         needs: #needs,
         takes_table: #takes_table,

@@ -139,7 +139,7 @@ impl Walk<'_, '_> {
             self.context.emit(Event::Started(Action::Step(self.position)));
             self.position += 1;
             let outcome = match (self.stopped_by, &planned.resolution) {
-                (None, Resolution::Defined(found)) => self.call(&planned.step, found),
+                (None, Resolution::Defined(found)) => self.call(&planned, found),
                 (Some(Status::Skipped | Status::Ignored), _) | (_, Resolution::Defined(_)) => {
                     Outcome::of(Status::Skipped)
                 }
@@ -164,7 +164,8 @@ impl Walk<'_, '_> {
         step_at(step.location.line, step.keyword, substitute(&step.text, values).into(), table, doc_string)
     }
 
-    fn call(&mut self, step: &Step, found: &Match) -> Outcome {
+    fn call(&mut self, planned: &PlannedStep, found: &Match) -> Outcome {
+        let step = &planned.step;
         let mut outcome = Outcome::of(Status::Passed);
         for hook in self.hooks(HookKind::BeforeStep) {
             if outcome.is_passed() {
@@ -172,7 +173,7 @@ impl Walk<'_, '_> {
             }
         }
         if outcome.is_passed() {
-            outcome = self.context.call_step(step, found);
+            outcome = self.context.call_step(planned, found);
         }
         for hook in self.hooks(HookKind::AfterStep) {
             outcome.merge(self.context.call_hook(hook, Some(step)));

@@ -115,7 +115,7 @@ impl<'p> Registers<'p> {
     }
 
     fn call(&mut self, context: &mut Context<'_>) {
-        let Some(PlannedStep { step, resolution: Resolution::Defined(found), .. }) = self.step else {
+        let Some(step @ PlannedStep { resolution: Resolution::Defined(found), .. }) = self.step else {
             unreachable!("the compiler calls only a defined step that has begun");
         };
         self.outcome.merge(context.call_step(step, found));

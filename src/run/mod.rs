@@ -31,9 +31,9 @@ use cwt_project::options::{Format, Options, Order};
 use cwt_project::start::Start;
 use cwt_reports::{Feedback, Reports};
 use cwt_results::record::Clock;
-use cwt_vm::{Hooks, Program};
+use cwt_vm::{Hooks, Program, Resolver};
 
-use self::dispatcher::{Dispatcher, Message, Settings};
+use self::dispatcher::{Dispatcher, Message, Mutating, Settings};
 use self::driver::{Driver, StartHost};
 use self::process::{Launch, Process};
 use self::protocol::{HostId, Replier, Setup};
@@ -76,6 +76,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         mut plan,
         libraries,
         programs,
+        resolvers,
         workspace,
         paths,
         failed_list,
@@ -118,7 +119,7 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         caller: glue.caller.to_owned(),
     };
     let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
-    let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs });
+    let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs, resolvers: resolvers.clone() });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
     // Hosted fixtures run in this process even when no scenario does, and their threads may fail.
@@ -139,7 +140,9 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
         Some(times) => crate::durations::longest_first(&plan, times, settings.has_feature_fixtures),
         None => (0..plan.tests.len()).collect(),
     };
-    let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings);
+    let mutating =
+        options.mutate.map(|mutate| Mutating { mutate, resolvers, has_time_limits: !options.is_in_debugger });
+    let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings, mutating);
     let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
     hosted::stop(&owners, &mut ledger, reports.feed(), clock, options.slow.unwrap_or(SLOW));
 
@@ -163,7 +166,8 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     if let Some(begun) = begun {
         begun.end();
     }
-    if let Some(history) = history.filter(|_| !options.is_in_debugger && options.execution.step_delay.is_none()) {
+    let has_usual_times = !options.is_in_debugger && options.execution.step_delay.is_none() && options.mutate.is_none();
+    if let Some(history) = history.filter(|_| has_usual_times) {
         // Without it the next run is in file order, which is nothing to tell of.
         let _ = history.renew(&plan, &ledger, clock.now(), reach >= Reach::AllFeatures);
     }
@@ -250,11 +254,17 @@ fn processes(plan: &Arc<Plan>, setups: Vec<Setup>, hosting: Arc<dyn Hosting>, dr
 struct Compiled {
     plan: Arc<Plan>,
     programs: Vec<Program>,
+    /// By suite.
+    resolvers: Vec<Arc<Resolver>>,
 }
 
 impl Scripts for Compiled {
     fn with_script(&self, ScenarioId { file, case, .. }: ScenarioId, run: &mut dyn FnMut(Script<'_>)) {
         let (document, program) = (&|| self.plan.files[file].document(), &self.programs[file]);
         run(Script { document, program, case: &program.cases[case], hooks: Hooks::ALL });
+    }
+
+    fn resolver(&self, id: ScenarioId) -> &Resolver {
+        &self.resolvers[self.plan.files[id.file].suite]
     }
 }

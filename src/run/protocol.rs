@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definitions::Scope;
 use crate::executor::sleep::Activity;
+use crate::mutate::Instructions;
 
 /// No two hosts of a run have the same number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,6 +58,8 @@ pub enum Task {
         is_in_lockstep: bool,
         /// Whether no other scenario runs in its host meanwhile, so that the current folder can be put back.
         is_alone: bool,
+        /// `Some` makes it a trial of `--mutate`.
+        trial: Option<Box<Instructions>>,
     },
     /// Drop the fixtures of the feature in this file.
     CloseFeature(Arc<str>),

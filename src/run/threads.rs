@@ -13,6 +13,7 @@ use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
 use cwt_plan::ScenarioId;
 use cwt_results::record::Attempt;
+use cwt_vm::Resolver;
 
 use super::protocol::{Host, Replier, Reply, Request, Setup, Task, TaskState, WorkerId};
 use super::stopwatch::Stopwatch;
@@ -29,6 +30,9 @@ const SHORTEST_ISOLATED_SLEEP: Duration = Duration::from_millis(2);
 /// Where a host finds the scenarios that it is asked to run.
 pub trait Scripts: Send + Sync {
     fn with_script(&self, id: ScenarioId, run: &mut dyn FnMut(Script<'_>));
+
+    /// What has resolved the scenario's steps.
+    fn resolver(&self, id: ScenarioId) -> &Resolver;
 }
 
 /// When a worker reports its progress.
@@ -209,14 +213,23 @@ impl Worker {
                 Task::CloseFeature(path) => {
                     self.perform(now, 0, false, |sink| engines.drop_shared(Lifetime::Feature(&path), interrupt, sink))
                 }
-                Task::Scenario { id, is_in_lockstep, is_alone } => scripts.with_script(id, &mut |script| {
+                Task::Scenario { id, is_in_lockstep, is_alone, trial } => {
                     let folder = if is_alone { std::env::current_dir().ok() } else { None };
                     lock(&self.state.folder).clone_from(&folder);
-                    let actions = script.case.before.len() + script.case.steps.len() + script.case.after.len() + 1;
-                    self.perform(now, actions, is_in_lockstep, |sink| {
-                        engines.attempt(script, folder.as_deref(), interrupt, sink)
-                    });
-                }),
+                    let patience = trial.as_ref().map(|trial| trial.patience);
+                    let run = &mut |script: Script<'_>| {
+                        let actions = script.case.before.len() + script.case.steps.len() + script.case.after.len() + 1;
+                        self.perform(now, actions, is_in_lockstep, |sink| {
+                            engines.attempt(script, folder.as_deref(), patience, interrupt, sink)
+                        });
+                    };
+                    match trial.and_then(|trial| trial.mutation) {
+                        None => scripts.with_script(id, run),
+                        Some(mutation) => scripts.with_script(id, &mut |script| {
+                            mutation.with_script(script.case, scripts.resolver(id), run)
+                        }),
+                    }
+                }
             }
         }
     }

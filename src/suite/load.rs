@@ -20,7 +20,7 @@ use super::declared::{Declaration, Suites};
 use super::emptiness::Judge;
 use super::find::{Found, SuiteFile, Take, find};
 use super::select::{Selection, select};
-use super::{absent_groups, compile, provenance, read};
+use super::{absent_groups, compile, empty_bodies, provenance, read};
 use crate::durations::{History, ShardTimes};
 use crate::failed::{FailedList, Reach};
 use crate::watch::Watched;
@@ -33,6 +33,8 @@ pub struct Loaded {
     pub libraries: Vec<Arc<Library>>,
     /// Each file's selected scenarios, compiled. Empty under `--list`.
     pub programs: Vec<Program>,
+    /// By suite.
+    pub resolvers: Vec<Arc<Resolver>>,
     pub workspace: Arc<Workspace>,
     /// The real path of every file that was found, whether it could be used or not.
     pub paths: Vec<PathBuf>,
@@ -71,6 +73,12 @@ impl Loader<'_> {
         let take = self.take();
         let mut problems = Vec::new();
         let mut watched = Watched::of(&options.start).map_err(|error| problems.push(error)).unwrap_or_default();
+        if watched.is_some() && options.mutate.is_some() {
+            let problem = Diagnostic::error(
+                "--mutate needs all scenarios in one run, and watch runs only what a save has changed",
+            );
+            problems.push(problem.help("use `cargo cwt test --mutate`, or pass --no-mutate"));
+        }
         let shard_times =
             ShardTimes::read(options, workspace, runner).map_err(|it| problems.push(it)).unwrap_or_default();
         let failed_list = (!options.start.is_nested()).then(|| FailedList::of(workspace, runner));
@@ -137,6 +145,7 @@ impl Loader<'_> {
             plan,
             libraries,
             programs,
+            resolvers: resolvers.into_iter().map(Arc::new).collect(),
             workspace: Arc::clone(workspace),
             paths,
             failed_list,
@@ -245,6 +254,7 @@ impl Loader<'_> {
             plan.problems.extend(lints.into_iter().filter(|lint| lint.is_error() || is_of_interest));
         }
         plan.problems.extend(options.warnings.iter().cloned());
+        plan.problems.extend(empty_bodies::warnings(plan));
         if options.deny_warnings {
             plan.problems.iter_mut().for_each(Diagnostic::deny);
         }

@@ -7,6 +7,7 @@ mod absent_groups;
 mod compile;
 mod declared;
 mod emptiness;
+mod empty_bodies;
 mod filters;
 mod find;
 mod last_failures;

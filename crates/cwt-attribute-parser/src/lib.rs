@@ -9,7 +9,7 @@ use quote::ToTokens;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, Type};
 
 pub use parameter::DeclaredParameter;
-pub use step::StepArguments;
+pub use step::{StepArguments, Unchecked};
 
 /// The text of an item's doc comment.
 pub fn doc_comment(attributes: &[Attribute]) -> String {

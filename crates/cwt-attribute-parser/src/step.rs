@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use cwt_patterns::PatternSummary;
+use proc_macro2::Span;
 use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
 use syn::{Error, Ident, Lit, LitStr, Result, Token};
 
 /// What stands between a step attribute's parentheses.
@@ -14,6 +16,32 @@ pub struct StepArguments {
     pub is_regex: bool,
     /// `within = SECONDS`
     pub within: Option<Duration>,
+    /// `unchecked`, or `unchecked(x, y)`
+    pub unchecked: Option<Unchecked>,
+}
+
+/// What is not meant to make a `Then` fail.
+pub struct Unchecked {
+    /// Where the word is.
+    pub span: Span,
+    /// The parameters in its parentheses. `None` means the whole definition.
+    pub parameters: Option<Vec<Ident>>,
+}
+
+impl Parse for Unchecked {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let span = input.parse::<keyword::unchecked>()?.span;
+        if !input.peek(syn::token::Paren) {
+            return Ok(Self { span, parameters: None });
+        }
+        let names;
+        syn::parenthesized!(names in input);
+        let names = Punctuated::<Ident, Token![,]>::parse_terminated(&names)?;
+        if names.is_empty() {
+            return Err(Error::new(span, "name parameters in the parentheses, or leave those out"));
+        }
+        Ok(Self { span, parameters: Some(names.into_iter().collect()) })
+    }
 }
 
 impl StepArguments {
@@ -42,22 +70,28 @@ impl Parse for StepArguments {
         }
         let literal: LitStr = input.parse().map_err(|error| Error::new(error.span(), EXPECTED))?;
         let mut within = None;
-        if input.parse::<Option<Token![,]>>()?.is_some() && input.peek(keyword::within) {
-            input.parse::<keyword::within>()?;
-            input.parse::<Token![=]>()?;
-            within = Some(seconds(input)?);
-            input.parse::<Option<Token![,]>>()?;
+        let mut unchecked = None;
+        while input.parse::<Option<Token![,]>>()?.is_some() {
+            if within.is_none() && input.parse::<Option<keyword::within>>()?.is_some() {
+                input.parse::<Token![=]>()?;
+                within = Some(seconds(input)?);
+            } else if unchecked.is_none() && input.peek(keyword::unchecked) {
+                unchecked = Some(input.parse()?);
+            } else {
+                break;
+            }
         }
         if !input.is_empty() {
-            return Err(input.error("a step attribute takes one pattern, and then only `within = SECONDS`: stack attributes for more patterns"));
+            return Err(input.error("a step attribute takes one pattern, and then only `within = SECONDS` and `unchecked`: stack attributes for more patterns"));
         }
         let is_regex = key.map_or_else(|| literal.value().starts_with('^'), |key| key == "regex");
-        Ok(Self { literal, is_regex, within })
+        Ok(Self { literal, is_regex, within, unchecked })
     }
 }
 
 mod keyword {
     syn::custom_keyword!(within);
+    syn::custom_keyword!(unchecked);
 }
 
 fn seconds(input: ParseStream<'_>) -> Result<Duration> {

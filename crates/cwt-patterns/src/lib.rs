@@ -3,6 +3,7 @@
 //! The macros read them to reject mistakes at compile time, and the runner reads them to match.
 //! This crate is an inner part of `cwt-bdd`, and its API may change with any release.
 
+pub mod alternatives;
 pub mod expression;
 pub mod parameter;
 pub mod regex;

@@ -24,6 +24,8 @@ pub struct Policy {
     pub timeout: Option<Duration>,
     /// How many more tries it gets after a failure.
     pub retries: u32,
+    /// Whether it has `@no-mutate`.
+    pub is_never_mutated: bool,
 }
 
 impl Policy {
@@ -34,6 +36,7 @@ impl Policy {
             match PolicyTag::read(tag) {
                 Some(Ok(PolicyTag::Ignore)) => policy.has_ignore_tag = true,
                 Some(Ok(PolicyTag::ExpectFail(reason))) => policy.expected_failure = Some(reason.to_owned()),
+                Some(Ok(PolicyTag::NoMutate)) => policy.is_never_mutated = true,
                 Some(Ok(PolicyTag::Serial)) => policy.is_serial = true,
                 Some(Ok(PolicyTag::Lock(names))) => policy.locks.extend(names.split(',').map(String::from)),
                 Some(Ok(PolicyTag::Timeout(limit))) => policy.timeout = Some(limit),

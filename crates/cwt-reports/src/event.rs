@@ -64,6 +64,15 @@ pub enum Notice {
         /// How long it has been running.
         after: Duration,
     },
+    /// `--mutate` has got further.
+    Mutating {
+        /// How many `Then`s are settled.
+        done: usize,
+        /// How many there are in this suite.
+        total: usize,
+        /// How many changed scenarios have run.
+        trials: usize,
+    },
     /// A signal has come, and the run is stopping.
     Interrupted,
 }

@@ -6,6 +6,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::{Cause, Detail};
 use cwt_core::plan::Action;
 use cwt_plan::Plan;
+use cwt_results::checks::Checks;
 use cwt_results::ledger::{Exit, Fault, Ledger, Tally};
 use cwt_results::saved::{SavedEnding, SavedProblem};
 use cwt_results::update::Updates;
@@ -36,6 +37,8 @@ pub enum FaultKind {
     RunFixture,
     /// Merged files lack proof. It is not saved, since a later merge may have the rest.
     Gap,
+    /// It is among the findings of `--mutate`.
+    WeakCheck,
     /// A signal.
     Interrupted,
     /// Anything else, such as a crash.
@@ -66,6 +69,8 @@ pub struct Summary {
     pub problems: Vec<Diagnostic>,
     /// What the user should know, though nothing is wrong.
     pub notes: Vec<String>,
+    /// What `--mutate` has found out. `None` without it.
+    pub checks: Option<Checks>,
     /// What `--update` has done.
     pub updates: Updates,
     /// When the run began, as time since the Unix epoch.
@@ -99,6 +104,8 @@ impl Summary {
                 Fault::Interrupted => fault(FaultKind::Interrupted, "the run was interrupted".to_owned()),
             });
         }
+        let findings = ledger.checks.iter().flat_map(Checks::findings);
+        faults.extend(findings.map(|finding| fault(FaultKind::WeakCheck, finding.to_string())));
         // A thread that fails in a loop says the same each time.
         faults.dedup_by(|later, earlier| later.text == earlier.text);
         let (exit, not_run) = (ledger.verdict(), ledger.not_run());
@@ -113,6 +120,7 @@ impl Summary {
             faults,
             problems: ledger.problems.clone(),
             notes: ledger.notes.clone(),
+            checks: ledger.checks.clone(),
             updates: ledger.updates.clone(),
             started: plan.started,
             ended: plan.started + duration,
@@ -129,6 +137,7 @@ impl Summary {
             has_gaps: self.faults.iter().any(|fault| fault.kind == FaultKind::Gap),
             problems: SavedProblem::all(&self.problems),
             updated: self.updates.updated.iter().map(|place| (place.path.to_string(), place.line)).collect(),
+            checks: self.checks.clone(),
         }
     }
 

@@ -10,6 +10,7 @@ use cwt_plan::Plan;
 use cwt_project::options::Options;
 use serde::{Deserialize, Serialize};
 
+use crate::checks::Checks;
 use crate::record::{ActionResult, Attempt};
 use crate::update::{self, Findings, Updates};
 
@@ -21,7 +22,7 @@ pub const LONG_TRY: Duration = Duration::from_millis(10);
 pub enum Exit {
     /// Every scenario has its proof, and nothing else is wrong.
     Success = 0,
-    /// A scenario has failed or has not run, or there is a fault.
+    /// A scenario has failed or has not run, or there is a fault or a weak check.
     Failure = 1,
     /// The flags, the settings, the features or the definitions have an error.
     BadInput = 2,
@@ -115,6 +116,8 @@ pub struct Ledger {
     pub is_output_closed: bool,
     /// Whether a blocked thread has been left behind, with whatever it has started.
     pub has_abandoned: bool,
+    /// What `--mutate` has found out. `None` without it.
+    pub checks: Option<Checks>,
     /// What has come of comparing tables and doc strings.
     pub findings: Findings,
     /// What `--update` has made of the findings.
@@ -221,7 +224,7 @@ impl Ledger {
         match () {
             () if self.is_interrupted() => Exit::Interrupted,
             () if self.problems.iter().any(Diagnostic::is_error) => Exit::BadInput,
-            () if !self.faults.is_empty() => Exit::Failure,
+            () if !self.faults.is_empty() || self.checks.as_ref().is_some_and(Checks::has_findings) => Exit::Failure,
             () if self.lines.iter().all(is_proved) => Exit::Success,
             () if self.is_output_closed && self.scenarios.failures() == 0 => Exit::PipeClosed,
             () => Exit::Failure,

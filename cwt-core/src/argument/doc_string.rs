@@ -5,12 +5,12 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::comparison::Place;
+use super::reading::Reading;
 
 /// The text between `"""` or `` ``` `` fences under a step. It dereferences to `str`.
-#[derive(Debug, Clone)]
-pub struct DocString(Arc<Fenced>);
+#[derive(Clone)]
+pub struct DocString(Arc<Fenced>, Reading);
 
-#[derive(Debug)]
 struct Fenced {
     text: String,
     media_type: String,
@@ -21,19 +21,20 @@ struct Fenced {
 
 /// The doc string whose opening fence is on this line of a feature file.
 pub fn doc_string_at(text: String, media_type: String, path: Arc<str>, line: u32) -> DocString {
-    DocString(Arc::new(Fenced { text, media_type, path: Some(path), line }))
+    DocString(Arc::new(Fenced { text, media_type, path: Some(path), line }), Reading::default())
 }
 
 impl DocString {
     /// The text, less the indentation of the opening fence, with no line break added at either end.
     #[must_use]
     pub fn text(&self) -> &str {
+        self.1.note();
         &self.0.text
     }
 
     /// The lines of the text.
     pub fn lines(&self) -> std::str::Lines<'_> {
-        self.0.text.lines()
+        self.text().lines()
     }
 
     /// The word after the opening fence, such as `json`.
@@ -46,6 +47,10 @@ impl DocString {
     #[must_use]
     pub fn line(&self) -> u32 {
         self.0.line
+    }
+
+    pub(super) fn noting(&self, reading: &Reading) -> Self {
+        Self(Arc::clone(&self.0), reading.clone())
     }
 
     /// `None` means that the doc string was made in code.
@@ -81,7 +86,7 @@ impl DocString {
 /// A doc string for a unit test of a step.
 impl From<String> for DocString {
     fn from(text: String) -> Self {
-        Self(Arc::new(Fenced { text, media_type: String::new(), path: None, line: 0 }))
+        Self(Arc::new(Fenced { text, media_type: String::new(), path: None, line: 0 }), Reading::default())
     }
 }
 
@@ -106,6 +111,12 @@ impl Deref for DocString {
 
     fn deref(&self) -> &str {
         self.text()
+    }
+}
+
+impl fmt::Debug for DocString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DocString").field("text", &self.text()).field("media_type", &self.media_type()).finish()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The step that is running.
 
-use super::{DocString, Table};
+use super::{DocString, Reading, Table};
 use crate::source::Text;
 
 /// The step that is running. A function that takes `&Step` accepts any table or doc string.
@@ -51,6 +51,13 @@ impl Step {
     #[must_use]
     pub fn line(&self) -> u32 {
         self.line
+    }
+
+    /// A copy whose table and doc string note whether they are read.
+    pub(crate) fn noting(&self, of_table: &Reading, of_doc_string: &Reading) -> Self {
+        let table = self.table().map(|table| table.noting(of_table));
+        let doc_string = self.doc_string().map(|doc_string| doc_string.noting(of_doc_string));
+        step_at(self.line, self.keyword, self.text.clone(), table, doc_string)
     }
 
     /// The table under the step.

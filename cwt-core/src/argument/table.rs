@@ -11,10 +11,11 @@ use super::comparison::Place;
 use super::convert::{boolean, convert};
 use super::misfits;
 use super::names;
+use super::reading::Reading;
 
 /// The table under a step. `table[row][column]` is a cell; row 0 is the header, if it has one.
 #[derive(Clone)]
-pub struct Table(Arc<Cells>);
+pub struct Table(Arc<Cells>, Reading);
 
 struct Cells {
     rows: Vec<Vec<String>>,
@@ -27,7 +28,7 @@ struct Cells {
 
 /// The table whose rows are on these lines of a feature file.
 pub fn table_at(rows: Vec<Vec<String>>, path: Arc<str>, lines: Vec<u32>) -> Table {
-    Table(Arc::new(Cells { rows, path: Some(path), lines, is_transposed: false }))
+    Table(Arc::new(Cells { rows, path: Some(path), lines, is_transposed: false }), Reading::default())
 }
 
 pub(super) fn to_text(rows: impl IntoIterator<Item: IntoIterator<Item: ToString>>) -> Vec<Vec<String>> {
@@ -55,7 +56,7 @@ impl Table {
             panic!("row {} has {} cells, but the first row has {}", row + 1, rows[row].len(), rows[0].len());
         }
         let lines: Vec<_> = (1..).take(rows.len()).collect();
-        Self(Arc::new(Cells { rows, path: None, lines, is_transposed: false }))
+        Self(Arc::new(Cells { rows, path: None, lines, is_transposed: false }), Reading::default())
     }
 
     /// Every row, the first included.
@@ -63,25 +64,26 @@ impl Table {
     #[doc(alias = "rows")]
     #[must_use]
     pub fn raw(&self) -> &[Vec<String>] {
+        self.1.note();
         &self.0.rows
     }
 
     /// The first row.
     #[must_use]
     pub fn header(&self) -> &[String] {
-        self.0.rows.first().map_or(&[], Vec::as_slice)
+        self.raw().first().map_or(&[], Vec::as_slice)
     }
 
     /// The rows below the header.
     #[must_use]
     pub fn data_rows(&self) -> &[Vec<String>] {
-        self.0.rows.get(1..).unwrap_or_default()
+        self.raw().get(1..).unwrap_or_default()
     }
 
     /// The number of rows, the first included.
     #[must_use]
     pub fn row_count(&self) -> usize {
-        self.0.rows.len()
+        self.raw().len()
     }
 
     /// The number of columns.
@@ -119,9 +121,12 @@ impl Table {
     /// The table with its rows as columns.
     #[must_use]
     pub fn transpose(&self) -> Self {
-        let Cells { rows, path, lines, is_transposed } = &*self.0;
-        let rows = transposed(rows);
-        Self(Arc::new(Cells { rows, path: path.clone(), lines: lines.clone(), is_transposed: !is_transposed }))
+        let Cells { path, lines, is_transposed, .. } = &*self.0;
+        let rows = transposed(self.raw());
+        Self(
+            Arc::new(Cells { rows, path: path.clone(), lines: lines.clone(), is_transposed: !is_transposed }),
+            Reading::default(),
+        )
     }
 
     /// The cell at `table[row][column]`, converted. A `bool` may also be written as `Yes`, `off` and the like.
@@ -193,6 +198,10 @@ impl Table {
         }
     }
 
+    pub(super) fn noting(&self, reading: &Reading) -> Self {
+        Self(Arc::clone(&self.0), reading.clone())
+    }
+
     /// The line that a cell is written on.
     pub(crate) fn line(&self, row: usize, column: usize) -> u32 {
         self.0.lines.get(if self.0.is_transposed { column } else { row }).copied().unwrap_or(1)
@@ -246,7 +255,7 @@ impl Index<usize> for Table {
     type Output = [String];
 
     fn index(&self, row: usize) -> &[String] {
-        &self.0.rows[row]
+        &self.raw()[row]
     }
 }
 

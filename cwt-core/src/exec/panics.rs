@@ -123,7 +123,7 @@ fn aborts(message: &str) -> bool {
 }
 
 /// Does the work where it can reach the executor, and gives how it ended.
-pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> Outcome {
+pub(super) fn catch(executor: &'static dyn Executor, wants_backtrace: bool, work: &mut dyn FnMut()) -> Outcome {
     if !IS_HOOK_INSTALLED.load(Ordering::Relaxed) {
         install_hook();
     }
@@ -136,7 +136,7 @@ pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> 
             Ok(stop) => Outcome::of(stop.0),
             // The first backtrace of a process takes about a second to turn into text.
             Err(payload) => off_the_clock(|| {
-                let mut detail = describe(&*payload);
+                let mut detail = describe(&*payload, wants_backtrace);
                 detail.message = diff::explain_assert_eq(detail.message);
                 detail.message.extend(executor.advice(&detail.message).map(|advice| format!("\n{advice}")));
                 Outcome::failed(detail)
@@ -145,12 +145,12 @@ pub(super) fn catch(executor: &'static dyn Executor, work: &mut dyn FnMut()) -> 
     }
 }
 
-fn describe(payload: &(dyn Any + Send)) -> Detail {
+fn describe(payload: &(dyn Any + Send), wants_backtrace: bool) -> Detail {
     let message = message_of(payload);
     // A payload passed on from another thread never met this thread's hook.
     match SEEN.take().pop().filter(|seen| seen.detail.message == message) {
         Some(Panic { detail, backtrace }) => {
-            let is_captured = backtrace.status() == BacktraceStatus::Captured;
+            let is_captured = wants_backtrace && backtrace.status() == BacktraceStatus::Captured;
             Detail { backtrace: is_captured.then(|| backtrace::trim(&backtrace.to_string())), ..detail }
         }
         None => Detail::new(Cause::Panic, message),

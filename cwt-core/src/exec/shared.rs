@@ -102,7 +102,9 @@ impl SharedFixtures {
         Some(built.remove(newest))
     }
 
+    /// The next caller builds it again, as a trial of `--mutate` does after its feature has ended.
     pub fn dropped(&self, key: &Key) {
+        lock(&self.attempts).remove(key);
         let mut dropping = lock(&self.dropping);
         dropping.iter().position(|name| *name == key.name).map(|position| dropping.remove(position));
         drop(dropping);

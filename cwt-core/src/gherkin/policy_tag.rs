@@ -11,6 +11,8 @@ pub enum PolicyTag<'t> {
     Ignore,
     /// `@expect-fail` or `@expect-fail(reason)`, with the reason.
     ExpectFail(&'t str),
+    /// `@no-mutate`
+    NoMutate,
     /// `@serial`
     Serial,
     /// `@lock(db,mail)`, with the names as they are written, commas included.
@@ -53,6 +55,7 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
         example: "@expect-fail",
         read: |reason| Ok(PolicyTag::ExpectFail(reason)),
     },
+    Definition { name: "no-mutate", value: Value::Optional, example: "@no-mutate", read: |_| Ok(PolicyTag::NoMutate) },
     Definition { name: "serial", value: Value::Optional, example: "@serial", read: |_| Ok(PolicyTag::Serial) },
     Definition { name: "lock", value: Value::Names, example: "@lock(db)", read: |names| Ok(PolicyTag::Lock(names)) },
     Definition {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::argument::Step;
-use cwt_core::definition::{self, Function, FunctionId, HookDefinition, HookKind, Keyword, Place, StepDefinition};
+use cwt_core::definition::{
+    self, Checking, Function, FunctionId, HookDefinition, HookKind, Keyword, Place, StepDefinition,
+};
 use cwt_core::exec::Registry;
 use cwt_core::exec::registered::{Closure, FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
 use cwt_core::exec::{Call, Notes, Scenario, stop};
@@ -114,6 +116,7 @@ pub fn step(pattern: &Pattern, keyword: Option<Keyword>, number: usize, line: u3
         within: (number == PATIENT).then_some(Duration::from_secs(60)),
         doc: "",
         signature: &[],
+        checking: &Checking::NONE,
     };
     Box::leak(Box::new(StepFunction {
         definition,

@@ -7,7 +7,7 @@ use cwt_plan::Plan;
 use cwt_reports::{Notice, RunEvent};
 use cwt_results::ledger::Fault;
 
-use super::pool::{Assignment, Cancellation, HostState, Work};
+use super::pool::{Assignment, Cancellation, HostState, Job, Work};
 use super::{Command, Dispatcher, MayStart, Signal};
 use crate::run::protocol::{HostId, Pause, Request, WorkerId};
 
@@ -50,10 +50,13 @@ const BLOCKED: &str = "\nIts thread is blocked, so it is abandoned, and its stat
 /// Whether the action that was cancelled has given way, or was itself a part of the clean-up.
 fn is_cleaning_up(assignment: &Assignment, cancellation: Cancellation, plan: &Plan) -> bool {
     let ended = assignment.attempt.actions.len();
-    let case = assignment.position().map(|position| plan.case(&plan.tests[position]));
+    let before_clean_up = |job: &Job| {
+        let case = plan.case(&plan.tests[job.position]);
+        case.before.len() + job.trials.front().map_or(case.steps.len(), |trial| trial.step_count(case.steps.len()))
+    };
     matches!(assignment.work, Work::CloseFeature { .. })
         || ended > cancellation.actions_then
-        || case.is_some_and(|case| ended >= case.before.len() + case.steps.len())
+        || assignment.job().is_some_and(|job| ended >= before_clean_up(job))
 }
 
 impl Dispatcher {
@@ -157,6 +160,7 @@ impl Dispatcher {
         let ended = assignment.attempt.actions.len();
         if let Some(running) = &assignment.attempt.running
             && assignment.waiting_since.is_none()
+            && !self.trials.are_running()
             && assignment.workers_time(self.now).saturating_sub(running.started) > after
             && assignment.named_slow.replace(ended) != Some(ended)
         {
@@ -170,9 +174,7 @@ impl Dispatcher {
         let Some(worker) = self.pool.worker(id) else { return };
         let host = worker.host;
         let Some(assignment) = &mut worker.assignment else { return };
-        let Some(limit) = assignment.position().and_then(|position| self.plan.tests[position].policy.timeout) else {
-            return;
-        };
+        let Some(limit) = assignment.job().and_then(|job| job.time_limit) else { return };
         let taken = assignment.own_time(self.now);
         let Some((cancellation, reason)) = &assignment.timed_out else {
             if taken > limit {
@@ -209,8 +211,7 @@ impl Dispatcher {
 
     /// A scenario may pass its limit and end before a tick has noticed, or before it has been told.
     pub(super) fn fail_if_late(&self, assignment: &mut Assignment) {
-        let Work::Scenario(job) = &assignment.work else { return };
-        let Some(limit) = self.plan.tests[job.position].policy.timeout else { return };
+        let Some(limit) = assignment.job().and_then(|job| job.time_limit) else { return };
         let Assignment { attempt, waited, .. } = assignment;
         let deadline = (attempt.started + *waited).saturating_add(limit);
         if attempt.ended > deadline && !attempt.actions.iter().any(|result| result.outcome.was_cut_short()) {

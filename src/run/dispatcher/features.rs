@@ -27,6 +27,13 @@ impl Features {
         Self { files, due: Vec::new() }
     }
 
+    /// Counts one more scenario of a file, whose fixtures are then built and dropped again.
+    pub fn expect_scenario(&mut self, file: usize) {
+        if let Some(file) = self.files.get_mut(file) {
+            file.scenarios_left += 1;
+        }
+    }
+
     pub fn enter(&mut self, file: usize, host: HostId) {
         if let Some(file) = self.files.get_mut(file).filter(|file| !file.hosts.contains(&host)) {
             file.hosts.push(host);

@@ -1,7 +1,7 @@
 //! The owner of a run: a state machine from messages and times to commands.
 //!
 //! It does no I/O and reads no clock, so `simulation` can take it through any schedule. This file
-//! has its phases; `tasks` starts and ends the workers' tasks, and `deadlines` cuts them short.
+//! has its phases; `tasks` starts and ends the workers' tasks, `deadlines` cuts them short, and `trials` runs those of `--mutate`.
 
 mod deadlines;
 mod features;
@@ -15,12 +15,14 @@ mod simulation;
 mod strays;
 mod suites;
 mod tasks;
+mod trials;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::Stray;
 use cwt_plan::Plan;
 use cwt_reports::RunEvent;
 use cwt_results::ledger::Ledger;
@@ -34,6 +36,8 @@ use self::pool::{HostState, Job, Pool, Work};
 use self::schedule::Schedule;
 pub use self::settings::Settings;
 use self::strays::Strays;
+pub use self::trials::Mutating;
+use self::trials::Trials;
 use super::protocol::{Death, HostId, Reply};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -104,11 +108,12 @@ pub struct Dispatcher {
     outbox: Outbox,
     ledger: Ledger,
     strays: Strays,
+    trials: Trials,
 }
 
 impl Dispatcher {
     /// `order` has each position in the plan once, in the order in which the scenarios are to start.
-    pub fn new(plan: Arc<Plan>, order: Vec<usize>, settings: Settings) -> Self {
+    pub fn new(plan: Arc<Plan>, order: Vec<usize>, settings: Settings, mutating: Option<Mutating>) -> Self {
         let order = if plan.is_broken { Vec::new() } else { order };
         Self {
             features: if settings.has_feature_fixtures { Features::of(&plan) } else { Features::default() },
@@ -129,6 +134,7 @@ impl Dispatcher {
             signals: deadlines::Signals::default(),
             outbox: Outbox::default(),
             strays: Strays::default(),
+            trials: Trials::new(mutating),
             plan,
         }
     }
@@ -178,6 +184,9 @@ impl Dispatcher {
             Reply::InStepFunction(worker, is_inside) => self.on_step_function(worker, is_inside),
             Reply::Broken(worker, cause) => self.on_broken(worker, cause),
             Reply::Fixtures(names) => self.pool.hosts[host.0].fixtures = names,
+            // A change may make any thread fail, and that is no fault of the run's.
+            Reply::Stray(Stray::Found(..)) if self.trials.are_running() => self.pool.note_stray(),
+            Reply::Stray(Stray::OfProduct(..)) if self.trials.are_running() => {}
             Reply::Stray(stray) => self.strays.hear(stray, self.settings.is_isolated.then_some(host), &mut self.pool),
         }
     }
@@ -210,8 +219,12 @@ impl Dispatcher {
                     Phase::Draining
                 }
                 Phase::Draining if self.outbox.catch_up() || self.signals.has_come() => {
-                    self.close_hosts();
-                    Phase::Closing
+                    if self.start_round() {
+                        Phase::Running
+                    } else {
+                        self.close_hosts();
+                        Phase::Closing
+                    }
                 }
                 Phase::Closing if self.pool.hosts.iter().all(|host| host.state == HostState::Gone) => {
                     if !self.start_next_suite() {
@@ -269,7 +282,8 @@ impl Dispatcher {
 
     fn report_the_rest_as_not_run(&mut self) {
         let later = self.is_stopping.then(|| self.waiting.take_rest());
-        for position in self.schedule.take_rest().into_iter().chain(later.into_iter().flatten()) {
+        let rest = Some(self.schedule.take_rest()).filter(|_| !self.trials.are_running());
+        for position in rest.into_iter().flatten().chain(later.into_iter().flatten()) {
             self.record(position, Vec::new());
         }
     }
@@ -278,6 +292,9 @@ impl Dispatcher {
     fn record(&mut self, position: usize, attempts: Vec<Attempt>) {
         if let Some(status) = cwt_results::record::status_after(&self.plan.tests[position], &attempts) {
             self.ledger.enter(position, status, attempts.last());
+        }
+        if let Some(search) = &mut self.trials.search {
+            search.enter_scenario(position, &attempts);
         }
         self.ledger.findings.enter(&self.plan, &self.plan.tests[position], &attempts);
         self.outbox.report(RunEvent::Finished { position, attempts: Arc::new(attempts) });
@@ -294,6 +311,7 @@ impl Dispatcher {
     }
 
     fn finish(&mut self) {
+        self.fail_if_search_is_unfinished();
         std::mem::take(&mut self.strays).enter(&mut self.ledger, &self.plan);
         self.ledger.notes.extend(self.overlap.note());
         self.outbox.flush();

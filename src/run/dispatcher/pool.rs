@@ -1,11 +1,13 @@
 //! The hosts and workers that the dispatcher has, and what each is doing.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use cwt_core::exec::StrayId;
 use cwt_core::outcome::Detail;
 use cwt_results::record::Attempt;
 
+use crate::mutate::Trial;
 use crate::run::protocol::{HostId, WorkerId};
 
 /// The longest that one pause of a worker's clock holds off a time limit. By then the worker is stuck.
@@ -21,11 +23,15 @@ pub struct Job {
     pub reruns: u32,
     /// Whether its current try is one of those.
     pub is_in_rerun: bool,
+    /// That of each try.
+    pub time_limit: Option<Duration>,
+    /// What it runs in place of the scenario itself. The first is the current one.
+    pub trials: VecDeque<Trial>,
 }
 
 impl Job {
-    pub fn new(position: usize) -> Self {
-        Self { position, attempts: Vec::new(), reruns: 0, is_in_rerun: false }
+    pub fn new(position: usize, time_limit: Option<Duration>) -> Self {
+        Self { position, attempts: Vec::new(), reruns: 0, is_in_rerun: false, time_limit, trials: VecDeque::new() }
     }
 }
 
@@ -76,6 +82,8 @@ pub struct Assignment {
     pub shown: Option<usize>,
     /// The panics on the product's threads since it began.
     pub product_panics: Vec<StrayKey>,
+    /// In a trial, whether test code has failed on another thread since it began.
+    pub has_strays: bool,
 }
 
 impl Assignment {
@@ -94,14 +102,17 @@ impl Assignment {
             named_slow: None,
             shown: None,
             product_panics: Vec::new(),
+            has_strays: false,
         }
     }
 
+    pub fn job(&self) -> Option<&Job> {
+        if let Work::Scenario(job) = &self.work { Some(job) } else { None }
+    }
+
+    /// That of its scenario, unless it is a trial, whose steps are not those of the plan.
     pub fn position(&self) -> Option<usize> {
-        match &self.work {
-            Work::Scenario(job) => Some(job.position),
-            _ => None,
-        }
+        self.job().filter(|job| job.trials.is_empty()).map(|job| job.position)
     }
 
     /// The time that the attempt itself has taken.
@@ -153,6 +164,13 @@ pub struct Pool {
 }
 
 impl Pool {
+    /// Marks all that is running, since nothing tells which task a thread works for.
+    pub fn note_stray(&mut self) {
+        for assignment in self.workers.iter_mut().flatten().filter_map(|worker| worker.assignment.as_mut()) {
+            assignment.has_strays = true;
+        }
+    }
+
     pub fn add_host(&mut self) -> HostId {
         self.hosts.push(HostRecord { state: HostState::Opening, fixtures: Vec::new() });
         HostId(self.hosts.len() - 1)

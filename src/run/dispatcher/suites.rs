@@ -43,6 +43,7 @@ impl Dispatcher {
         let most = if self.settings.is_isolated { self.settings.most_awake } else { 1 };
         let hosts = order.iter().filter(|position| !self.plan.tests[**position].is_ignored).take(most).count();
         self.suite = suite;
+        self.begin_search();
         self.may_start = MayStart::Everything;
         self.schedule = Schedule::new(Arc::clone(&self.plan), order);
         self.pool.dismiss_workers();

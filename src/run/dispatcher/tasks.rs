@@ -28,7 +28,7 @@ impl Dispatcher {
             && !self.outbox.is_full()
             && let Some(position) = self.schedule.take()
         {
-            let job = Job::new(position);
+            let job = self.job_at(position);
             let test = &self.plan.tests[position];
             if test.is_ignored {
                 self.end_job(job);
@@ -66,16 +66,23 @@ impl Dispatcher {
             Work::Open => Task::Open,
             Work::CloseFeature { file, .. } => Task::CloseFeature(Arc::clone(&self.plan.files[*file].source.path)),
             Work::Close => Task::Close,
-            Work::Scenario(Job { position, attempts, .. }) => {
+            Work::Scenario(Job { position, attempts, trials, .. }) => {
                 attempt.number = attempts.len() as u32;
-                if attempts.is_empty() {
+                let trial = trials.front().zip(self.trials.search.as_ref());
+                let trial = trial.map(|(trial, search)| Box::new(search.instructions(trial)));
+                if attempts.is_empty() && trial.is_none() {
                     self.outbox.report(RunEvent::Started(*position));
                 }
                 let test = &self.plan.tests[*position];
                 let settings = &self.settings;
                 self.features.enter(test.id.file, worker.host);
                 let is_alone = settings.is_isolated || settings.most_in_flight == 1 || test.policy.is_serial;
-                Task::Scenario { id: test.id, is_in_lockstep: settings.is_in_lockstep, is_alone }
+                Task::Scenario {
+                    id: test.id,
+                    is_in_lockstep: settings.is_in_lockstep && trial.is_none(),
+                    is_alone,
+                    trial,
+                }
             }
         };
         worker.assignment = Some(Assignment::new(work, attempt));
@@ -161,7 +168,7 @@ impl Dispatcher {
     }
 
     fn end_task(&mut self, host: HostId, assignment: Assignment) {
-        let Assignment { work, mut attempt, is_asleep, product_panics, .. } = assignment;
+        let Assignment { work, mut attempt, is_asleep, product_panics, has_strays, .. } = assignment;
         if !product_panics.is_empty() {
             self.strays.show(&product_panics, &mut attempt);
         }
@@ -169,6 +176,7 @@ impl Dispatcher {
         let state = &mut self.pool.hosts[host.0].state;
         let is_opening = matches!(work, Work::Open);
         match (work, *state) {
+            (Work::Scenario(job), _) if !job.trials.is_empty() => return self.end_trial(job, &attempt, has_strays),
             (Work::Scenario(job), _) => return self.end_try(job, attempt),
             (Work::CloseFeature { holds: Some(position), .. }, _) => self.schedule.release(position),
             (Work::CloseFeature { holds: None, .. }, _) => self.schedule.vacate(),
@@ -212,6 +220,9 @@ impl Dispatcher {
     }
 
     pub(super) fn end_job(&mut self, job: Job) {
+        if !job.trials.is_empty() {
+            return self.release(job.position);
+        }
         self.overlap.forget(&job);
         let Job { position, attempts, .. } = job;
         let stops = self.settings.fail_fast && attempts.last().is_some_and(|last| last.status.is_failure());

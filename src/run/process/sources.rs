@@ -49,4 +49,8 @@ impl Scripts for Sources {
         let program = &compiler::compile(document, chosen, &self.resolver, Hooks::ALL).expect(PARENT_DID);
         run(Script { document: &|| document, program, case: &program.cases[0], hooks: Hooks::ALL });
     }
+
+    fn resolver(&self, _: ScenarioId) -> &Resolver {
+        &self.resolver
+    }
 }

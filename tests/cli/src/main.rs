@@ -5,6 +5,7 @@ mod hosted;
 mod journal;
 mod market;
 mod mixed;
+mod mutate;
 mod opencypher;
 mod pitfalls;
 mod sleeping;

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use cwt_core::definition::{Function, FunctionId, ParameterType, Pattern, Place, StepDefinition};
+use cwt_core::definition::{Checking, Function, FunctionId, ParameterType, Pattern, Place, StepDefinition};
 use cwt_core::step_table::StepTable;
 use cwt_patterns::PatternSummary;
 use cwt_vm::Resolver;
@@ -28,6 +28,7 @@ pub fn step(source: &str, is_regex: bool, summary: &PatternSummary) -> &'static 
         within: None,
         doc: "",
         signature: &[],
+        checking: &Checking::NONE,
     }))
 }
 

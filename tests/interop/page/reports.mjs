@@ -16,10 +16,10 @@ function once(make) {
 const runShop = (folder, flags) => run("shop", path.join(INTEROP, "page/features", folder), flags, ["html"]).reports;
 
 /** The page of one feature. By default its every step passes. */
-export function pageOf(feature, definitions = "catch_all") {
+export function pageOf(feature, definitions = "catch_all", flags = []) {
   const folder = scratchFolder();
   writeFileSync(path.join(folder, "a.feature"), feature);
-  return run(definitions, folder, ["--quiet"], ["html"]).reports.html;
+  return run(definitions, folder, ["--quiet", ...flags], ["html"]).reports.html;
 }
 
 // With one worker, the scenario that fails once is retried in the same process.
@@ -39,6 +39,12 @@ export const instant = once(() => {
   const page = pageOf("Feature: F\nScenario: S\n* Ada is signed in\n* Bo is signed in\n* nobody knows this\n* Cy is signed in\n", "shop");
   writeFileSync(page, readFileSync(page, "utf8").replaceAll(/"durationMs":[\d.]+/g, '"durationMs":0'));
   return page;
+});
+
+/** The steps on lines 4 and 7 check nothing. */
+export const mutated = once(() => {
+  const outline = "Scenario Outline: O\nWhen I pay\nThen it is <state>\nExamples:\n| state |\n| paid |\n";
+  return pageOf(`Feature: F\nScenario: S\nWhen I pay <b>\nThen all is well\n${outline}`, "catch_all", ["--mutate-all"]);
 });
 
 /** Two members of a workspace that have the same files, one of them in two shards, merged by `cargo cwt report`. */

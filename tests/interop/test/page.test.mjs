@@ -3,6 +3,7 @@
 import "../page/addresses.mjs";
 import "../page/features.mjs";
 import "../page/filters.mjs";
+import "../page/findings.mjs";
 import "../page/hostile.mjs";
 import "../page/looks.mjs";
 import "../page/merged.mjs";

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::{LazyLock, Mutex};
 
-use cwt_core::definition::{FunctionId, ParameterType, Pattern, StepDefinition};
+use cwt_attribute_parser::Unchecked;
+use cwt_core::definition::{Checking, FunctionId, ParameterType, Pattern, StepDefinition};
 use cwt_core::lock;
 use cwt_patterns::PatternSummary;
 
@@ -56,8 +57,18 @@ pub fn step(step: StepDefinition) -> &'static StepDefinition {
     static STEPS: Pool<String, StepDefinition> = LazyLock::new(Mutex::default);
     let StepDefinition { keyword, pattern: Pattern { source, is_regex, .. }, function_id, within, .. } = step;
     // The texts are interned, so their addresses stand for them.
-    let texts = (source.as_ptr(), step.doc.as_ptr(), step.signature.as_ptr());
+    let texts = (source.as_ptr(), step.doc.as_ptr(), step.signature.as_ptr(), std::ptr::from_ref(step.checking));
     kept(&STEPS, format!("{:?}", (keyword, is_regex, function_id, within, texts)), step)
+}
+
+/// It lacks the names of the parameters, which only a run needs.
+pub fn checking(unchecked: Option<Unchecked>, has_empty_body: bool) -> &'static Checking {
+    static CHECKINGS: Pool<String, Checking> = LazyLock::new(Mutex::default);
+    let names = unchecked.map(|unchecked| unchecked.parameters);
+    let is_unchecked = matches!(names, Some(None));
+    let names: Vec<_> = names.iter().flatten().flatten().map(ToString::to_string).collect();
+    let checking = Checking { is_unchecked, unchecked: texts(&names), has_empty_body, ..Checking::NONE };
+    kept(&CHECKINGS, format!("{checking:?}"), checking)
 }
 
 pub fn parameter(kind: ParameterType) -> &'static ParameterType {

@@ -8,7 +8,7 @@ use cwt_core::diagnostic::Diagnostic;
 use regex::Regex;
 
 use super::choice::Choices;
-use super::values::{Execution, Format, Ignored, Order, ReportKind, Shard, Task};
+use super::values::{Execution, Format, Ignored, Mutate, Order, ReportKind, Shard, Task};
 use crate::start::Start;
 use crate::workspace::Workspace;
 
@@ -71,6 +71,8 @@ pub struct Options {
     pub fail_fast: bool,
     /// `--order` and `--shuffle`
     pub order: Order,
+    /// `--mutate` and `--mutate-all`
+    pub mutate: Option<Mutate>,
     /// `--deny-warnings`
     pub deny_warnings: bool,
 

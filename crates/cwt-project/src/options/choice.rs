@@ -7,7 +7,8 @@ use std::sync::Arc;
 use cwt_core::source::{Location, Source};
 
 /// Flags that decide one thing between them, so that each overrules the others in a weaker layer.
-const FAMILIES: [&[&str]; 4] = [
+const FAMILIES: [&[&str]; 5] = [
+    &["mutate", "mutate-all"],
     &["quiet", "format"],
     &["order", "shuffle", "shuffle-seed"],
     &["ignored", "include-ignored"],

@@ -153,6 +153,9 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;
             "continue-on-failure", "", Own, "Run the steps after a failed one", |o, _| o.execution.continue_on_failure = true;
             "update", "", Never, "Write actual values into the tables and doc strings that differ", |o, _| o.execution.update = true;
+            "mutate", "", Own, "Also prove that each Then definition can fail, and that its arguments matter",
+                |o, _| o.mutate = o.mutate.max(Some(Mutate::Definitions));
+            "mutate-all", "", Own, "The same for each value, cell and line of each Then step", |o, _| o.mutate = Some(Mutate::Steps);
             "order", "ORDER", Own, "defined, reverse, random or random:SEED [default: longest first]", |o, v| o.order = order(v)?;
             "shuffle", "", Named("RUST_TEST_SHUFFLE"), "The same as --order random", |o, _| if matches!(o.order, Order::LongestFirst | Order::Defined) { o.order = order("random")? };
             "shuffle-seed", "SEED", Named("RUST_TEST_SHUFFLE_SEED"), "The same as --order random:SEED",

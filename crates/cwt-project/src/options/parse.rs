@@ -7,7 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 use super::asked::Options;
 use super::choice::{Choice, Choices};
 use super::settings::Settings;
-use super::values::{EngineChoice, Ignored, Task};
+use super::values::{EngineChoice, Ignored, Mutate, Task};
 use super::{arguments, environment, flags};
 use crate::start::Start;
 use crate::workspace::Workspace;
@@ -106,7 +106,23 @@ impl Options {
             )
             .help("use `cargo test`"));
         }
-        Ok(self)
+        self.mutate_conflict().map_or(Ok(self), Err)
+    }
+
+    fn mutate_conflict(&self) -> Option<Diagnostic> {
+        let flag = self.origin(if self.mutate? == Mutate::Steps { "mutate-all" } else { "mutate" });
+        let drop_one = "drop one of the two, or pass --no-mutate";
+        let (reason, help) = match () {
+            () if matches!(self.start, Start::NextestListing { .. } | Start::NextestTest(_)) => (
+                "needs all scenarios in one run, and nextest gives each a process",
+                "use `cargo test` or `cargo cwt test`",
+            ),
+            () if self.task != Task::Run => return None,
+            () if self.dry_run => ("needs steps to be called, and a dry run calls none", drop_one),
+            () if self.execution.update => ("needs wrong values to fail, and --update would write them", drop_one),
+            () => return None,
+        };
+        Some(Diagnostic::error(format!("{flag} {reason}")).help(help))
     }
 
     fn sparing_durations(self, workspace: &Workspace) -> Result<Self, Diagnostic> {

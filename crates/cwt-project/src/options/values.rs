@@ -67,6 +67,15 @@ pub struct Execution {
     pub step_delay: Option<Duration>,
 }
 
+/// What must be shown to be able to fail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mutate {
+    /// `--mutate`: each `Then` definition, in any of its steps.
+    Definitions,
+    /// `--mutate-all`: each `Then` step.
+    Steps,
+}
+
 /// The order in which scenarios start.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Order {

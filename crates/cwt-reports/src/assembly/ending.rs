@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Kind;
+use cwt_results::checks::Checks;
 use cwt_results::saved::SavedEnding;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Ending {
     pub faults: Vec<RunFault>,
     /// What is missing and is no failure: what `cargo cwt report --partial` has accepted, and outdated parts.
     pub partial: Vec<String>,
+    /// What `--mutate` has found out. Its findings are among the faults too.
+    pub checks: Option<Checks>,
     /// When the first run began, as time since the Unix epoch.
     pub started: Duration,
     /// When the last run ended.
@@ -37,7 +40,14 @@ impl Ending {
         faults.iter_mut().for_each(|fault| _ = fault.package.get_or_insert_with(|| package.to_owned()));
         let partial = summary.problems.iter().filter(|problem| problem.kind == Kind::Partial);
         let partial = partial.map(|problem| problem.message.clone()).collect();
-        Self { is_success: summary.is_success(), faults, partial, ..Self::passed(summary.started, summary.ended) }
+        let checks = summary.checks.clone();
+        Self {
+            is_success: summary.is_success(),
+            faults,
+            partial,
+            checks,
+            ..Self::passed(summary.started, summary.ended)
+        }
     }
 
     /// That of a run which has begun at `started`, and has yet to say how it has gone.
@@ -52,6 +62,7 @@ impl Ending {
             is_success: true,
             faults: Vec::new(),
             partial: Vec::new(),
+            checks: None,
             started,
             ended,
             busy: ended.saturating_sub(started),
@@ -81,6 +92,7 @@ impl Ending {
     pub fn add_verdict(&mut self, other: &Self) {
         self.is_success &= other.is_success;
         add_new(&mut self.faults, &other.faults);
+        Checks::add(&mut self.checks, other.checks.as_ref());
         add_new(&mut self.warnings, &other.warnings);
         match (&mut self.note, &other.note) {
             (Some(own), Some(other)) => {

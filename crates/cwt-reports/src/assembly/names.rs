@@ -27,6 +27,11 @@ impl FeatureName {
         Self { package: package.to_owned(), path: "cwt".to_owned(), ..Self::default() }
     }
 
+    /// That of what `--mutate` has found.
+    pub fn of_checks() -> Self {
+        Self { path: "cwt --mutate".to_owned(), ..Self::default() }
+    }
+
     /// The package, the suite and the path, as far as there are any.
     pub fn joined(&self, separator: &str) -> String {
         self.joined_with(separator, &self.path)

@@ -29,12 +29,12 @@ impl Bar {
         is_able.then(|| Self { began: Instant::now(), due: SHOW_AFTER, shown: None })
     }
 
-    pub fn update(&mut self, done: usize, total: usize) {
+    pub fn update(&mut self, done: usize, total: usize, unit: &str) {
         let elapsed = self.began.elapsed();
         if elapsed >= self.due {
             self.due = elapsed + REDRAW_AFTER;
             self.erase();
-            self.draw(line(elapsed, done, total));
+            self.draw(line(elapsed, done, total, unit));
         }
     }
 
@@ -69,16 +69,16 @@ fn send(text: &str) {
     let _ = platform::unlocked(io::stderr()).write_all(text.as_bytes());
 }
 
-fn line(elapsed: Duration, done: usize, total: usize) -> String {
+fn line(elapsed: Duration, done: usize, total: usize, unit: &str) -> String {
     let seconds = elapsed.as_secs();
     let filled = CELLS * done / total.max(1);
     let clock = format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    format!("{clock} [{:CELLS$.CELLS$}] {done}/{total} scenarios", "=".repeat(filled) + ">")
+    format!("{clock} [{:CELLS$.CELLS$}] {done}/{total} {unit}", "=".repeat(filled) + ">")
 }
 
 #[test]
 fn a_line_has_the_time_and_the_share_that_is_done() {
-    let shown = |done| line(Duration::from_secs(3725), done, 4);
+    let shown = |done| line(Duration::from_secs(3725), done, 4, "scenarios");
     assert_eq!(shown(1), "01:02:05 [==========>                             ] 1/4 scenarios");
     assert_eq!(shown(4), "01:02:05 [========================================] 4/4 scenarios");
 }

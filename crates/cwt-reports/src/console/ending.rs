@@ -52,6 +52,9 @@ pub fn write(
         out.push('\n');
     }
     failures.write(out, palette);
+    if let Some(checks) = &summary.checks {
+        super::checks::write_findings(out, checks, palette);
+    }
     let count = |wanted: &[FaultKind]| summary.faults.iter().filter(|fault| wanted.contains(&fault.kind)).count();
     if count(&[FaultKind::Other, FaultKind::Gap, FaultKind::Interrupted]) > 0 {
         let _ = writeln!(out, "{}", palette.paint(Palette::HEADING, "Failures outside any scenario:"));
@@ -71,6 +74,7 @@ pub fn write(
     let total = summary.scenarios.total() + summary.not_run;
     let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));
     let _ = writeln!(out, "{}", counts(palette, "Step", summary.steps.total(), &summary.steps, &[]));
+    out.extend(summary.checks.as_ref().map(|checks| checks.figure() + "\n"));
 }
 
 fn counted(count: usize, noun: &str) -> String {

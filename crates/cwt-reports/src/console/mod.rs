@@ -2,12 +2,14 @@
 
 mod backgrounds;
 mod bar;
+mod checks;
 mod ending;
 mod failures;
 mod rerun;
 mod updates;
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use cwt_core::gherkin::ast::Title;
 use cwt_core::outcome::Status;
@@ -67,6 +69,8 @@ pub struct Console {
     /// How many scenarios there are, or `None` if none may run.
     total: Option<usize>,
     bar: Option<Bar>,
+    /// `None` until `--mutate` has begun.
+    mutating: Option<checks::Progress>,
 }
 
 impl Console {
@@ -96,6 +100,7 @@ impl Console {
             reported: 0,
             total: None,
             bar: Bar::new().filter(|_| options.format == Format::Pretty),
+            mutating: None,
         }
     }
 
@@ -237,6 +242,12 @@ impl Console {
 
     fn notice(&mut self, plan: &Plan, notice: &Notice) {
         let text = match *notice {
+            Notice::Mutating { done, total, trials } => {
+                let told = self.mutating.as_ref().map_or_else(Instant::now, |progress| progress.told);
+                let progress = self.mutating.insert(checks::Progress { done, total, trials, told });
+                let Some(line) = progress.line().filter(|_| self.bar.is_none()) else { return };
+                line
+            }
             Notice::Interrupted => "interrupted: cleaning up; press Ctrl-C again to end at once".to_owned(),
             Notice::Slow { suite, position, action, after } => {
                 let label = Label::of(
@@ -284,8 +295,10 @@ impl Report for Console {
     }
 
     fn pause(&mut self, out: &mut Output) -> io::Result<()> {
-        if let (Some(bar), Some(total)) = (&mut self.bar, self.total) {
-            bar.update(self.reported, total);
+        match (&mut self.bar, &self.mutating, self.total) {
+            (Some(bar), Some(it), _) if it.done < it.total => bar.update(it.done, it.total, &it.unit()),
+            (Some(bar), _, Some(total)) => bar.update(self.reported, total, "scenarios"),
+            _ => {}
         }
         self.flush(out)
     }

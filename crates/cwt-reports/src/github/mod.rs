@@ -11,6 +11,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_os::platform;
 use cwt_project::options::Options;
 use cwt_project::workspace::{Workspace, way_down};
+use cwt_results::checks::{Checks, Finding};
 
 pub use self::commands::defused;
 use cwt_plan::Plan;
@@ -88,6 +89,12 @@ impl Annotations {
         ranked.into_iter().map(|(_, line)| line).collect()
     }
 
+    fn of_finding(&self, finding: &Finding) -> String {
+        let file = path_in_repository(&self.workspace, &finding.folder, &finding.path);
+        let properties = [("file", file), ("line", finding.line.to_string()), ("title", "weak check".to_owned())];
+        command("error", &properties, &finding.to_string())
+    }
+
     fn of_problems(&self, problems: &[Diagnostic], errors: bool) -> impl Iterator<Item = String> {
         problems.iter().filter(move |problem| problem.is_error() == errors).map(move |problem| {
             let mut properties = Vec::new();
@@ -110,9 +117,11 @@ impl Report for Annotations {
     }
 
     fn complete(&mut self, summary: &Summary, _: &mut Output) -> io::Result<()> {
-        let faults = summary.faults.iter().filter(|fault| fault.kind != FaultKind::Problem);
+        let faults =
+            summary.faults.iter().filter(|fault| !matches!(fault.kind, FaultKind::Problem | FaultKind::WeakCheck));
         let faults = faults.map(|fault| command("error", &[("title", "cwt".to_owned())], &fault.text));
         let errors = self.of_problems(&summary.problems, true).chain(faults).chain(self.of_failures());
+        let errors = errors.chain(summary.checks.iter().flat_map(Checks::findings).map(|it| self.of_finding(it)));
         let warnings = self.of_problems(if self.has_warnings { &summary.problems } else { &[] }, false);
         // With stderr gone there is nobody to tell, and that is no reason to fail a run.
         let mut stderr = platform::unlocked(io::stderr());

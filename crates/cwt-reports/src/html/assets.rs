@@ -17,7 +17,7 @@ pub const HEAD: &str = concat!(
 /// Each module comes after those that it imports.
 const MODULES: &str = joined!(
     "format.js" "dom.js" "highlight.js" "blocks.js" "diff.js" "lazy.js" "markdown.js" "tags.js" "parts.js" "model.js"
-    "address.js" "status.js" "attachments.js" "texts.js" "search.js" "steps.js" "results.js" "causes.js" "list.js"
+    "address.js" "status.js" "attachments.js" "texts.js" "search.js" "findings.js" "steps.js" "results.js" "causes.js" "list.js"
     "document.js" "contents.js" "features.js" "timeline.js" "slowest.js" "header.js" "filters.js" "theme.js" "keys.js"
     "print.js" "app.js"
 );

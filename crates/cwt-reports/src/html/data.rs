@@ -3,6 +3,7 @@
 use cwt_core::outcome::Status;
 use cwt_core::plan::Action;
 use cwt_plan::{FeatureFile, Plan};
+use cwt_results::checks::Finding;
 use cwt_results::record;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -21,6 +22,9 @@ pub struct Run<'a> {
     pub is_dry_run: bool,
     pub problems: Vec<Problem<'a>>,
     pub hooks: Box<RawValue>,
+    /// The figure of `--mutate`.
+    pub checks: Option<String>,
+    pub findings: Vec<&'a Finding>,
 }
 
 #[derive(Serialize)]

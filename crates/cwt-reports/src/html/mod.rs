@@ -12,6 +12,7 @@ use std::io::{self, Write};
 
 use cwt_plan::Plan;
 use cwt_project::workspace::fingerprint;
+use cwt_results::checks::Checks;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -109,6 +110,8 @@ impl Format for Html {
             is_dry_run: ending.is_dry_run,
             problems: errors.chain(warnings).collect(),
             hooks: RawValue::from_string(format!("[{hooks}]"))?,
+            checks: ending.checks.as_ref().map(Checks::figure),
+            findings: ending.checks.iter().flat_map(Checks::findings).collect(),
         };
         out.write_all(data_element(r#"id="run""#, &run)?.as_bytes())?;
         assets::write_script(out)

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use cwt_core::outcome::Status;
 use cwt_plan::Plan;
+use cwt_results::checks::Checks;
 use cwt_results::record::Attempt;
 use quick_xml::events::{BytesDecl, Event};
 use quick_xml::{ElementWriter, Writer};
@@ -23,6 +24,7 @@ use crate::assembly::{Assembled, Condition, Counts, Ending, Feature, FeatureKey,
 use crate::describe::result_text;
 use crate::event::{RunEvent, Tried};
 use crate::renderer::Renderer;
+use crate::summary::{FaultKind, RunFault};
 use crate::timestamp::iso_8601;
 
 /// CI servers show a `message` as a title. The element's text has all of it.
@@ -112,7 +114,8 @@ impl Format for Junit {
         }
         let ending = report.ending;
         let features: Vec<_> = report.contents.features().collect();
-        let mut totals = counts_of_faults(ending.faults.len());
+        let mut totals = counts_of_faults(faults(ending).count());
+        totals += ending.checks.as_ref().map(counts_of_checks).unwrap_or_default();
         totals.tests += ending.partial.len();
         features.iter().for_each(|(feature, ..)| totals += feature.counts);
         totals.time = ending.duration();
@@ -130,6 +133,7 @@ impl Format for Junit {
                 })?;
             }
             write_faults(xml, ending)?;
+            write_checks(xml, ending)?;
             write_partial(xml, ending)
         })?;
         writeln!(out)
@@ -193,10 +197,15 @@ fn testsuite<'a, W: Write>(
     ])
 }
 
+/// Weak checks have a suite of their own.
+fn faults(ending: &Ending) -> impl Iterator<Item = &RunFault> {
+    ending.faults.iter().filter(|fault| fault.kind != FaultKind::WeakCheck)
+}
+
 /// A suite for each package that has any.
 fn write_faults<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()> {
     let mut by_package: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for fault in &ending.faults {
+    for fault in faults(ending) {
         by_package.entry(fault.package.as_deref().unwrap_or_default()).or_default().push(&fault.text);
     }
     for (package, faults) in by_package {
@@ -209,6 +218,27 @@ fn write_faults<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()
             Ok(())
         })?;
     }
+    Ok(())
+}
+
+fn counts_of_checks(checks: &Checks) -> Counts {
+    let failures = checks.findings().len();
+    Counts { tests: failures, failures, ..Counts::default() }
+}
+
+/// A failed case for each finding of `--mutate`, and its figure as a property.
+fn write_checks<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()> {
+    let Some(checks) = &ending.checks else { return Ok(()) };
+    let name = FeatureName::of_checks();
+    testsuite(xml, &name, None, counts_of_checks(checks), ending).write_inner_content(|xml| {
+        element(xml, "properties", &[]).write_inner_content(|xml| write_property(xml, "checks", &checks.figure()))?;
+        for finding in checks.findings() {
+            let failure = Finding { element: Element::Failure, kind: "weak check", text: finding.to_string() };
+            let case = format!("{}:{}: {}", finding.path, finding.line, finding.claim);
+            write_case(xml, [&name.class_name(), &case, "0.000"], &[failure], "")?;
+        }
+        Ok(())
+    })?;
     Ok(())
 }
 

@@ -162,7 +162,9 @@ impl Format for Messages {
 
     fn add_to_ending(&self, ending: &mut Ending, summary: &Summary) {
         let errors = summary.problems.iter().filter(|problem| problem.is_error()).count();
-        let has_news = errors > self.planned_errors || summary.faults.iter().any(|it| it.kind.is_only_in_summary());
+        let has_news = errors > self.planned_errors
+            || summary.checks.is_some()
+            || summary.faults.iter().any(|it| it.kind.is_only_in_summary());
         ending.note = has_news.then(|| summary.saved());
     }
 
@@ -181,8 +183,13 @@ impl Format for Messages {
         let faults = texts(|kind| kind == FaultKind::Other);
         if ending.note.is_some() || !faults.is_empty() {
             let noted = ending.note.clone().unwrap_or_default();
-            let note =
-                Note::Ending(SavedEnding { ended: ending.ended, is_success: ending.is_success, faults, ..noted });
+            let note = Note::Ending(SavedEnding {
+                ended: ending.ended,
+                is_success: ending.is_success,
+                faults,
+                checks: ending.checks.clone(),
+                ..noted
+            });
             write(&notes::attachment(&note.text()?, ending.started), &mut lines)?;
         }
         // A failed run hook has a message of its own.

@@ -16,7 +16,7 @@ use super::records::{SavedEnding, SavedPlan};
 use crate::record::Attempt;
 
 /// Any change to a [`Record`], or to a type in one, needs a new version.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 /// What a journal's file name ends with.
 pub const EXTENSION: &str = "journal";
 

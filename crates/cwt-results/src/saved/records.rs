@@ -11,6 +11,7 @@ use cwt_project::workspace::fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::glue::Glue;
+use crate::checks::Checks;
 
 /// A [`Plan`] without its features' text and its definitions, which are stored beside it.
 #[derive(Default, Serialize, Deserialize)]
@@ -98,6 +99,9 @@ pub struct SavedEnding {
     /// The paths and lines that `--update` has changed.
     #[serde(default)]
     pub updated: Vec<(String, u32)>,
+    /// What `--mutate` has found out.
+    #[serde(default)]
+    pub checks: Option<Checks>,
 }
 
 impl SavedPlan {

@@ -1,13 +1,14 @@
 //! One attempt at one scenario: builds state, calls functions, and passes events on.
 
+mod arguments;
 mod hosted;
 mod values;
 mod within;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use self::values::Lifetime;
-use super::call::Supplied;
 use super::registered::{Callable, Need, StepFunction};
 use super::{Call, Environment, Interrupt, Notes, Scenario, State, StrayId, panics, strays};
 use crate::argument::{Step, Updatable, misfits};
@@ -22,6 +23,8 @@ use crate::step_table::{Captures, HookId};
 pub struct Context<'a> {
     /// What the whole run shares.
     pub environment: &'a Environment,
+    /// In a trial of `--mutate`, the longest that a step with `within` waits. A trial's failures need no backtraces.
+    pub patience: Option<Duration>,
     state: &'a mut State,
     interrupt: &'a Interrupt,
     sink: &'a mut dyn FnMut(Event),
@@ -47,6 +50,7 @@ impl<'a> Context<'a> {
         let outer_notes = Notes::replace_current(Some(Arc::clone(&notes)));
         Self {
             environment,
+            patience: None,
             state,
             interrupt,
             sink,
@@ -112,18 +116,25 @@ impl<'a> Context<'a> {
     }
 
     /// Calls the function that a step resolved to.
-    pub fn call_step(&mut self, step: &Step, found: &Match) -> Outcome {
+    pub fn call_step(&mut self, PlannedStep { step, keyword, .. }: &PlannedStep, found: &Match) -> Outcome {
         let callee = self.environment.library.steps[found.definition.0 as usize];
         self.is_cleanup = false;
         // What a scenario that is expected to fail says is right, and the product is wrong, so it is never updated.
         let is_updatable = self.environment.is_updating && !self.is_expected_to_fail;
         let _updatable = if is_updatable { Some(Updatable::begin(step)) } else { None };
-        let outcome = match untaken_argument(callee, step) {
-            Some(detail) => Some(Outcome::failed(detail)),
-            None if self.is_expected_to_fail => self.call_apart_from_fixtures(callee, step, &found.captures).err(),
-            None => self.call_function(callee, step, &found.captures).err(),
+        if step.arguments.is_some() {
+            return self.call_with_arguments(callee, step, *keyword, &found.captures);
+        }
+        self.call_and_conclude(callee, step, &found.captures)
+    }
+
+    fn call_and_conclude(&mut self, callee: &StepFunction, step: &Step, captures: &Captures) -> Outcome {
+        let result = if self.is_expected_to_fail {
+            self.call_apart_from_fixtures(callee, step, captures)
+        } else {
+            self.call_function(callee, step, captures)
         };
-        self.conclude(outcome, false)
+        self.conclude(result.err(), false)
     }
 
     /// Keeps all that comes of the step's fixtures apart from what comes of its function, which alone is excused.
@@ -147,7 +158,7 @@ impl<'a> Context<'a> {
 
     fn call_function(&mut self, callee: &StepFunction, step: &Step, captures: &Captures) -> Result<(), Outcome> {
         match callee.definition.within {
-            Some(limit) => self.call_within(limit, callee, step, captures),
+            Some(limit) => self.call_within(limit.min(self.patience.unwrap_or(limit)), callee, step, captures),
             None => self.call(&callee.definition.function, callee.needs, callee.body, Some(step), captures),
         }
     }
@@ -222,7 +233,7 @@ impl<'a> Context<'a> {
 
     fn guarded(&self, work: &mut dyn FnMut()) -> Outcome {
         self.interrupt.halt_if_abandoned();
-        let mut outcome = panics::catch(self.environment.executor, work);
+        let mut outcome = panics::catch(self.environment.executor, self.patience.is_none(), work);
         for failure in &mut outcome.details {
             strays::claim(failure, self.first_stray);
         }
@@ -234,27 +245,4 @@ impl Drop for Context<'_> {
     fn drop(&mut self) {
         Notes::replace_current(self.outer_notes.take());
     }
-}
-
-/// A table that nothing reads would let its step pass whatever the table says.
-fn untaken_argument(callee: &StepFunction, step: &Step) -> Option<Detail> {
-    step.arguments.as_ref()?;
-    let borrows = |wanted| {
-        callee
-            .needs
-            .iter()
-            .filter_map(|need| Supplied::of(need.key.id()))
-            .any(|supplied| supplied == wanted || supplied == Supplied::Step)
-    };
-    let (what, type_name) = if step.table().is_some() && !callee.takes_table && !borrows(Supplied::Table) {
-        ("table", "Table")
-    } else if step.doc_string().is_some() && !callee.takes_doc_string && !borrows(Supplied::DocString) {
-        ("doc string", "DocString")
-    } else {
-        return None;
-    };
-    let definition = &callee.definition;
-    let message =
-        format!("nothing reads this step's {what}: give `{}` a `cwt::{type_name}` parameter", definition.function.name);
-    Some(Detail { place: Some(definition.function.place.to_string()), ..Detail::new(Cause::Argument, message) })
 }

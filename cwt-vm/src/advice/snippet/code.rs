@@ -56,8 +56,8 @@ impl<'t> CodeWriter<'t> {
         {
             match count {
                 0 => {}
-                _ if count == needs.steps => parameters.push(format!("_{name}: {rust_type}")),
-                _ => parameters.push(format!("_{name}: Option<{rust_type}>")),
+                _ if count == needs.steps => parameters.push(format!("{name}: {rust_type}")),
+                _ => parameters.push(format!("{name}: Option<{rust_type}>")),
             }
         }
         let expression = shape.expression();
@@ -76,14 +76,15 @@ impl<'t> CodeWriter<'t> {
             Some(kind) => {
                 let words: Vec<_> =
                     name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-                let name = if words.is_empty() { "value".to_owned() } else { words.join("_").to_lowercase() };
-                format!("_{name}{number}: {}", self.type_path(kind))
+                let is_name = words.first().is_some_and(|word| !word.starts_with(|c: char| c.is_ascii_digit()));
+                let name = if is_name { words.join("_").to_lowercase() } else { "value".to_owned() };
+                format!("{name}{number}: {}", self.type_path(kind))
             }
-            None if name == INT => format!("_number{number}: i64"),
-            None if name == FLOAT => format!("_number{number}: f64"),
+            None if name == INT => format!("number{number}: i64"),
+            None if name == FLOAT => format!("number{number}: f64"),
             None => {
                 debug_assert!(matches!(name, STRING | WORD | ANYTHING));
-                format!("_text{number}: &str")
+                format!("text{number}: &str")
             }
         }
     }

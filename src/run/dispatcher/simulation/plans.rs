@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use cwt_core::definition::{Function, FunctionId, HookDefinition, HookKind, Pattern, Place, StepDefinition};
+use cwt_core::definition::{Checking, Function, FunctionId, HookDefinition, HookKind, Pattern, Place, StepDefinition};
 use cwt_core::gherkin;
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
@@ -22,6 +22,7 @@ static STEP: StepDefinition = StepDefinition {
     within: None,
     doc: "",
     signature: &[],
+    checking: &Checking::NONE,
 };
 
 const fn hook(kind: HookKind) -> HookDefinition {

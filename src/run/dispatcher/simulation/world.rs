@@ -97,7 +97,7 @@ impl World {
             rng.shuffle(&mut order);
         }
         Self {
-            dispatcher: Dispatcher::new(Arc::clone(plan), order, settings.clone()),
+            dispatcher: Dispatcher::new(Arc::clone(plan), order, settings.clone(), None),
             truth: Truth::new(Arc::clone(plan), settings.clone()),
             plan: Arc::clone(plan),
             settings,

@@ -95,6 +95,7 @@ fn each_way_has_one_server_and_one_true_report() {
     let _turn = one_at_a_time();
     let project = example();
     run_each_way(&project, 0);
+    run(command(&project, "test").envs([("CWT_MUTATE", "1"), ("CWT_DENY_WARNINGS", "1")])).exits(0).says(" proved)");
 
     // A member that passes runs after the one that fails.
     project.write("cli/features/program.feature", project.read("cli/features/program.feature").replace("34", "35"));

@@ -52,6 +52,26 @@ fn the_cwt_targets_are_one_run() {
 }
 
 #[test]
+fn weak_checks_of_all_targets_are_in_one_report_and_outlast_a_merge() {
+    let (_turn, project) = (one_at_a_time(), workspace());
+    // The step's name can fail it only if a variable says so.
+    project.write("a/features/then.feature", "Feature: F\nScenario: S\nThen I am a9\n");
+    project.write("b/features/then.feature", "Feature: F\nScenario: S\nThen I am b9\n");
+    for more in ["", "--isolate"] {
+        run(&mut tool(&project, format!("test --mutate --report junit:junit --report message:m {more}").trim()))
+            .exits(1)
+            .says("a/features/then.feature:3 also passes with `I am a9999`")
+            .says("b/features/then.feature:3 also passes with `I am b9999`")
+            .says("2 Then definitions (2 weak)")
+            .never_says("ended badly");
+        assert_eq!(totals(&project)[1..], [2, 0]);
+    }
+    run(&mut tool(&project, "report m")).exits(1).says("2 Then definitions (2 weak)").never_says("does not say why");
+    run(tool(&project, "test --mutate -p a").env("FAILING", "a9999")).exits(0).says("1 Then definition (1 proved)");
+    run(command(&project, "nextest run").env("CWT_MUTATE", "1")).warns("nextest gives each a process");
+}
+
+#[test]
 fn a_selection_must_have_something_somewhere() {
     let (_turn, project) = (one_at_a_time(), workspace());
     run(&mut tool(&project, "test --tags @smoke")).exits(0).says("1 Scenario (1 passed)");

@@ -17,6 +17,7 @@ mod limits;
 mod lint;
 mod longest_first;
 mod mixed;
+mod mutate;
 mod output;
 mod overhead;
 mod project;

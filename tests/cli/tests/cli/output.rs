@@ -50,7 +50,7 @@ fn the_rerun_command_runs_that_scenario_whatever_its_path_holds() {
 fn an_undefined_step_gets_one_snippet_for_each_shape_and_the_nearest_definition() {
     let text = "Feature:\nScenario:\nGiven 3 \"figs\" (ripe)\nAnd 2.5 'dates' (ripe)\n| a |\nWhen a step that pases";
     let ran = Project::with(text).run(&[]).exits(1).says("3 Steps (3 undefined)").says("use that_crate as _;");
-    (ran.says("#[given(\"{float} {string} \\\\(ripe)\")]\nfn the_step_ripe(_number1: f64, _text2: &str, _table: Option<&cwt::Table>) {"))
+    (ran.says("#[given(\"{float} {string} \\\\(ripe)\")]\nfn the_step_ripe(number1: f64, text2: &str, table: Option<&cwt::Table>) {"))
         .says("// nearest definition: #[step(\"a step that passes\")]  tests/cli/src/steps.rs:")
         .says("#[cwt::when(\"a step that pases\")]");
     Project::with(text).run_with(("PROBE", "nothing"), &[]).exits(1).says("No step definition is registered.");

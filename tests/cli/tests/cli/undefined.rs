@@ -27,7 +27,7 @@ fn outline(step: &str, rows: &[&str]) -> String {
 fn a_snippet_uses_the_user_s_types_but_none_that_takes_any_word() {
     run("When Ann sells 3 Fully Ripe evergreen plums at 2.50 or 2.505", &[])
         .says("#[when(\"Ann sells {int} {ripeness} evergreen plums at {price} or {float}\")]")
-        .says("(_number1: i64, _ripeness2: Ripeness, _price3: f32, _number4: f64)");
+        .says("(number1: i64, ripeness2: Ripeness, price3: f32, number4: f64)");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn messages_suggest_what_the_console_does() {
     let ran = run(&outline("I sell <a>", &["a", "figs", "plums"]), &["--report", "message:-"]);
     let lines = ran.json_lines();
     let codes: Vec<_> = lines.iter().filter_map(|line| line["suggestion"]["snippets"][0]["code"].as_str()).collect();
-    assert_eq!(codes, ["#[when(\"I sell {word}\")]\nfn i_sell(_text1: &str) {\n    cwt::pending!();\n}"; 2]);
+    assert_eq!(codes, ["#[when(\"I sell {word}\")]\nfn i_sell(text1: &str) {\n    cwt::pending!();\n}"; 2]);
 }
 
 #[test]

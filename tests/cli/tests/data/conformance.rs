@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cwt_core::definition::{Function, FunctionId, Pattern, Place, StepDefinition};
+use cwt_core::definition::{Checking, Function, FunctionId, Pattern, Place, StepDefinition};
 use cwt_core::source::Source;
 use cwt_core::step_table::{DefinitionId, StepTable};
 use cwt_core::{TagExpression, gherkin};
@@ -102,6 +102,7 @@ fn table_of(pattern: &str, is_regex: bool) -> Option<Arc<StepTable>> {
         within: None,
         doc: "",
         signature: &[],
+        checking: &Checking::NONE,
     }));
     Some(Arc::new(StepTable::new([&*step], [], Vec::new()))).filter(|table| table.dropped.is_empty())
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use cwt_core::diagnostic::{Diagnostic, Kind};
 use cwt_plan::{Identity, Plan};
 use cwt_reports::problem_text;
+use cwt_results::checks::Checks;
 use cwt_results::ledger::{Fault, Ledger};
 use cwt_results::record::{Attempt, status_after};
 use cwt_results::saved::SavedPlan;
@@ -80,6 +81,7 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
             errors.chain(faults.iter().cloned()).for_each(|text| packages.enter(text, package));
         }
         ledger.faults.extend(faults.into_iter().map(Fault::Crash));
+        Checks::add(&mut ledger.checks, stream.ending.as_ref().and_then(|ending| ending.checks.as_ref()));
         if stream.ending.as_ref().is_some_and(|ending| ending.is_interrupted) {
             ledger.enter_signal();
         }
@@ -123,6 +125,7 @@ fn faults(stream: &Stream) -> Vec<String> {
     };
     let is_explained = ending.is_interrupted
         || ending.has_gaps
+        || ending.checks.as_ref().is_some_and(Checks::has_findings)
         || !ending.faults.is_empty()
         || ending.problems.iter().any(|problem| problem.is_error)
         || stream.runs.iter().any(SavedRun::shows_failure);

@@ -1,7 +1,9 @@
 //! Makes a step table of saved definitions, so that reports can name them, and suggest steps that are missing.
 
 use cwt_core::TagExpression;
-use cwt_core::definition::{Function, FunctionId, HookDefinition, ParameterType, Pattern, Place, StepDefinition};
+use cwt_core::definition::{
+    Checking, Function, FunctionId, HookDefinition, ParameterType, Pattern, Place, StepDefinition,
+};
 use cwt_core::step_table::StepTable;
 use cwt_patterns::PatternSummary;
 use cwt_results::saved::{Definitions, SavedFunction, SavedHook, SavedParameterType, SavedStep};
@@ -56,6 +58,7 @@ fn step_definition(saved: &SavedStep) -> StepDefinition {
         within: saved.within,
         doc: "",
         signature: texts(&saved.signature),
+        checking: &Checking::NONE,
     }
 }
 

@@ -129,10 +129,14 @@ fn dry_run(target: &Value, found: &mut Findings) -> Vec<String> {
     }
     let report = tempfile::NamedTempFile::new().unwrap();
     let destination = format!("message:{}", report.path().display());
-    run(target, &["--dry-run", "--report", &destination], &broken);
+    let stderr = run(target, &["--dry-run", "--report", &destination], &broken).stderr;
     let messages = std::fs::read_to_string(report.path()).unwrap();
     let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(messages.iter().any(|it| it["testCase"].is_object()), "nothing has run");
+    assert!(
+        messages.iter().any(|it| it["testCase"].is_object()),
+        "nothing has run:\n{}",
+        String::from_utf8_lossy(&stderr)
+    );
     add_unresolved(&messages, target, found);
     broken
 }

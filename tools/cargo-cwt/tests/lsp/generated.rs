@@ -59,7 +59,7 @@ pub fn definitions(rng: &mut Rng) -> String {
             };
             rust += &format!("#[{}({pattern})]\n", pick(rng, ["given", "cwt::when", "check", "::cwt::step"]));
         }
-        rust += &format!("fn step_{number}(_: {kind}) {{}}\n");
+        rust += &format!("fn step_{number}(_: {kind}) {{ () }}\n");
     }
     rust
 }

@@ -122,7 +122,7 @@ impl Reader {
 fn the_tutorial_goes_as_it_says() {
     let mut reader = Reader::new();
     reader.follow(&blocks(include_str!("../../../../docs/tutorial.md")));
-    assert_eq!(reader.verdicts(), [true, false, false, true, true]);
+    assert_eq!(reader.verdicts(), [true, false, false, true, true, false]);
     assert!(fs::read_to_string(reader.folder.join("report.html")).unwrap().starts_with("<!"));
 }
 

@@ -124,6 +124,12 @@ impl Analysis {
                     );
                     problems.push(Problem::new(site.clone(), Level::Warning, "unknown-type", message));
                 }
+                if let (Some(site), Some(warning)) =
+                    (definition.site.as_ref().filter(is_here), definition.step.empty_body_warning())
+                {
+                    let message = format!("{}\nhelp: {}", warning.message, warning.help.unwrap_or_default());
+                    problems.push(Problem::new(site.clone(), Level::Warning, "empty-body", message));
+                }
             }
             for parameter in parameters {
                 let name = parameter.kind.name;

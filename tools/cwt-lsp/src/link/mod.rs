@@ -124,6 +124,7 @@ impl Program {
                     within: step.within,
                     doc: step.doc,
                     signature: step.signature,
+                    checking: step.checking,
                 };
                 let written = Written { literal: site(&step.literal), end: step.end, is_imported: step.path == [name] };
                 let (step, site) = (intern::step(definition), Some(site(&step.attribute)));

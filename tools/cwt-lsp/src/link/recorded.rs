@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use cwt_core::definition::{Function, ParameterType, StepDefinition};
+use cwt_core::definition::{Checking, Function, ParameterType, StepDefinition};
 use cwt_project::records::{RecordedPlace, StepRecord};
 
 use super::modules::{CrateSource, Sources};
@@ -32,6 +32,7 @@ pub fn add(definitions: &mut Definitions, record: &StepRecord, crates: &[CrateSo
                 within: None,
                 doc: intern::text(&step.doc),
                 signature: intern::texts(&step.signature),
+                checking: &Checking::NONE,
             });
             definitions.steps.push(Definition { step, site, written: None });
         }

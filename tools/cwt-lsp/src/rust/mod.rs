@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cargo_platform::{Cfg, CfgExpr};
-use cwt_core::definition::{ParameterType, Pattern};
+use cwt_core::definition::{Checking, ParameterType, Pattern};
 
 pub use self::runner::{MODULE_PATH, Runner};
 use crate::file::{File, Span};
@@ -73,6 +73,7 @@ pub struct Step {
     pub within: Option<Duration>,
     pub function: &'static str,
     pub signature: &'static [&'static str],
+    pub checking: &'static Checking,
     pub doc: &'static str,
     pub attribute: Span,
     /// The pattern, with its quotes.

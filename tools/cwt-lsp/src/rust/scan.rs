@@ -148,7 +148,9 @@ impl Items {
             })
         };
         for attribute in all {
-            let Ok(StepArguments { literal, is_regex, within: limit }) = attribute.parse_args() else { continue };
+            let Ok(StepArguments { literal, is_regex, within: limit, unchecked }) = attribute.parse_args() else {
+                continue;
+            };
             let Ok(pattern) = intern::pattern(&literal.value(), is_regex) else { continue };
             let inputs = group(Delimiter::Parenthesis).and_then(|inputs| {
                 Punctuated::<FnArg, Token![,]>::parse_terminated.parse2(bounded(inputs.stream())).ok()
@@ -164,6 +166,7 @@ impl Items {
                 within: limit,
                 function: intern::text(&name.to_string()),
                 signature: intern::texts(&types.collect::<Vec<_>>()),
+                checking: intern::checking(unchecked, group(Delimiter::Brace).is_some_and(|it| it.stream().is_empty())),
                 doc: intern::text(&doc_comment(all)),
                 attribute: attribute.span().byte_range(),
                 literal: literal.span().byte_range(),

@@ -133,7 +133,7 @@ function renderOutline(part, reading) {
   const [worst] = countStatuses(scenarios).keys();
   return partElement(part, reading,
     renderHeading(part, reading, { icon: statusIcon(worst), facts: span("muted", describeStatuses(scenarios)), placeholders }),
-    renderEntries(part.steps ?? [], { placeholders }),
+    renderEntries(part.steps ?? [], { feature: reading.feature, placeholders }),
     shownParts(part, reading).map((examples) => renderExamples(examples, reading)));
 }
 
@@ -142,7 +142,7 @@ function renderPart(part, reading) {
   const scenario = reading.shown.get(part.line);
   if (scenario) return renderPlainScenario(part, reading, scenario);
   if (part.kind === "scenario") return renderOutline(part, reading);
-  const content = part.kind === "rule" ? renderPartsOf(part, reading) : renderEntries(part.steps ?? [], {});
+  const content = part.kind === "rule" ? renderPartsOf(part, reading) : renderEntries(part.steps ?? [], { feature: reading.feature });
   return partElement(part, reading, renderHeading(part, reading), content);
 }
 

@@ -2,6 +2,7 @@
 
 import { disclosure, terminalText, textBlock } from "./blocks.js";
 import { byId, div, fill } from "./dom.js";
+import { renderFindings } from "./findings.js";
 import { formatDuration, plural, printable } from "./format.js";
 import { allFeatures, allScenarios, isFailure, run } from "./model.js";
 import { STATUS_SYMBOLS, isResult, statusBar } from "./status.js";
@@ -17,6 +18,7 @@ function showHeadline() {
   fill(byId("facts"), [
     plural(allFeatures.length, "feature"),
     plural(allScenarios.length, "scenario"),
+    run.checks,
     !run.isDryRun && formatDuration(run.durationMs) + (threads > 0 ? ` on ${plural(threads, "thread")}` : ""),
     new Date(run.startedMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" }),
   ].filter(Boolean).join(" · "));
@@ -37,6 +39,7 @@ function showProblems() {
   fill(byId("afterword"), !failure && hooksFold);
   fill(byId("problems"),
     run.problems.filter(({ isError }) => isError).map(block),
+    renderFindings(),
     warnings.length > 0 && disclosure({ id: "warnings", class: "aside" }, plural(warnings.length, "warning"), () => div("", warnings.map(block))),
     failure && hooksFold);
 }

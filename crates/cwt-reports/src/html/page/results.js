@@ -61,10 +61,10 @@ function renderAttempt(scenario, number, isBrief) {
 
 /** @param {Scenario} scenario @param {Entry[]} entries @param {boolean} isBrief */
 function renderSteps(scenario, entries, isBrief) {
-  if (!isBrief) return renderEntries(entries, { path: scenario.feature.path });
+  if (!isBrief) return renderEntries(entries, { path: scenario.feature.path, feature: scenario.feature });
   // The background's steps stand above the scenario in its file, and have been shown there.
   const isTold = (/** @type {Entry} */ entry) => (entry.line ?? 0) > scenario.line || isFailure(entry) || entry.details;
-  return renderEntries(entries.filter(isTold), {});
+  return renderEntries(entries.filter(isTold), { feature: scenario.feature });
 }
 
 /** @param {Scenario} scenario @param {number} chosen @param {boolean} isBrief */

@@ -4,6 +4,7 @@ import { renderAttachment } from "./attachments.js";
 import { codeToCopy, disclosure, scrollingTable, terminalText, textBlock } from "./blocks.js";
 import { diffBlock } from "./diff.js";
 import { div, element, span } from "./dom.js";
+import { findingsAt } from "./findings.js";
 import { printable } from "./format.js";
 import { hasHit } from "./highlight.js";
 import { durationLabel, isResult, statusIcon } from "./status.js";
@@ -11,6 +12,7 @@ import { durationLabel, isResult, statusIcon } from "./status.js";
 /**
  * @typedef {object} StepStyle
  * @property {string} [path] The feature file, or empty for none. With it, each step has its line, its definition and its time.
+ * @property {Feature} [feature] With it, each step has what `--mutate` has found there.
  * @property {string[]} [placeholders] The columns of an outline's examples.
  */
 
@@ -60,7 +62,7 @@ function renderDetail({ message, diff, place, backtrace }) {
 export const hasRun = ({ status, durationMs = 0 }) => status === "passed" || durationMs > 0;
 
 /** @param {Entry} entry @param {StepStyle} style */
-function renderEntry(entry, { path, placeholders }) {
+function renderEntry(entry, { path, feature, placeholders }) {
   const { line, status, definition, durationMs = 0, table, docString, snippet } = entry;
   const facts = path !== undefined && span("facts",
     definition && element("span", { class: "place definition", title: "Its definition" }, definition),
@@ -74,6 +76,7 @@ function renderEntry(entry, { path, placeholders }) {
         docString.mediaType && element("figcaption", { class: "muted" }, docString.mediaType),
         textBlock("doc-string", docString.text, (text) => templateText(text, placeholders))),
       entry.details?.map(renderDetail),
+      feature && line !== undefined && findingsAt(feature, line),
       snippet && codeToCopy("snippet", "To define it, start from this", snippet),
       entry.attachments?.map(renderAttachment)));
 }

@@ -9,7 +9,11 @@
  * @property {boolean} isDryRun
  * @property {{text: string, isError: boolean}[]} problems
  * @property {Entry[]} hooks
+ * @property {string | null} checks The figure of `--mutate`.
+ * @property {Finding[]} findings
  */
+
+/** @typedef {{package: string, path: string, line: number, definition: string, claim: string, witness: string}} Finding */
 
 /**
  * @typedef {{id: string, package: string, target: string, suite: string, path: string, name: string}} FeatureData

@@ -5,7 +5,7 @@ mod accuracy;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use cwt_core::definition::{Function, FunctionId, Pattern, Place, StepDefinition};
+use cwt_core::definition::{Checking, Function, FunctionId, Pattern, Place, StepDefinition};
 use cwt_core::plan::Resolution;
 use cwt_core::step_table::StepTable;
 use cwt_patterns::PatternSummary;
@@ -43,6 +43,7 @@ fn resolver<'e>(expressions: impl IntoIterator<Item = &'e String>) -> Resolver {
             doc: "",
             within: None,
             signature: &[],
+            checking: &Checking::NONE,
         }))
     };
     Resolver::new(Arc::new(StepTable::new(expressions.into_iter().enumerate().map(define), [], Vec::new())))

@@ -42,6 +42,14 @@ fn a_lint_marks_only_the_tag_or_cell_at_fault() {
 }
 
 #[test]
+fn a_then_with_an_empty_body_is_marked_unless_that_is_meant() {
+    let steps = r#"use cwt::*; main!(); #[then("a")] fn a() { /* later */ } #[then("b", unchecked)] fn b() {}
+        #[then("c {int}", unchecked(n))] fn c(n: u8) { todo!() } #[when("d")] fn d() {}"#;
+    let fixture = Fixture::with(steps, "When d\nThen a\nAnd b\nAnd c 1");
+    assert_eq!(fixture.problems("main.rs"), [r#"empty-body: #[then("a")]"#]);
+}
+
+#[test]
 fn the_rust_file_shows_what_is_unused_or_left_out() {
     let fixture =
         Fixture::with(&format!("{STEPS}#[when(\"{{fruit}}\")] fn eat(_: Fruit) {{}}"), "Given I have 1 pears");

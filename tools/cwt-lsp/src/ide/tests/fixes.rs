@@ -58,7 +58,7 @@ Given a basket
 When I add 3 pears$0
 "#,
     );
-    let expected = "    fn basket() {}\n\n    #[cwt::when(\"I add {int} pears\")]\n    fn i_add_pears(_number1: i64) {\n        cwt::pending!();\n    }\n}\n";
+    let expected = "    fn basket() {}\n\n    #[cwt::when(\"I add {int} pears\")]\n    fn i_add_pears(number1: i64) {\n        cwt::pending!();\n    }\n}\n";
     let fixture = fixed(fixture, "Create this step in basket.rs");
     assert!(fixture.text("basket.rs").ends_with(expected), "{}", fixture.text("basket.rs"));
 }

@@ -1,0 +1,196 @@
+//! A scenario with one change, and what comes of running it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cwt_core::argument::Step;
+use cwt_core::definition::Keyword;
+use cwt_core::gherkin::KeywordType;
+use cwt_core::gherkin::ast::{self, Document};
+use cwt_core::outcome::{Cause, Outcome, Status};
+use cwt_core::plan::{Action, Case};
+use cwt_core::source::{Location, Source};
+use cwt_results::record::Attempt;
+use cwt_vm::{Hooks, Resolver, compiler};
+use serde::{Deserialize, Serialize};
+
+use crate::engines::Script;
+
+/// One run of a scenario that has passed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Trial {
+    /// The scenario's position in the plan.
+    pub scenario: usize,
+    /// `None` runs it unchanged, as a control.
+    pub mutation: Option<Mutation>,
+}
+
+/// How a scenario is changed.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mutation {
+    /// The position of the `Then` that is on trial. The position after the last step adds one.
+    pub position: usize,
+    /// What that step says.
+    pub content: Content,
+    /// The position of an earlier step that is left out.
+    pub left_out: Option<usize>,
+}
+
+/// All that a step says.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Content {
+    pub text: String,
+    /// No rows means no table.
+    pub table: Vec<Vec<String>>,
+    pub doc_string: Option<String>,
+    pub media_type: String,
+}
+
+/// What a worker is told of a trial.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Instructions {
+    pub mutation: Option<Mutation>,
+    /// The longest that a step with `within` waits.
+    pub patience: Duration,
+}
+
+/// What has become of the step that was on trial, or of a control as a whole.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Verdict {
+    /// Its own code has failed, at this place.
+    Failed(Option<String>),
+    /// It has passed. `is_whole` says that nothing else has gone wrong either.
+    Passed { is_whole: bool },
+    /// It has run out of time or crashed, so it has neither passed nor failed a check.
+    Stuck,
+    /// Its arguments did not convert, or it has skipped.
+    Refused,
+    /// Something else has failed first, with this message.
+    Blocked(String),
+}
+
+impl Content {
+    pub fn of(step: &Step) -> Self {
+        Self {
+            text: step.text().to_owned(),
+            table: step.table().map_or_else(Vec::new, |table| table.raw().to_vec()),
+            doc_string: step.doc_string().map(|doc_string| doc_string.text().to_owned()),
+            media_type: step.doc_string().and_then(|it| it.media_type()).unwrap_or_default().to_owned(),
+        }
+    }
+
+    fn into_step(self, line: u32, keyword: &'static str, keyword_type: KeywordType) -> ast::Step {
+        let location = Location { line, column: 1 };
+        let row = |cells: Vec<String>| ast::Row {
+            location,
+            cells: cells.into_iter().map(|value| ast::Cell { location, value }).collect(),
+            has_trailing_text: false,
+        };
+        let doc_string = self.doc_string.map(|content| ast::DocString {
+            location,
+            last_line: line,
+            delimiter: String::new(),
+            media_type: self.media_type,
+            content,
+            as_written: String::new().into(),
+            has_odd_line: false,
+        });
+        let table = self.table.into_iter().map(row).collect();
+        ast::Step {
+            location,
+            keyword,
+            keyword_type,
+            text: self.text.into(),
+            table,
+            doc_string: doc_string.map(Box::new),
+        }
+    }
+}
+
+impl Mutation {
+    /// Compiles the changed scenario, and hands it to `run`.
+    pub fn with_script(&self, case: &Case, resolver: &Resolver, run: &mut dyn FnMut(Script<'_>)) {
+        const IS_SMALL: &str = "one scenario without examples expands to nothing more";
+        let document = &self.apply(case);
+        let entries = compiler::entries(document).expect(IS_SMALL);
+        let program = &compiler::compile(document, &entries, resolver, Hooks::ALL).expect(IS_SMALL);
+        run(Script { document: &|| document, program, case: &program.cases[0], hooks: Hooks::ALL });
+    }
+
+    /// A file that has only the changed scenario. Both engines run it as they run any other.
+    fn apply(&self, case: &Case) -> Document {
+        let header = &case.header;
+        let mut steps = Vec::new();
+        for (position, planned) in case.steps.iter().enumerate().filter(|(it, _)| Some(*it) != self.left_out) {
+            // An `And` keeps its meaning, whichever step is left out above it.
+            let keyword_type = match planned.keyword {
+                Some(Keyword::Given) => KeywordType::Context,
+                Some(Keyword::When) => KeywordType::Action,
+                Some(Keyword::Then) => KeywordType::Outcome,
+                None => KeywordType::Unknown,
+            };
+            let content = if position == self.position { self.content.clone() } else { Content::of(&planned.step) };
+            steps.push(content.into_step(planned.step.line(), planned.written_keyword(), keyword_type));
+        }
+        if self.position == case.steps.len() {
+            steps.push(self.content.clone().into_step(header.location.line, "Then ", KeywordType::Outcome));
+        }
+        let title = |name: &str, tags: &[Arc<str>]| ast::Title {
+            location: header.location,
+            keyword: header.keyword,
+            name: name.to_owned(),
+            tags: tags.iter().map(|name| ast::Tag { location: header.location, name: Arc::clone(name) }).collect(),
+            description: Vec::new(),
+        };
+        let (feature_tags, own_tags) = header.tags.split_at(header.feature.tags().count());
+        let scenarios = vec![ast::Scenario { title: title(&header.name, own_tags), steps, examples: Vec::new() }];
+        let body = ast::Section { title: title(header.feature.name(), feature_tags), background: None, scenarios };
+        Document {
+            source: Source::new(&header.path, String::new()),
+            dialect: cwt_core::gherkin::Dialect::english(),
+            feature: Some(ast::Feature { body, rules: Vec::new() }),
+            comments: Vec::new(),
+            markdown_prose: Vec::new(),
+        }
+    }
+}
+
+impl Trial {
+    /// How many steps it runs, if its scenario has this many.
+    pub fn step_count(&self, unchanged: usize) -> usize {
+        self.mutation
+            .as_ref()
+            .map_or(unchanged, |it| unchanged.max(it.position + 1) - usize::from(it.left_out.is_some()))
+    }
+
+    /// `has_strays` says that test code has failed on another thread meanwhile, which would have failed a real run.
+    pub fn judge(&self, attempt: &Attempt, has_strays: bool) -> Verdict {
+        let step =
+            self.mutation.as_ref().map(|it| Action::Step((it.position - usize::from(it.left_out.is_some())) as u32));
+        let passed = Verdict::Passed { is_whole: attempt.status == Status::Passed && !has_strays };
+        for result in &attempt.actions {
+            match (Some(result.action) == step, result.outcome.is_passed()) {
+                (false, true) => {}
+                (true, true) => break,
+                (true, false) => return of_failure(&result.outcome),
+                (false, false) => {
+                    let detail = result.outcome.details.first().and_then(|detail| detail.message.lines().next());
+                    return Verdict::Blocked(detail.unwrap_or(result.outcome.status.as_str()).to_owned());
+                }
+            }
+        }
+        passed
+    }
+}
+
+fn of_failure(outcome: &Outcome) -> Verdict {
+    let first = |causes: &[Cause]| outcome.details.iter().find(|detail| causes.contains(&detail.cause));
+    let has = |causes: &[Cause]| first(causes).is_some();
+    if has(&[Cause::Timeout, Cause::Crash, Cause::Interrupted]) {
+        Verdict::Stuck
+    } else if let Some(own) = first(&[Cause::Panic, Cause::Error, Cause::Check]).filter(|_| !has(&[Cause::Argument])) {
+        Verdict::Failed(own.place.clone())
+    } else {
+        Verdict::Refused
+    }
+}

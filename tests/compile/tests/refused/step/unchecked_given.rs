@@ -1,0 +1,6 @@
+#[cwt::given("a cart", unchecked)]
+fn cart() {}
+
+fn main() {
+    cart();
+}
