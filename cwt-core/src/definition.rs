@@ -113,7 +113,7 @@ pub struct Checking {
     pub is_unchecked: bool,
     /// `unchecked(x, y)`
     pub unchecked: &'static [&'static str],
-    /// Whether there is nothing between the function's braces.
+    /// Whether the function's body is empty, or just `Ok(())`.
     pub has_empty_body: bool,
     /// The name of the parameter that takes each capture.
     pub captures: &'static [&'static str],

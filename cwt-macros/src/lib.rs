@@ -25,14 +25,15 @@ fn beside_function(
     output
 }
 
-/// Of the body it only matters whether it is empty. Parsing it would take time, and fail while it is being typed.
+/// Of the body it only matters whether it does anything. Parsing it would take time, and fail while it is being typed.
 fn without_body(item: TokenStream) -> TokenStream {
     let mut tokens: Vec<_> = item.into_iter().collect();
     if let Some(TokenTree::Group(body)) = tokens.last_mut()
         && body.delimiter() == Delimiter::Brace
-        && !body.stream().is_empty()
     {
-        *body = Group::new(Delimiter::Brace, TokenTree::from(Literal::u8_unsuffixed(0)).into());
+        let does_something = !cwt_attribute_parser::does_nothing(body.stream().into());
+        let stand_in = does_something.then(|| TokenTree::from(Literal::u8_unsuffixed(0)));
+        *body = Group::new(Delimiter::Brace, stand_in.into_iter().collect());
     }
     tokens.into_iter().collect()
 }

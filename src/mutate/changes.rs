@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use cwt_core::argument::step_at;
 use cwt_core::plan::{PlannedStep, Resolution};
 
 use super::part::{Part, Slot, captures};
@@ -12,8 +13,8 @@ use super::vocabulary::{Vocabulary, alternatives};
 
 /// In how many steps every change is tried. Each other step gets one.
 const THOROUGH_USES: usize = 2;
-/// How many values of earlier steps are tried.
-const MOST_NEARBY: usize = 4;
+/// How many values of the scenario's other steps are tried.
+const MOST_NEARBY: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Changes<'a> {
@@ -52,41 +53,74 @@ impl<'a> Changes<'a> {
         let planned = self.suite.step(it);
         let known = self.vocabulary.known(self.suite, it, &slot);
         values::changes(slot.value(planned), origin, known, self.nearby(it)).filter_map(move |value| {
-            let content = slot.replaced(planned, &value)?;
-            let Slot::Capture(position) = slot else { return Some(content) };
+            let Slot::Capture(position) = slot else { return slot.replaced(planned, &value) };
+            let step = self.with_capture(planned, position, &value)?.step;
             // What the scenario says in another step is true, so it would be no witness.
             let is_said =
-                self.suite.steps_of(it.scenario).any(|other| self.suite.step(other).step.text() == content.text);
-            (!is_said && self.changes_only(planned, &content.text, position)).then_some(content)
+                self.suite.steps_of(it.scenario).any(|other| self.suite.step(other).step.text() == step.text());
+            (!is_said).then(|| Content::of(&step))
         })
+    }
+
+    /// If the part is a number: for each other number of the step, the trial with that one changed, and the trials in which
+    /// this one has changed too.
+    pub fn pairs(self, it: Use, part: &Part) -> Vec<(Trial, Vec<Trial>)> {
+        let planned = self.suite.step(it);
+        let number = |position| Some(Slot::Capture(position).value(planned)).filter(|value| values::is_number(value));
+        let changes =
+            |value, known: Option<String>| values::changes(value, Origin::Real, known.into_iter(), std::iter::empty());
+        let trial = |changed: &PlannedStep| in_place(it, Content::of(&changed.step));
+        let &Part::Capture(own) = part else { return Vec::new() };
+        let pair = |other| {
+            let (own_value, other_value) = number(own).zip(number(other)).filter(|_| other != own)?;
+            let first =
+                changes(other_value.clone(), None).find_map(|value| self.with_capture(planned, other, &value))?;
+            let both = changes(own_value, Some(other_value)).filter_map(|value| self.with_capture(&first, own, &value));
+            Some((trial(&first), both.map(|both| trial(&both)).collect()))
+        };
+        (0..captures(planned).iter().count()).filter_map(pair).collect()
     }
 
     /// Whether it is a capture such as `(total)`, which can only ever have one value.
     pub fn is_constant(self, part: &Part, uses: &[Use]) -> bool {
         let Part::Capture(position) = part else { return false };
         let has_no_change = |origin| self.trials(part, uses, origin).next().is_none();
-        has_no_change(Origin::Real)
-            && has_no_change(Origin::MadeUp)
-            && alternatives(self.suite, uses[0], *position).len() == 1
+        Origin::ALL.into_iter().all(has_no_change) && alternatives(self.suite, uses[0], *position).len() == 1
     }
 
-    /// The values of the scenario's earlier steps, the nearest first.
+    /// The values of the scenario's other steps, those that act first, and then the suite's commonest.
     fn nearby(self, it: Use) -> impl Iterator<Item = String> + use<'a> {
-        let values = move |step| {
-            let planned = self.suite.step(Use { step, ..it });
+        let values = move |other| {
+            let planned = self.suite.step(other);
             let captured = captures(planned).iter().filter_map(|capture| capture.value(planned.step.text()));
             let cells = planned.step.table().into_iter().flat_map(|table| table.data_rows()).flatten();
             captured.map(String::from).chain(cells.cloned())
         };
+        let actions =
+            (0..it.step).rev().map(move |step| Use { step, ..it }).filter(|other| !self.suite.is_then(*other));
+        let checks = self.suite.steps_of(it.scenario).filter(move |other| *other != it && self.suite.is_then(*other));
         let mut seen = HashSet::new();
-        (0..it.step).rev().flat_map(values).filter(move |value| seen.insert(value.clone())).take(MOST_NEARBY)
+        let distinct = actions.chain(checks).flat_map(values).filter(move |value| seen.insert(value.clone()));
+        distinct.take(MOST_NEARBY).chain(self.vocabulary.commonest.iter().cloned())
     }
 
-    /// Whether the same definition answers the new text, and gets another value for this capture and for no other.
-    fn changes_only(self, planned: &PlannedStep, text: &str, position: usize) -> bool {
-        let Resolution::Defined(found) = self.suite.resolver.resolve(text, planned.keyword) else { return false };
+    /// The step with another value for a capture, if the same definition answers that, and no other capture changes.
+    fn with_capture(self, planned: &PlannedStep, position: usize, value: &str) -> Option<PlannedStep> {
+        let text = Slot::Capture(position).replaced(planned, value)?.text;
+        let Resolution::Defined(found) = self.suite.resolver.resolve(&text, planned.keyword) else { return None };
         let pairs = captures(planned).iter().zip(found.captures.iter()).enumerate();
-        let changed = pairs.filter(|(_, (old, new))| old.value(planned.step.text()) != new.value(text));
-        found.definition == planned.resolution.matches()[0].definition && changed.map(|(it, _)| it).eq([position])
+        let changed = pairs.filter(|(_, (old, new))| old.value(planned.step.text()) != new.value(&text));
+        if found.definition != planned.resolution.matches()[0].definition || !changed.map(|(it, _)| it).eq([position]) {
+            return None;
+        }
+        let old = &planned.step;
+        let step = step_at(
+            old.line(),
+            planned.written_keyword(),
+            text.into(),
+            old.table().cloned(),
+            old.doc_string().cloned(),
+        );
+        Some(PlannedStep { step, keyword: planned.keyword, resolution: Resolution::Defined(found) })
     }
 }

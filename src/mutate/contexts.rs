@@ -8,8 +8,9 @@ use super::trial::{Content, Mutation, Trial};
 /// In how many scenarios earlier steps are left out, and how many in each.
 const MOST_USES: usize = 3;
 const MOST_LEFT_OUT: usize = 8;
-/// At the end of how many other scenarios a step is tried.
-const MOST_HOSTS: usize = 64;
+/// At the end of how many other scenarios a step is tried, and how far away in the plan they may be.
+const MOST_OTHERS: usize = 64;
+const FARTHEST: usize = 500;
 
 /// Each trial comes with the use whose step it has.
 pub fn trials<'a>(suite: &'a PassedSuite, uses: &'a [Use]) -> impl Iterator<Item = (Use, Trial)> {
@@ -32,23 +33,26 @@ fn with_one_left_out(suite: &PassedSuite, it: Use) -> impl Iterator<Item = (Use,
 
 /// The nearest scenarios first, since they are likely to be about the same thing, and only one for each way to end.
 fn after_other_scenarios(suite: &PassedSuite, it: Use) -> impl Iterator<Item = (Use, Trial)> {
-    let mut hosts: Vec<_> = suite.scenarios().collect();
-    hosts.sort_by_cached_key(|host| (suite.cost(*host).0, host.abs_diff(it.scenario)));
+    let around =
+        (1..=FARTHEST).flat_map(move |distance| [it.scenario.checked_sub(distance), Some(it.scenario + distance)]);
     let mut endings = HashSet::new();
-    let is_new = move |host: &usize| {
-        suite.steps_of(*host).next_back().is_some_and(|last| endings.insert(suite.step(last).step.text()))
+    let is_new = move |other: &usize| {
+        suite.steps_of(*other).next_back().is_some_and(|last| endings.insert(suite.step(last).step.text()))
     };
-    let hosts = hosts.into_iter().filter(move |host| can_host(suite, *host, it)).filter(is_new);
-    hosts.take(MOST_HOSTS).map(move |host| trial(suite, it, host, suite.case(host).steps.len(), None))
+    let others = around.flatten().filter(move |other| suite.may_change(*other) && fits_after(suite, it, *other));
+    others
+        .filter(is_new)
+        .take(MOST_OTHERS)
+        .map(move |other| trial(suite, it, other, suite.case(other).steps.len(), None))
 }
 
 /// The step must find the hooks and the locks that it has in its own scenario.
-fn can_host(suite: &PassedSuite, host: usize, it: Use) -> bool {
-    let [own, other] = [it.scenario, host].map(|scenario| &suite.test(scenario).policy);
+fn fits_after(suite: &PassedSuite, it: Use, scenario: usize) -> bool {
+    let [own, other] = [it.scenario, scenario].map(|scenario| &suite.test(scenario).policy);
     let has_locks = other.is_serial || (!own.is_serial && other.locks.is_superset(&own.locks));
-    let [own, other] = [it.scenario, host].map(|scenario| suite.case(scenario));
+    let [own, other] = [it.scenario, scenario].map(|scenario| suite.case(scenario));
     let has_hooks = own.before == other.before && own.after == other.after;
     // A scenario that has the very step is known to pass it.
     let has_step = || other.steps.iter().any(|planned| planned.step.text() == suite.step(it).step.text());
-    has_locks && has_hooks && suite.may_change(host) && !has_step()
+    has_locks && has_hooks && !has_step()
 }

@@ -11,14 +11,14 @@ use super::subject::Subject;
 use super::suite::{PassedSuite, Use};
 use super::trial::{Content, Trial};
 
-pub struct Findings<'a> {
+pub struct Reporter<'a> {
     pub suite: &'a PassedSuite,
     pub subject: &'a Subject,
     pub mutate: Mutate,
 }
 
-impl Findings<'_> {
-    /// Enters the subject's standing, and a warning if something of it could not be tried.
+impl Reporter<'_> {
+    /// Enters the subject's standing, with its finding or else a warning if something of it could not be tried.
     pub fn enter(&self, Conclusion { whole, parts }: Conclusion, ledger: &mut Ledger) {
         let function = self.subject.definition.function;
         let names = self.subject.parts.iter().map(|(part, _)| part.name(self.subject.definition.checking));
@@ -49,6 +49,7 @@ impl Findings<'_> {
         if let (Evidence::Untried(obstacle), []) = (&whole, &parts[..]) {
             untried = Some(("anything can fail".to_owned(), obstacle));
         }
+        let untried = untried.filter(|_| finding.is_none());
         let standing = match (finding, &untried) {
             (Some((claim, it, trial)), _) => Standing::Weak(Box::new(self.finding(claim, it, trial))),
             (None, Some(_)) => Standing::Untried,
@@ -92,11 +93,11 @@ impl Findings<'_> {
             Obstacle::Flaky => ("the same change has both failed and passed".into(), "mend the flaky step"),
             Obstacle::NotRepeatable(message) => (
                 format!("its scenario does not pass a second time: {}", clip(message)),
-                "have scenarios reset what they share, and assert only after a shared lock is let go; or add `@no-mutate`",
+                "the usual causes are state that scenarios share, a poisoned lock, and a `within` that needs much longer than before",
             ),
-            Obstacle::FailedElsewhere => (
-                "a change fails only a later step or another thread".into(),
-                "if the step is no check, mark it `unchecked`",
+            Obstacle::FailedElsewhere(message) => (
+                format!("it passes with a change, but something after it fails: {}", clip(message)),
+                "if the step only prepares a later one, mark it `unchecked`",
             ),
         };
         let message = format!("{}: --mutate cannot tell whether {claim} `{}`: {reason}", function.place, function.name);
@@ -135,11 +136,11 @@ impl Findings<'_> {
             return format!("without {} on line {}", quoted(&text), planned.step.line());
         }
         if trial.scenario != it.scenario {
-            let host = &self.suite.case(trial.scenario).header;
+            let other = &self.suite.case(trial.scenario).header;
             return format!(
                 "at the end of the scenario {} at {}",
-                quoted(&host.name),
-                self.path_and(trial.scenario, host.location.line)
+                quoted(&other.name),
+                self.path_and(trial.scenario, other.location.line)
             );
         }
         let old = Content::of(&self.suite.step(it).step);
@@ -148,6 +149,9 @@ impl Findings<'_> {
             let lines = content.doc_string.iter().flat_map(|text| text.split('\n')).map(String::from);
             content.table.iter().map(|row| format!("| {} |", row.join(" | "))).chain(lines).collect()
         };
+        if old.table.len() != new.table.len() {
+            return format!("with a row {}", if old.table.len() < new.table.len() { "more" } else { "less" });
+        }
         let [old, changed] = [&old, new].map(pieces);
         match old.iter().zip(&changed).find(|(old, new)| old != new) {
             _ if old.len() != changed.len() => {

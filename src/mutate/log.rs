@@ -38,8 +38,8 @@ impl Log {
     }
 
     /// The first verdict of each. All that are missing are ordered at once.
-    pub fn all(&mut self, trials: &[Trial]) -> Option<Vec<(Round, Verdict)>> {
-        let verdicts: Vec<_> = trials.iter().map(|trial| self.after(0, trial)).collect();
+    pub fn all<'t>(&mut self, trials: impl Iterator<Item = &'t Trial>) -> Option<Vec<(Round, Verdict)>> {
+        let verdicts: Vec<_> = trials.map(|trial| self.after(0, trial)).collect();
         verdicts.into_iter().collect()
     }
 

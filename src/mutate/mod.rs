@@ -27,7 +27,7 @@ use cwt_results::record::Attempt;
 use cwt_vm::Resolver;
 
 use self::changes::Changes;
-use self::findings::Findings;
+use self::findings::Reporter;
 use self::log::Log;
 use self::proof::{Evidence, Prover};
 use self::subject::Subject;
@@ -85,7 +85,7 @@ impl Search {
             else {
                 return true;
             };
-            Findings { suite, subject, mutate: *mutate }.enter(conclusion, ledger);
+            Reporter { suite, subject, mutate: *mutate }.enter(conclusion, ledger);
             self.subjects_done += 1;
             false
         });

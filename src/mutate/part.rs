@@ -1,5 +1,6 @@
 //! The parts of a step that must matter to it, and where their values stand.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -26,8 +27,8 @@ pub enum Part {
         column: usize,
     },
     DocString,
-    /// A line of the doc string, from 0.
-    Line(usize),
+    /// One value in the doc string: its line from 0, the byte at which it starts, and its text.
+    Value(usize, usize, String),
 }
 
 /// Where one value stands in a step.
@@ -47,7 +48,7 @@ pub enum Slot {
 pub enum Grain {
     Headings,
     Columns,
-    /// Each cell and each line.
+    /// Each cell, and each value of a doc string.
     Values,
 }
 
@@ -63,8 +64,10 @@ impl Part {
         if let Some(table) = planned.step.table() {
             let columns = 0..table.column_count();
             match grain {
-                Grain::Headings => parts.extend(table.header().iter().cloned().map(Self::Heading)),
-                Grain::Columns => parts.extend(columns.map(Self::Column)),
+                Grain::Headings if table.header().iter().collect::<HashSet<_>>().len() == columns.len() => {
+                    parts.extend(table.header().iter().cloned().map(Self::Heading));
+                }
+                Grain::Headings | Grain::Columns => parts.extend(columns.map(Self::Column)),
                 Grain::Values => parts
                     .extend(body(table).flat_map(|row| columns.clone().map(move |column| Self::Cell { row, column }))),
             }
@@ -72,9 +75,10 @@ impl Part {
         match planned.step.doc_string() {
             Some(text) if grain == Grain::Values => {
                 let starts = line_starts(text);
-                let lines =
-                    values_in(text).into_iter().map(|value| starts.partition_point(|it| *it <= value.start) - 1);
-                parts.extend(lines.map(Self::Line));
+                let line_of = |byte| starts.partition_point(|start| *start <= byte) - 1;
+                parts.extend(
+                    values_in(text).into_iter().map(|it| Self::Value(line_of(it.start), it.start, text[it].to_owned())),
+                );
             }
             Some(_) => parts.push(Self::DocString),
             None => {}
@@ -88,7 +92,7 @@ impl Part {
         match self {
             Self::Capture(position) => checking.captures.get(*position).copied(),
             Self::Heading(_) | Self::Column(_) | Self::Cell { .. } => checking.table,
-            Self::DocString | Self::Line(_) => checking.doc_string,
+            Self::DocString | Self::Value(..) => checking.doc_string,
         }
     }
 
@@ -97,7 +101,7 @@ impl Part {
         let whole = |unnamed: &str| self.parameter(checking).map_or(unnamed.to_owned(), |name| format!("`{name}`"));
         match self {
             Self::Capture(position)
-                if checking.captures.iter().filter(|it| **it == checking.captures[*position]).count() > 1 =>
+                if checking.captures.iter().filter(|it| Some(**it) == self.parameter(checking)).count() > 1 =>
             {
                 format!("capture {}, in {}", position + 1, whole(""))
             }
@@ -106,7 +110,9 @@ impl Part {
             Self::Column(column) => format!("column {} of {}", column + 1, whole("the table")),
             Self::Cell { row, column } => format!("row {}, column {} of {}", row + 1, column + 1, whole("the table")),
             Self::DocString => whole("the doc string"),
-            Self::Line(line) => format!("line {} of {}", line + 1, whole("the doc string")),
+            Self::Value(line, _, text) => {
+                format!("`{}` on line {} of {}", clip(text), line + 1, whole("the doc string"))
+            }
         }
     }
 
@@ -129,11 +135,7 @@ impl Part {
                 let whole = (text.media_type().is_none() && !is_json(text)).then_some(0..text.len());
                 whole.into_iter().chain(values_in(text)).map(Slot::Bytes).collect()
             }
-            (Self::Line(line), _, Some(text)) => {
-                let starts = line_starts(text);
-                let bytes = starts[*line]..starts.get(line + 1).copied().unwrap_or(text.len());
-                values_in(text).into_iter().filter(|value| bytes.contains(&value.start)).map(Slot::Bytes).collect()
-            }
+            (Self::Value(_, start, text), ..) => vec![Slot::Bytes(*start..start + text.len())],
             _ => Vec::new(),
         }
     }
@@ -208,7 +210,7 @@ fn is_json(text: &str) -> bool {
 /// The leaves of JSON. In other text it is the last word or number of each line, which spares the keys of YAML and TOML.
 fn values_in(text: &str) -> Vec<Range<usize>> {
     static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|[-+.0-9a-zA-Z]+"#).expect("this is a valid regex"));
+        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|[-+.0-9a-zA-Z]+|\[\]|\{\}"#).expect("this is a valid regex"));
     if is_json(text) {
         let leaves = TOKEN.find_iter(text).filter(|token| !text[token.end()..].trim_start().starts_with(':'));
         let inside = |token: regex::Match<'_>| {
@@ -234,8 +236,8 @@ mod tests {
     #[test]
     fn the_values_of_json_are_its_leaves() {
         assert_eq!(
-            values(r#"{"a" : [1, -2.5e3, "x \" y"], "b": {"c": null, "d": ""}}"#),
-            ["1", "-2.5e3", r#"x \" y"#, "null", ""]
+            values(r#"{"a" : [1, -2.5e3, "x \" y"], "b": {"c": null, "d": "", "e": []}}"#),
+            ["1", "-2.5e3", r#"x \" y"#, "null", "", "[]"]
         );
     }
 

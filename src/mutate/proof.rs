@@ -14,8 +14,8 @@ use super::suite::Use;
 use super::trial::{Mutation, Trial, Verdict};
 use super::values::Origin;
 
-/// After this many trials that leave a doubt, more would only cost time.
-const MOST_DOUBTS: usize = 3;
+/// After this many trials that hang or crash, more would only cost time.
+const MOST_STUCK: usize = 3;
 /// How many contexts a step with arguments is tried in, and how many of those that fail it get another value.
 const MOST_CONTEXTS: usize = 24;
 const MOST_FAILING_CONTEXTS: usize = 6;
@@ -39,8 +39,8 @@ pub enum Obstacle {
     Flaky,
     /// The unchanged scenario has failed, with this message.
     NotRepeatable(String),
-    /// The step has passed, and something else has failed.
-    FailedElsewhere,
+    /// The step has passed, and something else has failed with this message.
+    FailedElsewhere(String),
 }
 
 pub struct Conclusion {
@@ -73,111 +73,116 @@ impl<'a> Prover<'a> {
         });
         let contexts =
             contexts::trials(suite, &subject.uses).take(if parts.is_empty() { usize::MAX } else { MOST_CONTEXTS });
-        let whole = self.look_for_failure(resized.chain(contexts), None)?;
+        let whole = self.look_for_failure(resized.chain(contexts), &[])?;
         Some(Conclusion { whole, parts })
     }
 
     fn examine_part(&mut self, part: &'a Part, uses: &'a [Use]) -> Option<Evidence> {
         let changes = self.changes;
         let trials = move |origin| changes.trials(part, uses, origin);
-        let parse_failure = match self.look_for_failure(trials(Origin::Real), None)? {
+        let parse_failures = match self.look_for_failure(trials(Origin::Real), &[])? {
             Evidence::Proved => return Some(Evidence::Proved),
-            Evidence::Survived(it, _) => self.parse_failure(part, it, uses)?,
-            Evidence::Untried(_) => None,
+            Evidence::Survived(it, _) => self.parse_failures(part, it, uses)?,
+            Evidence::Untried(_) => Vec::new(),
         };
-        let evidence = self.look_for_failure(trials(Origin::Real).chain(trials(Origin::MadeUp)), parse_failure)?;
+        let evidence = self.look_for_failure(Origin::ALL.into_iter().flat_map(trials), &parse_failures)?;
         let is_proved = matches!(evidence, Evidence::Survived(..)) && self.matters_elsewhere(part, uses)?;
         Some(if is_proved { Evidence::Proved } else { evidence })
     }
 
-    /// Once every real value has passed: how nonsense fails, if that is at a place where the step as it is written fails in
-    /// no context. The step then only parses the value there.
-    fn parse_failure(&mut self, part: &Part, it: Use, uses: &[Use]) -> Option<Option<Verdict>> {
+    /// Finds the failure that only says "I cannot read this value", if the step has one. It is how nonsense fails, unless
+    /// the step as it is written fails at the same place in some context. All real values must have passed.
+    fn parse_failures(&mut self, part: &Part, it: Use, uses: &[Use]) -> Option<Vec<Verdict>> {
         let [Some(_), Some(nonsense)] =
-            [Origin::Real, Origin::MadeUp].map(|origin| self.changes.first(it, part, origin))
+            [Origin::Real, Origin::Nonsense].map(|origin| self.changes.first(it, part, origin))
         else {
-            return Some(None);
+            return Some(Vec::new());
         };
-        let (_, failure @ Verdict::Failed(_)) = self.log.after(0, &in_place(it, nonsense))? else { return Some(None) };
-        let is_a_check = self.in_contexts(uses)?.iter().any(|(.., verdict)| *verdict == failure);
-        Some((!is_a_check).then_some(failure))
+        let (_, failure @ Verdict::Failed(_)) = self.log.after(0, &in_place(it, nonsense))? else {
+            return Some(Vec::new());
+        };
+        let is_a_check = self.in_contexts(uses)?.iter().any(|(_, verdict)| *verdict == failure);
+        Some(if is_a_check { Vec::new() } else { vec![failure] })
     }
 
-    fn in_contexts(&mut self, uses: &[Use]) -> Option<Vec<(Use, Trial, Verdict)>> {
-        let (uses, trials): (Vec<_>, Vec<_>) = contexts::trials(self.changes.suite, uses).take(MOST_CONTEXTS).unzip();
-        let verdicts = self.log.all(&trials)?;
-        Some(
-            uses.into_iter()
-                .zip(trials)
-                .zip(verdicts)
-                .map(|((it, trial), (_, verdict))| (it, trial, verdict))
-                .collect(),
-        )
+    fn in_contexts(&mut self, uses: &[Use]) -> Option<Vec<((Use, Trial), Verdict)>> {
+        let contexts: Vec<_> = contexts::trials(self.changes.suite, uses).take(MOST_CONTEXTS).collect();
+        let verdicts = self.log.all(contexts.iter().map(|(_, trial)| trial))?;
+        Some(contexts.into_iter().zip(verdicts.into_iter().map(|(_, verdict)| verdict)).collect())
     }
 
     /// Runs the trials in batches that double, so that the usual proof costs one trial, and a long search few rounds.
     fn look_for_failure(
         &mut self,
         mut trials: impl Iterator<Item = (Use, Trial)>,
-        parse_failure: Option<Verdict>,
+        ignored: &[Verdict],
     ) -> Option<Evidence> {
         let mut witness = None;
         let mut obstacle = Obstacle::NothingToTry;
-        let mut doubts = Vec::new();
+        let mut stuck = 0;
         for size in (0..).map(|doublings| 1 << doublings) {
-            let (uses, batch): (Vec<_>, Vec<_>) = trials.by_ref().take(size).unzip();
-            if batch.is_empty() || doubts.len() >= MOST_DOUBTS {
+            let batch: Vec<_> = trials.by_ref().take(size).collect();
+            if batch.is_empty() || stuck >= MOST_STUCK {
                 break;
             }
-            let verdicts = self.log.all(&batch)?;
-            for ((it, trial), (round, verdict)) in uses.into_iter().zip(batch).zip(verdicts) {
-                let keeps_its_place = trial.mutation.as_ref().is_some_and(|mutation| mutation.left_out.is_none());
+            let verdicts = self.log.all(batch.iter().map(|(_, trial)| trial))?;
+            for ((it, trial), (round, verdict)) in batch.into_iter().zip(verdicts) {
+                let has_all_steps = trial.mutation.as_ref().is_some_and(|mutation| mutation.left_out.is_none());
                 match verdict {
-                    Verdict::Failed(_) if doubts.len() < MOST_DOUBTS && Some(&verdict) != parse_failure.as_ref() => {
-                        match self.confirm(round, &trial, &Trial { scenario: trial.scenario, mutation: None })? {
-                            Ok(()) => return Some(Evidence::Proved),
-                            Err(doubt) => doubts.push(doubt),
-                        }
+                    // To go on after a doubt would give a flaky step more chances to look sound.
+                    Verdict::Failed(_) if !ignored.contains(&verdict) => {
+                        let control = Trial { scenario: it.scenario, mutation: None };
+                        return Some(
+                            self.confirm(round, &trial, &control)?
+                                .map_or_else(Evidence::Untried, |()| Evidence::Proved),
+                        );
                     }
-                    Verdict::Stuck => doubts.push(Obstacle::Stuck),
-                    Verdict::Passed { is_whole: true } => _ = witness.get_or_insert((it, trial)),
-                    Verdict::Passed { is_whole: false } => obstacle = Obstacle::FailedElsewhere,
-                    Verdict::Blocked(message) if keeps_its_place => obstacle = Obstacle::NotRepeatable(message),
+                    Verdict::Stuck => stuck += 1,
+                    Verdict::Passed => _ = witness.get_or_insert((it, trial)),
+                    Verdict::PassedAlone(message) => obstacle = Obstacle::FailedElsewhere(message),
+                    Verdict::Blocked(message) if has_all_steps => obstacle = Obstacle::NotRepeatable(message),
                     Verdict::Failed(_) | Verdict::Blocked(_) | Verdict::Refused => {}
                 }
             }
         }
-        Some(match (doubts.into_iter().next(), witness) {
-            (None, Some((it, trial))) => Evidence::Survived(it, trial),
-            (doubt, _) => Evidence::Untried(doubt.unwrap_or(obstacle)),
+        Some(match witness {
+            _ if stuck > 0 => Evidence::Untried(Obstacle::Stuck),
+            Some((it, trial)) => Evidence::Survived(it, trial),
+            None => Evidence::Untried(obstacle),
         })
     }
 
-    /// In its own scenario, `the cart does not have {string}` may pass for any text. The text still matters if there is a
-    /// context in which the step fails as it is written, and passes with another.
+    /// A value may make no difference while all is well: the text in `the cart does not have {string}`, or a tolerance. It
+    /// still matters if the step fails in another context or for another number, and changing this value makes it pass again.
     fn matters_elsewhere(&mut self, part: &Part, uses: &[Use]) -> Option<bool> {
-        let failing = self.in_contexts(uses)?.into_iter().filter(|(.., verdict)| matches!(verdict, Verdict::Failed(_)));
-        let with_another_value = |(it, context, _): (Use, Trial, _)| {
-            let content =
-                [Origin::Real, Origin::MadeUp].into_iter().find_map(|origin| self.changes.first(it, part, origin))?;
+        let changes = self.changes;
+        let with_other_numbers = changes.pairs(uses[0], part);
+        let verdicts = self.log.all(with_other_numbers.iter().map(|(trial, _)| trial));
+        let in_contexts =
+            self.in_contexts(uses)?.into_iter().filter(|(_, verdict)| matches!(verdict, Verdict::Failed(_)));
+        let with_another_value = |((it, context), _): ((Use, Trial), _)| {
+            let content = Origin::ALL.into_iter().find_map(|origin| changes.first(it, part, origin))?;
             let mutation = context.mutation.clone().map(|mutation| Mutation { content, ..mutation });
-            Some((Trial { scenario: context.scenario, mutation }, context))
+            Some((context.clone(), Trial { mutation, ..context }))
         };
-        let (changed, contexts): (Vec<_>, Vec<_>) =
-            failing.filter_map(with_another_value).take(MOST_FAILING_CONTEXTS).unzip();
-        for ((changed, context), (round, verdict)) in changed.iter().zip(&contexts).zip(self.log.all(&changed)?) {
-            if matches!(verdict, Verdict::Passed { .. }) && self.confirm(round, context, changed)?.is_ok() {
-                return Some(true);
+        let mut pairs: Vec<_> = in_contexts.filter_map(with_another_value).take(MOST_FAILING_CONTEXTS).collect();
+        for ((failing, mended), (_, verdict)) in with_other_numbers.into_iter().zip(verdicts?) {
+            if matches!(verdict, Verdict::Failed(_)) {
+                pairs.extend(mended.into_iter().map(|mended| (failing.clone(), mended)));
             }
         }
-        Some(false)
+        let verdicts = self.log.all(pairs.iter().map(|(_, mended)| mended))?;
+        match pairs.iter().zip(verdicts).find(|(_, (_, verdict))| verdict.is_pass()) {
+            Some(((failing, mended), (round, _))) => Some(self.confirm(round, failing, mended)?.is_ok()),
+            None => Some(false),
+        }
     }
 
     /// Runs both trials again, after this round.
     fn confirm(&mut self, round: Round, failing: &Trial, passing: &Trial) -> Option<Result<(), Obstacle>> {
         let [failing, passing] = [failing, passing].map(|trial| self.log.after(round, trial));
         Some(match (failing?.1, passing?.1) {
-            (Verdict::Failed(_), Verdict::Passed { .. }) => Ok(()),
+            (Verdict::Failed(_), passing) if passing.is_pass() => Ok(()),
             (_, Verdict::Blocked(message)) => Err(Obstacle::NotRepeatable(message)),
             _ => Err(Obstacle::Flaky),
         })

@@ -36,11 +36,13 @@ pub struct PassedSuite {
     pub resolver: Arc<Resolver>,
     /// By position in the plan.
     passes: BTreeMap<usize, Pass>,
+    /// The time of each file's longest pass, which is likely to be the one that has built its fixtures.
+    longest: BTreeMap<usize, Duration>,
 }
 
 impl PassedSuite {
     pub fn new(plan: Arc<Plan>, resolver: Arc<Resolver>) -> Self {
-        Self { plan, resolver, passes: BTreeMap::new() }
+        Self { plan, resolver, passes: BTreeMap::new(), longest: BTreeMap::new() }
     }
 
     /// Takes the tries of a scenario that has ended.
@@ -50,6 +52,8 @@ impl PassedSuite {
             matches!(result.action, Action::Step(step) if self.definition(Use { scenario, step: step as usize }).within.is_some())
         });
         let longest_wait = waits.map(|result| result.duration()).max().unwrap_or_default();
+        let longest = self.longest.entry(self.plan.tests[scenario].id.file).or_default();
+        *longest = last.duration().max(*longest);
         self.passes.insert(scenario, Pass { duration: last.duration(), longest_wait, is_flaky: attempts.len() > 1 });
     }
 
@@ -70,9 +74,9 @@ impl PassedSuite {
         self.definition(it).answers_then(self.step(it).keyword)
     }
 
-    /// A flaky scenario's failure would prove nothing.
+    /// It must have passed, and at its first try, since a flaky scenario's failure would prove nothing.
     pub fn may_change(&self, scenario: usize) -> bool {
-        !self.passes[&scenario].is_flaky && !self.test(scenario).policy.is_never_mutated
+        self.passes.get(&scenario).is_some_and(|pass| !pass.is_flaky) && !self.test(scenario).policy.is_never_mutated
     }
 
     /// It orders scenarios. Times count only coarsely, so that each run of a suite makes the same trials.
@@ -87,7 +91,7 @@ impl PassedSuite {
 
     /// A change may make a scenario wait for ever, so a trial always has a limit.
     pub fn time_limit(&self, scenario: usize) -> Duration {
-        let limit = 5 * self.passes[&scenario].duration + SPARE_TIME;
+        let limit = 5 * self.longest[&self.test(scenario).id.file] + SPARE_TIME;
         self.test(scenario).policy.timeout.map_or(limit, |own| own.min(limit))
     }
 

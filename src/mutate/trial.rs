@@ -7,7 +7,7 @@ use cwt_core::argument::Step;
 use cwt_core::definition::Keyword;
 use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{self, Document};
-use cwt_core::outcome::{Cause, Outcome, Status};
+use cwt_core::outcome::{Cause, Outcome};
 use cwt_core::plan::{Action, Case};
 use cwt_core::source::{Location, Source};
 use cwt_results::record::Attempt;
@@ -59,8 +59,10 @@ pub struct Instructions {
 pub enum Verdict {
     /// Its own code has failed, at this place.
     Failed(Option<String>),
-    /// It has passed. `is_whole` says that nothing else has gone wrong either.
-    Passed { is_whole: bool },
+    /// It has passed, and nothing else has gone wrong.
+    Passed,
+    /// It has passed, and then something else has failed with this message.
+    PassedAlone(String),
     /// It has run out of time or crashed, so it has neither passed nor failed a check.
     Stuck,
     /// Its arguments did not convert, or it has skipped.
@@ -167,30 +169,44 @@ impl Trial {
     pub fn judge(&self, attempt: &Attempt, has_strays: bool) -> Verdict {
         let step =
             self.mutation.as_ref().map(|it| Action::Step((it.position - usize::from(it.left_out.is_some())) as u32));
-        let passed = Verdict::Passed { is_whole: attempt.status == Status::Passed && !has_strays };
-        for result in &attempt.actions {
-            match (Some(result.action) == step, result.outcome.is_passed()) {
-                (false, true) => {}
-                (true, true) => break,
-                (true, false) => return of_failure(&result.outcome),
-                (false, false) => {
-                    let detail = result.outcome.details.first().and_then(|detail| detail.message.lines().next());
-                    return Verdict::Blocked(detail.unwrap_or(result.outcome.status.as_str()).to_owned());
-                }
-            }
+        let Some(first) = attempt.actions.iter().position(|result| !result.outcome.is_passed()) else {
+            return if has_strays {
+                Verdict::PassedAlone("a check on another thread".to_owned())
+            } else {
+                Verdict::Passed
+            };
+        };
+        let outcome = &attempt.actions[first].outcome;
+        let message = outcome.details.first().and_then(|detail| detail.message.lines().next());
+        let message = message.unwrap_or(outcome.status.as_str()).to_owned();
+        match attempt.actions[..=first].iter().position(|result| Some(result.action) == step) {
+            None => Verdict::Blocked(message),
+            Some(position) if position < first => Verdict::PassedAlone(message),
+            Some(_) => of_failure(outcome),
         }
-        passed
     }
 }
 
+impl Verdict {
+    /// Whether the step itself has passed.
+    pub fn is_pass(&self) -> bool {
+        matches!(self, Self::Passed | Self::PassedAlone(_))
+    }
+}
+
+/// How std's errors for a number that will not convert read, whether a step unwraps or returns them.
+const CONVERSION_ERRORS: [&str; 5] =
+    ["ParseIntError", "ParseFloatError", "TryFromIntError", "invalid digit found in string", "to fit in target type"];
+
 fn of_failure(outcome: &Outcome) -> Verdict {
     let first = |causes: &[Cause]| outcome.details.iter().find(|detail| causes.contains(&detail.cause));
-    let has = |causes: &[Cause]| first(causes).is_some();
-    if has(&[Cause::Timeout, Cause::Crash, Cause::Interrupted]) {
-        Verdict::Stuck
-    } else if let Some(own) = first(&[Cause::Panic, Cause::Error, Cause::Check]).filter(|_| !has(&[Cause::Argument])) {
-        Verdict::Failed(own.place.clone())
-    } else {
-        Verdict::Refused
+    if first(&[Cause::Timeout, Cause::Crash, Cause::Interrupted]).is_some() {
+        return Verdict::Stuck;
+    }
+    match (first(&[Cause::Panic, Cause::Error, Cause::Check]), first(&[Cause::Argument])) {
+        (Some(own), None) if !CONVERSION_ERRORS.iter().any(|error| own.message.contains(error)) => {
+            Verdict::Failed(own.place.clone())
+        }
+        _ => Verdict::Refused,
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-const OPPOSITES: [(&str, &str); 4] = [("true", "false"), ("yes", "no"), ("on", "off"), ("null", "0")];
+const OPPOSITES: [(&str, &str); 6] =
+    [("true", "false"), ("yes", "no"), ("on", "off"), ("null", "0"), ("[]", "[0]"), ("{}", r#"{"xyzzy":0}"#)];
 /// No product is likely to have this text.
 const NONSENSE: &str = "xyzzy";
 
@@ -11,11 +12,21 @@ const NONSENSE: &str = "xyzzy";
 pub enum Origin {
     /// It has the form of the original, or is known to be of its type.
     Real,
-    /// It is just some text, on which a step that parses its own values may fail for that reason alone.
+    /// It is a word that no step can read, so it shows where a step fails that parses its own values.
+    Nonsense,
+    /// It is some other text, which may or may not make sense to the step.
     MadeUp,
 }
 
-/// The changes to a value, the most telling first. `known` has values of its type, and `nearby` those of earlier steps.
+impl Origin {
+    pub const ALL: [Self; 3] = [Self::Real, Self::Nonsense, Self::MadeUp];
+}
+
+pub fn is_number(text: &str) -> bool {
+    other_numbers(text).is_some()
+}
+
+/// The changes to a value, the most telling first. `known` has values of its type, and `nearby` those of other steps.
 pub fn changes<'a>(
     value: String,
     origin: Origin,
@@ -25,19 +36,18 @@ pub fn changes<'a>(
     let all: Box<dyn Iterator<Item = String>> = match (origin, other_numbers(&value), opposite(&value)) {
         // A negative check fails only for the very number that it denies.
         (Origin::Real, Some(numbers), _) => {
-            Box::new(numbers.into_iter().chain(known.chain(nearby).filter(|it| other_numbers(it).is_some())))
+            Box::new(numbers.into_iter().chain(known.chain(nearby).filter(|it| is_number(it))))
         }
-        (Origin::Real, None, opposite) => Box::new(opposite.into_iter().chain(known).chain(with_other_digits(&value))),
+        (Origin::Real, None, opposite) => {
+            Box::new(opposite.into_iter().chain(known).chain(with_last_changed(&value, |it| it.is_ascii_digit())))
+        }
+        (Origin::Nonsense, None, None) => Box::new([NONSENSE.to_owned()].into_iter()),
         (Origin::MadeUp, None, None) => {
             // A pattern may take only letters of one case. And any text contains the empty one, which fails `does not contain`.
-            let texts = [
-                Some(NONSENSE.to_owned()),
-                with_last_changed(&value, |it| it.is_ascii_alphabetic()),
-                Some(String::new()),
-            ];
-            Box::new(texts.into_iter().flatten().chain(nearby))
+            let texts = with_last_changed(&value, |it| it.is_ascii_alphabetic()).into_iter().chain([String::new()]);
+            Box::new(with_far_digits(&value).into_iter().chain(texts).chain(nearby))
         }
-        (Origin::MadeUp, ..) => Box::new(std::iter::empty()),
+        (Origin::Nonsense | Origin::MadeUp, ..) => Box::new(std::iter::empty()),
     };
     let mut seen = HashSet::from([value.to_lowercase()]);
     all.filter(move |other| seen.insert(other.to_lowercase()))
@@ -70,11 +80,10 @@ fn opposite(text: &str) -> Option<String> {
 }
 
 /// For an amount, a date or a version.
-fn with_other_digits(text: &str) -> Vec<String> {
+fn with_far_digits(text: &str) -> Vec<String> {
     let Some(start) = text.find(|it: char| it.is_ascii_digit()) else { return Vec::new() };
     let end = text[start..].find(|it: char| !it.is_ascii_digit()).map_or(text.len(), |length| start + length);
-    let far = ["9999", "0"].map(|number| [&text[..start], number, &text[end..]].concat());
-    far.into_iter().chain(with_last_changed(text, |it| it.is_ascii_digit())).collect()
+    ["9999", "0"].map(|number| [&text[..start], number, &text[end..]].concat()).into()
 }
 
 /// The text with the last character of a kind replaced by its neighbour.
@@ -92,7 +101,7 @@ mod tests {
     fn changes(value: &str, known: &[&str], nearby: &[&str]) -> Vec<String> {
         let texts = |texts: &[&str]| texts.iter().copied().map(String::from).collect::<Vec<_>>().into_iter();
         let of = |origin| super::changes(value.to_owned(), origin, texts(known), texts(nearby));
-        of(Origin::Real).chain(of(Origin::MadeUp)).collect()
+        Origin::ALL.into_iter().flat_map(of).collect()
     }
 
     #[test]
@@ -111,6 +120,6 @@ mod tests {
     #[test]
     fn known_texts_come_first_and_none_differs_only_in_case() {
         assert_eq!(changes("Red", &["red", "blue"], &["pear"]), ["blue", "xyzzy", "Rec", "", "pear"]);
-        assert_eq!(changes("€12.50", &[], &[]), ["€9999.50", "€0.50", "€12.51", "xyzzy", ""]);
+        assert_eq!(changes("€12.50", &[], &[]), ["€12.51", "xyzzy", "€9999.50", "€0.50", ""]);
     }
 }

@@ -1,5 +1,6 @@
 //! The values that are known to be of the same type as another.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use cwt_core::step_table::DefinitionId;
@@ -8,8 +9,9 @@ use cwt_patterns::parameter::BUILT_IN;
 use super::part::{Slot, captures};
 use super::suite::{PassedSuite, Use};
 
-/// How many values of one kind are kept.
+/// How many values of one kind are kept, and how many of the commonest.
 const MOST_VALUES: usize = 4;
+const MOST_COMMON: usize = 6;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Kind {
@@ -21,18 +23,26 @@ enum Kind {
 }
 
 #[derive(Default)]
-pub struct Vocabulary(HashMap<Kind, Vec<String>>);
+pub struct Vocabulary {
+    by_kind: HashMap<Kind, Vec<String>>,
+    /// The values that `Then` steps have most often. They are likely to be true of other scenarios too.
+    pub commonest: Vec<String>,
+}
 
 impl Vocabulary {
     pub fn of(suite: &PassedSuite) -> Self {
         let has_own_types = !suite.resolver.table.parameter_types.is_empty();
         let mut vocabulary = Self::default();
+        let mut counts: HashMap<_, usize> = HashMap::new();
         for it in suite.scenarios().flat_map(|scenario| suite.steps_of(scenario)) {
             let is_then = suite.is_then(it);
             if !is_then && !has_own_types {
                 continue;
             }
             let planned = suite.step(it);
+            for capture in captures(planned).iter().filter(|_| is_then) {
+                *counts.entry(capture.value(planned.step.text()).unwrap_or_default()).or_default() += 1;
+            }
             let mut slots: Vec<_> = (0..captures(planned).iter().count()).map(Slot::Capture).collect();
             if let Some(table) = planned.step.table().filter(|_| is_then) {
                 let rows = (1..table.row_count()).take(MOST_VALUES);
@@ -41,19 +51,23 @@ impl Vocabulary {
                 );
             }
             for slot in slots {
-                let Some(values) = kind(suite, it, &slot).map(|kind| vocabulary.0.entry(kind).or_default()) else {
+                let Some(values) = kind(suite, it, &slot).map(|kind| vocabulary.by_kind.entry(kind).or_default())
+                else {
                     continue;
                 };
                 let value = (values.len() < MOST_VALUES).then(|| slot.value(planned));
                 values.extend(value.filter(|value| !values.contains(value)));
             }
         }
+        let mut counts: Vec<_> = counts.into_iter().map(|(value, count)| (Reverse(count), value)).collect();
+        counts.sort_unstable();
+        vocabulary.commonest = counts.into_iter().take(MOST_COMMON).map(|(_, value)| value.into()).collect();
         vocabulary
     }
 
     /// What the suite has elsewhere in such a slot, and then the alternatives that its regex spells out.
     pub fn known<'a>(&'a self, suite: &'a PassedSuite, it: Use, slot: &Slot) -> impl Iterator<Item = String> + use<'a> {
-        let seen = kind(suite, it, slot).and_then(|kind| self.0.get(&kind)).into_iter().flatten().cloned();
+        let seen = kind(suite, it, slot).and_then(|kind| self.by_kind.get(&kind)).into_iter().flatten().cloned();
         let capture = if let Slot::Capture(position) = slot { Some(*position) } else { None };
         seen.chain(capture.into_iter().flat_map(move |position| alternatives(suite, it, position)))
     }

@@ -22,6 +22,11 @@ pub fn doc_comment(attributes: &[Attribute]) -> String {
     lines.collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
+/// Whether a function's body, without its braces, does nothing: it is empty, or just `Ok(())`.
+pub fn does_nothing(body: proc_macro2::TokenStream) -> bool {
+    body.is_empty() || (body.clone().into_iter().count() == 2 && body.to_string().replace(' ', "") == "Ok(())")
+}
+
 /// Reads the value of an option that may be given once.
 pub fn set_once<T: syn::parse::Parse>(
     slot: &mut Option<T>,

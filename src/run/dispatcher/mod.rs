@@ -70,6 +70,8 @@ enum Phase {
     Running,
     /// The reports are catching up, so that what `#[after_all]` hooks print comes after the scenarios.
     Draining,
+    /// The reports are hearing of a round of trials, so that the user knows of it if one aborts the process.
+    Announcing,
     Closing,
     Finished,
 }
@@ -220,12 +222,13 @@ impl Dispatcher {
                 }
                 Phase::Draining if self.outbox.catch_up() || self.signals.has_come() => {
                     if self.start_round() {
-                        Phase::Running
+                        Phase::Announcing
                     } else {
                         self.close_hosts();
                         Phase::Closing
                     }
                 }
+                Phase::Announcing if self.outbox.catch_up() || self.signals.has_come() => Phase::Running,
                 Phase::Closing if self.pool.hosts.iter().all(|host| host.state == HostState::Gone) => {
                     if !self.start_next_suite() {
                         self.report_the_rest_as_not_run();

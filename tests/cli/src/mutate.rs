@@ -66,6 +66,26 @@ mod sound {
         cwt::check!((f64::from(cart.total()) - total).abs() < 5.0);
     }
 
+    #[then("the total is within {int} of {int}")]
+    fn near(cart: &Cart, tolerance: u32, total: u32) {
+        assert!(cart.total().abs_diff(total) <= tolerance);
+    }
+
+    #[then("the total is {int} or {int}")]
+    fn either(cart: &Cart, totals: &[u32]) {
+        assert!(totals.contains(&cart.total()));
+    }
+
+    #[then("the total is not {int}")]
+    fn is_not(cart: &Cart, total: u32) {
+        assert_ne!(cart.total(), total);
+    }
+
+    #[then("the refunds are")]
+    fn refunds_are(refunds: &DocString) {
+        refunds.assert_json(&[0; 0]);
+    }
+
     #[then("there is no {string}")]
     fn lacks(cart: &Cart, name: &str) {
         assert!(!cart.has(name));
@@ -129,7 +149,10 @@ mod weak {
 
     #[then("the prices are")]
     fn prices_are(cart: &Cart, step: &Step) {
-        assert!(step.table().unwrap().data_rows().iter().all(|row| cart.has(&row[0])));
+        for row in step.table().unwrap().data_rows() {
+            assert!(cart.has(&row[0]));
+            let _ = row[1].parse::<u32>().unwrap() == cart.total();
+        }
     }
 
     #[then("the summary is")]
@@ -148,13 +171,21 @@ mod weak {
         let _ = usize::from(cart.is_paid) == position;
     }
 
+    #[then("the first is {int}")]
+    #[then("the two are {int} and {int}")]
+    fn only_the_first(cart: &Cart, numbers: &[u32]) {
+        assert_eq!(numbers[0], cart.total());
+    }
+
     #[then("all is well")]
     fn compares_with_itself(cart: &Cart) {
         assert_eq!(cart.total(), cart.total());
     }
 
     #[then("it is fine")]
-    fn empty() {}
+    fn empty() -> std::io::Result<()> {
+        Ok(())
+    }
 
     #[step("the list is")]
     fn unread_table(_list: Table) {

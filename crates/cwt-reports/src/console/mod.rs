@@ -243,6 +243,11 @@ impl Console {
     fn notice(&mut self, plan: &Plan, notice: &Notice) {
         let text = match *notice {
             Notice::Mutating { done, total, trials } => {
+                if self.mutating.is_none() && trials == 0 && done < total {
+                    self.buffer.push_str(if self.format == Format::Terse { "\n" } else { "" });
+                    self.buffer.push_str("Running changed scenarios, to prove that each Then can fail");
+                    self.buffer.push_str(if self.format == Format::Terse { "" } else { "\n\n" });
+                }
                 let told = self.mutating.as_ref().map_or_else(Instant::now, |progress| progress.told);
                 let progress = self.mutating.insert(checks::Progress { done, total, trials, told });
                 let Some(line) = progress.line().filter(|_| self.bar.is_none()) else { return };

@@ -40,6 +40,28 @@ fn sound_checks_are_proved_on_each_engine_and_in_each_mode() {
 }
 
 #[test]
+fn a_value_that_makes_no_difference_while_all_is_well_is_no_finding() {
+    for then in [
+        "the total is within 1 of 12",
+        "the total is 12 or 13",
+        "the total is not 500",
+        "the refunds are\n```\n[]\n```",
+    ] {
+        run(&after_an_apple(then), &["--mutate"]).exits(0).says("1 Then definition (1 proved)");
+    }
+}
+
+#[test]
+fn repeated_headings_and_stacked_patterns_hide_nothing() {
+    run(&after_an_apple("the prices are\n| x | x |\n| apple | 12 |"), &["--mutate"])
+        .exits(1)
+        .says("column 2 of the table");
+    run(&after_an_apple("the first is 12; And the two are 12 and 1"), &["--mutate"])
+        .exits(1)
+        .says("also passes with `the two are 12 and 999`");
+}
+
+#[test]
 fn each_weak_check_is_found_with_its_line_its_parameter_and_a_witness() {
     let cases = [
         (r#""apple" costs 12"#, "no change to `_price` makes `costs` fail", r#"with `"apple" costs 999`"#),
@@ -117,7 +139,7 @@ fn a_flake_is_no_proof() {
     let every_later_call = (2..40).map(|call| call.to_string()).collect::<Vec<_>>().join(" ");
     for (calls, reason) in [
         ("2", "both failed and passed"),
-        ("2 4", "does not pass a second time"),
+        ("2 4 5 6 7", "does not pass a second time"),
         (&every_later_call, "does not pass a second time"),
     ] {
         let mut command = project.command(&["--mutate"]);
@@ -136,7 +158,7 @@ fn a_failure_that_is_not_the_steps_own_check_is_no_proof() {
         ("@timeout(2)\nThen I wait for a total of 0", "--test", "hang or crash"),
         ("Then only 1 does not abort", "--isolate", "hang or crash"),
         ("@checking\nThen a hook checks 1", "--test", "no other value"),
-        ("Then a thread checks 1", "--test", "another thread"),
+        ("Then a thread checks 1", "--test", "a check on another thread"),
     ] {
         run(&project(&[scenario]), &["--mutate", flag]).exits(0).says("1 Then definition (1 not tried)").warns(reason);
     }
@@ -182,7 +204,7 @@ fn mutate_all_wants_each_example_cell_and_line_to_matter() {
     run(&project, &["--mutate"]).exits(0).says("3 Then definitions (3 proved)");
     run(&project, &["--mutate-all"])
         .exits(1)
-        .says("no change to line 2 of `receipt` makes `receipt_has` fail")
+        .says("no change to `you` on line 2 of `receipt` makes `receipt_has` fail")
         .says(":8 also passes with `thank xyzzy` in place of `thank you`, in the example on line 15")
         .says("4 Then steps (1 weak, 3 proved)");
 }

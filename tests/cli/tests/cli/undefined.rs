@@ -45,7 +45,7 @@ fn an_outline_gets_one_definition_with_the_narrowest_type_for_each_column() {
 fn a_step_that_an_outline_s_pattern_matches_shares_its_definition() {
     let scenarios = outline("I sell <a>", &["a", "figs", "plums"]) + "Scenario:\nThen I sell pears\n| a |";
     assert_eq!(attributes(&scenarios), ["#[when(\"I sell {word}\")]", "#[then(\"I sell {word}\")]"]);
-    run(&scenarios, &[]).says("_table: Option<&cwt::Table>");
+    run(&scenarios, &[]).says(" table: Option<&cwt::Table>");
 }
 
 #[test]

@@ -86,6 +86,14 @@ pub fn merge(streams: &[&Stream]) -> Result<Merged, Diagnostic> {
             ledger.enter_signal();
         }
     }
+    if ledger.checks.is_some() {
+        let has_scenarios = |stream: &&&Stream| stream.runs.iter().any(|run| !run.plan.tests.is_empty());
+        let plain =
+            streams.iter().filter(has_scenarios).filter(|it| it.ending.as_ref().is_some_and(|it| it.checks.is_none()));
+        let warning =
+            |stream: &&Stream| format!("{} has run without --mutate, so its Then steps have no proof", stream.name);
+        ledger.problems.extend(plain.map(warning).map(Diagnostic::warning));
+    }
     if !plan.is_meant_to_skip && !plan.problems.iter().any(|problem| problem.kind == Kind::AllSkipped) {
         ledger.warn_if_all_skipped();
     }

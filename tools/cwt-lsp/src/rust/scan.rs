@@ -1,6 +1,6 @@
 //! Finds the items that matter among a file's tokens, and hands their attributes to the macros' own readers.
 
-use cwt_attribute_parser::{DeclaredParameter, StepArguments, doc_comment, spelling};
+use cwt_attribute_parser::{DeclaredParameter, StepArguments, doc_comment, does_nothing, spelling};
 use cwt_core::definition::{ParameterType, Place};
 use proc_macro2::TokenTree::{Group, Ident, Punct};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -166,7 +166,10 @@ impl Items {
                 within: limit,
                 function: intern::text(&name.to_string()),
                 signature: intern::texts(&types.collect::<Vec<_>>()),
-                checking: intern::checking(unchecked, group(Delimiter::Brace).is_some_and(|it| it.stream().is_empty())),
+                checking: intern::checking(
+                    unchecked,
+                    group(Delimiter::Brace).is_some_and(|it| does_nothing(it.stream())),
+                ),
                 doc: intern::text(&doc_comment(all)),
                 attribute: attribute.span().byte_range(),
                 literal: literal.span().byte_range(),

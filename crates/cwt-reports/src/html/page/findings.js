@@ -23,7 +23,7 @@ export const findingsAt = (feature, line) => (findingsByLine(feature).get(line) 
  * @param {Part} part @param {number} line @returns {Part | undefined}
  */
 function ownerOf(part, line) {
-  if (part.steps?.some((step) => step.line === line)) return part;
+  if (part.kind === "scenario" || part.kind === "background") return part;
   const inner = part.parts?.findLast((candidate) => candidate.line <= line);
   return inner && ownerOf(inner, line);
 }

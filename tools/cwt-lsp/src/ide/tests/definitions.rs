@@ -145,10 +145,10 @@ fn a_record_adds_what_macros_make_and_nothing_that_is_gone() {
 
 #[test]
 fn typing_in_a_function_resolves_no_step_again() {
-    let mut fixture = Fixture::with("#[given(\"a\")] fn a() {}", "Given a");
+    let mut fixture = Fixture::with("#[given(\"a\")] fn a() { w }", "Given a");
     let member = |fixture: &Fixture| std::rc::Rc::clone(fixture.analysis.suites[0].members.values().next().unwrap());
     let before = member(&fixture);
-    fixture.write("main.rs", format!("\n\n{}", fixture.text("main.rs").replace("{}", "{ work() }")));
+    fixture.write("main.rs", format!("\n\n{}", fixture.text("main.rs").replace("{ w }", "{ work() }")));
     assert!(std::rc::Rc::ptr_eq(&before, &member(&fixture)));
     fixture.write("main.rs", fixture.text("main.rs").replace("\"a\"", "\"b\""));
     assert_eq!(fixture.problems("a.feature"), ["undefined: a"]);
