@@ -199,9 +199,16 @@ impl<'a> Search<'a> {
         };
         let fits = |pattern, path: &str| Path::new(path).ancestors().any(|part| matches(pattern, part));
         let from_settings = || way_down(self.options.base_of("exclude")?, &self.workspace.path_of_shown(shown));
+        // The console shows a member's paths from the workspace's root, and those must work when they are pasted.
+        let is_pasted = |pattern: &glob::Pattern| {
+            let inside = Path::new(pattern.as_str()).strip_prefix(&self.options.package_folder);
+            inside.is_ok_and(|inside| !inside.as_os_str().is_empty() && Path::new(shown).starts_with(inside))
+        };
         let all = self.options.exclude.iter();
-        all.filter(|pattern| fits(*pattern, shown) || from_settings().is_some_and(|path| fits(*pattern, &path)))
-            .collect()
+        all.filter(|pattern| {
+            fits(*pattern, shown) || is_pasted(pattern) || from_settings().is_some_and(|path| fits(*pattern, &path))
+        })
+        .collect()
     }
 
     /// Gives the file's real path.

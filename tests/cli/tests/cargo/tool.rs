@@ -60,14 +60,16 @@ fn weak_checks_of_all_targets_are_in_one_report_and_outlast_a_merge() {
     for more in ["", "--isolate"] {
         run(&mut tool(&project, format!("test --mutate --report junit:junit --report message:m {more}").trim()))
             .exits(1)
-            .says("a/features/then.feature:3 also passes with `I am a9999`")
-            .says("b/features/then.feature:3 also passes with `I am b9999`")
+            .says("a/features/then.feature:3 also passes with `I am a8`")
+            .says("b/features/then.feature:3 also passes with `I am b8`")
             .says("2 Then definitions (2 weak)")
             .never_says("ended badly");
         assert_eq!(totals(&project)[1..], [2, 0]);
     }
     run(&mut tool(&project, "report m")).exits(1).says("2 Then definitions (2 weak)").never_says("does not say why");
-    run(tool(&project, "test --mutate -p a").env("FAILING", "a9999")).exits(0).says("1 Then definition (1 proved)");
+    run(&mut tool(&project, "test --report message:plain")).exits(0);
+    run(&mut tool(&project, "report m plain")).exits(1).warns("plain has run without --mutate");
+    run(tool(&project, "test --mutate -p a").env("FAILING", "a8")).exits(0).says("1 Then definition (1 proved)");
     run(command(&project, "nextest run").env("CWT_MUTATE", "1")).warns("nextest gives each a process");
 }
 
@@ -83,6 +85,7 @@ fn a_selection_must_have_something_somewhere() {
     run(&mut tool(&project, "test a/features/x.feature:99")).exits(2).warns("x.feature:99").never_says("of no target");
     run(&mut tool(&project, "test b/features/z.feature")).exits(2).warns("looked up from each package's folder");
     run(&mut tool(&project, "test --exclude b")).exits(0).warns("`--exclude b` leaves out no feature");
+    run(&mut tool(&project, "test --exclude a/features/x.feature --allow-empty")).exits(0).says("3 Scenarios");
     run(&mut tool(&project, "test --exclude y.feature --allow-empty")).exits(0).never_says("leaves out no");
     run(&mut tool(&project, "test features/x.feature")).exits(0).says("3 Scenarios (3 passed)");
     run(&mut tool(&project, "test features/x.feature features/z.feature")).exits(2).warns("at `features/z.feature`");

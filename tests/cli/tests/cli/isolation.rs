@@ -1,6 +1,6 @@
 //! `--isolate`
 
-use crate::project::Project;
+use crate::project::{Project, Ran};
 
 #[test]
 fn output_is_captured_for_each_scenario_and_shown_for_failures() {
@@ -147,7 +147,9 @@ fn the_setting_gives_way_to_a_debugger_and_hides_no_trace() {
         .and(".config/cwt.toml", "[profile.default]\nisolate = true\n");
     const IN_A_WORKER: &str = "the worker process died";
     project.run(&["::A"]).exits(1).says(IN_A_WORKER).never_says("--isolate");
-    project.run(&["::A", "--debugger"]).says("`process::exit` was called").never_says(IN_A_WORKER);
+    // Windows leaves no time for the reports.
+    let tells = if cfg!(windows) { Ran::warns } else { Ran::says };
+    tells(project.run(&["::A", "--debugger"]), "`process::exit` was called").never_says(IN_A_WORKER);
     project.run(&["::A", "--debugger", "--isolate"]).exits(1).says(IN_A_WORKER);
     project.run(&["::B", "--trace"]).exits(0).says("---- output ----");
 

@@ -153,8 +153,10 @@ fn add_printed(target: &Value, paths: &[&str], found: &mut Findings) -> Vec<Stri
         if let Some((place, _)) = pair[1].trim().strip_prefix("--> ").and_then(|place| place.rsplit_once(':'))
             && let Some((path, _)) = place.rsplit_once(':').filter(|(path, _)| path.contains(".feature"))
         {
-            found.insert(format!("{place}: {}", pair[0]));
-            broken.extend(pair[0].starts_with("error: expected").then(|| path.to_owned()));
+            // The runner shows a member's paths from the workspace's root, and the server from the member.
+            let member = format!("{}/", text(&target["package"]));
+            found.insert(format!("{}: {}", place.trim_start_matches(&member), pair[0]));
+            broken.extend(pair[0].starts_with("error: expected").then(|| path.trim_start_matches(&member).to_owned()));
         }
     }
     broken
