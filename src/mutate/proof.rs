@@ -111,7 +111,7 @@ impl<'a> Prover<'a> {
         Some(contexts.into_iter().zip(verdicts.into_iter().map(|(_, verdict)| verdict)).collect())
     }
 
-    /// Runs the trials in batches that double, so that the usual proof costs one trial, and a long search few rounds.
+    /// Runs the trials in growing batches, so that few are run in vain after a proof, and a long search takes few rounds.
     fn look_for_failure(
         &mut self,
         mut trials: impl Iterator<Item = (Use, Trial)>,
@@ -120,8 +120,10 @@ impl<'a> Prover<'a> {
         let mut witness = None;
         let mut obstacle = Obstacle::NothingToTry;
         let mut stuck = 0;
-        for size in (0..).map(|doublings| 1 << doublings) {
-            let batch: Vec<_> = trials.by_ref().take(size).collect();
+        let mut tried = 0;
+        loop {
+            let batch: Vec<_> = trials.by_ref().take(1 + tried / 3).collect();
+            tried += batch.len();
             if batch.is_empty() || stuck >= MOST_STUCK {
                 break;
             }
