@@ -1,7 +1,8 @@
 //! Does what a page tells its reader to do, and checks what it says will happen.
 //!
-//! An `sh` block is run, and a `text` block must be in what it has printed. Any other block is about the last file that the
-//! paragraph above it names. The words of that paragraph say whether to write the block there, or to find it there.
+//! An `sh` block is run, and a `text` block must be in what it has printed. A `console` block only illustrates.
+//! Any other block is about the last file that the paragraph above it names.
+//! The words of that paragraph say whether to write the block there, or to find it there.
 //! In a block that must be found, a line `…` stands for any lines.
 
 use std::fs;
@@ -70,6 +71,7 @@ impl Reader {
             match block.language.as_str() {
                 "sh" => block.text.lines().for_each(|line| self.enter(line)),
                 "text" => assert_has(&self.screen, &block.text),
+                "console" => {}
                 _ => self.edit_or_read(block),
             }
         }
