@@ -131,7 +131,9 @@ fn snippets_compile_and_match_when_pasted() {
     let output = run(&mut cargo(&project, "test --test bdd")).exits(1).stdout;
     let snippets = output.split_once("start from these:").unwrap().1.split_once("Failed scenarios:").unwrap().0;
     assert!(snippets.contains("{ip} flies {cabin} with a {bag colour} bag"), "{snippets}");
-    project.write("tests/bdd.rs", format!("#![deny(warnings)]\n{}{snippets}", project.read("tests/bdd.rs")));
+    // Until a body is written, rustc is meant to warn of its unused parameters.
+    let lints = "#![deny(warnings)]\n#![allow(unused_variables)]";
+    project.write("tests/bdd.rs", format!("{lints}\n{}{snippets}", project.read("tests/bdd.rs")));
     run(&mut cargo(&project, "test --test bdd -- --dry-run")).exits(0).says("27 Steps (27 skipped)");
     run(&mut cargo(&project, "test --test bdd")).says("27 Steps (3 pending, 24 skipped)");
 }

@@ -67,8 +67,8 @@ fn weak_checks_of_all_targets_are_in_one_report_and_outlast_a_merge() {
         assert_eq!(totals(&project)[1..], [2, 0]);
     }
     run(&mut tool(&project, "report m")).exits(1).says("2 Then definitions (2 weak)").never_says("does not say why");
-    run(&mut tool(&project, "test --report message:plain")).exits(0);
-    run(&mut tool(&project, "report m plain")).exits(1).warns("plain has run without --mutate");
+    run(&mut tool(&project, "test --report message:unchanged")).exits(0);
+    run(&mut tool(&project, "report m unchanged")).exits(1).warns("unchanged has run without --mutate");
     run(tool(&project, "test --mutate -p a").env("FAILING", "a8")).exits(0).says("1 Then definition (1 proved)");
     run(command(&project, "nextest run").env("CWT_MUTATE", "1")).warns("nextest gives each a process");
 }
