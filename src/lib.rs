@@ -51,6 +51,7 @@
 //! | Parameter | Gets |
 //! |---|---|
 //! | `&str`, or any type that has [`FromStr`](std::str::FromStr) | the next value that the pattern captures |
+//! | [`Expected<T>`](Expected) | the same, as a value that `--update` can rewrite |
 //! | [`Table`], [`DocString`] | the step's table or doc string |
 //! | [`&Step`](Step), [`&Scenario`](Scenario), [`&Feature`](Feature) | facts about what is running |
 //! | any other `&mut T` or `&T` | the scenario's state of that type, built by [`Default`] or by a [`#[fixture]`](fixture) |
@@ -64,8 +65,10 @@
 //! | run code around scenarios | [`#[before]`](before), [`#[after]`](after) |
 //! | run code around steps, or the whole run | [`#[before_step]`](before_step), [`#[after_step]`](after_step), [`#[before_all]`](before_all), [`#[after_all]`](after_all) |
 //! | check several things in one step | [`check!`], [`check_eq!`] |
+//! | match generated ids, and use them later | [`Matching`], [`Vars`] |
 //! | end a step early | [`skip!`], [`pending!`], [`ignore!`] |
-//! | add to the reports | [`log`], [`attach`] |
+//! | add to the reports | [`log`], [`attach`], [`substep`] |
+//! | block in a step | [`waiting`], [`on_cancel`] |
 //! | start the run | [`main!`], or a [`Runner`] in your own `main` |
 //! | run Gherkin inside a `#[test]` | [`crosscheck`] |
 //!
@@ -99,6 +102,7 @@ mod definitions;
 mod durations;
 mod engines;
 mod executor;
+mod expected;
 mod failed;
 mod hosted;
 mod inside_a_step;
@@ -118,13 +122,14 @@ mod traces;
 mod watch;
 
 pub use attributes::*;
-pub use cwt_core::argument::{DocString, Step, Table, TableError, from_cell};
+pub use cwt_core::argument::{DocString, JsonText, Matching, Step, Table, TableError, Vars, from_cell};
 pub use cwt_core::attachment::Attachment;
 pub use cwt_core::exec::{Scenario, allow_panic};
 pub use cwt_core::feature::Feature;
 pub use cwt_core::outcome::Status;
 pub use definitions::Definitions;
-pub use inside_a_step::{attach, log};
+pub use expected::Expected;
+pub use inside_a_step::{attach, log, on_cancel, substep, waiting};
 pub use runner::{Outcome, Runner, Suite};
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

@@ -1,8 +1,15 @@
 //! The text of a feature file, and places in it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+/// Starts the comment in which a saved feature has its data files, as JSON. The number is the format's version, and the
+/// control character keeps it apart from what people type.
+const DATA_COMMENT: &str = "\n#\u{1e}cwt-examples-1 ";
 
 /// A line and a column, both counted from 1. Columns count characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,16 +27,53 @@ pub struct Source {
     pub path: Arc<str>,
     /// The text, without a byte-order mark.
     pub text: Arc<String>,
+    /// The files that its `@examples` tags name.
+    pub data_files: Vec<DataFile>,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+/// The content of a file that `@examples` names.
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
+pub struct DataFile {
+    /// As the tag has it.
+    pub name: String,
+    /// The header and the rows, all of one length, each with its line.
+    pub rows: Vec<(u32, Vec<String>)>,
 }
 
 impl Source {
     /// Wraps the text of the file at `path`.
-    pub fn new(path: &str, mut text: String) -> Arc<Self> {
+    pub fn new(path: &str, text: String) -> Arc<Self> {
+        Self::with_data(path, text, Vec::new())
+    }
+
+    /// The same for a feature that has data files.
+    pub fn with_data(path: &str, mut text: String, data_files: Vec<DataFile>) -> Arc<Self> {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Self { path: path.into(), text: Arc::new(text), line_starts: OnceLock::new() })
+        Arc::new(Self { path: path.into(), text: Arc::new(text), data_files, line_starts: OnceLock::new() })
+    }
+
+    /// The text with its data files in a last comment, so that another process or a later merge needs no other file.
+    pub fn saved(&self) -> Cow<'_, str> {
+        if self.data_files.is_empty() {
+            return Cow::Borrowed(&self.text);
+        }
+        let files = serde_json::to_string(&self.data_files).expect("they are only texts and numbers");
+        Cow::Owned(format!("{}{DATA_COMMENT}{files}", self.text))
+    }
+
+    /// Reads what [`saved`](Self::saved) has given.
+    pub fn restored(path: &str, saved: String) -> Arc<Self> {
+        let split = |(text, files): (&str, &str)| Some((text.to_owned(), serde_json::from_str(files).ok()?));
+        let (text, files) = saved.rsplit_once(DATA_COMMENT).and_then(split).unwrap_or((saved, Vec::new()));
+        Self::with_data(path, text, files)
+    }
+
+    /// How a path that starts in this file's folder is shown.
+    pub fn path_beside(&self, name: &str) -> String {
+        format!("{}{name}", self.path.rfind(['/', '\\']).map_or("", |last| &self.path[..=last]))
     }
 
     /// Whether this is Markdown with Gherkin in it.

@@ -45,6 +45,8 @@ pub type Chunk = Arc<[Instruction]>;
 pub struct Program {
     /// The plan of each scenario, in file order.
     pub cases: Arc<Vec<Case>>,
+    /// The line and the position of each case, sorted.
+    pub(crate) by_line: Vec<(u32, usize)>,
     /// The code of each case.
     pub(crate) chunks: Vec<Chunk>,
     /// The steps of all the cases, with their resolutions.

@@ -30,6 +30,18 @@ pub struct TreeWalker<'d> {
 /// A header row and a row of values.
 type Values<'d> = Option<(&'d Row, &'d Row)>;
 
+impl TreeWalker<'_> {
+    /// A row from a data file is numbered past the feature's end, and belongs where its Examples are.
+    fn written_at(&self, line: u32) -> u32 {
+        if self.document.source.data_files.is_empty() {
+            return line;
+        }
+        let all = self.document.backgrounds_and_scenarios().flat_map(|outline| &outline.examples);
+        let before = all.filter(|examples| examples.file.as_ref().is_some_and(|file| file.lines_before < line));
+        before.last().map_or(line, |examples| examples.title.location.line)
+    }
+}
+
 impl Engine for TreeWalker<'_> {
     fn lines(&self) -> Vec<u32> {
         let mut lines = Vec::new();
@@ -46,12 +58,13 @@ impl Engine for TreeWalker<'_> {
 
     fn run(&self, line: u32, context: &mut Context<'_>) {
         let feature = self.document.feature.as_ref().expect("a file with a scenario has a feature");
-        let rule = last_up_to(line, &feature.rules, |rule| rule.title.location.line);
+        let at = self.written_at(line);
+        let rule = last_up_to(at, &feature.rules, |rule| rule.title.location.line);
         let sections: Vec<&Section> = [&feature.body].into_iter().chain(rule).collect();
         let scenarios = &rule.unwrap_or(&feature.body).scenarios;
         let scenario =
-            last_up_to(line, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
-        let examples = last_up_to(line, &scenario.examples, |examples| examples.title.location.line);
+            last_up_to(at, scenarios, |scenario| scenario.title.location.line).expect("a scenario is at the line");
+        let examples = last_up_to(at, &scenario.examples, |examples| examples.title.location.line);
         let values = examples
             .and_then(|examples| Some((&examples.rows[0], last_up_to(line, &examples.rows, |row| row.location.line)?)));
 
@@ -63,6 +76,7 @@ impl Engine for TreeWalker<'_> {
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
+            row_in_file: examples.zip(values).and_then(|(examples, (_, row))| examples.place_in_file(row)),
             tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
         });
         context.enter(Arc::clone(&header));

@@ -50,7 +50,7 @@ struct Registers<'p> {
 
 impl Program {
     fn execute(&self, line: u32, context: &mut Context<'_>, trace: Option<&dyn Fn(&str)>) {
-        let number = self.cases.partition_point(|case| case.header.location.line < line);
+        let (_, number) = self.by_line[self.by_line.partition_point(|(own, _)| *own < line)];
         let Case { header, steps, .. } = &self.cases[number];
         let code = &*self.chunks[number];
         context.enter(Arc::clone(header));

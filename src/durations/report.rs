@@ -99,7 +99,7 @@ impl Reader {
             }
             "source" => {
                 let message = message()?;
-                let source = Source::new(message["uri"].as_str()?, message["data"].as_str()?.to_owned());
+                let source = Source::restored(message["uri"].as_str()?, message["data"].as_str()?.to_owned());
                 self.sources.insert(source_id(&source), source);
             }
             "testCaseStarted" => {
@@ -143,10 +143,11 @@ impl Reader {
                 let known = all.entry(runner_of(identity)).or_default().entry(file.label()).or_default();
                 // A merged report has a file twice if it has run on two systems, or was edited between two runs.
                 let mut by_entry: ByEntry = known.by_entry(&file);
-                lines.sort();
+                // The cases are in the order of the file.
+                lines.sort_by_key(|line| file.entry_at(*line));
                 for ((_, case), taken) in times {
                     let line = lines.get(*case)?;
-                    let entry = file.entries.binary_search_by_key(line, |entry| entry.header.location.line).ok()?;
+                    let entry = file.entry_at(*line)?;
                     by_entry.insert(entry, micros(*taken));
                 }
                 *known = ByKey::of(&by_entry, &file);

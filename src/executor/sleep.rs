@@ -1,6 +1,6 @@
-//! Notices when this thread sleeps in an async function, so that another scenario can have its core.
+//! Notices when this thread sleeps, in an async function or in `waiting`, so that another scenario can have its core.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::{Arc, Condvar, Mutex};
@@ -11,6 +11,8 @@ use cwt_core::lock;
 
 thread_local! {
     static LISTENER: OnceCell<Listener> = const { OnceCell::new() };
+    /// How many [`Sleep`]s live, since `waiting` may nest.
+    static SLEEPS: Cell<usize> = const { Cell::new(0) };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -35,18 +37,22 @@ fn shortest_told() -> Option<Duration> {
 }
 
 /// The thread counts as asleep while this lives.
-struct Sleep;
+pub struct Sleep(());
 
 impl Sleep {
-    fn begin() -> Self {
-        tell(Activity::Asleep);
-        Self
+    pub fn begin() -> Self {
+        if SLEEPS.replace(SLEEPS.get() + 1) == 0 {
+            tell(Activity::Asleep);
+        }
+        Self(())
     }
 }
 
 impl Drop for Sleep {
     fn drop(&mut self) {
-        tell(Activity::Awake);
+        if SLEEPS.replace(SLEEPS.get() - 1) == 1 {
+            tell(Activity::Awake);
+        }
     }
 }
 

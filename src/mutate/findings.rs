@@ -112,7 +112,11 @@ impl Reporter<'_> {
         let file = &plan.files[self.suite.test(it.scenario).id.file];
         let header = &self.suite.case(it.scenario).header;
         let is_row = file.entries[self.suite.test(it.scenario).id.entry].heading_line != header.location.line;
-        let row = if is_row { format!(", in the example on line {}", header.location.line) } else { String::new() };
+        let row = match &header.row_in_file {
+            Some((path, line)) => format!(", in the example at {path}:{line}"),
+            None if is_row => format!(", in the example on line {}", header.location.line),
+            None => String::new(),
+        };
         Finding {
             definition: self.subject.definition.function.place.to_string(),
             claim,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use cwt_core::argument::{Step, Table};
+use cwt_core::argument::{Step, Table, pattern_spans};
 use cwt_core::definition::Checking;
 use cwt_core::diagnostic::clip;
 use cwt_core::plan::PlannedStep;
@@ -204,13 +204,24 @@ fn line_starts(text: &str) -> Vec<usize> {
 }
 
 fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(text).is_ok()
+    text.trim_start().starts_with(['{', '['])
+        && serde_json::from_str::<IgnoredAny>(&with_patterns_as_numbers(text)).is_ok()
+}
+
+/// Each `${…}` becomes a number of its length, which is one word, and is JSON both inside quotes and outside.
+fn with_patterns_as_numbers(text: &str) -> String {
+    let mut masked = text.to_owned();
+    for span in pattern_spans(text) {
+        masked.replace_range(span.clone(), &"1".repeat(span.len()));
+    }
+    masked
 }
 
 /// The leaves of JSON. In other text it is the last word or number of each line, which spares the keys of YAML and TOML.
 fn values_in(text: &str) -> Vec<Range<usize>> {
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|[-+.0-9a-zA-Z]+|\[\]|\{\}"#).expect("this is a valid regex"));
+    let text = &*with_patterns_as_numbers(text);
     if is_json(text) {
         let leaves = TOKEN.find_iter(text).filter(|token| !text[token.end()..].trim_start().starts_with(':'));
         let inside = |token: regex::Match<'_>| {
@@ -239,6 +250,12 @@ mod tests {
             values(r#"{"a" : [1, -2.5e3, "x \" y"], "b": {"c": null, "d": "", "e": []}}"#),
             ["1", "-2.5e3", r#"x \" y"#, "null", "", "[]"]
         );
+    }
+
+    #[test]
+    fn a_pattern_is_one_value() {
+        assert_eq!(values(r#"{"a": ${id:int}, "b": "${_:uuid}"}"#), ["${id:int}", "${_:uuid}"]);
+        assert_eq!(values("took ${_:float}\n${...}"), ["${_:float}", "${...}"]);
     }
 
     #[test]

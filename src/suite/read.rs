@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::source::Source;
-use cwt_core::{gherkin, lint, lock};
+use cwt_core::{lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_project::features;
 use cwt_vm::{Resolver, compiler};
@@ -17,7 +17,10 @@ use super::find::SuiteFile;
 pub fn parse(found: &SuiteFile, suites: &[Declaration], steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
     let SuiteFile { suite, file } = found;
     let text = features::read(&file.real, &file.shown).map_err(|error| vec![error])?;
-    let document = gherkin::parse(&Source::new(&file.shown, text))?;
+    let (document, errors) = features::parse(&file.real, &Source::new(&file.shown, text));
+    if !errors.is_empty() {
+        return Err(errors);
+    }
     let entries = compiler::check_size(&document, steps)
         .and_then(|()| compiler::entries(&document))
         .map_err(|error| vec![error])?;

@@ -116,7 +116,9 @@ impl Watched {
                     suite => format!("{suite}::{}", header.name),
                 };
                 let status = statuses.get(&(number, entry)).and_then(|status| **status);
-                SeenScenario { key, name, line: header.location.line, status }
+                let folder = file.source.path_beside("");
+                let data_file = header.row_in_file.as_ref().map(|(path, _)| path[folder.len()..].to_owned());
+                SeenScenario { key, name, line: header.place().1, data_file, status }
             };
             let has_error = faulty.contains(&Some(&file.source.path));
             SeenFeature {

@@ -55,7 +55,8 @@ fn in_json_the_order_of_keys_and_the_layout_do_not_count() {
       },
     ],
 +   "due": null,
-  }"#
+  }
+at $.lines[0].name, $.due"#
     );
     assert_says!(panic_of(|| DocString::from("[1, 2]").assert_json(&[2, 1])), "the JSON differs");
 }
@@ -114,7 +115,10 @@ fn json_that_is_invalid_or_has_a_key_twice_never_passes() {
     let expected = DocString::from(r#"{"a": 1}"#);
     let twice = Twice { a: 1, more: [('a', 1)].into() };
     assert_says!(panic_of(|| expected.assert_json(&twice)), "the actual value is not valid JSON: the key \"a\"");
-    assert_says!(panic_of(|| expected.assert_json(expected.text())), "a string with JSON in it; parse it first");
+    assert_says!(
+        panic_of(|| expected.assert_json(expected.text())),
+        "a string with JSON in it; pass it as `&cwt::JsonText"
+    );
 }
 
 #[derive(Debug, PartialEq)]

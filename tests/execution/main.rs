@@ -6,8 +6,11 @@ mod fixtures;
 mod hidden_fields;
 mod hooks;
 mod parameters;
+mod patterns;
+mod record_comparisons;
 mod records;
 mod steps;
+mod substeps;
 mod tables;
 mod waiting;
 

@@ -1,5 +1,6 @@
 //! One feature file of a plan.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::gherkin;
@@ -26,6 +27,7 @@ pub struct FeatureFile {
     /// The selected ones, with their steps resolved. Empty under `--list`.
     pub cases: Arc<Vec<Case>>,
     names: OnceLock<Vec<String>>,
+    by_line: OnceLock<HashMap<u32, usize>>,
 }
 
 impl FeatureFile {
@@ -40,6 +42,7 @@ impl FeatureFile {
             entries,
             cases: Arc::default(),
             names: OnceLock::new(),
+            by_line: OnceLock::new(),
         }
     }
 
@@ -66,6 +69,12 @@ impl FeatureFile {
     /// The test name of each entry. A plain run needs none.
     pub fn names(&self) -> &[String] {
         self.names.get_or_init(|| names::unique_names(&self.label(), &self.entries))
+    }
+
+    /// The position of the entry that has this line.
+    pub fn entry_at(&self, line: u32) -> Option<usize> {
+        let lines = || self.entries.iter().map(|entry| entry.header.location.line).zip(0..).collect();
+        self.by_line.get_or_init(lines).get(&line).copied()
     }
 
     /// The key of each entry. This may have to parse the file again: see [`document`](Self::document).

@@ -41,6 +41,7 @@ impl Policy {
                 Some(Ok(PolicyTag::Lock(names))) => policy.locks.extend(names.split(',').map(String::from)),
                 Some(Ok(PolicyTag::Timeout(limit))) => policy.timeout = Some(limit),
                 Some(Ok(PolicyTag::Retry(count))) => policy.retries = count,
+                Some(Ok(PolicyTag::Examples(_))) => {}
                 // A file with a tag that cannot be read is refused when it is loaded.
                 Some(Err(_)) | None => {}
             }

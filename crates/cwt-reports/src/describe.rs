@@ -76,8 +76,9 @@ impl fmt::Display for Label<'_> {
 pub fn scenario_line(plan: &Plan, test: &Test) -> String {
     let header = &plan.case(test).header;
     let suite = plan.suite_name(test).map(|suite| format!("{suite}::"));
-    let path = plan.suite_of(test).path_in_workspace(&header.path);
-    one_line(&format!("{}{}  {path}:{}", suite.unwrap_or_default(), header.name, header.location.line)).into()
+    let (path, line) = header.place();
+    let path = plan.suite_of(test).path_in_workspace(path);
+    one_line(&format!("{}{}  {path}:{line}", suite.unwrap_or_default(), header.name)).into()
 }
 
 /// A detail with its place and backtrace.

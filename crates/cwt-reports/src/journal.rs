@@ -19,7 +19,7 @@ fn write_plan(plan: &Plan, out: &mut Output) -> io::Result<()> {
     let mut written = BTreeSet::new();
     for source in plan.files.iter().map(|file| &file.source).chain(of_problems) {
         if written.insert(&source.path) {
-            Record::Source { path: Cow::Borrowed(&source.path), text: Cow::Borrowed(&source.text) }.write(out)?;
+            Record::Source { path: Cow::Borrowed(&source.path), text: source.saved() }.write(out)?;
         }
     }
     plan.suites.iter().try_for_each(|suite| Record::Definitions(Definitions::of(&suite.table)).write(out))?;

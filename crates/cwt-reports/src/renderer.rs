@@ -122,7 +122,7 @@ impl Renderer<'_> {
         let header = &case.header;
         let name =
             if earlier_tries == 0 { &header.name } else { &format!("{} (try {})", header.name, earlier_tries + 1) };
-        self.heading(out, header.keyword, name, (&header.path, header.location.line));
+        self.heading(out, header.keyword, name, header.place());
         if self.is_verbose {
             let tags = if header.tags.is_empty() { "none".to_owned() } else { header.tags.join(" ") };
             self.note(out, &format!("tags: {tags}"));

@@ -1,239 +1,170 @@
-//! Compares a table or a doc string with what really happened.
+//! Compares a table or a doc string with what really happened, and tells its step the result.
 
 use std::cell::LazyCell;
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
 
-use serde::Serialize;
-
-use super::comparison::Place;
-use super::floats::floats_in;
-use super::json::Json;
-use super::json_layout::laid_out_like;
-use super::table::to_text;
+use super::actual::Actual;
+use super::actual_cell::ActualCell;
+use super::comparison::{Place, Wanted};
+use super::failed::{ROWS_DIFFER, TEXT_DIFFERS};
+use super::matching::rows::Order;
+use super::matching::{self, Attempt, Scope, Vars, Verdict};
 use super::updating::Recorder;
-use super::{DocString, Table, misfits};
+use super::{DocString, Table, fields, json_diff, misfits};
+use crate::diagnostic::clip;
 use crate::diff::{self, EXPECTED_ACTUAL};
-use crate::edit::Value;
+use crate::edit::{Refusal, Value};
 
 type Rows = Vec<Vec<String>>;
 
-// The opening words of each kind of failure.
-const ROWS_DIFFER: &str = "the rows differ";
-const TEXT_DIFFERS: &str = "the text differs";
-const JSON_DIFFERS: &str = "the JSON differs";
-const NOT_JSON: &str = "the doc string is not valid JSON";
+/// One comparison. `Written` is the content of a table or of a doc string.
+struct Check<'a, Written> {
+    written: &'a Written,
+    place: Option<Place<'a>>,
+    /// All the texts in which patterns may stand.
+    texts: fn(&Written) -> Vec<&str>,
+    /// Starts a message with the place of the text at a position.
+    placed: &'a dyn Fn(usize, &str) -> String,
+    attempt: Attempt<'a, Written>,
+}
 
-/// An argument whose comparison has failed, and what it would have to hold to pass.
+impl<Written> Check<'_, Written> {
+    fn judge(&self, written: &Written, vars: Option<&Vars>) -> Result<Verdict<Written>, String> {
+        let scope =
+            Scope::new(vars, (self.texts)(written).into_iter()).map_err(|(at, error)| (self.placed)(at, &error))?;
+        matching::judge(written, scope, self.attempt).map_err(|error| (self.placed)(0, &error))
+    }
+
+    /// It returns from a failed comparison only under `--update`, and then the step has failed all the same.
+    #[track_caller]
+    fn run(&self, vars: Option<&mut Vars>, describe: &dyn Fn(&Written) -> String, value: &dyn Fn(Written) -> Value) {
+        let Verdict { respelled, captured } = match self.judge(self.written, vars.as_deref()) {
+            Ok(verdict) => verdict,
+            Err(message) => misfits::raise(&message),
+        };
+        match (respelled, Recorder::of(self.place)) {
+            (None, recorder) => recorder.into_iter().for_each(Recorder::matched),
+            (Some(respelled), None) => panic!("{}", describe(&respelled)),
+            (Some(respelled), Some(recorder)) => {
+                let message = describe(&respelled);
+                let would_pass = self.judge(&respelled, vars.as_deref()).is_ok_and(|it| it.respelled.is_none());
+                let wanted =
+                    if would_pass { Wanted::Value(value(respelled)) } else { Wanted::Refused(Refusal::WouldNotMatch) };
+                recorder.differed(wanted, message);
+            }
+        }
+        if let Some(vars) = vars {
+            captured.iter().for_each(|(name, value)| vars.set(name, value));
+        }
+    }
+}
+
+/// Whether a table's first row is left out of the comparison.
 #[derive(Clone, Copy)]
-enum Mismatch<'a> {
-    /// The actual rows are a whole table: where the comparison skips the header, they start with it.
-    Rows(&'a Table, &'a [Vec<String>]),
-    Text(&'a DocString, &'a str),
-    /// The actual JSON has its keys in the doc string's order.
-    Json(&'a DocString, &'a Json),
+pub enum Header {
+    Skipped,
+    Compared,
 }
 
-impl Mismatch<'_> {
-    fn message(self) -> String {
-        match self {
-            Self::Rows(expected, actual) => {
-                let heading = expected.placed(0, 0, format_args!("{ROWS_DIFFER} {EXPECTED_ACTUAL}"));
-                format!("{heading}\n{}", diff::of_rows(expected.raw(), actual))
-            }
-            Self::Text(expected, actual) => {
-                expected.placed(format_args!("{TEXT_DIFFERS} {EXPECTED_ACTUAL}\n{}", diff::of_texts(expected, actual)))
-            }
-            Self::Json(expected, actual) => expected.placed(describe_json(expected, &actual.to_string())),
-        }
-    }
-
-    /// What the feature file would have to say.
-    fn wanted(self) -> Value {
-        match self {
-            Self::Rows(expected, actual) => Value::Rows(expected.as_written(actual)),
-            Self::Text(_, actual) => Value::Text(actual.to_owned()),
-            Self::Json(expected, actual) => {
-                let is_exact = |text: &String| Json::parse(text).as_ref() == Ok(actual);
-                Value::Text(
-                    Some(laid_out_like(expected, actual)).filter(is_exact).unwrap_or_else(|| actual.to_string()),
-                )
-            }
-        }
-    }
-}
-
-/// Every failed comparison ends here. It returns only under `--update`, and then the step has failed all the same.
 #[track_caller]
-fn fail(mismatch: Mismatch<'_>) {
-    let place = match mismatch {
-        Mismatch::Rows(expected, _) => expected.place(),
-        Mismatch::Text(expected, _) | Mismatch::Json(expected, _) => expected.place(),
+pub fn rows(table: &Table, vars: Option<&mut Vars>, header: Header, order: Order, actual: Rows) {
+    let actual: Vec<_> = actual.into_iter().map(|row| row.into_iter().map(ActualCell::of_text).collect()).collect();
+    cells(table, vars, header, order, &actual);
+}
+
+#[track_caller]
+pub fn records(table: &Table, vars: Option<&mut Vars>, order: Order, actual: Result<Vec<Actual>, String>) {
+    let rows = actual.map_err(|error| table.placed(0, 0, error));
+    match rows.and_then(|records| fields::rows_of(table, &records).map_err(|error| error.to_string())) {
+        Ok(rows) => cells(table, vars, Header::Skipped, order, &rows),
+        Err(message) => panic!("{message}"),
+    }
+}
+
+#[track_caller]
+fn cells(table: &Table, vars: Option<&mut Vars>, header: Header, order: Order, actual: &[Vec<ActualCell>]) {
+    let (header, body) = table.raw().split_at(usize::from(matches!(header, Header::Skipped)).min(table.row_count()));
+    let columns = table.column_count().max(1);
+    let whole = |body: &Rows| [header, body].concat();
+    let check = Check {
+        written: &body.to_vec(),
+        place: table.place(),
+        texts: |rows| rows.iter().flatten().map(String::as_str).collect(),
+        placed: &|at, message| table.placed(header.len() + at / columns, at % columns, message),
+        attempt: &|written, scope, bindings| matching::rows::compare(written, actual, order, scope, bindings),
     };
-    match Recorder::of(place) {
-        Some(recorder) => recorder.differed(mismatch.wanted(), mismatch.message()),
-        None => panic!("{}", mismatch.message()),
-    }
-}
-
-/// Every other comparison ends here. An argument that has matched once must stay, whatever else it is compared with.
-fn pass(place: Option<Place<'_>>) {
-    if let Some(recorder) = Recorder::of(place) {
-        recorder.matched();
-    }
-}
-
-/// A comparison whose panic is quoted in a message. It holds the text before the panic's opening words.
-pub struct FailedComparison<'m>(&'m str);
-
-/// Finds the comparisons that have led to a failure. A panic's text is all that is left of one on another thread.
-pub fn failed_comparisons(message: &str) -> impl Iterator<Item = FailedComparison<'_>> {
-    let found = [ROWS_DIFFER, TEXT_DIFFERS, JSON_DIFFERS, NOT_JSON].map(|words| message.match_indices(words));
-    // Only cwt's own words are followed by a diff or a reason.
-    let is_own = |&(at, words): &(usize, &str)| {
-        words == NOT_JSON || message[at + words.len()..].trim_start().starts_with(EXPECTED_ACTUAL)
+    let describe = |respelled: &Rows| {
+        let heading = table.placed(0, 0, format_args!("{ROWS_DIFFER} {EXPECTED_ACTUAL}"));
+        format!("{heading}\n{}", diff::of_rows(table.raw(), &whole(respelled)))
     };
-    found.into_iter().flatten().filter(is_own).map(|(at, _)| FailedComparison(&message[..at]))
+    check.run(vars, &describe, &|respelled| Value::Rows(table.as_written(&whole(&respelled))));
 }
 
-impl FailedComparison<'_> {
-    /// The argument's first line, if it is written in this file.
-    pub fn line_in(&self, path: &str) -> Option<u32> {
-        let (before, line) = self.0.strip_suffix(": ")?.rsplit_once(':')?;
-        line.parse().ok().filter(|_| before.ends_with(path))
-    }
-}
-
-fn describe_json(expected: &str, actual: &str) -> String {
-    let expected = match Json::parse(expected) {
-        Ok(json) => json.to_string(),
-        Err(reason) => return format!("{NOT_JSON}: {reason}\nthe actual value is:\n{actual}"),
+#[track_caller]
+fn of_doc_string(
+    doc_string: &DocString,
+    vars: Option<&mut Vars>,
+    attempt: Attempt<'_, String>,
+    describe: &dyn Fn(&String) -> String,
+) {
+    let check = Check {
+        written: &doc_string.text().to_owned(),
+        place: doc_string.place(),
+        texts: |text| vec![text],
+        placed: &|_, message| doc_string.placed(message),
+        attempt,
     };
-    let is_unparsed = serde_json::from_str::<String>(actual)
-        .is_ok_and(|text| matches!(Json::parse(&text), Ok(Json::Object(_) | Json::Array(_))));
-    let advice = "\nthe actual value is a string with JSON in it; parse it first, as a `serde_json::Value`";
-    let advice = if is_unparsed { advice } else { "" };
-    format!("{JSON_DIFFERS} {EXPECTED_ACTUAL}\n{}{advice}", diff::of_json(&expected, actual))
+    check.run(vars, &|respelled| doc_string.placed(describe(respelled)), &Value::Text);
 }
 
-impl Table {
-    /// Checks that `actual` holds the rows below the header, in the same order.
-    ///
-    /// # Panics
-    /// With an aligned diff, if it does not.
-    #[track_caller]
-    pub fn assert_rows(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
-        self.assert_from(1, to_text(actual));
-    }
-
-    /// Checks that `actual` holds the rows below the header, each as often, in any order.
-    ///
-    /// # Panics
-    /// With an aligned diff, if it does not.
-    #[track_caller]
-    pub fn assert_rows_in_any_order(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
-        self.assert_from(1, in_order_of(self.data_rows(), to_text(actual)));
-    }
-
-    /// As [`assert_rows`](Self::assert_rows), for a table with no header.
-    ///
-    /// # Panics
-    /// With an aligned diff, if the rows differ.
-    #[track_caller]
-    pub fn assert_raw(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
-        self.assert_from(0, to_text(actual));
-    }
-
-    /// As [`assert_rows_in_any_order`](Self::assert_rows_in_any_order), for a table with no header.
-    ///
-    /// # Panics
-    /// With an aligned diff, if the rows differ.
-    #[track_caller]
-    pub fn assert_raw_in_any_order(&self, actual: impl IntoIterator<Item: IntoIterator<Item: ToString>>) {
-        self.assert_from(0, in_order_of(self.raw(), to_text(actual)));
-    }
-
-    #[track_caller]
-    fn assert_from(&self, first_row: usize, actual: Rows) {
-        let (header, expected) = self.raw().split_at(first_row.min(self.row_count()));
-        if expected == actual { pass(self.place()) } else { fail(Mismatch::Rows(self, &[header, &actual].concat())) }
-    }
+#[track_caller]
+pub fn text(expected: &DocString, vars: Option<&mut Vars>, actual: &str) {
+    let attempt: Attempt<'_, String> =
+        &|written, scope, bindings| matching::text::compare(written, actual, scope, bindings);
+    let describe =
+        |respelled: &String| format!("{TEXT_DIFFERS} {EXPECTED_ACTUAL}\n{}", diff::of_texts(expected, respelled));
+    of_doc_string(expected, vars, attempt, &describe);
 }
 
-/// Sorts `actual` into the order of `expected`. A row that differs takes the place of the missing row that is most
-/// like it, so that a diff shows them together; any others come last. The order of `actual` has no effect.
-fn in_order_of(expected: &[Vec<String>], actual: Rows) -> Rows {
-    /// Each row that differs is compared with no more missing rows than this, which bounds the work.
-    const MAX_CANDIDATES: usize = 100;
-    let mut positions: HashMap<_, Vec<usize>> = HashMap::new();
-    for (position, row) in expected.iter().enumerate().rev() {
-        positions.entry(row).or_default().push(position);
+/// Nothing says which part of the actual text is meant, so there is no value to update to.
+#[track_caller]
+pub fn contains(expected: &DocString, vars: Option<&mut Vars>, actual: &str) {
+    const SHOWN_LINES: usize = 20;
+    if vars.map_or_else(|| actual.contains(expected.text()), |vars| is_in(expected, vars, actual)) {
+        return Recorder::of(expected.place()).into_iter().for_each(Recorder::matched);
     }
-    let mut placed = Vec::with_capacity(actual.len());
-    let mut differing = Vec::new();
-    for row in actual {
-        match positions.get_mut(&row).and_then(Vec::pop) {
-            Some(position) => placed.push((position, row)),
-            None => differing.push(row),
+    let mut lines: Vec<_> = actual.lines().take(SHOWN_LINES).map(|line| format!("\n  {}", clip(line))).collect();
+    lines.extend(actual.lines().nth(SHOWN_LINES).map(|_| "\n  …".to_owned()));
+    let found = if actual.is_empty() { " empty".to_owned() } else { format!(":{}", lines.concat()) };
+    panic!("{}", expected.placed(format_args!("the text does not contain {:?}; it is{found}", clip(expected))));
+}
+
+#[track_caller]
+pub fn is_in(expected: &DocString, vars: &mut Vars, actual: &str) -> bool {
+    let attempt: Attempt<'_, &str> = &|written, scope, bindings| {
+        Ok((!matching::text::contains(written, actual, scope, bindings)?).then_some(actual))
+    };
+    let scope = Scope::new(Some(vars), [expected.text()].into_iter()).map_err(|(_, error)| error);
+    match scope.and_then(|scope| matching::judge(&expected.text(), scope, attempt)) {
+        Ok(Verdict { respelled: None, captured }) => {
+            captured.iter().for_each(|(name, value)| vars.set(name, value));
+            true
         }
+        Ok(_) => false,
+        Err(error) => misfits::raise(&expected.placed(error)),
     }
-    differing.sort();
-    // The first rows are at the end, where taking one out moves few others.
-    let mut missing: BTreeSet<_> = positions.into_values().flatten().map(Reverse).collect();
-    let mut most_alike = |row: &Vec<String>| {
-        let equal_cells = |at: usize| expected[at].iter().zip(row).filter(|(one, other)| one == other).count();
-        let best = *missing.iter().rev().take(MAX_CANDIDATES).min_by_key(|at| Reverse(equal_cells(at.0)))?;
-        missing.remove(&best).then_some(best.0)
-    };
-    placed.extend(differing.into_iter().map(|row| (most_alike(&row).unwrap_or(usize::MAX), row)));
-    placed.sort_by_key(|(position, _)| *position);
-    placed.into_iter().map(|(_, row)| row).collect()
 }
 
-impl DocString {
-    /// Checks that `actual` is exactly this text. White space counts, and so does a line break at the end.
-    ///
-    /// # Panics
-    /// With a diff in which such white space is visible, if it is not.
-    #[track_caller]
-    pub fn assert_text(&self, actual: &str) {
-        if self.text() == actual { pass(self.place()) } else { fail(Mismatch::Text(self, actual)) }
-    }
-
-    /// Checks that `actual`, written as JSON, is the value that this text holds.
-    ///
-    /// Layout and the order of keys do not count. Numbers are compared as exact decimals, so `1`, `1.0` and `1e0` are
-    /// equal, and no digit is rounded away.
-    ///
-    /// # Panics
-    /// With a diff, if the values differ. Also if either is not valid JSON, or has a key twice in one object. JSON has
-    /// no NaN and no infinity.
-    #[track_caller]
-    pub fn assert_json(&self, actual: &(impl Serialize + ?Sized)) {
-        self.assert_json_text(serde_json::to_string(actual), &|| floats_in(actual));
-    }
-
-    #[track_caller]
-    fn assert_json_text(&self, actual: serde_json::Result<String>, floats: &dyn Fn() -> Vec<f64>) {
-        let floats = LazyCell::new(floats);
-        let parse = |text: String| {
-            let not_finite = text.contains("null").then(|| floats.iter().find(|float| !float.is_finite())).flatten();
-            not_finite.map_or_else(|| Json::parse(&text), |float| Err(format!("it has the number {float}")))
-        };
-        let mut actual = match actual.map_err(|error| error.to_string()).and_then(parse) {
-            Ok(json) => json,
-            Err(reason) => {
-                let message = self.placed(format_args!("the actual value is not valid JSON: {reason}"));
-                misfits::remember(&message);
-                panic!("{message}")
-            }
-        };
-        if let Ok(expected) = Json::parse(self) {
-            actual.imitate(&expected, &|float| floats.contains(&float));
-            if actual == expected {
-                return pass(self.place());
-            }
-        }
-        fail(Mismatch::Json(self, &actual));
-    }
+#[track_caller]
+pub fn json(expected: &DocString, vars: Option<&mut Vars>, allows_more_keys: bool, actual: Result<Actual, String>) {
+    let Actual { json: actual, survey } = match actual {
+        Ok(actual) => actual,
+        Err(message) => panic!("{}", expected.placed(message)),
+    };
+    let floats = LazyCell::new(|| survey.floats.iter().map(|it| it.to_bits()).collect::<HashSet<_>>());
+    let rules = matching::json::Rules { allows_more_keys, is_float: &|float| floats.contains(&float.to_bits()) };
+    let has_patterns = vars.is_some();
+    let attempt: Attempt<'_, String> =
+        &|written, scope, bindings| matching::json::compare(written, &actual, rules, scope, bindings);
+    of_doc_string(expected, vars, attempt, &|respelled| json_diff::describe(expected, respelled, has_patterns));
 }

@@ -1,17 +1,30 @@
-//! The result of comparing a table or a doc string.
+//! The result of comparing a table, a doc string or a capture.
 
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Value;
+use crate::edit::{Refusal, Value};
 
 /// The file and the first line of an argument.
 pub(super) type Place<'a> = (&'a str, u32);
 
-/// A step's own table or doc string has been compared with what really happened.
+/// A step's own table, doc string or capture has been compared with what really happened.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    /// The argument's first line in the scenario's file.
+    /// The first line of the table or doc string in the scenario's file, or the line of a capture's step.
     pub line: u32,
-    /// What the argument would have to hold, or `None` if it has matched.
-    pub wanted: Option<Value>,
+    /// The position of a capture among those of its step.
+    pub capture: Option<usize>,
+    /// What it would have to hold.
+    pub wanted: Wanted,
+}
+
+/// What an expectation would have to hold for its step to pass.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Wanted {
+    /// It has matched.
+    Same,
+    /// This.
+    Value(Value),
+    /// No such value is known.
+    Refused(Refusal),
 }

@@ -30,12 +30,15 @@ fn complain(text: &str, type_name: &str, reason: &str) -> String {
 
 /// Reads a boolean as people type it in a table.
 pub fn boolean(text: &str) -> Result<bool, String> {
+    boolean_value(text)
+        .ok_or_else(|| complain(text, "bool", "write true or false, yes or no, y or n, on or off, 1 or 0"))
+}
+
+pub fn boolean_value(text: &str) -> Option<bool> {
     let is_one_of = |words: [&str; 5]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
     if is_one_of(["true", "yes", "y", "on", "1"]) {
-        Ok(true)
-    } else if is_one_of(["false", "no", "n", "off", "0"]) {
-        Ok(false)
+        Some(true)
     } else {
-        Err(complain(text, "bool", "write true or false, yes or no, y or n, on or off, 1 or 0"))
+        is_one_of(["false", "no", "n", "off", "0"]).then_some(false)
     }
 }

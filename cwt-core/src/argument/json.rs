@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 /// The same limit as serde_json's own. It keeps the recursion here within the stack.
 const MAX_DEPTH: usize = 128;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Json {
     /// A number, `true`, `false` or `null`, as it is written.
     Literal(String),
@@ -25,6 +25,16 @@ pub enum Json {
 impl Json {
     pub fn parse(text: &str) -> Result<Self, String> {
         Self::from_raw(parsed(text)?, MAX_DEPTH)
+    }
+
+    /// What a variable stands for outside quotes: its value if that is JSON, and otherwise that as a string.
+    pub fn of_variable(value: &str) -> Self {
+        Self::parse(value).unwrap_or_else(|_| Self::String(value.to_owned()))
+    }
+
+    /// The value on one line.
+    pub fn compact(&self) -> String {
+        serde_json::to_string(self).expect("each literal has been parsed as JSON")
     }
 
     fn from_raw(raw: &RawValue, depth_left: usize) -> Result<Self, String> {
@@ -138,22 +148,25 @@ impl<'t> Visitor<'t> for Members<'t> {
 
 /// A number's exact value: its digits, with no zero at either end, times a power of ten.
 #[derive(PartialEq, Default)]
-struct Decimal {
+pub struct Decimal {
     is_negative: bool,
-    digits: String,
+    pub digits: String,
     exponent: i128,
 }
 
 impl Decimal {
-    fn are_equal(one: &str, other: &str) -> bool {
+    pub fn are_equal(one: &str, other: &str) -> bool {
         Self::parse(one).is_some_and(|one| Some(one) == Self::parse(other))
     }
 
-    fn parse(literal: &str) -> Option<Self> {
-        let unsigned = Some(literal.trim_start_matches('-')).filter(|text| text.starts_with(char::is_numeric))?;
+    pub fn parse(literal: &str) -> Option<Self> {
+        let unsigned = literal.strip_prefix(['-', '+']).unwrap_or(literal);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = format!("{whole}{fraction}");
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         let digits = digits.trim_end_matches('0');
         let exponent = i128::from(exponent.parse::<i64>().ok()?) + whole.len() as i128 - digits.len() as i128;
         Some(match digits.trim_start_matches('0') {

@@ -24,6 +24,13 @@ pub(super) fn remember(error: &str) {
     recent.push_front(first_line.to_owned());
 }
 
+/// Fails the step for a fault in how its argument is written.
+#[track_caller]
+pub(super) fn raise(error: &str) -> ! {
+    remember(error);
+    panic!("{error}")
+}
+
 /// Gives a panic or an error that quotes such a text the cause [`Cause::Argument`].
 pub(crate) fn classify(failure: &mut Detail) {
     // Unwrapping an error that has been turned into a `String` escapes its quotes.

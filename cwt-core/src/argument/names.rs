@@ -2,12 +2,12 @@
 
 use crate::diagnostic::clip;
 
-/// What is left of a name when letter case, spaces, `-` and `_` do not count.
+/// What is left of a name when letter case, spaces, `-`, `_` and `.` do not count.
 ///
 /// A separator stays where it may carry meaning: `A-` is not `A`, and `1-2` is not `12`.
 pub fn fold(name: &str) -> String {
     let name = name.trim_matches(|c: char| c == '_' || c.is_whitespace());
-    let inner = name.trim_matches('-');
+    let inner = name.trim_start_matches(['-', '.']).trim_end_matches('-');
     let (before, after) = name.split_once(inner).unwrap_or_default();
     let mut folded = before.to_owned();
     for word in inner.split(is_separator) {
@@ -20,7 +20,12 @@ pub fn fold(name: &str) -> String {
 }
 
 fn is_separator(c: char) -> bool {
-    c == '-' || c == '_' || c.is_whitespace()
+    c == '-' || c == '_' || c == '.' || c.is_whitespace()
+}
+
+/// Splits a heading such as `address.city` into a field, and the path inside that.
+pub fn split_path(heading: &str) -> Option<(&str, &str)> {
+    heading.split_once('.').filter(|(outer, inner)| !outer.is_empty() && !inner.is_empty())
 }
 
 /// The names that `text` may stand for. An exact match is the only one.
@@ -100,12 +105,13 @@ mod tests {
             assert_eq!(fold(name), "unitprice");
         }
         assert_eq!(fold("Address Line 1"), fold("address_line1"));
+        assert_eq!(fold("Order No."), fold("order_no"));
         assert_eq!(fold("GRÖẞE"), fold("größe"));
     }
 
     #[test]
     fn a_separator_that_may_be_a_sign_or_a_range_counts() {
-        for (one, other) in [("A-", "A"), ("-1", "1"), ("1-2", "12"), ("-", "")] {
+        for (one, other) in [("A-", "A"), ("-1", "1"), ("1-2", "12"), ("-", ""), (".5", "5"), ("1.2", "12")] {
             assert_ne!(fold(one), fold(other));
         }
     }

@@ -2,13 +2,17 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
-/// The runs of equal and of changed items. After the deadline it settles for more changes than the fewest.
-pub fn changes<T: Eq + Hash>(old: &[T], new: &[T], deadline: Option<Instant>) -> Vec<DiffOp> {
+/// The search for the fewest changes is quadratic, so huge lists settle for more after this time.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The runs of equal and of changed items.
+pub fn changes<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let deadline = Instant::now().checked_add(PATIENCE);
     // Equal items get equal numbers, so that the algorithm, which is large, is compiled for one type only.
     let mut known = HashMap::new();
     let mut numbers = Vec::new();

@@ -1,7 +1,5 @@
 //! Writes the diff of two lists of lines.
 
-use std::time::{Duration, Instant};
-
 use similar::DiffTag;
 
 use crate::text::width;
@@ -38,9 +36,7 @@ impl Diff {
         extent: Extent,
     ) -> Self {
         let mut diff = Self { lines: Vec::new(), extent, is_shortened: false };
-        // The search for the shortest diff is quadratic, so huge values settle for a longer one.
-        let deadline = Instant::now().checked_add(Duration::from_secs(2));
-        let changes = super::changes(old, new, deadline);
+        let changes = super::changes(old, new);
         for (at, change) in changes.iter().enumerate() {
             match change.as_tag_tuple() {
                 (DiffTag::Equal, old, _) => diff.equal(&old_shown[old], at > 0, at + 1 < changes.len()),

@@ -8,10 +8,12 @@ mod changes;
 mod debug;
 mod kinds;
 mod lines;
+mod pairs;
 
 pub use assertion::{explain_assert_eq, unequal};
-pub(crate) use changes::changes;
+use changes::changes;
 pub(crate) use kinds::{of_json, of_rows, of_texts};
+pub(crate) use pairs::counterparts;
 
 pub(crate) const EXPECTED_ACTUAL: &str = "(- expected, + actual)";
 const LEFT_RIGHT: &str = "(- left, + right)";

@@ -1,7 +1,8 @@
 //! Writes a text between the fences of a doc string.
 
 use super::Refusal;
-use super::lines::{Replacement, counterparts, indentation};
+use super::lines::{Replacement, indentation};
+use crate::diff::counterparts;
 use crate::gherkin::ast::DocString;
 use crate::gherkin::markdown;
 use crate::source::Source;

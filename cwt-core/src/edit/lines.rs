@@ -1,11 +1,4 @@
-//! Replaces whole lines of a text, and finds which old lines can stay.
-
-use std::hash::Hash;
-
-use similar::DiffTag;
-
-/// In a larger run of changed lines, each simply takes the place of the old line at its position.
-const MAX_PAIRS_WEIGHED: usize = 250_000;
+//! Replaces whole lines of a text.
 
 /// One line of the old text, and the lines that take its place. None has a line end.
 #[derive(Clone)]
@@ -32,50 +25,6 @@ pub fn replace(text: &str, replacements: &[Replacement]) -> String {
         }
     }
     result + if text.ends_with('\n') { pending_end } else { "" }
-}
-
-/// For each new item, the position of the old one that it equals or takes the place of. The positions only rise.
-pub fn counterparts<T: Ord + Hash>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Vec<Option<usize>> {
-    let mut found = vec![None; new.len()];
-    for change in crate::diff::changes(old, new, None) {
-        let (tag, olds, news) = change.as_tag_tuple();
-        let pairs = if tag == DiffTag::Replace && olds.len().saturating_mul(news.len()) <= MAX_PAIRS_WEIGHED {
-            most_alike(&old[olds.clone()], &new[news.clone()], &likeness)
-        } else {
-            (0..olds.len().min(news.len())).map(|at| (at, at)).collect()
-        };
-        for (old_at, new_at) in pairs {
-            found[news.start + new_at] = Some(olds.start + old_at);
-        }
-    }
-    found
-}
-
-/// Pairs the positions of items, in order, so that the pairs are as alike as they can be.
-fn most_alike<T>(old: &[T], new: &[T], likeness: impl Fn(&T, &T) -> usize) -> Vec<(usize, usize)> {
-    // `best[i][j]` is the most that the items from `i` and from `j` on can score. Any pair is better than none.
-    let mut best = vec![vec![0; new.len() + 1]; old.len() + 1];
-    let score = |i: usize, j: usize| 2 * likeness(&old[i], &new[j]) + 1;
-    for i in (0..old.len()).rev() {
-        for j in (0..new.len()).rev() {
-            best[i][j] = (score(i, j) + best[i + 1][j + 1]).max(best[i + 1][j]).max(best[i][j + 1]);
-        }
-    }
-    let mut pairs = Vec::new();
-    let mut i = 0;
-    let mut j = 0;
-    while i < old.len() && j < new.len() {
-        if best[i][j] == score(i, j) + best[i + 1][j + 1] {
-            pairs.push((i, j));
-            i += 1;
-            j += 1;
-        } else if best[i][j] == best[i + 1][j] {
-            i += 1;
-        } else {
-            j += 1;
-        }
-    }
-    pairs
 }
 
 /// The white space that a line starts with.

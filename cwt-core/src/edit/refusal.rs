@@ -35,6 +35,16 @@ pub enum Refusal {
     TooLarge,
     /// The new text would not read back as it was meant to.
     WouldBeMisread,
+    /// The patterns that would stay do not match the value.
+    WouldNotMatch,
+    /// With the value in it, the step would not give it to the same definition.
+    WouldBeAnotherStep(String),
+    /// The capture is made of several placeholders, or the value differs in the text around its one.
+    SpansPlaceholders,
+    /// The outline uses this placeholder elsewhere too.
+    SharedPlaceholder(String),
+    /// The row is in this file, which `@examples` names.
+    InDataFile(String),
 }
 
 impl fmt::Display for Refusal {
@@ -66,6 +76,19 @@ impl fmt::Display for Refusal {
             Self::WouldTripLint(message) => write!(f, "the value would trip a lint ({message}); edit it by hand"),
             Self::TooLarge => write!(f, "the file would be too large for a feature; compare less"),
             Self::WouldBeMisread => write!(f, "the value would not read back as it is; {REWORD}"),
+            Self::WouldNotMatch => write!(f, "its patterns would not match the new value; edit it by hand"),
+            Self::WouldBeAnotherStep(text) => {
+                write!(f, "`{}` would not give the value to the same definition; widen its pattern", clip(text))
+            }
+            Self::SpansPlaceholders => write!(f, "the change is not all in one Examples cell; edit it by hand"),
+            Self::SharedPlaceholder(name) => {
+                write!(
+                    f,
+                    "the outline uses `{}` more than once; give the expected value a column of its own",
+                    clip(name)
+                )
+            }
+            Self::InDataFile(path) => write!(f, "its row is in {path}; edit that by hand"),
         }
     }
 }

@@ -1,17 +1,22 @@
 //! Writes rows in place of a table's, in the layout that its author chose.
 
 use super::Refusal;
-use super::lines::{Replacement, counterparts};
+use super::lines::Replacement;
+use crate::diff::counterparts;
 use crate::gherkin::ast::Row;
 use crate::gherkin::line::Line;
 use crate::gherkin::{WrittenRow, escape_cell, markdown};
 use crate::source::Source;
 use crate::text::{MAX_PADDED, width};
 
-pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Result<Vec<Replacement>, Refusal> {
-    check(rows, source.is_markdown())?;
+pub fn values(rows: &[Row]) -> Vec<Vec<String>> {
+    rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect()).collect()
+}
+
+/// The new rows must have passed [`check`].
+pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Vec<Replacement> {
     let written: Vec<_> = old.iter().map(|row| WrittenRow::of(source.line(row.location.line))).collect();
-    let old_rows: Vec<Vec<_>> = old.iter().map(|row| row.cells.iter().map(|it| it.value.clone()).collect()).collect();
+    let old_rows = values(old);
     let layout = Layout::of(&written, rows);
     let mut replacements: Vec<_> =
         old.iter().map(|row| Replacement { line: row.location.line, with: vec![] }).collect();
@@ -19,7 +24,9 @@ pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Resul
     // The row above a Markdown rule is the header, so no other row may take its place.
     let rule = rule_under_header(source, old);
     let header_rows = usize::from(rule.is_some());
-    let equal_cells = |one: &Vec<_>, other: &Vec<_>| one.iter().zip(other).filter(|(one, other)| one == other).count();
+    let equal_cells = |old: usize, new: usize| {
+        old_rows[header_rows + old].iter().zip(&rows[header_rows + new]).filter(|(one, other)| one == other).count()
+    };
     let below = counterparts(&old_rows[header_rows..], &rows[header_rows..], equal_cells);
     let all = (0..header_rows).map(Some).chain(below.into_iter().map(|at| Some(at? + header_rows)));
     let mut rule = rule.map(|line| Replacement { line: line.number, with: vec![layout.rule(line.whole, &written[0])] });
@@ -40,11 +47,11 @@ pub fn replacements(source: &Source, old: &[Row], rows: &[Vec<String>]) -> Resul
         }
     }
     replacements.extend(rule);
-    Ok(replacements)
+    replacements
 }
 
 /// Refuses rows that no table can hold.
-fn check(rows: &[Vec<String>], is_markdown: bool) -> Result<(), Refusal> {
+pub fn check(rows: &[Vec<String>], is_markdown: bool) -> Result<(), Refusal> {
     let columns = rows.first().map_or(0, Vec::len);
     if rows.iter().any(|row| row.len() != columns) {
         return Err(Refusal::RaggedTable);

@@ -7,6 +7,6 @@ use serde::{Deserialize, Serialize};
 pub enum Value {
     /// All the rows of a table, its header included.
     Rows(Vec<Vec<String>>),
-    /// The text of a doc string.
+    /// The text of a doc string, a step or a capture.
     Text(String),
 }

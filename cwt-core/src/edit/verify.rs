@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Refusal, Value};
+use super::{Refusal, Value, table};
 use crate::gherkin::ast::{Document, Prose, Row, Step, Title};
 use crate::limits::MAX_FILE_BYTES;
 use crate::source::Source;
@@ -29,7 +29,7 @@ impl<'d> Verifier<'d> {
         if text.len() as u64 > MAX_FILE_BYTES {
             return Err(Refusal::TooLarge);
         }
-        let source = Source::new(&self.old.source.path, text.to_owned());
+        let source = Source::with_data(&self.old.source.path, text.to_owned(), self.old.source.data_files.clone());
         let new = gherkin::parse(&source).map_err(|_| Refusal::WouldBeMisread)?;
         if meaning(&new, &BTreeMap::new()) != meaning(self.old, wanted) {
             return Err(Refusal::WouldBeMisread);
@@ -46,7 +46,7 @@ enum Item<'d> {
     Heading { keyword: &'d str, name: &'d str },
     Tag(&'d str),
     Prose(&'d str),
-    Step { keyword: &'d str, text: &'d str },
+    Step { keyword: &'d str },
     MediaType(&'d str),
     Value(Value),
 }
@@ -60,7 +60,11 @@ fn meaning<'d>(document: &'d Document, wanted: &BTreeMap<u32, &Value>) -> Vec<It
             items.extend(of_title(&scenario.title));
             items.extend(scenario.steps.iter().flat_map(|step| of_step(step, wanted)));
             for examples in &scenario.examples {
-                items.extend(of_title(&examples.title).chain([Item::Value(value_of(&examples.rows))]));
+                let rows = examples
+                    .rows
+                    .iter()
+                    .map(|row| item(wanted, row.location.line, value_of(std::slice::from_ref(row))));
+                items.extend(of_title(&examples.title).chain(rows));
             }
         }
     }
@@ -78,8 +82,9 @@ fn of_prose(lines: &[Prose]) -> impl Iterator<Item = Item<'_>> {
 }
 
 fn of_step<'d>(step: &'d Step, wanted: &BTreeMap<u32, &Value>) -> Vec<Item<'d>> {
-    let argument = |line, written| Item::Value(wanted.get(&line).map_or(written, |value| Value::clone(value)));
-    let mut items = vec![Item::Step { keyword: step.keyword, text: &step.text }];
+    let argument = |line, written| item(wanted, line, written);
+    let mut items =
+        vec![Item::Step { keyword: step.keyword }, argument(step.location.line, Value::Text(step.text.to_string()))];
     items.extend(step.table.first().map(|first| argument(first.location.line, value_of(&step.table))));
     if let Some(doc) = &step.doc_string {
         items.extend([Item::MediaType(&doc.media_type), argument(doc.location.line, Value::Text(doc.content.clone()))]);
@@ -87,6 +92,10 @@ fn of_step<'d>(step: &'d Step, wanted: &BTreeMap<u32, &Value>) -> Vec<Item<'d>> 
     items
 }
 
+fn item<'d>(wanted: &BTreeMap<u32, &Value>, line: u32, written: Value) -> Item<'d> {
+    Item::Value(wanted.get(&line).map_or(written, |value| Value::clone(value)))
+}
+
 fn value_of(rows: &[Row]) -> Value {
-    Value::Rows(rows.iter().map(|row| row.cells.iter().map(|cell| cell.value.clone()).collect()).collect())
+    Value::Rows(table::values(rows))
 }

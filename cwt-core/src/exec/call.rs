@@ -7,10 +7,11 @@ use std::future::poll_fn;
 use std::ops::Deref;
 use std::pin::{Pin, pin};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::task::Poll;
 
 use super::{Executor, Interrupt, Scenario, State};
-use crate::argument::{DocString, Step, Table, convert};
+use crate::argument::{CapturePlace, DocString, Step, Table, convert};
 use crate::feature::Feature;
 use crate::outcome::{Cause, Detail};
 use crate::step_table::Captures;
@@ -103,6 +104,11 @@ impl<'a> Call<'a> {
         describe: fn(T::Err) -> String,
     ) -> Result<Option<T>, Detail> {
         self.optional_text(position).map(|text| convert(&text, describe).map_err(misfit)).transpose()
+    }
+
+    /// Where a capture is written, for an `Expected<T>`.
+    pub fn place_of(&self, position: usize) -> Option<CapturePlace> {
+        Some(CapturePlace { path: Arc::clone(&self.scenario?.header.path), line: self.step?.line, position })
     }
 
     /// `Option<Table>` or `Option<DocString>`

@@ -1,7 +1,9 @@
 //! Cutting a scenario short from another thread.
 
-use std::sync::Mutex;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::task::Waker;
 use std::time::Duration;
 
@@ -17,6 +19,41 @@ pub struct Interrupt {
     is_raised: AtomicBool,
     is_abandoned: AtomicBool,
     pending: Mutex<(Option<Detail>, Option<Waker>)>,
+    pub(super) cancellers: Arc<Cancellers>,
+}
+
+/// What the scenario wants to have called when it is cut short. `None` means that this has just happened.
+pub struct Cancellers(Mutex<Option<Vec<Canceller>>>);
+
+type Canceller = Box<dyn FnOnce() + Send>;
+
+impl Cancellers {
+    /// Calls it at once if the running action has already been cut short.
+    pub fn add(&self, cancel: Canceller) {
+        let mut waiting = lock(&self.0);
+        match &mut *waiting {
+            Some(waiting) => waiting.push(cancel),
+            None => cancel(),
+        }
+    }
+
+    fn call_all(&self) {
+        let waiting = lock(&self.0).take();
+        // The thread is the runner's, and must go on. The panic hook reports a panic here as a stray one.
+        waiting.into_iter().flatten().for_each(|cancel| _ = catch_unwind(AssertUnwindSafe(cancel)));
+    }
+}
+
+impl Default for Cancellers {
+    fn default() -> Self {
+        Self(Mutex::new(Some(Vec::new())))
+    }
+}
+
+impl fmt::Debug for Cancellers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Cancellers")
+    }
 }
 
 impl Interrupt {
@@ -28,6 +65,7 @@ impl Interrupt {
         if let Some(waker) = pending.1.take() {
             waker.wake();
         }
+        self.cancellers.call_all();
     }
 
     /// Keeps a blocked thread from calling anything more if it ever wakes, since other scenarios
@@ -50,6 +88,7 @@ impl Interrupt {
     /// Forgets a reason that came too late for its scenario.
     pub fn clear(&self) {
         self.take(false);
+        *lock(&self.cancellers.0) = Some(Vec::new());
     }
 
     /// Ctrl-C is meant to get to the cleanup quickly, so it does not cut the cleanup short.
@@ -59,6 +98,7 @@ impl Interrupt {
         }
         let mut pending = lock(&self.pending);
         self.is_raised.store(false, Ordering::SeqCst);
+        lock(&self.cancellers.0).get_or_insert_default();
         pending.0.take().filter(|reason| !(is_cleanup && reason.cause == Cause::Interrupted))
     }
 

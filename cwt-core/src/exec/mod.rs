@@ -17,6 +17,7 @@ mod scenario;
 mod shared;
 mod state;
 mod strays;
+mod substep;
 mod validate;
 
 pub use call::{Borrowed, Call};
@@ -33,3 +34,4 @@ pub use scenario::Scenario;
 pub use shared::FixtureListener;
 pub use state::State;
 pub use strays::{Culprit, Stray, StrayId, StrayWatcher, allow_panic, fail_stray_check};
+pub use substep::Substep;

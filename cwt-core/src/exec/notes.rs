@@ -4,11 +4,14 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::interrupt::{Cancellers, Interrupt};
+use super::substep;
 use crate::argument::Comparison;
 use crate::attachment::Attachment;
 use crate::event::Event;
 use crate::lock;
 use crate::outcome::{Detail, Outcome, Status};
+use crate::step_table::StepTable;
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<Notes>>> = const { RefCell::new(None) };
@@ -17,6 +20,10 @@ thread_local! {
 /// The inbox of one scenario, emptied after each call.
 #[derive(Debug, Default)]
 pub struct Notes {
+    /// The definitions that the scenario runs with.
+    pub table: Arc<StepTable>,
+    /// What is called when the scenario is cut short.
+    pub cancellers: Arc<Cancellers>,
     has_pending: AtomicBool,
     pending: Mutex<Pending>,
 }
@@ -26,15 +33,26 @@ pub(super) struct Pending {
     pub events: Vec<Event>,
     /// Failed checks, and calls of `skip!` and its kin. They count even if the function catches the unwinding.
     pub outcome: Outcome,
+    /// The substep that has started last.
+    pub last_substep: Option<String>,
 }
 
 impl Default for Pending {
     fn default() -> Self {
-        Self { events: Vec::new(), outcome: Outcome::of(Status::Passed) }
+        Self { events: Vec::new(), outcome: Outcome::of(Status::Passed), last_substep: None }
     }
 }
 
 impl Notes {
+    pub(super) fn new(table: &Arc<StepTable>, interrupt: &Interrupt) -> Self {
+        Self {
+            table: Arc::clone(table),
+            cancellers: Arc::clone(&interrupt.cancellers),
+            has_pending: AtomicBool::new(false),
+            pending: Mutex::default(),
+        }
+    }
+
     /// The inbox of the scenario or run hook on this thread.
     pub fn current() -> Option<Arc<Self>> {
         CURRENT.try_with(|current| current.borrow().clone()).ok().flatten()
@@ -55,7 +73,8 @@ impl Notes {
     }
 
     /// Fails the running function without stopping it.
-    pub fn fail(&self, check: Detail) {
+    pub fn fail(&self, mut check: Detail) {
+        check.message += &substep::whereabouts();
         self.add(|pending| pending.outcome.merge(Outcome::failed(check)));
     }
 

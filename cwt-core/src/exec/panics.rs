@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Weak};
 
-use super::{Executor, Notes, StrayWatcher, backtrace, strays};
+use super::{Executor, Notes, StrayWatcher, backtrace, strays, substep};
 use crate::outcome::{Cause, Detail, Outcome, Status};
 use crate::overhead::off_the_clock;
 use crate::{diff, lock};
@@ -28,6 +28,8 @@ thread_local! {
 struct Panic {
     detail: Detail,
     backtrace: Backtrace,
+    /// See [`substep::whereabouts`].
+    whereabouts: String,
 }
 
 /// The payload of [`stop`].
@@ -106,7 +108,7 @@ fn hear(info: &PanicHookInfo<'_>) -> bool {
         seen.remove(0);
     }
     // This waits while any other thread turns its backtrace into text.
-    seen.push(Panic { detail, backtrace: off_the_clock(Backtrace::capture) });
+    seen.push(Panic { detail, backtrace: off_the_clock(Backtrace::capture), whereabouts: substep::whereabouts() });
     SEEN.try_with(|slot| slot.set(seen)).is_ok()
 }
 
@@ -136,24 +138,26 @@ pub(super) fn catch(executor: &'static dyn Executor, wants_backtrace: bool, work
             Ok(stop) => Outcome::of(stop.0),
             // The first backtrace of a process takes about a second to turn into text.
             Err(payload) => off_the_clock(|| {
-                let mut detail = describe(&*payload, wants_backtrace);
+                let (mut detail, whereabouts) = describe(&*payload, wants_backtrace);
                 detail.message = diff::explain_assert_eq(detail.message);
                 detail.message.extend(executor.advice(&detail.message).map(|advice| format!("\n{advice}")));
+                detail.message += &whereabouts;
                 Outcome::failed(detail)
             }),
         },
     }
 }
 
-fn describe(payload: &(dyn Any + Send), wants_backtrace: bool) -> Detail {
+/// Gives the failure, and the line about its substep.
+fn describe(payload: &(dyn Any + Send), wants_backtrace: bool) -> (Detail, String) {
     let message = message_of(payload);
     // A payload passed on from another thread never met this thread's hook.
     match SEEN.take().pop().filter(|seen| seen.detail.message == message) {
-        Some(Panic { detail, backtrace }) => {
+        Some(Panic { detail, backtrace, whereabouts }) => {
             let is_captured = wants_backtrace && backtrace.status() == BacktraceStatus::Captured;
-            Detail { backtrace: is_captured.then(|| backtrace::trim(&backtrace.to_string())), ..detail }
+            (Detail { backtrace: is_captured.then(|| backtrace::trim(&backtrace.to_string())), ..detail }, whereabouts)
         }
-        None => Detail::new(Cause::Panic, message),
+        None => (Detail::new(Cause::Panic, message), String::new()),
     }
 }
 

@@ -147,9 +147,25 @@ pub struct Examples {
     pub title: Title,
     /// The header row, then a row for each scenario.
     pub rows: Vec<Row>,
+    /// Where the rows are from, if `@examples(FILE)` has brought them in.
+    pub file: Option<RowFile>,
+}
+
+/// A file that has the rows of some Examples.
+#[derive(Debug, Clone)]
+pub struct RowFile {
+    /// The path as it is shown to the user.
+    pub path: Arc<str>,
+    /// A row's [`Location`] has its line in the file, plus this.
+    pub lines_before: u32,
 }
 
 impl Examples {
+    /// The path and the line of a row below the header, unless it is written in the feature.
+    pub fn place_in_file(&self, row: &Row) -> Option<(Arc<str>, u32)> {
+        self.file.as_ref().map(|file| (Arc::clone(&file.path), row.location.line - file.lines_before))
+    }
+
     /// The rows below the header.
     pub fn body(&self) -> &[Row] {
         self.rows.get(1..).unwrap_or_default()

@@ -9,6 +9,7 @@ pub(crate) mod near_miss;
 pub(crate) mod space;
 pub(crate) mod syntax;
 
+mod data_rows;
 mod dialect;
 mod parser;
 mod written;

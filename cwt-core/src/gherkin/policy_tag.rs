@@ -11,6 +11,8 @@ pub enum PolicyTag<'t> {
     Ignore,
     /// `@expect-fail` or `@expect-fail(reason)`, with the reason.
     ExpectFail(&'t str),
+    /// `@examples(prices.csv)`, with the file's name.
+    Examples(&'t str),
     /// `@no-mutate`
     NoMutate,
     /// `@serial`
@@ -54,6 +56,12 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
         value: Value::Optional,
         example: "@expect-fail",
         read: |reason| Ok(PolicyTag::ExpectFail(reason)),
+    },
+    Definition {
+        name: "examples",
+        value: Value::Names,
+        example: "@examples(rows.csv)",
+        read: |name| Ok(PolicyTag::Examples(name)),
     },
     Definition { name: "no-mutate", value: Value::Optional, example: "@no-mutate", read: |_| Ok(PolicyTag::NoMutate) },
     Definition { name: "serial", value: Value::Optional, example: "@serial", read: |_| Ok(PolicyTag::Serial) },

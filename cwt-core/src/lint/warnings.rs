@@ -74,7 +74,9 @@ impl Warnings<'_> {
             .filter(|(name, _)| used.insert(*name))
             .collect();
         for examples in &scenario.examples {
-            self.check_table(&examples.rows);
+            if examples.file.is_none() {
+                self.check_table(&examples.rows);
+            }
             if examples.body().is_empty() {
                 let message = "these examples have no rows, so they run nothing";
                 self.warn(examples.title.location, message.into(), "add a row of values under a header row".into());

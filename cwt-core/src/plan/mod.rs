@@ -27,8 +27,17 @@ pub struct Header {
     pub name: String,
     /// Where the heading is, or the row of an outline. The line identifies the scenario in its file.
     pub location: Location,
+    /// The path and the line of a row that `@examples(FILE)` has brought in. Its `location` is past the feature's end.
+    pub row_in_file: Option<(Arc<str>, u32)>,
     /// The tags of its feature, rule, heading and examples, in that order.
     pub tags: Vec<Arc<str>>,
+}
+
+impl Header {
+    /// The path and the line at which users find it.
+    pub fn place(&self) -> (&str, u32) {
+        self.row_in_file.as_ref().map_or((&self.path, self.location.line), |(path, line)| (path, *line))
+    }
 }
 
 /// A part of a scenario that has an outcome of its own.

@@ -99,6 +99,7 @@ pub fn entries(document: &Document) -> Result<Vec<ScenarioEntry>, Diagnostic> {
                 keyword: title.keyword,
                 name,
                 location,
+                row_in_file: origin.row.and_then(|(examples, row)| examples.place_in_file(row)),
                 tags,
             };
             entries.push(ScenarioEntry {

@@ -58,7 +58,9 @@ pub fn compile(
         cases.push(Case { header: Arc::clone(&entry.header), before, steps, after });
         chunks.push(Chunk::clone(by_shape.entry(shape).or_insert_with_key(codegen::chunk)));
     }
-    Ok(Program { cases: Arc::new(cases), chunks, constants })
+    let mut by_line: Vec<_> = cases.iter().map(|case| case.header.location.line).zip(0..).collect();
+    by_line.sort();
+    Ok(Program { cases: Arc::new(cases), by_line, chunks, constants })
 }
 
 fn shape_of(entry: &ScenarioEntry, steps: &CaseSteps, resolver: &Resolver, hooks: Hooks) -> Shape {

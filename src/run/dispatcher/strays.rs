@@ -95,8 +95,8 @@ fn warning(panics: &[&ProductPanic], plan: &Plan) -> Diagnostic {
     let witnesses: BTreeSet<_> = panics.iter().flat_map(|panic| &panic.witnesses).collect();
     let place = |position: &&usize| {
         let test = &plan.tests[**position];
-        let header = &plan.case(test).header;
-        format!("{}:{}", plan.suite_of(test).path_in_workspace(&header.path), header.location.line)
+        let (path, line) = plan.case(test).header.place();
+        format!("{}:{line}", plan.suite_of(test).path_in_workspace(path))
     };
     let named = witnesses.iter().take(MOST_NAMED).map(place).collect::<Vec<_>>().join(", ");
     let times = if panics.len() > 1 { format!(" {} times", panics.len()) } else { String::new() };

@@ -79,7 +79,7 @@ impl Listener {
                 Ok(ToWorker::Request(start @ Request::Start { .. })) => return self.threads.send(start),
                 Ok(ToWorker::Request(Request::Exit)) => _ = self.exit.send(()),
                 Ok(ToWorker::Request(request)) => self.threads.send(request),
-                Ok(ToWorker::Source { file, path, text }) => self.sources.add(file, Source::new(&path, text)),
+                Ok(ToWorker::Source { file, path, text }) => self.sources.add(file, Source::restored(&path, text)),
                 Ok(ToWorker::Hosted(recipe, answer)) => self.parent.hand_out(&recipe, &answer),
                 Ok(ToWorker::Setup { .. }) | Err(_) => die(),
             }

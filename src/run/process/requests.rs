@@ -61,8 +61,11 @@ impl Requests {
                 && !std::mem::replace(&mut has_file[id.file], true)
             {
                 let source = &self.plan.files[id.file].source;
-                let file =
-                    ToWorker::Source { file: id.file, path: source.path.to_string(), text: source.text.to_string() };
+                let file = ToWorker::Source {
+                    file: id.file,
+                    path: source.path.to_string(),
+                    text: source.saved().into_owned(),
+                };
                 let _ = wire::send(pipe, &file);
             }
             let _ = wire::send(pipe, message);

@@ -69,6 +69,16 @@ async fn sleeps_until(count: usize) {
     .await;
 }
 
+#[step("I am waiting until {int} have started")]
+fn wait_for_others(count: usize) {
+    cwt::waiting(|| {
+        cwt::waiting(|| ());
+        while started() < count {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    });
+}
+
 #[step("I sleep {int} ms")]
 async fn sleeps(millis: u64) {
     elsewhere(move || std::thread::sleep(Duration::from_millis(millis))).await;

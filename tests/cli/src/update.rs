@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use cwt::{DocString, Scenario, Step, Table, before_step, step};
+use cwt::{DocString, Expected, Scenario, Step, Table, Vars, before_step, step};
 use serde_json::Value;
 
 static RUNNER: AtomicUsize = AtomicUsize::new(0);
@@ -58,6 +58,45 @@ fn text_is(actual: &str, expected: &DocString) {
 #[step("the JSON is {}")]
 fn json_is(actual: &str, expected: &DocString) {
     expected.assert_json(&json(actual));
+}
+
+#[step("the variable {word} is {}")]
+fn variable_is(vars: &mut Vars, name: &str, value: &str) {
+    vars.set(name, json(value).as_str().unwrap());
+}
+
+#[step("the {word} pattern fits {}")]
+fn pattern_fits(vars: &mut Vars, kind: &str, actual: &str, table: Option<&Table>, text: Option<&DocString>) {
+    match (kind, table, text) {
+        ("ordered", Some(table), _) => table.matching(vars).assert_rows(rows(actual)),
+        ("unordered", Some(table), _) => table.matching(vars).assert_rows_in_any_order(rows(actual)),
+        ("text", _, Some(text)) => text.matching(vars).assert_text(json(actual).as_str().unwrap()),
+        ("JSON", _, Some(text)) => text.matching(vars).assert_json(&json(actual)),
+        ("partial", _, Some(text)) => text.matching(vars).assert_json_includes(&json(actual)),
+        _ => panic!("there is no such pattern"),
+    }
+}
+
+#[step("twice {float} is {float}")]
+#[step("twice €{float} is €{float}")]
+fn twice(number: f64, double: Expected<f64>) {
+    double.assert(2.0 * number);
+}
+
+#[step("{int} lies between {int} and {int}")]
+fn between(number: i32, below: Expected<i32>, above: Expected<i32>) {
+    below.assert(number - 1);
+    above.assert(number + 1);
+}
+
+#[step("half of {int} is {int}")]
+fn half(number: f64, half: Expected<f64>) {
+    half.assert(number / 2.0);
+}
+
+#[step("{string} in capitals is {string}")]
+fn in_capitals(text: &str, capitals: Expected<String>) {
+    capitals.assert(text.to_uppercase());
 }
 
 #[step("both are new")]

@@ -1,20 +1,23 @@
 //! One version of a feature file, and what the runner would make of it with one set of definitions.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use cwt_core::definition::Keyword;
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::gherkin::KeywordType;
 use cwt_core::gherkin::ast::{Document, Step};
-use cwt_core::gherkin::{self, KeywordType};
 use cwt_core::lint;
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::{Location, Source};
 use cwt_core::step_table::DefinitionId;
+use cwt_project::features;
 use cwt_vm::compiler::{self, ScenarioEntry};
 use cwt_vm::{Hooks, Resolver};
 
 use crate::file::{File, Site, Span};
+use crate::project::Files;
 
 pub struct Feature {
     pub file: Arc<File>,
@@ -23,6 +26,8 @@ pub struct Feature {
     pub errors: Vec<Diagnostic>,
     /// Its scenarios, one for each row of an outline.
     pub entries: Vec<ScenarioEntry>,
+    /// Each file that `@examples` names, as it was when the rows were read.
+    data_files: Vec<(PathBuf, Option<Arc<File>>)>,
 }
 
 /// A feature with its steps resolved.
@@ -50,12 +55,33 @@ pub struct Use {
 impl Feature {
     pub fn parse(file: &Arc<File>) -> Self {
         let source = Source::new(&file.path.to_string_lossy(), file.text.clone());
-        let (document, mut errors) = gherkin::parse_tolerantly(&source);
+        let (document, mut errors) = features::parse(&file.path, &source);
         let entries = compiler::entries(&document).map_err(|error| errors.push(error)).unwrap_or_default();
         if errors.is_empty() {
             errors = lint::unreadable_tags(&document);
         }
-        Self { file: Arc::clone(file), document, errors, entries }
+        let errors = errors.into_iter().map(|error| at_tag(error, &source)).collect();
+        Self { file: Arc::clone(file), document, errors, entries, data_files: Vec::new() }
+    }
+
+    /// Remembers which versions of its data files it has read, and so has changes to them noticed.
+    pub fn following_data_files(self, files: &mut dyn Files) -> Self {
+        let paths = features::data_files_of(&self.file.path, &self.document);
+        Self { data_files: paths.iter().map(|path| (path.clone(), files.read(path))).collect(), ..self }
+    }
+
+    /// Whether it is this version of its file, with the data files as they are now.
+    pub fn is_current(&self, file: &Arc<File>, files: &mut dyn Files) -> bool {
+        let address = |file: &Option<Arc<File>>| file.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.file, file)
+            && self.data_files.iter().all(|(path, read)| address(read) == address(&files.read(path)))
+    }
+
+    /// Where a scenario's heading or row is written. For a row from a data file, that is the heading of its Examples.
+    pub fn location_of(&self, entry: usize) -> Location {
+        let entry = &self.entries[entry];
+        let from_file = entry.origin(&self.document).row.filter(|(examples, _)| examples.file.is_some());
+        from_file.map_or(entry.header.location, |(examples, _)| examples.title.location)
     }
 
     /// From bytes of the document's source, which has no byte-order mark, to bytes of the file.
@@ -136,6 +162,17 @@ impl Checked {
     pub fn by_step(&self) -> impl Iterator<Item = &[Use]> {
         self.uses.chunk_by(|a, b| a.span == b.span)
     }
+}
+
+/// Moves an error in a data file to the tag that names the file, since the editor shows it in the feature.
+fn at_tag(error: Diagnostic, feature: &Arc<Source>) -> Diagnostic {
+    let Some((source, location)) = error.place.as_ref().filter(|(source, _)| source.path != feature.path) else {
+        return error;
+    };
+    let name = &source.path[feature.path_beside("").len()..];
+    let line = feature.text.lines().position(|line| line.contains(&format!("@examples({name})"))).unwrap_or_default();
+    let message = format!("{name}:{}: {}", location.line, error.message);
+    Diagnostic { message, ..error }.at(feature, feature.start_of(line as u32 + 1))
 }
 
 /// The keyword of a step, given that of the step before it.

@@ -1,13 +1,16 @@
 //! Finds and reads feature files. The runner, the tool and the language server all do it with this.
 
+mod csv_rows;
+mod data_files;
 mod folders;
 mod names;
 mod paths;
 mod search;
 mod text;
 
+pub use self::data_files::{data_files_of, features_naming, parse};
 pub use self::folders::features_of_package;
-pub use self::names::{is_feature, is_feature_name};
+pub use self::names::{is_data_file, is_feature, is_feature_name};
 pub use self::paths::{DEFAULT_FOLDERS, declared_places, is_path, leads_somewhere};
 pub use self::search::{Found, FoundFile, Request, Search};
 pub use self::text::read;

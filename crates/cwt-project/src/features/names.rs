@@ -13,6 +13,11 @@ pub fn is_feature(path: &Path) -> bool {
     path.file_name().map(|name| name.to_string_lossy()).is_some_and(|it| is_feature_name(&it) && !is_companion(&it))
 }
 
+/// Whether `@examples` can name this file.
+pub fn is_data_file(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv") || ending.eq_ignore_ascii_case("tsv"))
+}
+
 /// Whether an editor or macOS has left this file beside a real one.
 pub fn is_companion(name: &str) -> bool {
     name.starts_with("._") || name.starts_with(".#")

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
+use super::data_files::{features_naming, rows_from};
 use super::folders::{Misnamed, Unseen, Walked, features_in};
-use super::names::is_feature_name;
+use super::names::{is_data_file, is_feature_name};
 use super::paths::{self, DEFAULT_FOLDERS};
 use crate::options::Options;
 use crate::workspace::{Workspace, way_down};
@@ -117,11 +118,41 @@ impl<'a> Search<'a> {
         }
         let mut files = Vec::new();
         for path in &resolved.paths {
+            if is_data_file(path) && path.is_file() {
+                files.extend(self.add_rows(path, &resolved.lines));
+                continue;
+            }
             for file in self.expand(path, argument, &resolved.lines) {
                 files.push(self.add_file(&file, self.workspace.show(&file), &resolved.lines));
             }
         }
         self.found.requests.push(Request { argument: argument.to_owned(), files });
+    }
+
+    /// Adds the rows at these lines of a data file, or all of them, in each feature that names it.
+    fn add_rows(&mut self, data_file: &Path, lines: &[u32]) -> Vec<PathBuf> {
+        let shown = self.workspace.show(data_file);
+        let features = features_naming(data_file);
+        if features.is_empty() {
+            let message = format!("no feature takes its examples from {shown}");
+            self.found
+                .problems
+                .push(Diagnostic::error(message).help("name it with `@examples(FILE)` above `Examples:`"));
+        }
+        let add = |(feature, name): (PathBuf, String)| {
+            let rows = rows_from(&feature, &name);
+            // With no rows the feature has an error, which it gives when it is read.
+            for line in lines.iter().filter(|line| !rows.is_empty() && rows.iter().all(|(own, _)| own != *line)) {
+                self.found.problems.push(Diagnostic::error(format!("there is no scenario at {shown}:{line}")));
+            }
+            let wanted = rows.iter().filter(|(line, _)| lines.is_empty() || lines.contains(line));
+            self.add_file(
+                &feature,
+                self.workspace.show(&feature),
+                &wanted.map(|(_, number)| *number).collect::<Vec<_>>(),
+            )
+        };
+        features.into_iter().map(add).collect()
     }
 
     fn expand(&mut self, path: &Path, argument: &str, lines: &[u32]) -> Vec<PathBuf> {

@@ -73,8 +73,9 @@ fn for_scenario(start: &str, plan: &Plan, test: &Test, flags: &[String]) -> Stri
     let header = &plan.case(test).header;
     let planned = &plan.suites[plan.files[test.id.file].suite];
     let suite = planned.identity().map_or(&planned.name, |identity| &identity.suite);
-    let not_a_flag = if header.path.starts_with('-') { "./" } else { "" };
-    let place = shell_word(&format!("{not_a_flag}{}:{}", header.path, header.location.line));
+    let (path, line) = header.place();
+    let not_a_flag = if path.starts_with('-') { "./" } else { "" };
+    let place = shell_word(&format!("{not_a_flag}{path}:{line}"));
     let suite = (!suite.is_empty()).then(|| shell_word(&format!("{suite}::")));
     let ignored = test.policy.has_ignore_tag.then_some("--include-ignored");
     joined(start, &[Some(&place), suite.as_deref(), ignored], flags)

@@ -12,7 +12,7 @@ use crate::palette::Palette;
 pub fn describe(Updates { is_suggested, updated, left }: &Updates, folder: &str, palette: Palette) -> String {
     let mut text = String::new();
     if *is_suggested {
-        text.push_str("If the actual values are right, --update writes them into the tables and doc strings.\n\n");
+        text.push_str("If the actual values are right, --update writes them into the features.\n\n");
     }
     let show = |Place { path, line }: &Place| format!("  {}:{line}\n", one_line(&joined(folder, path)));
     let updated: String = updated.iter().map(show).collect();

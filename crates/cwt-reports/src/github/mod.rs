@@ -64,9 +64,10 @@ impl Annotations {
         self.failures.add(FailureCause::of(&suite.table, case, last), |_| {
             let step = last.culprit().and_then(|culprit| step_of(Some(case), culprit.action));
             let reasons: Vec<_> = blamed(last).map(|result| result_text(suite, Some(case), result)).collect();
+            let (path, line) = step.map_or(case.header.place(), |planned| (&case.header.path, planned.step.line()));
             Failure {
-                file: path_in_repository(&self.workspace, &suite.folder, &case.header.path),
-                line: step.map_or(case.header.location.line, |planned| planned.step.line()),
+                file: path_in_repository(&self.workspace, &suite.folder, path),
+                line,
                 title: scenario_line(plan, test),
                 message: reasons.join("\n"),
             }

@@ -57,6 +57,9 @@ pub struct Feature<'a> {
 pub struct Scenario<'a> {
     feature: &'a str,
     line: u32,
+    /// The path and the line of a row from a data file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<(&'a str, u32)>,
     name: &'a str,
     tags: Vec<&'a str>,
     status: &'a str,
@@ -110,6 +113,7 @@ pub fn scenario<'a>(feature: &'a str, tried: Tried<'a>, cause: Option<String>) -
     Scenario {
         feature,
         line: header.location.line,
+        row: header.row_in_file.as_ref().map(|(path, line)| (&**path, *line)),
         name: &header.name,
         tags: header.tags.iter().map(|tag| &**tag).collect(),
         status: tried.status_name(),

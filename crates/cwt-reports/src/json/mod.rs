@@ -57,7 +57,7 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
     let details = results.iter().flat_map(|result| &result.outcome.details);
     let reasons: String =
         details.flat_map(|detail| ["; ", detail.message.lines().next().unwrap_or_default()]).collect();
-    Some(format!("{} (line {}) is left out, {status}{reasons}\n", header.name, header.location.line))
+    Some(format!("{} (line {}) is left out, {status}{reasons}\n", header.name, header.place().1))
 }
 
 impl Format for ClassicJson {

@@ -85,7 +85,10 @@ impl Format for Junit {
             time: tried.duration(),
             started: tried.attempts.first().map(|first| part.context.started(plan) + first.started),
         };
-        let line = header.location.line.to_string();
+        if let Some((path, _)) = &header.row_in_file {
+            suite.properties += &xml::nested(3, |xml| write_property(xml, &format!("file:{name}"), path))?;
+        }
+        let line = header.place().1.to_string();
         suite.properties += &xml::nested(3, |xml| write_property(xml, &format!("line:{name}"), &line))?;
         let class = FeatureName::of(&suite.key).class_name();
         let folder = part.context.file.as_deref().map(AttachmentFolder::of);

@@ -119,12 +119,13 @@ pub fn listing(plan: &Plan, options: &Options) -> String {
     }
     let discovered = |test: &Test| {
         let header = &plan.files[test.id.file].entries[test.id.entry].header;
-        let (line, column) = (header.location.line, header.location.column);
+        let (source_path, line) = header.place();
+        let column = if header.row_in_file.is_some() { 1 } else { header.location.column };
         let event = TestEvent::Discovered {
             name: &name_for_ide(plan.name(test)),
             ignore: test.policy.has_ignore_tag,
             ignore_message: "",
-            source_path: &header.path,
+            source_path,
             start_line: line,
             start_col: column,
             end_line: line,

@@ -19,7 +19,7 @@ pub struct FileIds {
 pub fn source(source: &Source) -> Envelope<'_> {
     let media_type =
         if source.is_markdown() { "text/x.cucumber.gherkin+markdown" } else { "text/x.cucumber.gherkin+plain" };
-    Envelope::Source(wire::Source { uri: &source.path, data: &source.text, media_type })
+    Envelope::Source(wire::Source { uri: &source.path, data: source.saved(), media_type })
 }
 
 impl FileIds {

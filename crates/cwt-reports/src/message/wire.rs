@@ -1,5 +1,6 @@
 //! The types of Cucumber Messages, as far as cwt writes them. An absent value is left out.
 
+use std::borrow::Cow;
 use std::io;
 use std::time::Duration;
 
@@ -57,7 +58,7 @@ messages! {
     Time { seconds: u64, nanos: u32 }
     Location { line: u32; [column]: u32 }
     SourceReference { uri: String, location: Location }
-    Source<'a> { uri: &'a str, data: &'a str, media_type: &'a str }
+    Source<'a> { uri: &'a str, data: Cow<'a, str>, media_type: &'a str }
     ParseError<'a> { source: SourceReference, message: &'a str }
 
     GherkinDocument<'a> { uri: &'a str, comments: Vec<Comment<'a>>; [feature]: Node<'a> }

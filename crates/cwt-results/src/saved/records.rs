@@ -55,6 +55,9 @@ pub struct SavedTest {
     pub file: usize,
     /// The line of its heading or its row.
     pub line: u32,
+    /// Its position among the file's scenarios, where rows from data files may put that out of line order. Older records have 0.
+    #[serde(default)]
+    pub entry: usize,
     /// Whether it was only counted.
     pub is_ignored: bool,
     /// `None` means the default, which most have.
@@ -114,6 +117,7 @@ impl SavedPlan {
         let test = |test: &Test| SavedTest {
             file: test.id.file,
             line: plan.case(test).header.location.line,
+            entry: test.id.entry,
             is_ignored: test.is_ignored,
             policy: (*test.policy != Policy::default()).then(|| Policy::clone(&test.policy)),
             glue: Some(Glue::of(plan.case(test))),
@@ -162,5 +166,5 @@ impl SavedProblem {
 
 /// A name for a feature file that depends only on its path and text, so it is the same in every shard.
 pub fn source_id(source: &Source) -> String {
-    fingerprint(&format!("{}\n{}", source.path, source.text))
+    fingerprint(&format!("{}\n{}", source.path, source.saved()))
 }

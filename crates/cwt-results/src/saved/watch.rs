@@ -71,6 +71,8 @@ pub struct SeenScenario {
     pub name: String,
     /// The line of its heading or its row.
     pub line: u32,
+    /// The name by which its feature calls the data file that has the row.
+    pub data_file: Option<String>,
     /// `None` if it has not run.
     pub status: Option<Status>,
 }

@@ -6,7 +6,7 @@ use cwt_core::edit::{Editor, Value, argument_lines};
 use cwt_core::text::one_line;
 
 use super::Reason;
-use super::findings::{EntryId, Finding};
+use super::findings::{EntryId, Finding, Spot};
 use cwt_plan::Plan;
 
 /// Decides for the arguments of one file, in all the suites that run it.
@@ -19,7 +19,7 @@ pub struct Judge<'a> {
     is_run_sound: bool,
     /// The lines of the arguments that an earlier run of this process has compared.
     compared_earlier: BTreeSet<u32>,
-    /// By an argument's line, each scenario that has it, selected or not.
+    /// By the line of a step, an argument or a row, each scenario that has it, selected or not.
     sharers: BTreeMap<u32, Vec<EntryId>>,
 }
 
@@ -36,7 +36,9 @@ impl<'a> Judge<'a> {
             let file = &plan.files[copy];
             for (position, entry) in file.entries.iter().enumerate() {
                 let origin = entry.origin(file.document());
-                for line in origin.background_steps().chain(&origin.scenario.steps).flat_map(argument_lines) {
+                let steps = origin.background_steps().chain(&origin.scenario.steps);
+                let lines = steps.flat_map(|step| argument_lines(step).chain([step.location.line]));
+                for line in lines.chain(origin.row.map(|(_, row)| row.location.line)) {
                     sharers.entry(line).or_default().push((copy, position));
                 }
             }
@@ -47,7 +49,8 @@ impl<'a> Judge<'a> {
     }
 
     /// Gives the argument's new value, or `None` if it has always matched.
-    pub fn decide<'f>(&self, line: u32, findings: &'f [Finding]) -> Result<Option<&'f Value>, Reason> {
+    pub fn decide<'f>(&self, spot: Spot, findings: &'f [Finding]) -> Result<Option<&'f Value>, Reason> {
+        let line = spot.line();
         let mut matched = BTreeSet::new();
         let mut values = Vec::new();
         let mut witnesses = BTreeSet::new();

@@ -1,8 +1,9 @@
 //! `--update`: writes the actual values of failed comparisons into the features, once all scenarios have ended.
 //!
-//! `findings` gathers what the scenarios have found, `decide` says which values are safe to write, a `proposal`
-//! has `cwt_core::edit` make the new text, and `file` writes it.
+//! `findings` gathers what the scenarios have found, `captures` finds where a value in a step's text is written,
+//! `decide` says which values are safe to write, a `proposal` has `cwt_core::edit` make the new text, and `file` writes it.
 
+mod captures;
 mod decide;
 pub mod file;
 mod findings;
@@ -34,7 +35,7 @@ static COMPARED_EARLIER: Mutex<BTreeSet<(PathBuf, usize)>> = Mutex::new(BTreeSet
 pub struct Updates {
     /// Whether a comparison has failed in a run without `--update`.
     pub is_suggested: bool,
-    /// The tables and doc strings that were rewritten.
+    /// The tables, doc strings, steps and rows that were rewritten.
     pub updated: Vec<Place>,
     /// Those that were not, and why.
     pub left: Vec<(Place, Reason)>,
@@ -54,7 +55,7 @@ pub struct Place {
 /// `is_run_sound` says that nothing has failed outside the scenarios, and `is_for_tool` that the tool will compare the
 /// result with those of all other runs.
 pub(crate) fn propose(
-    findings: Findings,
+    mut findings: Findings,
     plan: &Plan,
     paths: &[PathBuf],
     is_run_sound: bool,
@@ -62,6 +63,7 @@ pub(crate) fn propose(
 ) -> Proposals {
     let mut proposals = Proposals(paths.iter().map(|path| (path.clone(), None)).collect());
     let resolvers = LazyCell::new(|| Vec::from_iter(plan.suites.iter().map(|it| Resolver::new(Arc::clone(&it.table)))));
+    findings.place_captures(plan, |suite| &resolvers[suite]);
     let mut copies: BTreeMap<&PathBuf, Vec<usize>> = BTreeMap::new();
     paths.iter().enumerate().for_each(|(number, path)| copies.entry(path).or_default().push(number));
     for (number, findings) in &findings.by_file(|file| copies[&paths[file]][0]) {
@@ -90,13 +92,14 @@ impl FileUpdate<'_> {
         let judge = Judge::new(self.plan, self.copies, &editor, self.is_run_sound, compared_earlier);
         let mut wanted = BTreeMap::new();
         let mut left = BTreeMap::new();
-        for (&line, findings) in self.findings {
-            match judge.decide(line, findings) {
-                Ok(Some(value)) => _ = wanted.insert(line, value.clone()),
+        for (&spot, findings) in self.findings {
+            match judge.decide(spot, findings) {
+                Ok(Some(value)) => _ = wanted.insert(spot, value.clone()),
                 Ok(None) => {}
-                Err(reason) => _ = left.insert(line, reason),
+                Err(reason) => _ = left.insert(spot.line(), reason),
             }
         }
+        let mut wanted = captures::by_line(file.document(), wanted);
         if !wanted.is_empty() {
             let its_resolvers = self.copies.iter().map(|file| &resolvers[self.plan.files[*file].suite]);
             let edited = editor.set(&wanted, &|text| its_resolvers.clone().any(|it| it.matches_closely(text)));
@@ -114,7 +117,8 @@ impl FileUpdate<'_> {
     /// Notes the arguments that this run has compared, and gives the lines of those that an earlier run has too.
     fn exchange_with_other_runs(&self, editor: &Editor<'_>) -> BTreeSet<u32> {
         let mut earlier = lock(&COMPARED_EARLIER);
-        let compared = editor.arguments().enumerate().filter(|(_, line)| self.findings.contains_key(line));
+        let lines: BTreeSet<_> = self.findings.keys().map(|spot| spot.line()).collect();
+        let compared = editor.lines().enumerate().filter(|(_, line)| lines.contains(line));
         let again = compared.filter(|(position, _)| !earlier.insert((self.path.to_owned(), *position)));
         again.map(|(_, line)| line).collect()
     }

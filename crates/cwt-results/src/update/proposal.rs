@@ -22,9 +22,9 @@ pub struct Proposal {
     pub shown: String,
     /// Its text, as the run has read it.
     pub text: String,
-    /// By an argument's line, its new value.
+    /// The new values, by the lines that [`Editor::set`] takes.
     pub wanted: BTreeMap<u32, Value>,
-    /// By an argument's line, why it stays although it differs.
+    /// By the same lines, why a value stays although it differs.
     pub left: BTreeMap<u32, Reason>,
 }
 

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use super::cell::{Content, Guess, Scalar};
 use super::error::{Error, Place, Problem};
-use super::guess;
 use super::reader::{Reader, Source, Trial};
 use super::row::KeyValue;
+use super::{guess, nested};
 use crate::argument::{TableError, names};
 
 /// A column, and what the rows so far have shown about its field.
 struct Column<'t> {
     key: &'t str,
+    /// See [`KeyValue::inner`].
+    inner: Option<&'t str>,
     empty: Empty,
     /// Whether the field's type does not say what kind of value it wants.
     needs_guess: bool,
@@ -27,20 +29,29 @@ enum Empty {
 }
 
 pub fn read_structs(mut reader: Reader<'_>, fields: &'static [&'static str]) -> Result<(), TableError> {
-    let mut keys = Vec::new();
+    let mut columns = Vec::new();
     for column in 0..reader.table.column_count() {
-        let key = field_for(&mut reader, column, fields)?;
-        if let Some(earlier) = keys.iter().position(|earlier| *earlier == key) {
+        let (name, inner) = nested::split(reader.heading(column), fields);
+        let key = field_for(&mut reader, column, name, fields)?;
+        let is_same = |earlier: &Column<'_>| {
+            earlier.key == key
+                && earlier.inner.zip(inner).is_none_or(|(one, other)| names::fold(one) == names::fold(other))
+        };
+        if let Some(earlier) = columns.iter().position(is_same) {
             return Err(reader.same_meaning(earlier, column));
         }
-        keys.push(key);
+        columns.push(Column { key, inner, empty: Empty::None, needs_guess: false });
     }
-    read_rows(reader, keys, Empty::None)
+    read_rows(reader, columns)
 }
 
-fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) -> Result<&'static str, TableError> {
+fn field_for(
+    reader: &mut Reader<'_>,
+    column: usize,
+    heading: &str,
+    fields: &[&'static str],
+) -> Result<&'static str, TableError> {
     let table = reader.table;
-    let heading = reader.heading(column);
     let example = table.data_rows().first().map_or("", |row| &row[column]);
     let message = match &names::matching(heading, fields)[..] {
         [field, rest @ ..] if rest.iter().all(|other| reader.is_one_field(&[], [field, other], example)) => {
@@ -58,8 +69,11 @@ fn field_for(reader: &mut Reader<'_>, column: usize, fields: &[&'static str]) ->
 }
 
 pub fn read_maps(reader: Reader<'_>) -> Result<(), TableError> {
-    let keys: Vec<_> = reader.table.header().iter().map(String::as_str).collect();
-    read_rows(reader, keys, Empty::Blank)
+    let headings = reader.table.header().iter();
+    read_rows(
+        reader,
+        headings.map(|key| Column { key, inner: None, empty: Empty::Blank, needs_guess: false }).collect(),
+    )
 }
 
 /// Two headings such as `1` and `01`, or `Red` and `red`, would be one key, and the map would lose a cell.
@@ -77,8 +91,7 @@ pub fn read_maps_with_typed_keys(reader: Reader<'_>) -> Result<(), TableError> {
     read_maps(reader)
 }
 
-fn read_rows<'t>(mut reader: Reader<'t>, keys: Vec<&'t str>, empty: Empty) -> Result<(), TableError> {
-    let mut columns: Vec<_> = keys.into_iter().map(|key| Column { key, empty, needs_guess: false }).collect();
+fn read_rows<'t>(mut reader: Reader<'t>, mut columns: Vec<Column<'t>>) -> Result<(), TableError> {
     for source in reader.sources() {
         let Err(error) = read_row(&mut reader, source, &mut columns) else { continue };
         let is_about_headings = matches!(
@@ -108,10 +121,15 @@ fn read_row<'t>(reader: &mut Reader<'t>, source: Source, columns: &mut [Column<'
                 Column { needs_guess: needs_guess @ false, .. } => *needs_guess = true,
                 _ => return Err(error),
             }
-        } else if let Some(field) = error.missing_field_name()
-            && let Some(column) = columns
-                .iter_mut()
-                .find(|column| column.empty == Empty::Default && reader.is_one_field(&[], [column.key, field], ""))
+        } else if let Problem::MissingField(field) = error.problem
+            && let Some(column) = columns.iter_mut().find(|column| {
+                let is_inner = |path: &str| path.split('.').any(|name| names::fold(name) == names::fold(field));
+                column.empty == Empty::Default
+                    && match error.place {
+                        Place::Row => reader.is_one_field(&[], [column.key, field], ""),
+                        _ => column.inner.is_some_and(is_inner),
+                    }
+            })
         {
             column.empty = Empty::Blank;
         } else {
@@ -129,12 +147,13 @@ fn entries<'t>(reader: &mut Reader<'t>, source: Source, columns: &[Column<'t>]) 
             ("", Empty::Blank) => source.blank(),
             (text, _) => Content::Text(text),
         };
-        let mut entry = KeyValue::new(at, column.key, content.plain());
+        let mut entry = KeyValue { inner: column.inner, ..KeyValue::new(at, column.key, content.plain()) };
         if column.needs_guess && content != Content::Nothing {
             // A type that refuses nothing gets the text as it is written.
             entry.value = guess::offer(reader, &[], entry)?.unwrap_or(content.guessed(Guess::Text));
         }
         entries.push(entry);
     }
+    nested::group(&mut entries);
     Ok(entries)
 }

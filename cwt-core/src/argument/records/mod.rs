@@ -8,6 +8,7 @@ mod error;
 mod guess;
 mod hidden;
 mod known;
+mod nested;
 pub mod parameter;
 mod reader;
 mod row;
@@ -15,6 +16,7 @@ mod row;
 use serde::de::DeserializeOwned;
 
 use self::cell::Content;
+pub(super) use self::cell::items as list_items;
 use self::error::{Error, Place, Problem};
 use self::reader::{NO_SUCH_NAME, Reader};
 use self::row::KeyValue;
@@ -23,8 +25,9 @@ use super::{Table, TableError};
 impl Table {
     /// Reads each row below the header as a struct or a map.
     ///
-    /// A heading matches its field, and a cell its enum variant, whatever their case, spaces, `-` or `_`. A cell may
-    /// be a comma-separated list, or a boolean such as `Yes`. An empty cell is `None` in an `Option`, and otherwise
+    /// A heading matches its field, and a cell its enum variant, whatever their case, spaces, `-`, `_` or `.`.
+    /// `address.city` is a field of a field. A cell may be a comma-separated list, or a boolean such as `Yes`.
+    /// An empty cell is `None` in an `Option`, and otherwise
     /// the field's `#[serde(default)]`.
     ///
     /// To learn about the type, this calls its `Deserialize` more often than there are rows.
@@ -59,7 +62,7 @@ impl Table {
 
 /// Finds out what kind of type the record is, and reads the rows accordingly.
 fn read_all(mut reader: Reader<'_>) -> Result<(), TableError> {
-    let probe = KeyValue { column: 0, key: Content::Text(NO_SUCH_NAME).plain(), value: Content::Poison.plain() };
+    let probe = KeyValue { key: Content::Text(NO_SUCH_NAME).plain(), ..KeyValue::new(0, "", Content::Poison.plain()) };
     match (reader.trial(&[probe]), reader.fields) {
         (_, Some(fields)) => known::read_structs(reader, fields),
         // A map asks for keys of its key type. A type that hides its fields asks for a name, or for anything.

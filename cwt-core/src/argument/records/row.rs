@@ -4,18 +4,21 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::cell::{self, Content, Guess, Offer, Role};
 use super::error::{Error, Place, Problem};
+use super::nested;
 
 /// A key and its value, and the column that they come from.
 #[derive(Clone, Copy)]
 pub struct KeyValue<'t> {
     pub column: usize,
     pub key: Offer<'t>,
+    /// For a heading such as `address.city`, the path inside the key's field. Such entries of one key stand together.
+    pub inner: Option<&'t str>,
     pub value: Offer<'t>,
 }
 
 impl<'t> KeyValue<'t> {
     pub fn new(column: usize, key: &'t str, value: Offer<'t>) -> Self {
-        Self { column, key: Content::Text(key).guessed(Guess::Text), value }
+        Self { column, key: Content::Text(key).guessed(Guess::Text), inner: None, value }
     }
 
     pub fn with(self, value: Offer<'t>) -> Self {
@@ -73,6 +76,12 @@ impl<'de> MapAccess<'de> for Row<'_> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let [entry, rest @ ..] = self.entries else { return Err(Error::refused("the type reads a value with no key")) };
+        if entry.inner.is_some() {
+            let is_sibling = |other: &&KeyValue<'_>| other.inner.is_some() && other.key.content == entry.key.content;
+            let (siblings, rest) = self.entries.split_at(self.entries.iter().take_while(is_sibling).count());
+            self.entries = rest;
+            return nested::read(siblings, seed);
+        }
         self.entries = rest;
         let role = if self.fields.is_some() { Role::Field } else { Role::Unchecked };
         cell::read(entry.value, role, seed).map_err(|error| error.at(Place::Cell(entry.column)))

@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
         interrupt: &'a Interrupt,
         sink: &'a mut dyn FnMut(Event),
     ) -> Self {
-        let notes = Arc::<Notes>::default();
+        let notes = Arc::new(Notes::new(&environment.library.table, interrupt));
         let outer_notes = Notes::replace_current(Some(Arc::clone(&notes)));
         Self {
             environment,
@@ -225,6 +225,12 @@ impl<'a> Context<'a> {
             Some(Err(detail)) => {
                 let mut failure = Detail { place: Some(function.place.to_string()), ..detail };
                 strays::claim(&mut failure, self.first_stray);
+                // An error that is returned has left its substep by now.
+                self.notes.add(|pending| {
+                    failure
+                        .message
+                        .extend(pending.last_substep.iter().map(|it| format!("\nthe last substep was: {it}")));
+                });
                 Err(Outcome::failed(failure))
             }
             None => Err(outcome),

@@ -36,7 +36,10 @@ pub fn parse_tolerantly(source: &Arc<Source>) -> (Document, Vec<Diagnostic>) {
     };
     parser.read_lines();
     let Parser { syntax, feature, comments, markdown_prose, errors, .. } = parser;
-    (Document { source: Arc::clone(source), dialect: syntax.dialect, feature, comments, markdown_prose }, errors)
+    let mut document =
+        Document { source: Arc::clone(source), dialect: syntax.dialect, feature, comments, markdown_prose };
+    super::data_rows::attach(&mut document);
+    (document, errors)
 }
 
 /// As in the reference parser, white space after the last line break is no line.
@@ -189,7 +192,7 @@ impl<'s> Parser<'s> {
             Heading::Rule => self.feature().rules.push(section(title)),
             Heading::Background => self.section().background = Some(scenario(title)),
             Heading::Scenario => self.section().scenarios.push(scenario(title)),
-            Heading::Examples => self.scenario().examples.push(Examples { title, rows: Vec::new() }),
+            Heading::Examples => self.scenario().examples.push(Examples { title, rows: Vec::new(), file: None }),
         }
         self.position = Position::Title { heading, in_description: false };
     }

@@ -3,6 +3,7 @@
 mod authoring;
 mod ci_formats;
 mod control;
+mod data_files;
 mod durations;
 mod ending;
 mod failed_list;

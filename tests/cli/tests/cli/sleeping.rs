@@ -36,6 +36,14 @@ fn sixty_four_sleep_at_once_and_no_more() {
 }
 
 #[test]
+fn blocking_code_in_waiting_is_a_sleep() {
+    let count = cores().min(62) + 2;
+    for mode in MODES {
+        run(&copies(count, &format!("A: I am waiting until {count} have started")), &[mode]).exits(0);
+    }
+}
+
+#[test]
 fn a_pause_between_the_tries_of_a_step_is_a_sleep() {
     let count = cores().min(62) + 2;
     for mode in MODES {

@@ -91,7 +91,7 @@ impl PlanBuilder {
         for (saved, attempts) in run.plan.tests.iter().zip(&run.attempts) {
             let number = *files.get(saved.file)?;
             let file = &self.plan.files[number];
-            let entry = file.entries.binary_search_by_key(&saved.line, |entry| entry.header.location.line).ok()?;
+            let entry = file.entry_at(saved.line)?;
             let mut case = cases::as_written(file, entry, &self.no_matching)?;
             if let Some(glue) = &saved.glue {
                 case = cases::with_glue(case, glue, &self.plan.suites[file.suite].table)?;

@@ -55,7 +55,7 @@ fn read_records(heading: &Heading, file: &mut dyn Read) -> Option<Stream> {
         match record {
             Record::Heading(_) => return None,
             Record::Source { path, text } => {
-                let source = Source::new(&path, text.into_owned());
+                let source = Source::restored(&path, text.into_owned());
                 stream.sources.insert(source_id(&source), source);
             }
             Record::Definitions(of_suite) => definitions.push(Arc::new(of_suite)),

@@ -4,11 +4,11 @@
 //! matter how an editor saves, and a tool that writes the same bytes again starts nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use cwt_project::features::is_feature;
+use cwt_project::features::{features_naming, is_data_file, is_feature};
 
 use super::watcher::{Reach, Watcher};
 use crate::walk::walker;
@@ -40,6 +40,10 @@ pub fn kind_of(path: &Path) -> Option<FileKind> {
         () if is_rust || SETTINGS.iter().any(|name| path.ends_with(name)) => Some(FileKind::Code),
         () => path.ends_with("Cargo.lock").then_some(FileKind::LockFile),
     }
+}
+
+fn is_watched(path: &Path) -> bool {
+    kind_of(path).is_some() || is_data_file(path)
 }
 
 /// Every path here is a real one, with its links resolved.
@@ -84,7 +88,7 @@ impl Saves {
 
     /// Whether an event at this path is worth a look.
     pub fn may_matter(&self, path: &Path) -> bool {
-        self.watcher.wants(path) && (kind_of(path).is_some() || self.watcher.has(path) || path.is_dir())
+        self.watcher.wants(path) && (is_watched(path) || self.watcher.has(path) || path.is_dir())
     }
 
     /// Whether the file was there before the watch began.
@@ -97,7 +101,8 @@ impl Saves {
         self.roots.iter().chain(self.contents.keys()).cloned()
     }
 
-    /// Gives the files at or under these paths that have come, gone or changed since the last look.
+    /// Gives the files at or under these paths that have come, gone or changed since the last look. For a data file, it
+    /// gives the features that name it.
     pub fn look_at(&mut self, paths: &BTreeSet<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
         let mut files = BTreeSet::new();
         for path in paths {
@@ -123,7 +128,10 @@ impl Saves {
             let new = hash_of(file);
             self.contents.insert(file.clone(), new).flatten() != new
         };
-        Ok(files.into_iter().filter(is_changed).collect())
+        let (data_files, mut saved): (BTreeSet<_>, _) =
+            files.into_iter().filter(is_changed).partition(|it| is_data_file(it));
+        saved.extend(data_files.iter().flat_map(|file| features_naming(file)).map(|(feature, _)| feature));
+        Ok(saved.into_iter().collect())
     }
 
     /// Watches the folders at and under a path, and gives the files there that matter.
@@ -135,7 +143,7 @@ impl Saves {
             for entry in walker(path).build().flatten() {
                 if entry.file_type().is_some_and(|kind| kind.is_dir()) {
                     folders.extend(entry.path().canonicalize());
-                } else if kind_of(entry.path()).is_some()
+                } else if is_watched(entry.path())
                     && let Ok(real) = entry.path().canonicalize()
                 {
                     folders.extend(real.parent().map(Path::to_owned));
@@ -158,9 +166,14 @@ fn is_walked(path: &Path) -> bool {
 
 fn hash_of(file: &Path) -> Option<u64> {
     // Reading a named pipe would wait for ever.
-    let bytes = file.is_file().then(|| std::fs::read(file).ok())??;
+    let metadata = file.metadata().ok().filter(std::fs::Metadata::is_file)?;
     let mut hasher = DefaultHasher::new();
-    hasher.write(&bytes);
+    if is_data_file(file) {
+        // A project may have gigabytes of these that no feature names.
+        (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+    } else {
+        hasher.write(&std::fs::read(file).ok()?);
+    }
     Some(hasher.finish())
 }
 

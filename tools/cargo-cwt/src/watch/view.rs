@@ -77,7 +77,8 @@ impl View {
                 total += 1;
                 not_run += usize::from(scenario.status.is_none());
                 if let Some(status) = scenario.status.filter(|_| has_failed(scenario)) {
-                    let place = format!("{}:{}", shown(path), scenario.line);
+                    let data_file = scenario.data_file.as_ref().map(|name| path.with_file_name(name));
+                    let place = format!("{}:{}", shown(data_file.as_ref().unwrap_or(path)), scenario.line);
                     let name = one_line(&scenario.name);
                     failures.push(format!("  {place} {name}: {status}{owner}"));
                 }

@@ -162,7 +162,7 @@ impl Analysis {
 fn add_unresolved(problems: &mut Vec<Problem>, feature: &Feature, suite: &Suite, uses: &[Use], label: &str) {
     let step = feature.site(uses[0].span.clone());
     let found: Vec<_> = uses.iter().filter_map(|it| Some((it, unresolved(suite, it, &step, label)?))).collect();
-    let row = |it: &Use| Some(feature.site(feature.rest_of_line(feature.entries[it.entry?].header.location)));
+    let row = |it: &Use| Some(feature.site(feature.rest_of_line(feature.location_of(it.entry?))));
     if let [(_, first), ..] = &found[..]
         && found.len() == uses.len()
         && found.iter().all(|(_, problem)| problem.code == first.code)

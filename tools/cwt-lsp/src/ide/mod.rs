@@ -113,7 +113,7 @@ impl Analysis {
                 let mut members = BTreeMap::new();
                 for found in &*files.features(&target.folder, &declared.features) {
                     let Some(file) = files.read(&found.path) else { continue };
-                    let feature = self.add_feature(&file, &old_features);
+                    let feature = self.add_feature(&file, &old_features, files);
                     let mut kept = same.iter().filter_map(|old| old.members.get(&file.path));
                     let kept = kept.find(|old| Rc::ptr_eq(&old.feature, &feature) && old.found == *found).cloned();
                     members.entry(Arc::clone(&file.path)).or_insert_with(|| {
@@ -141,17 +141,24 @@ impl Analysis {
             }
         }
         self.open = open.to_vec();
-        for file in open.iter().filter_map(|path| files.read(path)) {
-            if file.path.to_str().is_some_and(cwt_project::features::is_feature_name) {
-                self.add_feature(&file, &old_features);
+        for path in open {
+            if let Some(file) = files.read(path)
+                && file.path.to_str().is_some_and(cwt_project::features::is_feature_name)
+            {
+                self.add_feature(&file, &old_features, files);
             }
         }
     }
 
-    fn add_feature(&mut self, file: &Arc<File>, old: &BTreeMap<Arc<Path>, Rc<Feature>>) -> Rc<Feature> {
+    fn add_feature(
+        &mut self,
+        file: &Arc<File>,
+        old: &BTreeMap<Arc<Path>, Rc<Feature>>,
+        files: &mut dyn Files,
+    ) -> Rc<Feature> {
         let parse = || match old.get(&file.path) {
-            Some(feature) if Arc::ptr_eq(&feature.file, file) => Rc::clone(feature),
-            _ => Rc::new(Feature::parse(file)),
+            Some(feature) if feature.is_current(file, files) => Rc::clone(feature),
+            _ => Rc::new(Feature::parse(file).following_data_files(files)),
         };
         Rc::clone(self.features.entry(Arc::clone(&file.path)).or_insert_with(parse))
     }

@@ -67,6 +67,9 @@ pub struct Test {
     pub name: String,
     /// Counted from 1.
     pub line: u32,
+    /// The whole path and the line of a row that is in a data file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_in_file: Option<(String, u32)>,
     /// The name that the runner has for a scenario or a row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_name: Option<String>,
@@ -81,7 +84,7 @@ impl Analysis {
         let mut found = Vec::new();
         let mut nodes = Vec::from_iter(self.outline(path).filter(|_| !memberships.is_empty()));
         while let Some(node) = nodes.pop() {
-            if has_tests(&node) {
+            if has_tests(&node) && node.row_in_file.is_none() {
                 let line = if node.kind == NodeKind::Feature { String::new() } else { format!(":{}", node.line) };
                 let select = |(suite, member): &(&Suite, &Member)| {
                     // A path must not look like a flag.
@@ -122,12 +125,20 @@ fn prefix(suite: &Suite) -> Option<String> {
 fn feature_tests(suite: &Suite, Member { feature, found, .. }: &Member) -> Option<FeatureTests> {
     fn test(node: Node, names: &mut HashMap<u32, String>) -> Test {
         let children = node.children.into_iter().filter(has_tests).map(|child| test(child, names)).collect();
-        Test { kind: node.kind, name: node.name, line: node.line, test_name: names.remove(&node.line), children }
+        let row_in_file = node.row_in_file.map(|(path, line)| (path.to_string(), line));
+        Test {
+            kind: node.kind,
+            name: node.name,
+            line: node.line,
+            row_in_file,
+            test_name: names.remove(&node.line),
+            children,
+        }
     }
     let names = unique_names(&(prefix(suite).unwrap_or_default() + &found.shown), &feature.entries);
     let mut names = feature.entries.iter().map(|entry| entry.header.location.line).zip(names).collect();
     let mut hasher = DefaultHasher::new();
-    feature.file.text.hash(&mut hasher);
+    (&feature.file.text, &feature.document.source.data_files).hash(&mut hasher);
     Some(FeatureTests {
         file: feature.file.path.to_path_buf(),
         path: found.shown.clone(),

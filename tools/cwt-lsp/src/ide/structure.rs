@@ -1,6 +1,7 @@
 //! The shape of a feature: its outline, what folds, and its arguments.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use cwt_core::gherkin::ast::{Examples, Row, Scenario, Section, Title};
 use cwt_core::placeholder::placeholders;
@@ -33,6 +34,8 @@ pub struct Node {
     pub name: String,
     /// The heading's line, counted from 1.
     pub line: u32,
+    /// The path and the line of a row from a data file. Its own `line` only selects it, and its spans are its heading's.
+    pub row_in_file: Option<(Arc<str>, u32)>,
     pub heading: Span,
     /// From its first tag to its last step or row.
     pub span: Span,
@@ -133,10 +136,20 @@ fn examples(feature: &Feature, examples: &Examples) -> Node {
     let row = |row: &Row| {
         let name = row.cells.iter().map(|cell| &*cell.value).collect::<Vec<_>>().join(" | ");
         let line = row.location.line;
-        let span = feature.rest_of_line(row.location);
-        Node { kind: NodeKind::Row, keyword: "", name, line, heading: span.clone(), span, children: Vec::new() }
+        let row_in_file = examples.place_in_file(row);
+        let span = feature.rest_of_line(if row_in_file.is_some() { examples.title.location } else { row.location });
+        Node {
+            kind: NodeKind::Row,
+            keyword: "",
+            name,
+            line,
+            row_in_file,
+            heading: span.clone(),
+            span,
+            children: Vec::new(),
+        }
     };
-    let last_line = examples.rows.last().map_or(0, |row| row.location.line);
+    let last_line = examples.rows.last().filter(|_| examples.file.is_none()).map_or(0, |row| row.location.line);
     node(feature, NodeKind::Examples, &examples.title, last_line, examples.body().iter().map(row).collect())
 }
 
@@ -146,7 +159,16 @@ fn node(feature: &Feature, kind: NodeKind, title: &Title, last_line: u32, childr
     let prose = title.description.iter().rfind(|prose| !prose.text.trim().is_empty()).map_or(0, |prose| prose.line);
     let own_end = end_of(feature, last_line.max(prose).max(title.location.line)).max(heading.end);
     let span = start.min(heading.start)..children.last().map_or(own_end, |child| child.span.end.max(own_end));
-    Node { kind, keyword: title.keyword, name: title.name.clone(), line: title.location.line, heading, span, children }
+    Node {
+        kind,
+        keyword: title.keyword,
+        name: title.name.clone(),
+        line: title.location.line,
+        row_in_file: None,
+        heading,
+        span,
+        children,
+    }
 }
 
 fn end_of(feature: &Feature, line: u32) -> usize {

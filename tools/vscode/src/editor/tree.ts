@@ -58,12 +58,13 @@ export class Tree {
 
   private itemOf(parent: vscode.TestItem, id: string, source: Source): vscode.TestItem {
     const { feature, node } = source;
-    const uri = vscode.Uri.file(feature.file);
+    const [file, line] = node.rowInFile ?? [feature.file, node.line];
+    const uri = vscode.Uri.file(file);
     const known = parent.children.get(id);
     // The file may have been opened through a link since, and an item's URI cannot change.
     const item = known?.uri?.fsPath === uri.fsPath ? known : this.controller.createTestItem(id, labelOf(node), uri);
     item.label = labelOf(node);
-    item.range = new vscode.Range(node.line - 1, 0, node.line - 1, 0);
+    item.range = new vscode.Range(line - 1, 0, line - 1, 0);
     if (node === feature) [item.description, item.sortText] = [feature.path, feature.path];
     item.children.replace(withIds(node.children).map(([id, node]) => this.itemOf(item, id, { ...source, node })));
     this.sources.set(item, source);

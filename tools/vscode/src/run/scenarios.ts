@@ -18,6 +18,8 @@ export interface Node {
   name: string;
   /** Counted from 1. */
   line: number;
+  /** The whole path and the line of a row that is in a data file. Its own `line` only selects it. */
+  rowInFile?: [string, number];
   children: Node[];
 }
 

@@ -103,7 +103,7 @@ export function renderResults(scenario, attempt = chosenAttempt(scenario)) {
   return div("results",
     element("p", { class: "context" },
       element("a", { class: "place", href: hrefOf({ at: addressOf(scenario) }), title: "Show it in its feature" },
-        `${scenario.feature.path}:${scenario.line}`),
+        (scenario.row ?? [scenario.feature.path, scenario.line]).join(":")),
       worker !== undefined && span("place", ` · thread\u00a0${worker + 1}`)),
     renderAttempts(scenario, attempt, false),
     rerun && codeToCopy("rerun", "Run it again", rerun));

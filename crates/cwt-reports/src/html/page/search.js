@@ -21,7 +21,7 @@ export const termsOf = cached((query) =>
     return { pattern: new RegExp(source, "i") };
   }));
 
-/** @param {Feature} feature @param {Term} term */
+/** @param {{address: string, path: string}} feature @param {Term} term */
 const namesFile = (feature, { file }) =>
   file !== undefined && (feature.address.toLowerCase().endsWith(file) || file.endsWith(`/${feature.path.toLowerCase()}`));
 
@@ -30,6 +30,8 @@ const namesFile = (feature, { file }) =>
  * @param {Scenario} scenario @param {Term} term
  */
 function isAtLine(scenario, term) {
+  const [path = "", line] = scenario.row ?? [];
+  if (line === term.line && namesFile({ address: path, path }, term)) return true;
   if (!namesFile(scenario.feature, term)) return false;
   const { attempts, untried } = resultsOf(scenario);
   return [scenario, ...headingsOf(scenario), ...(untried ?? attempts[0]?.entries ?? [])].some((part) => part.line === term.line);

@@ -22,7 +22,7 @@
 
 /**
  * @typedef {{worker: number, startMs: number, durationMs: number, status: string}} Timing
- * @typedef {{line: number, name: string, tags: string[], status: string, attempts: Timing[], cause?: string}} ScenarioData
+ * @typedef {{line: number, row?: [string, number], name: string, tags: string[], status: string, attempts: Timing[], cause?: string}} ScenarioData
  * @typedef {ScenarioData & {feature: Feature, script: Element}} Scenario
  * @typedef {{entries: Entry[], output?: string}} Attempt
  * @typedef {{attempts: Attempt[], untried?: Entry[], rerun?: string}} Results

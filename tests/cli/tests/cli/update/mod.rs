@@ -1,8 +1,10 @@
 //! `--update`
 
+mod captures;
 mod files;
 mod layout;
 mod left;
+mod patterns;
 mod property;
 mod runs;
 

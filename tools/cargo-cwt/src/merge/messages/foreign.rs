@@ -32,7 +32,7 @@ pub fn plan(messages: &[Message]) -> Result<Option<Found>, String> {
     let Some(start) = all(messages, "testRunStarted").next() else { return Ok(None) };
     let mut numbers = HashMap::new();
     let definitions = Arc::new(definitions(messages, &mut numbers));
-    let source = |it: &Value| source_id(&Source::new(text(&it["uri"]), text(&it["data"]).to_owned()));
+    let source = |it: &Value| source_id(&Source::restored(text(&it["uri"]), text(&it["data"]).to_owned()));
     let sources: HashMap<_, _> = all(messages, "source").map(|it| (text(&it["uri"]), source(it))).collect();
     let mut lines = HashMap::new();
     all(messages, "gherkinDocument").for_each(|document| find_lines(document, &mut lines));
@@ -73,7 +73,7 @@ pub fn plan(messages: &[Message]) -> Result<Option<Found>, String> {
             plan.files.len() - 1
         });
         positions.extend(case.map(|case| (text(&case["id"]).to_owned(), plan.tests.len())));
-        plan.tests.push(SavedTest { file, line, is_ignored, policy: None, glue: None });
+        plan.tests.push(SavedTest { file, line, entry: 0, is_ignored, policy: None, glue: None });
     }
     if plan.suites.is_empty() {
         plan.suites.push(SavedSuite::default());

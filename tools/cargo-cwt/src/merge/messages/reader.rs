@@ -91,7 +91,7 @@ impl Reader {
     fn take_plain(&mut self, kind: &str, message: &Value) -> Option<()> {
         match kind {
             "source" => {
-                let source = Source::new(message["uri"].as_str()?, message["data"].as_str()?.to_owned());
+                let source = Source::restored(message["uri"].as_str()?, message["data"].as_str()?.to_owned());
                 self.stream.sources.insert(source_id(&source), source);
             }
             "pickle" if self.is_foreign() || !self.old.is_empty() => {
@@ -159,7 +159,7 @@ impl Reader {
         match note {
             Note::Run { plan, definitions } => {
                 let mut tests: Vec<_> = plan.tests.iter().enumerate().collect();
-                tests.sort_by_key(|(_, test)| (test.file, test.line));
+                tests.sort_by_key(|(_, test)| (test.file, test.entry, test.line));
                 let files = tests.chunk_by(|(_, one), (_, other)| one.file == other.file);
                 let numbered = files.flat_map(|tests| tests.iter().enumerate());
                 self.positions = numbered.map(|(case, (position, test))| ((test.file, case), *position)).collect();
