@@ -1,22 +1,22 @@
 Feature: The JSON API
-  These steps come from the step library. Paths are those inside the scenario's store.
+  These steps are ready-made. Paths are those inside the scenario's store.
 
   Scenario: A new store is empty
-    When I GET /products
+    When I send GET "/products"
     Then the status is 200
-    And the reply is:
+    And the response is:
       """json
       []
       """
 
   @stocked
   Scenario: Products are listed by name
-    When I POST /products
+    When I send POST "/products" with JSON:
       """json
       { "name": "jam", "cents": 400, "stock": 1 }
       """
-    And I GET /products
-    Then the reply is:
+    And I send GET "/products"
+    Then the response is:
       """json
       [
         { "name": "jam", "cents": 400, "stock": 1 },
@@ -26,7 +26,7 @@ Feature: The JSON API
 
   @stocked
   Scenario Outline: Ordering <quantity> gets status <status>
-    When I POST /orders
+    When I send POST "/orders" with JSON:
       """json
       [{ "product": "tea", "quantity": <quantity> }]
       """

@@ -49,7 +49,7 @@ Feature: Orders
         | Product | Quantity | Packing      |
         | tea     | 2        | gift wrapped |
         | scone   | 1        |              |
-      Then the reply is:
+      Then the response is:
         """json
         { "total": "$6.55", "cents": 655 }
         """

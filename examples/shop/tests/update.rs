@@ -2,17 +2,15 @@
 //!
 //! A test cannot edit the shop, so it takes a copy of the features that still expects an older format.
 
-#[path = "bdd/money.rs"]
-mod money;
 #[path = "bdd/server.rs"]
 mod server;
-#[path = "bdd/steps.rs"]
-mod steps;
 #[path = "bdd/store.rs"]
 mod store;
 
 use std::path::Path;
 use std::process::Command;
+
+use shop_steps as _;
 
 const ARGUMENTS_VARIABLE: &str = "SHOP_ARGUMENTS";
 const ORDERS: &str = include_str!("../features/orders.feature");

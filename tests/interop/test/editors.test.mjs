@@ -10,6 +10,7 @@ import { WasmParserAdapter } from "@cucumber/language-service/wasm";
 import { filesUnder, PACKAGES, ROOT } from "../lib/run.mjs";
 
 const EXAMPLES = path.join(ROOT, "examples");
+const READY_MADE = path.join(ROOT, "cwt-steps/src/http");
 
 // Its WebAssembly loader hands file paths to `fetch` if there is one, and Node's refuses them.
 delete globalThis.fetch;
@@ -32,7 +33,7 @@ function readAll(folder, pattern) {
 for (const example of ["box", "shop"]) {
   test(`every step of the example ${example} has a definition`, () => {
     const folder = path.join(EXAMPLES, example);
-    const { expressionLinks, errors } = index(readAll(folder, /\.rs$/));
+    const { expressionLinks, errors } = index([folder, READY_MADE].flatMap((it) => readAll(it, /\.rs$/)));
     assert.deepEqual(errors, []);
     const features = readAll(folder, /\.feature$/);
     assert.notEqual(features.length, 0);

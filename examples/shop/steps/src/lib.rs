@@ -1,13 +1,9 @@
-//! Steps for any JSON API over HTTP.
+//! Steps in the shop's own words, made of the ready-made HTTP steps.
 //!
-//! A suite links them with `use shop_steps as _;`, and says where its server is with a `#[fixture]`
-//! that returns an [`Api`].
+//! A suite links them with `use shop_steps as _;`, and sets the base URL to that of a store.
 
 #![forbid(unsafe_code)]
 #![deny(clippy::pedantic)]
 
-mod api;
+mod money;
 mod steps;
-
-pub use api::{Api, Reply, Result};
-pub use hyper::Method;

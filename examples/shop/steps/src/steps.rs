@@ -1,39 +1,82 @@
 //! The definitions.
 
-use bdd::{Attachment, DocString, Scenario, after, parameter, then, when};
-use hyper::Method;
+use bdd::{DocString, Expected, Table, Vars, given, then, when};
+use cwt_steps::Result;
+use cwt_steps::http::{self, Http};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use shop::{OrderLine, Packing, Product};
 
-use crate::{Api, Result};
+use crate::money::Money;
 
-parameter!(Method, name = "method", regex = "GET|POST|PUT|PATCH|DELETE", description = "An HTTP method");
-
-/// Sends a request. A doc string under the step is its body.
-#[when("I {method} {word}")]
-async fn send(api: &mut Api, method: Method, path: &str, body: Option<DocString>) -> Result {
-    api.send(method, path, body.as_deref().unwrap_or_default().to_owned()).await?;
-    Ok(())
+#[derive(Serialize, Deserialize)]
+struct Shelf {
+    product: String,
+    unit_price: Money,
+    in_stock: u32,
 }
 
-#[then("the status is {int}")]
-fn status_is(api: &Api, expected: u16) -> Result {
-    let reply = api.last_reply()?;
-    assert_eq!(reply.status, expected, "the body is: {}", reply.body);
-    Ok(())
+fn post(http: &mut Http, path: &str, body: &(impl Serialize + ?Sized)) -> Result {
+    // As a variable's value, the body is sent whatever it holds.
+    let mut vars = Vars::default();
+    vars.set("body", serde_json::to_string(body)?);
+    http::send_json(http, &vars, "POST", path, &"${body}".into())
 }
 
-/// Compares as JSON, so spacing and the order of keys do not matter.
-#[then("the reply is:")]
-fn reply_is(api: &Api, expected: &DocString) -> Result {
-    expected.assert_json(&api.last_reply()?.json()?);
-    Ok(())
+fn json(http: &Http) -> Result<Value> {
+    Ok(serde_json::from_slice(http.response()?.bytes())?)
 }
 
-/// The `Option` keeps this hook from building a client for a scenario that had none.
-#[after(name = "attach the last reply to a failure")]
-fn attach_last_reply(scenario: &Scenario, api: Option<&Api>) {
-    if scenario.status().is_failure()
-        && let Some(Ok(reply)) = api.map(Api::last_reply)
-    {
-        scenario.attach(Attachment::text(&reply.body, "text/plain").named("last-reply.txt"));
+#[given("the store sells:")]
+fn sells(http: &mut Http, table: &Table) -> Result {
+    for Shelf { product, unit_price, in_stock } in table.deserialize()? {
+        post(http, "/products", &Product { name: product, cents: unit_price.cents, stock: in_stock })?;
+        http::status_is(http, 200)?;
     }
+    Ok(())
+}
+
+#[when("{int} x {string} are sent for, to be sold at {money}")]
+fn send_for(http: &mut Http, stock: u32, name: String, price: Money) -> Result {
+    post(http, "/deliveries", &Product { name, cents: price.cents, stock })?;
+    http::status_is(http, 202)
+}
+
+#[when("I order {int} x {string}")]
+fn order_one(http: &mut Http, quantity: u32, product: String) -> Result {
+    post(http, "/orders", &[OrderLine { product, quantity, packing: Packing::Loose }][..])
+}
+
+#[when("I order:")]
+fn order_several(http: &mut Http, table: &Table) -> Result {
+    post(http, "/orders", &table.deserialize::<OrderLine>()?)
+}
+
+#[then("I pay {money}")]
+fn pay(http: &Http, total: Expected<Money>) -> Result {
+    http::status_is(http, 200)?;
+    total.assert(Money { cents: u32::deserialize(&json(http)?["cents"])? });
+    Ok(())
+}
+
+#[then("the order is refused with {string}")]
+fn refused(http: &Http, reason: &str) -> Result {
+    bdd::check!((400..500).contains(&http.response()?.status()));
+    bdd::check_eq!(json(http)?["error"], reason);
+    Ok(())
+}
+
+#[then("the store has:")]
+#[then("the store soon has:", within = 2)]
+fn has(http: &mut Http, vars: &Vars, expected: &Table) -> Result {
+    http::send(http, vars, "GET", "/products")?;
+    let shelf = |Product { name, cents, stock }| Shelf { product: name, unit_price: Money { cents }, in_stock: stock };
+    expected.assert_records_in_any_order(Vec::deserialize(json(http)?)?.into_iter().map(shelf));
+    Ok(())
+}
+
+#[then("the menu reads:")]
+fn menu_reads(http: &mut Http, vars: &mut Vars, expected: &DocString) -> Result {
+    http::send(http, vars, "GET", "/menu")?;
+    http::is(http, vars, expected)
 }

@@ -1,8 +1,6 @@
 //! Runs the shop's features against a real server.
 
-mod money;
 mod server;
-mod steps;
 mod store;
 
 // Links the step library. Rust leaves out a crate that nothing names.

@@ -3,8 +3,8 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use cwt::fixture;
+use cwt_steps::Result;
 use shop::Database;
-use shop_steps::Result;
 use tempfile::TempDir;
 use tokio::net::TcpListener;
 use tokio::runtime::Handle;

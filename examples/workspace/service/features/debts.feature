@@ -25,6 +25,8 @@ Feature: Debts
       | Bob    | 1     |
 
   Scenario: A bill for nobody is refused
-    Then a bill for nobody is refused with "somebody has to pay"
+    When I send POST "/bills/100"
+    Then the status is 400
+    And the response contains "somebody has to pay"
     And the debts are
       | person | cents |

@@ -23,7 +23,10 @@ fn example() -> Project {
     for file in files.stdout.lines() {
         project.write(file, std::fs::read(source.join(file)).unwrap());
     }
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("\"../..\"", &format!("{:?}", checkout())));
+    project.write(
+        "Cargo.toml",
+        project.read("Cargo.toml").replace("\"../..", format!("{:?}", checkout()).trim_end_matches('"')),
+    );
     // If we are root, the server runs as another user, who must get to its folder.
     std::fs::create_dir(project.path("tmp")).unwrap();
     for folder in ["", "tmp"] {

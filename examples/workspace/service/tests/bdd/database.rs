@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cwt::fixture;
-use postgres::{Client, Config, NoTls};
+use postgres::{Client, NoTls};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -16,8 +16,12 @@ pub struct Postgres {
 }
 
 impl Postgres {
+    fn url(&self, database: &str) -> String {
+        format!("host='{}' user=postgres dbname={database}", self.socket_folder.display())
+    }
+
     fn connect(&self, database: &str) -> Result<Client> {
-        Ok(Config::new().host_path(&self.socket_folder).user("postgres").dbname(database).connect(NoTls)?)
+        Ok(Client::connect(&self.url(database), NoTls)?)
     }
 }
 
@@ -35,14 +39,7 @@ fn postgres() -> Result<(Postgres, Cluster)> {
 
 /// It needs no `Drop`, since it goes with the server.
 pub struct Database {
-    postgres: Postgres,
-    name: String,
-}
-
-impl Database {
-    pub fn connect(&self) -> Result<Client> {
-        self.postgres.connect(&self.name)
-    }
+    pub url: String,
 }
 
 #[fixture]
@@ -52,5 +49,5 @@ fn database(postgres: &Postgres) -> Result<Database> {
     let name = format!("scenario_{}", admin.query_one("SELECT nextval('scenarios')", &[])?.get::<_, i64>(0));
     admin.batch_execute(&format!("CREATE DATABASE {name} TEMPLATE migrated"))?;
     cwt::log(format!("database {name} at {}", postgres.socket_folder.display()));
-    Ok(Database { postgres: postgres.clone(), name })
+    Ok(Database { url: postgres.url(&name) })
 }

@@ -4,6 +4,6 @@ mod cluster;
 mod database;
 mod steps;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use cwt_steps::Result;
 
 cwt::main!();

@@ -1,61 +1,40 @@
-//! Each scenario has a service of its own, on its own database.
+//! Steps in the service's own words, made of the ready-made ones. Each scenario starts the real program on its own database.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 
-use cwt::{Table, fixture, then, when};
-use tiny_http::Server;
+use cwt::{Table, Vars, before, then, when};
+use cwt_steps::cli::{self, Cli};
+use cwt_steps::http::{self, Http};
 
 use crate::Result;
 use crate::database::Database;
 
-struct Service(Arc<Server>);
+const SERVE: &str = "split-service 127.0.0.1:${port}";
 
-#[fixture]
-fn service(database: &Database) -> Result<Service> {
-    let server = Arc::new(Server::http("127.0.0.1:0")?);
-    let mut client = database.connect()?;
-    let serving = Arc::clone(&server);
-    std::thread::spawn(move || split_service::serve(&serving, &mut client));
-    Ok(Service(server))
-}
-
-impl Drop for Service {
-    fn drop(&mut self) {
-        self.0.unblock();
-    }
-}
-
-impl Service {
-    fn url(&self, path: &str) -> String {
-        format!("http://{}{path}", self.0.server_addr())
-    }
-}
-
-#[when("{string} share a bill of {int} cents")]
-fn share(service: &Service, people: &str, cents: u32) -> Result {
-    let response =
-        minreq::post(service.url(&format!("/bills/{cents}"))).with_body(people.replace(", ", "\n")).send()?;
-    assert_eq!((response.status_code, response.as_str()?), (201, ""));
-    Ok(())
+#[before]
+fn start(cli: &mut Cli, http: &mut Http, vars: &Vars, database: &Database) -> Result {
+    cli.set_env("DATABASE_URL", &database.url);
+    http::set_base_url(http, vars, "http://127.0.0.1:${port}");
+    cli::start(cli, vars, SERVE)
 }
 
 #[when("the service is restarted")]
-fn restart(running: &mut Service, database: &Database) -> Result {
-    *running = service(database)?;
-    Ok(())
+fn restart(cli: &mut Cli, vars: &Vars) -> Result {
+    cli::stop(cli)?;
+    cli::start(cli, vars, SERVE)
 }
 
-#[then("a bill for nobody is refused with {string}")]
-fn is_refused(service: &Service, message: &str) -> Result {
-    let response = minreq::post(service.url("/bills/100")).send()?;
-    assert_eq!((response.status_code, response.as_str()?), (400, message));
-    Ok(())
+#[when("{string} share a bill of {int} cents")]
+fn share(http: &mut Http, vars: &Vars, people: &str, cents: u32) -> Result {
+    http::send_text(http, vars, "POST", &format!("/bills/{cents}"), &people.replace(", ", "\n").into())?;
+    http::status_is(http, 201)
 }
 
 #[then("the debts are")]
-fn debts_are(service: &Service, expected: Table) -> Result {
-    let response = minreq::get(service.url("/debts")).send()?;
-    assert_eq!(response.status_code, 200);
-    expected.assert_rows(response.as_str()?.lines().map(|line| line.split(',')));
+fn debts_are(http: &mut Http, vars: &Vars, expected: Table) -> Result {
+    http::send(http, vars, "GET", "/debts")?;
+    http::status_is(http, 200)?;
+    let record = |line| HashMap::<_, _>::from_iter(["person", "cents"].into_iter().zip(str::split(line, ',')));
+    expected.assert_records(http.response()?.text()?.lines().map(record));
     Ok(())
 }

@@ -1,0 +1,162 @@
+//! One program that a scenario has started.
+
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::group::{self, Group};
+use super::stream::Stream;
+use crate::checks::shortened;
+use crate::{MAX_BYTES, Result};
+
+/// A program's streams end with it, unless it has left a child that holds them. Then this is how long they are awaited.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// A signal for a program in the background. Windows has only `SIGKILL`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, cwt::Parameter)]
+#[param(name = "cli signal", description = "A signal, such as SIGINT")]
+#[expect(missing_docs, reason = "each is the signal of its name")]
+#[non_exhaustive]
+pub enum Signal {
+    #[param(name = "SIGHUP")]
+    Hup,
+    #[param(name = "SIGINT")]
+    Int,
+    #[param(name = "SIGKILL")]
+    Kill,
+    #[param(name = "SIGQUIT")]
+    Quit,
+    #[param(name = "SIGTERM")]
+    Term,
+    #[param(name = "SIGUSR1")]
+    Usr1,
+    #[param(name = "SIGUSR2")]
+    Usr2,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    /// As the step has it, since a variable may hold a secret.
+    pub line: String,
+    child: Child,
+    /// Taking it out kills the program and all that it has started.
+    group: Arc<Mutex<Option<Group>>>,
+    pub stdout: Stream,
+    pub stderr: Stream,
+    status: Option<ExitStatus>,
+    /// Until a step has waited for its end or has sent it a signal, it is meant to keep running.
+    is_waited_for: bool,
+    is_signalled: bool,
+}
+
+impl Program {
+    /// With no input, its standard input stays open and empty until a step waits for its end.
+    pub fn spawn(line: &str, mut command: Command, input: Option<String>) -> io::Result<Self> {
+        let (mut child, group) =
+            Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let group = Arc::new(Mutex::new(Some(group)));
+        let to_cancel = Arc::downgrade(&group);
+        cwt::on_cancel(move || to_cancel.upgrade().iter().for_each(|group| kill(group)));
+        if let Some((input, mut stdin)) = input.and_then(|input| Some((input, child.stdin.take()?))) {
+            // The program may print first, or never read it all.
+            std::thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+        }
+        let stdout = Stream::collect(child.stdout.take().expect("it is piped"))?;
+        let stderr = Stream::collect(child.stderr.take().expect("it is piped"))?;
+        let line = line.to_owned();
+        Ok(Self { line, child, group, stdout, stderr, status: None, is_waited_for: false, is_signalled: false })
+    }
+
+    pub fn is_waited_for(&self) -> bool {
+        self.is_waited_for
+    }
+
+    pub fn close_input(&mut self) {
+        self.child.stdin = None;
+    }
+
+    /// How it has ended, if it has. It does not block.
+    pub fn poll(&mut self) -> io::Result<Option<ExitStatus>> {
+        if self.status.is_none()
+            && let Some(status) = self.child.try_wait()?
+        {
+            self.note_end(status);
+        }
+        Ok(self.status)
+    }
+
+    /// Blocks until it ends.
+    pub fn wait(&mut self) -> Result<ExitStatus> {
+        let status = self.child.wait()?;
+        if self.status.is_none() {
+            self.note_end(status);
+        }
+        self.is_waited_for = true;
+        if self.stdout.is_cut_off() || self.stderr.is_cut_off() {
+            return Err(
+                format!("`{}` has printed more than {} MiB, which is the limit", self.line, MAX_BYTES >> 20).into()
+            );
+        }
+        Ok(status)
+    }
+
+    fn note_end(&mut self, status: ExitStatus) {
+        self.status = Some(status);
+        // The number of a group that is empty may be given to another, which must not be killed later.
+        self.group.lock().unwrap_or_else(PoisonError::into_inner).take_if(|group| group.is_empty());
+        self.stdout.wait_for_end(LAST_WORDS);
+        self.stderr.wait_for_end(LAST_WORDS);
+    }
+
+    pub fn signal(&mut self, signal: Signal) -> Result {
+        if let Some(status) = self.poll()? {
+            return Err(format!("`{}` has already ended, with {status}", self.line).into());
+        }
+        self.is_signalled = true;
+        match signal {
+            Signal::Kill => kill(&self.group),
+            _ => group::signal(&self.child, signal)?,
+        }
+        Ok(())
+    }
+
+    pub fn status(&self) -> Result<ExitStatus> {
+        self.status.ok_or_else(|| format!("`{}` has not ended", self.line).into())
+    }
+
+    pub fn output(&self) -> Result<Output> {
+        Ok(Output { status: self.status()?, stdout: self.stdout.bytes().clone(), stderr: self.stderr.bytes().clone() })
+    }
+
+    /// Says so if it has failed in the background, and no step has asked for its end.
+    pub fn unnoticed_failure(&mut self) -> Option<String> {
+        let status =
+            self.poll().ok()?.filter(|status| !status.success() && !self.is_waited_for && !self.is_signalled)?;
+        let advice = "if that is meant, add `When I wait for the program to end`";
+        Some(format!("`{}` has ended in the background, with {status}\n{advice}", self.line))
+    }
+
+    pub fn transcript(&self) -> String {
+        let state = self.status.map_or("still running".to_owned(), |status| status.to_string());
+        let mut text = format!("$ {} ({state})", self.line);
+        for (name, stream) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
+            let printed = shortened(&String::from_utf8_lossy(&stream.bytes()));
+            text.extend(printed.lines().map(|line| format!("\n{name} | {line}")));
+        }
+        text
+    }
+}
+
+fn kill(group: &Mutex<Option<Group>>) {
+    *group.lock().unwrap_or_else(PoisonError::into_inner) = None;
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        kill(&self.group);
+        // It may have left its group.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

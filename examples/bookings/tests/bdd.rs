@@ -1,0 +1,5 @@
+//! Runs the features with the ready-made steps.
+
+use cwt_steps as _;
+
+cwt::main!();
