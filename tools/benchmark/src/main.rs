@@ -12,6 +12,7 @@ mod machine;
 mod measure;
 mod options;
 mod package;
+mod plumbing;
 mod real;
 mod report;
 mod rows;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::generated::Suite;
 use crate::package::{Binary, Package, Profile};
+use crate::plumbing::Job;
 use crate::side::Side;
 use crate::steps::Steps;
 
@@ -26,7 +27,7 @@ pub enum Work {
     Alone(Alone),
 }
 
-/// Work that only cwt is asked to do.
+/// Work that the other Cucumbers are not asked to do.
 #[derive(Clone, Copy)]
 pub enum Alone {
     /// Its time with these flags, against its time on another workload with none.
@@ -45,6 +46,8 @@ pub enum Alone {
     Shards(Workload),
     /// From a save under `cargo cwt watch` to its first result.
     Watch(Workload),
+    /// The ready-made steps, against the tool that is made for that job.
+    Plumbing(Job),
 }
 
 impl Work {
@@ -155,4 +158,6 @@ pub const ROWS: &[Row] = &[
         21,
         Work::Alone(Alone::Watch(TEN_THOUSAND)),
     ),
+    row("commands", "1,000 commands", 11, Work::Alone(Alone::Plumbing(Job::Commands))),
+    row("requests", "1,000 requests", 11, Work::Alone(Alone::Plumbing(Job::Requests))),
 ];
