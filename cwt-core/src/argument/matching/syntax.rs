@@ -34,7 +34,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
         let first_dollar = rest[..last_dollar].trim_end_matches('$').len();
         let dollars = last_dollar + 1 - first_dollar;
         tokens.push(Token::Text(&rest[..first_dollar + dollars / 2]));
-        if dollars % 2 == 0 {
+        if dollars.is_multiple_of(2) {
             rest = &rest[last_dollar + 1..];
         } else {
             let mark = Mark::at_start_of(&rest[last_dollar..])?;

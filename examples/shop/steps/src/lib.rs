@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 #![deny(clippy::pedantic)]
+#![expect(clippy::needless_pass_by_value, reason = "a step takes its captures by value")]
 
 mod money;
 mod steps;

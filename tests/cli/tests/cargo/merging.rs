@@ -288,3 +288,21 @@ fn shards_must_be_dealt_by_the_same_durations_which_a_merged_report_can_give() {
     merge(&project, "1-last 2-first").exits(1).says("give every shard the same --durations");
     merge(&project, "1-last 2").exits(1).says("1 of the 3 selected scenarios");
 }
+
+#[test]
+fn rows_from_a_data_file_are_merged_without_that_file() {
+    let text = "Feature: F\nScenario: row <n>\n* a step that <ends>\n@examples(a.csv)\nExamples:\nScenario: last\n* a step that skips\n";
+    let project = Project::with(text).and("features/a.csv", "n,ends\n1,passes\n2,fails\n3,passes\n");
+    save(&project, "whole", &["--report=junit:own"]).exits(1);
+    for part in ["1", "2"] {
+        save(&project, part, &["--shard", &format!("{part}/2"), "--durations=whole"]).never_says("dealt by count");
+    }
+    project.write("features/a.csv", "n,ends\n1,passes\n2,passes\n3,passes\n");
+    save(&project, "edited", &["--shard=2/2"]);
+    std::fs::remove_file(project.path("features/a.csv")).unwrap();
+
+    merge(&project, "whole --report junit:merged").exits(1);
+    assert_eq!(project.read("merged"), project.read("own"));
+    merge(&project, "1 2").exits(1).says("row 2  features/a.csv:3").says("4 Scenarios (1 failed, 1 skipped, 2 passed)");
+    assert_ne!(merge(&project, "1 edited").code, Some(0));
+}

@@ -140,3 +140,22 @@ fn a_lens_runs_its_scenario_and_the_run_tells_of_steps_that_macros_make() {
     assert_eq!(found.unwrap()[0]["range"]["start"]["line"], 1);
     client.shut_down();
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn the_rows_of_a_data_file_are_tests_and_follow_that_file() {
+    let project = Project::with("rows", RUST);
+    project.write("features/a.feature", "Feature: A\nScenario: B\n* 😀 has <n> pears\n@examples(a.csv)\nExamples:\n");
+    project.write("features/a.csv", "n\n1\n\n2\n");
+    let mut client = Client::start(project.root(), &target_folder());
+    assert_eq!(client.open("features/a.feature"), [Value::Null; 0]);
+    let tests = client.request("cwt/scenarios", Value::Null).unwrap();
+    let row = &tests[0]["features"][0]["children"][0]["children"][0]["children"][1];
+    assert!(row["rowInFile"][0].as_str().unwrap().ends_with("a.csv") && row["rowInFile"][1] == 4, "{tests}");
+
+    for (rows, message) in [("n\n1\nmany\n", "many pears"), ("n\n1\n2,3\n", "a.csv:3: expected 1 cells")] {
+        project.write("features/a.csv", rows);
+        client.wait_for(PUBLISH, |it| it["diagnostics"].to_string().contains(message));
+    }
+    client.shut_down();
+}

@@ -118,3 +118,16 @@ fn an_empty_selection_stays_a_failure_until_a_save_mends_it() {
     project.edit("features/a.feature", "@wip", "");
     screen.settles_with(&["The run has failed."]);
 }
+
+#[test]
+fn a_saved_data_file_runs_the_rows_that_have_changed() {
+    let project = Project::new("rows");
+    project.write(A, "Feature: F\nScenario: row\n* <step>\n@examples(data/a.csv)\nExamples:\n");
+    project.write("features/data/a.csv", "step\nI note x\nI note y\n");
+    let mut screen = Screen::of(&project, &[]);
+    screen.settles_with(&["No failures in 2 scenarios."]);
+    assert_eq!(project.notes(), "x y");
+    project.edit("features/data/a.csv", "I note y", "I note z\nit fails\nI note y");
+    screen.settles_with(&["Partial run: 2 of 4", "features/data/a.csv:4 row: failed"]);
+    assert_eq!(project.notes(), "z");
+}
