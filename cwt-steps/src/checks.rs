@@ -1,6 +1,9 @@
 //! The comparisons that a program's output, a file and a response have in common.
 
 use cwt::{DocString, JsonText, Vars};
+use serde_json::Value;
+
+use crate::Result;
 
 /// How a doc string is compared.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,15 +52,23 @@ pub fn contains(expected: &str, vars: &mut Vars, actual: &str) -> bool {
     DocString::from(expected).matching(vars).is_in(&as_lines(actual))
 }
 
-/// The start and the end of a long text, for a report.
-pub fn shortened(text: &str) -> String {
-    const LINES_AT_EACH_END: usize = 20;
-    const WIDTH: usize = 500;
-    let cut =
-        |line: &&str| line.char_indices().nth(WIDTH).map_or((*line).to_owned(), |(at, _)| format!("{}…", &line[..at]));
-    let lines: Vec<_> = text.lines().collect();
-    let (start, rest) = lines.split_at(lines.len().min(LINES_AT_EACH_END));
-    let (middle, end) = rest.split_at(rest.len().saturating_sub(LINES_AT_EACH_END));
-    let left_out = (!middle.is_empty()).then(|| format!("… {} more lines", middle.len()));
-    start.iter().map(cut).chain(left_out).chain(end.iter().map(cut)).collect::<Vec<_>>().join("\n")
+/// In JSON, the text must not be inside a string either, however that is escaped.
+pub fn lacks(text: &str, vars: &Vars, actual: &str) -> Result<bool> {
+    let mut scratch = vars.clone();
+    let mut names = text.split("${").skip(1).filter_map(|mark| Some(mark.split('}').next()?.split_once(':')?.0));
+    if names.any(|name| name != "_") {
+        return Err("what is not there cannot be captured; write `${_:type}`".into());
+    }
+    let mut strings = Vec::new();
+    serde_json::from_str(actual).into_iter().for_each(|json| collect_strings(json, &mut strings));
+    Ok(!contains(text, &mut scratch, actual) && !strings.iter().any(|string| contains(text, &mut scratch, string)))
+}
+
+fn collect_strings(json: Value, strings: &mut Vec<String>) {
+    match json {
+        Value::String(text) => strings.push(text),
+        Value::Array(items) => items.into_iter().for_each(|item| collect_strings(item, strings)),
+        Value::Object(members) => members.into_iter().for_each(|(_, value)| collect_strings(value, strings)),
+        _ => {}
+    }
 }

@@ -32,6 +32,10 @@
 #![forbid(unsafe_code)]
 #![cfg(any(feature = "cli", feature = "http"))]
 
+// Snippets copy a parameter type's path as it is written here, so it must also work in a user's crate.
+#[cfg(feature = "cli")]
+extern crate self as cwt_steps;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "http")]
@@ -39,6 +43,7 @@ pub mod http;
 
 mod checks;
 mod port;
+mod shorten;
 
 pub use port::Port;
 

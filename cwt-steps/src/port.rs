@@ -13,7 +13,8 @@ const TRIES: usize = 200;
 
 /// The scenario's own free TCP port on 127.0.0.1, which is also `${port}`.
 ///
-/// The port itself must stay free for the program. So it is an even one, and belongs to whoever holds the next.
+/// The port itself must stay free for the program. So only even ports are handed out, and a scenario claims one by keeping
+/// the odd port above it bound, which other processes see too.
 #[derive(Debug)]
 pub struct Port {
     number: u16,
@@ -29,7 +30,8 @@ impl Port {
 
     fn claim(number: u16) -> io::Result<Self> {
         let next = bind(number + 1)?;
-        // A process that another thread is starting holds a copy of this socket for a moment, which must not be in the way.
+        // This only tests that it is free. A process that another thread is starting may keep a copy of the socket for a
+        // moment, and the option lets a server bind the port all the same.
         bind(number)?.set_reuse_address(true)?;
         Ok(Self { number, _next: next })
     }

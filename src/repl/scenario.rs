@@ -11,6 +11,7 @@ use cwt_core::gherkin::{self, Dialect, Heading, KeywordType};
 use cwt_core::plan::{Case, PlannedStep};
 use cwt_core::source::Source;
 use cwt_plan::Plan;
+use cwt_project::features::is_data_file;
 use cwt_project::options::Options;
 use cwt_reports::{Palette, Renderer, UndefinedSteps};
 use cwt_results::record::Attempt;
@@ -216,8 +217,9 @@ fn scenarios(document: &mut Document) -> impl Iterator<Item = &mut Scenario> {
 
 /// The first selected scenario, without the steps after the one that `FILE:LINE` points into.
 fn beginning(plan: &Plan, options: &Options) -> Result<(Document, ScenarioEntry), Diagnostic> {
-    let lines: Vec<u32> =
-        options.positional.iter().flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
+    // A line of a data file is a row, and no step.
+    let features = options.positional.iter().filter(|path| !path.split(':').any(|part| is_data_file(part.as_ref())));
+    let lines: Vec<u32> = features.flat_map(|path| path.rsplit(':').map_while(|line| line.parse().ok())).collect();
     let same_scenario =
         |first| plan.tests.iter().all(|test| std::ptr::eq(plan.origin(test).scenario, plan.origin(first).scenario));
     let Some(test) = plan.tests.first().filter(|first| same_scenario(first)) else {

@@ -115,6 +115,13 @@ fn a_diff_has_only_what_really_differs() {
     assert_eq!(changes(&message), ["- Order ${id:int} at ${_} costs 12", "+ Order ${id:int} at ${_} costs 13"]);
     let message = text("${...}\ntotal: 12\n${...}", "a\ntotal: 13\nb").unwrap_err();
     assert_eq!(changes(&message), ["- total: 12", "+ total: 13"]);
+    assert_eq!(changes(&text("${long}\n1", "a\nb\n2").unwrap_err()), ["- 1", "+ 2"]);
+    assert_eq!(changes(&text("No. ${id:int}", "No. A-17").unwrap_err())[1], "+ No. A-17");
+    let by_chance = "7 seats for $30.38 by 2024-05-30";
+    assert_eq!(
+        changes(&text("${id:int} ${n}", &format!("30 7\n{by_chance}")).unwrap_err()),
+        [format!("+ {by_chance}")]
+    );
     assert_eq!(changes(&text("v${_}", "w1").unwrap_err()), ["- v${_}", "+ w1"]);
 }
 
@@ -125,6 +132,7 @@ fn in_json_quotes_mean_a_string_and_no_quotes_a_whole_value() {
         (r#""${_:int}""#, r#""7""#, "7"),
         ("[${_}]", r#"[{"a": null}]"#, "[]"),
         ("${_:string}", r#""a \" b""#, "null"),
+        ("${_:word}", "true", "null"),
         ("${n}", "7.0", r#""7""#),
         (r#""\"${odd}""#, r#""\"${_} \"x\"""#, r#""\"a \"x\"""#),
         ("[1, ${...}, 3]", "[1, 2, 2, 3]", "[1, 3, 2]"),
@@ -170,6 +178,9 @@ fn a_text_may_include_a_pattern_anywhere() {
     let mut vars = known();
     DocString::from("id ${id:int}\nand").matching(&mut vars).assert_text_includes("x\nthe id 120\nand more\ny");
     assert_eq!(vars.get("id"), Some("120"));
+    DocString::from("at ${url:}").matching(&mut vars).assert_text_includes("up at http://a b\nc");
+    assert_eq!(vars.get("url"), Some("http://a b"));
+    assert_says!(panic_of(|| DocString::from("").assert_text_includes("a")), "would check nothing");
     assert!(!DocString::from("id ${_:int}.").matching(&mut vars).is_in("id 1x."));
     assert_says!(panic_of(|| DocString::from("b").assert_text_includes("a")), "does not contain \"b\"");
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::actual::Actual;
-use super::compare::{self, Header};
+use super::compare::{self, Header, MoreKeys};
 use super::matching::rows::Order;
 use super::table::to_text;
 use super::{DocString, Table, Vars};
@@ -152,7 +152,7 @@ impl DocString {
     /// Checks that `actual` contains this text. `--update` does not rewrite it.
     ///
     /// # Panics
-    /// If it does not.
+    /// If it does not, or if this text is empty.
     #[track_caller]
     pub fn assert_text_includes(&self, actual: &str) {
         compare::contains(self, None, actual);
@@ -169,7 +169,7 @@ impl DocString {
     /// no NaN and no infinity.
     #[track_caller]
     pub fn assert_json(&self, actual: &(impl Serialize + ?Sized)) {
-        compare::json(self, None, false, Actual::of(actual));
+        compare::json(self, None, MoreKeys::Refused, Actual::of(actual));
     }
 
     /// As [`assert_json`](Self::assert_json), but the actual objects, at any depth, may have more keys. Arrays must still
@@ -179,7 +179,7 @@ impl DocString {
     /// As [`assert_json`](Self::assert_json).
     #[track_caller]
     pub fn assert_json_includes(&self, actual: &(impl Serialize + ?Sized)) {
-        compare::json(self, None, true, Actual::of(actual));
+        compare::json(self, None, MoreKeys::Allowed, Actual::of(actual));
     }
 }
 
@@ -209,12 +209,12 @@ impl Matching<'_, DocString> {
     /// [`DocString::assert_json`] with patterns.
     #[track_caller]
     pub fn assert_json(self, actual: &(impl Serialize + ?Sized)) {
-        compare::json(self.expected, Some(self.vars), false, Actual::of(actual));
+        compare::json(self.expected, Some(self.vars), MoreKeys::Refused, Actual::of(actual));
     }
 
     /// [`DocString::assert_json_includes`] with patterns.
     #[track_caller]
     pub fn assert_json_includes(self, actual: &(impl Serialize + ?Sized)) {
-        compare::json(self.expected, Some(self.vars), true, Actual::of(actual));
+        compare::json(self.expected, Some(self.vars), MoreKeys::Allowed, Actual::of(actual));
     }
 }

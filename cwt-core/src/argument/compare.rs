@@ -38,7 +38,7 @@ impl<Written> Check<'_, Written> {
     /// It returns from a failed comparison only under `--update`, and then the step has failed all the same.
     #[track_caller]
     fn run(&self, vars: Option<&mut Vars>, describe: &dyn Fn(&Written) -> String, value: &dyn Fn(Written) -> Value) {
-        let Verdict { respelled, captured } = match self.judge(self.written, vars.as_deref()) {
+        let Verdict { respelled, checks_less, captured } = match self.judge(self.written, vars.as_deref()) {
             Ok(verdict) => verdict,
             Err(message) => misfits::raise(&message),
         };
@@ -48,15 +48,26 @@ impl<Written> Check<'_, Written> {
             (Some(respelled), Some(recorder)) => {
                 let message = describe(&respelled);
                 let would_pass = self.judge(&respelled, vars.as_deref()).is_ok_and(|it| it.respelled.is_none());
-                let wanted =
-                    if would_pass { Wanted::Value(value(respelled)) } else { Wanted::Refused(Refusal::WouldNotMatch) };
+                let wanted = match (checks_less, would_pass) {
+                    (true, _) => Wanted::Refused(Refusal::WouldCheckLess),
+                    (false, false) => Wanted::Refused(Refusal::WouldNotMatch),
+                    (false, true) => Wanted::Value(value(respelled)),
+                };
                 recorder.differed(wanted, message);
             }
         }
+        // After a failure too, so that under `--update` the later steps can run.
         if let Some(vars) = vars {
             captured.iter().for_each(|(name, value)| vars.set(name, value));
         }
     }
+}
+
+/// Whether an actual object may have keys that the expected one has not.
+#[derive(Clone, Copy)]
+pub enum MoreKeys {
+    Allowed,
+    Refused,
 }
 
 /// Whether a table's first row is left out of the comparison.
@@ -130,6 +141,9 @@ pub fn text(expected: &DocString, vars: Option<&mut Vars>, actual: &str) {
 #[track_caller]
 pub fn contains(expected: &DocString, vars: Option<&mut Vars>, actual: &str) {
     const SHOWN_LINES: usize = 20;
+    if expected.is_empty() {
+        misfits::raise(&expected.placed("every text contains the empty one, so this would check nothing"));
+    }
     if vars.map_or_else(|| actual.contains(expected.text()), |vars| is_in(expected, vars, actual)) {
         return Recorder::of(expected.place()).into_iter().for_each(Recorder::matched);
     }
@@ -146,7 +160,7 @@ pub fn is_in(expected: &DocString, vars: &mut Vars, actual: &str) -> bool {
     };
     let scope = Scope::new(Some(vars), [expected.text()].into_iter()).map_err(|(_, error)| error);
     match scope.and_then(|scope| matching::judge(&expected.text(), scope, attempt)) {
-        Ok(Verdict { respelled: None, captured }) => {
+        Ok(Verdict { respelled: None, captured, .. }) => {
             captured.iter().for_each(|(name, value)| vars.set(name, value));
             true
         }
@@ -156,13 +170,16 @@ pub fn is_in(expected: &DocString, vars: &mut Vars, actual: &str) -> bool {
 }
 
 #[track_caller]
-pub fn json(expected: &DocString, vars: Option<&mut Vars>, allows_more_keys: bool, actual: Result<Actual, String>) {
+pub fn json(expected: &DocString, vars: Option<&mut Vars>, more_keys: MoreKeys, actual: Result<Actual, String>) {
     let Actual { json: actual, survey } = match actual {
         Ok(actual) => actual,
         Err(message) => panic!("{}", expected.placed(message)),
     };
     let floats = LazyCell::new(|| survey.floats.iter().map(|it| it.to_bits()).collect::<HashSet<_>>());
-    let rules = matching::json::Rules { allows_more_keys, is_float: &|float| floats.contains(&float.to_bits()) };
+    let rules = matching::json::Rules {
+        allows_more_keys: matches!(more_keys, MoreKeys::Allowed),
+        is_float: &|float| floats.contains(&float.to_bits()),
+    };
     let has_patterns = vars.is_some();
     let attempt: Attempt<'_, String> =
         &|written, scope, bindings| matching::json::compare(written, &actual, rules, scope, bindings);

@@ -79,7 +79,7 @@ fn find(record: &Json, heading: &str, skipped: &[&str]) -> Result<Vec<String>, M
     };
     let mut path = vec![key];
     match follow(record, &path) {
-        // What is not there cannot show its fields, so the heading stands for them.
+        // The inner field is not known here, so its name is left as the heading has it.
         None => path.push(inner.to_owned()),
         Some(Json::Literal(null)) if null == "null" => path.push(inner.to_owned()),
         Some(value) => path.extend(find(value, inner, skipped)?),

@@ -37,6 +37,8 @@ pub enum Refusal {
     WouldBeMisread,
     /// The patterns that would stay do not match the value.
     WouldNotMatch,
+    /// Something that it expects is gone, and nothing is known to have taken its place.
+    WouldCheckLess,
     /// With the value in it, the step would not give it to the same definition.
     WouldBeAnotherStep(String),
     /// The capture is made of several placeholders, or the value differs in the text around its one.
@@ -76,9 +78,12 @@ impl fmt::Display for Refusal {
             Self::WouldTripLint(message) => write!(f, "the value would trip a lint ({message}); edit it by hand"),
             Self::TooLarge => write!(f, "the file would be too large for a feature; compare less"),
             Self::WouldBeMisread => write!(f, "the value would not read back as it is; {REWORD}"),
+            Self::WouldCheckLess => {
+                write!(f, "something that it expects is gone, so an update would only check less; edit it by hand")
+            }
             Self::WouldNotMatch => write!(f, "its patterns would not match the new value; edit it by hand"),
             Self::WouldBeAnotherStep(text) => {
-                write!(f, "`{}` would not give the value to the same definition; widen its pattern", clip(text))
+                write!(f, "`{}` would not give the value to the same definition; edit it by hand", clip(text))
             }
             Self::SpansPlaceholders => write!(f, "the change is not all in one Examples cell; edit it by hand"),
             Self::SharedPlaceholder(name) => {

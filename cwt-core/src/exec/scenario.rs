@@ -29,7 +29,8 @@ impl Scenario {
         &self.header.path
     }
 
-    /// The line of the heading, or of the row in an outline.
+    /// The line of the heading, or of the row in an outline. Rows from a data file are numbered on from the feature's last
+    /// line, so `PATH:LINE` selects those too.
     #[must_use]
     pub fn line(&self) -> u32 {
         self.header.location.line

@@ -31,6 +31,11 @@ pub fn missing_examples(document: &Document) -> Vec<Diagnostic> {
             );
         }
         for scenario in &section.scenarios {
+            let tags = scenario.examples.iter().filter(|it| it.rows.is_empty()).flat_map(|it| &it.title.tags);
+            for tag in tags.filter(|tag| tag.name.to_lowercase().contains(".csv") && tag.data_file().is_none()) {
+                let message = format!("`{}` reads no file, so these examples have no rows", clip(&tag.name));
+                errors.push(error_at(document, tag.location, message, "write it as in `@examples(rows.csv)`"));
+            }
             if scenario.examples.is_empty()
                 && document.dialect.outlines.contains(&scenario.title.keyword)
                 && !explained.contains(&scenario.title.location.line)

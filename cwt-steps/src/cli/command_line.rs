@@ -8,7 +8,7 @@ const SHELL_OPERATORS: [&str; 10] = ["|", "||", "&", "&&", ";", "<", ">", ">>", 
 
 /// The program and its arguments. Variables are filled in after the splitting, so a value is never split or unquoted.
 pub fn split(line: &str, vars: &Vars) -> Result<(String, Vec<String>)> {
-    // shlex drops a comment without a sign, and with it this last word.
+    // shlex silently drops all from a `#` on. So a last word is added, and must still be there.
     const END: &str = "\0";
     let mut words = shlex::split(&format!("{line} {END}")).ok_or("a quote in the command is never closed")?;
     if words.pop().is_none_or(|last| last != END) {

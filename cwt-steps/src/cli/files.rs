@@ -7,10 +7,11 @@ use std::path::Path;
 use cwt::{DocString, Vars, given, then};
 use walkdir::WalkDir;
 
-use super::programs::package_folder;
+use super::lookup::package_folder;
 use super::state::Cli;
 use crate::Result;
-use crate::checks::{Format, shortened};
+use crate::checks::Format;
+use crate::shorten::shortened;
 
 /// A doc string as a file or as input: its variables are filled in, and its last line gets a break.
 pub(super) fn content_of(doc_string: &DocString, vars: &Vars) -> String {
@@ -85,6 +86,9 @@ pub fn exists(cli: &Cli, vars: &Vars, path: &str) -> Result {
 /// `Then "PATH" does not exist`
 #[then("{string} does not exist")]
 pub fn does_not_exist(cli: &Cli, vars: &Vars, path: &str) -> Result {
+    if path.contains(['*', '?']) {
+        return Err("a path has no wildcards, so this would always pass; name each file".into());
+    }
     assert!(cli.path(vars.expand(path))?.symlink_metadata().is_err(), "{path} exists");
     Ok(())
 }

@@ -4,20 +4,22 @@ use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
-use cwt::{DocString, Parameter, Vars, then};
+use cwt::{DocString, Vars, then};
 
 use super::files;
 use super::state::Cli;
 use crate::Result;
 use crate::checks::{self, Format};
 
-/// What a check reads.
-#[derive(Debug, Clone, PartialEq, Eq, Parameter)]
-#[param(
+cwt::parameter!(
+    cwt_steps::cli::Output,
     name = "cli output",
     regex = r#"stdout|stderr|the file "[^"]*""#,
     description = "stdout, stderr, or the file \"PATH\""
-)]
+);
+
+/// What a check reads.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Output {
     /// `stdout`, of the program that has ended last.
     Stdout,
@@ -93,7 +95,7 @@ pub fn is(cli: &Cli, vars: &mut Vars, output: Output, expected: &DocString) -> R
     Ok(())
 }
 
-/// `Then stdout is "TEXT"`. With `""`, it is empty.
+/// `Then stdout is "TEXT"`.
 #[then("{cli output} is {string}", unchecked(output))]
 pub fn is_text(cli: &Cli, vars: &mut Vars, output: Output, expected: &str) -> Result {
     is(cli, vars, output, &expected.into())
@@ -116,6 +118,6 @@ pub fn contains(cli: &Cli, vars: &mut Vars, output: Output, text: &str) -> Resul
 /// `Then stdout does not contain "TEXT"`
 #[then("{cli output} does not contain {string}", unchecked(output))]
 pub fn does_not_contain(cli: &Cli, vars: &Vars, output: Output, text: &str) -> Result {
-    assert!(!checks::contains(text, &mut vars.clone(), &output.read(cli, vars)?), "{output} contains {text:?}");
+    assert!(checks::lacks(text, vars, &output.read(cli, vars)?)?, "{output} contains {text:?}");
     Ok(())
 }

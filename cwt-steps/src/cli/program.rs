@@ -2,38 +2,18 @@
 
 use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::group::{self, Group};
+use super::signal::Signal;
 use super::stream::Stream;
-use crate::checks::shortened;
+use crate::shorten::shortened;
 use crate::{MAX_BYTES, Result};
 
 /// A program's streams end with it, unless it has left a child that holds them. Then this is how long they are awaited.
-const LAST_WORDS: Duration = Duration::from_secs(1);
-
-/// A signal for a program in the background. Windows has only `SIGKILL`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, cwt::Parameter)]
-#[param(name = "cli signal", description = "A signal, such as SIGINT")]
-#[expect(missing_docs, reason = "each is the signal of its name")]
-#[non_exhaustive]
-pub enum Signal {
-    #[param(name = "SIGHUP")]
-    Hup,
-    #[param(name = "SIGINT")]
-    Int,
-    #[param(name = "SIGKILL")]
-    Kill,
-    #[param(name = "SIGQUIT")]
-    Quit,
-    #[param(name = "SIGTERM")]
-    Term,
-    #[param(name = "SIGUSR1")]
-    Usr1,
-    #[param(name = "SIGUSR2")]
-    Usr2,
-}
+const STREAMS_GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Program {
@@ -45,9 +25,12 @@ pub struct Program {
     pub stdout: Stream,
     pub stderr: Stream,
     status: Option<ExitStatus>,
-    /// Until a step has waited for its end or has sent it a signal, it is meant to keep running.
+    /// Whether a step has waited for its end, and so can check its status.
     is_waited_for: bool,
-    is_signalled: bool,
+    /// Those that steps have sent it. An end by any other is a crash.
+    signals: Vec<Signal>,
+    /// Whether it was killed because its scenario was cut short.
+    is_cancelled: Arc<AtomicBool>,
 }
 
 impl Program {
@@ -56,8 +39,12 @@ impl Program {
         let (mut child, group) =
             Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let group = Arc::new(Mutex::new(Some(group)));
-        let to_cancel = Arc::downgrade(&group);
-        cwt::on_cancel(move || to_cancel.upgrade().iter().for_each(|group| kill(group)));
+        let is_cancelled = Arc::<AtomicBool>::default();
+        let (to_kill, to_set) = (Arc::downgrade(&group), Arc::clone(&is_cancelled));
+        cwt::on_cancel(move || {
+            to_set.store(true, Ordering::SeqCst);
+            to_kill.upgrade().iter().for_each(|group| kill(group));
+        });
         if let Some((input, mut stdin)) = input.and_then(|input| Some((input, child.stdin.take()?))) {
             // The program may print first, or never read it all.
             std::thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
@@ -65,7 +52,17 @@ impl Program {
         let stdout = Stream::collect(child.stdout.take().expect("it is piped"))?;
         let stderr = Stream::collect(child.stderr.take().expect("it is piped"))?;
         let line = line.to_owned();
-        Ok(Self { line, child, group, stdout, stderr, status: None, is_waited_for: false, is_signalled: false })
+        Ok(Self {
+            line,
+            child,
+            group,
+            stdout,
+            stderr,
+            status: None,
+            is_waited_for: false,
+            signals: Vec::new(),
+            is_cancelled,
+        })
     }
 
     pub fn is_waited_for(&self) -> bool {
@@ -86,8 +83,8 @@ impl Program {
         Ok(self.status)
     }
 
-    /// Blocks until it ends.
-    pub fn wait(&mut self) -> Result<ExitStatus> {
+    /// Blocks until it ends. A crash is an error.
+    pub fn wait(&mut self) -> Result {
         let status = self.child.wait()?;
         if self.status.is_none() {
             self.note_end(status);
@@ -98,22 +95,35 @@ impl Program {
                 format!("`{}` has printed more than {} MiB, which is the limit", self.line, MAX_BYTES >> 20).into()
             );
         }
-        Ok(status)
+        if self.has_crashed(status) {
+            Err(format!("`{}` has crashed, with {status}", self.line).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::SeqCst)
+    }
+
+    fn has_crashed(&self, status: ExitStatus) -> bool {
+        !self.is_cancelled() && group::is_crash(status, &self.signals)
     }
 
     fn note_end(&mut self, status: ExitStatus) {
         self.status = Some(status);
         // The number of a group that is empty may be given to another, which must not be killed later.
         self.group.lock().unwrap_or_else(PoisonError::into_inner).take_if(|group| group.is_empty());
-        self.stdout.wait_for_end(LAST_WORDS);
-        self.stderr.wait_for_end(LAST_WORDS);
+        let start = Instant::now();
+        self.stdout.wait_for_end(STREAMS_GRACE);
+        self.stderr.wait_for_end(STREAMS_GRACE.saturating_sub(start.elapsed()));
     }
 
     pub fn signal(&mut self, signal: Signal) -> Result {
         if let Some(status) = self.poll()? {
             return Err(format!("`{}` has already ended, with {status}", self.line).into());
         }
-        self.is_signalled = true;
+        self.signals.push(signal);
         match signal {
             Signal::Kill => kill(&self.group),
             _ => group::signal(&self.child, signal)?,
@@ -131,8 +141,11 @@ impl Program {
 
     /// Says so if it has failed in the background, and no step has asked for its end.
     pub fn unnoticed_failure(&mut self) -> Option<String> {
-        let status =
-            self.poll().ok()?.filter(|status| !status.success() && !self.is_waited_for && !self.is_signalled)?;
+        let status = self.poll().ok()?.filter(|_| !self.is_waited_for && !self.is_cancelled())?;
+        // A signal may be meant to end it, and then any exit status may be right.
+        if !self.has_crashed(status) && (status.success() || !self.signals.is_empty()) {
+            return None;
+        }
         let advice = "if that is meant, add `When I wait for the program to end`";
         Some(format!("`{}` has ended in the background, with {status}\n{advice}", self.line))
     }

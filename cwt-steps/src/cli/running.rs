@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use cwt::{DocString, Vars, given, when};
 
 use super::files::content_of;
-use super::program::{Program, Signal};
+use super::program::Program;
+use super::signal::Signal;
 use super::state::Cli;
 use crate::{Result, checks};
 
@@ -35,13 +36,8 @@ pub fn run_with_input(cli: &mut Cli, vars: &Vars, command: &str, input: &DocStri
 
 fn run_to_end(cli: &mut Cli, vars: &Vars, command: &str, input: Option<String>) -> Result {
     let position = cli.spawn(command, vars, input)?;
-    let status = cli.programs[position].wait()?;
     cli.ended = Some(position);
-    // Windows gives a crash a status that is negative.
-    if status.code().is_none_or(|code| code < -255) {
-        return Err(format!("`{command}` has ended with {status}").into());
-    }
-    Ok(())
+    cli.programs[position].wait()
 }
 
 /// ``Given I start `COMMAND` ``, in the background. If the command has `${port}`, this waits until that takes connections.
@@ -67,9 +63,13 @@ pub fn wait_for_port(cli: &mut Cli, vars: &Vars, port: &str) -> Result {
 pub fn wait_for_line(cli: &mut Cli, vars: &mut Vars, text: &str) -> Result {
     // A mistake in the pattern must not wait for the first line.
     checks::contains(text, &mut vars.clone(), "");
+    let start = Instant::now();
+    let timeout = cli.timeout;
     wait_until(cli, &format!("printed a line with {text:?}"), |program| {
-        let mut lines = std::iter::from_fn(|| program.stdout.next_line().or_else(|| program.stderr.next_line()));
-        lines.any(|line| checks::contains(text, vars, &line))
+        let has_ended = program.status().is_ok();
+        let lines =
+            std::iter::from_fn(|| program.stdout.next_line(has_ended).or_else(|| program.stderr.next_line(has_ended)));
+        lines.take_while(|_| start.elapsed() < timeout).any(|line| checks::contains(text, vars, &line))
     })
 }
 
@@ -93,13 +93,12 @@ pub fn wait_for_end(cli: &mut Cli) -> Result {
     let position = cli.in_background()?;
     cli.programs[position].close_input();
     wait_until(cli, "ended", |program| program.status().is_ok())?;
-    cli.programs[position].wait()?;
     cli.ended = Some(position);
-    Ok(())
+    cli.programs[position].wait()
 }
 
 /// Waits for something that the program in the background is to do, and gives up as soon as it has ended.
-fn wait_until(cli: &mut Cli, deed: &str, mut is_done: impl FnMut(&mut Program) -> bool) -> Result {
+fn wait_until(cli: &mut Cli, event: &str, mut is_done: impl FnMut(&mut Program) -> bool) -> Result {
     let position = cli.in_background()?;
     let program = &mut cli.programs[position];
     let start = Instant::now();
@@ -107,11 +106,13 @@ fn wait_until(cli: &mut Cli, deed: &str, mut is_done: impl FnMut(&mut Program) -
         let status = program.poll()?;
         match (is_done(program), status) {
             (true, _) => return Ok(()),
+            // The runner says why the step has failed.
+            _ if program.is_cancelled() => return Ok(()),
             (_, Some(status)) => {
-                return Err(format!("`{}` has ended with {status}, and has not {deed}", program.line).into());
+                return Err(format!("`{}` has ended with {status}, and has not {event}", program.line).into());
             }
             _ if start.elapsed() > cli.timeout => {
-                return Err(format!("`{}` has not {deed} after {} s", program.line, cli.timeout.as_secs_f64()).into());
+                return Err(format!("`{}` has not {event} after {} s", program.line, cli.timeout.as_secs_f64()).into());
             }
             // The pauses grow, so that a quick program is not kept waiting. The core is the program's meanwhile.
             _ => std::thread::sleep((start.elapsed() / 4).clamp(Duration::from_micros(500), LONGEST_PAUSE)),

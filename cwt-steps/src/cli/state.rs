@@ -10,11 +10,11 @@ use cwt::{Scenario, Vars, after, fixture};
 use tempfile::TempDir;
 
 use super::program::Program;
-use super::{command_line, programs};
+use super::{command_line, lookup};
 use crate::{Port, Result, TIMEOUT};
 
 /// Each of these would lead a program to the user's real settings.
-const OUTSIDE_HOME: [&str; 4] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+const USER_FOLDERS: [&str; 4] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
 /// The state of the steps in this module. When its scenario ends, its programs are killed and its folders deleted.
 #[derive(Debug)]
@@ -41,10 +41,10 @@ fn cli(vars: &mut Vars, _: &Port) -> std::io::Result<Cli> {
         vars.set(name, root.join(name).display());
     }
     let home = root.join("home");
-    let mut environment = BTreeMap::from(OUTSIDE_HOME.map(|name| (name.to_owned(), None)));
+    let mut environment = BTreeMap::from(USER_FOLDERS.map(|name| (name.to_owned(), None)));
     let homes: &[_] = if cfg!(windows) { &["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"] } else { &["HOME"] };
     environment.extend(homes.iter().map(|name| ((*name).to_owned(), Some(home.clone().into()))));
-    environment.insert("PATH".to_owned(), programs::search_path());
+    environment.insert("PATH".to_owned(), lookup::search_path());
     let current = root.join("dir");
     Ok(Cli { programs: Vec::new(), ended: None, current, environment, timeout: TIMEOUT, root, _root: temporary })
 }
@@ -108,7 +108,7 @@ impl Cli {
     pub(super) fn spawn(&mut self, line: &str, vars: &Vars, input: Option<String>) -> Result<usize> {
         let (name, arguments) = command_line::split(line, vars)?;
         let search_path = self.environment["PATH"].as_ref();
-        let mut command = Command::new(programs::find(&name, search_path, &self.current)?);
+        let mut command = Command::new(lookup::find(&name, search_path, &self.current)?);
         command.args(arguments).current_dir(&self.current).env("PWD", &self.current);
         for (name, value) in &self.environment {
             match value {
@@ -129,7 +129,7 @@ impl Cli {
 fn check_on_programs(scenario: &Scenario, cli: Option<&mut Cli>) -> Result {
     let Some(Cli { programs, .. }) = cli else { return Ok(()) };
     let has_failed = scenario.status().is_failure();
-    let crash = programs.iter_mut().filter_map(Program::unnoticed_failure).last().filter(|_| !has_failed);
+    let crash = programs.iter_mut().filter_map(Program::unnoticed_failure).last();
     if has_failed || crash.is_some() {
         programs.iter().for_each(|program| scenario.log(program.transcript()));
     }

@@ -54,10 +54,10 @@ impl Stream {
         let _ = self.end.recv_timeout(limit);
     }
 
-    /// The next line that is complete.
-    pub fn next_line(&mut self) -> Option<String> {
+    /// The next line that is complete. Once the program has ended, that is also one with no line break.
+    pub fn next_line(&mut self, has_ended: bool) -> Option<String> {
         let line = self.bytes()[self.read..].split_inclusive(|byte| *byte == b'\n').next()?.to_vec();
-        line.ends_with(b"\n").then(|| {
+        (has_ended || line.ends_with(b"\n")).then(|| {
             self.read += line.len();
             String::from_utf8_lossy(&line).into_owned()
         })

@@ -7,7 +7,7 @@ use super::url;
 use crate::Result;
 
 cwt::parameter!(
-    ureq::http::Method,
+    String,
     name = "http method",
     regex = "GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS",
     description = "An HTTP method, such as GET"
@@ -16,7 +16,7 @@ cwt::parameter!(
 /// `Given the base URL is "URL"`. It goes before each URL that is only a path.
 #[given("the base URL is {string}")]
 pub fn set_base_url(http: &mut Http, vars: &Vars, url: &str) {
-    http.set_base_url(vars.expand(url));
+    http.set_base_url(url::expand(url, vars));
 }
 
 /// `Given the request header "NAME" is "VALUE"`, in each later request. With `""`, it is no longer sent.

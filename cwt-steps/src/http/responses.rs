@@ -47,6 +47,10 @@ fn format_of(response: &Response, expected: &DocString) -> Format {
 /// `Then the response contains "TEXT"`
 #[then("the response contains {string}")]
 pub fn contains(http: &Http, vars: &mut Vars, text: &str) -> Result {
+    if text.is_empty() {
+        return Err("every response contains the empty text, so this would check nothing".into());
+    }
+    // The message of `assert_text_includes` would show the body, with its credentials.
     assert!(checks::contains(text, vars, http.response()?.text()?), "the response does not contain {text:?}");
     Ok(())
 }
@@ -54,7 +58,7 @@ pub fn contains(http: &Http, vars: &mut Vars, text: &str) -> Result {
 /// `Then the response does not contain "TEXT"`
 #[then("the response does not contain {string}")]
 pub fn does_not_contain(http: &Http, vars: &Vars, text: &str) -> Result {
-    assert!(!checks::contains(text, &mut vars.clone(), http.response()?.text()?), "the response contains {text:?}");
+    assert!(checks::lacks(text, vars, http.response()?.text()?)?, "the response contains {text:?}");
     Ok(())
 }
 

@@ -9,10 +9,19 @@ const IN_A_VALUE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove
 const IN_A_URL: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'{').add(b'}').add(b'|').add(b'\\').add(b'^');
 
-/// Each value is escaped, unless the URL starts with it. There it is a link, such as that of a `Location` header.
+/// Each value is escaped, unless it is the start of the URL, such as a link from a `Location` header, or its host.
 pub fn expand(written: &str, vars: &Vars) -> String {
-    let url =
-        vars.expand_with(written, |before, value| if before.is_empty() { value.to_owned() } else { escaped(value) });
+    let has_user =
+        written.split_once("://").and_then(|(_, rest)| rest.split('/').next()).is_some_and(|it| it.contains('@'));
+    let is_host = |before: &str| {
+        before
+            .split_once("://")
+            .is_some_and(|(_, rest)| !rest.contains(['/', '?']) && (rest.contains('@') || !has_user))
+    };
+    let url = vars.expand_with(written, |before, value| match before.is_empty() || is_host(before) {
+        true => value.to_owned(),
+        false => escaped(value),
+    });
     utf8_percent_encode(&url, IN_A_URL).to_string()
 }
 

@@ -106,6 +106,10 @@ impl<'r> Nearest<'r> {
             return None;
         }
         let fits = |words: &[&str]| self.answered(candidate, &words.join(" "), step.keyword);
+        // A command goes in backticks, where all other text goes in quotes.
+        if let Some(mended) = self.answered(candidate, &step.words.join(" ").replace('"', "`"), step.keyword) {
+            return Some((Repair::Slip, mended));
+        }
         let respelt: Vec<_> = step.words.iter().map(|word| candidate.respell(word)).collect();
         if let Some(mended) = fits(&respelt).or_else(|| with_other_articles(&respelt).find_map(|words| fits(&words))) {
             return Some((Repair::Slip, mended));

@@ -10,14 +10,15 @@ use cwt_core::source::Source;
 /// A row's line and its cells.
 type Row = (u32, Vec<String>);
 
-/// The csv crate lets a quote that is never closed take the rest of the file. Then this is not the last row.
+/// The csv crate lets a quote that is never closed take the rest of the file. So this row is added, and must come back alone.
 const LAST_ROW: &str = "\0";
 
 /// The header, and each row that is not empty. `placeholders` are those of the outline.
 ///
 /// The separator is the one that makes most of the headings placeholders.
 pub fn read(source: &Arc<Source>, placeholders: &BTreeSet<&str>) -> Result<Vec<Row>, Diagnostic> {
-    let text = format!("{}\n{LAST_ROW}", source.text.replace("\r\n", "\n"));
+    let text =
+        format!("{}\n{LAST_ROW}", without_separator_line(&source.text.replace("\r\n", "\n").replace('\r', "\n")));
     let fitting = |separator: u8| {
         let header = rows(&text, separator).next().unwrap_or_default().1;
         header.iter().filter(|heading| placeholders.contains(heading.as_str())).count()
@@ -57,6 +58,11 @@ pub fn read(source: &Arc<Source>, placeholders: &BTreeSet<&str>) -> Result<Vec<R
         cells.truncate(width);
     }
     Ok(rows)
+}
+
+/// Excel takes a first line such as `sep=;` for a setting. Its line break stays, so that the other lines keep their numbers.
+fn without_separator_line(text: &str) -> &str {
+    ["sep=,", "sep=;", "sep=\t"].iter().find_map(|line| text.strip_prefix(line)).unwrap_or(text)
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {

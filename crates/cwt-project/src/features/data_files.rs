@@ -1,4 +1,4 @@
-//! Finds and reads the files that `@examples(FILE)` names.
+//! Reads the files that `@examples(FILE)` names.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -10,7 +10,7 @@ use cwt_core::gherkin::ast::{Document, Examples, Scenario};
 use cwt_core::placeholder::placeholders;
 use cwt_core::source::{DataFile, Source};
 
-use super::names::{is_data_file, is_feature};
+use super::names::is_data_file;
 use super::{csv_rows, text};
 
 /// Parses a feature, with the rows of its data files. `real` is where it is on disk.
@@ -53,23 +53,22 @@ fn read(
     examples: &Examples,
 ) -> Result<DataFile, Diagnostic> {
     let shown = feature.path_beside(name);
-    let refusal = match () {
-        () if !examples.rows.is_empty() => {
-            Some(("these examples have a table too", "give that an `Examples:` heading of its own"))
-        }
-        () if !is_data_file(name.as_ref()) => {
-            Some(("it is no .csv or .tsv file", "save it as CSV, with the encoding UTF-8"))
-        }
-        () if name.contains('\\') || !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) => {
-            Some((
-                "it must be in the feature's folder, or under it",
-                "write a path such as prices.csv or data/prices.csv",
-            ))
-        }
-        () => None,
-    };
-    if let Some((reason, help)) = refusal {
-        return Err(Diagnostic::error(format!("cannot take rows from `{name}`: {reason}")).help(help));
+    let refuse =
+        |reason, help: &str| Err(Diagnostic::error(format!("cannot take rows from `{name}`: {reason}")).help(help));
+    if !examples.rows.is_empty() {
+        return refuse("these examples have a table too", "give that an `Examples:` heading of its own");
+    }
+    if name.contains(['"', '\'']) {
+        return refuse("the name has quotes", "leave them out");
+    }
+    if !is_data_file(name.as_ref()) {
+        return refuse("it is no .csv or .tsv file", "save it as CSV, with the encoding UTF-8");
+    }
+    if name.contains('\\') || !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        return refuse(
+            "it must be in the feature's folder, or under it",
+            "write a path such as prices.csv or data/prices.csv",
+        );
     }
     let path = real.with_file_name(name);
     if !path.exists() {
@@ -88,30 +87,4 @@ fn read(
 pub fn data_files_of(real: &Path, document: &Document) -> Vec<PathBuf> {
     let tags = document.titles().into_iter().flat_map(|title| &title.tags);
     tags.filter_map(|tag| Some(real.with_file_name(tag.data_file()?))).collect()
-}
-
-/// The features that name a data file, each with the name that it uses. They are in its folder, or in one above.
-pub fn features_naming(data_file: &Path) -> Vec<(PathBuf, String)> {
-    let mut found = Vec::new();
-    for folder in data_file.ancestors().skip(1) {
-        let name = data_file.strip_prefix(folder).unwrap_or(data_file).to_string_lossy().replace('\\', "/");
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let names_it = |path: &PathBuf| {
-            is_feature(path) && text::read(path, "").is_ok_and(|text| text.contains(&format!("@examples({name})")))
-        };
-        found.extend(entries.map(|entry| entry.path()).filter(names_it).map(|path| (path, name.clone())));
-    }
-    found.sort();
-    found
-}
-
-/// For each row that a feature takes from the data file of this name: its line there, and the number that selects it.
-pub(super) fn rows_from(feature: &Path, name: &str) -> Vec<(u32, u32)> {
-    let Ok(text) = text::read(feature, "") else { return Vec::new() };
-    let (document, _) = parse(feature, &Source::new(&feature.file_name().unwrap_or_default().to_string_lossy(), text));
-    let all = document.backgrounds_and_scenarios().flat_map(|outline| &outline.examples);
-    let rows =
-        all.flat_map(|examples| examples.body().iter().map(|row| (examples.place_in_file(row), row.location.line)));
-    rows.filter_map(|(place, number)| place.filter(|(path, _)| **path == *name).map(|(_, line)| (line, number)))
-        .collect()
 }

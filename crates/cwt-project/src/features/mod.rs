@@ -1,6 +1,7 @@
 //! Finds and reads feature files. The runner, the tool and the language server all do it with this.
 
 mod csv_rows;
+mod data_file_users;
 mod data_files;
 mod folders;
 mod names;
@@ -8,7 +9,8 @@ mod paths;
 mod search;
 mod text;
 
-pub use self::data_files::{data_files_of, features_naming, parse};
+pub use self::data_file_users::{User, users_of};
+pub use self::data_files::{data_files_of, parse};
 pub use self::folders::features_of_package;
 pub use self::names::{is_data_file, is_feature, is_feature_name};
 pub use self::paths::{DEFAULT_FOLDERS, declared_places, is_path, leads_somewhere};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 
-use super::data_files::{features_naming, rows_from};
+use super::data_file_users::{User, users_of};
 use super::folders::{Misnamed, Unseen, Walked, features_in};
 use super::names::{is_data_file, is_feature_name};
 use super::paths::{self, DEFAULT_FOLDERS};
@@ -132,15 +132,14 @@ impl<'a> Search<'a> {
     /// Adds the rows at these lines of a data file, or all of them, in each feature that names it.
     fn add_rows(&mut self, data_file: &Path, lines: &[u32]) -> Vec<PathBuf> {
         let shown = self.workspace.show(data_file);
-        let features = features_naming(data_file);
+        let features = users_of(data_file);
         if features.is_empty() {
             let message = format!("no feature takes its examples from {shown}");
             self.found
                 .problems
                 .push(Diagnostic::error(message).help("name it with `@examples(FILE)` above `Examples:`"));
         }
-        let add = |(feature, name): (PathBuf, String)| {
-            let rows = rows_from(&feature, &name);
+        let add = |User { feature, rows }| {
             // With no rows the feature has an error, which it gives when it is read.
             for line in lines.iter().filter(|line| !rows.is_empty() && rows.iter().all(|(own, _)| own != *line)) {
                 self.found.problems.push(Diagnostic::error(format!("there is no scenario at {shown}:{line}")));

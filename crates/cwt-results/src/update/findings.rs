@@ -179,7 +179,11 @@ fn doubt(attempt: &Attempt, action: Action) -> Option<Reason> {
         Some(Reason::CutShort)
     } else if has(Cause::Mismatch) {
         Some(Reason::EnginesDiffer)
+    } else if !is_sound {
+        Some(Reason::OtherFailure)
     } else {
-        (!is_sound).then_some(Reason::OtherFailure)
+        // An after-hook may have found that the product was down.
+        let mut hooks = attempt.actions.iter().filter(|result| matches!(result.action, Action::Hook(_)));
+        hooks.any(|hook| hook.outcome.status.is_failure()).then_some(Reason::HookFailed)
     }
 }

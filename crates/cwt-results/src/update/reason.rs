@@ -18,6 +18,8 @@ pub enum Reason {
     ExpectedToFail,
     /// Its step or an earlier one has gone wrong in another way too.
     OtherFailure,
+    /// An after-hook of its scenario has failed.
+    HookFailed,
     /// Its scenario has timed out, was interrupted or has crashed.
     CutShort,
     /// Its scenario has failed the crosscheck.
@@ -61,6 +63,7 @@ impl fmt::Display for Reason {
             Self::OtherFailure => {
                 write!(f, "its step or an earlier one went wrong in another way too; mend that first")
             }
+            Self::HookFailed => write!(f, "an after-hook of its scenario has failed; mend that first"),
             Self::CutShort => write!(f, "its scenario was cut short or crashed; mend that first"),
             Self::EnginesDiffer => write!(f, "its scenario went differently on the two engines; mend that first"),
             Self::RunFailed => write!(f, "the run failed outside its scenarios, or was interrupted; mend that first"),

@@ -5,9 +5,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
+use super::bindings::Bindings;
 use super::pattern::Pattern;
 use super::rows::Row;
-use super::scope::Bindings;
 use super::sequence::Item;
 use crate::argument::actual_cell::{ActualCell, rough_key};
 
@@ -63,14 +63,22 @@ impl<'a> Assignment<'a> {
         let owners = vec![None; actual.len()];
         let mut assignment = Self { expected, actual, owners, buckets: Vec::new(), bucket_of: HashMap::new() };
         let mut indexes = HashMap::new();
-        for (position, row) in expected.iter().enumerate() {
-            let Some(Row(cells)) = row else { continue };
+        // With both sides sorted, the first free row is mostly the one that fits.
+        let mut rows: Vec<_> =
+            expected.iter().enumerate().filter_map(|(at, row)| Some((row.as_ref()?.key(), at))).collect();
+        rows.sort();
+        let mut last_unassigned = None;
+        for (key, position) in rows {
+            let Some(Row(cells)) = expected[position].as_ref().filter(|_| last_unassigned.as_ref() != Some(&key))
+            else {
+                continue;
+            };
             let texts: Vec<_> = cells.iter().map(Pattern::text).collect();
             let is_fixed: Vec<_> = texts.iter().map(Option::is_some).collect();
             let index = indexes.entry(is_fixed).or_insert_with_key(|is_fixed| assignment.index_by(is_fixed));
             if let Some(bucket) = index.get(&texts.iter().flatten().map(|text| rough_key(text)).collect::<String>()) {
                 assignment.bucket_of.insert(position, *bucket);
-                assignment.assign(position);
+                last_unassigned = (!assignment.assign(position)).then_some(key);
             }
         }
         assignment
@@ -103,7 +111,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// Finds a row for one more, by a breadth-first search through the owners that could move to another.
-    fn assign(&mut self, newcomer: usize) {
+    fn assign(&mut self, newcomer: usize) -> bool {
         // For each owner that is asked to move: who wants its row, and that row.
         let mut asked = HashMap::new();
         let mut queue = VecDeque::from([newcomer]);
@@ -114,7 +122,7 @@ impl<'a> Assignment<'a> {
                     self.owners[row] = Some(asker);
                     mover = asker;
                 }
-                return;
+                return true;
             }
             let key = self.expected[mover].as_ref().map(Row::key);
             for &row in &self.buckets[self.bucket_of[&mover]].rows {
@@ -129,5 +137,6 @@ impl<'a> Assignment<'a> {
                 }
             }
         }
+        false
     }
 }

@@ -6,11 +6,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::kinds;
+use super::bindings::Bindings;
 use super::pattern::{Hole, Pattern, Piece};
-use super::scope::{Bindings, Scope};
+use super::scope::Scope;
 use super::sequence::{self, Item, Slot};
-use super::syntax::{GAP, pattern_spans};
+use super::syntax::{GAP, pattern_spans, without_captures};
+use super::types;
 use super::vars::Quotes;
 use crate::argument::json::Json;
 use crate::argument::json_layout::laid_out_like;
@@ -138,6 +139,7 @@ impl<'a> Node<'a> {
                     Some(((*written_key).to_owned(), value.respell(by_key.remove(&**key)?, scope, bindings)))
                 };
                 let mut respelled: Vec<_> = members.iter().filter_map(respell).collect();
+                bindings.checks_less |= self.rules.allows_more_keys && respelled.len() < members.len();
                 let more = others.iter().filter(|(key, _)| !self.rules.allows_more_keys && by_key.contains_key(&**key));
                 respelled.extend(more.map(|(key, value)| (scope.spelled(key), spelled(value, scope))));
                 Json::Object(respelled)
@@ -154,17 +156,32 @@ impl<'a> Node<'a> {
         bindings: &mut Bindings,
     ) -> Vec<Json> {
         let Json::Array(written) = self.written else { unreachable!("a node has the shape of what is written") };
-        let like =
-            |at: Option<usize>, actual: &Json, bindings: &mut Bindings| match at.and_then(|at| items[at].as_ref()) {
-                Some(item) => item.respell(actual, scope, bindings),
-                None => spelled(actual, scope),
-            };
+        let slots = sequence::arrange(items, actual, bindings);
         let respell = |slot| match slot {
             Slot::Gap(at) => written[at].clone(),
-            Slot::Pair(at, other) => like(Some(at), &actual[other], bindings),
-            Slot::Extra { like: at, actual: other } => like(at, &actual[other], &mut Bindings::default()),
+            Slot::Pair(at, other) => {
+                items[at].as_ref().expect("a gap has no pair").respell(&actual[other], scope, bindings)
+            }
+            Slot::Extra { like, actual: other } => {
+                let like = like.map(|at| if scope.is_exact() { written[at].clone() } else { anonymous(&written[at]) });
+                match like.as_ref().and_then(|like| Node::new(like, self.rules, scope).ok()) {
+                    Some(like) => like.respell(&actual[other], scope, &mut Bindings::default()),
+                    None => spelled(&actual[other], scope),
+                }
+            }
         };
-        sequence::arrange(items, actual).into_iter().map(respell).collect()
+        slots.into_iter().map(respell).collect()
+    }
+}
+
+fn anonymous(written: &Json) -> Json {
+    match written {
+        Json::Literal(_) => written.clone(),
+        Json::String(text) => Json::String(without_captures(text)),
+        Json::Array(items) => Json::Array(items.iter().map(anonymous).collect()),
+        Json::Object(members) => {
+            Json::Object(members.iter().map(|(key, value)| (key.clone(), anonymous(value))).collect())
+        }
     }
 }
 
@@ -221,7 +238,11 @@ fn fits_bare(hole: &Hole<'_>, actual: &Json, bindings: &mut Bindings) -> bool {
         return true;
     }
     let json = actual.compact();
-    hole.regex.is_none_or(|regex| kinds::compiled(&format!("^(?:{regex})$")).is_match(&json))
+    // `word` would match these too.
+    if hole.regex.is_some() && (json == "null" || json.starts_with(['[', '{'])) {
+        return false;
+    }
+    hole.regex.is_none_or(|regex| types::compiled(&format!("^(?:{regex})$")).is_match(&json))
         && hole.bind_value(if let Json::String(text) = actual { text } else { &json }, bindings)
 }
 

@@ -3,10 +3,13 @@
 //! A comparison has two results. The first is whether the actual value *fits*, and that alone decides the step. If it
 //! does not, the actual value is *respelled*: written as an expectation, with each old pattern that still fits. The
 //! diff and `--update` both use that. An exact comparison is the same, in a [`Scope`] that knows no patterns.
+//!
+//! `syntax` splits what is written into text and *marks*, each of which is one `${…}`. In a `pattern`, a mark whose value
+//! is known has become a variable, and any other a *hole*. `text`, `rows` and `json` put patterns in a `sequence`.
 
 mod any_order;
+mod bindings;
 pub(super) mod json;
-mod kinds;
 mod pattern;
 mod respell;
 pub(super) mod rows;
@@ -14,11 +17,13 @@ mod scope;
 mod sequence;
 mod syntax;
 pub(super) mod text;
+mod types;
 mod vars;
 
 use std::collections::BTreeMap;
 
-pub(super) use self::scope::{Bindings, Scope};
+use self::bindings::Bindings;
+pub(super) use self::scope::Scope;
 pub use self::syntax::pattern_spans;
 pub use self::vars::Vars;
 
@@ -26,6 +31,8 @@ pub use self::vars::Vars;
 pub(super) struct Verdict<Written> {
     /// `None` if the actual value fits.
     pub respelled: Option<Written>,
+    /// Whether that would be a weaker expectation than the old one.
+    pub checks_less: bool,
     /// The value of each capture that fits.
     pub captured: BTreeMap<String, String>,
 }
@@ -49,7 +56,8 @@ pub(super) fn judge<Written>(
     let captured = bindings.first_captures();
     if !captured.is_empty() && (respelled.is_some() || !bindings.agree_with(&captured)) {
         scope.fix(captured.clone());
-        respelled = attempt(written, &scope, &mut Bindings::default())?;
+        bindings = Bindings::default();
+        respelled = attempt(written, &scope, &mut bindings)?;
     }
-    Ok(Verdict { respelled, captured })
+    Ok(Verdict { respelled, checks_less: bindings.checks_less, captured })
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-use super::kinds;
-use super::scope::{Bindings, Scope};
+use super::bindings::Bindings;
+use super::scope::Scope;
 use super::syntax::{self, GAP, Mark, Token};
+use super::types;
 use crate::step_table::Capture;
 
 pub struct Pattern<'a> {
@@ -99,7 +100,10 @@ impl<'a> Pattern<'a> {
 
     /// Lets any text follow it.
     pub fn open_end(&mut self) {
-        self.pieces.push(Piece::ANY);
+        // A `${name:}` at the end is to take the rest of the line.
+        if !matches!(self.pieces.last(), Some(Piece::Hole(Hole { regex: None, .. }))) {
+            self.pieces.push(Piece::ANY);
+        }
     }
 
     /// The only text that fits, if it has no hole.
@@ -122,7 +126,7 @@ impl<'a> Pattern<'a> {
 
     /// The regex crate never backtracks, so this takes time in proportion to the text.
     fn fits_regex(&self, pieces: &[Piece<'_>], actual: &str, bindings: &mut Bindings) -> bool {
-        let regex = self.regex.get_or_init(|| kinds::compiled(&regex_source(pieces)));
+        let regex = self.regex.get_or_init(|| types::compiled(&regex_source(pieces)));
         let Some(found) = regex.captures(actual) else { return false };
         bindings.only_if(|bindings| {
             pieces.iter().enumerate().all(|(at, piece)| match piece {

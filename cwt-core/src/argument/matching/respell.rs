@@ -1,12 +1,13 @@
 //! Writes a line or a cell that does not fit, and keeps the parts of its pattern that do.
 
-use super::kinds;
+use super::bindings::Bindings;
 use super::pattern::{Hole, Pattern, Piece};
-use super::scope::{Bindings, Scope};
+use super::scope::Scope;
 use super::syntax::Writer;
+use super::types;
 
-/// A longer line than this, in words of the pattern times words of the text, is not compared word by word.
-const MAX_PAIRS: usize = 250_000;
+/// A longer text or pattern is not compared word by word, which takes time in proportion to the product of the two.
+const MAX_WORDS: usize = 1000;
 /// What a piece scores that is kept. `${_}` scores 1 for each word, so it takes only what nothing else does.
 const KEPT: usize = 1 << 20;
 
@@ -20,7 +21,8 @@ impl Pattern<'_> {
         }
         let pieces: Vec<_> = self.pieces.iter().flat_map(in_words).collect();
         let bounds = word_bounds(actual);
-        if pieces.len().saturating_mul(bounds.len()) > MAX_PAIRS {
+        if pieces.len().max(bounds.len()) > MAX_WORDS {
+            bindings.checks_less |= self.text().is_none();
             return scope.spelled(actual);
         }
         let spans = Aligner { pieces: &pieces, actual, bounds: &bounds }.spans();
@@ -30,8 +32,12 @@ impl Pattern<'_> {
             let Some((start, end)) = *span else { continue };
             // Beside a word that is gone, `${_}` would hide what has come in its place.
             let has_neighbours = spans[at.saturating_sub(1)..spans.len().min(at + 2)].iter().all(Option::is_some);
+            // A hole must not take a part of a new word, such as the `-17` of `A-17`.
+            let next_start = spans[at + 1..].iter().flatten().next().map_or(actual.len(), |(start, _)| *start);
+            let is_glued = actual[done..start].ends_with(char::is_alphanumeric)
+                || actual[end..next_start].starts_with(char::is_alphanumeric);
             if let Piece::Hole(hole) = piece
-                && ((hole.regex.is_none() && !has_neighbours) || !hole.bind(&actual[start..end], bindings))
+                && (is_glued || (hole.regex.is_none() && !has_neighbours) || !hole.bind(&actual[start..end], bindings))
             {
                 continue;
             }
@@ -136,7 +142,7 @@ impl Aligner<'_> {
     fn end_of(&self, piece: &Piece<'_>, word: usize) -> Option<usize> {
         let rest = &self.actual[self.bounds[word]..];
         let length = match piece {
-            Piece::Hole(hole) => kinds::compiled(&format!("^(?:{})", hole.regex?)).find(rest)?.end(),
+            Piece::Hole(hole) => types::compiled(&format!("^(?:{})", hole.regex?)).find(rest)?.end(),
             _ => piece.text().filter(|text| rest.starts_with(text))?.len(),
         };
         self.bounds.binary_search(&(self.bounds[word] + length)).ok()

@@ -1,10 +1,11 @@
 //! Compares the rows of a table.
 
 use super::any_order;
+use super::bindings::Bindings;
 use super::pattern::Pattern;
-use super::scope::{Bindings, Scope};
+use super::scope::Scope;
 use super::sequence::{self, Item, Slot};
-use super::syntax::GAP;
+use super::syntax::{GAP, without_captures};
 use crate::argument::actual_cell::ActualCell;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,14 +61,16 @@ pub fn compare(
         return Ok(None);
     }
     let actual = sorted.as_deref().unwrap_or(actual);
+    let slots = sequence::arrange(&expected, actual, bindings);
     let respell = |slot| match slot {
-        Slot::Gap(at) => written[at].clone(),
-        Slot::Pair(at, other) => respell(expected[at].as_ref(), &actual[other], scope, bindings),
+        Slot::Gap(at) => Ok(written[at].clone()),
+        Slot::Pair(at, other) => Ok(respell(expected[at].as_ref(), &actual[other], scope, bindings)),
         Slot::Extra { like, actual: other } => {
-            respell(like.and_then(|at| expected[at].as_ref()), &actual[other], scope, &mut Bindings::default())
+            let like: Vec<_> = like.iter().flat_map(|at| &written[*at]).map(|cell| without_captures(cell)).collect();
+            Ok(respell(row(&like, scope)?.as_ref(), &actual[other], scope, &mut Bindings::default()))
         }
     };
-    Ok(Some(sequence::arrange(&expected, actual).into_iter().map(respell).collect()))
+    slots.into_iter().map(respell).collect::<Result<_, _>>().map(Some)
 }
 
 /// A gap has `${...}` in its first cell, and that or nothing in the others.

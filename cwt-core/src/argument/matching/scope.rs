@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::syntax::{self, Mark, Token, Writer};
-use super::{Vars, kinds};
+use super::{Vars, types};
+
+/// A shorter value, such as the id 1, is too often in a text by chance.
+const SHORTEST_SPELLED: usize = 2;
+/// The same for a variable that the expectation does not use.
+const SHORTEST_UNUSED: usize = 4;
 
 pub struct Scope<'v> {
     /// `None` in an exact comparison, where `${` is text like any other.
@@ -22,7 +27,9 @@ impl<'v> Scope<'v> {
         let mut scope = Self { vars, regexes: BTreeMap::new(), captures: BTreeMap::new(), values: BTreeMap::new() };
         let Some(vars) = vars else { return Ok(scope) };
         let mut used = Vec::new();
+        let mut is_empty = true;
         for (position, text) in texts.enumerate() {
+            is_empty &= text.is_empty();
             for token in syntax::tokens(text).map_err(|error| (position, error))? {
                 match token {
                     Token::Mark(Mark { name, kind: Some(kind), .. }) => {
@@ -37,12 +44,17 @@ impl<'v> Scope<'v> {
             let value = vars.require(name).map_err(|error| (position, error))?;
             scope.values.insert(name.to_owned(), value.to_owned());
         }
+        // One that is yet to be filled in cannot show which variables it means.
+        if is_empty {
+            let long = vars.iter().filter(|(_, value)| value.len() >= SHORTEST_UNUSED);
+            scope.values.extend(long.map(|(name, value)| (name.clone(), value.clone())));
+        }
         Ok(scope)
     }
 
     fn add_typed(&mut self, name: Option<&str>, kind: &str) -> Result<(), String> {
         if !self.regexes.contains_key(kind) {
-            self.regexes.insert(kind.to_owned(), kinds::regex_of(kind)?);
+            self.regexes.insert(kind.to_owned(), types::regex_of(kind)?);
         }
         if let Some(name) = name {
             self.captures.entry(name.to_owned()).or_insert_with(|| kind.to_owned());
@@ -93,15 +105,13 @@ impl<'v> Scope<'v> {
 
     /// Writes the name of each variable that the expectation uses, where its value stands as a whole word.
     pub(super) fn spell(&self, text: &str, writer: &mut Writer) {
-        let is_inside_word =
-            |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric);
         let mut at = 0;
         while let Some(next) = text[at..].chars().next() {
             let here = self.values.iter().filter(|(_, value)| {
-                !value.is_empty()
+                value.len() >= SHORTEST_SPELLED
                     && text[at..].starts_with(*value)
-                    && !is_inside_word(at)
-                    && !is_inside_word(at + value.len())
+                    && !is_inside_word(text, at)
+                    && !is_inside_word(text, at + value.len())
             });
             match here.max_by_key(|(_, value)| value.len()) {
                 Some((name, value)) => {
@@ -118,43 +128,21 @@ impl<'v> Scope<'v> {
 
     /// The name of a variable that the expectation uses, and that has this value.
     pub(super) fn name_for(&self, value: &str) -> Option<&str> {
-        self.values.iter().find(|(_, own)| *own == value).map(|(name, _)| name.as_str())
+        self.values
+            .iter()
+            .find(|(_, own)| *own == value && own.len() >= SHORTEST_SPELLED)
+            .map(|(name, _)| name.as_str())
     }
 }
 
-/// The texts that named marks have matched, in order.
-#[derive(Default)]
-pub struct Bindings(Vec<Binding>);
-
-struct Binding {
-    name: String,
-    value: String,
-    is_capture: bool,
-}
-
-impl Bindings {
-    pub(super) fn add(&mut self, mark: &Mark<'_>, value: &str) {
-        let binding =
-            |name: &str| Binding { name: name.to_owned(), value: value.to_owned(), is_capture: mark.kind.is_some() };
-        self.0.extend(mark.name.map(binding));
-    }
-
-    /// Keeps what `fits` has added only if it gives `true`.
-    pub(super) fn only_if(&mut self, fits: impl FnOnce(&mut Self) -> bool) -> bool {
-        let before = self.0.len();
-        let is_fit = fits(self);
-        if !is_fit {
-            self.0.truncate(before);
-        }
-        is_fit
-    }
-
-    pub(super) fn first_captures(&self) -> BTreeMap<String, String> {
-        let last_first = self.0.iter().rev().filter(|binding| binding.is_capture);
-        last_first.map(|binding| (binding.name.clone(), binding.value.clone())).collect()
-    }
-
-    pub(super) fn agree_with(&self, values: &BTreeMap<String, String>) -> bool {
-        self.0.iter().all(|binding| values.get(&binding.name) == Some(&binding.value))
-    }
+/// A number or a date such as `30.38` or `2024-05-30` is one word.
+fn is_inside_word(text: &str, at: usize) -> bool {
+    let (before, after) = text.split_at(at);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let joins = |before: Option<&str>, after: Option<&str>| {
+        before.is_some_and(|it| it.ends_with(is_digit)) && after.is_some_and(|it| it.starts_with(is_digit))
+    };
+    (before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
+        || joins(before.strip_suffix(['.', ',', '-']), Some(after))
+        || joins(Some(before), after.strip_prefix(['.', ',', '-']))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scope::Bindings;
+use super::bindings::Bindings;
 use crate::diff::counterparts;
 
 /// What is expected of one line, row or array item. In a list of them, `None` is a gap.
@@ -70,7 +70,7 @@ fn find<E: Item>(
 }
 
 /// Pairs up lists that do not fit. A run that fits somewhere stays whole, and an expected item with no pair is left out.
-pub fn arrange<E: Item>(expected: &[Option<E>], actual: &[E::Actual]) -> Vec<Slot> {
+pub fn arrange<E: Item>(expected: &[Option<E>], actual: &[E::Actual], bindings: &mut Bindings) -> Vec<Slot> {
     let mut pairs = Vec::new();
     let mut expected_done = 0;
     let mut actual_done = 0;
@@ -82,6 +82,13 @@ pub fn arrange<E: Item>(expected: &[Option<E>], actual: &[E::Actual]) -> Vec<Slo
         pairs.extend(run.zip(start..));
     }
     pairs.extend(most_alike(expected, expected_done..expected.len(), actual, actual_done..actual.len()));
+    // A gap takes whatever is left over, so there only an item's likeness shows that another has taken its place.
+    if expected.iter().any(Option::is_none) {
+        let is_alike = |item: &E, other| item.fits(other, &mut Bindings::default()) || item.likeness(other) > 0;
+        let found =
+            pairs.iter().filter(|(own, other)| expected[*own].as_ref().is_some_and(|it| is_alike(it, &actual[*other])));
+        bindings.checks_less |= found.count() < expected.iter().flatten().count();
+    }
     with_the_rest(expected, actual.len(), pairs)
 }
 

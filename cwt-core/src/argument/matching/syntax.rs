@@ -59,6 +59,17 @@ pub fn pattern_spans(text: &str) -> Vec<Range<usize>> {
     tokens(text).unwrap_or_default().into_iter().filter_map(span).collect()
 }
 
+/// Makes each `${name:type}` a `${_:type}`, for a new item that takes the patterns of its neighbour.
+pub fn without_captures(text: &str) -> String {
+    let mut anonymous = text.to_owned();
+    for span in pattern_spans(text).into_iter().rev() {
+        if let Some(colon) = text[span.clone()].find(':') {
+            anonymous.replace_range(span.start + "${".len()..span.start + colon, "_");
+        }
+    }
+    anonymous
+}
+
 impl<'t> Mark<'t> {
     fn at_start_of(text: &'t str) -> Result<Self, String> {
         let end = text.find(['}', '\n']).filter(|end| text[*end..].starts_with('}'));

@@ -89,6 +89,10 @@ impl Vars {
         Ok(expanded)
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.0.iter()
+    }
+
     pub(super) fn require(&self, name: &str) -> Result<&str, String> {
         self.get(name).ok_or_else(|| {
             let choices = names::choices(name, "variables", &self.0.keys().map(String::as_str).collect::<Vec<_>>());

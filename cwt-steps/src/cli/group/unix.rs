@@ -1,8 +1,8 @@
 //! A program and all that it starts, as a process group.
 
 use std::io::{self, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::process::{self, Pid};
@@ -43,7 +43,16 @@ impl Drop for Group {
 }
 
 pub fn signal(child: &Child, signal: Signal) -> io::Result<()> {
-    let signal = match signal {
+    Ok(process::kill_process(Pid::from_child(child), native(signal))?)
+}
+
+/// Whether a signal has ended it that no step has sent.
+pub fn is_crash(status: ExitStatus, sent: &[Signal]) -> bool {
+    status.signal().is_some_and(|number| sent.iter().all(|signal| native(*signal).as_raw() != number))
+}
+
+fn native(signal: Signal) -> process::Signal {
+    match signal {
         Signal::Hup => process::Signal::HUP,
         Signal::Int => process::Signal::INT,
         Signal::Kill => process::Signal::KILL,
@@ -51,8 +60,7 @@ pub fn signal(child: &Child, signal: Signal) -> io::Result<()> {
         Signal::Term => process::Signal::TERM,
         Signal::Usr1 => process::Signal::USR1,
         Signal::Usr2 => process::Signal::USR2,
-    };
-    Ok(process::kill_process(Pid::from_child(child), signal)?)
+    }
 }
 
 /// A shell that kills the groups if this process is killed or aborts, since then nothing is dropped.

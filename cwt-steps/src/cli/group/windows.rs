@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -29,6 +29,11 @@ impl Group {
     pub fn is_empty(&self) -> bool {
         false
     }
+}
+
+/// An exception's code, such as that of an access violation, is far below 0.
+pub fn is_crash(status: ExitStatus, _: &[Signal]) -> bool {
+    status.code().is_none_or(|code| code < -255)
 }
 
 pub fn signal(_: &Child, _: Signal) -> io::Result<()> {

@@ -54,6 +54,7 @@ fn rows_are_selected_by_their_places_and_as_failures() {
         assert_eq!(project.journal(), ran, "{argument}");
     }
     project.run(&["features/data/a.csv:1"]).exits(2).warns("there is no scenario at features/data/a.csv:1");
+    let project = project.and("c.feature", "Feature: F\n# @examples(b.csv)\nScenario: S\n* I note c\n");
     project.and("b.csv", "").run(&["./b.csv"]).exits(2).warns("no feature takes its examples from b.csv");
 }
 
@@ -62,6 +63,7 @@ fn a_file_as_a_spreadsheet_saves_it_gives_the_clean_files_scenarios() {
     for (csv, line) in [
         (format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")), 3),
         ("name;price;ends;;\r\n;;;;\r\n tea ;2,50;passes;;\r\n\r\n\"Zoë | <b>\";1;fails;;\r\n;;;;".to_owned(), 5),
+        ("sep=;\nname;price;ends\ntea;2,50;passes\rZoë | <b>;1;fails".to_owned(), 4),
         ("\n\nname\tprice\tends\ntea\t2,50\tpasses\nZoë | <b>\t1\tfails".to_owned(), 5),
     ] {
         let project = project(&csv);
@@ -94,6 +96,8 @@ fn a_tag_that_reads_nothing_is_an_error() {
     for (old, new, message) in [
         ("data/a.csv", "data/b.csv", "there is no file features/data/b.csv"),
         ("data/a.csv", "../a.csv", "it must be in the feature's folder"),
+        ("data/a.csv", "\"data/a.csv\"", "the name has quotes"),
+        ("@examples", "@example", "reads no file"),
         ("a.csv", "a.xlsx", "save it as CSV"),
         ("    Examples:\n    Examples:", "    Examples:", "these examples have a table too"),
         ("  Scenario: last", "@examples(a.csv)\n  Scenario: last", "nothing would read `@examples(a.csv)`"),

@@ -100,6 +100,10 @@ fn each_check_can_fail_and_a_failure_shows_the_output() {
         fails(&format!("I run `puppet exit 3`\n{check}"), &["$ puppet exit 3", "stderr | giving up"]);
     }
     fails("I run `puppet echo`\nit fails", &["should fail"]);
+    fails("I run `puppet echo`\nstdout contains \"\"", &["would check nothing"]);
+    fails("\"*.json\" does not exist", &["has no wildcards"]);
+    fails("I run `puppet echo`\nstdout does not contain \"${a:int}=${a}\"", &["cannot be captured"]);
+    fails("a file \"a\" with '[\"caf\\u00e9\"]'\nthe file \"a\" does not contain \"café\"", &["a contains"]);
     fails("it succeeds", &["no program has run"]);
     fails("I run `puppet flood`", &["more than 64 MiB"]);
     #[cfg(unix)]
@@ -141,10 +145,21 @@ fn a_signal_reaches_the_program_and_a_crash_fails_the_scenario() {
         it exits with 4
         stdout contains "hup""#,
     );
+    passes("I start `printf ready`\nI wait for the line \"ready\"");
+    let crashes = r#"I start `sh -c 'trap "kill -SEGV $$" TERM; echo ready; while :; do sleep 0.01; done'`"#;
+    fails(&format!("{crashes}\nI wait for the line \"ready\"\nI stop the program"), &["has crashed"]);
     // The second program ends once the first is a zombie.
     let lines = r#"I start `sh -c 'echo $$ > pid; echo ready; exit 3'`
         I run `sh -c 'until [ -s pid ] && ps -o stat= -p $(cat pid) | grep -q Z; do sleep 0.01; done'`"#;
     fails(lines, &["has ended in the background", "stdout | ready"]);
+    let updating = format!("{lines}\nstdout is:\n```\nold\n```");
+    assert!(ends(suite(&TestFolder::create(), &updating).arg("--update"), 1).contains("an after-hook of its scenario"));
+}
+
+#[test]
+fn a_command_in_quotes_is_pointed_to_backticks() {
+    let printed = ends(&mut suite(&TestFolder::create(), "I run \"puppet echo\""), 1);
+    assert!(printed.contains("I run `"), "{printed}");
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn a_failure_shows_the_exchange_without_credentials() {
         the request header "X-Author" is "Ann"
         I send POST "/login" with JSON:
         ```
-        { "user": "Ann", "password": "${secret}" }
+        { "user": "Ann", "pass": "${secret}", "authCodes": [{ "a": "${secret}" }] }
         ```
         the status is 201"#;
     let shown = [

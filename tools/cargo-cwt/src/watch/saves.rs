@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use cwt_project::features::{features_naming, is_data_file, is_feature};
+use cwt_project::features::{is_data_file, is_feature, users_of};
 
 use super::watcher::{Reach, Watcher};
 use crate::walk::walker;
@@ -130,7 +130,7 @@ impl Saves {
         };
         let (data_files, mut saved): (BTreeSet<_>, _) =
             files.into_iter().filter(is_changed).partition(|it| is_data_file(it));
-        saved.extend(data_files.iter().flat_map(|file| features_naming(file)).map(|(feature, _)| feature));
+        saved.extend(data_files.iter().flat_map(|file| users_of(file)).map(|user| user.feature));
         Ok(saved.into_iter().collect())
     }
 

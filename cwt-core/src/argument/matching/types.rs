@@ -32,7 +32,7 @@ const MAX_CACHED: usize = 1000;
 pub fn regex_of(name: &str) -> Result<String, String> {
     if let Some((_, regex, _)) = BUILT_IN.iter().find(|(known, ..)| *known == name) {
         // Steps take only `1E3`, as in Cucumber, but programs print `1e3`.
-        return Ok(regex.replace('E', "[Ee]"));
+        return Ok(regex.replace("(?:E", "(?:[Ee]"));
     }
     // Two suites may each have a type of one name, so the scenario's own come first.
     let own = Notes::current().and_then(|notes| notes.table.parameter_regex(name));
