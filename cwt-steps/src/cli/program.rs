@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::group::{self, Group};
+use super::group::{self, Group, OwnedPipe};
 use super::signal::Signal;
 use super::stream::Stream;
 use crate::shorten::shortened;
@@ -14,6 +14,13 @@ use crate::{MAX_BYTES, Result};
 
 /// A program's streams end with it, unless it has left a child that holds them. Then this is how long they are awaited.
 const STREAMS_GRACE: Duration = Duration::from_secs(1);
+
+pub enum Mode {
+    /// Its step is going to wait for its end. It has this input, or none.
+    Foreground(Option<String>),
+    /// Its input stays open and empty until a step waits for its end.
+    Background,
+}
 
 #[derive(Debug)]
 pub struct Program {
@@ -34,10 +41,10 @@ pub struct Program {
 }
 
 impl Program {
-    /// With no input, its standard input stays open and empty until a step waits for its end.
-    pub fn spawn(line: &str, mut command: Command, input: Option<String>) -> io::Result<Self> {
-        let (mut child, group) =
-            Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    pub fn spawn(line: &str, mut command: Command, mode: Mode) -> io::Result<Self> {
+        let stdin = if matches!(mode, Mode::Foreground(None)) { Stdio::null() } else { Stdio::piped() };
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, group) = Group::spawn(&mut command)?;
         let group = Arc::new(Mutex::new(Some(group)));
         let is_cancelled = Arc::<AtomicBool>::default();
         let (to_kill, to_set) = (Arc::downgrade(&group), Arc::clone(&is_cancelled));
@@ -45,12 +52,18 @@ impl Program {
             to_set.store(true, Ordering::SeqCst);
             to_kill.upgrade().iter().for_each(|group| kill(group));
         });
-        if let Some((input, mut stdin)) = input.and_then(|input| Some((input, child.stdin.take()?))) {
-            // The program may print first, or never read it all.
-            std::thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+        let mut stdout = Stream::new(OwnedPipe::from(child.stdout.take().expect("it is piped")).into());
+        let mut stderr = Stream::new(OwnedPipe::from(child.stderr.take().expect("it is piped")).into());
+        if let Mode::Foreground(input) = mode {
+            if let Some((input, mut stdin)) = input.zip(child.stdin.take()) {
+                // The program may print first, or never read it all.
+                std::thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
+            }
+            #[cfg(unix)]
+            super::stream::read_while_busy([&mut stdout, &mut stderr]);
         }
-        let stdout = Stream::collect(child.stdout.take().expect("it is piped"))?;
-        let stderr = Stream::collect(child.stderr.take().expect("it is piped"))?;
+        stdout.read_in_background()?;
+        stderr.read_in_background()?;
         let line = line.to_owned();
         Ok(Self {
             line,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cwt::{DocString, Vars, given, when};
 
 use super::files::content_of;
-use super::program::Program;
+use super::program::{Mode, Program};
 use super::signal::Signal;
 use super::state::Cli;
 use crate::{Result, checks};
@@ -35,7 +35,7 @@ pub fn run_with_input(cli: &mut Cli, vars: &Vars, command: &str, input: &DocStri
 }
 
 fn run_to_end(cli: &mut Cli, vars: &Vars, command: &str, input: Option<String>) -> Result {
-    let position = cli.spawn(command, vars, input)?;
+    let position = cli.spawn(command, vars, Mode::Foreground(input))?;
     cli.ended = Some(position);
     cli.programs[position].wait()
 }
@@ -43,7 +43,7 @@ fn run_to_end(cli: &mut Cli, vars: &Vars, command: &str, input: Option<String>) 
 /// ``Given I start `COMMAND` ``, in the background. If the command has `${port}`, this waits until that takes connections.
 #[given("I start `{cli command}`")]
 pub fn start(cli: &mut Cli, vars: &Vars, command: &str) -> Result {
-    cli.spawn(command, vars, None)?;
+    cli.spawn(command, vars, Mode::Background)?;
     if command.contains("${port}") { wait_for_port(cli, vars, "${port}") } else { Ok(()) }
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use cwt::{Scenario, Vars, after, fixture};
 use tempfile::TempDir;
 
-use super::program::Program;
+use super::program::{Mode, Program};
 use super::{command_line, lookup};
 use crate::{Port, Result, TIMEOUT};
 
@@ -105,7 +105,7 @@ impl Cli {
     }
 
     /// Gives the new program's position.
-    pub(super) fn spawn(&mut self, line: &str, vars: &Vars, input: Option<String>) -> Result<usize> {
+    pub(super) fn spawn(&mut self, line: &str, vars: &Vars, mode: Mode) -> Result<usize> {
         let (name, arguments) = command_line::split(line, vars)?;
         let search_path = self.environment["PATH"].as_ref();
         let mut command = Command::new(lookup::find(&name, search_path, &self.current)?);
@@ -116,8 +116,7 @@ impl Cli {
                 None => command.env_remove(name),
             };
         }
-        let program =
-            Program::spawn(line, command, input).map_err(|error| format!("cannot start `{name}`: {error}"))?;
+        let program = Program::spawn(line, command, mode).map_err(|error| format!("cannot start `{name}`: {error}"))?;
         self.programs.push(program);
         self.ended = None;
         Ok(self.programs.len() - 1)

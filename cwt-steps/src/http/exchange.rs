@@ -58,7 +58,8 @@ impl Response {
 
 /// It follows no redirect and uses no proxy, so a request goes where its step says and nowhere else.
 pub fn agent() -> Agent {
-    const BUFFER_BYTES: usize = 64 << 10;
+    // Each connection fills its buffers with zeros, which is slow when unoptimized. A response's headers must fit in one.
+    const BUFFER_BYTES: usize = 32 << 10;
     let config = Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
     config
         .allow_non_standard_methods(true)

@@ -35,7 +35,7 @@ pub fn measure(cwt: &Package, repo: &Path, work: Alone, runs: usize) -> Result<F
         }
         Alone::SecondRun(workload) => second_run(&workload.prepare(cwt)?, workload, runs),
         Alone::Shards(workload) => shards(&workload.prepare(cwt)?, workload, runs),
-        Alone::Plumbing(job) => crate::plumbing::measure(cwt, repo, job, runs),
+        Alone::Plumbing(job, profile) => crate::plumbing::measure(cwt, repo, job, profile, runs),
         Alone::Watch(workload) => {
             let times = crate::watch::time_saves(cwt, repo, workload, runs)?;
             let slowest = times.iter().copied().fold(0.0, f64::max);

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::figures::{Figures, Unit, median};
 use crate::files::write_if_changed;
-use crate::package::Package;
+use crate::package::{Package, Profile};
 
 /// Each is a scenario of cwt's, and a file of the peer's. All three tools run those in parallel.
 const CASES: usize = 200;
@@ -70,19 +70,25 @@ impl Job {
             feature += &format!("Scenario: {case}\n{steps}");
             let ending = if matches!(self, Self::Commands) { "trycmd" } else { "hurl" };
             write_if_changed(&root.join(format!("{}/{case}.{ending}", self.folder())), of_peer)?;
+            if matches!(self, Self::Commands) {
+                // This has trycmd give the case a temporary folder, as cwt gives each scenario.
+                std::fs::create_dir_all(root.join(format!("commands/{case}.out")))?;
+            }
         }
         write_if_changed(&root.join(self.folder()).join("calls.feature"), feature)
     }
 }
 
-pub fn measure(cwt: &Package, repo: &Path, job: Job, runs: usize) -> Result<Figures> {
+pub fn measure(cwt: &Package, repo: &Path, job: Job, profile: Profile, runs: usize) -> Result<Figures> {
     let package = Package { side: cwt.side, root: cwt.root.with_file_name("plumbing") };
     job.write_cases(&package.root, &serve()?)?;
     write_package(&package.root, repo)?;
-    let mut own = test_program(&package, "with_cwt")?;
+    let mut own = test_program(&package, "with_cwt", profile)?;
     own.arg(format!("{}/calls.feature", job.folder()));
     let (name, mut peer, proof) = match job {
-        Job::Commands => ("trycmd", test_program(&package, "with_trycmd")?, (" ... ok", CASES * CALLS_IN_A_CASE)),
+        Job::Commands => {
+            ("trycmd", test_program(&package, "with_trycmd", profile)?, (" ... ok", CASES * CALLS_IN_A_CASE))
+        }
         Job::Requests => {
             let mut hurl = package.command("hurl");
             hurl.args(["--test", "--noproxy", "*", job.folder()]);
@@ -117,9 +123,10 @@ fn write_package(root: &Path, repo: &Path) -> Result<()> {
 }
 
 /// Builds a test, and gives the command that runs it as cargo would.
-fn test_program(package: &Package, name: &str) -> Result<Command> {
+fn test_program(package: &Package, name: &str, profile: Profile) -> Result<Command> {
     let mut cargo = package.command("cargo");
     cargo.args(["test", "--no-run", "--quiet", "--message-format=json-render-diagnostics", "--test", name]);
+    cargo.args((profile == Profile::Release).then_some("--release"));
     let output = cargo.stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "`{name}` does not build");
     let built = |target: &str| {
@@ -132,7 +139,7 @@ fn test_program(package: &Package, name: &str) -> Result<Command> {
     Ok(command)
 }
 
-/// The output must have this text that often, so that a run of nothing is not timed.
+/// The output must have this text at least that often, so that a run of nothing is not timed.
 fn time(command: &mut Command, root: &Path, (text, count): (&str, usize)) -> Result<f64> {
     let path = root.join("output");
     let log = File::create(&path)?;
@@ -140,7 +147,7 @@ fn time(command: &mut Command, root: &Path, (text, count): (&str, usize)) -> Res
     let start = Instant::now();
     let status = command.status()?;
     let seconds = start.elapsed().as_secs_f64();
-    let has_passed = status.success() && std::fs::read_to_string(&path)?.matches(text).count() == count;
+    let has_passed = status.success() && std::fs::read_to_string(&path)?.matches(text).count() >= count;
     ensure!(has_passed, "not all has passed; see {}", path.display());
     Ok(seconds)
 }

@@ -47,7 +47,7 @@ pub enum Alone {
     /// From a save under `cargo cwt watch` to its first result.
     Watch(Workload),
     /// The ready-made steps, against the tool that is made for that job.
-    Plumbing(Job),
+    Plumbing(Job, Profile),
 }
 
 impl Work {
@@ -158,6 +158,8 @@ pub const ROWS: &[Row] = &[
         21,
         Work::Alone(Alone::Watch(TEN_THOUSAND)),
     ),
-    row("commands", "1,000 commands", 11, Work::Alone(Alone::Plumbing(Job::Commands))),
-    row("requests", "1,000 requests", 11, Work::Alone(Alone::Plumbing(Job::Requests))),
+    row("commands", "1,000 commands", 11, Work::Alone(Alone::Plumbing(Job::Commands, Profile::Debug))),
+    row("commands-release", "the same, release", 11, Work::Alone(Alone::Plumbing(Job::Commands, Profile::Release))),
+    row("requests", "1,000 requests", 11, Work::Alone(Alone::Plumbing(Job::Requests, Profile::Debug))),
+    row("requests-release", "the same, release", 11, Work::Alone(Alone::Plumbing(Job::Requests, Profile::Release))),
 ];

@@ -1,6 +1,7 @@
 //! A program and all that it starts, as a process group.
 
 use std::io::{self, Write};
+pub use std::os::fd::OwnedFd as OwnedPipe;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,8 +11,7 @@ use rustix::process::{self, Pid};
 use super::Signal;
 
 /// Each line of its input lists the groups that live. The input ends when this process does, however that happens.
-const GUARD: &str =
-    r#"while read -r line; do groups=$line; done; for group in $groups; do kill -s KILL -- "-$group"; done"#;
+const GUARD: &str = r#"for group in $(tail -n 1); do kill -s KILL -- "-$group"; done"#;
 
 /// Dropping it kills every process in it.
 #[derive(Debug)]
