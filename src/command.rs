@@ -14,7 +14,7 @@ use cwt_results::ledger::Exit;
 
 use crate::repl;
 use crate::role::{self, Ending, Role};
-use crate::run::{self, Glue};
+use crate::run::{self, Caller, Observer};
 use crate::suite::{Declaration, Loaded, Loader, Suites, find_package, without_repeats};
 
 /// What a `Runner` has been told.
@@ -22,6 +22,8 @@ use crate::suite::{Declaration, Loaded, Loader, Suites, find_package, without_re
 pub struct Command {
     /// `None` means this process's own arguments.
     pub arguments: Option<Vec<OsString>>,
+    pub default_arguments: Vec<OsString>,
+    pub observers: Vec<Observer>,
     /// The runner's own features and definitions.
     pub own: Declaration,
     pub suites: Vec<Declaration>,
@@ -32,9 +34,9 @@ impl Command {
     pub fn execute(self, caller: &'static str) -> Ending {
         #[cfg(feature = "tracing")]
         crate::traces::want_subscriber();
-        match role::begin(&self.own.scope()) {
+        match role::begin(self.own.module().unwrap_or_default()) {
             Role::Replay(ending) => ending,
-            Role::Serve => run::process::serve(),
+            Role::Serve => run::process::serve(Suites::new(self.own, self.suites).list),
             Role::Keep => crate::hosted::nextest::keep(),
             Role::Nested => self.execute_as(|_| Start::Nested, "", caller),
             Role::Own { name } => {
@@ -49,7 +51,7 @@ impl Command {
         let arguments = &self.arguments.unwrap_or_else(role::arguments);
         let start = start(arguments);
         let suites = &Suites::new(self.own, self.suites);
-        let given = Options::parse(arguments.clone(), start.clone());
+        let given = Options::parse(arguments.clone(), self.default_arguments.clone(), start.clone());
         let (workspace, note) = find_package(given.as_ref().unwrap_or(&Options::default()), &suites.list);
         let workspace = &Arc::new(workspace);
         let options = match given.and_then(|options| options.with_settings(workspace)) {
@@ -59,7 +61,7 @@ impl Command {
                 let mut options = Options::default();
                 options.package_folder = workspace.package_and_folder().1;
                 let exit = print_problems(&problems, &options);
-                refuse(&problems, &start, arguments, workspace);
+                refuse(&problems, &start, &[&self.default_arguments[..], arguments].concat(), workspace);
                 return exit.into();
             }
         };
@@ -76,8 +78,7 @@ impl Command {
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::termination::Guard::new();
         let suite = load();
-        let definitions: Vec<_> = suites.list.iter().map(Declaration::scope).collect();
-        let ending = run::run(Glue { definitions, caller }, suite, &options);
+        let ending = run::run(Caller { file: caller, observers: self.observers }, suite, &options);
         guard.release(ending.exit);
         ending
     }

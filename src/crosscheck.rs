@@ -149,8 +149,11 @@ pub struct Checked(Result<Session, Vec<Diagnostic>>);
 impl Checked {
     #[track_caller]
     pub fn new(caller: &str, module: &[&str], source: &str) -> Self {
-        let definitions =
-            if module.is_empty() { Registry::all() } else { Registry::in_module(&module_path(caller, module)) };
+        let definitions = if module.is_empty() {
+            Registry::all()
+        } else {
+            Registry::in_module(&module_path(caller, module)).completed()
+        };
         let is_empty = definitions.steps.is_empty() && definitions.hooks.is_empty();
         assert!(module.is_empty() || !is_empty, "`{}` has no steps or hooks", module_path(caller, module));
         Self(Session::run(definitions, source))

@@ -51,12 +51,31 @@ pub fn waiting<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Awaits a future in a closure, or in a step, hook or fixture that is not async. A time limit cuts it short, as it would
+/// an async step.
+///
+/// ```
+/// #[cwt::when("the answer arrives")]
+/// fn arrives() {
+///     let answer = cwt::substep("ask", || cwt::block_on(async { 42 }));
+///     assert_eq!(answer, 42);
+/// }
+/// # cwt::crosscheck_eval!(in self, "When the answer arrives");
+/// ```
+///
+/// # Panics
+/// If no step, hook or fixture is running on this thread. Inside an async function, use `.await`.
+#[track_caller]
+pub fn block_on<T>(future: impl IntoFuture<Output = T>) -> T {
+    cwt_core::exec::block_on(std::pin::pin!(future.into_future()))
+}
+
 /// Has `cancel` called if the running scenario is cut short, by its time limit or by a signal.
 ///
 /// A step that blocks cannot be stopped from outside. So give this what would unblock it, such as killing the program that
 /// it waits for. `cancel` is called on another thread, and must return at once. Outside a scenario it is never called.
 pub fn on_cancel(cancel: impl FnOnce() + Send + 'static) {
     if let Some(notes) = Notes::current() {
-        notes.cancellers.add(Box::new(cancel));
+        notes.interrupt.on_raise(Box::new(cancel));
     }
 }

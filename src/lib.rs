@@ -68,7 +68,7 @@
 //! | match generated ids, and use them later | [`Matching`], [`Vars`] |
 //! | end a step early | [`skip!`], [`pending!`], [`ignore!`] |
 //! | add to the reports | [`log`], [`attach`], [`substep`] |
-//! | block in a step | [`waiting`], [`on_cancel`] |
+//! | block in a step | [`waiting`], [`on_cancel`], [`block_on`] |
 //! | start the run | [`main!`], or a [`Runner`] in your own `main` |
 //! | run Gherkin inside a `#[test]` | [`crosscheck`] |
 //!
@@ -97,6 +97,7 @@ pub mod crosscheck;
 pub mod __private;
 
 mod attributes;
+mod callback;
 mod command;
 mod definitions;
 mod durations;
@@ -108,11 +109,13 @@ mod hosted;
 mod inside_a_step;
 mod macros;
 mod mutate;
+mod own_flags;
 mod records;
 mod repl;
 mod role;
 mod run;
 mod runner;
+mod scenario_result;
 mod session;
 mod suite;
 #[cfg(any(feature = "tokio", feature = "tracing"))]
@@ -129,7 +132,8 @@ pub use cwt_core::feature::Feature;
 pub use cwt_core::outcome::Status;
 pub use definitions::Definitions;
 pub use expected::Expected;
-pub use inside_a_step::{attach, log, on_cancel, substep, waiting};
+pub use inside_a_step::{attach, block_on, log, on_cancel, substep, waiting};
 pub use runner::{Outcome, Runner, Suite};
+pub use scenario_result::ScenarioResult;
 #[cfg(feature = "tracing")]
 pub use traces::tracing_layer;

@@ -12,8 +12,6 @@ use cwt_core::lock;
 use cwt_results::ledger::{Exit, Tally};
 use serde::{Deserialize, Serialize};
 
-use crate::definitions::Scope;
-
 /// Starts the last argument of a worker. The environment would not do: what steps start inherits it.
 const WORKER_FLAG: &str = "--cwt-worker=";
 /// The same for a process that keeps a hosted fixture under nextest. It gets to its run as a worker does.
@@ -34,8 +32,8 @@ impl From<Exit> for Ending {
 
 #[derive(Default)]
 struct History {
-    /// The runs of the program's own, each with the name of its thread.
-    begun: Vec<(Option<String>, Scope)>,
+    /// The runs of the program's own, each with the name of its thread and its module.
+    begun: Vec<(Option<String>, String)>,
     ended: Vec<Ending>,
     /// In a worker process, the endings that `main` has yet to be given.
     to_replay: Option<VecDeque<Ending>>,
@@ -64,7 +62,8 @@ pub enum Role {
     Keep,
 }
 
-pub fn begin(definitions: &Scope) -> Role {
+/// `module` is the one that the runner's definitions are in, or empty.
+pub fn begin(module: &str) -> Role {
     let mut history = lock(&HISTORY);
     if history.is_serving || Notes::current().is_some() {
         return Role::Nested;
@@ -81,10 +80,9 @@ pub fn begin(definitions: &Scope) -> Role {
         None => {
             // `#[test]`s start in any order, and libtest names the thread of each after it.
             let thread = std::thread::current().name().filter(|name| *name != "main").map(|name| format!("{name} "));
-            let run = (thread.clone(), definitions.clone());
+            let run = (thread.clone(), module.to_owned());
             let count = 1 + history.begun.iter().filter(|earlier| **earlier == run).count();
             history.begun.push(run);
-            let module = if let Scope::Module(module) = definitions { module } else { "" };
             Role::Own { name: format!("{}{module}#{count}", thread.unwrap_or_default()) }
         }
     }

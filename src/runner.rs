@@ -4,12 +4,15 @@ use std::cell::Cell;
 use std::ffi::OsString;
 use std::process::{ExitCode, Termination};
 
+use cwt_core::diagnostic::Diagnostic;
 use cwt_results::ledger::{Exit, Tally};
 
+use crate::callback::Callback;
 use crate::command::Command;
-use crate::role::Ending;
+use crate::definitions::closures;
+use crate::role::{self, Ending};
 use crate::suite::Declaration;
-use crate::{Definitions, Status};
+use crate::{Definitions, Scenario, ScenarioResult, Status, own_flags};
 
 /// Runs features. [`main!`](crate::main) is `Runner::new().run().exit()`.
 ///
@@ -37,15 +40,86 @@ impl Runner {
         self
     }
 
+    /// Adds flags that hold unless the arguments or the `CWT_*` variables give the same flag. They come before the settings.
+    ///
+    /// ```no_run
+    /// cwt::Runner::new().default_args(["--test-threads", "1", "--timeout", "30"]).run().exit();
+    /// ```
+    pub fn default_args(mut self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        self.0.default_arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// Takes a switch of your own, such as `--headless`, off the arguments, and says whether it was there.
+    pub fn take_flag(&mut self, flag: &str) -> bool {
+        own_flags::take_flag(self.0.arguments.get_or_insert_with(role::arguments), flag)
+    }
+
+    /// Takes a flag of your own off the arguments, and gives its value. It may be `--url VALUE` or `--url=VALUE`.
+    ///
+    /// Only `cargo test` passes on flags that it does not know. For nextest and `cargo cwt`, read a variable too.
+    ///
+    /// ```no_run
+    /// let mut runner = cwt::Runner::new();
+    /// let url = runner.take_value("--url").or_else(|| std::env::var("SHOP_URL").ok());
+    /// runner.run().exit();
+    /// ```
+    pub fn take_value(&mut self, flag: &str) -> Option<String> {
+        let value = own_flags::take_value(self.0.arguments.get_or_insert_with(role::arguments), flag);
+        value.map_err(|message| self.0.own.problems.push(Diagnostic::error(message))).unwrap_or_default()
+    }
+
     /// Uses only these definitions.
     pub fn definitions(mut self, definitions: Definitions) -> Self {
-        self.0.own.definitions = Some(definitions.0);
+        self.0.own.definitions = Some(definitions);
         self
     }
 
     /// Adds a file, folder or glob to run when the arguments name none, in place of `features/`.
     pub fn features(mut self, path: impl Into<String>) -> Self {
         self.0.own.paths.push(path.into());
+        self
+    }
+
+    /// Adds a feature from memory, in place of `features/`; see [`Suite::text`].
+    pub fn text(mut self, name: &str, gherkin: impl Into<String>) -> Self {
+        self.0.own.add_text(name, gherkin.into());
+        self
+    }
+
+    /// Adds a filter to all its suites; see [`Suite::filter`].
+    #[track_caller]
+    pub fn filter(mut self, is_wanted: impl Fn(&Scenario) -> bool + Send + Sync + 'static) -> Self {
+        self.0.own.filters.push(Callback::new(is_wanted));
+        self
+    }
+
+    /// Adds a before-hook to all its suites; see [`Suite::before`].
+    #[track_caller]
+    pub fn before<T: 'static>(mut self, hook: impl Fn(&mut T, &Scenario) + Send + Sync + 'static) -> Self {
+        self.0.own.hooks.push(closures::before(hook));
+        self
+    }
+
+    /// Adds an after-hook to all its suites; see [`Suite::after`].
+    #[track_caller]
+    pub fn after<T: 'static>(mut self, hook: impl Fn(Option<&mut T>, &Scenario) + Send + Sync + 'static) -> Self {
+        self.0.own.hooks.push(closures::after(hook));
+        self
+    }
+
+    /// Has a closure called for each scenario that has ended, one at a time, and in this process even under `--isolate`.
+    /// It cannot change the verdict: if it panics, that is a warning.
+    ///
+    /// ```no_run
+    /// let (sender, times) = std::sync::mpsc::channel();
+    /// let outcome = cwt::Runner::new().on_result(move |result| sender.send(result.duration()).unwrap()).run();
+    /// println!("the slowest took {:?}", times.try_iter().max());
+    /// outcome.exit();
+    /// ```
+    #[track_caller]
+    pub fn on_result(mut self, see: impl Fn(&ScenarioResult) + Send + Sync + 'static) -> Self {
+        self.0.observers.push(Callback::new(see));
         self
     }
 
@@ -89,12 +163,42 @@ impl Suite {
 
     /// Uses these definitions in place of the runner's.
     pub fn definitions(self, definitions: Definitions) -> Self {
-        Self(Declaration { definitions: Some(definitions.0), ..self.0 })
+        Self(Declaration { definitions: Some(definitions), ..self.0 })
     }
 
     /// Adds a file, folder or glob, in place of the runner's features.
     pub fn features(mut self, path: impl Into<String>) -> Self {
         self.0.paths.push(path.into());
+        self
+    }
+
+    /// Adds a feature from memory, in place of the runner's features. Its path is `memory:NAME.feature`.
+    pub fn text(mut self, name: &str, gherkin: impl Into<String>) -> Self {
+        self.0.add_text(name, gherkin.into());
+        self
+    }
+
+    /// Leaves out the scenarios for which the closure gives `false`, whatever the arguments ask.
+    #[track_caller]
+    pub fn filter(mut self, is_wanted: impl Fn(&Scenario) -> bool + Send + Sync + 'static) -> Self {
+        self.0.filters.push(Callback::new(is_wanted));
+        self
+    }
+
+    /// Adds a hook that runs before each of its scenarios, as a [`#[before]`](crate::before) function on this line would.
+    ///
+    /// `T` is built first: by its [`#[fixture]`](crate::fixture), or by `Default` if some function with an attribute takes it
+    /// too. For no state, take `&mut ()`. To await, use [`block_on`](crate::block_on).
+    #[track_caller]
+    pub fn before<T: 'static>(mut self, hook: impl Fn(&mut T, &Scenario) + Send + Sync + 'static) -> Self {
+        self.0.hooks.push(closures::before(hook));
+        self
+    }
+
+    /// Adds a hook that runs after each of its scenarios, however that has ended. It gets the state if that has been built.
+    #[track_caller]
+    pub fn after<T: 'static>(mut self, hook: impl Fn(Option<&mut T>, &Scenario) + Send + Sync + 'static) -> Self {
+        self.0.hooks.push(closures::after(hook));
         self
     }
 }

@@ -55,6 +55,13 @@ pub struct Function {
     pub place: Place,
 }
 
+impl Function {
+    /// Whether it was made at run time. Only an attribute knows its module.
+    pub fn is_closure(&self) -> bool {
+        self.place.module.is_empty()
+    }
+}
+
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "`{}` at {}", self.name, self.place)

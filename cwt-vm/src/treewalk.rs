@@ -11,10 +11,10 @@ use cwt_core::event::Event;
 use cwt_core::exec::Context;
 use cwt_core::feature::feature_at;
 use cwt_core::gherkin::KeywordType;
-use cwt_core::gherkin::ast::{self, Document, Row, Scenario, Section};
+use cwt_core::gherkin::ast::{self, Document, Row, Section};
 use cwt_core::outcome::{Outcome, Status};
 use cwt_core::overhead::off_the_clock;
-use cwt_core::plan::{Action, Header, Match, PlannedStep, Resolution};
+use cwt_core::plan::{Action, CaseSteps, Header, Match, PlannedStep, Resolution};
 use cwt_core::step_table::{HookId, StepTable};
 
 use crate::{Engine, Hooks};
@@ -73,23 +73,23 @@ impl Engine for TreeWalker<'_> {
         let header = Arc::new(Header {
             path: Arc::clone(&self.document.source.path),
             feature: Arc::new(feature_at(Arc::clone(&self.document.source.path), &feature.body.title)),
+            rule: rule.map(|rule| rule.title.name.as_str().into()),
             keyword: scenario.title.keyword,
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
             row_in_file: examples.zip(values).and_then(|(examples, (_, row))| examples.place_in_file(row)),
             tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
         });
-        context.enter(Arc::clone(&header));
-        let mut walk = Walk { context, header: &header, stopped_by: None, keyword: None, position: 0 };
+        let mut walk = Walk { context, header: &header, stopped_by: None };
+        let backgrounds =
+            sections.iter().flat_map(|section| &section.background).filter(|_| !scenario.steps.is_empty());
+        let written = backgrounds.flat_map(|background| &background.steps).map(|step| (step, None));
+        let steps = off_the_clock(|| walk.plan(written.chain(scenario.steps.iter().map(|step| (step, values)))));
+        walk.context.enter(Arc::clone(&header), steps.clone());
         if self.hooks.before {
             walk.scenario_hooks(HookKind::Before);
         }
-        if !scenario.steps.is_empty() {
-            for background in sections.iter().flat_map(|section| &section.background) {
-                walk.steps(background, None);
-            }
-        }
-        walk.steps(scenario, values);
+        walk.steps(&steps);
         if self.hooks.after {
             walk.scenario_hooks(HookKind::After);
         }
@@ -110,8 +110,6 @@ struct Walk<'w, 'c> {
     header: &'w Header,
     /// The first status after which nothing but after-hooks is called.
     stopped_by: Option<Status>,
-    keyword: Option<Keyword>,
-    position: u32,
 }
 
 impl Walk<'_, '_> {
@@ -136,24 +134,29 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn steps(&mut self, scenario: &Scenario, values: Values<'_>) {
-        for written in &scenario.steps {
+    fn plan<'d>(&self, written: impl Iterator<Item = (&'d ast::Step, Values<'d>)>) -> CaseSteps {
+        let mut keyword = None;
+        let plan = |(written, values): (&ast::Step, _)| {
             match written.keyword_type {
-                KeywordType::Context => self.keyword = Some(Keyword::Given),
-                KeywordType::Action => self.keyword = Some(Keyword::When),
-                KeywordType::Outcome => self.keyword = Some(Keyword::Then),
-                KeywordType::Unknown => self.keyword = None,
+                KeywordType::Context => keyword = Some(Keyword::Given),
+                KeywordType::Action => keyword = Some(Keyword::When),
+                KeywordType::Outcome => keyword = Some(Keyword::Then),
+                KeywordType::Unknown => keyword = None,
                 KeywordType::Conjunction => {}
             }
             let step = self.expand(written, values);
-            let resolution =
-                off_the_clock(|| resolve(&self.context.environment.library.table, step.text(), self.keyword));
-            let planned = PlannedStep { step, keyword: self.keyword, resolution };
-            self.context.reach(&planned);
-            self.context.emit(Event::Started(Action::Step(self.position)));
-            self.position += 1;
+            let resolution = resolve(&self.context.environment.library.table, step.text(), keyword);
+            PlannedStep { step, keyword, resolution }
+        };
+        written.map(plan).collect()
+    }
+
+    fn steps(&mut self, steps: &CaseSteps) {
+        for (position, planned) in (0..).zip(steps.iter()) {
+            self.context.reach(planned);
+            self.context.emit(Event::Started(Action::Step(position)));
             let outcome = match (self.stopped_by, &planned.resolution) {
-                (None, Resolution::Defined(found)) => self.call(&planned, found),
+                (None, Resolution::Defined(found)) => self.call(planned, found),
                 (Some(Status::Skipped | Status::Ignored), _) | (_, Resolution::Defined(_)) => {
                     Outcome::of(Status::Skipped)
                 }

@@ -53,7 +53,7 @@ impl Program {
         let (_, number) = self.by_line[self.by_line.partition_point(|(own, _)| *own < line)];
         let Case { header, steps, .. } = &self.cases[number];
         let code = &*self.chunks[number];
-        context.enter(Arc::clone(header));
+        context.enter(Arc::clone(header), steps.clone());
         let mut vm = Registers { next: 0, steps, step: None, outcome: Outcome::of(Status::Passed), halted: None };
         while vm.next < code.len() {
             if let Some(write) = trace {

@@ -7,6 +7,7 @@ use std::path::Path;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::Status;
 use cwt_plan::{FeatureFile, Plan};
+use cwt_project::features;
 use cwt_project::options::{Ignored, Options};
 use cwt_project::store::{self, Store, StoredFile};
 use cwt_project::workspace::{Workspace, program_name};
@@ -149,7 +150,7 @@ impl FailedList {
             list.clear();
         } else if reach > Reach::Part && !list.is_empty() {
             let loaded: BTreeSet<_> = plan.files.iter().map(FeatureFile::label).collect();
-            let exists = |label: &str| paths_in(label).any(|path| workspace.path_of_shown(path).exists());
+            let exists = |label: &str| paths_in(label).any(|path| features::may_exist(path, workspace));
             list.retain(|it| !loaded.contains(&it.path) && exists(&it.path));
         }
         if reach < Reach::AllFeatures && !presumed.is_empty() {

@@ -146,11 +146,16 @@ impl Mutation {
         };
         let (feature_tags, own_tags) = header.tags.split_at(header.feature.tags().count());
         let scenarios = vec![ast::Scenario { title: title(&header.name, own_tags), steps, examples: Vec::new() }];
-        let body = ast::Section { title: title(header.feature.name(), feature_tags), background: None, scenarios };
+        let section = |title, scenarios| ast::Section { title, background: None, scenarios };
+        let (scenarios, rules) = match &header.rule {
+            Some(rule) => (Vec::new(), vec![section(title(rule, &[]), scenarios)]),
+            None => (scenarios, Vec::new()),
+        };
+        let body = section(title(header.feature.name(), feature_tags), scenarios);
         Document {
             source: Source::new(&header.path, String::new()),
             dialect: cwt_core::gherkin::Dialect::english(),
-            feature: Some(ast::Feature { body, rules: Vec::new() }),
+            feature: Some(ast::Feature { body, rules }),
             comments: Vec::new(),
             markdown_prose: Vec::new(),
         }

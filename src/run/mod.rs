@@ -14,6 +14,7 @@ mod dispatcher;
 mod driver;
 mod ending;
 mod hosted;
+mod observers;
 mod process_lock;
 mod protocol;
 mod stopwatch;
@@ -35,10 +36,11 @@ use cwt_vm::{Hooks, Program, Resolver};
 
 use self::dispatcher::{Dispatcher, Message, Mutating, Settings};
 use self::driver::{Driver, StartHost};
+pub use self::observers::Observer;
+use self::observers::Observing;
 use self::process::{Launch, Process};
 use self::protocol::{HostId, Replier, Setup};
 use self::threads::{Reporting, Scripts, Threads};
-use crate::definitions::Scope;
 use crate::engines::Script;
 use crate::failed::Reach;
 use crate::hosted::Owners;
@@ -52,15 +54,14 @@ const MOST_IN_FLIGHT: usize = 64;
 /// How many files a scenario in flight may have open, or its worker process may need here while it is being started.
 const FILES_PER_SCENARIO: usize = 16;
 
-/// The definitions of a run, and where they were asked for.
-pub struct Glue {
-    /// By suite.
-    pub definitions: Vec<Scope>,
-    /// The source file that has started the run.
-    pub caller: &'static str,
+/// The code that has started a run.
+pub struct Caller {
+    /// Its source file.
+    pub file: &'static str,
+    pub observers: Vec<Observer>,
 }
 
-pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
+pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
     cwt_reports::print_problems(&suite.plan.problems, options);
     if suite.watched.as_ref().is_some_and(|watched| watched.answer_if_idle(&suite.plan, &suite.paths, &suite.workspace))
     {
@@ -109,16 +110,16 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let has_run_hooks =
         |suite| [HookKind::BeforeAll, HookKind::AfterAll].into_iter().any(|kind| !run_hooks(suite, kind).is_empty());
     let settings = settings(&plan, &libraries, (0..plan.suites.len()).any(has_run_hooks), options);
-    let setup = |(suite, definitions)| Setup {
-        definitions,
+    let setup = |suite| Setup {
+        suite,
         execution: options.execution,
         before_all: run_hooks(suite, HookKind::BeforeAll),
         after_all: run_hooks(suite, HookKind::AfterAll),
         reports_sleep: settings.most_in_flight > settings.most_awake,
         root: workspace.root.clone(),
-        caller: glue.caller.to_owned(),
+        caller: caller.file.to_owned(),
     };
-    let setups: Vec<_> = glue.definitions.into_iter().enumerate().map(setup).collect();
+    let setups: Vec<_> = (0..plan.suites.len()).map(setup).collect();
     let compiled = Arc::new(Compiled { plan: Arc::clone(&plan), programs, resolvers: resolvers.clone() });
     let owners = Owners::default();
     let hosting = hosted::hosting(&owners, options);
@@ -143,7 +144,10 @@ pub fn run(glue: Glue, mut suite: Loaded, options: &Options) -> Ending {
     let mutating =
         options.mutate.map(|mutate| Mutating { mutate, resolvers, has_time_limits: !options.is_in_debugger });
     let dispatcher = Dispatcher::new(Arc::clone(&plan), order, settings, mutating);
-    let mut ledger = driver.run(dispatcher, clock, start_host, reports.feed());
+    let mut feed = reports.feed();
+    let observing = Observing::start(caller.observers, &plan, &mut feed);
+    let mut ledger = driver.run(dispatcher, clock, start_host, feed);
+    ledger.problems.extend(observing.finish());
     hosted::stop(&owners, &mut ledger, reports.feed(), clock, options.slow.unwrap_or(SLOW));
 
     // A program that a blocked step waits for would hold the output open for ever. Beside other tests, or

@@ -16,7 +16,6 @@ use cwt_project::options::Execution;
 use cwt_results::record::Attempt;
 use serde::{Deserialize, Serialize};
 
-use crate::definitions::Scope;
 use crate::executor::sleep::Activity;
 use crate::mutate::Instructions;
 
@@ -36,7 +35,8 @@ pub struct WorkerId(pub usize);
 /// What a host must know before its first request.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Setup {
-    pub definitions: Scope,
+    /// The place of its suite. A worker process has come through the same `main`, and so has the same suites.
+    pub suite: usize,
     pub execution: Execution,
     pub before_all: Vec<HookId>,
     pub after_all: Vec<HookId>,

@@ -1,20 +1,31 @@
 //! The suites that a runner has been given, with its defaults filled in.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cwt_core::diagnostic::{Diagnostic, clip};
-use cwt_core::exec::Library;
+use cwt_core::exec::{Library, Scenario};
+use cwt_project::features;
 use cwt_project::records::SuiteRecord;
 
-use crate::definitions::Scope;
+use crate::callback::Callback;
+use crate::definitions::closures::Hook;
+use crate::definitions::{Definitions, Origin};
 
 /// Features, and the definitions to run them with, as far as `main` has said.
 #[derive(Debug, Default, Clone)]
 pub struct Declaration {
     /// Empty for the runner's own.
     pub name: String,
-    pub definitions: Option<Scope>,
+    pub definitions: Option<Definitions>,
+    /// Those of the features from memory are among them.
     pub paths: Vec<String>,
+    /// The features from memory, by their paths.
+    pub texts: BTreeMap<String, Arc<str>>,
+    pub hooks: Vec<Hook>,
+    pub filters: Vec<Callback<Scenario, bool>>,
+    /// What is wrong with the way that it is declared.
+    pub problems: Vec<Diagnostic>,
 }
 
 /// There is at least one. A runner that names none has one without a name.
@@ -25,22 +36,45 @@ pub struct Suites {
 }
 
 impl Declaration {
-    pub fn scope(&self) -> Scope {
-        self.definitions.clone().unwrap_or_default()
+    /// The module that all its definitions are in, if it names one.
+    pub fn module(&self) -> Option<&str> {
+        if let Origin::Module(module) = &self.definitions.as_ref()?.origin { Some(module) } else { None }
     }
 
     pub fn library(&self) -> Arc<Library> {
-        Arc::new(Library::new(self.scope().registry()))
+        match &self.definitions {
+            Some(definitions) => definitions.library(&self.hooks),
+            None => Definitions::all().library(&self.hooks),
+        }
+    }
+
+    pub fn add_text(&mut self, name: &str, gherkin: String) {
+        match features::path_in_memory(name) {
+            Ok(path) if self.texts.contains_key(&path) => self.problems.push(
+                Diagnostic::error(format!("two features from memory are named `{}`", clip(name)))
+                    .help("give each call of `text` a name of its own"),
+            ),
+            Ok(path) => {
+                self.texts.insert(path.clone(), gherkin.into());
+                self.paths.push(path);
+            }
+            Err(problem) => self.problems.push(problem),
+        }
     }
 
     pub fn record(&self) -> SuiteRecord {
-        let module = if let Scope::Module(module) = self.scope() { Some(module) } else { None };
-        SuiteRecord { name: self.name.clone(), features: self.paths.clone(), module }
+        let has_computed_steps = self.definitions.as_ref().is_some_and(|it| it.origin == Origin::Computed);
+        SuiteRecord {
+            name: self.name.clone(),
+            features: self.paths.clone(),
+            module: self.module().map(str::to_owned),
+            is_computed: has_computed_steps || !self.filters.is_empty(),
+        }
     }
 
     /// Another program's suite, as far as it decides which scenarios run.
     pub fn of_record(record: &SuiteRecord) -> Self {
-        Self { name: record.name.clone(), paths: record.features.clone(), definitions: None }
+        Self { name: record.name.clone(), paths: record.features.clone(), ..Self::default() }
     }
 
     /// What follows `NAME::` in a word that starts so.
@@ -50,12 +84,15 @@ impl Declaration {
 }
 
 impl Suites {
-    /// A suite takes from the runner's `own` declaration what it does not say itself.
+    /// A suite takes from the runner's `own` declaration what it does not say itself. Hooks and filters add up.
     pub fn new(own: Declaration, mut list: Vec<Declaration>) -> Self {
+        let of_each =
+            |it: &Declaration| [&it.problems[..], it.definitions.as_ref().map_or(&[], |it| &it.problems)].concat();
+        let mut problems: Vec<_> = list.iter().chain([&own]).flat_map(of_each).collect();
         if list.is_empty() {
-            return Self { list: vec![own], problems: Vec::new() };
+            return Self { list: vec![own], problems };
         }
-        let mut problems: Vec<_> = (0..list.len()).filter_map(|at| check_name(&list[at].name, &list[..at])).collect();
+        problems.extend((0..list.len()).filter_map(|at| check_name(&list[at].name, &list[..at])));
         // Otherwise what the runner names would be left out in silence.
         if !own.paths.is_empty() && list.iter().all(|suite| !suite.paths.is_empty()) {
             problems.push(unused("features"));
@@ -67,7 +104,10 @@ impl Suites {
             suite.definitions = suite.definitions.take().or_else(|| own.definitions.clone());
             if suite.paths.is_empty() {
                 suite.paths.clone_from(&own.paths);
+                suite.texts.clone_from(&own.texts);
             }
+            suite.hooks.extend(&own.hooks);
+            suite.filters.extend(own.filters.iter().cloned());
         }
         Self { list, problems }
     }

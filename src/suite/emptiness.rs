@@ -9,6 +9,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_core::text::one_line;
 use cwt_plan::FeatureFile;
 use cwt_plan::names::file_of_test;
+use cwt_project::features;
 use cwt_project::options::Options;
 use cwt_project::start::{Handover, Start};
 use cwt_project::workspace::{Workspace, shell_word};
@@ -75,7 +76,7 @@ impl Judge<'_> {
 
     /// Whether only variables and settings have emptied the selection.
     fn is_for_workspace(&self, empty: &Empty) -> bool {
-        matches!(empty.asked, Asked::Condition(_))
+        matches!(empty.asked, Asked::Condition(flag) if CONDITIONS.contains(&flag))
             && self.found.paths.is_empty()
             && !CONDITIONS.iter().any(|flag| self.options.is_from_command_line(flag))
     }
@@ -88,7 +89,7 @@ impl Judge<'_> {
             let is_gone_from = |file: &FeatureFile| {
                 name.starts_with(&format!("{}::", one_line(&file.label()))) && !file.names().contains(name)
             };
-            paths.any(|path| self.workspace.root.join(path).exists()) && !self.files.iter().any(is_gone_from)
+            paths.any(|path| features::may_exist(path, self.workspace)) && !self.files.iter().any(is_gone_from)
         };
         self.take == Take::OwnFeatures && self.found.filters.iter().all(is_another_s)
     }

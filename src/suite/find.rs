@@ -101,7 +101,8 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn search(&self) -> Search<'_> {
-        Search::new(self.workspace, self.options)
+        let in_memory = self.suites.iter().flat_map(|suite| suite.texts.keys()).map(String::as_str);
+        Search::new(self.workspace, self.options).with_memory(in_memory)
     }
 
     fn add_declared(&self, found: &mut Found) {
@@ -147,7 +148,9 @@ impl Finder<'_> {
         let asked = self.search().files(&named.concat());
         let owners = self.owners();
         found.add(asked, owners.len(), |suite, file| {
-            if named[suite].contains(&&*file.shown) {
+            if features::is_in_memory(&file.shown) {
+                named[suite].contains(&&*file.shown) && owners[suite](file)
+            } else if named[suite].contains(&&*file.shown) {
                 self.take == Take::All || owners[suite](file)
             } else {
                 // `--update` must know who else reads the file.

@@ -179,7 +179,7 @@ impl Loader<'_> {
     fn record(&self, selection: &Selection) {
         let record = RunnerRecord {
             suites: self.suites.list.iter().map(Declaration::record).collect(),
-            has_own_arguments: self.arguments != role::arguments(),
+            has_own_arguments: self.options.has_defaults() || self.arguments != role::arguments(),
             has_rerun_failures: self.options.only_failed && selection.meets_conditions,
         };
         if self.speaks_for_runner() {
@@ -222,7 +222,9 @@ impl Loader<'_> {
             let resolver = &resolvers[found.suite];
             let mut file = read::parse(found, &self.suites.list, &steps)?;
             let lints = read::lint(&file, resolver)?;
-            let program = (compiles_early && found.file.is_whole).then(|| compile::compile_early(&mut file, resolver));
+            read::filter(&mut file, &self.suites.list[found.suite], resolver).map_err(|error| vec![error])?;
+            let is_whole = found.file.is_whole && file.turned_down.is_empty();
+            let program = (compiles_early && is_whole).then(|| compile::compile_early(&mut file, resolver));
             Ok::<_, Vec<_>>((file, lints, program.flatten()))
         };
         let mut readings = Readings::default();

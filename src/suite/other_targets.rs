@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_project::features::features_of_package;
+use cwt_project::features::{features_of_package, is_in_memory};
 use cwt_project::options::Options;
 use cwt_project::records::{RunnerRecord, TargetRecord};
 use cwt_project::start::Start;
@@ -38,7 +38,8 @@ impl OtherTarget {
         targets.retain(|target| !(target.folder == own.root && target.program_name() == program_name()));
         let other = |target: CwtTarget| {
             let workspace = Workspace::at(target.folder.clone());
-            let options = Options::parse(arguments.to_vec(), Start::Plain).ok()?.with_settings(&workspace).ok()?;
+            let options =
+                Options::parse(arguments.to_vec(), Vec::new(), Start::Plain).ok()?.with_settings(&workspace).ok()?;
             let record = TargetRecord::read(&Store::of_this_program(), &target.program_name(), &target.folder);
             let record = record.filter(|record| record.is_current(&target.source));
             Some(Self { target, options, workspace, record })
@@ -84,7 +85,9 @@ impl OtherTarget {
 
     fn known_runners(&self) -> Option<impl Iterator<Item = (&String, &RunnerRecord)>> {
         let runners = &self.record.as_ref()?.runners;
-        (!runners.values().any(|runner| runner.has_own_arguments)).then(|| runners.iter())
+        let mut paths = runners.values().flat_map(|runner| &runner.suites).flat_map(|suite| &suite.features);
+        (!runners.values().any(|runner| runner.has_own_arguments) && !paths.any(|path| is_in_memory(path)))
+            .then(|| runners.iter())
     }
 
     /// Those in its package, and those in the workspace that are in no package.

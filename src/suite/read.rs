@@ -4,11 +4,13 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::exec::scenario_at_rest;
+use cwt_core::outcome::Status;
 use cwt_core::source::Source;
 use cwt_core::{lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_project::features;
-use cwt_vm::{Resolver, compiler};
+use cwt_vm::{Hooks, Resolver, compiler};
 
 use super::declared::Declaration;
 use super::find::SuiteFile;
@@ -16,7 +18,10 @@ use super::find::SuiteFile;
 /// `steps` counts the steps of all files, against the limit.
 pub fn parse(found: &SuiteFile, suites: &[Declaration], steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
     let SuiteFile { suite, file } = found;
-    let text = features::read(&file.real, &file.shown).map_err(|error| vec![error])?;
+    let text = match suites[*suite].texts.get(&file.shown) {
+        Some(text) => text.to_string(),
+        None => features::read(&file.real, &file.shown).map_err(|error| vec![error])?,
+    };
     let (document, errors) = features::parse(&file.real, &Source::new(&file.shown, text));
     if !errors.is_empty() {
         return Err(errors);
@@ -38,6 +43,27 @@ pub fn lint(file: &FeatureFile, resolver: &Resolver) -> Result<Vec<Diagnostic>, 
     lints.extend(lint::warnings(file.document()));
     lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok(lints)
+}
+
+/// Asks a suite's filters about each of the file's scenarios, and notes those that they turn down.
+pub fn filter(file: &mut FeatureFile, suite: &Declaration, resolver: &Resolver) -> Result<(), Diagnostic> {
+    if suite.filters.is_empty() {
+        return Ok(());
+    }
+    let program = compiler::compile(file.document(), &file.entries, resolver, Hooks::ALL)?;
+    for (entry, case) in program.cases.iter().enumerate() {
+        let scenario = scenario_at_rest(case, Status::Passed, std::iter::empty());
+        for filter in &suite.filters {
+            let error = |panicked| {
+                Diagnostic::error(format!("{panicked} on this scenario")).at(&file.source, case.header.location)
+            };
+            if !filter.call(&scenario).map_err(error)? {
+                file.turned_down.insert(entry);
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Maps the items on up to `threads` threads, keeping their order. This thread is one of them.

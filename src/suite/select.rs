@@ -42,7 +42,7 @@ pub enum Asked {
     Place,
     /// A path that leads nowhere, or a filter on test names.
     Argument(String),
-    /// One of the [`CONDITIONS`].
+    /// One of the [`CONDITIONS`], or the runner's `filter`.
     Condition(&'static str),
 }
 
@@ -77,6 +77,7 @@ pub fn select(
         selection: Selection { chosen, ..Selection::default() },
     };
     selector.by_place();
+    selector.by_filters();
     selector.by_conditions();
     selector.by_test_name();
     selector.finish(times)
@@ -166,6 +167,23 @@ impl Selector<'_> {
             }
             if !asked.is_whole {
                 self.selection.chosen[number] = entries;
+            }
+        }
+    }
+
+    fn by_filters(&mut self) {
+        let Self { files, found, options, .. } = *self;
+        if files.iter().all(|file| file.turned_down.is_empty()) {
+            return;
+        }
+        let Counts { before, after } = self.keep("filter", |file, entry| !files[file].turned_down.contains(&entry));
+        if before > 0 && after == 0 {
+            let message = format!("the runner's `filter` leaves no scenario{}", options.among(&found.paths, &[]));
+            // Another runner may take the scenarios that an argument names.
+            if found.paths.is_empty() && !options.exact {
+                self.empty_place(message);
+            } else {
+                self.empty_condition("filter", message);
             }
         }
     }

@@ -79,9 +79,9 @@ mod twins {
 
     #[test]
     fn the_order_of_linking_does_not_decide_between_the_steps_of_one_macro_call() {
-        let mut reversed = Registry::in_module(module_path!());
+        let mut reversed = Registry::in_module(module_path!()).completed();
         reversed.steps.reverse();
-        for registry in [Registry::in_module(module_path!()), reversed] {
+        for registry in [Registry::in_module(module_path!()).completed(), reversed] {
             let names: Vec<_> = Library::new(registry).table.steps.iter().map(|step| step.function.name).collect();
             assert_eq!(names, ["castor", "pollux"]);
         }

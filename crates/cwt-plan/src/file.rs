@@ -1,6 +1,6 @@
 //! One feature file of a plan.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use cwt_core::gherkin;
@@ -24,6 +24,8 @@ pub struct FeatureFile {
     pub sections: Vec<Title>,
     /// All its scenarios, selected or not.
     pub entries: Vec<ScenarioEntry>,
+    /// The positions of those that its suite's filters leave out.
+    pub turned_down: HashSet<usize>,
     /// The selected ones, with their steps resolved. Empty under `--list`.
     pub cases: Arc<Vec<Case>>,
     names: OnceLock<Vec<String>>,
@@ -40,6 +42,7 @@ impl FeatureFile {
             sections: document.sections().map(|section| section.title.clone()).collect(),
             document: document.into(),
             entries,
+            turned_down: HashSet::new(),
             cases: Arc::default(),
             names: OnceLock::new(),
             by_line: OnceLock::new(),

@@ -1,6 +1,6 @@
 //! Test names: `[SUITE::]PATH::SCENARIO NAME`, on one line, unique, and free of line numbers.
 
-use cwt_project::features::is_feature_name;
+use cwt_project::features::{is_feature_name, is_in_memory};
 pub use cwt_vm::names::unique_names;
 
 /// `[SUITE::]PATH`. A suite without a name adds nothing.
@@ -15,7 +15,7 @@ pub fn file_of_test(name: &str) -> Option<&str> {
 
 /// A path that starts from `folder`, as one that starts where `folder` does.
 pub fn joined(folder: &str, path: &str) -> String {
-    if folder.is_empty() || std::path::Path::new(path).has_root() {
+    if folder.is_empty() || is_in_memory(path) || std::path::Path::new(path).has_root() {
         return path.to_owned();
     }
     let (mut above, mut rest): (Vec<_>, _) = (folder.split('/').collect::<Vec<_>>(), path);

@@ -30,7 +30,7 @@ pub struct TargetRecord {
 pub struct RunnerRecord {
     /// There is at least one.
     pub suites: Vec<SuiteRecord>,
-    /// Whether `Runner::args` has given it other arguments than the process's. They may name other features.
+    /// Whether its `main` has given it other arguments than the process's. They may name other features.
     pub has_own_arguments: bool,
     /// Whether its last run was one of `--failed` that had something to run.
     pub has_rerun_failures: bool,
@@ -67,6 +67,9 @@ pub struct SuiteRecord {
     pub features: Vec<String>,
     /// The module that its definitions are in, unless it has them all.
     pub module: Option<String>,
+    /// Whether code decides at run time which definitions it has, or which scenarios.
+    #[serde(default)]
+    pub is_computed: bool,
 }
 
 /// A step definition.

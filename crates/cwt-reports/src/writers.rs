@@ -88,6 +88,13 @@ impl Reports {
 }
 
 impl Feed {
+    /// Has the batches sent to one more reader, whom the run never waits for.
+    pub fn listen(&mut self) -> Receiver<Arc<Vec<RunEvent>>> {
+        let (sender, batches) = channel();
+        self.0.push(sender);
+        batches
+    }
+
     /// It does not wait for the reports.
     pub fn send(&self, events: Vec<RunEvent>) {
         let batch = Arc::new(events);

@@ -3,12 +3,10 @@
 use std::any::{Any, TypeId, type_name};
 use std::borrow::Cow;
 use std::cell::{Ref, RefMut};
-use std::future::poll_fn;
 use std::ops::Deref;
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::task::Poll;
 
 use super::{Executor, Interrupt, Scenario, State};
 use crate::argument::{CapturePlace, DocString, Step, Table, convert};
@@ -155,16 +153,7 @@ impl<'a> Call<'a> {
     }
 
     /// Drives an async function to its end, unless the scenario is cut short first.
-    pub fn block_on<T>(&self, mut future: Pin<&mut dyn Future<Output = T>>) -> Result<T, Detail> {
-        let mut result = None;
-        self.executor.block_on(pin!(poll_fn(|task| {
-            self.interrupt.wake_on_raise(task.waker());
-            result = match future.as_mut().poll(task) {
-                Poll::Ready(value) => Some(Ok(value)),
-                Poll::Pending => self.interrupt.take(self.is_cleanup).map(Err),
-            };
-            if result.is_some() { Poll::Ready(()) } else { Poll::Pending }
-        })));
-        result.expect("the executor drives the future to its end")
+    pub fn block_on<T>(&self, future: Pin<&mut dyn Future<Output = T>>) -> Result<T, Detail> {
+        self.interrupt.block_on(self.executor, self.is_cleanup, future)
     }
 }

@@ -1,12 +1,15 @@
 //! Cutting a scenario short from another thread.
 
 use std::fmt;
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::{Pin, pin};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::task::Waker;
+use std::task::{Poll, Waker};
 use std::time::Duration;
 
+use super::Executor;
 use crate::lock;
 use crate::outcome::{Cause, Detail};
 
@@ -14,22 +17,25 @@ use crate::outcome::{Cause, Detail};
 pub(super) const POLL: Duration = Duration::from_millis(10);
 
 /// Fails the action that is running: an async function at its next poll, a sync one when it returns.
+/// Its clones are the same interrupt.
+#[derive(Debug, Default, Clone)]
+pub struct Interrupt(Arc<Shared>);
+
 #[derive(Debug, Default)]
-pub struct Interrupt {
+struct Shared {
     is_raised: AtomicBool,
     is_abandoned: AtomicBool,
     pending: Mutex<(Option<Detail>, Option<Waker>)>,
-    pub(super) cancellers: Arc<Cancellers>,
+    cancellers: Cancellers,
 }
 
 /// What the scenario wants to have called when it is cut short. `None` means that this has just happened.
-pub struct Cancellers(Mutex<Option<Vec<Canceller>>>);
+struct Cancellers(Mutex<Option<Vec<Canceller>>>);
 
 type Canceller = Box<dyn FnOnce() + Send>;
 
 impl Cancellers {
-    /// Calls it at once if the running action has already been cut short.
-    pub fn add(&self, cancel: Canceller) {
+    fn add(&self, cancel: Canceller) {
         let mut waiting = lock(&self.0);
         match &mut *waiting {
             Some(waiting) => waiting.push(cancel),
@@ -59,50 +65,70 @@ impl fmt::Debug for Cancellers {
 impl Interrupt {
     /// Makes the running action fail for this reason.
     pub fn raise(&self, reason: Detail) {
-        let mut pending = lock(&self.pending);
+        let mut pending = lock(&self.0.pending);
         pending.0 = Some(reason);
-        self.is_raised.store(true, Ordering::SeqCst);
+        self.0.is_raised.store(true, Ordering::SeqCst);
         if let Some(waker) = pending.1.take() {
             waker.wake();
         }
-        self.cancellers.call_all();
+        self.0.cancellers.call_all();
     }
 
     /// Keeps a blocked thread from calling anything more if it ever wakes, since other scenarios
     /// have taken its place by then.
     pub fn abandon(&self) {
-        self.is_abandoned.store(true, Ordering::SeqCst);
+        self.0.is_abandoned.store(true, Ordering::SeqCst);
     }
 
     /// Never returns on a thread that has been abandoned.
     pub fn halt_if_abandoned(&self) {
-        while self.is_abandoned.load(Ordering::SeqCst) {
+        while self.0.is_abandoned.load(Ordering::SeqCst) {
             std::thread::park();
         }
     }
 
     pub(super) fn is_raised(&self) -> bool {
-        self.is_raised.load(Ordering::SeqCst)
+        self.0.is_raised.load(Ordering::SeqCst)
     }
 
     /// Forgets a reason that came too late for its scenario.
     pub fn clear(&self) {
         self.take(false);
-        *lock(&self.cancellers.0) = Some(Vec::new());
+        *lock(&self.0.cancellers.0) = Some(Vec::new());
     }
 
     /// Ctrl-C is meant to get to the cleanup quickly, so it does not cut the cleanup short.
     pub(super) fn take(&self, is_cleanup: bool) -> Option<Detail> {
-        if !self.is_raised.load(Ordering::SeqCst) {
+        if !self.0.is_raised.load(Ordering::SeqCst) {
             return None;
         }
-        let mut pending = lock(&self.pending);
-        self.is_raised.store(false, Ordering::SeqCst);
-        lock(&self.cancellers.0).get_or_insert_default();
+        let mut pending = lock(&self.0.pending);
+        self.0.is_raised.store(false, Ordering::SeqCst);
+        lock(&self.0.cancellers.0).get_or_insert_default();
         pending.0.take().filter(|reason| !(is_cleanup && reason.cause == Cause::Interrupted))
     }
 
-    pub(super) fn wake_on_raise(&self, waker: &Waker) {
-        lock(&self.pending).1 = Some(waker.clone());
+    /// Has `cancel` called when the running action is cut short, or at once if it has been.
+    pub fn on_raise(&self, cancel: Canceller) {
+        self.0.cancellers.add(cancel);
+    }
+
+    /// Drives a future to its end, unless the running action is cut short first.
+    pub(super) fn block_on<T>(
+        &self,
+        executor: &dyn Executor,
+        is_cleanup: bool,
+        mut future: Pin<&mut dyn Future<Output = T>>,
+    ) -> Result<T, Detail> {
+        let mut result = None;
+        executor.block_on(pin!(poll_fn(|task| {
+            lock(&self.0.pending).1 = Some(task.waker().clone());
+            result = match future.as_mut().poll(task) {
+                Poll::Ready(value) => Some(Ok(value)),
+                Poll::Pending => self.take(is_cleanup).map(Err),
+            };
+            if result.is_some() { Poll::Ready(()) } else { Poll::Pending }
+        })));
+        result.expect("the executor drives the future to its end")
     }
 }

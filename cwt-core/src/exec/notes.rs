@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::interrupt::{Cancellers, Interrupt};
+use super::interrupt::Interrupt;
 use super::substep;
 use crate::argument::Comparison;
 use crate::attachment::Attachment;
@@ -22,8 +22,10 @@ thread_local! {
 pub struct Notes {
     /// The definitions that the scenario runs with.
     pub table: Arc<StepTable>,
-    /// What is called when the scenario is cut short.
-    pub cancellers: Arc<Cancellers>,
+    /// What cuts the scenario short.
+    pub interrupt: Interrupt,
+    /// Whether the running function is an after-hook.
+    pub(super) is_cleanup: AtomicBool,
     has_pending: AtomicBool,
     pending: Mutex<Pending>,
 }
@@ -47,7 +49,8 @@ impl Notes {
     pub(super) fn new(table: &Arc<StepTable>, interrupt: &Interrupt) -> Self {
         Self {
             table: Arc::clone(table),
-            cancellers: Arc::clone(&interrupt.cancellers),
+            interrupt: interrupt.clone(),
+            is_cleanup: AtomicBool::new(false),
             has_pending: AtomicBool::new(false),
             pending: Mutex::default(),
         }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, Weak};
 
@@ -53,6 +54,21 @@ pub fn stop(status: Status, message: Option<String>) -> ! {
     let details: Vec<_> = message.map(|message| Detail::new(Cause::Note, message)).into_iter().collect();
     notes.add(|pending| pending.outcome.merge(Outcome { status, details }));
     panic::resume_unwind(Box::new(Stop(status)))
+}
+
+/// Drives a future inside a function that is not async. If the scenario is cut short, this ends the function.
+///
+/// # Panics
+/// Where no step, hook or fixture is running on this thread.
+#[track_caller]
+pub fn block_on<T>(future: Pin<&mut dyn Future<Output = T>>) -> T {
+    let Some((executor, notes)) = CATCHER.get().zip(Notes::current()) else {
+        panic!("`cwt::block_on` works only in a step, a hook or a fixture, and only on its own thread");
+    };
+    notes.interrupt.block_on(executor, notes.is_cleanup.load(Ordering::Relaxed), future).unwrap_or_else(|reason| {
+        notes.add(|pending| pending.outcome.merge(Outcome::failed(reason)));
+        panic::resume_unwind(Box::new(Stop(Status::Failed)))
+    })
 }
 
 /// Lives in our hook, and so is dropped if the user's code puts another hook in its place.

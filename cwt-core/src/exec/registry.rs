@@ -1,9 +1,13 @@
 //! The registered functions that a run may use.
 
+use std::collections::HashSet;
+
 use cwt_patterns::parameter::BUILT_IN;
 
-use super::registered::{FixtureFunction, HookFunction, Need, StepFunction};
+use super::call::Supplied;
+use super::registered::{FixtureBody, FixtureFunction, HookFunction, Need, StepFunction};
 use crate::definition::ParameterType;
+use crate::type_key::TypeKey;
 
 /// A set of steps, hooks, fixtures and parameter types, in no particular order.
 #[derive(Debug, Clone, Default)]
@@ -30,33 +34,65 @@ impl Registry {
     }
 
     /// What one module and the modules inside it define; `path` is as `module_path!()` gives it.
-    /// Fixtures and parameter types that they use but do not define come from the whole program.
     pub fn in_module(path: &str) -> Self {
+        let mut all = Self::all();
+        all.steps.retain(|step| step.definition.function.place.is_in(path));
+        all.hooks.retain(|hook| hook.definition.function.place.is_in(path));
+        all.fixtures.retain(|fixture| fixture.function.place.is_in(path));
+        all.parameter_types.retain(|kind| kind.place.is_in(path));
+        all
+    }
+
+    /// All that is linked, except the steps and hooks that take some scenario state and not this type.
+    pub fn for_state(state: TypeKey) -> Self {
         let Self { mut steps, mut hooks, fixtures, parameter_types } = Self::all();
-        steps.retain(|step| step.definition.function.place.is_in(path));
-        hooks.retain(|hook| hook.definition.function.place.is_in(path));
+        let is_shared = |key| fixtures.iter().any(|it| it.key == key && !matches!(it.body, FixtureBody::Scenario(_)));
+        let suits = |needs: &[Need]| {
+            needs.iter().any(|need| need.key == state)
+                || needs.iter().all(|need| Supplied::of(need.key.id()).is_some() || is_shared(need.key))
+        };
+        steps.retain(|step| suits(step.needs));
+        hooks.retain(|hook| suits(hook.needs));
+        Self { steps, hooks, fixtures, parameter_types }
+    }
 
-        let (mut parameter_types, mut outer): (Vec<&ParameterType>, Vec<_>) =
-            parameter_types.into_iter().partition(|kind| kind.place.is_in(path));
-        outer.retain(|kind| {
-            steps.iter().any(|step| step.definition.pattern.parameters.contains(&kind.name))
+    /// Adds what the other has and this has not.
+    pub fn add(&mut self, other: &Self) {
+        add_new(&mut self.steps, &other.steps);
+        add_new(&mut self.hooks, &other.hooks);
+        add_new(&mut self.fixtures, &other.fixtures);
+        add_new(&mut self.parameter_types, &other.parameter_types);
+    }
+
+    /// Takes from the whole program the fixtures and parameter types that it uses and does not have.
+    pub fn completed(self) -> Self {
+        let Self { steps, hooks, mut fixtures, mut parameter_types } = self;
+        let is_lacking = |kind: &&ParameterType| {
+            parameter_types.iter().all(|own| own.name != kind.name)
                 && BUILT_IN.iter().all(|(name, ..)| *name != kind.name)
-                && parameter_types.iter().all(|inner| inner.name != kind.name)
-        });
-        parameter_types.extend(outer);
+                && steps.iter().any(|step| step.definition.pattern.parameters.contains(&kind.name))
+        };
+        let lacking: Vec<_> = inventory::iter::<ParameterType>().filter(is_lacking).collect();
+        parameter_types.extend(lacking);
 
-        let (mut fixtures, outer): (Vec<&FixtureFunction>, Vec<_>) =
-            fixtures.into_iter().partition(|fixture| fixture.function.place.is_in(path));
-        let needs = steps.iter().map(|step| step.needs).chain(hooks.iter().map(|hook| hook.needs));
-        let mut wanted: Vec<&Need> = needs.chain(fixtures.iter().map(|fixture| fixture.needs)).flatten().collect();
-        while let Some(need) = wanted.pop() {
-            if fixtures.iter().all(|fixture| fixture.key != need.key) {
-                for fixture in outer.iter().filter(|fixture| fixture.key == need.key) {
-                    wanted.extend(fixture.needs);
-                    fixtures.push(fixture);
+        let linked: Vec<_> = inventory::iter::<FixtureFunction>().collect();
+        if linked.len() > fixtures.len() {
+            let needs = steps.iter().map(|step| step.needs).chain(hooks.iter().map(|hook| hook.needs));
+            let mut wanted: Vec<&Need> = needs.chain(fixtures.iter().map(|fixture| fixture.needs)).flatten().collect();
+            while let Some(need) = wanted.pop() {
+                if fixtures.iter().all(|fixture| fixture.key != need.key) {
+                    for fixture in linked.iter().filter(|fixture| fixture.key == need.key) {
+                        wanted.extend(fixture.needs);
+                        fixtures.push(fixture);
+                    }
                 }
             }
         }
         Self { steps, hooks, fixtures, parameter_types }
     }
+}
+
+fn add_new<T>(own: &mut Vec<&'static T>, others: &[&'static T]) {
+    let known: HashSet<_> = own.iter().map(|it| std::ptr::from_ref(*it)).collect();
+    own.extend(others.iter().filter(|it| !known.contains(&std::ptr::from_ref(**it))));
 }

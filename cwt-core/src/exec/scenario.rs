@@ -3,17 +3,28 @@
 use std::sync::Arc;
 
 use super::Notes;
+use crate::argument::Step;
 use crate::attachment::{Attachment, LOG};
+use crate::feature::Feature;
 use crate::outcome::{Outcome, Status};
-use crate::plan::Header;
+use crate::plan::{Case, CaseSteps, Header};
 
-/// The scenario that is running.
+/// A scenario: the one that is running, one that a filter is asked about, or one that has ended.
 #[derive(Debug)]
 pub struct Scenario {
     pub(super) header: Arc<Header>,
+    pub(super) steps: CaseSteps,
     pub(super) status: Status,
     pub(super) failure: Option<String>,
     pub(super) notes: Arc<Notes>,
+}
+
+/// A scenario that is not running, with this status after these outcomes. What is attached to it goes nowhere.
+pub fn scenario_at_rest<'a>(case: &Case, status: Status, outcomes: impl Iterator<Item = &'a Outcome>) -> Scenario {
+    let Case { header, steps, .. } = case.clone();
+    let mut scenario = Scenario { header, steps, status, failure: None, notes: Arc::default() };
+    outcomes.for_each(|outcome| scenario.note(outcome));
+    Scenario { status, ..scenario }
 }
 
 impl Scenario {
@@ -34,6 +45,23 @@ impl Scenario {
     #[must_use]
     pub fn line(&self) -> u32 {
         self.header.location.line
+    }
+
+    /// The feature that it is in.
+    #[must_use]
+    pub fn feature(&self) -> &Feature {
+        &self.header.feature
+    }
+
+    /// The name of the rule that it is in.
+    #[must_use]
+    pub fn rule(&self) -> Option<&str> {
+        self.header.rule.as_deref()
+    }
+
+    /// All its steps, those of its backgrounds first.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().map(|planned| &planned.step)
     }
 
     /// Its own tags and those it inherits, each with its `@`.

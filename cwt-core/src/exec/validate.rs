@@ -231,6 +231,10 @@ fn check_need(taker: Taker, need: &Need, fixture: Option<&FixtureFunction>) -> O
             "a plain value, as state: it would arrive empty",
             "take a capture by value, or wrap state in a type of your own",
         ),
+        None if default.is_none() && taker.function.is_closure() => fail(
+            "which no fixture builds",
+            "a closure cannot see whether its state has `Default`: write a `#[fixture]` function that returns it",
+        ),
         None if default.is_none() => fail(
             "which has neither a fixture nor `Default`",
             "derive `Default` for it, or write a `#[fixture]` function that returns it",

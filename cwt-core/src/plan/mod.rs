@@ -21,6 +21,8 @@ pub struct Header {
     pub path: Arc<str>,
     /// The feature that it is in.
     pub feature: Arc<Feature>,
+    /// The name of the rule that it is in.
+    pub rule: Option<Arc<str>>,
     /// The heading's keyword.
     pub keyword: &'static str,
     /// The name, with placeholders filled in.

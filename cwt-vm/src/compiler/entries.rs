@@ -86,6 +86,7 @@ pub fn entries(document: &Document) -> Result<Vec<ScenarioEntry>, Diagnostic> {
     let mut interpolator = Interpolator::default();
     let mut entries = Vec::new();
     for (section, scenario, origin) in templates(feature) {
+        let rule: Option<Arc<str>> = origin.rule.map(|rule| rule.title.name.as_str().into());
         let mut add = |origin: Origin<'_>, name, row| {
             let title = &origin.scenario.title;
             let mut tags = Vec::new();
@@ -96,6 +97,7 @@ pub fn entries(document: &Document) -> Result<Vec<ScenarioEntry>, Diagnostic> {
             let header = Header {
                 path: Arc::clone(&document.source.path),
                 feature: Arc::clone(&shared),
+                rule: rule.clone(),
                 keyword: title.keyword,
                 name,
                 location,

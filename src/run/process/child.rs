@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use cwt_core::exec::{Answer, Hosting, Library, Recipe};
+use cwt_core::exec::{Answer, Hosting, Recipe};
 use cwt_core::lock;
 use cwt_core::source::Source;
 use cwt_os::{packed, platform};
@@ -17,18 +17,19 @@ use super::trail;
 use super::wire::{self, FromWorker, GREETING, ToWorker};
 use crate::run::protocol::{Host, Reply, Request, TaskState};
 use crate::run::threads::{Reporting, Threads};
+use crate::suite::Declaration;
 
 /// How long a task runs before another thread listens to the parent meanwhile, who may want to cancel it.
 const LISTEN_AFTER: Duration = Duration::from_millis(10);
 
 /// Serves the parent, and exits.
-pub fn serve() -> ! {
+pub fn serve(suites: Vec<Declaration>) -> ! {
     #[cfg(feature = "tracing")]
     crate::traces::serve_as_worker();
     let (exit, asked_to_exit) = channel();
     // This thread stays while exit handlers run, to end the process if the parent dies meanwhile.
     std::thread::spawn(move || {
-        let Ok(listener) = connect(exit) else { die() };
+        let Ok(listener) = connect(exit, &suites) else { die() };
         loop {
             lock(listener).listen_until_a_start();
             std::thread::sleep(LISTEN_AFTER);
@@ -45,14 +46,14 @@ fn die() -> ! {
 
 static LISTENER: OnceLock<Mutex<Listener>> = OnceLock::new();
 
-fn connect(exit: Sender<()>) -> io::Result<&'static Mutex<Listener>> {
+fn connect(exit: Sender<()>, suites: &[Declaration]) -> io::Result<&'static Mutex<Listener>> {
     let mut pipe = BufWriter::new(platform::take_stdout()?);
     let mut input = BufReader::new(platform::take_stdin()?);
     writeln!(pipe, "{GREETING}").and_then(|()| pipe.flush())?;
     let ToWorker::Setup { setup, trail } = packed::read(&mut input)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let library = Arc::new(Library::new(setup.definitions.registry()));
+    let library = suites.get(setup.suite).ok_or(io::ErrorKind::InvalidData)?.library();
     let sources = Arc::new(Sources::new(Arc::clone(&library.table)));
     let output = Mutex::new(Output { pipe, responses: 0, trail: trail::Writer::open(trail.as_ref()) });
     let parent = Arc::new(Parent { output, waiting: Mutex::default() });

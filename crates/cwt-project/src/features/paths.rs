@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::memory::is_in_memory;
 use super::names::is_feature_name;
 use crate::options::Options;
 use crate::workspace::Workspace;
@@ -34,8 +35,13 @@ pub fn leads_somewhere(path: &str, workspace: &Workspace) -> bool {
     !resolve(path, workspace, None).is_ok_and(|resolved| resolved.paths.is_empty())
 }
 
+/// Whether a feature that is shown with this path may still be there. Only its program knows of one from memory.
+pub fn may_exist(shown: &str, workspace: &Workspace) -> bool {
+    is_in_memory(shown) || workspace.path_of_shown(shown).exists()
+}
+
 /// The text before the last `:LINE`, and the line.
-fn split_line(text: &str) -> Option<(&str, u32)> {
+pub(super) fn split_line(text: &str) -> Option<(&str, u32)> {
     let (path, line) = text.rsplit_once(':')?;
     (!line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit()))
         .then(|| (path, line.parse().unwrap_or(u32::MAX)))

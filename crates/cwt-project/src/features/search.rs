@@ -7,6 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 
 use super::data_file_users::{User, users_of};
 use super::folders::{Misnamed, Unseen, Walked, features_in};
+use super::memory::is_in_memory;
 use super::names::{is_data_file, is_feature_name};
 use super::paths::{self, DEFAULT_FOLDERS};
 use crate::options::Options;
@@ -54,6 +55,8 @@ pub struct Found {
 pub struct Search<'a> {
     workspace: &'a Workspace,
     options: &'a Options,
+    /// The paths of the features that the program has in memory.
+    in_memory: HashSet<&'a str>,
     found: Found,
     /// The position of each file, by its real path.
     positions: HashMap<PathBuf, usize>,
@@ -64,7 +67,19 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// The options say what to exclude.
     pub fn new(workspace: &'a Workspace, options: &'a Options) -> Self {
-        Self { workspace, options, found: Found::default(), positions: HashMap::new(), reported: HashSet::new() }
+        Self {
+            workspace,
+            options,
+            in_memory: HashSet::new(),
+            found: Found::default(),
+            positions: HashMap::new(),
+            reported: HashSet::new(),
+        }
+    }
+
+    /// Lets it find the features from memory that have these paths.
+    pub fn with_memory(self, paths: impl Iterator<Item = &'a str>) -> Self {
+        Self { in_memory: paths.collect(), ..self }
     }
 
     /// The features that a `main` names, or with no paths those of the default folder.
@@ -96,14 +111,33 @@ impl<'a> Search<'a> {
     pub fn files(mut self, shown: &[&str]) -> Found {
         for shown in shown {
             let path = self.workspace.root.join(shown);
-            if path.exists() {
+            if self.in_memory.contains(shown) {
+                self.add_from_memory(shown);
+            } else if path.exists() {
                 self.add_file(&path, (*shown).to_owned(), &[]);
             }
         }
         self.found
     }
 
+    fn add_from_memory(&mut self, argument: &str) {
+        let mut path = argument;
+        let mut lines = Vec::new();
+        while let Some((shorter, line)) = paths::split_line(path) {
+            path = shorter;
+            lines.push(line);
+        }
+        if !self.in_memory.contains(path) {
+            return self.found.missing.push(argument.to_owned());
+        }
+        let files = vec![self.add_file(Path::new(path), path.to_owned(), &lines)];
+        self.found.requests.push(Request { argument: argument.to_owned(), files });
+    }
+
     fn add_path(&mut self, argument: &str, user_folder: Option<&Path>) {
+        if is_in_memory(argument) {
+            return self.add_from_memory(argument);
+        }
         let resolved = match paths::resolve(argument, self.workspace, user_folder) {
             Ok(resolved) => resolved,
             Err(problem) => return self.found.problems.push(problem),

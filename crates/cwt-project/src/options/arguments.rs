@@ -6,7 +6,7 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use lexopt::Arg;
 
 use super::choice::{Choice, Origin};
-use super::flags::{Flag, all_flags, flag_named};
+use super::flags::{self, Flag, Variable, all_flags, flag_named};
 
 #[derive(Default)]
 pub struct Arguments {
@@ -39,6 +39,23 @@ pub fn read(arguments: Vec<OsString>) -> Result<Arguments, Diagnostic> {
         read.choices.push(Choice { flag: flag.long, value, origin: Origin::CommandLine });
     }
     Ok(read)
+}
+
+/// Reads what `Runner::default_args` was given.
+pub fn defaults(arguments: Vec<OsString>) -> Result<Vec<Choice>, Diagnostic> {
+    let in_defaults = |problem: Diagnostic| Diagnostic {
+        message: format!("in `Runner::default_args`: {}", problem.message),
+        ..problem
+    };
+    let refuse = |message: String, help: &str| Err(in_defaults(Diagnostic::error(message).help(help)));
+    let Arguments { choices, positional } = read(arguments).map_err(in_defaults)?;
+    if let Some(word) = positional.first() {
+        return refuse(format!("`{}` is no flag", clip(word)), "name features with `Runner::features`");
+    }
+    if let Some(choice) = choices.iter().find(|choice| flags::of(choice).variable == Variable::Never) {
+        return refuse(format!("{choice} would change files in every run"), "pass it on the command line");
+    }
+    Ok(choices.into_iter().map(|choice| Choice { origin: Origin::Program, ..choice }).collect())
 }
 
 /// Of most flags the last counts. But a second profile or shard looks as if it added to the first.

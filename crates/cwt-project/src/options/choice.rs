@@ -19,6 +19,8 @@ const FAMILIES: [&[&str]; 5] = [
 pub enum Origin {
     CommandLine,
     Variable(String),
+    /// `Runner::default_args`
+    Program,
     /// `base` is the folder that the file's paths start from.
     File {
         source: Arc<Source>,
@@ -60,6 +62,7 @@ impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.origin {
             Origin::CommandLine => write!(f, "--{}", self.flag),
+            Origin::Program => write!(f, "--{} in `Runner::default_args`", self.flag),
             Origin::Variable(name) => f.write_str(name),
             Origin::File { source, location, .. } => {
                 write!(f, "`{}` at {}:{}", self.flag, source.path, location.line)
@@ -68,7 +71,7 @@ impl fmt::Display for Choice {
     }
 }
 
-/// The choices of all the layers: the command line, the environment and the profiles.
+/// The choices of all the layers: the command line, the environment, the program and the profiles.
 #[derive(Debug, Default)]
 pub struct Choices {
     pub in_force: Vec<Choice>,

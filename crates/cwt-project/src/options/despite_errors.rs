@@ -40,7 +40,7 @@ pub fn wanted_durations(words: &[OsString], user_folder: &Path, workspace: &Work
 }
 
 fn completed(mut choices: Choices, workspace: &Workspace) -> Options {
-    let _ = environment::add_some_to(&mut choices, |flag| DECIDING.contains(&flag.long));
+    let _ = environment::add_to(&mut choices, Vec::new(), |flag| DECIDING.contains(&flag.long));
     let _ = Settings::find_readable(workspace).add_to(&mut choices);
     applied(&choices)
 }

@@ -6,12 +6,8 @@ use super::choice::{Choice, Choices, Origin};
 use super::flags::{Flag, Variable, all_flags};
 use super::settings::nearest;
 
-/// Adds two layers: the `CWT_*` variables, and below them libtest's, which may be set for other tests.
-pub fn add_to(choices: &mut Choices) -> Result<(), Diagnostic> {
-    add_some_to(choices, |_| true)
-}
-
-pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> Result<(), Diagnostic> {
+/// Adds three layers: the `CWT_*` variables, the program's defaults, and libtest's variables, which may be set for other tests.
+pub fn add_to(choices: &mut Choices, defaults: Vec<Choice>, is_wanted: fn(&Flag) -> bool) -> Result<(), Diagnostic> {
     let mut own = Vec::new();
     let mut libtest = Vec::new();
     for flag in all_flags().filter(|flag| choices.in_force.iter().all(|given| given.flag != flag.long)) {
@@ -26,6 +22,7 @@ pub fn add_some_to(choices: &mut Choices, is_wanted: impl Fn(&Flag) -> bool) -> 
         }));
     }
     choices.add_weaker(own);
+    choices.add_weaker(defaults);
     choices.add_weaker(libtest);
     Ok(())
 }

@@ -38,6 +38,11 @@ impl Options {
         values(self) == values(other)
     }
 
+    /// Whether `Runner::default_args` has given any flag.
+    pub fn has_defaults(&self) -> bool {
+        self.choices.in_force.iter().any(|choice| matches!(choice.origin, Origin::Program))
+    }
+
     /// Whether a flag was given in a settings file.
     pub fn is_from_settings(&self, flag: &str) -> bool {
         self.choices.of(flag).is_some_and(Choice::is_from_file)

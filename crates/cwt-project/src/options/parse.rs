@@ -13,14 +13,14 @@ use crate::start::Start;
 use crate::workspace::Workspace;
 
 impl Options {
-    /// What the arguments and the variables say. [`with_settings`](Self::with_settings) completes it.
+    /// What the arguments, the variables and the program's default arguments say. [`with_settings`](Self::with_settings) completes it.
     ///
     /// A nested run reads no variables and no settings, since they were made for the run around it.
-    pub fn parse(arguments: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
+    pub fn parse(arguments: Vec<OsString>, defaults: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
         let mut options = Self::read(arguments, start)?;
-        if !options.start.is_nested() {
-            environment::add_to(&mut options.choices)?;
-        } else if options.choices.of("profile").is_some() {
+        let is_wanted = if options.start.is_nested() { |_: &_| false } else { |_: &_| true };
+        environment::add_to(&mut options.choices, arguments::defaults(defaults)?, is_wanted)?;
+        if options.start.is_nested() && options.choices.of("profile").is_some() {
             return Err(Diagnostic::error("a run inside a step reads no settings, so it has no profiles")
                 .help("pass the flags themselves in place of --profile"));
         }

@@ -6,6 +6,7 @@ mod values;
 mod within;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 pub use self::values::Lifetime;
@@ -16,7 +17,7 @@ use crate::definition::{Function, HookKind};
 use crate::event::Event;
 use crate::gherkin::policy_tag::PolicyTag;
 use crate::outcome::{Cause, Detail, Outcome, Status};
-use crate::plan::{Header, Match, PlannedStep};
+use crate::plan::{CaseSteps, Header, Match, PlannedStep};
 use crate::step_table::{Captures, HookId};
 
 /// What an engine runs a scenario with.
@@ -69,12 +70,12 @@ impl<'a> Context<'a> {
     }
 
     /// Begins a scenario.
-    pub fn enter(&mut self, header: Arc<Header>) {
+    pub fn enter(&mut self, header: Arc<Header>, steps: CaseSteps) {
         self.emit(Event::Entered(Arc::clone(&header)));
         self.is_expected_to_fail =
             header.tags.iter().any(|tag| matches!(PolicyTag::read(tag), Some(Ok(PolicyTag::ExpectFail(_)))));
         self.scenario =
-            Some(Scenario { header, status: Status::Passed, failure: None, notes: Arc::clone(&self.notes) });
+            Some(Scenario { header, steps, status: Status::Passed, failure: None, notes: Arc::clone(&self.notes) });
     }
 
     /// Says what the engine makes of the step that it has come to, if anything listens for that.
@@ -209,6 +210,7 @@ impl<'a> Context<'a> {
         let executor = self.environment.executor;
         let interrupt = self.interrupt;
         let is_cleanup = self.is_cleanup;
+        self.notes.is_cleanup.store(is_cleanup, Ordering::Relaxed);
         let call = Call {
             state: self.state,
             scenario: self.scenario.as_ref(),

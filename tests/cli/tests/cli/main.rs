@@ -21,6 +21,7 @@ mod mixed;
 mod mutate;
 mod output;
 mod overhead;
+mod own_runs;
 mod project;
 mod readers;
 mod repl;

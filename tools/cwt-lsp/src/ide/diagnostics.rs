@@ -201,5 +201,12 @@ fn unresolved(suite: &Suite, it: &Use, site: &Site, label: &str) -> Option<Probl
     let message = format!("{code} step{label}: {}{more}", clip(it.planned.step.text()));
     let definitions = definitions.into_iter().map(|id| suite.definition(id));
     let related = definitions.filter_map(|it| Some((it.site.clone()?, format!("`{}` matches", it.step.function.name))));
-    Some(Problem { related: related.collect(), ..Problem::new(site.clone(), Level::Error, code, message) })
+    let (level, message) = match suite.is_computed {
+        true => (
+            Level::Note,
+            format!("only a run can tell, since `main` picks steps or scenarios as it runs; by the source, {message}"),
+        ),
+        false => (Level::Error, message),
+    };
+    Some(Problem { related: related.collect(), ..Problem::new(site.clone(), level, code, message) })
 }

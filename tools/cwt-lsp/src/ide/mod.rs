@@ -46,6 +46,8 @@ struct Suite {
     name: String,
     /// The module that its definitions are in, unless it has them all.
     module: Option<String>,
+    /// Whether code decides at run time which steps or scenarios it has, so that only a run can tell what is undefined.
+    is_computed: bool,
     /// Whether the program's command line chooses its scenarios, so that an editor can run them.
     is_selectable: bool,
     definitions: Definitions,
@@ -130,6 +132,7 @@ impl Analysis {
                     target: Rc::clone(&target),
                     name: declared.name,
                     module: declared.module,
+                    is_computed: declared.is_computed,
                     is_selectable,
                     positions: (0..definitions.steps.len()).filter(is_usable).collect(),
                     definitions,

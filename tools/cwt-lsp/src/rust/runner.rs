@@ -1,5 +1,6 @@
 //! Reads `main!(…)` and `Runner::new()…run()`.
 
+use cwt_project::features::path_in_memory;
 use cwt_project::records::SuiteRecord;
 use proc_macro2::{Delimiter, Group, TokenTree};
 
@@ -46,6 +47,7 @@ impl Runner {
         runner.is_exact &= runner.follow(calls, &mut own).is_some_and(|last| last == "run");
         for suite in &mut runner.suites {
             suite.module = suite.module.take().or_else(|| own.module.clone());
+            suite.is_computed |= own.is_computed;
             if suite.features.is_empty() {
                 suite.features.clone_from(&own.features);
             }
@@ -77,8 +79,18 @@ impl Runner {
                         suite.features.extend(words.into_iter().take_while(|word| !word.starts_with('-')));
                     }
                 }
-                "definitions" if call_of("all", &argument).is_some() => suite.module = Some(String::new()),
-                "definitions" => suite.module = Some(call_of("in_module", &argument)?.0?),
+                "definitions" => match (call_of("all", &argument), call_of("in_module", &argument)) {
+                    (Some((_, [])), _) => suite.module = Some(String::new()),
+                    (_, Some((module, []))) => suite.module = Some(module?),
+                    _ => {
+                        suite.is_computed = true;
+                        // A function may still give just one module's, which a run will tell.
+                        self.is_exact = false;
+                    }
+                },
+                "filter" => suite.is_computed = true,
+                // Its name does not matter here, since no file has it.
+                "text" => suite.features.extend(path_in_memory("text")),
                 "suite" => {
                     let (name, calls) = call_of("new", &argument)?;
                     let mut inner = SuiteRecord { name: name?, ..SuiteRecord::default() };
