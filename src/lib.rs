@@ -97,6 +97,7 @@ pub mod crosscheck;
 pub mod __private;
 
 mod attributes;
+mod baseline;
 mod callback;
 mod command;
 mod definitions;

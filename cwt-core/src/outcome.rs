@@ -14,7 +14,7 @@ pub enum Status {
     Skipped,
     /// It is tagged `@ignore`, or a before-hook called `ignore!()`.
     Ignored,
-    /// It is a scenario tagged `@expect-fail`, and it has failed. No step or hook has this status.
+    /// It is a scenario that has failed, as `@expect-fail` or the baseline says it must. No step or hook has this status.
     FailedAsExpected,
     /// It called `pending!()`.
     Pending,

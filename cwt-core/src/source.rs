@@ -1,15 +1,19 @@
 //! The text of a feature file, and places in it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Starts the comment in which a saved feature has its data files, as JSON. The number is the format's version, and the
 /// control character keeps it apart from what people type.
 const DATA_COMMENT: &str = "\n#\u{1e}cwt-examples-1 ";
+/// The same for the tags that settings have added.
+const TAGS_COMMENT: &str = "\n#\u{1e}cwt-tags-1 ";
 
 /// A line and a column, both counted from 1. Columns count characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +33,19 @@ pub struct Source {
     pub text: Arc<String>,
     /// The files that its `@examples` tags name.
     pub data_files: Vec<DataFile>,
+    added_tags: OnceLock<Vec<AddedTags>>,
     line_starts: OnceLock<Vec<usize>>,
+}
+
+/// Tags that one table of the settings gives to scenarios of a file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AddedTags {
+    /// Each with its `@`.
+    pub tags: Vec<Arc<str>>,
+    /// Where the table is.
+    pub place: Arc<str>,
+    /// The lines of the scenarios.
+    pub lines: BTreeSet<u32>,
 }
 
 /// The content of a file that `@examples` names.
@@ -52,23 +68,40 @@ impl Source {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
-        Arc::new(Self { path: path.into(), text: Arc::new(text), data_files, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path: path.into(),
+            text: Arc::new(text),
+            data_files,
+            added_tags: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        })
     }
 
-    /// The text with its data files in a last comment, so that another process or a later merge needs no other file.
+    /// Gives scenarios more tags than the text does. Which those are is known only once it is parsed. A second call does nothing.
+    pub fn add_tags(&self, added: Vec<AddedTags>) {
+        let _ = self.added_tags.set(added);
+    }
+
+    /// The tags that have been added to the scenario at this line.
+    pub fn tags_added_at(&self, line: u32) -> impl Iterator<Item = &AddedTags> {
+        self.added_tags.get().into_iter().flatten().filter(move |added| added.lines.contains(&line))
+    }
+
+    /// The text with its data files and added tags in last comments, so that another process or a later merge needs no other file.
     pub fn saved(&self) -> Cow<'_, str> {
-        if self.data_files.is_empty() {
-            return Cow::Borrowed(&self.text);
-        }
-        let files = serde_json::to_string(&self.data_files).expect("they are only texts and numbers");
-        Cow::Owned(format!("{}{DATA_COMMENT}{files}", self.text))
+        let mut text = Cow::Borrowed(self.text.as_str());
+        add_comment(&mut text, DATA_COMMENT, &self.data_files);
+        add_comment(&mut text, TAGS_COMMENT, self.added_tags.get().map_or(&[], Vec::as_slice));
+        text
     }
 
     /// Reads what [`saved`](Self::saved) has given.
-    pub fn restored(path: &str, saved: String) -> Arc<Self> {
-        let split = |(text, files): (&str, &str)| Some((text.to_owned(), serde_json::from_str(files).ok()?));
-        let (text, files) = saved.rsplit_once(DATA_COMMENT).and_then(split).unwrap_or((saved, Vec::new()));
-        Self::with_data(path, text, files)
+    pub fn restored(path: &str, mut saved: String) -> Arc<Self> {
+        let tags = take_comment(&mut saved, TAGS_COMMENT);
+        let files = take_comment(&mut saved, DATA_COMMENT);
+        let source = Self::with_data(path, saved, files);
+        source.add_tags(tags);
+        source
     }
 
     /// How a path that starts in this file's folder is shown.
@@ -109,6 +142,19 @@ impl Source {
             .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         starts.get(number as usize - 1).copied().unwrap_or(self.text.len())
     }
+}
+
+fn add_comment<T: Serialize>(text: &mut Cow<'_, str>, start: &str, items: &[T]) {
+    if !items.is_empty() {
+        *text.to_mut() += &format!("{start}{}", serde_json::to_string(items).expect("they are only texts and numbers"));
+    }
+}
+
+fn take_comment<T: DeserializeOwned>(text: &mut String, start: &str) -> Vec<T> {
+    let read = |(rest, items): (&str, &str)| Some((rest.len(), serde_json::from_str(items).ok()?));
+    let (length, items) = text.rsplit_once(start).and_then(read).unwrap_or((text.len(), Vec::new()));
+    text.truncate(length);
+    items
 }
 
 /// A step's text. Most are a piece of their file, and copying each would be a fifth of a run's memory.

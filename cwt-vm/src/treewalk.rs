@@ -70,6 +70,7 @@ impl Engine for TreeWalker<'_> {
 
         let titles =
             sections.iter().map(|section| &section.title).chain([&scenario.title]).chain(examples.map(|it| &it.title));
+        let added_tags = self.document.source.tags_added_at(line).flat_map(|added| &added.tags);
         let header = Arc::new(Header {
             path: Arc::clone(&self.document.source.path),
             feature: Arc::new(feature_at(Arc::clone(&self.document.source.path), &feature.body.title)),
@@ -78,7 +79,7 @@ impl Engine for TreeWalker<'_> {
             name: substitute(&scenario.title.name, values),
             location: values.map_or(scenario.title.location, |(_, row)| row.location),
             row_in_file: examples.zip(values).and_then(|(examples, (_, row))| examples.place_in_file(row)),
-            tags: titles.flat_map(|title| &title.tags).map(|tag| Arc::clone(&tag.name)).collect(),
+            tags: titles.flat_map(|title| &title.tags).map(|tag| &tag.name).chain(added_tags).cloned().collect(),
         });
         let mut walk = Walk { context, header: &header, stopped_by: None };
         let backgrounds =

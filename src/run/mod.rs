@@ -34,7 +34,7 @@ use cwt_reports::{Feedback, Reports};
 use cwt_results::record::Clock;
 use cwt_vm::{Hooks, Program, Resolver};
 
-use self::dispatcher::{Dispatcher, Message, Mutating, Settings};
+use self::dispatcher::{Dispatcher, Message, Mutating, Settings, Tries};
 use self::driver::{Driver, StartHost};
 pub use self::observers::Observer;
 use self::observers::Observing;
@@ -80,6 +80,7 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
         resolvers,
         workspace,
         paths,
+        baseline,
         failed_list,
         history,
         shard_times,
@@ -161,6 +162,9 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
         let updated = plan.files.iter().zip(&paths).filter(|(file, _)| is_updated(file)).map(|(_, path)| path.clone());
         ledger.notes.extend(crate::suite::note_on_sharers(&updated.collect::<Vec<_>>(), &workspace));
     }
+    if let Some(baseline) = baseline.filter(|_| options.updates_baseline && !plan.is_broken) {
+        baseline.update(&plan, &mut ledger, reach, &workspace);
+    }
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list
         && let Err(error) = list.renew(&plan, ledger.lines(), reach, &workspace)
@@ -176,6 +180,11 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
         let _ = history.renew(&plan, &ledger, clock.now(), reach >= Reach::AllFeatures);
     }
     ledger.notes.extend(options.narrowing_note());
+    let repeated = options.repetitions.filter(|_| !options.dry_run && ledger.scenarios.total() > 0);
+    ledger.notes.extend(
+        repeated
+            .map(|count| format!("each scenario was run {count} times or until it failed, and its last run is shown")),
+    );
     if !plan.is_meant_to_skip {
         ledger.warn_if_all_skipped();
     }
@@ -209,10 +218,20 @@ fn settings(plan: &Plan, libraries: &[Arc<Library>], has_run_hooks: bool, option
         most_awake: threads.min(most_in_flight),
         most_in_flight,
         is_isolated: options.isolate,
-        is_in_lockstep: most_in_flight == 1 && !options.isolate && options.format == Format::Pretty,
+        // Only the last of a scenario's repetitions is shown.
+        is_in_lockstep: most_in_flight == 1
+            && !options.isolate
+            && options.format == Format::Pretty
+            && options.repetitions.is_none(),
         has_feature_fixtures: libraries.iter().any(|library| library.has_feature_fixtures()),
         is_dry_run: options.dry_run,
         fail_fast: options.fail_fast,
+        tries: Tries {
+            repetitions: options.repetitions,
+            retry_delay: options.retry_delay,
+            deny_flaky: options.deny_flaky,
+            is_retry_of_nextest: options.start.nextest_test().is_some_and(|test| test.attempt > 1),
+        },
         slow: options.slow.unwrap_or(SLOW),
     }
 }

@@ -1,6 +1,5 @@
 //! `@serial` and `@lock` across processes, for nextest, which starts one for each scenario.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::time::Duration;
 
@@ -13,11 +12,13 @@ use cwt_project::workspace::fingerprint;
 
 use super::termination::unless_signalled;
 
+const POLL: Duration = Duration::from_millis(10);
+
 /// Waits for the scenario's turn, which lasts while the locks are held. If it cannot be had, the plan says so.
 pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<Lock>> {
     let policy = &plan.tests.first().filter(|_| options.start.nextest_test().is_some() && !plan.is_broken)?.policy;
     let is_serial = policy.is_serial;
-    let locks = policy.locks.clone();
+    let locks: Vec<_> = policy.locks.iter().map(|name| (name.clone(), plan.limit_of_lock(name))).collect();
     let is_needed = is_serial || !locks.is_empty();
     match unless_signalled(Duration::ZERO, &in_background(move || lock_files(is_serial, &locks)))? {
         Err(error) if is_needed => {
@@ -30,10 +31,20 @@ pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<Lock>> {
     }
 }
 
-/// Every process locks in the same order, so there is no deadlock.
-fn lock_files(is_serial: bool, names: &BTreeSet<String>) -> io::Result<Vec<Lock>> {
+/// Every process locks in the same order, so there is no deadlock. Each name comes with how many it admits.
+fn lock_files(is_serial: bool, names: &[(String, usize)]) -> io::Result<Vec<Lock>> {
     let store = Store::of_this_program();
-    let file = |name: &str| store.file(LOCKS, fingerprint(name));
-    let everything = if is_serial { file("").lock() } else { file("").lock_shared() };
-    std::iter::once(everything).chain(names.iter().map(|name| file(name).lock())).collect()
+    let file = |name: &str, place: usize| store.file(LOCKS, fingerprint(&format!("{name} {place}")));
+    let take_place = |(name, limit): &(String, usize)| loop {
+        if *limit == 1 {
+            return file(name, 0).lock();
+        }
+        // No system can wait for the first of several files.
+        match (0..*limit).find_map(|place| file(name, place).try_lock().transpose()) {
+            Some(lock) => return lock,
+            None => std::thread::sleep(POLL),
+        }
+    };
+    let everything = if is_serial { file("", 0).lock() } else { file("", 0).lock_shared() };
+    std::iter::once(everything).chain(names.iter().map(take_place)).collect()
 }

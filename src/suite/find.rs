@@ -25,6 +25,8 @@ pub enum Take {
 pub struct SuiteFile {
     pub suite: usize,
     pub file: FoundFile,
+    /// Whether `--paths` leaves it out.
+    pub is_outside_paths: bool,
 }
 
 #[derive(Default)]
@@ -46,7 +48,10 @@ pub struct Found {
     pub has_exclusions: bool,
     /// Its patterns that have left something out.
     pub used_exclusions: BTreeSet<String>,
+    /// Whether `--paths` has left a file out.
+    pub has_files_outside_paths: bool,
     pub problems: Vec<Diagnostic>,
+    pub notes: Vec<String>,
 }
 
 /// The package whose features are meant. It is that of the current folder, unless a debugger has started elsewhere.
@@ -83,6 +88,7 @@ pub fn find(options: &Options, suites: &[Declaration], workspace: &Workspace, ta
     } else {
         finder.add_declared(&mut found);
     }
+    found.has_files_outside_paths = found.files.iter().any(|it| it.is_outside_paths);
     found.has_exclusions = found.files.iter().any(|it| it.file.is_excluded);
     found
 }
@@ -106,9 +112,19 @@ impl Finder<'_> {
     }
 
     fn add_declared(&self, found: &mut Found) {
+        let has_paths = !self.options.paths.is_empty();
+        if has_paths {
+            self.add_configured(found);
+        }
+        let within_paths: BTreeSet<_> = found.files.iter().map(|it| (it.suite, it.file.real.clone())).collect();
         for (suite, declaration) in self.suites.iter().enumerate() {
+            if has_paths && declaration.paths.is_empty() && features::declared_places(&[], self.workspace).is_empty() {
+                continue;
+            }
             let own = self.search().declared(&declaration.paths);
-            found.files.extend(own.files.into_iter().map(|file| SuiteFile { suite, file }));
+            let rest =
+                own.files.into_iter().filter(|it| !has_paths || !within_paths.contains(&(suite, it.real.clone())));
+            found.files.extend(rest.map(|file| SuiteFile { suite, file, is_outside_paths: has_paths }));
             found.requests.extend(own.requests);
             found.used_exclusions.extend(own.used_exclusions);
             found.problems.extend(own.problems);
@@ -117,6 +133,34 @@ impl Finder<'_> {
                     .problems
                     .extend(own.missing.iter().map(|path| nothing_at(path, &self.workspace.root.to_string_lossy())));
             }
+        }
+        found.files.sort_by_key(|it| it.suite);
+    }
+
+    /// `--paths` is meant for the workspace, so each suite takes only its own of those features.
+    fn add_configured(&self, found: &mut Found) {
+        let paths: Vec<_> = self.options.paths.iter().map(String::as_str).collect();
+        let asked = self.search().arguments(&paths);
+        // One from memory may be another target's.
+        let missing = asked.missing.iter().filter(|path| !features::is_in_memory(path)).map(|path| {
+            Diagnostic::error(format!("nothing is found at `{path}`, which {} names", self.options.origin("paths")))
+        });
+        let missing: Vec<_> = missing.collect();
+        let owners = self.owners();
+        found.add(asked, owners.len(), |suite, file| owners[suite](file));
+        found.problems.extend(missing);
+        let unowned = std::mem::take(&mut found.left).into_iter().find(|file| self.is_in_package(file));
+        found.notes.extend(unowned.map(|file| {
+            format!("{} names {}, which is not among this target's features", self.options.origin("paths"), file.shown)
+        }));
+    }
+
+    /// Whether a file that `--paths` names is this package's: inside it, or outside and named by its own settings.
+    fn is_in_package(&self, file: &FoundFile) -> bool {
+        let Ok(root) = self.workspace.root.canonicalize() else { return false };
+        match file.real.ancestors().find(|folder| *folder == root || folder.join("Cargo.toml").exists()) {
+            Some(package) if package.starts_with(&root) => package == root,
+            _ => self.options.base_of("paths") == Some(&self.workspace.root),
         }
     }
 
@@ -169,7 +213,13 @@ impl Finder<'_> {
             let searched = LazyCell::new(move || -> BTreeSet<PathBuf> {
                 self.search().declared(&paths).files.into_iter().map(|file| file.real).collect()
             });
-            move |file: &FoundFile| file.real.ancestors().any(|it| places.contains(it)) || searched.contains(&file.real)
+            // A suite that names no features has those that `--paths` names in its package.
+            let takes_paths = suite.paths.is_empty() && !self.options.paths.is_empty();
+            move |file: &FoundFile| {
+                file.real.ancestors().any(|it| places.contains(it))
+                    || searched.contains(&file.real)
+                    || (takes_paths && self.is_in_package(file))
+            }
         };
         self.suites.iter().map(owner).collect()
     }
@@ -180,7 +230,7 @@ impl Found {
     fn add(&mut self, asked: features::Found, suites: usize, runs: impl Fn(usize, &FoundFile) -> bool) {
         for suite in 0..suites {
             let own = asked.files.iter().filter(|file| runs(suite, file));
-            self.files.extend(own.map(|file| SuiteFile { suite, file: file.clone() }));
+            self.files.extend(own.map(|file| SuiteFile { suite, file: file.clone(), is_outside_paths: false }));
         }
         let taken: BTreeSet<_> = self.files.iter().map(|it| &it.file.real).collect();
         self.left = asked.files.into_iter().filter(|file| !file.is_excluded && !taken.contains(&file.real)).collect();

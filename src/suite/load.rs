@@ -21,6 +21,7 @@ use super::emptiness::Judge;
 use super::find::{Found, SuiteFile, Take, find};
 use super::select::{Selection, select};
 use super::{absent_groups, compile, empty_bodies, provenance, read};
+use crate::baseline::Baseline;
 use crate::durations::{History, ShardTimes};
 use crate::failed::{FailedList, Reach};
 use crate::watch::Watched;
@@ -38,6 +39,7 @@ pub struct Loaded {
     pub workspace: Arc<Workspace>,
     /// The real path of every file that was found, whether it could be used or not.
     pub paths: Vec<PathBuf>,
+    pub baseline: Option<Baseline>,
     pub failed_list: Option<FailedList>,
     pub history: Option<History>,
     /// The times by which the shards were dealt.
@@ -102,9 +104,14 @@ impl Loader<'_> {
         let readings = self.read(&found, &resolvers, may_select_all, &mut plan);
 
         let mut selection = select(&plan.files, &found, listed, shard_times.as_ref(), options);
-        let mut notes = std::mem::take(&mut selection.notes);
+        let mut notes = [std::mem::take(&mut found.notes), std::mem::take(&mut selection.notes)].concat();
         self.record(&selection);
         let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
+        let reach = if is_partial || found.has_files_outside_paths {
+            Reach::Part
+        } else {
+            Reach::of(options, found.has_exclusions)
+        };
         // After an error, what seems to be missing may only be unread.
         if !is_partial && !plan.problems.iter().any(Diagnostic::is_error) {
             let judge = Judge { options, arguments, workspace, found: &found, files: &plan.files, take };
@@ -117,6 +124,9 @@ impl Loader<'_> {
         }
 
         compile::add_tests(&mut plan, &selection.chosen, options);
+        let baseline =
+            Baseline::read(options, workspace, runner).map_err(|it| plan.problems.push(it)).unwrap_or_default();
+        baseline.as_ref().inspect(|baseline| baseline.mark(&mut plan));
         provenance::add(&mut plan, &selection.unsharded, runner, workspace, options);
         if is_partial {
             plan.whole.doubts.insert("`cargo cwt watch` has run only what a save has changed".to_owned());
@@ -135,6 +145,11 @@ impl Loader<'_> {
         };
         compile::check_state(&mut plan, &libraries);
         self.conclude_problems(&mut plan, readings.lints, &selection.chosen);
+        if let Some(baseline) = baseline.as_ref().filter(|_| !plan.is_broken && options.start.nextest_test().is_none())
+        {
+            let stale = baseline.problems(&plan, reach, workspace);
+            plan.problems.extend(stale);
+        }
         notes.extend(order(&mut plan, options.order));
         if let Some(watched) =
             watched.as_ref().filter(|_| matches!(options.order, Order::LongestFirst | Order::Defined))
@@ -148,10 +163,11 @@ impl Loader<'_> {
             resolvers: resolvers.into_iter().map(Arc::new).collect(),
             workspace: Arc::clone(workspace),
             paths,
+            baseline,
             failed_list,
             history: self.speaks_for_runner().then(|| History::of(workspace, runner)),
             shard_times,
-            reach: if is_partial { Reach::Part } else { Reach::of(options, found.has_exclusions) },
+            reach,
             notes,
             watched,
         }
@@ -209,6 +225,7 @@ impl Loader<'_> {
         Plan {
             title: self.workspace.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             suites: self.suites.list.iter().zip(libraries).map(planned).collect(),
+            lock_limits: self.options.lock_limits.clone(),
             problems: self.suites.problems.iter().chain(of_definitions).cloned().collect(),
             ..Plan::default()
         }
@@ -220,7 +237,7 @@ impl Loader<'_> {
         let compiles_early = may_select_all && self.options.task != Task::List;
         let read = |found: &SuiteFile| {
             let resolver = &resolvers[found.suite];
-            let mut file = read::parse(found, &self.suites.list, &steps)?;
+            let mut file = read::parse(found, &self.suites.list, self.options, &steps)?;
             let lints = read::lint(&file, resolver)?;
             read::filter(&mut file, &self.suites.list[found.suite], resolver).map_err(|error| vec![error])?;
             let is_whole = found.file.is_whole && file.turned_down.is_empty();

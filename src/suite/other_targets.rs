@@ -103,7 +103,8 @@ impl OtherTarget {
         let mut found = find(options, suites, &self.workspace, Take::OwnFeatures);
         found.drop_excluded(listed.as_ref(), options);
         let steps = AtomicUsize::new(0);
-        let parsed = in_parallel(found.files.iter(), options.thread_count(), |it| parse(it, suites, &steps).ok());
+        let parsed =
+            in_parallel(found.files.iter(), options.thread_count(), |it| parse(it, suites, options, &steps).ok());
         // What is wrong there is for that target to report.
         let mut is_parsed = parsed.iter().map(Option::is_some);
         found.files.retain(|_| is_parsed.next() == Some(true));

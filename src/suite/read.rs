@@ -1,23 +1,32 @@
 //! Reads, parses and checks feature files.
 
-use std::sync::Mutex;
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::scenario_at_rest;
+use cwt_core::gherkin::ast::Document;
 use cwt_core::outcome::Status;
-use cwt_core::source::Source;
+use cwt_core::source::{AddedTags, Source};
 use cwt_core::{lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_project::features;
+use cwt_project::options::{Options, TagRule};
+use cwt_vm::compiler::ScenarioEntry;
 use cwt_vm::{Hooks, Resolver, compiler};
 
 use super::declared::Declaration;
 use super::find::SuiteFile;
 
 /// `steps` counts the steps of all files, against the limit.
-pub fn parse(found: &SuiteFile, suites: &[Declaration], steps: &AtomicUsize) -> Result<FeatureFile, Vec<Diagnostic>> {
-    let SuiteFile { suite, file } = found;
+pub fn parse(
+    found: &SuiteFile,
+    suites: &[Declaration],
+    options: &Options,
+    steps: &AtomicUsize,
+) -> Result<FeatureFile, Vec<Diagnostic>> {
+    let SuiteFile { suite, file, .. } = found;
     let text = match suites[*suite].texts.get(&file.shown) {
         Some(text) => text.to_string(),
         None => features::read(&file.real, &file.shown).map_err(|error| vec![error])?,
@@ -27,9 +36,26 @@ pub fn parse(found: &SuiteFile, suites: &[Declaration], steps: &AtomicUsize) -> 
         return Err(errors);
     }
     let entries = compiler::check_size(&document, steps)
-        .and_then(|()| compiler::entries(&document))
+        .and_then(|()| tagged_entries(&document, &file.real, &options.tag_rules))
         .map_err(|error| vec![error])?;
     Ok(FeatureFile::new(document, entries).in_suite(*suite, &suites[*suite].name))
+}
+
+/// The scenarios of a document, with the tags that the settings add.
+fn tagged_entries(document: &Document, real: &Path, rules: &[TagRule]) -> Result<Vec<ScenarioEntry>, Diagnostic> {
+    let entries = compiler::entries(document)?;
+    let apply = |rule: &TagRule| {
+        let headers = entries.iter().map(|entry| &entry.header).filter(|it| rule.fits_scenario(&it.name, &it.tags));
+        let lines = headers.map(|header| header.location.line).collect();
+        AddedTags { tags: rule.add.clone(), place: Arc::clone(&rule.place), lines }
+    };
+    let added: Vec<_> =
+        rules.iter().filter(|rule| rule.fits_file(real)).map(apply).filter(|it| !it.lines.is_empty()).collect();
+    if added.is_empty() {
+        return Ok(entries);
+    }
+    document.source.add_tags(added);
+    compiler::entries(document)
 }
 
 /// Gives the errors and warnings with which the file can still run, in file order, or those with which it cannot.

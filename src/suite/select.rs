@@ -14,7 +14,7 @@ use crate::durations::ShardTimes;
 use crate::failed::Listed;
 
 /// The flags that must leave some scenario.
-pub const CONDITIONS: [&str; 4] = ["exclude", "tags", "name", "failed"];
+pub const CONDITIONS: [&str; 5] = ["paths", "exclude", "tags", "name", "failed"];
 
 #[derive(Default)]
 pub struct Selection {
@@ -49,8 +49,12 @@ pub enum Asked {
 impl Found {
     /// A setting hides no failure from `--failed`, so the files that may have one stay.
     pub fn drop_excluded(&mut self, failed: Option<&Listed>, options: &Options) {
-        let spared = failed.filter(|_| options.is_from_settings("exclude"));
-        self.files.retain(|it| !it.file.is_excluded || spared.is_some_and(|list| list.may_be_in(&it.file.shown)));
+        let is_spared = |flag, it: &SuiteFile| {
+            failed.is_some_and(|list| options.is_from_settings(flag) && list.may_be_in(&it.file.shown))
+        };
+        self.files.retain(|it| {
+            (!it.file.is_excluded || is_spared("exclude", it)) && (!it.is_outside_paths || is_spared("paths", it))
+        });
     }
 }
 
@@ -191,6 +195,10 @@ impl Selector<'_> {
     fn by_conditions(&mut self) {
         let Self { files, found, options, .. } = *self;
         let header = |file: usize, entry: usize| &files[file].entries[entry].header;
+        let has_paths = !options.paths.is_empty() && (found.filters.is_empty() || !options.exact);
+        if has_paths && self.keep("paths", |file, _| !found.files[file].is_outside_paths).after == 0 {
+            self.empty_condition("paths", format!("{} leaves no scenario", options.origin("paths")));
+        }
         if found.has_exclusions && self.keep("exclude", |file, _| !found.files[file].file.is_excluded).after == 0 {
             self.empty_condition("exclude", format!("{} leaves no scenario", options.origin("exclude")));
         }
@@ -221,7 +229,7 @@ impl Selector<'_> {
         let Some(failures) = &self.failures else { return };
         self.selection.stale.clone_from(&failures.stale);
         if !meets_conditions && self.selection.empties.is_empty() {
-            let flags: Vec<_> = CONDITIONS[..3].iter().copied().filter(|it| !options.is_from_settings(it)).collect();
+            let flags: Vec<_> = CONDITIONS[..4].iter().copied().filter(|it| !options.is_from_settings(it)).collect();
             let cause = format!("no scenario failed when it last ran{}", options.among(&found.paths, &flags));
             self.empty_condition("failed", format!("{} selects nothing: {cause}", options.origin("failed")));
         }

@@ -19,6 +19,13 @@ pub struct ScenarioKey {
     copy: usize,
 }
 
+impl ScenarioKey {
+    /// The fingerprint that tells it from its namesakes.
+    pub fn content(&self) -> &str {
+        &self.content
+    }
+}
+
 /// The key of each entry.
 pub(crate) fn keys(document: &Document, entries: &[ScenarioEntry]) -> Vec<ScenarioKey> {
     let mut copies = HashMap::new();
@@ -33,7 +40,9 @@ pub(crate) fn keys(document: &Document, entries: &[ScenarioEntry]) -> Vec<Scenar
 
 fn content(document: &Document, entry: &ScenarioEntry) -> String {
     let origin = entry.origin(document);
-    let mut lines = vec![entry.header.tags.join(" ")];
+    // The tags that settings add are left out, since another profile runs the same scenario.
+    let tags: Vec<_> = origin.tags().into_iter().flatten().map(|tag| &*tag.name).collect();
+    let mut lines = vec![tags.join(" ")];
     for step in origin.background_steps().chain(&origin.scenario.steps) {
         let texts: Vec<_> = step.templates().map(|(text, _)| text).collect();
         lines.push(format!("{}{} {}", step.keyword, step.table.len(), texts.join("\0")));

@@ -8,6 +8,7 @@ mod key;
 mod policy;
 mod whole;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use self::file::FeatureFile;
 pub use self::identity::{Identity, Provenance};
 pub use self::key::ScenarioKey;
-pub use self::policy::Policy;
+pub use self::policy::{Baselined, Policy};
 pub use self::whole::{Selection, Whole};
 
 /// The features, the definitions and the selected scenarios of one run.
@@ -38,6 +39,8 @@ pub struct Plan {
     pub tests: Vec<Test>,
     /// How many scenarios of these files are not selected.
     pub filtered_out: usize,
+    /// How many scenarios each lock admits, where that is not one.
+    pub lock_limits: BTreeMap<String, usize>,
     /// The errors and warnings that are known before anything runs.
     pub problems: Vec<Diagnostic>,
     /// Whether a problem is such that nothing may run. A lost step fails the run, but the other scenarios still run.
@@ -88,6 +91,11 @@ pub struct Test {
 }
 
 impl Plan {
+    /// How many scenarios may hold this lock at a time.
+    pub fn limit_of_lock(&self, name: &str) -> usize {
+        self.lock_limits.get(name).copied().unwrap_or(1)
+    }
+
     /// A test's hooks and steps.
     pub fn case(&self, test: &Test) -> &Case {
         &self.files[test.id.file].cases[test.id.case]

@@ -26,6 +26,20 @@ pub struct Policy {
     pub retries: u32,
     /// Whether it has `@no-mutate`.
     pub is_never_mutated: bool,
+    /// `None` in a run without a baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baselined>,
+}
+
+/// What a baseline expects of a scenario.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Baselined {
+    /// It must not fail.
+    Unlisted,
+    /// It must not pass.
+    Listed,
+    /// Either will do, since the baseline is being written.
+    Updating,
 }
 
 impl Policy {

@@ -137,3 +137,8 @@ impl Handover {
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }
+
+/// The folder that this test may write to, if Bazel has started it. Bazel always sets both of these variables.
+pub(crate) fn bazel_scratch_folder() -> Option<PathBuf> {
+    std::env::var_os("TEST_SRCDIR").and(std::env::var_os("TEST_TMPDIR")).map(PathBuf::from)
+}

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::start::bazel_scratch_folder;
 use crate::workspace::{Layout, fingerprint};
 
 /// A kind of file or folder.
@@ -35,7 +36,7 @@ pub const BEGUN: Format = Format { name: "begun", version: 1 };
 pub const HOSTED: Format = Format { name: "hosted", version: 1 };
 /// The folder in which the listings of each nextest run leave what they have selected.
 pub const LISTINGS: Format = Format { name: "listings", version: 1 };
-/// The folder with the locks of `--update`, and those of `@serial` and `@lock` under nextest.
+/// The folder with the locks of `--update` and `--update-baseline`, and those of `@serial` and `@lock` under nextest.
 pub const LOCKS: Format = Format { name: "locks", version: 1 };
 /// The folder with one for each report file, which holds the parts that the report is made of.
 pub const REPORTS: Format = Format { name: "reports", version: 2 };
@@ -45,9 +46,9 @@ pub const REPORTS: Format = Format { name: "reports", version: 2 };
 pub struct Store(PathBuf);
 
 impl Store {
-    /// That of the profile that this program was built with.
+    /// That of the profile that this program was built with. Under Bazel, a test may not write beside its program.
     pub fn of_this_program() -> Self {
-        Self::of_profile(&Layout::of_this_program().profile_folder)
+        Self::of_profile(&bazel_scratch_folder().unwrap_or_else(|| Layout::of_this_program().profile_folder))
     }
 
     /// That of a folder such as `target/debug`.
@@ -143,6 +144,14 @@ impl StoredFile {
     /// Waits until no other process has any lock on this file.
     pub fn lock(&self) -> io::Result<Lock> {
         self.lock_with(File::lock)
+    }
+
+    /// As [`lock`](Self::lock), but gives `None` in place of waiting.
+    pub fn try_lock(&self) -> io::Result<Option<Lock>> {
+        match self.lock_with(|file| Ok(file.try_lock()?)) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
+            lock => lock.map(Some),
+        }
     }
 
     /// Waits until no other process has the lock to itself.

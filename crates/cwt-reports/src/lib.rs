@@ -22,6 +22,7 @@ mod libtest;
 mod message;
 mod opening;
 mod palette;
+mod pass_rate;
 mod places;
 mod random;
 mod refusal;

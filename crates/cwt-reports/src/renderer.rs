@@ -4,6 +4,7 @@ use cwt_core::attachment::{Attached, Content, LINK, LOG};
 use cwt_core::diff;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
+use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, start_within, visible};
 use cwt_plan::names::joined;
@@ -31,6 +32,8 @@ type IsRepeat<'a> = &'a mut dyn FnMut(&PlannedStep) -> bool;
 pub struct Renderer<'f> {
     /// What goes before the paths of features.
     pub folder: &'f str,
+    /// The feature that is being shown, if it is known.
+    pub source: Option<&'f Source>,
     /// Its colours.
     pub palette: Palette,
     /// Whether to show every hook.
@@ -58,6 +61,7 @@ impl Renderer<'_> {
     /// With no colours, and with all output.
     pub const PLAIN: Self = Self {
         folder: "",
+        source: None,
         palette: Palette { is_on: false },
         is_verbose: false,
         shows_output: true,
@@ -67,17 +71,18 @@ impl Renderer<'_> {
     /// One that shows as much as the options ask for.
     pub fn new(palette: Palette, options: &Options) -> Self {
         let (is_verbose, shows_output) = (options.verbose, options.show_output);
-        Self { folder: "", palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run }
+        Self { palette, is_verbose, shows_output, shows_definitions: is_verbose || options.dry_run, ..Self::PLAIN }
     }
 
     /// The same, with a suite's paths starting at the workspace's root.
     pub(crate) fn for_suite<'p>(self, plan: &'p Plan, suite: usize) -> Renderer<'p> {
-        Renderer { folder: &plan.suites[suite].folder, ..self }
+        Renderer { folder: &plan.suites[suite].folder, source: None, ..self }
     }
 
     /// As [`for_suite`](Self::for_suite), for the suite of a test.
     pub(crate) fn for_test<'p>(self, plan: &'p Plan, test: &Test) -> Renderer<'p> {
-        self.for_suite(plan, plan.files[test.id.file].suite)
+        let file = &plan.files[test.id.file];
+        Renderer { source: Some(&file.source), ..self.for_suite(plan, file.suite) }
     }
 
     /// `KEYWORD: NAME  PATH:LINE`
@@ -126,6 +131,9 @@ impl Renderer<'_> {
         if self.is_verbose {
             let tags = if header.tags.is_empty() { "none".to_owned() } else { header.tags.join(" ") };
             self.note(out, &format!("tags: {tags}"));
+            for added in self.source.iter().flat_map(|source| source.tags_added_at(header.location.line)) {
+                self.note(out, &format!("{} from {}", added.tags.join(" "), joined(self.folder, &added.place)));
+            }
             for hook in &table.hooks {
                 let (definition, verdict) =
                     (hook.definition, if hook.applies_to(&header.tags) { "applies" } else { "does not apply" });

@@ -13,6 +13,7 @@ use cwt_results::update::Updates;
 use serde::{Deserialize, Serialize};
 
 use crate::describe::{detail_text, result_text};
+use crate::pass_rate::PassRate;
 use crate::problem_text;
 
 /// A run that has failed has a failed scenario or one of these, so no report can look green.
@@ -71,6 +72,8 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// What `--mutate` has found out. `None` without it.
     pub checks: Option<Checks>,
+    /// `None` without a baseline.
+    pub(crate) pass_rate: Option<PassRate>,
     /// What `--update` has done.
     pub updates: Updates,
     /// When the run began, as time since the Unix epoch.
@@ -121,6 +124,7 @@ impl Summary {
             problems: ledger.problems.clone(),
             notes: ledger.notes.clone(),
             checks: ledger.checks.clone(),
+            pass_rate: PassRate::of(plan, &ledger.scenarios),
             updates: ledger.updates.clone(),
             started: plan.started,
             ended: plan.started + duration,

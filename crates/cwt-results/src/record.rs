@@ -7,6 +7,7 @@ use cwt_core::attachment::{Attached, Content};
 use cwt_core::event::Event;
 use cwt_core::outcome::{Cause, Detail, Outcome, Status};
 use cwt_core::plan::{Action, Case};
+use cwt_plan::Baselined;
 use serde::{Deserialize, Serialize};
 
 /// All times of a run count from its start.
@@ -257,10 +258,30 @@ impl Attempt {
         }
     }
 
+    /// Judges a scenario's last try by what the baseline expects.
+    pub fn compare_with_baseline(&mut self, expected: Baselined) {
+        let details = || self.actions.iter().flat_map(|result| &result.outcome.details);
+        // A signal says nothing about the scenario, and a difference between the engines is a fault of cwt's.
+        let is_own_failure =
+            self.status.is_failure() && !details().any(|it| matches!(it.cause, Cause::Interrupted | Cause::Mismatch));
+        match expected {
+            Baselined::Listed if self.status == Status::Passed => {
+                let message = "the scenario has passed, but the baseline lists it: run with --update-baseline";
+                self.judge(Status::Failed, Detail::new(Cause::Error, message));
+            }
+            Baselined::Listed | Baselined::Updating if is_own_failure => {
+                // The product is known to be wrong here, so `--update` must take no values from it.
+                self.comparisons.clear();
+                self.judge(Status::FailedAsExpected, Detail::new(Cause::Note, "the baseline lists this scenario"));
+            }
+            _ => {}
+        }
+    }
+
     /// The status of one of its actions, for counts and formats in which a failure would make the run look failed.
     pub fn shown_status(&self, result: &ActionResult) -> Status {
         match (self.status, result.outcome.status) {
-            (Status::FailedAsExpected, Status::Failed) => Status::FailedAsExpected,
+            (Status::FailedAsExpected, status) if status.is_failure() => Status::FailedAsExpected,
             (_, status) => status,
         }
     }

@@ -31,7 +31,7 @@ pub struct Header {
     pub location: Location,
     /// The path and the line of a row that `@examples(FILE)` has brought in. Its `location` is past the feature's end.
     pub row_in_file: Option<(Arc<str>, u32)>,
-    /// The tags of its feature, rule, heading and examples, in that order.
+    /// The tags of its feature, rule, heading and examples, and those that settings add, in that order.
     pub tags: Vec<Arc<str>>,
 }
 

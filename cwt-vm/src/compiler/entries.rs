@@ -94,6 +94,9 @@ pub fn entries(document: &Document) -> Result<Vec<ScenarioEntry>, Diagnostic> {
                 tags.push(Arc::clone(&tag.name));
             }
             let location = origin.row.map_or(title.location, |(_, row)| row.location);
+            for added in document.source.tags_added_at(location.line) {
+                tags.extend_from_slice(&added.tags);
+            }
             let header = Header {
                 path: Arc::clone(&document.source.path),
                 feature: Arc::clone(&shared),

@@ -1,7 +1,8 @@
 //! The owner of a run: a state machine from messages and times to commands.
 //!
 //! It does no I/O and reads no clock, so `simulation` can take it through any schedule. This file
-//! has its phases; `tasks` starts and ends the workers' tasks, `deadlines` cuts them short, and `trials` runs those of `--mutate`.
+//! has its phases; `tasks` starts and ends the workers' tasks, `deadlines` cuts them short, `tries` says what follows
+//! each, and `trials` runs those of `--mutate`.
 
 mod deadlines;
 mod features;
@@ -16,6 +17,7 @@ mod strays;
 mod suites;
 mod tasks;
 mod trials;
+mod tries;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -34,7 +36,7 @@ use self::outbox::Outbox;
 use self::overlap::Overlap;
 use self::pool::{HostState, Job, Pool, Work};
 use self::schedule::Schedule;
-pub use self::settings::Settings;
+pub use self::settings::{Settings, Tries};
 use self::strays::Strays;
 pub use self::trials::Mutating;
 use self::trials::Trials;
@@ -101,6 +103,8 @@ pub struct Dispatcher {
     waiting: suites::WaitingSuites,
     /// Jobs that wait only for a worker.
     ready: VecDeque<Job>,
+    /// Jobs that wait for the time of their retry, the earliest first. They keep their locks, but need no core.
+    delayed: VecDeque<(Duration, Job)>,
     /// How many of the running scenarios are asleep.
     asleep: usize,
     overlap: Overlap,
@@ -131,6 +135,7 @@ impl Dispatcher {
             schedule: Schedule::new(Arc::clone(&plan), Vec::new()),
             waiting: suites::WaitingSuites::of(&plan, order),
             ready: VecDeque::new(),
+            delayed: VecDeque::new(),
             asleep: 0,
             pool: Pool::default(),
             signals: deadlines::Signals::default(),
@@ -273,6 +278,7 @@ impl Dispatcher {
         self.may_start = self.may_start.max(may_start);
         if self.may_start == MayStart::Nothing {
             self.ready.extend(self.overlap.take_all());
+            self.ready.extend(self.delayed.drain(..).map(|(_, job)| job));
         }
         for job in std::mem::take(&mut self.ready) {
             if self.may_start == MayStart::OnlyRetries && !job.attempts.is_empty() {

@@ -23,6 +23,8 @@ pub struct Job {
     pub reruns: u32,
     /// Whether its current try is one of those.
     pub is_in_rerun: bool,
+    /// How many of its repetitions have passed. Their tries are not kept.
+    pub repeated: usize,
     /// That of each try.
     pub time_limit: Option<Duration>,
     /// What it runs in place of the scenario itself. The first is the current one.
@@ -31,7 +33,15 @@ pub struct Job {
 
 impl Job {
     pub fn new(position: usize, time_limit: Option<Duration>) -> Self {
-        Self { position, attempts: Vec::new(), reruns: 0, is_in_rerun: false, time_limit, trials: VecDeque::new() }
+        Self {
+            position,
+            attempts: Vec::new(),
+            reruns: 0,
+            is_in_rerun: false,
+            repeated: 0,
+            time_limit,
+            trials: VecDeque::new(),
+        }
     }
 }
 

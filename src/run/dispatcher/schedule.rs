@@ -3,7 +3,7 @@
 //! A scenario takes all its locks at once or none, so there is no deadlock.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use cwt_plan::{Plan, Test};
@@ -17,11 +17,12 @@ pub struct Schedule {
     order: Vec<usize>,
     /// The first turn that has not been looked at.
     next: Turn,
-    /// Scenarios that found a lock taken, by that lock. Only a release makes them worth a look.
+    /// Scenarios that found a lock full, by that lock. Only a release makes them worth a look.
     parked: BTreeMap<String, BinaryHeap<Reverse<Turn>>>,
     /// Scenarios whose lock has been released since, each with that lock.
     woken: BinaryHeap<Reverse<(Turn, String)>>,
-    held: BTreeSet<String>,
+    /// How many scenarios hold each lock.
+    held: BTreeMap<String, usize>,
     running: usize,
     is_serial_running: bool,
 }
@@ -34,7 +35,7 @@ impl Schedule {
             next: 0,
             parked: BTreeMap::new(),
             woken: BinaryHeap::new(),
-            held: BTreeSet::new(),
+            held: BTreeMap::new(),
             running: 0,
             is_serial_running: false,
         }
@@ -61,7 +62,7 @@ impl Schedule {
                 return Some(self.order[turn]);
             }
             // It waits for another lock now, so the next in line may have this one.
-            if !self.held.contains(&name) {
+            if !self.is_full(&name) {
                 self.wake(name);
             }
         }
@@ -92,7 +93,7 @@ impl Schedule {
         let locks = &self.plan.tests[position].policy.locks;
         if !locks.is_empty() {
             for name in locks.clone() {
-                self.held.remove(&name);
+                self.held.entry(name.clone()).and_modify(|holders| *holders -= 1);
                 self.wake(name);
             }
         }
@@ -112,15 +113,19 @@ impl Schedule {
     fn start_or_park(&mut self, turn: Turn) -> bool {
         let test = &self.plan.tests[self.order[turn]];
         if !test.policy.locks.is_empty() {
-            if let Some(taken) = test.policy.locks.iter().find(|name| self.held.contains(*name)) {
+            if let Some(taken) = test.policy.locks.iter().find(|name| self.is_full(name)) {
                 self.parked.entry(taken.clone()).or_default().push(Reverse(turn));
                 return false;
             }
-            self.held.extend(test.policy.locks.iter().cloned());
+            test.policy.locks.iter().for_each(|name| *self.held.entry(name.clone()).or_default() += 1);
         }
         self.running += 1;
         self.is_serial_running = runs_alone(test);
         true
+    }
+
+    fn is_full(&self, lock: &str) -> bool {
+        self.held.get(lock).is_some_and(|holders| *holders == self.plan.limit_of_lock(lock))
     }
 
     fn wake(&mut self, name: String) {

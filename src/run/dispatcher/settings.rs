@@ -15,6 +15,20 @@ pub struct Settings {
     pub has_feature_fixtures: bool,
     pub is_dry_run: bool,
     pub fail_fast: bool,
+    pub tries: Tries,
     /// How long an action may take before it is named.
     pub slow: Duration,
+}
+
+/// What the flags say about running a scenario more than once.
+#[derive(Debug, Clone, Default)]
+pub struct Tries {
+    /// `--repeat`
+    pub repetitions: Option<usize>,
+    /// `--retry-delay`
+    pub retry_delay: Option<Duration>,
+    /// `--deny-flaky`
+    pub deny_flaky: bool,
+    /// Whether nextest has started this process because an earlier one has failed.
+    pub is_retry_of_nextest: bool,
 }

@@ -20,11 +20,13 @@ impl Dispatcher {
             self.count_try(job, attempt);
         }
         self.close_due_features();
+        self.end_due_delays();
         while let Some(job) = self.overlap.next_rerun(self.schedule.running()) {
             self.ready.push_back(job);
         }
         while matches!(self.may_start, MayStart::Everything)
-            && self.schedule.running() < self.overlap.limit().min(self.settings.most_awake + self.asleep)
+            && self.schedule.running()
+                < self.overlap.limit().min(self.settings.most_awake + self.asleep + self.delayed.len())
             && !self.outbox.is_full()
             && let Some(position) = self.schedule.take()
         {
@@ -66,11 +68,11 @@ impl Dispatcher {
             Work::Open => Task::Open,
             Work::CloseFeature { file, .. } => Task::CloseFeature(Arc::clone(&self.plan.files[*file].source.path)),
             Work::Close => Task::Close,
-            Work::Scenario(Job { position, attempts, trials, .. }) => {
+            Work::Scenario(Job { position, attempts, trials, repeated, .. }) => {
                 attempt.number = attempts.len() as u32;
                 let trial = trials.front().zip(self.trials.search.as_ref());
                 let trial = trial.map(|(trial, search)| Box::new(search.instructions(trial)));
-                if attempts.is_empty() && trial.is_none() {
+                if attempts.is_empty() && *repeated == 0 && trial.is_none() {
                     self.outbox.report(RunEvent::Started(*position));
                 }
                 let test = &self.plan.tests[*position];
@@ -203,20 +205,6 @@ impl Dispatcher {
         if let Some((job, attempt)) = ended {
             self.count_try(job, attempt);
         }
-    }
-
-    fn count_try(&mut self, mut job: Job, mut attempt: Attempt) {
-        let test = &self.plan.tests[job.position];
-        attempt.conclude(self.plan.case(test), test.policy.expected_failure.as_deref());
-        let is_retried = matches!(attempt.status, Status::Failed)
-            && attempt.number - job.reruns < test.policy.retries
-            && self.may_start != MayStart::Nothing;
-        if is_retried && self.settings.is_in_lockstep {
-            self.outbox.report(RunEvent::Retrying { position: job.position, failed: attempt.clone() });
-        }
-        job.attempts.reserve_exact(1);
-        job.attempts.push(attempt);
-        if is_retried { self.ready.push_front(job) } else { self.end_job(job) }
     }
 
     pub(super) fn end_job(&mut self, job: Job) {

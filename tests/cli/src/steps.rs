@@ -114,6 +114,11 @@ fn flaky(wanted: u32, own: &mut Tries, scenario: &Scenario) {
     assert!(tries >= wanted, "this is try {tries}");
 }
 
+#[step("a step that passes only twice")]
+fn wears_out() {
+    assert!(crate::journal::is_first_time("once") || crate::journal::is_first_time("twice"), "it has worn out");
+}
+
 #[step("a step that fails and then skips")]
 fn fails_then_skips() {
     assert!(std::fs::create_dir("tried").is_err(), "the first try fails");

@@ -6,7 +6,7 @@ import { onPage, textsOf } from "./driver.mjs";
 import { mutated } from "./reports.mjs";
 
 test("findings are listed at the top, and each leads to its step", onPage(mutated, "", async (page) => {
-  assert.match(await page.textContent("#facts"), /2 Then definitions \(2 weak\)/);
+  assert.match(await page.textContent("#facts"), /2 Then steps \(2 weak\)/);
   assert.equal(await page.textContent("#verdict"), "failed");
   assert.deepEqual(await textsOf("#findings a"), ["a.feature:4", "a.feature:7"]);
   assert.match((await textsOf("#findings .finding"))[0], /nothing makes `anything` fail.*without `When I pay <b>` on line 3/);

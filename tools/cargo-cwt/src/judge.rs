@@ -72,6 +72,11 @@ impl Run {
         self.options.task == Task::Run
     }
 
+    /// Whether the arguments have `--update-baseline`.
+    pub fn updates_baseline(&self) -> bool {
+        self.options.updates_baseline
+    }
+
     /// Whether the arguments have `--update`.
     pub fn updates(&self) -> bool {
         self.options.execution.update

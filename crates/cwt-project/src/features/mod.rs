@@ -15,6 +15,7 @@ pub use self::data_files::{data_files_of, parse};
 pub use self::folders::features_of_package;
 pub use self::memory::{is_in_memory, path_in_memory};
 pub use self::names::{is_data_file, is_feature, is_feature_name};
+pub(crate) use self::paths::places_at;
 pub use self::paths::{DEFAULT_FOLDERS, declared_places, is_path, leads_somewhere, may_exist};
 pub use self::search::{Found, FoundFile, Request, Search};
 pub use self::text::read;

@@ -30,6 +30,13 @@ pub fn declared_places(paths: &[String], workspace: &Workspace) -> Vec<PathBuf> 
     paths.iter().filter_map(|path| resolve(path, workspace, None).ok()).flat_map(|it| it.paths).collect()
 }
 
+/// The real paths of the files and folders that a path or a glob names, starting from `base`.
+pub(crate) fn places_at(base: &Path, path: &str) -> Vec<PathBuf> {
+    let named = base.join(path);
+    let places = if named.exists() { vec![named] } else { expand_glob(base, path).unwrap_or_default().paths };
+    places.iter().filter_map(|place| place.canonicalize().ok()).collect()
+}
+
 /// Whether there is anything at a path, even if it cannot be read.
 pub fn leads_somewhere(path: &str, workspace: &Workspace) -> bool {
     !resolve(path, workspace, None).is_ok_and(|resolved| resolved.paths.is_empty())

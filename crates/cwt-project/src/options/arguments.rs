@@ -117,7 +117,7 @@ fn in_place_of_cucumber_rs_flag(name: &str) -> Option<&'static str> {
     match name {
         "c" | "concurrency" => Some("`--test-threads N` sets how many scenarios run at a time"),
         "i" | "input" => Some("give the path or the glob with no flag"),
-        "retry-after" => Some("a retry starts at once; `--retry N` sets how many there are"),
+        "retry-after" => Some("`--retry-delay SECONDS` sets the wait before a retry"),
         "retry-tag-filter" => Some("tag the scenarios `@retry(N)`"),
         _ => None,
     }

@@ -1,5 +1,6 @@
 //! The value of every flag.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use cwt_core::diagnostic::Diagnostic;
 use regex::Regex;
 
 use super::choice::Choices;
+use super::settings::TagRule;
 use super::values::{Execution, Format, Ignored, Mutate, Order, ReportKind, Shard, Task};
 use crate::start::Start;
 use crate::workspace::Workspace;
@@ -34,6 +36,8 @@ pub struct Options {
     pub names: Vec<Regex>,
     /// `--exclude`
     pub exclude: Vec<glob::Pattern>,
+    /// `--paths`
+    pub paths: Vec<String>,
     /// `--ignored` and `--include-ignored`
     pub ignored: Ignored,
     /// `--failed`
@@ -65,6 +69,20 @@ pub struct Options {
     pub slow: Option<Duration>,
     /// `--retry`
     pub retries: u32,
+    /// `--retry-delay`
+    pub retry_delay: Option<Duration>,
+    /// `--deny-flaky`
+    pub deny_flaky: bool,
+    /// `--repeat`
+    pub repetitions: Option<usize>,
+    /// `--baseline`
+    pub baseline: Option<PathBuf>,
+    /// `--update-baseline`
+    pub updates_baseline: bool,
+    /// The `tag` tables of the settings, the weakest first.
+    pub tag_rules: Vec<TagRule>,
+    /// How many scenarios each lock admits, where that is not one.
+    pub lock_limits: BTreeMap<String, usize>,
     /// `--debugger`
     pub is_in_debugger: bool,
     /// `--fail-fast`
@@ -94,12 +112,14 @@ pub struct Options {
 }
 
 impl Options {
-    /// The file that `--durations` names, from the user's folder or else from the first base that has it. Each member of a
-    /// workspace runs in its own folder, and all must find the one file.
+    /// The file that `--durations` names.
     pub fn durations_file(&self, user_folder: &Path, workspace: &Workspace) -> Option<PathBuf> {
-        let name = self.durations.as_ref()?;
-        let mut paths = [user_folder].into_iter().chain(workspace.bases()).map(|folder| folder.join(name));
-        Some(paths.find(|path| path.exists()).unwrap_or_else(|| user_folder.join(name)))
+        Some(input_file(self.durations.as_ref()?, user_folder, workspace))
+    }
+
+    /// The file that `--baseline` names.
+    pub fn baseline_file(&self, workspace: &Workspace) -> Option<PathBuf> {
+        Some(input_file(self.baseline.as_ref()?, self.start.user_folder(workspace), workspace))
     }
 
     /// Whether the shards are balanced by the times in this report's file, however each of the two is spelt.
@@ -127,7 +147,15 @@ impl Options {
 
     /// Whether no flag but `--tags` narrows it.
     pub fn is_unfiltered_but_for_tags(&self) -> bool {
-        let has_lists = !(self.names.is_empty() && self.skip.is_empty() && self.exclude.is_empty());
+        let has_lists =
+            !(self.names.is_empty() && self.skip.is_empty() && self.exclude.is_empty() && self.paths.is_empty());
         !has_lists && !self.only_failed && self.shard.is_none() && self.ignored != Ignored::Only
     }
+}
+
+/// Looks a file up from the user's folder, and then from each base. Each member of a workspace runs in its own folder, and
+/// all must find the one file.
+fn input_file(name: &Path, user_folder: &Path, workspace: &Workspace) -> PathBuf {
+    let mut paths = [user_folder].into_iter().chain(workspace.bases()).map(|folder| folder.join(name));
+    paths.find(|path| path.exists()).unwrap_or_else(|| user_folder.join(name))
 }

@@ -46,7 +46,7 @@ impl Flag {
     /// Whether a profile can hold it.
     pub fn is_key(&self) -> bool {
         let is_for_one_command = INSTEAD_OF_A_RUN.contains(&self.long)
-            || matches!(self.long, "dry-run" | "debugger" | "update" | "exact" | "profile");
+            || matches!(self.long, "dry-run" | "debugger" | "update" | "update-baseline" | "exact" | "profile");
         !is_for_one_command && !self.help.is_empty()
     }
 
@@ -123,6 +123,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "name" / 'n', "REGEX", Own, "Only those whose name matches", |o, v| o.names.push(Regex::new(v).map_err(text)?);
             "exclude", "GLOB", List, "Leave out the files that match, or that are in a folder that does",
                 |o, v| o.exclude.push(v.trim_start_matches("./").trim_end_matches('/').parse().map_err(text)?);
+            "paths", "PATH", List, "Only the features here, unless the command line names others", |o, v| o.paths.push(v.to_owned());
             "failed", "", Own, "Only those that failed when they last ran", |o, _| o.only_failed = true;
             "shard", "I/N", Own, "Only part I of N", |o, v| o.shard = Some(shard(v)?);
             "durations", "FILE", Own, "Balance the shards by the times in this earlier message report",
@@ -148,6 +149,11 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "timeout", "SECONDS", Own, "Fail a scenario that takes longer", |o, v| o.timeout = Some(seconds(v)?);
             "slow", "SECONDS", Own, "Name a step that has run this long [default: 60]", |o, v| o.slow = Some(seconds(v)?);
             "retry", "N", Own, "Try a failed scenario up to N more times", |o, v| o.retries = whole_number(v)?;
+            "retry-delay", "SECONDS", Own, "Wait this long before each retry", |o, v| o.retry_delay = Some(seconds(v)?);
+            "deny-flaky", "", Own, "Fail a scenario that passes only on a retry", |o, _| o.deny_flaky = true;
+            "repeat", "N", Own, "Run each scenario N times, or until it fails", |o, v| o.repetitions = Some(positive(v)?);
+            "baseline", "FILE", Own, "Expect the scenarios that this file lists to fail", |o, v| o.baseline = Some(v.into());
+            "update-baseline", "", Never, "Write the scenarios that fail into that file", |o, _| o.updates_baseline = true;
             "debugger", "", Own, "No time limits or retries, whatever tags say, so that breakpoints can wait",
                 |o, _| o.is_in_debugger = true;
             "fail-fast", "", Own, "Start no more scenarios after a failure", |o, _| o.fail_fast = true;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod asked;
+mod bazel;
 mod choice;
 mod despite_errors;
 mod environment;
@@ -15,5 +16,5 @@ mod values;
 pub use self::asked::Options;
 pub use self::despite_errors::{asks_for_no_run, wanted_durations, wanted_reports};
 pub use self::help::help;
-pub use self::settings::{PATH as SETTINGS_PATH, has_settings};
+pub use self::settings::{PATH as SETTINGS_PATH, TagRule, has_settings};
 pub use self::values::*;

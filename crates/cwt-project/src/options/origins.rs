@@ -13,7 +13,7 @@ use crate::start::Start;
 use crate::workspace::shell_word;
 
 /// The flags that leave scenarios out.
-const NARROWING: [&str; 7] = ["tags", "name", "exclude", "skip", "failed", "shard", "ignored"];
+const NARROWING: [&str; 8] = ["tags", "name", "exclude", "paths", "skip", "failed", "shard", "ignored"];
 
 /// The other flags that can change how a scenario ends.
 const DECIDING: [&str; 5] = ["isolate", "timeout", "step-delay", "engine", "retry"];
@@ -122,8 +122,9 @@ impl Options {
     /// Says which keys of a settings file leave scenarios out. A run ends with this.
     pub fn narrowing_note(&self) -> Option<String> {
         let describe = |choice: &Choice| {
-            let Origin::File { source, location, .. } = &choice.origin else { return None };
-            let value = choice.value.as_deref().map(clip)?;
+            let Origin::File { source, location, base } = &choice.origin else { return None };
+            let value = choice.value.as_deref()?;
+            let value = clip(Path::new(value).strip_prefix(base).ok().and_then(Path::to_str).unwrap_or(value));
             let value =
                 if super::flags::of(choice).value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
             Some(format!("{} = {value} at {}:{}", choice.flag, source.path, location.line))
@@ -141,6 +142,12 @@ impl Options {
             (self.isolate && !self.is_from_settings("isolate")).then(|| "--isolate".to_owned()),
             self.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
+            self.repetitions.map(|count| format!("--repeat {count}")),
+            self.choices
+                .of("baseline")
+                .filter(|it| !it.is_from_file())
+                .and_then(|it| it.value.as_deref())
+                .map(|file| format!("--baseline {}", shell_word(file))),
             (self.execution.engine == EngineChoice::Both).then(|| "--engine both".to_owned()),
         ];
         self.settings_for_rerun().into_iter().chain(flags.into_iter().flatten()).collect()

@@ -8,7 +8,8 @@ use super::asked::Options;
 use super::choice::{Choice, Choices};
 use super::settings::Settings;
 use super::values::{EngineChoice, Ignored, Mutate, Task};
-use super::{arguments, environment, flags};
+use super::{arguments, bazel, environment, flags};
+use crate::features;
 use crate::start::Start;
 use crate::workspace::Workspace;
 
@@ -34,8 +35,17 @@ impl Options {
             self.package_folder = workspace.package_and_folder().1;
             let settings = Settings::find(workspace)?;
             settings.add_to(&mut self.choices)?;
+            (self.tag_rules, self.lock_limits) = settings.tables(&self.choices);
             self.warnings = settings.warnings;
             self.apply(Choice::is_from_file)?;
+        }
+        bazel::adapt(&mut self)?;
+        if self.positional.iter().any(|word| features::is_path(word, &self, workspace)) {
+            self.paths.clear();
+            self.choices.set_aside("paths");
+        }
+        if self.updates_baseline && self.baseline.is_none() {
+            return Err(Diagnostic::error("--update-baseline needs a file").help("name it with --baseline FILE"));
         }
         // A debugger does not follow the steps into a worker process.
         self.isolate &= !self.is_in_debugger || self.is_from_command_line("isolate");
@@ -106,7 +116,18 @@ impl Options {
             )
             .help("use `cargo test`"));
         }
-        self.mutate_conflict().map_or(Ok(self), Err)
+        self.baseline_conflict().or_else(|| self.mutate_conflict()).map_or(Ok(self), Err)
+    }
+
+    fn baseline_conflict(&self) -> Option<Diagnostic> {
+        let (reason, help) = match () {
+            () if !self.updates_baseline => return None,
+            () if self.dry_run => ("needs steps to be called, and a dry run calls none", "drop one of the two"),
+            () if self.execution.update => ("would list what --update is about to mend", "run with --update first"),
+            () if self.start.nextest_test().is_some() => ("does not work under nextest", "use `cargo test`"),
+            () => return None,
+        };
+        Some(Diagnostic::error(format!("--update-baseline {reason}")).help(help))
     }
 
     fn mutate_conflict(&self) -> Option<Diagnostic> {

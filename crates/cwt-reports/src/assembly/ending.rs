@@ -9,6 +9,7 @@ use cwt_results::checks::Checks;
 use cwt_results::saved::SavedEnding;
 use serde::{Deserialize, Serialize};
 
+use crate::pass_rate::PassRate;
 use crate::summary::{FaultKind, RunFault, Summary};
 
 /// How one run has ended, or several together.
@@ -20,6 +21,8 @@ pub struct Ending {
     pub partial: Vec<String>,
     /// What `--mutate` has found out. Its findings are among the faults too.
     pub checks: Option<Checks>,
+    /// `None` without a baseline.
+    pub pass_rate: Option<PassRate>,
     /// When the first run began, as time since the Unix epoch.
     pub started: Duration,
     /// When the last run ended.
@@ -46,6 +49,7 @@ impl Ending {
             faults,
             partial,
             checks,
+            pass_rate: summary.pass_rate,
             ..Self::passed(summary.started, summary.ended)
         }
     }
@@ -63,6 +67,7 @@ impl Ending {
             faults: Vec::new(),
             partial: Vec::new(),
             checks: None,
+            pass_rate: None,
             started,
             ended,
             busy: ended.saturating_sub(started),
@@ -85,6 +90,7 @@ impl Ending {
         self.busy += other.busy;
         self.titles.extend(other.titles.iter().cloned());
         self.is_dry_run &= other.is_dry_run;
+        self.pass_rate = PassRate::sum(self.pass_rate, other.pass_rate);
         self.add_verdict(other);
     }
 

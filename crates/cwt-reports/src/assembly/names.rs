@@ -32,6 +32,11 @@ impl FeatureName {
         Self { path: "cwt --mutate".to_owned(), ..Self::default() }
     }
 
+    /// That of the pass rate under `--baseline`.
+    pub fn of_baseline() -> Self {
+        Self { path: "cwt --baseline".to_owned(), ..Self::default() }
+    }
+
     /// The package, the suite and the path, as far as there are any.
     pub fn joined(&self, separator: &str) -> String {
         self.joined_with(separator, &self.path)

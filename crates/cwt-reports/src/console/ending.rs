@@ -35,7 +35,7 @@ pub fn test_result(summary: &Summary, filtered_out: usize, palette: Palette) -> 
     Totals::of(summary, filtered_out).line(&palette.paint(Palette::style_of(status), word))
 }
 
-/// `flaky` has a line for each scenario that has passed on a later try. `folder` goes before the updated paths.
+/// `flaky` has a text for each scenario that has passed on a later try. `folder` goes before the updated paths.
 pub fn write(
     out: &mut String,
     summary: &Summary,
@@ -74,6 +74,7 @@ pub fn write(
     let total = summary.scenarios.total() + summary.not_run;
     let _ = writeln!(out, "{}", counts(palette, "Scenario", total, &summary.scenarios, &extras));
     let _ = writeln!(out, "{}", counts(palette, "Step", summary.steps.total(), &summary.steps, &[]));
+    out.extend(summary.pass_rate.map(|rate| format!("{rate}\n")));
     out.extend(summary.checks.as_ref().map(|checks| checks.figure() + "\n"));
 }
 

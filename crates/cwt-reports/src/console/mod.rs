@@ -26,6 +26,7 @@ pub use self::ending::print_refusal;
 use self::failures::Failures;
 pub use self::rerun::Rerun;
 pub use self::updates::describe as describe_updates;
+use crate::causes::blamed;
 use crate::describe::{Label, scenario_line};
 use crate::event::{Notice, RunEvent, Tried};
 use crate::github::defused;
@@ -50,7 +51,7 @@ pub struct Console {
     /// The run hooks, and the scenarios whose output is asked for, for the formats that show them only at the end.
     held_back: String,
     failures: Failures,
-    /// A line for each scenario that has passed on a later try.
+    /// A text for each scenario that has passed on a later try.
     flaky: Vec<String>,
     backgrounds: Backgrounds,
     /// Tools would take a nested run's `test result:` for the outer run's.
@@ -215,15 +216,25 @@ impl Console {
     /// Says whether the ending will show the scenario whole.
     fn list_for_ending(&mut self, plan: &Plan, tried: Tried<'_>, status: Status) -> bool {
         if !status.is_failure() {
-            self.flaky.push(format!(
-                "  {} (passed on try {})\n",
-                scenario_line(plan, tried.test),
-                tried.attempts.len()
-            ));
+            if status == Status::Passed {
+                self.list_as_flaky(plan, tried);
+            }
             return false;
         }
         tried.attempts.last().inspect(|last| self.undefined.add(plan, tried.test, last));
         self.failures.add(plan, tried, self.renderer.for_test(plan, tried.test), &mut self.backgrounds)
+    }
+
+    fn list_as_flaky(&mut self, plan: &Plan, tried: Tried<'_>) {
+        let mut text = format!("  {} (passed on try {})\n", scenario_line(plan, tried.test), tried.attempts.len());
+        // The other formats have shown no try.
+        if self.format != Format::Pretty {
+            let renderer = self.renderer.for_test(plan, tried.test);
+            for result in blamed(&tried.attempts[0]) {
+                renderer.actions(&mut text, plan.table(tried.test), Some(tried.case), std::slice::from_ref(result));
+            }
+        }
+        self.flaky.push(text);
     }
 
     fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt) {

@@ -124,6 +124,11 @@ impl Report for Annotations {
         let errors = self.of_problems(&summary.problems, true).chain(faults).chain(self.of_failures());
         let errors = errors.chain(summary.checks.iter().flat_map(Checks::findings).map(|it| self.of_finding(it)));
         let warnings = self.of_problems(if self.has_warnings { &summary.problems } else { &[] }, false);
+        let rate = summary.pass_rate.filter(|_| self.has_warnings);
+        let warnings = rate
+            .map(|rate| command("notice", &[("title", "cwt".to_owned())], &rate.to_string()))
+            .into_iter()
+            .chain(warnings);
         // With stderr gone there is nobody to tell, and that is no reason to fail a run.
         let mut stderr = platform::unlocked(io::stderr());
         let _ = write(&mut stderr, errors).and_then(|()| write(&mut stderr, warnings));

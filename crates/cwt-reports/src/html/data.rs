@@ -24,6 +24,7 @@ pub struct Run<'a> {
     pub hooks: Box<RawValue>,
     /// The figure of `--mutate`.
     pub checks: Option<String>,
+    pub pass_rate: Option<String>,
     pub findings: Vec<&'a Finding>,
 }
 

@@ -111,6 +111,7 @@ impl Format for Html {
             problems: errors.chain(warnings).collect(),
             hooks: RawValue::from_string(format!("[{hooks}]"))?,
             checks: ending.checks.as_ref().map(Checks::figure),
+            pass_rate: ending.pass_rate.map(|rate| rate.to_string()),
             findings: ending.checks.iter().flat_map(Checks::findings).collect(),
         };
         out.write_all(data_element(r#"id="run""#, &run)?.as_bytes())?;

@@ -137,6 +137,7 @@ impl Format for Junit {
             }
             write_faults(xml, ending)?;
             write_checks(xml, ending)?;
+            write_pass_rate(xml, ending)?;
             write_partial(xml, ending)
         })?;
         writeln!(out)
@@ -241,6 +242,17 @@ fn write_checks<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()
             write_case(xml, [&name.class_name(), &case, "0.000"], &[failure], "")?;
         }
         Ok(())
+    })?;
+    Ok(())
+}
+
+/// The schema allows properties only in a suite, so the rate has one with no cases.
+fn write_pass_rate<W: Write>(xml: &mut Writer<W>, ending: &Ending) -> io::Result<()> {
+    let Some(rate) = ending.pass_rate else { return Ok(()) };
+    testsuite(xml, &FeatureName::of_baseline(), None, Counts::default(), ending).write_inner_content(|xml| {
+        element(xml, "properties", &[])
+            .write_inner_content(|xml| write_property(xml, "baseline", &rate.to_string()))
+            .map(drop)
     })?;
     Ok(())
 }

@@ -90,6 +90,7 @@ impl World {
             has_feature_fixtures: rng.u8(..3) == 0,
             is_dry_run: rng.u8(..40) == 0,
             fail_fast: rng.u8(..5) == 0,
+            tries: Default::default(),
             slow: millis(300),
         };
         let mut order: Vec<_> = (0..plan.tests.len()).collect();

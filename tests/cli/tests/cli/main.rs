@@ -1,6 +1,8 @@
 //! Drives the real binary, as a user does, in a folder of its own for each test.
 
 mod authoring;
+mod baseline;
+mod bazel;
 mod ci_formats;
 mod control;
 mod data_files;
@@ -10,6 +12,7 @@ mod failed_list;
 mod false_passes;
 mod files;
 mod github;
+mod heavy_suites;
 mod hosted;
 mod isolation;
 mod junit;
@@ -35,6 +38,7 @@ mod signals;
 mod sleeping;
 mod strays;
 mod suites;
+mod tag_rules;
 mod threads;
 mod tools;
 mod undefined;

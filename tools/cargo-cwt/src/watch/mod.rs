@@ -53,6 +53,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> anyhow::Result<Exit
         bail!("these arguments run no scenario, so there is nothing to watch\npass them to `cargo cwt test`");
     } else if run.updates() {
         bail!("with --update, each save would overwrite what you have just typed\nleave it out, and press u to update");
+    } else if run.updates_baseline() {
+        bail!("with --update-baseline, each new failure would count as known\npass it to `cargo cwt test`");
     }
     let workspace = Workspace::read(&flags)?;
     arguments.splice(..0, workspace.take_cwt_exclusions(&mut flags)?);

@@ -14,7 +14,10 @@ pub fn find(package: &Path, paths: &[String], unsaved: &[&Path]) -> Vec<FoundFea
     // A run says what is wrong with the settings.
     let options = Options::default().with_settings(&workspace).unwrap_or_default();
     let search = || Search::new(&workspace, &options);
-    let saved = search().declared(paths).files.into_iter().filter(|file| file.real.is_file());
+    // A `main` that names no features also has those that the settings name in its package.
+    let configured = options.paths.iter().filter(|path| paths.is_empty() && Path::new(path).starts_with(package));
+    let configured = search().arguments(&configured.map(String::as_str).collect::<Vec<_>>()).files;
+    let saved = search().declared(paths).files.into_iter().chain(configured).filter(|file| file.real.is_file());
     let places = if unsaved.is_empty() { Vec::new() } else { declared_places(paths, &workspace) };
     let places: Vec<_> = places.iter().filter_map(|place| dunce::canonicalize(place).ok()).collect();
     let new = unsaved.iter().filter(|path| is_feature(path) && places.iter().any(|place| path.starts_with(place)));

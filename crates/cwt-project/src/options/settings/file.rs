@@ -10,6 +10,8 @@ use cwt_core::source::{Location, Source};
 use cwt_core::text::start_within;
 
 use super::keys;
+use super::tables::TagRule;
+use crate::features::is_in_memory;
 use crate::options::asked::Options;
 use crate::options::choice::{Choice, Origin};
 use crate::options::flags::{self, Flag, Variable};
@@ -18,8 +20,15 @@ use crate::toml_tree::{Field, Node, Value};
 pub struct SettingsFile {
     pub source: Arc<Source>,
     /// The folder that its paths start from.
-    base: PathBuf,
-    pub profiles: BTreeMap<String, Vec<Choice>>,
+    pub base: PathBuf,
+    pub profiles: BTreeMap<String, Profile>,
+}
+
+#[derive(Default)]
+pub struct Profile {
+    pub choices: Vec<Choice>,
+    pub tag_rules: Vec<TagRule>,
+    pub lock_limits: Vec<(String, usize)>,
 }
 
 impl SettingsFile {
@@ -43,14 +52,23 @@ impl SettingsFile {
         for top in document.fields().unwrap_or_default() {
             let profiles = top.node.fields().filter(|_| top.key == "profile");
             for profile in profiles.ok_or_else(|| file.outside_a_profile(top))? {
-                let choices = file.profile(profile.node.fields().ok_or_else(|| file.outside_a_profile(profile))?)?;
-                file.profiles.insert(profile.key.clone(), choices);
+                let read = file.profile(profile.node.fields().ok_or_else(|| file.outside_a_profile(profile))?)?;
+                file.profiles.insert(profile.key.clone(), read);
             }
         }
         Ok(file)
     }
 
-    fn profile(&self, fields: &[Field]) -> Result<Vec<Choice>, Diagnostic> {
+    fn profile(&self, fields: &[Field]) -> Result<Profile, Diagnostic> {
+        let field = |key: &str| fields.iter().find(|field| field.key == key);
+        Ok(Profile {
+            choices: self.choices(fields.iter().filter(|field| !matches!(&*field.key, "tag" | "locks")))?,
+            tag_rules: field("tag").map_or(Ok(Vec::new()), |field| self.tag_rules(field))?,
+            lock_limits: field("locks").map_or(Ok(Vec::new()), |field| self.lock_limits(field))?,
+        })
+    }
+
+    fn choices<'f>(&self, fields: impl Iterator<Item = &'f Field>) -> Result<Vec<Choice>, Diagnostic> {
         let mut choices = Vec::new();
         for Field { key, key_start, node } in fields {
             let flag = keys::flag_for(key).map_err(|problem| self.place(problem, *key_start))?;
@@ -85,6 +103,7 @@ impl SettingsFile {
     fn with_whole_path(&self, flag: &Flag, value: String) -> String {
         let start = match flag.value {
             "FILE" => 0,
+            "PATH" if !is_in_memory(&value) => 0,
             "KIND:FILE" => value.find(':').map_or(value.len(), |colon| colon + 1),
             _ => return value,
         };
@@ -110,11 +129,11 @@ impl SettingsFile {
         self.place(Diagnostic::error(format!("`{name}` is outside any profile")).help(help), *key_start)
     }
 
-    fn place(&self, problem: Diagnostic, start: usize) -> Diagnostic {
+    pub(super) fn place(&self, problem: Diagnostic, start: usize) -> Diagnostic {
         problem.at(&self.source, self.location(start))
     }
 
-    fn location(&self, start: usize) -> Location {
+    pub(super) fn location(&self, start: usize) -> Location {
         let before = start_within(&self.source.text, start);
         let in_line = before.rsplit('\n').next().unwrap_or_default();
         Location { line: before.matches('\n').count() as u32 + 1, column: in_line.chars().count() as u32 + 1 }

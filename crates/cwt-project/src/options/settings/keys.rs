@@ -5,7 +5,9 @@ use cwt_core::diagnostic::{Diagnostic, clip};
 use crate::options::flags::{Flag, all_flags, flag_named};
 
 /// What other test runners call some of the keys.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 9] = [
+    ("features", "paths"),
+    ("lock", "locks"),
     ("retries", "retry"),
     ("threads", "test-threads"),
     ("jobs", "test-threads"),
@@ -24,9 +26,6 @@ pub fn flag_for(key: &str) -> Result<&'static Flag, Diagnostic> {
             Err(refuse(format!("it is for one command only, so pass --{key} on the command line")))
         }
         (_, Some(flag)) => Err(refuse(format!("write `{} = false`", flag.long))),
-        _ if matches!(key, "features" | "paths") => {
-            Err(refuse("name the features in the test's source, as in cwt::main!(\"specs\")".to_owned()))
-        }
         _ => Err(refuse(match meant_key(key) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "the keys are the long flags, which --help lists".to_owned(),

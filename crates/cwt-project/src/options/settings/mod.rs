@@ -2,14 +2,17 @@
 
 mod file;
 mod keys;
+mod tables;
 
 pub(super) use self::keys::nearest;
+pub use self::tables::TagRule;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::{Diagnostic, clip};
 
-use self::file::SettingsFile;
+use self::file::{Profile, SettingsFile};
 use super::choice::{Choice, Choices};
 use crate::workspace::Workspace;
 
@@ -75,19 +78,27 @@ impl Settings {
 
     /// Adds the chosen profile of each file, and below those the default profile of each.
     pub fn add_to(&self, choices: &mut Choices) -> Result<(), Diagnostic> {
-        let asked = choices.of("profile").and_then(|choice| Some((choice.value.clone()?, choice)));
-        let chosen = match asked.filter(|(name, _)| name != DEFAULT_PROFILE) {
-            Some((name, choice)) if self.profile_names().all(|known| known != name) => {
-                return Err(self.unknown_profile(&name, choice));
-            }
-            chosen => chosen.map(|(name, _)| name),
-        };
-        for name in chosen.as_deref().into_iter().chain([DEFAULT_PROFILE]) {
-            for layer in self.files.iter().filter_map(|file| file.profiles.get(name)) {
-                choices.add_weaker(layer.clone());
-            }
+        if let Some((name, choice)) = chosen_profile(choices)
+            && self.profile_names().all(|known| known != name)
+        {
+            return Err(self.unknown_profile(name, choice));
         }
+        self.profiles(choices).into_iter().for_each(|profile| choices.add_weaker(profile.choices.clone()));
         Ok(())
+    }
+
+    /// The tag rules of all the profiles that apply, the weakest first, and the strongest limit for each lock.
+    pub fn tables(&self, choices: &Choices) -> (Vec<TagRule>, BTreeMap<String, usize>) {
+        let profiles = self.profiles(choices);
+        let tag_rules = profiles.iter().rev().flat_map(|profile| profile.tag_rules.clone());
+        let lock_limits = profiles.iter().rev().flat_map(|profile| profile.lock_limits.clone());
+        (tag_rules.collect(), lock_limits.collect())
+    }
+
+    /// Those that apply, the strongest first.
+    fn profiles(&self, choices: &Choices) -> Vec<&Profile> {
+        let names = chosen_profile(choices).map(|(name, _)| name).into_iter().chain([DEFAULT_PROFILE]);
+        names.flat_map(|name| self.files.iter().filter_map(move |file| file.profiles.get(name))).collect()
     }
 
     fn profile_names(&self) -> impl Iterator<Item = &str> {
@@ -113,4 +124,10 @@ impl Settings {
         };
         Diagnostic::error(format!("{asked}, which is not in {}", paths.join(" or "))).help(help)
     }
+}
+
+/// The profile that is asked for, unless it is the default one.
+fn chosen_profile(choices: &Choices) -> Option<(&str, &Choice)> {
+    let choice = choices.of("profile")?;
+    Some((choice.value.as_deref().filter(|name| *name != DEFAULT_PROFILE)?, choice))
 }

@@ -18,6 +18,7 @@ function showHeadline() {
   fill(byId("facts"), [
     plural(allFeatures.length, "feature"),
     plural(allScenarios.length, "scenario"),
+    run.passRate,
     run.checks,
     !run.isDryRun && formatDuration(run.durationMs) + (threads > 0 ? ` on ${plural(threads, "thread")}` : ""),
     new Date(run.startedMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" }),

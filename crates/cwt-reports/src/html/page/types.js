@@ -9,6 +9,7 @@
  * @property {boolean} isDryRun
  * @property {{text: string, isError: boolean}[]} problems
  * @property {Entry[]} hooks
+ * @property {string | null} passRate The figure of `--baseline`.
  * @property {string | null} checks The figure of `--mutate`.
  * @property {Finding[]} findings
  */
