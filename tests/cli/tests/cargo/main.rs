@@ -14,6 +14,7 @@ mod one_report;
 #[path = "../cli/project.rs"]
 mod project;
 mod selection;
+mod shared_settings;
 mod tool;
 mod whole;
 mod workspace;

@@ -17,7 +17,7 @@ fn mixed_workspace() -> Project {
     project.and("a/tests/other.rs", "fn main() { panic!(\"another harness has run\") }")
 }
 
-fn tool(project: &Project, arguments: &str) -> Command {
+pub fn tool(project: &Project, arguments: &str) -> Command {
     let mut command = command(project, &format!("cwt {arguments}"));
     let path = std::env::var_os("PATH").unwrap();
     let folders = TOOL.parent().map(Into::into).into_iter().chain(std::env::split_paths(&path));

@@ -34,6 +34,14 @@ fn alone() {
     std::fs::remove_dir(&marker).unwrap();
 }
 
+#[cwt::step("{int} are here together")]
+fn together(count: usize) {
+    note("here\n".to_owned());
+    while std::fs::read_to_string(std::env::var("JOURNAL").unwrap()).unwrap().matches("here").count() < count {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}
+
 cwt::main!();
 "#;
 

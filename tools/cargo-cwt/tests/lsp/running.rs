@@ -61,3 +61,18 @@ fn a_run_has_the_cargo_features_of_the_last_one() {
     assert_eq!(lens(&mut client), command);
     client.shut_down();
 }
+
+#[test]
+fn a_step_that_main_may_make_is_a_note_and_no_error() {
+    let main = |calls| format!("fn main() -> cwt::Outcome {{ cwt::Runner::new(){calls}.run() }}");
+    let made = ".definitions(cwt::Definitions::all().given(\"a pear\", |_: &mut (), _, _| {}))";
+    for (calls, is_known) in [(".definitions(cwt::Definitions::all())", true), (made, false), (".filter(|_| true)", false)] {
+        let project = Project::with("computed", &main(calls));
+        project.write("features/a.feature", FEATURE);
+        let mut client = Client::start(project.root(), &target_folder());
+        let problem = client.open("features/a.feature").remove(0);
+        assert_eq!(problem["severity"] == 1, is_known, "{problem}");
+        assert_eq!(problem["message"].as_str().unwrap().starts_with("only a run can tell"), !is_known, "{problem}");
+        client.shut_down();
+    }
+}
