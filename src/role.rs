@@ -17,6 +17,9 @@ const WORKER_FLAG: &str = "--cwt-worker=";
 /// The same for a process that keeps a hosted fixture under nextest. It gets to its run as a worker does.
 const KEEPER_FLAG: &str = "--cwt-keeper=";
 
+/// The name of the first run of a `main` that chooses no module; see [`Role::Own`].
+pub const USUAL_NAME: &str = "#1";
+
 /// How a run has ended.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Ending {

@@ -40,7 +40,7 @@ impl Runner {
         self
     }
 
-    /// Adds flags that hold unless the arguments or the `CWT_*` variables give the same flag. They come before the settings.
+    /// Adds flags that hold unless the arguments or the `CWT_*` variables give the same flag. They override the settings.
     ///
     /// ```no_run
     /// cwt::Runner::new().default_args(["--test-threads", "1", "--timeout", "30"]).run().exit();

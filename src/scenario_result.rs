@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cwt_core::exec::scenario_at_rest;
+use cwt_core::exec::scenario_of;
 use cwt_plan::{Plan, Test};
 use cwt_results::record::{Attempt, status_after};
 
@@ -22,7 +22,7 @@ impl ScenarioResult {
     pub(crate) fn of(plan: &Plan, test: &Test, attempts: &[Attempt]) -> Option<Self> {
         let outcomes = attempts.last().into_iter().flat_map(|last| &last.actions).map(|result| &result.outcome);
         Some(Self {
-            scenario: scenario_at_rest(plan.case(test), status_after(test, attempts)?, outcomes),
+            scenario: scenario_of(plan.case(test), status_after(test, attempts)?, outcomes),
             suite: plan.suite_name(test).map(str::to_owned),
             tries: attempts.len(),
             duration: attempts.iter().map(Attempt::duration).sum(),

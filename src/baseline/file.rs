@@ -11,7 +11,7 @@ use cwt_plan::names::file_of_test;
 const HEADING: &str = "# cwt baseline, version ";
 const VERSION: &str = "1";
 
-/// A heading or an entry, as far as its text does not say all.
+/// Where a heading or an entry is written.
 #[derive(Default)]
 pub struct Line {
     /// 0 for one that is not in the file yet.
@@ -31,6 +31,23 @@ pub struct Section {
 pub struct Contents {
     pub sections: BTreeMap<String, Section>,
     last_comments: Vec<String>,
+}
+
+enum Kind<'a> {
+    Comment,
+    Heading(&'a str),
+    Entry,
+}
+
+impl<'a> Kind<'a> {
+    /// A feature's path may start with `#` or `[` too.
+    fn of(line: &'a str) -> Option<Self> {
+        match file_of_test(line) {
+            Some(_) if !line.starts_with("# ") => Some(Self::Entry),
+            _ if line.starts_with('#') => Some(Self::Comment),
+            _ => Some(Self::Heading(line.strip_prefix('[')?.strip_suffix(']')?)),
+        }
+    }
 }
 
 impl Contents {
@@ -59,19 +76,22 @@ impl Contents {
         let mut current = None;
         let mut comments = Vec::new();
         for (number, text) in lines {
-            let line = if text.starts_with("# ") || (text.starts_with('#') && file_of_test(text).is_none()) {
-                comments.push(text.to_owned());
-                continue;
-            } else if let Some(name) =
-                text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).filter(|it| file_of_test(it).is_none())
-            {
-                current = Some(name);
-                &mut sections.entry(name.to_owned()).or_default().heading
-            } else if let Some(name) = current.filter(|_| file_of_test(text).is_some()) {
-                sections.entry(name.to_owned()).or_default().entries.entry(text.to_owned()).or_default()
-            } else {
-                let help = "a line is a [PACKAGE/TARGET], a PATH::SCENARIO under one of those, or a # comment";
-                return refuse(number, "this line is no entry of a baseline".to_owned(), help);
+            let line = match (Kind::of(text), current) {
+                (Some(Kind::Comment), _) => {
+                    comments.push(text.to_owned());
+                    continue;
+                }
+                (Some(Kind::Heading(name)), _) => {
+                    current = Some(name);
+                    &mut sections.entry(name.to_owned()).or_default().heading
+                }
+                (Some(Kind::Entry), Some(name)) => {
+                    sections.entry(name.to_owned()).or_default().entries.entry(text.to_owned()).or_default()
+                }
+                _ => {
+                    let help = "a line is a [PACKAGE/TARGET], a PATH::SCENARIO under one of those, or a # comment";
+                    return refuse(number, "this line is no entry of a baseline".to_owned(), help);
+                }
             };
             line.number = number;
             line.comments.append(&mut comments);

@@ -22,7 +22,8 @@ use cwt_project::workspace::{Workspace, fingerprint, program_name};
 use cwt_results::ledger::Ledger;
 
 use self::file::{Contents, Line};
-use crate::failed::{Reach, paths_in};
+use crate::failed::{Reach, may_exist};
+use crate::role::USUAL_NAME;
 
 /// How many entries that name nothing get an error of their own.
 const MOST_SHOWN: usize = 10;
@@ -31,7 +32,7 @@ pub struct Baseline {
     path: PathBuf,
     source: Arc<Source>,
     section: String,
-    /// Those of this runner.
+    /// The entries in that section.
     entries: BTreeMap<String, Line>,
     is_updating: bool,
 }
@@ -57,14 +58,14 @@ impl Baseline {
         let names = self.names_in_listed_files(plan);
         for test in &mut plan.tests {
             let is_listed = names[test.id.file].get(test.id.entry).is_some_and(|it| self.entries.contains_key(it));
-            let (expected, retries) = match () {
+            let expected = match () {
                 // The tag is the stricter of the two, so it decides.
-                () if test.policy.expected_failure.is_some() => (Baselined::Unlisted, 0),
-                () if self.is_updating => (Baselined::Updating, test.policy.retries),
-                // A retry would only cost time.
-                () if is_listed => (Baselined::Listed, 0),
-                () => (Baselined::Unlisted, test.policy.retries),
+                () if test.policy.expected_failure.is_some() => Baselined::Unlisted,
+                () if self.is_updating => Baselined::Updating,
+                () if is_listed => Baselined::Listed,
+                () => Baselined::Unlisted,
             };
+            let retries = if expected == Baselined::Listed { 0 } else { test.policy.retries };
             test.policy = Arc::new(Policy { baseline: Some(expected), retries, ..Policy::clone(&test.policy) });
         }
     }
@@ -84,7 +85,7 @@ impl Baseline {
         let names: HashSet<_> = self.names_in_listed_files(plan).into_iter().flatten().collect();
         let is_stale = |entry: &String| match file_of_test(entry).unwrap_or_default() {
             label if loaded.contains(label) => !names.contains(entry),
-            label => reach >= Reach::AllFeatures || !paths_in(label).any(|path| features::may_exist(path, workspace)),
+            label => reach >= Reach::AllFeatures || !may_exist(label, workspace),
         };
         self.entries.iter().filter(|(entry, _)| is_stale(entry)).collect()
     }
@@ -106,6 +107,12 @@ impl Baseline {
 
     /// Writes what this run has found out, and tells the ledger how that has gone.
     pub fn update(&self, plan: &Plan, ledger: &mut Ledger, reach: Reach, workspace: &Workspace) {
+        // A crash or a signal also fails scenarios that have done nothing wrong.
+        if !ledger.faults.is_empty() {
+            return ledger
+                .notes
+                .push(format!("{} is left as it was, since the run itself has failed", self.source.path));
+        }
         let names: Vec<_> = plan.files.iter().map(entries::of).collect();
         let mut failing = Vec::new();
         let mut gone: Vec<_> = self.stale(plan, reach, workspace).into_iter().map(|(entry, _)| entry).collect();
@@ -128,7 +135,7 @@ impl Baseline {
     fn write(&self, failing: &[&String], gone: &[&String]) -> Result<String, Diagnostic> {
         let shown = &self.source.path;
         let path = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        // Another shard or target may have written the file meanwhile. With no target folder to lock in, none is running.
+        // Shards may run side by side, so the file is read again under a lock. A read-only target folder has to do without.
         let _turn = Store::of_this_program().file(LOCKS, fingerprint("baseline")).lock();
         let source = read(&path, shown)?;
         let mut contents = Contents::parse(&source)?;
@@ -163,5 +170,7 @@ fn read(path: &Path, shown: &str) -> Result<Arc<Source>, Diagnostic> {
 /// `PACKAGE/TARGET`, and then the runner's name unless it is the usual one.
 fn section_name(workspace: &Workspace, runner: &str) -> String {
     let target = format!("{}/{}", workspace.package_and_folder().0, program_name());
-    format!("{} {}", target.trim_start_matches('/'), if runner == "#1" { "" } else { runner }).trim_end().to_owned()
+    format!("{} {}", target.trim_start_matches('/'), if runner == USUAL_NAME { "" } else { runner })
+        .trim_end()
+        .to_owned()
 }

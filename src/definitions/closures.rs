@@ -1,4 +1,4 @@
-//! Makes of a closure the record that an attribute would make of a function.
+//! Turns closures into the same records that attributes register for functions.
 //!
 //! The records of attributes are constants, so these are leaked to live as long.
 

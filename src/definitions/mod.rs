@@ -61,7 +61,7 @@ impl Definitions {
         Self::of(Registry::in_module(path), Origin::Module(path.to_owned()))
     }
 
-    /// The steps and hooks that take the state `T`, and those that take no state of a scenario's at all.
+    /// The steps and hooks that take the state `T`, and those that take no scenario state except what `T`'s fixture takes.
     pub fn for_state<T: 'static>() -> Self {
         Self::of(Registry::for_state(TypeKey::of::<T>()), Origin::Computed)
     }

@@ -7,14 +7,13 @@ use std::path::Path;
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::outcome::Status;
 use cwt_plan::{FeatureFile, Plan};
-use cwt_project::features;
 use cwt_project::options::{Ignored, Options};
 use cwt_project::store::{self, Store, StoredFile};
 use cwt_project::workspace::{Workspace, program_name};
 use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
-use super::listed::{Listed, paths_in};
+use super::listed::{Listed, may_exist};
 use super::unended::{Begun, Intent, Presumed, Unended};
 
 /// Version 1 had only `failed`, one list for the whole program.
@@ -150,8 +149,7 @@ impl FailedList {
             list.clear();
         } else if reach > Reach::Part && !list.is_empty() {
             let loaded: BTreeSet<_> = plan.files.iter().map(FeatureFile::label).collect();
-            let exists = |label: &str| paths_in(label).any(|path| features::may_exist(path, workspace));
-            list.retain(|it| !loaded.contains(&it.path) && exists(&it.path));
+            list.retain(|it| !loaded.contains(&it.path) && may_exist(&it.path, workspace));
         }
         if reach < Reach::AllFeatures && !presumed.is_empty() {
             stored.presumed.insert(runner.clone(), presumed);

@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use cwt_plan::FeatureFile;
+use cwt_project::features;
+use cwt_project::workspace::Workspace;
 
 use super::failure::Failure;
 use super::unended::Presumed;
@@ -52,7 +54,7 @@ impl Listed {
 }
 
 /// The path in a file's label, which may or may not start with a suite's name.
-pub fn paths_in(label: &str) -> impl Iterator<Item = &str> {
+fn paths_in(label: &str) -> impl Iterator<Item = &str> {
     [label].into_iter().chain(label.split_once("::").map(|(_, path)| path))
 }
 
@@ -77,4 +79,9 @@ fn take_entries(list: &mut [OnList], file: &FeatureFile) -> Vec<usize> {
         }
     }
     entries
+}
+
+/// Whether the feature with this label may still be there.
+pub fn may_exist(label: &str, workspace: &Workspace) -> bool {
+    paths_in(label).any(|path| features::may_exist(path, workspace))
 }

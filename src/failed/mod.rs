@@ -7,4 +7,4 @@ mod unended;
 
 pub use self::failure::Failure;
 pub use self::list::{FailedList, Reach};
-pub use self::listed::{Listed, paths_in};
+pub use self::listed::{Listed, may_exist};

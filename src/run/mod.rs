@@ -181,10 +181,9 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
     }
     ledger.notes.extend(options.narrowing_note());
     let repeated = options.repetitions.filter(|_| !options.dry_run && ledger.scenarios.total() > 0);
-    ledger.notes.extend(
-        repeated
-            .map(|count| format!("each scenario was run {count} times or until it failed, and its last run is shown")),
-    );
+    ledger
+        .notes
+        .extend(repeated.map(|count| format!("under --repeat {count}, only the last run of a scenario is shown")));
     if !plan.is_meant_to_skip {
         ledger.warn_if_all_skipped();
     }

@@ -7,7 +7,7 @@ use cwt_core::diagnostic::Diagnostic;
 use cwt_os::background::in_background;
 use cwt_plan::Plan;
 use cwt_project::options::Options;
-use cwt_project::store::{LOCKS, Lock, Store};
+use cwt_project::store::{LOCKS, Lock, Store, StoredFile};
 use cwt_project::workspace::fingerprint;
 
 use super::termination::unless_signalled;
@@ -33,18 +33,24 @@ pub fn take_turn(plan: &mut Plan, options: &Options) -> Option<Vec<Lock>> {
 
 /// Every process locks in the same order, so there is no deadlock. Each name comes with how many it admits.
 fn lock_files(is_serial: bool, names: &[(String, usize)]) -> io::Result<Vec<Lock>> {
-    let store = Store::of_this_program();
-    let file = |name: &str, place: usize| store.file(LOCKS, fingerprint(&format!("{name} {place}")));
-    let take_place = |(name, limit): &(String, usize)| loop {
-        if *limit == 1 {
-            return file(name, 0).lock();
-        }
-        // No system can wait for the first of several files.
-        match (0..*limit).find_map(|place| file(name, place).try_lock().transpose()) {
+    let everything = if is_serial { file("", 0).lock() } else { file("", 0).lock_shared() };
+    std::iter::once(everything).chain(names.iter().map(|(name, limit)| lock_any_place(name, *limit))).collect()
+}
+
+fn lock_any_place(name: &str, limit: usize) -> io::Result<Lock> {
+    if limit == 1 {
+        return file(name, 0).lock();
+    }
+    // No system can wait for the first of several files.
+    loop {
+        match (0..limit).find_map(|place| file(name, place).try_lock().transpose()) {
             Some(lock) => return lock,
             None => std::thread::sleep(POLL),
         }
-    };
-    let everything = if is_serial { file("", 0).lock() } else { file("", 0).lock_shared() };
-    std::iter::once(everything).chain(names.iter().map(take_place)).collect()
+    }
+}
+
+/// A lock has a file for each scenario that it admits.
+fn file(name: &str, place: usize) -> StoredFile {
+    Store::of_this_program().file(LOCKS, fingerprint(&format!("{name} {place}")))
 }

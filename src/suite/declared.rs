@@ -18,7 +18,7 @@ pub struct Declaration {
     /// Empty for the runner's own.
     pub name: String,
     pub definitions: Option<Definitions>,
-    /// Those of the features from memory are among them.
+    /// Its files, folders and globs, and the paths of its features from memory.
     pub paths: Vec<String>,
     /// The features from memory, by their paths.
     pub texts: BTreeMap<String, Arc<str>>,

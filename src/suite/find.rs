@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_plan::names::file_of_test;
-use cwt_project::features::{self, DEFAULT_FOLDERS, FoundFile, Request, Search};
+use cwt_project::features::{self, DEFAULT_FOLDERS, FoundFile, Home, Request, Search, home_of};
 use cwt_project::options::Options;
 use cwt_project::workspace::Workspace;
 
@@ -26,7 +26,7 @@ pub struct SuiteFile {
     pub suite: usize,
     pub file: FoundFile,
     /// Whether `--paths` leaves it out.
-    pub is_outside_paths: bool,
+    pub is_passed_over: bool,
 }
 
 #[derive(Default)]
@@ -48,8 +48,8 @@ pub struct Found {
     pub has_exclusions: bool,
     /// Its patterns that have left something out.
     pub used_exclusions: BTreeSet<String>,
-    /// Whether `--paths` has left a file out.
-    pub has_files_outside_paths: bool,
+    /// Whether `--paths` has chosen the files.
+    pub is_configured: bool,
     pub problems: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
@@ -85,10 +85,11 @@ pub fn find(options: &Options, suites: &[Declaration], workspace: &Workspace, ta
         finder.add_paths(&mut found);
     } else if options.exact && !found.filters.is_empty() {
         finder.add_files_of_tests(&mut found);
+    } else if !options.paths.is_empty() {
+        finder.add_configured(&mut found);
     } else {
-        finder.add_declared(&mut found);
+        (0..suites.len()).for_each(|suite| finder.add_declared(suite, &mut found));
     }
-    found.has_files_outside_paths = found.files.iter().any(|it| it.is_outside_paths);
     found.has_exclusions = found.files.iter().any(|it| it.file.is_excluded);
     found
 }
@@ -111,57 +112,48 @@ impl Finder<'_> {
         Search::new(self.workspace, self.options).with_memory(in_memory)
     }
 
-    fn add_declared(&self, found: &mut Found) {
-        let has_paths = !self.options.paths.is_empty();
-        if has_paths {
-            self.add_configured(found);
+    fn add_declared(&self, suite: usize, found: &mut Found) {
+        let own = self.search().declared(&self.suites[suite].paths);
+        found.files.extend(own.files.into_iter().map(|file| SuiteFile { suite, file, is_passed_over: false }));
+        found.requests.extend(own.requests);
+        found.used_exclusions.extend(own.used_exclusions);
+        found.problems.extend(own.problems);
+        if !self.options.allow_empty {
+            let root = self.workspace.root.to_string_lossy();
+            found.problems.extend(own.missing.iter().map(|path| nothing_at(path, &root)));
         }
-        let within_paths: BTreeSet<_> = found.files.iter().map(|it| (it.suite, it.file.real.clone())).collect();
-        for (suite, declaration) in self.suites.iter().enumerate() {
-            if has_paths && declaration.paths.is_empty() && features::declared_places(&[], self.workspace).is_empty() {
-                continue;
-            }
-            let own = self.search().declared(&declaration.paths);
-            let rest =
-                own.files.into_iter().filter(|it| !has_paths || !within_paths.contains(&(suite, it.real.clone())));
-            found.files.extend(rest.map(|file| SuiteFile { suite, file, is_outside_paths: has_paths }));
-            found.requests.extend(own.requests);
-            found.used_exclusions.extend(own.used_exclusions);
-            found.problems.extend(own.problems);
-            if !self.options.allow_empty {
-                found
-                    .problems
-                    .extend(own.missing.iter().map(|path| nothing_at(path, &self.workspace.root.to_string_lossy())));
-            }
-        }
-        found.files.sort_by_key(|it| it.suite);
     }
 
     /// `--paths` is meant for the workspace, so each suite takes only its own of those features.
     fn add_configured(&self, found: &mut Found) {
-        let paths: Vec<_> = self.options.paths.iter().map(String::as_str).collect();
-        let asked = self.search().arguments(&paths);
+        let Self { options, workspace, .. } = *self;
+        let origin = options.origin("paths");
+        let mut asked = self.search().arguments(&options.paths.iter().map(String::as_str).collect::<Vec<_>>());
         // One from memory may be another target's.
-        let missing = asked.missing.iter().filter(|path| !features::is_in_memory(path)).map(|path| {
-            Diagnostic::error(format!("nothing is found at `{path}`, which {} names", self.options.origin("paths")))
-        });
-        let missing: Vec<_> = missing.collect();
+        for path in asked.missing.iter().filter(|path| !features::is_in_memory(path)) {
+            asked.problems.push(Diagnostic::error(format!("nothing is found at `{path}`, which {origin} names")));
+        }
         let owners = self.owners();
         found.add(asked, owners.len(), |suite, file| owners[suite](file));
-        found.problems.extend(missing);
-        let unowned = std::mem::take(&mut found.left).into_iter().find(|file| self.is_in_package(file));
-        found.notes.extend(unowned.map(|file| {
-            format!("{} names {}, which is not among this target's features", self.options.origin("paths"), file.shown)
-        }));
+        found.is_configured = true;
+        let mut left = std::mem::take(&mut found.left).into_iter();
+        if let Some(file) = left.find(|file| home_of(file, options, workspace) != Home::OtherPackage) {
+            found.notes.push(format!("{origin} names {}, which is not among this target's features", file.shown));
+        }
+        if options.only_failed {
+            self.add_passed_over(found);
+        }
     }
 
-    /// Whether a file that `--paths` names is this package's: inside it, or outside and named by its own settings.
-    fn is_in_package(&self, file: &FoundFile) -> bool {
-        let Ok(root) = self.workspace.root.canonicalize() else { return false };
-        match file.real.ancestors().find(|folder| *folder == root || folder.join("Cargo.toml").exists()) {
-            Some(package) if package.starts_with(&root) => package == root,
-            _ => self.options.base_of("paths") == Some(&self.workspace.root),
+    /// Adds the declared features that `--paths` does not name, since a setting hides no failure from `--failed`.
+    fn add_passed_over(&self, found: &mut Found) {
+        let named: BTreeSet<_> = found.files.iter().map(|it| (it.suite, it.file.real.clone())).collect();
+        for (suite, declaration) in self.suites.iter().enumerate() {
+            let mut files = self.search().declared(&declaration.paths).files;
+            files.retain(|file| !named.contains(&(suite, file.real.clone())));
+            found.files.extend(files.into_iter().map(|file| SuiteFile { suite, file, is_passed_over: true }));
         }
+        found.files.sort_by_key(|it| it.suite);
     }
 
     /// A file runs in the suites whose features include it. If there are none, it runs in all.
@@ -214,11 +206,11 @@ impl Finder<'_> {
                 self.search().declared(&paths).files.into_iter().map(|file| file.real).collect()
             });
             // A suite that names no features has those that `--paths` names in its package.
-            let takes_paths = suite.paths.is_empty() && !self.options.paths.is_empty();
+            let takes_configured = suite.paths.is_empty() && !self.options.paths.is_empty();
             move |file: &FoundFile| {
                 file.real.ancestors().any(|it| places.contains(it))
                     || searched.contains(&file.real)
-                    || (takes_paths && self.is_in_package(file))
+                    || (takes_configured && home_of(file, self.options, self.workspace) == Home::ThisPackage)
             }
         };
         self.suites.iter().map(owner).collect()
@@ -230,7 +222,7 @@ impl Found {
     fn add(&mut self, asked: features::Found, suites: usize, runs: impl Fn(usize, &FoundFile) -> bool) {
         for suite in 0..suites {
             let own = asked.files.iter().filter(|file| runs(suite, file));
-            self.files.extend(own.map(|file| SuiteFile { suite, file: file.clone(), is_outside_paths: false }));
+            self.files.extend(own.map(|file| SuiteFile { suite, file: file.clone(), is_passed_over: false }));
         }
         let taken: BTreeSet<_> = self.files.iter().map(|it| &it.file.real).collect();
         self.left = asked.files.into_iter().filter(|file| !file.is_excluded && !taken.contains(&file.real)).collect();

@@ -20,7 +20,7 @@ use super::declared::{Declaration, Suites};
 use super::emptiness::Judge;
 use super::find::{Found, SuiteFile, Take, find};
 use super::select::{Selection, select};
-use super::{absent_groups, compile, empty_bodies, provenance, read};
+use super::{absent_groups, compile, empty_bodies, filter_closures, provenance, read};
 use crate::baseline::Baseline;
 use crate::durations::{History, ShardTimes};
 use crate::failed::{FailedList, Reach};
@@ -107,11 +107,8 @@ impl Loader<'_> {
         let mut notes = [std::mem::take(&mut found.notes), std::mem::take(&mut selection.notes)].concat();
         self.record(&selection);
         let is_partial = watched.as_ref().is_some_and(Watched::is_partial);
-        let reach = if is_partial || found.has_files_outside_paths {
-            Reach::Part
-        } else {
-            Reach::of(options, found.has_exclusions)
-        };
+        let reach =
+            if is_partial || found.is_configured { Reach::Part } else { Reach::of(options, found.has_exclusions) };
         // After an error, what seems to be missing may only be unread.
         if !is_partial && !plan.problems.iter().any(Diagnostic::is_error) {
             let judge = Judge { options, arguments, workspace, found: &found, files: &plan.files, take };
@@ -239,8 +236,8 @@ impl Loader<'_> {
             let resolver = &resolvers[found.suite];
             let mut file = read::parse(found, &self.suites.list, self.options, &steps)?;
             let lints = read::lint(&file, resolver)?;
-            read::filter(&mut file, &self.suites.list[found.suite], resolver).map_err(|error| vec![error])?;
-            let is_whole = found.file.is_whole && file.turned_down.is_empty();
+            filter_closures::ask(&mut file, &self.suites.list[found.suite], resolver).map_err(|error| vec![error])?;
+            let is_whole = found.file.is_whole && file.rejected.is_empty();
             let program = (compiles_early && is_whole).then(|| compile::compile_early(&mut file, resolver));
             Ok::<_, Vec<_>>((file, lints, program.flatten()))
         };

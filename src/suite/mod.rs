@@ -8,6 +8,7 @@ mod compile;
 mod declared;
 mod emptiness;
 mod empty_bodies;
+mod filter_closures;
 mod filters;
 mod find;
 mod last_failures;
@@ -18,6 +19,7 @@ mod other_targets;
 mod provenance;
 mod read;
 mod select;
+mod tagging;
 
 pub use self::declared::{Declaration, Suites};
 pub use self::find::find_package;

@@ -1,23 +1,19 @@
 //! Reads, parses and checks feature files.
 
-use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex};
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_core::exec::scenario_at_rest;
-use cwt_core::gherkin::ast::Document;
-use cwt_core::outcome::Status;
-use cwt_core::source::{AddedTags, Source};
+use cwt_core::source::Source;
 use cwt_core::{lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_project::features;
-use cwt_project::options::{Options, TagRule};
-use cwt_vm::compiler::ScenarioEntry;
-use cwt_vm::{Hooks, Resolver, compiler};
+use cwt_project::options::Options;
+use cwt_vm::{Resolver, compiler};
 
 use super::declared::Declaration;
 use super::find::SuiteFile;
+use super::tagging::tagged_entries;
 
 /// `steps` counts the steps of all files, against the limit.
 pub fn parse(
@@ -36,26 +32,9 @@ pub fn parse(
         return Err(errors);
     }
     let entries = compiler::check_size(&document, steps)
-        .and_then(|()| tagged_entries(&document, &file.real, &options.tag_rules))
+        .and_then(|()| tagged_entries(&document, file, &options.tag_rules))
         .map_err(|error| vec![error])?;
     Ok(FeatureFile::new(document, entries).in_suite(*suite, &suites[*suite].name))
-}
-
-/// The scenarios of a document, with the tags that the settings add.
-fn tagged_entries(document: &Document, real: &Path, rules: &[TagRule]) -> Result<Vec<ScenarioEntry>, Diagnostic> {
-    let entries = compiler::entries(document)?;
-    let apply = |rule: &TagRule| {
-        let headers = entries.iter().map(|entry| &entry.header).filter(|it| rule.fits_scenario(&it.name, &it.tags));
-        let lines = headers.map(|header| header.location.line).collect();
-        AddedTags { tags: rule.add.clone(), place: Arc::clone(&rule.place), lines }
-    };
-    let added: Vec<_> =
-        rules.iter().filter(|rule| rule.fits_file(real)).map(apply).filter(|it| !it.lines.is_empty()).collect();
-    if added.is_empty() {
-        return Ok(entries);
-    }
-    document.source.add_tags(added);
-    compiler::entries(document)
 }
 
 /// Gives the errors and warnings with which the file can still run, in file order, or those with which it cannot.
@@ -69,27 +48,6 @@ pub fn lint(file: &FeatureFile, resolver: &Resolver) -> Result<Vec<Diagnostic>, 
     lints.extend(lint::warnings(file.document()));
     lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok(lints)
-}
-
-/// Asks a suite's filters about each of the file's scenarios, and notes those that they turn down.
-pub fn filter(file: &mut FeatureFile, suite: &Declaration, resolver: &Resolver) -> Result<(), Diagnostic> {
-    if suite.filters.is_empty() {
-        return Ok(());
-    }
-    let program = compiler::compile(file.document(), &file.entries, resolver, Hooks::ALL)?;
-    for (entry, case) in program.cases.iter().enumerate() {
-        let scenario = scenario_at_rest(case, Status::Passed, std::iter::empty());
-        for filter in &suite.filters {
-            let error = |panicked| {
-                Diagnostic::error(format!("{panicked} on this scenario")).at(&file.source, case.header.location)
-            };
-            if !filter.call(&scenario).map_err(error)? {
-                file.turned_down.insert(entry);
-                break;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Maps the items on up to `threads` threads, keeping their order. This thread is one of them.

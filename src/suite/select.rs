@@ -53,7 +53,7 @@ impl Found {
             failed.is_some_and(|list| options.is_from_settings(flag) && list.may_be_in(&it.file.shown))
         };
         self.files.retain(|it| {
-            (!it.file.is_excluded || is_spared("exclude", it)) && (!it.is_outside_paths || is_spared("paths", it))
+            (!it.file.is_excluded || is_spared("exclude", it)) && (!it.is_passed_over || is_spared("paths", it))
         });
     }
 }
@@ -177,10 +177,10 @@ impl Selector<'_> {
 
     fn by_filters(&mut self) {
         let Self { files, found, options, .. } = *self;
-        if files.iter().all(|file| file.turned_down.is_empty()) {
+        if files.iter().all(|file| file.rejected.is_empty()) {
             return;
         }
-        let Counts { before, after } = self.keep("filter", |file, entry| !files[file].turned_down.contains(&entry));
+        let Counts { before, after } = self.keep("filter", |file, entry| !files[file].rejected.contains(&entry));
         if before > 0 && after == 0 {
             let message = format!("the runner's `filter` leaves no scenario{}", options.among(&found.paths, &[]));
             // Another runner may take the scenarios that an argument names.
@@ -195,8 +195,7 @@ impl Selector<'_> {
     fn by_conditions(&mut self) {
         let Self { files, found, options, .. } = *self;
         let header = |file: usize, entry: usize| &files[file].entries[entry].header;
-        let has_paths = !options.paths.is_empty() && (found.filters.is_empty() || !options.exact);
-        if has_paths && self.keep("paths", |file, _| !found.files[file].is_outside_paths).after == 0 {
+        if found.is_configured && self.keep("paths", |file, _| !found.files[file].is_passed_over).after == 0 {
             self.empty_condition("paths", format!("{} leaves no scenario", options.origin("paths")));
         }
         if found.has_exclusions && self.keep("exclude", |file, _| !found.files[file].file.is_excluded).after == 0 {
@@ -229,7 +228,8 @@ impl Selector<'_> {
         let Some(failures) = &self.failures else { return };
         self.selection.stale.clone_from(&failures.stale);
         if !meets_conditions && self.selection.empties.is_empty() {
-            let flags: Vec<_> = CONDITIONS[..4].iter().copied().filter(|it| !options.is_from_settings(it)).collect();
+            let flags: Vec<_> =
+                CONDITIONS.into_iter().filter(|it| *it != "failed" && !options.is_from_settings(it)).collect();
             let cause = format!("no scenario failed when it last ran{}", options.among(&found.paths, &flags));
             self.empty_condition("failed", format!("{} selects nothing: {cause}", options.origin("failed")));
         }

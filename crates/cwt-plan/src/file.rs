@@ -25,7 +25,7 @@ pub struct FeatureFile {
     /// All its scenarios, selected or not.
     pub entries: Vec<ScenarioEntry>,
     /// The positions of those that its suite's filters leave out.
-    pub turned_down: HashSet<usize>,
+    pub rejected: HashSet<usize>,
     /// The selected ones, with their steps resolved. Empty under `--list`.
     pub cases: Arc<Vec<Case>>,
     names: OnceLock<Vec<String>>,
@@ -42,7 +42,7 @@ impl FeatureFile {
             sections: document.sections().map(|section| section.title.clone()).collect(),
             document: document.into(),
             entries,
-            turned_down: HashSet::new(),
+            rejected: HashSet::new(),
             cases: Arc::default(),
             names: OnceLock::new(),
             by_line: OnceLock::new(),

@@ -215,7 +215,7 @@ impl Ledger {
     }
 
     /// Success needs proof: every line must show that its scenario has passed, has asked to be skipped,
-    /// or has failed as its tag says it must.
+    /// or has failed as its tag or the baseline says it must.
     pub fn verdict(&self) -> Exit {
         let is_proved = |line: &Option<Status>| {
             matches!(line, Some(Status::Passed | Status::Skipped | Status::Ignored | Status::FailedAsExpected))

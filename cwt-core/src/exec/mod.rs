@@ -30,7 +30,7 @@ pub use library::Library;
 pub use notes::Notes;
 pub use panics::{block_on, stop, watch_strays};
 pub use registry::Registry;
-pub use scenario::{Scenario, scenario_at_rest};
+pub use scenario::{Scenario, scenario_of};
 pub use shared::FixtureListener;
 pub use state::State;
 pub use strays::{Culprit, Stray, StrayId, StrayWatcher, allow_panic, fail_stray_check};

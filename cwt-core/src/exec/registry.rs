@@ -43,13 +43,26 @@ impl Registry {
         all
     }
 
-    /// All that is linked, except the steps and hooks that take some scenario state and not this type.
+    /// All that is linked, except the steps and hooks that take scenario state which has nothing to do with this type.
     pub fn for_state(state: TypeKey) -> Self {
         let Self { mut steps, mut hooks, fixtures, parameter_types } = Self::all();
         let is_shared = |key| fixtures.iter().any(|it| it.key == key && !matches!(it.body, FixtureBody::Scenario(_)));
+        // What the state is built from belongs to it.
+        let mut parts = vec![state];
+        let mut next = 0;
+        while let Some(&part) = parts.get(next) {
+            for need in fixtures.iter().filter(|it| it.key == part).flat_map(|it| it.needs) {
+                if !parts.contains(&need.key) {
+                    parts.push(need.key);
+                }
+            }
+            next += 1;
+        }
         let suits = |needs: &[Need]| {
             needs.iter().any(|need| need.key == state)
-                || needs.iter().all(|need| Supplied::of(need.key.id()).is_some() || is_shared(need.key))
+                || needs.iter().all(|need| {
+                    Supplied::of(need.key.id()).is_some() || is_shared(need.key) || parts.contains(&need.key)
+                })
         };
         steps.retain(|step| suits(step.needs));
         hooks.retain(|hook| suits(hook.needs));

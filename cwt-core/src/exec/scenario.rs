@@ -20,10 +20,11 @@ pub struct Scenario {
 }
 
 /// A scenario that is not running, with this status after these outcomes. What is attached to it goes nowhere.
-pub fn scenario_at_rest<'a>(case: &Case, status: Status, outcomes: impl Iterator<Item = &'a Outcome>) -> Scenario {
+pub fn scenario_of<'a>(case: &Case, status: Status, outcomes: impl Iterator<Item = &'a Outcome>) -> Scenario {
     let Case { header, steps, .. } = case.clone();
-    let mut scenario = Scenario { header, steps, status, failure: None, notes: Arc::default() };
+    let mut scenario = Scenario { header, steps, status: Status::Passed, failure: None, notes: Arc::default() };
     outcomes.for_each(|outcome| scenario.note(outcome));
+    // An expected failure has another status than the worst of its outcomes.
     Scenario { status, ..scenario }
 }
 

@@ -23,7 +23,7 @@ pub struct Job {
     pub reruns: u32,
     /// Whether its current try is one of those.
     pub is_in_rerun: bool,
-    /// How many of its repetitions have passed. Their tries are not kept.
+    /// How many of its repetitions have ended. A try that passes is kept only in the last.
     pub repeated: usize,
     /// That of each try.
     pub time_limit: Option<Duration>,

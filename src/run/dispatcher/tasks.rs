@@ -200,7 +200,7 @@ impl Dispatcher {
     fn end_try(&mut self, job: Job, attempt: Attempt) {
         let ended = match self.may_start {
             MayStart::Nothing => Some((job, attempt)),
-            _ => self.overlap.end_try(job, attempt, self.schedule.running(), self.now, &self.plan),
+            _ => self.overlap.end_try(job, attempt, self.schedule.running() - self.delayed.len(), self.now, &self.plan),
         };
         if let Some((job, attempt)) = ended {
             self.count_try(job, attempt);

@@ -11,29 +11,36 @@ impl Dispatcher {
     pub(super) fn count_try(&mut self, mut job: Job, mut attempt: Attempt) {
         let test = &self.plan.tests[job.position];
         attempt.conclude(self.plan.case(test), test.policy.expected_failure.as_deref());
-        let retries = attempt.number - job.reruns;
-        if attempt.status == Status::Failed && retries < test.policy.retries && self.may_start != MayStart::Nothing {
+        let has_retry_left = attempt.number - job.reruns < test.policy.retries;
+        if attempt.status == Status::Failed && has_retry_left && self.may_start != MayStart::Nothing {
             return self.retry(job, attempt);
         }
-        let tries = &self.settings.tries;
-        if let Some(count) = tries.repetitions {
-            let has_held = matches!(attempt.status, Status::Passed | Status::FailedAsExpected);
-            job.repeated += 1;
-            if has_held && job.repeated < count && self.may_start == MayStart::Everything {
-                return self.ready.push_front(job);
-            } else if attempt.status == Status::Failed && job.repeated > 1 {
-                let note = format!("this was repetition {} of {count}", job.repeated);
-                attempt.judge(Status::Failed, Detail::new(Cause::Note, note));
-            }
+        job.repeated += 1;
+        let is_as_expected = matches!(attempt.status, Status::Passed | Status::FailedAsExpected);
+        let has_repetition_left = self.settings.tries.repetitions.is_some_and(|count| job.repeated < count);
+        if is_as_expected && has_repetition_left && self.may_start == MayStart::Everything {
+            return self.ready.push_front(job);
         }
-        if tries.deny_flaky && attempt.status == Status::Passed && (retries > 0 || tries.is_retry_of_nextest) {
-            let message = "the scenario has passed only on a retry, which --deny-flaky does not allow";
-            attempt.judge(Status::Failed, Detail::new(Cause::Error, message));
-        }
-        test.policy.baseline.inspect(|expected| attempt.compare_with_baseline(*expected));
+        self.judge_last_try(&job, &mut attempt);
         job.attempts.reserve_exact(1);
         job.attempts.push(attempt);
         self.end_job(job);
+    }
+
+    fn judge_last_try(&self, job: &Job, attempt: &mut Attempt) {
+        let tries = &self.settings.tries;
+        if let Some(count) = tries.repetitions.filter(|_| attempt.status == Status::Failed && job.repeated > 1) {
+            let note = format!("this was repetition {} of {count}", job.repeated);
+            attempt.judge(Status::Failed, Detail::new(Cause::Note, note));
+        }
+        if let Some(expected) = self.plan.tests[job.position].policy.baseline {
+            attempt.compare_with_baseline(expected);
+        }
+        // This comes last, or the baseline would take it for the failure that it expects.
+        if tries.deny_flaky && attempt.status == Status::Passed && (attempt.number > 0 || tries.is_retry_of_nextest) {
+            let message = "the scenario has passed only on a retry, which --deny-flaky does not allow";
+            attempt.judge(Status::Failed, Detail::new(Cause::Error, message));
+        }
     }
 
     fn retry(&mut self, mut job: Job, failed: Attempt) {

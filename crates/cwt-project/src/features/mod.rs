@@ -1,5 +1,6 @@
 //! Finds and reads feature files. The runner, the tool and the language server all do it with this.
 
+mod configured;
 mod csv_rows;
 mod data_file_users;
 mod data_files;
@@ -10,6 +11,7 @@ mod paths;
 mod search;
 mod text;
 
+pub use self::configured::{Home, home_of};
 pub use self::data_file_users::{User, users_of};
 pub use self::data_files::{data_files_of, parse};
 pub use self::folders::features_of_package;

@@ -16,6 +16,8 @@ use crate::workspace::{Workspace, way_down};
 /// A feature file that has been asked for.
 #[derive(Clone)]
 pub struct FoundFile {
+    /// As it was reached, through any links.
+    pub path: PathBuf,
     /// With links resolved, so that a file that is named twice is found once.
     pub real: PathBuf,
     /// Its path as users see it, and as test names have it.
@@ -280,7 +282,14 @@ impl<'a> Search<'a> {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let is_excluded = self.leaves_out(&shown);
         let position = *self.positions.entry(real.clone()).or_insert(self.found.files.len());
-        let new = FoundFile { real: real.clone(), shown, lines: BTreeSet::new(), is_whole: false, is_excluded };
+        let new = FoundFile {
+            path: path.to_owned(),
+            real: real.clone(),
+            shown,
+            lines: BTreeSet::new(),
+            is_whole: false,
+            is_excluded,
+        };
         match self.found.files.get_mut(position) {
             None => self.found.files.push(new),
             // A link may lead to a file that is excluded under another name.

@@ -87,11 +87,6 @@ impl Choices {
         self.overruled.extend(overruled);
     }
 
-    /// Takes a flag out of force.
-    pub fn set_aside(&mut self, flag: &str) {
-        self.overruled.extend(self.in_force.extract_if(.., |choice| choice.flag == flag));
-    }
-
     /// The last choice that gives this flag.
     pub fn of(&self, flag: &str) -> Option<&Choice> {
         self.in_force.iter().rfind(|choice| choice.sets(&[flag]))

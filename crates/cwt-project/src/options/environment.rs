@@ -7,7 +7,11 @@ use super::flags::{Flag, Variable, all_flags};
 use super::settings::nearest;
 
 /// Adds three layers: the `CWT_*` variables, the program's defaults, and libtest's variables, which may be set for other tests.
-pub fn add_to(choices: &mut Choices, defaults: Vec<Choice>, is_wanted: fn(&Flag) -> bool) -> Result<(), Diagnostic> {
+pub fn add_to(
+    choices: &mut Choices,
+    defaults: Vec<Choice>,
+    is_wanted: impl Fn(&Flag) -> bool,
+) -> Result<(), Diagnostic> {
     let mut own = Vec::new();
     let mut libtest = Vec::new();
     for flag in all_flags().filter(|flag| choices.in_force.iter().all(|given| given.flag != flag.long)) {

@@ -129,8 +129,10 @@ impl Options {
                 if super::flags::of(choice).value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
             Some(format!("{} = {value} at {}:{}", choice.flag, source.path, location.line))
         };
-        let keys: Vec<_> =
-            self.choices.in_force.iter().filter(|choice| choice.sets(&NARROWING)).filter_map(describe).collect();
+        // An argument may have taken the place of `paths`.
+        let narrows =
+            |choice: &&Choice| choice.sets(&NARROWING) && (choice.flag != "paths" || self.positional.is_empty());
+        let keys: Vec<_> = self.choices.in_force.iter().filter(narrows).filter_map(describe).collect();
         // They hide no failure from --failed.
         let is_overridden = self.only_failed && !self.is_from_settings("failed");
         (!keys.is_empty() && !is_overridden).then(|| format!("settings narrow the selection: {}", keys.join(", ")))

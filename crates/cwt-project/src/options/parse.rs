@@ -9,7 +9,6 @@ use super::choice::{Choice, Choices};
 use super::settings::Settings;
 use super::values::{EngineChoice, Ignored, Mutate, Task};
 use super::{arguments, bazel, environment, flags};
-use crate::features;
 use crate::start::Start;
 use crate::workspace::Workspace;
 
@@ -19,9 +18,9 @@ impl Options {
     /// A nested run reads no variables and no settings, since they were made for the run around it.
     pub fn parse(arguments: Vec<OsString>, defaults: Vec<OsString>, start: Start) -> Result<Self, Diagnostic> {
         let mut options = Self::read(arguments, start)?;
-        let is_wanted = if options.start.is_nested() { |_: &_| false } else { |_: &_| true };
-        environment::add_to(&mut options.choices, arguments::defaults(defaults)?, is_wanted)?;
-        if options.start.is_nested() && options.choices.of("profile").is_some() {
+        let is_nested = options.start.is_nested();
+        environment::add_to(&mut options.choices, arguments::defaults(defaults)?, |_| !is_nested)?;
+        if is_nested && options.choices.of("profile").is_some() {
             return Err(Diagnostic::error("a run inside a step reads no settings, so it has no profiles")
                 .help("pass the flags themselves in place of --profile"));
         }
@@ -40,10 +39,6 @@ impl Options {
             self.apply(Choice::is_from_file)?;
         }
         bazel::adapt(&mut self)?;
-        if self.positional.iter().any(|word| features::is_path(word, &self, workspace)) {
-            self.paths.clear();
-            self.choices.set_aside("paths");
-        }
         if self.updates_baseline && self.baseline.is_none() {
             return Err(Diagnostic::error("--update-baseline needs a file").help("name it with --baseline FILE"));
         }
@@ -104,8 +99,16 @@ impl Options {
             return Err(Diagnostic::error("--trace shows the VM's instructions, and the tree walker has none")
                 .help(format!("drop {} or {}", self.origin("trace"), self.origin("engine"))));
         }
-        // A step's own run may inherit the flag, but its features are that step's data.
+        // A step's own run may inherit the flags, but its features are that step's data.
         self.execution.update &= self.task == Task::Run && !self.start.is_nested();
+        if self.start.is_nested() {
+            self.baseline = None;
+            self.updates_baseline = false;
+        }
+        if self.execution.update && self.repetitions.is_some() {
+            return Err(Diagnostic::error("--update could write a value that only one repetition has got")
+                .help(format!("drop {}, or pass --no-repeat", self.origin("repeat"))));
+        }
         if self.execution.update && self.dry_run {
             return Err(Diagnostic::error("--update needs actual values, and a dry run calls no step")
                 .help("drop one of the two; to see what would change, run without either"));

@@ -8,7 +8,10 @@ use crate::{one_at_a_time, run};
 #[test]
 fn one_baseline_serves_cargo_nextest_and_the_tool() {
     let (_turn, project) = (one_at_a_time(), workspace());
-    project.write(".config/cwt.toml", "[profile.default]\nbaseline = 'known.txt'\nreport = ['junit:junit', 'message:messages']\n");
+    project.write(
+        ".config/cwt.toml",
+        "[profile.default]\nbaseline = 'known.txt'\nreport = ['junit:junit', 'message:messages']\n",
+    );
     project.write("b/features/z.feature", feature(&["Later: nobody has this"]));
     run(tool(&project, "test --update-baseline").env("FAILING", "a3")).exits(0);
     let sections = "\n[a/my_bdd]\nfeatures/x.feature::foo - bar\n\n[b/my_bdd]\nfeatures/z.feature::Later\n";
@@ -21,6 +24,7 @@ fn one_baseline_serves_cargo_nextest_and_the_tool() {
         assert!(project.read("junit").contains(rate), "{way:?}");
         run(&mut tool(&project, "report messages --report junit:merged")).exits(0).says(rate);
     }
+    run(command(&project, "nextest run --retries 1").env("CWT_DENY_FLAKY", "1")).exits(100);
     project.write("known.txt", project.read("known.txt") + "features/z.feature::Gone\n");
     for mut way in [command(&project, "test"), tool(&project, "test"), command(&project, "nextest run")] {
         assert_ne!(run(way.env("FAILING", "a3")).warns("names no scenario").code, Some(0));
@@ -36,6 +40,8 @@ fn each_member_takes_its_own_of_the_paths() {
         run(&mut way).exits(0);
         assert_eq!(who_ran(&project), "b4", "{way:?}");
     }
+    run(&mut tool(&project, "test b/specs/s.feature a/features/x.feature:3")).exits(0);
+    assert_eq!(who_ran(&project), "a1 b4");
 }
 
 #[test]

@@ -125,3 +125,20 @@ fn the_reports_give_the_pass_rate_and_show_no_failure() {
     assert!(!project.read("r.xml").contains("<failure"));
     assert!(project.read("r.ndjson").contains(r#""success":true"#));
 }
+
+#[test]
+fn an_update_through_the_paths_flag_keeps_the_entries_of_other_paths() {
+    let failing = feature(&["A: a step that fails"]);
+    let project = Project::empty().and("kit/a.feature", &failing).and("kit/more/b.feature", &failing);
+    update(&project, &["--paths", "kit"]).exits(0);
+    check(&project, &["--paths", "kit/more"]).exits(0);
+    update(&project, &["--paths", "kit/more"]).exits(0);
+    assert_eq!(entries(&project), "kit/a.feature::A\nkit/more/b.feature::A\n");
+}
+
+#[test]
+fn a_run_that_has_failed_outside_its_scenarios_updates_nothing() {
+    let project = Project::of(&["A: a step that fails", "B: the process exits with 0"]);
+    update(&project, &["--test-threads", "1"]).exits(1).warns("is left as it was");
+    assert!(!project.path("known.txt").exists());
+}

@@ -28,6 +28,7 @@ fn repeat_runs_each_scenario_until_it_fails() {
     }
     let project = Project::of(&["A: I note a; a step that passes only twice"]);
     project.run(&["--repeat", "5"]).exits(1).says("this was repetition 3 of 5").says("--repeat 5");
+    project.run(&["--repeat", "5", "--update"]).exits(2).warns("only one repetition");
     assert_eq!(project.journal(), "a, a, a");
 }
 

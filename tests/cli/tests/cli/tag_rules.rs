@@ -56,3 +56,12 @@ fn a_rule_that_cannot_work_is_refused_at_its_place() {
     }
     with_rules("[profile.default]\ntag = '@web'").run(&[]).exits(2).warns("the key is `tags`");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_feature_that_is_linked_into_a_folder_is_in_it() {
+    let project = with_rules("[[profile.default.tag]]\nadd = '@x'\npaths = 'features/more'");
+    project.write("kit/e.feature", feature(&["E: a step that passes"]));
+    std::os::unix::fs::symlink(project.path("kit/e.feature"), project.path("features/more/e.feature")).unwrap();
+    assert_eq!(project.run(&["-t", "@x"]).exits(0).scenarios(), "C D E");
+}

@@ -66,7 +66,9 @@ fn a_run_has_the_cargo_features_of_the_last_one() {
 fn a_step_that_main_may_make_is_a_note_and_no_error() {
     let main = |calls| format!("fn main() -> cwt::Outcome {{ cwt::Runner::new(){calls}.run() }}");
     let made = ".definitions(cwt::Definitions::all().given(\"a pear\", |_: &mut (), _, _| {}))";
-    for (calls, is_known) in [(".definitions(cwt::Definitions::all())", true), (made, false), (".filter(|_| true)", false)] {
+    for (calls, is_known) in
+        [(".definitions(cwt::Definitions::all())", true), (made, false), (".filter(|_| true)", false)]
+    {
         let project = Project::with("computed", &main(calls));
         project.write("features/a.feature", FEATURE);
         let mut client = Client::start(project.root(), &target_folder());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cwt_project::features::{Search, declared_places, is_feature};
+use cwt_project::features::{Home, Search, declared_places, home_of, is_feature};
 use cwt_project::options::Options;
 use cwt_project::workspace::Workspace;
 
@@ -15,8 +15,8 @@ pub fn find(package: &Path, paths: &[String], unsaved: &[&Path]) -> Vec<FoundFea
     let options = Options::default().with_settings(&workspace).unwrap_or_default();
     let search = || Search::new(&workspace, &options);
     // A `main` that names no features also has those that the settings name in its package.
-    let configured = options.paths.iter().filter(|path| paths.is_empty() && Path::new(path).starts_with(package));
-    let configured = search().arguments(&configured.map(String::as_str).collect::<Vec<_>>()).files;
+    let mut configured = search().arguments(&options.paths.iter().map(String::as_str).collect::<Vec<_>>()).files;
+    configured.retain(|file| paths.is_empty() && home_of(file, &options, &workspace) == Home::ThisPackage);
     let saved = search().declared(paths).files.into_iter().chain(configured).filter(|file| file.real.is_file());
     let places = if unsaved.is_empty() { Vec::new() } else { declared_places(paths, &workspace) };
     let places: Vec<_> = places.iter().filter_map(|place| dunce::canonicalize(place).ok()).collect();

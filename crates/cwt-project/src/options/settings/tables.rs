@@ -9,7 +9,7 @@ use cwt_core::gherkin::policy_tag::PolicyTag;
 use regex::Regex;
 
 use super::file::SettingsFile;
-use crate::features::{self, is_in_memory};
+use crate::features::{self, FoundFile, is_in_memory};
 use crate::options::values::positive;
 use crate::toml_tree::{Field, Node, Value};
 
@@ -29,9 +29,12 @@ pub struct TagRule {
 }
 
 impl TagRule {
-    /// Whether scenarios of the feature with this real path may fit.
-    pub fn fits_file(&self, real: &Path) -> bool {
-        self.paths.is_empty() || self.paths.iter().any(|path| real.starts_with(path))
+    /// Whether scenarios of this feature may fit. A link counts both where it is and where it leads.
+    pub fn fits_file(&self, file: &FoundFile) -> bool {
+        let is_inside = |real: &Path| self.paths.iter().any(|path| real.starts_with(path));
+        let is_linked_inside =
+            || file.path.ancestors().filter_map(|it| it.canonicalize().ok()).any(|it| is_inside(&it));
+        self.paths.is_empty() || is_inside(&file.real) || (file.path != file.real && is_linked_inside())
     }
 
     /// Whether a scenario of such a feature fits, given its name and the tags that its file gives it.
