@@ -64,7 +64,10 @@ impl Function {
 
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` at {}", self.name, self.place)
+        match self.is_closure() {
+            true => write!(f, "the closure at {}", self.place),
+            false => write!(f, "`{}` at {}", self.name, self.place),
+        }
     }
 }
 

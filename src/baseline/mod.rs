@@ -53,6 +53,16 @@ impl Baseline {
         Ok(Some(Self { path, source, section, entries, is_updating }))
     }
 
+    /// Acts on the results of a run, and tells the ledger what the user should know.
+    pub fn conclude(&self, plan: &Plan, ledger: &mut Ledger, reach: Reach, workspace: &Workspace) {
+        if self.is_updating {
+            self.update(plan, ledger, reach, workspace);
+        } else if self.entries.is_empty() && ledger.scenarios.failures() > 0 {
+            // The package or the target may have been renamed.
+            ledger.notes.push(format!("the baseline {} lists nothing under [{}]", self.source.path, self.section));
+        }
+    }
+
     /// Says in each test's policy what is expected of it.
     pub fn mark(&self, plan: &mut Plan) {
         let names = self.names_in_listed_files(plan);
@@ -101,12 +111,14 @@ impl Baseline {
         errors.extend(
             (stale.len() > MOST_SHOWN).then(|| Diagnostic::error(format!("nor do {} more", stale.len() - MOST_SHOWN))),
         );
-        let last = errors.pop().map(|last| last.help("run with --update-baseline to bring the file up to date"));
+        let last = errors
+            .pop()
+            .map(|last| last.help("--update-baseline removes such entries; a comment needs a line of its own"));
         errors.into_iter().chain(last).collect()
     }
 
-    /// Writes what this run has found out, and tells the ledger how that has gone.
-    pub fn update(&self, plan: &Plan, ledger: &mut Ledger, reach: Reach, workspace: &Workspace) {
+    /// Writes what this run has found out.
+    fn update(&self, plan: &Plan, ledger: &mut Ledger, reach: Reach, workspace: &Workspace) {
         // A crash or a signal also fails scenarios that have done nothing wrong.
         if !ledger.faults.is_empty() {
             return ledger

@@ -162,8 +162,8 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
         let updated = plan.files.iter().zip(&paths).filter(|(file, _)| is_updated(file)).map(|(_, path)| path.clone());
         ledger.notes.extend(crate::suite::note_on_sharers(&updated.collect::<Vec<_>>(), &workspace));
     }
-    if let Some(baseline) = baseline.filter(|_| options.updates_baseline && !plan.is_broken) {
-        baseline.update(&plan, &mut ledger, reach, &workspace);
+    if let Some(baseline) = baseline.filter(|_| !plan.is_broken) {
+        baseline.conclude(&plan, &mut ledger, reach, &workspace);
     }
     // The target folder may be read-only, and that says nothing about the scenarios.
     if let Some(list) = failed_list

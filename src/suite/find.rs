@@ -145,8 +145,11 @@ impl Finder<'_> {
         }
     }
 
-    /// Adds the declared features that `--paths` does not name, since a setting hides no failure from `--failed`.
+    /// Adds the declared features, and the lines, that `--paths` does not name, since a setting hides no failure from `--failed`.
     fn add_passed_over(&self, found: &mut Found) {
+        if self.options.is_from_settings("paths") {
+            found.files.iter_mut().for_each(|it| it.file.is_whole = true);
+        }
         let named: BTreeSet<_> = found.files.iter().map(|it| (it.suite, it.file.real.clone())).collect();
         for (suite, declaration) in self.suites.iter().enumerate() {
             let mut files = self.search().declared(&declaration.paths).files;

@@ -205,6 +205,10 @@ fn check_need(taker: Taker, need: &Need, fixture: Option<&FixtureFunction>) -> O
     let scope = taker.scope;
     let fail = |problem, help| taker.refuse(need, problem, help);
     match fixture.map(scope_of) {
+        None if default.is_none() && taker.function.is_closure() => fail(
+            "which no fixture builds",
+            "a closure cannot see whether its state has `Default`: write a `#[fixture]` function that returns it",
+        ),
         // A library's hook may look for state that only some suites can build.
         None if is_optional && default.is_none() => None,
         Some(Scope::Hosted) if is_mutable => fail("the handle of a hosted fixture, as `&mut`", BY_REFERENCE),
@@ -230,10 +234,6 @@ fn check_need(taker: Taker, need: &Need, fixture: Option<&FixtureFunction>) -> O
         None if is_plain_value(key.id()) => fail(
             "a plain value, as state: it would arrive empty",
             "take a capture by value, or wrap state in a type of your own",
-        ),
-        None if default.is_none() && taker.function.is_closure() => fail(
-            "which no fixture builds",
-            "a closure cannot see whether its state has `Default`: write a `#[fixture]` function that returns it",
         ),
         None if default.is_none() => fail(
             "which has neither a fixture nor `Default`",

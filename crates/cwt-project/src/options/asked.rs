@@ -38,6 +38,8 @@ pub struct Options {
     pub exclude: Vec<glob::Pattern>,
     /// `--paths`
     pub paths: Vec<String>,
+    /// Whether a path among the arguments has taken their place.
+    pub(super) are_paths_overruled: bool,
     /// `--ignored` and `--include-ignored`
     pub ignored: Ignored,
     /// `--failed`

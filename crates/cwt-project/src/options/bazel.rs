@@ -22,9 +22,11 @@ pub fn adapt(options: &mut Options) -> Result<(), Diagnostic> {
         let message = format!("both Bazel and {} split the scenarios into shards", options.origin("shard"));
         return Err(Diagnostic::error(message).help("keep only `shard_count`"));
     }
-    // Bazel counts from 0.
-    let index = variable("TEST_SHARD_INDEX").and_then(|index| index.parse::<usize>().ok()?.checked_add(1));
-    let value = Some(format!("{}/{count}", index.unwrap_or_default()));
+    let index = variable("TEST_SHARD_INDEX").and_then(|index| index.parse::<usize>().ok());
+    let Some(index) = index.filter(|index| count.parse().is_ok_and(|count: usize| *index < count)) else {
+        return Err(Diagnostic::error("TEST_SHARD_INDEX must count from 0, and be less than TEST_TOTAL_SHARDS"));
+    };
+    let value = Some(format!("{}/{count}", index + 1));
     let shard =
         Choice { flag: "shard", value, origin: Origin::Variable("TEST_SHARD_INDEX and TEST_TOTAL_SHARDS".to_owned()) };
     flags::apply(&shard, options)?;

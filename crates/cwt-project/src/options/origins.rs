@@ -129,9 +129,8 @@ impl Options {
                 if super::flags::of(choice).value.is_empty() { "true".to_owned() } else { format!("'{value}'") };
             Some(format!("{} = {value} at {}:{}", choice.flag, source.path, location.line))
         };
-        // An argument may have taken the place of `paths`.
         let narrows =
-            |choice: &&Choice| choice.sets(&NARROWING) && (choice.flag != "paths" || self.positional.is_empty());
+            |choice: &&Choice| choice.sets(&NARROWING) && (choice.flag != "paths" || !self.are_paths_overruled);
         let keys: Vec<_> = self.choices.in_force.iter().filter(narrows).filter_map(describe).collect();
         // They hide no failure from --failed.
         let is_overridden = self.only_failed && !self.is_from_settings("failed");
@@ -144,6 +143,7 @@ impl Options {
             (self.isolate && !self.is_from_settings("isolate")).then(|| "--isolate".to_owned()),
             self.timeout.map(|limit| format!("--timeout {}", limit.as_secs_f64())),
             self.execution.step_delay.map(|delay| format!("--step-delay {}", delay.as_millis())),
+            self.deny_flaky.then(|| "--deny-flaky".to_owned()),
             self.repetitions.map(|count| format!("--repeat {count}")),
             self.choices
                 .of("baseline")
@@ -164,8 +164,13 @@ impl Options {
         };
         // Whether a scenario is in a shard, or has failed, is not the same from one command to the next.
         let changing = self.choices.in_force.iter().filter(|choice| choice.sets(&["shard", "failed"]));
-        let lifted =
-            self.choices.overruled.iter().filter(is_in_the_way).chain(changing).filter(|choice| choice.is_from_file());
+        let lifted = self
+            .choices
+            .overruled
+            .iter()
+            .filter(is_in_the_way)
+            .chain(changing)
+            .filter(|choice| matches!(choice.origin, Origin::File { .. } | Origin::Program));
         let mut flags: Vec<_> = lifted.map(|choice| format!("--no-{}", choice.flag)).collect();
         flags.sort();
         flags.dedup();

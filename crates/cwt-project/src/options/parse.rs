@@ -9,6 +9,7 @@ use super::choice::{Choice, Choices};
 use super::settings::Settings;
 use super::values::{EngineChoice, Ignored, Mutate, Task};
 use super::{arguments, bazel, environment, flags};
+use crate::features::is_path;
 use crate::start::Start;
 use crate::workspace::Workspace;
 
@@ -39,6 +40,8 @@ impl Options {
             self.apply(Choice::is_from_file)?;
         }
         bazel::adapt(&mut self)?;
+        self.are_paths_overruled =
+            !self.paths.is_empty() && self.positional.iter().any(|word| is_path(word, &self, workspace));
         if self.updates_baseline && self.baseline.is_none() {
             return Err(Diagnostic::error("--update-baseline needs a file").help("name it with --baseline FILE"));
         }

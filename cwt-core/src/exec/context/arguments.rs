@@ -17,6 +17,10 @@ impl Context<'_> {
         keyword: Option<Keyword>,
         captures: &Captures,
     ) -> Outcome {
+        // A closure always gets the step, so only its reading shows that it wants an argument.
+        if callee.definition.function.is_closure() {
+            return self.call_and_watch(callee, step, captures);
+        }
         // `&Step` says that any argument is welcome.
         if borrows(callee, Supplied::Step) {
             return self.call_and_conclude(callee, step, captures);
@@ -27,6 +31,11 @@ impl Context<'_> {
         if !callee.definition.answers_then(keyword) {
             return self.call_and_conclude(callee, step, captures);
         }
+        self.call_and_watch(callee, step, captures)
+    }
+
+    /// Fails a step that passes without having read its arguments.
+    fn call_and_watch(&mut self, callee: &StepFunction, step: &Step, captures: &Captures) -> Outcome {
         let checking = callee.definition.checking;
         let watch = |is_there: bool, name: Option<&str>| {
             if is_there && !checking.excuses(name.unwrap_or_default()) {
@@ -40,11 +49,13 @@ impl Context<'_> {
         let outcome = self.call_and_conclude(callee, &step.noting(&of_table, &of_doc_string), captures);
         let wasted = [(of_table, "table"), (of_doc_string, "doc string")].into_iter().find(|(it, _)| it.is_wasted());
         let Some((_, what)) = wasted.filter(|_| outcome.is_passed()) else { return outcome };
-        let message = format!(
-            "`{}` has not read this step's {what}, so it would pass whatever that says\n\
-             compare it with the actual value; to ignore it on purpose, name the parameter `_`",
-            callee.definition.function.name
-        );
+        let function = callee.definition.function;
+        let help = match function.is_closure() {
+            true => "the closure finds it in its `&Step`",
+            false => "compare it with the actual value; to ignore it on purpose, name the parameter `_`",
+        };
+        let message =
+            format!("`{}` has not read this step's {what}, so it would pass whatever that says\n{help}", function.name);
         self.conclude(Some(misfit(callee, message)), false)
     }
 }

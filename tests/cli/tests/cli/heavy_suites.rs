@@ -61,6 +61,12 @@ fn paths_in_a_profile_hold_unless_the_command_line_names_others() {
     assert_eq!(smoke(&["--failed"]).exits(1).scenarios(), "A");
     assert_eq!(smoke(&["features/a.feature"]).exits(1).scenarios(), "A");
     assert_eq!(smoke(&["--exact", "specs/c.feature::C"]).exits(0).scenarios(), "C");
+    project.write(
+        ".config/cwt.toml",
+        project.read(".config/cwt.toml") + "[profile.line]\npaths = 'features/a.feature:6'\n",
+    );
+    project.write("features/a.feature", feature(&["A: a step that fails", "Other: a step that passes"]));
+    assert_eq!(project.run(&["--profile", "line", "--failed"]).exits(1).scenarios(), "A");
     project.run(&["--profile", "typo"]).exits(2).warns("spex");
     std::fs::remove_dir_all(project.path("features")).unwrap();
     assert_eq!(project.run_with(("CWT_PATHS", "specs"), &[]).exits(0).scenarios(), "C");

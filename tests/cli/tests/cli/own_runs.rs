@@ -50,6 +50,8 @@ fn steps_are_made_at_run_time() {
         ran.says("3 Scenarios (2 failed, 1 passed)").says("own-runs.rs").never_says("abandon");
     }
     run(&Project::of(&["A: 1 dime; nothing"]), "union", &[]).exits(0);
+    let unread = Project::with("Feature: F\nScenario: A\nGiven 1 dime\n|a|\n");
+    run(&unread, "steps", &[]).exits(1).says("has not read this step's table");
     run(&project, "faults", &[]).exits(2).warns("the pattern `a {` at ").warns("own-runs.rs");
     run(&Project::of(&["A: nothing"]), "unseen", &[]).exits(2).warns("which no fixture builds");
 }
@@ -95,5 +97,6 @@ fn default_flags_give_way_to_the_command_line_and_own_flags_reach_workers() {
     );
     assert_eq!(run(&project, "flags", &["--no-tags", "--url=c", "-n", "A"]).exits(0).scenarios(), "A");
     assert_eq!(project.journal(), "None,false, Some(\"a b\"),true, Some(\"c\"),false");
+    run(&Project::of(&["@slow A: it fails"]), "flags", &["--no-tags"]).exits(1).says("--no-tags");
     run(&project, "flags", &["--url"]).exits(2).warns("--url needs a text after it");
 }

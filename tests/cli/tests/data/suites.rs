@@ -22,3 +22,14 @@ fn every_suite_gives_its_official_counts_on_both_engines() {
         assert_eq!(ran.code, Some(if errors.is_empty() { 0 } else { 2 }));
     }
 }
+
+#[test]
+fn one_command_makes_a_baseline_of_opencypher() {
+    let project = crate::project::Project::empty();
+    let suite = crate::shared("suites/opencypher");
+    let arguments = [suite.to_str().unwrap(), "--include-ignored", "-q", "--baseline", "known.txt"];
+    project.run(&[&arguments[..], &["--update-baseline"]].concat()).exits(0);
+    assert_eq!(project.read("known.txt").lines().filter(|line| line.contains(".feature::")).count(), 3897);
+    project.run(&arguments).exits(0).says("3897 failed as expected").says("Pass rate: 0.0% (0 of 3897)");
+    project.run_with(("PROBE", "opencypher"), &arguments).exits(1).says("3897 Scenarios (3897 failed)");
+}

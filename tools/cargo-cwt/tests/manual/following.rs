@@ -134,6 +134,8 @@ fn the_readme_starts_as_it_says() {
     let mut blocks = blocks(include_str!("../../../../README.md"));
     // `.ci/run` and tests/cli take these other two ways to start.
     blocks.retain(|block| !["In a checkout", "Without the tool"].iter().any(|way| block.introduction.starts_with(way)));
+    // This one only shows what the ready-made steps look like.
+    blocks.retain(|block| !block.introduction.contains("Ready-made steps"));
     let mut reader = Reader::new();
     reader.enter("cargo new --lib newcomer");
     reader.enter("cd newcomer");

@@ -66,7 +66,11 @@ impl SettingsFile {
                     return Err(self.place(problem.help(RULE_KEYS), *key_start));
                 }
             };
-            let list = node.list().filter(|list| takes_list && !list.is_empty());
+            let list = node.list().filter(|_| takes_list);
+            if list.is_some_and(<[_]>::is_empty) {
+                let problem = Diagnostic::error(format!("`{key}` is empty, so this table does nothing"));
+                return Err(self.place(problem.help("remove the table"), node.start));
+            }
             for value in list.unwrap_or(std::slice::from_ref(node)) {
                 let text = value.text().ok_or_else(|| "expected a text in quotes".to_owned());
                 text.and_then(|text| self.add_to_rule(&mut rule, key, text)).map_err(|reason| {
@@ -86,7 +90,10 @@ impl SettingsFile {
                 for tag in text.split_whitespace() {
                     match PolicyTag::read(tag) {
                         _ if !tag.starts_with('@') || tag[1..].contains('@') || tag == "@" => {
-                            return Err("each tag starts with `@`, as in '@serial @timeout(30)'".to_owned());
+                            return Err(
+                                "each tag starts with `@` and has no space in it, as in '@serial @timeout(30)'"
+                                    .to_owned(),
+                            );
                         }
                         Some(Ok(PolicyTag::Examples(_))) => return Err("only a feature can name its data".to_owned()),
                         Some(Err(reason)) => return Err(reason),
