@@ -1,5 +1,6 @@
 //! A text file that is edited in memory, and what the user must be told about places in it.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -48,7 +49,8 @@ impl File {
     pub fn apply(&mut self, Edits { mut changes, notes }: Edits) {
         self.notes.extend(notes);
         changes.sort_by_key(|(range, _)| (range.start, range.end));
-        changes.dedup();
+        let mut seen = HashSet::new();
+        changes.retain(|change| seen.insert(change.clone()));
         let has_crlf = self.text.contains("\r\n");
         for (range, new) in changes.into_iter().rev() {
             let new = if has_crlf { new.replace("\r\n", "\n").replace('\n', "\r\n") } else { new };
@@ -60,10 +62,13 @@ impl File {
     }
 }
 
+/// A range, and the text that takes its place.
+type Change = (Range<usize>, String);
+
 /// Changes by byte range, all of which refer to the same text. The ranges must not overlap.
 #[derive(Default)]
 pub struct Edits {
-    changes: Vec<(Range<usize>, String)>,
+    changes: Vec<Change>,
     notes: Vec<Note>,
 }
 
@@ -85,6 +90,20 @@ impl Edits {
             Some(next_line) if is_first => self.replace(start..text.len() - next_line.len(), ""),
             _ => self.replace(range.start..text.len() - rest.len(), ""),
         }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.changes.extend(other.changes);
+        self.notes.extend(other.notes);
+    }
+
+    pub fn into_parts(self) -> (Vec<Change>, Vec<Note>) {
+        (self.changes, self.notes)
+    }
+
+    /// Takes over a note that was made for another text.
+    pub fn repeat_at(&mut self, offset: usize, note: Note) {
+        self.notes.push(Note { offset, ..note });
     }
 
     pub fn remark(&mut self, offset: usize, message: impl Into<String>) {

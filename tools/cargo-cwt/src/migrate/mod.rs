@@ -53,6 +53,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let root = metadata.workspace_root.as_std_path();
     if packages.is_empty() {
         eprintln!("There is nothing to port: no package of this workspace depends on `cucumber`.");
+        if metadata.packages.iter().flat_map(|it| &it.dependencies).any(|it| it.name.starts_with("rstest-bdd")) {
+            eprintln!(
+                "It uses rstest-bdd, which is ported by hand. In cwt's repository, docs/porting-rstest-bdd.md shows how."
+            );
+        }
         return Ok(conclude(output::print_notes(&markers::settle(root, Vec::new()), false), true));
     }
     if !arguments.dry_run {

@@ -12,6 +12,8 @@ pub struct Package<'m> {
     pub metadata: &'m cargo_metadata::Package,
     cucumber: &'m Dependency,
     root: &'m Path,
+    /// The packages of the workspace that can call its library: itself, and those that depend on it.
+    pub users: Vec<&'m cargo_metadata::Package>,
 }
 
 impl Package<'_> {
@@ -56,6 +58,8 @@ pub struct Needs {
     pub tracing: bool,
     /// The `regex` crate.
     pub regex: bool,
+    /// Whether its scenarios change something that the whole process shares.
+    pub is_single_threaded: bool,
     pub test_threads: Option<i64>,
     pub retry: Option<i64>,
     pub tags: Option<String>,
@@ -68,7 +72,11 @@ pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {
     let root = metadata.workspace_root.as_std_path();
     for package in &metadata.packages {
         let named = |name: &str| package.dependencies.iter().find(|dependency| dependency.name == name);
-        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber, root });
+        let is_user = |other: &&cargo_metadata::Package| {
+            other.id == package.id || other.dependencies.iter().any(|it| it.name == *package.name && it.path.is_some())
+        };
+        let users = || metadata.packages.iter().filter(is_user).collect();
+        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber, root, users: users() });
         if named("cucumber_rust").is_some() || found.as_ref().and_then(Package::minor_version).is_some_and(|it| it < 10)
         {
             bail!("`{}` uses a cucumber-rs from before 0.10; move it to `cucumber` 0.10 or later first", package.name);

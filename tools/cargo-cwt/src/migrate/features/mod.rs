@@ -3,11 +3,12 @@
 mod cells;
 mod doc_strings;
 mod lines;
+mod serial;
 mod steps;
 mod tags;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use cwt_core::gherkin::ast::{Document, Title};
 use cwt_core::gherkin::parse_tolerantly;
@@ -15,6 +16,7 @@ use cwt_core::source::Source;
 
 pub use self::doc_strings::DocStringForms;
 use self::lines::Lines;
+use self::serial::SerialOrder;
 pub use self::steps::Match;
 use self::steps::{WrittenStep, written_steps};
 use super::file::{Edits, File};
@@ -23,6 +25,8 @@ use crate::walk::{show, walker};
 
 pub struct Features {
     files: Vec<(File, Document)>,
+    real_paths: BTreeSet<Option<PathBuf>>,
+    /// In the order of their files.
     pub steps: Vec<WrittenStep>,
 }
 
@@ -37,12 +41,11 @@ pub enum Level {
 impl Features {
     /// A file that cannot be read is passed over. The closing dry run reports it, if it is one that runs.
     pub fn read(root: &Path) -> Self {
-        let mut features = Self { files: Vec::new(), steps: Vec::new() };
-        let mut seen = BTreeSet::new();
+        let mut features = Self { files: Vec::new(), real_paths: BTreeSet::new(), steps: Vec::new() };
         for entry in walker(root).build().flatten() {
             if entry.path().extension().is_some_and(|it| it == "feature")
-                && seen.insert(entry.path().canonicalize().ok())
                 && let Ok(file) = File::read(entry.path())
+                && features.real_paths.insert(entry.path().canonicalize().ok())
             {
                 let (document, _) = parse_tolerantly(&Source::new(&show(&file.path), file.text.clone()));
                 let number = features.files.len();
@@ -67,10 +70,9 @@ impl Features {
 
     /// Whether there are features at this path, and all of them have been read.
     pub fn has_all_at(&self, path: &Path) -> bool {
-        let read: BTreeSet<_> = self.files.iter().map(|(file, _)| file.path.canonicalize().ok()).collect();
         let entries = walker(path).standard_filters(false).build().flatten();
         let found: Vec<_> = entries.filter(|it| it.path().extension().is_some_and(|it| it == "feature")).collect();
-        !found.is_empty() && found.iter().all(|entry| read.contains(&entry.path().canonicalize().ok()))
+        !found.is_empty() && found.iter().all(|entry| self.real_paths.contains(&entry.path().canonicalize().ok()))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -92,6 +94,11 @@ impl Features {
         levels
     }
 
+    pub fn has_background(&self) -> bool {
+        let features = self.files.iter().flat_map(|(_, document)| &document.feature);
+        features.flat_map(|it| it.sections()).any(|section| section.background.is_some())
+    }
+
     pub fn has_tagged_rule(&self) -> bool {
         let mut rules = self.files.iter().flat_map(|(_, document)| &document.feature).flat_map(|it| &it.rules);
         rules.any(|rule| !rule.title.tags.is_empty())
@@ -100,8 +107,10 @@ impl Features {
     /// Only what a ported definition matches is touched, since other features may be another program's.
     pub fn port(self, needs: &mut [Needs]) -> Vec<File> {
         let mut ported = Vec::new();
+        let mut orders = BTreeMap::<usize, SerialOrder>::new();
         for (number, (mut file, document)) in self.files.into_iter().enumerate() {
-            let steps: Vec<_> = self.steps.iter().filter(|it| it.file == number && !it.matches.is_empty()).collect();
+            let own = self.steps[self.steps.partition_point(|it| it.file < number)..].iter();
+            let steps: Vec<_> = own.take_while(|it| it.file == number).filter(|it| !it.matches.is_empty()).collect();
             let Some(first) = steps.first().map(|step| &step.matches[0]) else { continue };
             let lines = Lines::of(&file.text);
             let mut edits = Edits::default();
@@ -115,6 +124,7 @@ impl Features {
             if tags::port(&document, needs[first.package].retry.unwrap_or(1), &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
             }
+            orders.entry(first.package).or_default().check(&document, &lines, &mut edits);
             file.apply(edits);
             ported.push(file);
         }

@@ -69,11 +69,11 @@ impl WrittenStep {
                 "cucumber-rs took this step as a `Given`, and cwt may not. Another keyword has a definition for it too.\n\
                  Write `Given` here.",
             ),
-            None if self.keyword != Keyword::Then => edits.remark(
+            None if self.keyword != Keyword::Then => edits.leave_to_user(
                 at,
                 format!(
                     "cucumber-rs skipped this step and the rest of its scenario, because `{}` has another keyword.\n\
-                     cwt runs them.",
+                     cwt runs them, so check that the scenario's verdict is the one that you want.",
                     self.matches[0].function
                 ),
             ),

@@ -19,10 +19,11 @@ pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: 
         if stem == "@retry" || stem.starts_with("@retry(") {
             edits.replace(range, if stem == "@retry" { format!("@retry({retries})") } else { stem.to_owned() });
             if !delay.is_empty() {
-                edits.remark(start, "cwt retries at once. To wait for something, give its step `within = SECONDS`.");
+                let advice = "Set `retry-delay` in .config/cwt.toml, or give the step that waits `within = SECONDS`.";
+                edits.leave_to_user(start, format!("this scenario is now retried with no delay.\n{advice}"));
             }
         } else if name == "@allow.skipped" {
-            edits.remark(
+            edits.leave_to_user(
                 start,
                 "`@allow.skipped` means nothing to cwt, where an undefined step always fails the run.\n\
                  Tag an unfinished scenario `@ignore`, or call `cwt::skip!()` in its step.",

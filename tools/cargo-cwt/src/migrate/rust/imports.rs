@@ -1,20 +1,19 @@
-//! Points paths and `use`s at cwt, and drops the imports that the port has left without a use.
+//! Points `use`s at cwt, and drops the imports that the port has left without a use.
 
-use syn::visit::{self, Visit};
-use syn::{Item, ItemUse, Path, UseTree, Visibility};
+use syn::{Item, ItemUse, UseTree, Visibility};
 
-use super::names::{Import, imports, uses};
+use super::names::{Import, imports, is_shadowed, uses};
 use super::source_file::SourceFile;
 use super::survey::Survey;
-use super::syntax::{Token, range, tokens};
+use super::syntax::{Token, is_separator, range, tokens};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Package;
 
-/// What running cucumber-rs and making its World took from other crates.
-const PLUMBING: [&str; 5] = ["async_trait", "block_on", "executor", "FutureExt", "Runtime"];
+/// What cucumber-rs's run, its writers and its World took from other crates.
+const PLUMBING: [&str; 8] = ["async_trait", "block_on", "executor", "File", "fs", "FutureExt", "io", "Runtime"];
 
 /// cwt's name for a path inside cucumber-rs.
-fn counterpart(path: &str) -> Option<&str> {
+pub fn counterpart(path: &str) -> Option<&str> {
     match path {
         "given" | "when" | "then" | "Parameter" | "*" => Some(path),
         "gherkin::Step" | "gherkin::Table" | "gherkin::Scenario" | "gherkin::Feature" | "gherkin::*" => {
@@ -24,39 +23,20 @@ fn counterpart(path: &str) -> Option<&str> {
     }
 }
 
-/// Those outside of `use`s. A single name stays, and gets its meaning from its import.
-pub fn port_paths(source: &SourceFile) -> Edits {
-    struct PathPorter<'s>(&'s SourceFile, Edits);
-    impl Visit<'_> for PathPorter<'_> {
-        fn visit_path(&mut self, path: &Path) {
-            let Some(inside) = self.0.names.resolve(path).filter(|_| path.segments.len() > 1) else {
-                return visit::visit_path(self, path);
-            };
-            let is_imported = !self.0.names.is_crate(&path.segments[0].ident.to_string());
-            match counterpart(&inside) {
-                Some(name) => self.1.replace(range(path), format!("cwt::{name}")),
-                // Its `use` gets the note.
-                None if is_imported => {}
-                None => self.1.leave_to_user(range(path).start, missing(&format!("cucumber::{inside}"))),
-            }
-        }
-
-        fn visit_attribute(&mut self, attribute: &syn::Attribute) {
-            self.visit_path(attribute.path());
-            super::declarations::derived(attribute).iter().for_each(|path| self.visit_path(path));
-        }
-    }
-    let mut porter = PathPorter(source, Edits::default());
-    porter.visit_file(&source.tree);
-    porter.1
-}
-
 pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>, survey: &Survey) -> Edits {
     let mut edits = Edits::default();
     let items = uses(&source.tree);
     let mut words = tokens(&source.tree);
-    words.retain(|word| !items.iter().any(|item| range(item).contains(&word.range.start)));
-    for item in items {
+    let ranges: Vec<_> = items.iter().map(range).collect();
+    words.retain(|word| !ranges.iter().any(|range| range.contains(&word.range.start)));
+    let crate_name = package.crate_name();
+    for item in &items {
+        let is_own_module = item.leading_colon.is_none()
+            && matches!(&item.tree, UseTree::Path(it) if it.ident == crate_name)
+            && is_shadowed(&source.tree.items, &crate_name, range(item).start);
+        if is_own_module {
+            continue;
+        }
         let porter = UsePorter { source, all, package, survey, words: &words, item };
         if porter.is_all_dropped(&[], &item.tree) {
             edits.remove(source.text(), range(item));
@@ -135,6 +115,11 @@ impl UsePorter<'_> {
             // As a trait it was only there to be implemented.
             Some("Parameter") => is_unused && is_private,
             Some("codegen::anyhow") => self.package.has_crate("anyhow"),
+            // A variable may have the name of a module, as `writer` often does.
+            Some(path) if counterpart(path).is_none() && import.name().starts_with(char::is_lowercase) => {
+                let is_module = |at: usize| self.words[at].is(import.name()) && is_separator(&self.words[at + 1..]);
+                is_unused || !(0..self.words.len()).any(is_module)
+            }
             Some(path) => counterpart(path).is_none() && is_unused,
             None => {
                 let is_for_the_run = |name: &String| PLUMBING.contains(&&**name) || self.survey.worlds.contains(name);
@@ -152,18 +137,21 @@ fn leaves<'a>(above: &'a [String], tree: &UseTree) -> impl Iterator<Item = Impor
     Import::all_of(tree).into_iter().map(move |import| Import { path: [above, &import.path].concat(), ..import })
 }
 
-fn missing(path: &str) -> String {
+pub fn missing(path: &str) -> String {
     let advice = match path.split("::").skip(1).collect::<Vec<_>>()[..] {
-        ["codegen", "Regex", ..] => "Depend on the `regex` crate, and use `regex::Regex`.",
         ["codegen", "anyhow", ..] => "Depend on the `anyhow` crate.",
         ["codegen", "WorldInventory", ..] | ["World" | "WorldInit" | "WorldInventory", ..] => {
             "Any type can be a World, so remove this. Ask for `Default` where generic code makes one."
         }
-        ["cli", ..] => "cwt reads the command line itself. Pass settings of your own in the environment.",
-        ["writer" | "Writer" | "WriterExt" | "StatsWriter", ..] => {
-            "Use `--report junit:FILE` or `json:FILE`. In place of a custom writer, read `--report message:FILE`."
+        ["cli", ..] => {
+            "Take flags of your own with `Runner::take_value` and `take_flag`, and set cwt's with `default_args`."
         }
-        ["parser" | "Parser", ..] => "cwt finds and reads the features itself. Give it their paths or globs.",
+        ["writer" | "Writer" | "WriterExt" | "StatsWriter", ..] => {
+            "Use `--report junit:FILE` or `json:FILE`. In place of a custom writer, use `Runner::on_result`."
+        }
+        ["parser" | "Parser", ..] => {
+            "cwt finds and reads the features itself. Give it their paths or globs, or their text with `Runner::text`."
+        }
         ["runner" | "Runner" | "ScenarioType", ..] => "Start a run with `cwt::Runner`, and tag scenarios `@serial`.",
         ["event", ..] => "In an `#[after]` hook, use `scenario.status()` and `failure()`.",
         _ => "Nothing takes its place, so remove it together with the code that uses it.",

@@ -7,8 +7,10 @@ mod comparisons;
 mod declarations;
 mod groups;
 mod imports;
+mod macros;
 mod modules;
 mod names;
+mod paths;
 mod patterns;
 mod resolving;
 mod runs;
@@ -17,8 +19,10 @@ mod step_function;
 mod steps;
 mod survey;
 mod syntax;
+mod threads;
 mod worlds;
 
+use self::source_file::SourceFile;
 use self::survey::Survey;
 pub use self::syntax::line_start_outside_tokens;
 use super::features::Features;
@@ -33,20 +37,29 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
     let survey = Survey::of(&sources);
     let mut needs: Vec<_> = packages.iter().map(|_| Needs::default()).collect();
 
-    // This pass comes first because it turns closures into functions, whose bodies the next one ports.
-    let edits = runs::port(&sources, packages, &survey, features, &mut needs);
-    for (source, edits) in sources.iter_mut().zip(edits) {
-        source.apply(edits)?;
-    }
-    for source in &mut sources {
+    // This pass comes first because it gives types to the parameters of closures, whose bodies a later one ports.
+    let edits = runs::port(&sources, packages, &survey, features, &mut needs)?;
+    apply(&mut sources, edits)?;
+
+    let mut port_steps = |source: &SourceFile| {
         let package = &packages[source.package];
         let mut edits = Edits::default();
-        worlds::port(source, &survey, &mut edits);
         comparisons::port(source, &mut edits);
+        threads::check(source, &mut edits);
         let doc_strings = steps::port(source, package, &survey, features, &mut needs[source.package], &mut edits);
         accessors::port(source, &survey, features, &doc_strings, &mut edits);
+        edits
+    };
+    let edits = macros::port(&sources, &mut port_steps);
+    apply(&mut sources, edits)?;
+    for source in &mut sources {
+        let mut edits = port_steps(source);
+        worlds::port(source, &survey, &mut edits);
         source.apply(edits)?;
-        source.apply(imports::port_paths(source))?;
+    }
+
+    for source in &mut sources {
+        source.apply(paths::port(source, &mut needs[source.package]))?;
     }
     for number in 0..sources.len() {
         let source = &sources[number];
@@ -55,4 +68,8 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
         sources[number].apply(edits)?;
     }
     Ok((sources.into_iter().map(|source| source.file).collect(), needs))
+}
+
+fn apply(sources: &mut [SourceFile], edits: Vec<Edits>) -> anyhow::Result<()> {
+    sources.iter_mut().zip(edits).try_for_each(|(source, edits)| source.apply(edits))
 }

@@ -1,81 +1,125 @@
 //! Finds a package's source files, and which module of which target each one is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::bail;
+use cargo_metadata::Target;
+use regex::Regex;
 use syn::{Item, ItemMod, Meta};
 
 use super::names::Names;
-use super::source_file::{Place, SourceFile};
+use super::source_file::{Harness, Place, SourceFile};
 use super::syntax::string_value;
 use crate::migrate::file::File;
 use crate::migrate::packages::Package;
+use crate::targets::tests_with_own_main;
 use crate::walk::{show, walker};
 
+/// Parsing takes most of the time, so only the targets that name cucumber-rs somewhere are parsed.
 pub fn read(packages: &[Package<'_>]) -> anyhow::Result<Vec<SourceFile>> {
-    let mut reader = ModuleReader { sources: BTreeMap::new(), package: 0, crate_name: String::new() };
+    let mut reader = ModuleReader::default();
     for (number, package) in packages.iter().enumerate() {
-        (reader.package, reader.crate_name) = (number, package.crate_name());
+        reader.package = number;
+        reader.read_package(package)?;
+    }
+    let names_it = |module: &Module| module.file.text.contains(&packages[module.package].crate_name());
+    let naming = reader.modules.values().filter(|module| names_it(module));
+    let targets: HashSet<_> = naming.flat_map(|module| &module.places).map(|place| place.target.clone()).collect();
+    let mut sources = Vec::new();
+    for module in reader.modules.into_values() {
+        let is_named = names_it(&module);
+        let Module { file, package, places } = module;
+        if !is_named && !places.iter().any(|place| targets.contains(&place.target)) {
+            continue;
+        }
+        let has_steps = || ["#[given", "#[when", "#[then"].iter().any(|it| file.text.contains(it));
+        match syn::parse_str(&file.text) {
+            Ok(tree) => sources.push(SourceFile { file, tree, package, places, names: Names::default() }),
+            // A file that no target declares may be a test's input, which need not be valid.
+            Err(error) if !places.is_empty() && (is_named || has_steps()) => {
+                bail!("{}:{}: {error}\nmend the file, and port again", show(&file.path), error.span().start().line)
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(sources)
+}
+
+/// The files of one target, which may be of any package.
+pub fn files_of(target: &Target, harness: Harness) -> anyhow::Result<Vec<File>> {
+    let mut reader = ModuleReader::default();
+    reader.read_target(target, harness)?;
+    Ok(reader.modules.into_values().map(|module| module.file).collect())
+}
+
+struct Module {
+    file: File,
+    package: usize,
+    places: Vec<Place>,
+}
+
+#[derive(Default)]
+struct ModuleReader {
+    /// By their real paths.
+    modules: BTreeMap<PathBuf, Module>,
+    package: usize,
+}
+
+impl ModuleReader {
+    fn read_package(&mut self, package: &Package<'_>) -> anyhow::Result<()> {
+        let own_mains = tests_with_own_main(package.metadata)?;
         for target in &package.metadata.targets {
-            let root = target.src_path.as_std_path();
-            let place = Place { target: root.to_owned(), module: vec![target.name.replace('-', "_")] };
-            reader.follow(root, &root.with_file_name(""), &place)?;
+            self.read_target(target, Harness::of(target, own_mains.contains(&target.name)))?;
         }
         // A macro may declare modules too. Such a file is ported by what it imports itself.
         for entry in walker(package.folder()).build().flatten() {
             let path = entry.path();
-            let owner = path.ancestors().find(|folder| folder.join("Cargo.toml").exists());
             let is_compiled = |root: &Path| root.parent().is_some_and(|folder| path.starts_with(folder));
             if path.extension().is_some_and(|it| it == "rs")
-                && owner == Some(package.folder())
+                && !self.modules.contains_key(path)
+                && path.ancestors().find(|folder| folder.join("Cargo.toml").exists()) == Some(package.folder())
                 && package.metadata.targets.iter().any(|target| is_compiled(target.src_path.as_std_path()))
             {
-                // It may as well be a test's input, which need not be valid.
-                _ = reader.load(path);
+                // It may as well be a test's input, which need not be text.
+                _ = self.load(path);
             }
         }
+        Ok(())
     }
-    Ok(reader.sources.into_values().collect())
-}
 
-struct ModuleReader {
-    /// By their real paths.
-    sources: BTreeMap<PathBuf, SourceFile>,
-    package: usize,
-    crate_name: String,
-}
+    fn read_target(&mut self, target: &Target, harness: Harness) -> anyhow::Result<()> {
+        let root = target.src_path.as_std_path();
+        let place = Place { target: root.to_owned(), harness, module: vec![target.name.replace('-', "_")] };
+        self.follow(root, &root.with_file_name(""), &place)
+    }
 
-impl ModuleReader {
     /// `None` means that the file is missing, as one under a `cfg` may be.
-    fn load(&mut self, path: &Path) -> anyhow::Result<Option<&mut SourceFile>> {
+    fn load(&mut self, path: &Path) -> anyhow::Result<Option<&mut Module>> {
         let Ok(real) = path.canonicalize() else { return Ok(None) };
-        if !self.sources.contains_key(&real) {
-            let file = File::read(&real)?;
-            let tree = match syn::parse_str(&file.text) {
-                Ok(tree) => tree,
-                Err(error)
-                    if [&*self.crate_name, "#[given", "#[when", "#[then"].iter().any(|it| file.text.contains(it)) =>
-                {
-                    bail!("{}:{}: {error}\nmend the file, and port again", show(path), error.span().start().line)
-                }
-                Err(_) => return Ok(None),
-            };
-            let source = SourceFile { file, tree, package: self.package, places: Vec::new(), names: Names::default() };
-            self.sources.insert(real.clone(), source);
+        if !self.modules.contains_key(&real) {
+            let module = Module { file: File::read(&real)?, package: self.package, places: Vec::new() };
+            self.modules.insert(real.clone(), module);
         }
-        Ok(self.sources.get_mut(&real))
+        Ok(self.modules.get_mut(&real))
     }
 
     /// `folder` is where the file's own modules are.
     fn follow(&mut self, path: &Path, folder: &Path, place: &Place) -> anyhow::Result<()> {
-        let Some(source) = self.load(path)? else { return Ok(()) };
-        if source.places.iter().any(|known| known.target == place.target) {
+        static DECLARATION: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"mod\s+[\w#]+\s*;").expect("the regex is valid"));
+        let Some(module) = self.load(path)? else { return Ok(()) };
+        if module.places.iter().any(|known| known.target == place.target) {
             return Ok(());
         }
-        source.places.push(place.clone());
-        let modules = declared(&source.tree.items);
-        modules.iter().try_for_each(|module| self.enter(module, &path.with_file_name(""), folder, place))
+        module.places.push(place.clone());
+        let text = &module.file.text;
+        if !text.contains("mod") || !DECLARATION.is_match(text) {
+            return Ok(());
+        }
+        let Ok(tree) = syn::parse_str::<syn::File>(text) else { return Ok(()) };
+        declared(&tree.items).try_for_each(|module| self.enter(module, &path.with_file_name(""), folder, place))
     }
 
     /// A `#[path]` starts from `beside`, and a module without one is in `folder`.
@@ -90,7 +134,7 @@ impl ModuleReader {
         match (&module.content, given) {
             (Some((_, items)), given) => {
                 let own = given.unwrap_or(own);
-                declared(items).iter().try_for_each(|inner| self.enter(inner, &own, &own, &place))
+                declared(items).try_for_each(|inner| self.enter(inner, &own, &own, &place))
             }
             (None, Some(path)) => self.follow(&path, &path.with_file_name(""), &place),
             (None, None) => {
@@ -100,6 +144,6 @@ impl ModuleReader {
     }
 }
 
-fn declared(items: &[Item]) -> Vec<ItemMod> {
-    items.iter().filter_map(|item| if let Item::Mod(module) = item { Some(module.clone()) } else { None }).collect()
+fn declared(items: &[Item]) -> impl Iterator<Item = &ItemMod> {
+    items.iter().filter_map(|item| if let Item::Mod(module) = item { Some(module) } else { None })
 }

@@ -3,12 +3,27 @@
 use std::collections::HashMap;
 
 use syn::visit::{self, Visit};
-use syn::{ItemUse, Path, UseTree};
+use syn::{Item, ItemUse, Macro, Path, UseTree};
+
+use super::syntax::macro_statements;
+use crate::migrate::packages::CUCUMBER;
 
 /// What a `*` brings in, as far as it matters here.
 const GLOBS: [(&str, &[&str]); 2] = [
     ("", &["given", "when", "then", "World", "WorldInit", "Parameter", "gherkin"]),
     ("gherkin::", &["Step", "Table", "Scenario", "Feature"]),
+];
+
+/// The other paths that the port follows. Their last names are common in other code too.
+const COMMON_WORDS: [&str; 8] = [
+    "codegen",
+    "codegen::Regex",
+    "codegen::WorldInventory",
+    "event",
+    "event::ScenarioFinished",
+    "gherkin::Rule",
+    "step",
+    "step::Context",
 ];
 
 #[derive(Default, Clone)]
@@ -27,6 +42,10 @@ impl Names {
     /// The path inside cucumber-rs, such as `gherkin::Step`.
     pub fn resolve(&self, path: &Path) -> Option<String> {
         self.resolve_segments(&path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.paths.contains_key(name)
     }
 
     pub fn is_crate(&self, name: &str) -> bool {
@@ -52,8 +71,30 @@ impl Names {
     }
 }
 
+pub fn is_common_word(path: &str) -> bool {
+    COMMON_WORDS.contains(&path)
+}
+
+/// Whether the name, at this offset, means a module of the user's own, which hides a crate of that name.
+pub fn is_shadowed(items: &[Item], name: &str, offset: usize) -> bool {
+    let inner = items.iter().find_map(|item| match item {
+        Item::Mod(module) => module.content.as_ref().filter(|it| it.0.span.join().byte_range().contains(&offset)),
+        _ => None,
+    });
+    if let Some((_, items)) = inner {
+        return is_shadowed(items, name, offset);
+    }
+    let is_own_module = |it: &Import| it.is_local() && it.name() == name;
+    items.iter().any(|item| match item {
+        Item::Mod(module) => module.ident == name,
+        Item::Use(item) => name == CUCUMBER && Import::all_of(&item.tree).iter().any(is_own_module),
+        _ => false,
+    })
+}
+
 fn is_of_interest(path: &str) -> bool {
     path.is_empty()
+        || is_common_word(path)
         || GLOBS.iter().any(|(module, names)| path.strip_prefix(module).is_some_and(|it| names.contains(&it)))
 }
 
@@ -91,12 +132,18 @@ impl Import {
     }
 }
 
-/// Also those inside functions.
-pub fn uses(file: &syn::File) -> Vec<&ItemUse> {
-    struct Finder<'f>(Vec<&'f ItemUse>);
-    impl<'f> Visit<'f> for Finder<'f> {
-        fn visit_item_use(&mut self, item: &'f ItemUse) {
-            self.0.push(item);
+/// Also those inside functions, and inside the calls of macros.
+pub fn uses(file: &syn::File) -> Vec<ItemUse> {
+    struct Finder(Vec<ItemUse>);
+    impl Visit<'_> for Finder {
+        fn visit_item_use(&mut self, item: &ItemUse) {
+            self.0.push(item.clone());
+        }
+
+        fn visit_macro(&mut self, call: &Macro) {
+            if call.tokens.to_string().contains("use ") {
+                macro_statements(call).iter().for_each(|statement| self.visit_stmt(statement));
+            }
         }
     }
     let mut finder = Finder(Vec::new());

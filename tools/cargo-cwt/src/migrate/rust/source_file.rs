@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::Context;
+use cargo_metadata::Target;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Attribute, Block};
@@ -18,8 +19,30 @@ use crate::walk::show;
 pub struct Place {
     /// The target's first file.
     pub target: PathBuf,
+    pub harness: Harness,
     /// As `module_path!()` gives it.
     pub module: Vec<String>,
+}
+
+/// Whose `main` runs a target's code, and so whom the command line is meant for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Harness {
+    OwnMain,
+    Libtest,
+    /// That of whatever calls it.
+    Library,
+}
+
+impl Harness {
+    pub fn of(target: &Target, is_test_with_own_main: bool) -> Self {
+        if target.is_test() && !is_test_with_own_main {
+            Self::Libtest
+        } else if target.is_test() || target.is_bin() || target.is_example() || target.is_bench() {
+            Self::OwnMain
+        } else {
+            Self::Library
+        }
+    }
 }
 
 pub struct SourceFile {
@@ -44,6 +67,10 @@ impl SourceFile {
     pub fn shares_a_target_with(&self, other: &Self) -> bool {
         let is_shared = |place: &Place| other.places.iter().any(|theirs| theirs.target == place.target);
         self.file.path == other.file.path || self.places.iter().any(is_shared)
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.places.iter().any(|place| place.harness == Harness::Library)
     }
 
     pub fn apply(&mut self, edits: Edits) -> anyhow::Result<()> {

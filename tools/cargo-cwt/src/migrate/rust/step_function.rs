@@ -2,10 +2,10 @@
 
 use cwt_core::definition::Keyword;
 use syn::parse::ParseStream;
-use syn::{Attribute, FnArg, Ident, ItemFn, LitStr, Pat, PatType, Token, Type};
+use syn::{Attribute, FnArg, Ident, ItemFn, LitStr, Macro, Pat, PatType, Token, Type};
 
 use super::source_file::SourceFile;
-use super::syntax::{last_name, type_path};
+use super::syntax::{Token as Word, last_name, tokens, type_path};
 
 pub struct StepFunction<'f> {
     pub item: &'f ItemFn,
@@ -73,6 +73,19 @@ impl<'f> StepFunction<'f> {
     pub fn takes_all_captures(&self) -> bool {
         self.parameters.iter().any(|parameter| matches!(parameter.role, Role::AllCaptures(_)))
     }
+}
+
+/// The offset of each thing in a macro that looks like a step's attribute.
+pub fn attributes_in(call: &Macro) -> Vec<usize> {
+    let is_keyword = |word: &Word| ["given", "when", "then"].contains(&&*word.text);
+    let words = tokens(&call.tokens);
+    let opens_attribute = |at: usize| {
+        let before = words[..at].iter().rposition(|word| !word.is(":") && !word.is_word());
+        before.is_some_and(|it| it > 0 && words[it].is("[") && words[it - 1].is("#"))
+    };
+    let found =
+        (1..words.len()).filter(|at| words[*at].is("(") && is_keyword(&words[at - 1]) && opens_attribute(at - 1));
+    found.map(|at| words[at - 1].range.start).collect()
 }
 
 impl<'f> StepAttribute<'f> {

@@ -10,9 +10,9 @@ use super::captures::{Adaptation, Adapter, Change};
 use super::groups::groups;
 use super::patterns::{self, Pattern};
 use super::source_file::SourceFile;
-use super::step_function::{StepAttribute, StepFunction};
+use super::step_function::{StepAttribute, StepFunction, attributes_in};
 use super::survey::Survey;
-use super::syntax::{literal, range, tokens, type_path};
+use super::syntax::{last_name, literal, macro_statements, range, type_path};
 use crate::migrate::features::{DocStringForms, Features, Match};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::{Needs, Package};
@@ -28,7 +28,8 @@ pub fn port(
     needs: &mut Needs,
     edits: &mut Edits,
 ) -> DocStrings {
-    let mut porter = StepPorter { source, package, survey, features, needs, edits, doc_strings: HashMap::new() };
+    let doc_strings = HashMap::new();
+    let mut porter = StepPorter { source, package, survey, features, needs, edits, doc_strings, attribute_count: 0 };
     porter.visit_file(&source.tree);
     porter.doc_strings
 }
@@ -41,27 +42,30 @@ struct StepPorter<'p> {
     needs: &'p mut Needs,
     edits: &'p mut Edits,
     doc_strings: DocStrings,
+    /// How many attributes have been ported.
+    attribute_count: usize,
 }
 
 impl Visit<'_> for StepPorter<'_> {
     fn visit_item_fn(&mut self, item: &ItemFn) {
         if let Some(function) = StepFunction::read(self.source, item) {
+            self.attribute_count += function.attributes.len();
             self.port(&function);
         }
         visit::visit_item_fn(self, item);
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        let words = tokens(&call.tokens);
-        let is_attribute = |it: &&[super::syntax::Token]| {
-            ["[", ":"].contains(&&*it[0].text) && ["given", "when", "then"].contains(&&*it[1].text) && it[2].is("(")
-        };
-        if let Some(found) = words.windows(3).find(is_attribute) {
-            self.edits.leave_to_user(
-                found[1].range.start,
-                "the steps in this macro have not been ported.\n\
-                 Check their patterns, groups and doc strings against \"Values that differ\" in cwt's docs/porting-cucumber-rs.md.",
-            );
+        // A macro that makes steps has a pass of its own.
+        if call.path.is_ident("macro_rules") || self.survey.makes_steps(&last_name(&call.path)) {
+            return;
+        }
+        let attributes = attributes_in(call);
+        let Some(first) = attributes.first() else { return };
+        let before = self.attribute_count;
+        macro_statements(call).iter().for_each(|statement| self.visit_stmt(statement));
+        if self.attribute_count - before < attributes.len() {
+            self.edits.leave_to_user(*first, super::macros::NOT_PORTED);
         }
     }
 }

@@ -4,20 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use syn::{ImplItem, Item, Signature};
 
-use super::declarations;
-use super::source_file::{Place, SourceFile};
+use super::source_file::{Harness, Place, SourceFile};
 use super::step_function::StepFunction;
 use super::syntax::{items, last_name, tokens, type_path};
+use super::{declarations, macros};
 
 #[derive(Default)]
 pub struct Survey {
     /// The names of the World types.
     pub worlds: HashSet<String>,
-    /// The World of each step function, and the module that the function is in.
-    pub steps: Vec<(String, Place)>,
+    /// The modules that each World's file is.
+    world_places: Vec<Vec<Place>>,
+    /// The names of the macros that make steps.
+    step_makers: HashSet<String>,
     /// The regex of each custom parameter type, by the number of its package and its name.
     parameters: HashMap<(usize, String), String>,
-    functions: Vec<Function>,
+    /// By their names.
+    functions: HashMap<String, Vec<Function>>,
     /// The names that stand in front of a `(` somewhere, other than as a method or a definition.
     called: HashSet<String>,
 }
@@ -35,8 +38,8 @@ impl Survey {
     pub fn of(sources: &[SourceFile]) -> Self {
         let mut survey = Self::default();
         for source in sources {
-            for (modules, item) in items(&source.tree) {
-                survey.add(source, &modules, item);
+            for (_, item) in items(&source.tree) {
+                survey.add(source, item);
             }
             for window in tokens(&source.tree).windows(3) {
                 if window[2].is("(") && !["fn", ".", "["].contains(&&*window[0].text) {
@@ -47,8 +50,16 @@ impl Survey {
         survey
     }
 
-    fn add(&mut self, source: &SourceFile, modules: &[String], item: &Item) {
-        self.worlds.extend(declarations::world_name(source, item));
+    fn add(&mut self, source: &SourceFile, item: &Item) {
+        if let Some(name) = declarations::world_name(source, item) {
+            self.worlds.insert(name);
+            // Before 0.14 a World had both a derive and an `impl`.
+            let is_derived_too = |it| declarations::derives(source, it, |name| name == "WorldInit");
+            if !declarations::type_definition(item).is_some_and(|(_, attributes)| is_derived_too(attributes)) {
+                self.world_places.push(source.places.clone());
+            }
+        }
+        self.step_makers.extend(macros::step_maker(item).map(|(name, _)| name));
         if let Some((name, regex)) = declarations::custom_parameter(source, item) {
             self.parameters.insert((source.package, name), regex);
         }
@@ -60,23 +71,31 @@ impl Survey {
         };
         match item {
             Item::Fn(item) => {
-                self.functions.push(function(None, &item.sig));
-                let Some(step) = StepFunction::read(source, item) else { return };
-                self.worlds.insert(step.world.clone());
-                for place in &source.places {
-                    let module = [&place.module, modules].concat();
-                    self.steps.push((step.world.clone(), Place { module, ..place.clone() }));
-                }
+                self.functions.entry(item.sig.ident.to_string()).or_default().push(function(None, &item.sig));
+                self.worlds.extend(StepFunction::read(source, item).map(|step| step.world));
             }
             Item::Impl(block) if block.trait_.is_none() => {
                 for item in &block.items {
                     if let ImplItem::Fn(method) = item {
-                        self.functions.push(function(type_path(&block.self_ty).map(last_name), &method.sig));
+                        let found = function(type_path(&block.self_ty).map(last_name), &method.sig);
+                        self.functions.entry(method.sig.ident.to_string()).or_default().push(found);
                     }
                 }
             }
             _ => {}
         }
+    }
+
+    pub fn makes_steps(&self, name: &str) -> bool {
+        self.step_makers.contains(name)
+    }
+
+    /// Whether a program that has this file may link more than one World.
+    pub fn has_several_worlds(&self, source: &SourceFile) -> bool {
+        let is_linked =
+            |it: &Place| it.harness == Harness::Library || source.places.iter().any(|own| own.target == it.target);
+        let is_unknown = source.is_in_library() || source.places.is_empty();
+        self.world_places.iter().filter(|it| is_unknown || it.is_empty() || it.iter().any(is_linked)).count() > 1
     }
 
     pub fn is_called(&self, function: &str) -> bool {
@@ -91,7 +110,7 @@ impl Survey {
 
     /// The function of this name that is nearest to the file. `owner` is the type that it belongs to, if any.
     pub fn function(&self, from: &SourceFile, owner: Option<&str>, name: &str) -> Option<&Signature> {
-        let named = self.functions.iter().filter(|it| it.signature.ident == name && it.owner.as_deref() == owner);
+        let named = self.functions.get(name)?.iter().filter(|it| it.owner.as_deref() == owner);
         let distance = |it: &&Function| {
             let is_in_target = it.places.iter().any(|place| from.places.iter().any(|own| own.target == place.target));
             (it.places != from.places, !is_in_target, it.package != from.package)

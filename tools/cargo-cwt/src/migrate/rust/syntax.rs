@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Block, Expr, ExprLit, Item, Lit, Macro, Path, Stmt, Token, Type};
+use syn::{Block, Expr, ExprCall, ExprLit, Item, Lit, Macro, Path, Stmt, Token, Type};
 
 use syn::spanned::Spanned;
 
@@ -36,6 +37,30 @@ impl Token {
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
+
+    /// Whether it is a name or a keyword.
+    pub fn is_word(&self) -> bool {
+        self.text.starts_with(|it: char| it.is_alphabetic() || it == '_') && !self.text.ends_with(['"', '\'', '#'])
+    }
+}
+
+/// Whether these tokens start with `::`.
+pub fn is_separator(words: &[Token]) -> bool {
+    matches!(words, [first, second, ..] if first.is(":") && second.is(":") && first.range.end == second.range.start)
+}
+
+/// The position of the bracket that closes the one at this position.
+pub fn closing(words: &[Token], opening: usize) -> usize {
+    let mut depth = 0;
+    let closes = |at: &usize| {
+        match &*words[*at].text {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    };
+    (opening..words.len()).find(closes).unwrap_or(opening)
 }
 
 pub fn tokens(node: &impl ToTokens) -> Vec<Token> {
@@ -69,6 +94,40 @@ pub fn mentions(node: &impl ToTokens, name: &str) -> bool {
 /// The arguments of `assert_eq!`, `join!` and the like.
 pub fn macro_arguments(call: &Macro) -> Vec<Expr> {
     call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).map(Vec::from_iter).unwrap_or_default()
+}
+
+/// The code in a macro's call: its statements, or else every expression that stands among its other tokens.
+pub fn macro_statements(call: &Macro) -> Vec<Stmt> {
+    fn expressions(input: ParseStream<'_>) -> syn::Result<Vec<Stmt>> {
+        let mut found = Vec::new();
+        while !input.is_empty() {
+            // A fork does not report what is left over inside brackets, so the trial is made on a copy.
+            let first = |input: ParseStream<'_>| Ok((input.parse::<Expr>()?, input.parse::<TokenStream>()?));
+            if first.parse2(input.cursor().token_stream()).is_ok() {
+                found.push(Stmt::Expr(input.parse()?, None));
+            } else if let TokenTree::Group(group) = input.parse()? {
+                found.extend(statements(group.stream()));
+            }
+        }
+        Ok(found)
+    }
+    fn statements(stream: TokenStream) -> Vec<Stmt> {
+        Block::parse_within.parse2(stream.clone()).or_else(|_| expressions.parse2(stream)).unwrap_or_default()
+    }
+    if call.path.is_ident("macro_rules") {
+        return Vec::new();
+    }
+    match macro_arguments(call) {
+        arguments if arguments.is_empty() => statements(call.tokens.clone()),
+        arguments => arguments.into_iter().map(|argument| Stmt::Expr(argument, None)).collect(),
+    }
+}
+
+/// The last names of the type and the function in `Type::function(…)`.
+pub fn called(call: &ExprCall) -> Option<(String, String)> {
+    let Expr::Path(function) = &*call.func else { return None };
+    let owner = function.path.segments.iter().rev().nth(1)?;
+    Some((owner.ident.to_string(), last_name(&function.path)))
 }
 
 pub fn last_name(path: &Path) -> String {

@@ -1,6 +1,8 @@
 //! World types, which become plain state with a fixture where they need one, and custom parameter types.
 
-use syn::{Attribute, Expr, ImplItem, Item, ItemImpl, ReturnType};
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Attribute, Expr, ImplItem, Item, ItemImpl, ReturnType, Token, TypeParamBound};
 
 use super::declarations::{custom_parameter, derived, derives, implementation, is_world, option, type_definition};
 use super::source_file::SourceFile;
@@ -9,6 +11,7 @@ use super::syntax::{items, last_name, literal, range, tokens, type_path};
 use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, survey: &Survey, edits: &mut Edits) {
+    BoundPorter { source, edits }.visit_file(&source.tree);
     for (_, item) in items(&source.tree) {
         if let Some((name, attributes)) = type_definition(item)
             && derives(source, attributes, is_world)
@@ -25,6 +28,36 @@ pub fn port(source: &SourceFile, survey: &Survey, edits: &mut Edits) {
             let call = format!("cwt::parameter!({ty}, name = {name}, regex = {regex});");
             edits.replace(range(&block.impl_token).start..range(block).end, call);
         }
+    }
+}
+
+/// Any type that is `'static` can be a scenario's state.
+struct BoundPorter<'p> {
+    source: &'p SourceFile,
+    edits: &'p mut Edits,
+}
+
+impl BoundPorter<'_> {
+    fn port(&mut self, bounds: &Punctuated<TypeParamBound, Token![+]>) {
+        let is_world_bound = |at: &usize| {
+            let TypeParamBound::Trait(bound) = &bounds[*at] else { return false };
+            self.source.names.resolve(&bound.path).is_some_and(|it| is_world(&it) || it.ends_with("WorldInventory"))
+        };
+        let found: Vec<_> = (0..bounds.len()).filter(is_world_bound).collect();
+        let Some((first, others)) = found.split_first() else { return };
+        let ranges: Vec<_> = bounds.iter().map(range).collect();
+        self.edits.replace(ranges[*first].clone(), "'static");
+        self.source.remove_from_list(&ranges, |at| others.contains(&at), self.edits);
+    }
+}
+
+impl Visit<'_> for BoundPorter<'_> {
+    fn visit_type_param(&mut self, parameter: &syn::TypeParam) {
+        self.port(&parameter.bounds);
+    }
+
+    fn visit_predicate_type(&mut self, predicate: &syn::PredicateType) {
+        self.port(&predicate.bounds);
     }
 }
 

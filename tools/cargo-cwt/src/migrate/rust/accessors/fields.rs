@@ -54,31 +54,35 @@ impl AccessorPorter<'_> {
         let kind = self.kind(base)?;
         let owner = self.source.text_of(base);
         let at = range(expression).start;
-        let function = self.function.as_mut()?;
-        let feature = function.parameters.iter().find(|(_, kind)| **kind == Kind::Feature).map(|(name, _)| name);
-        let tags = match (kind, &*name.to_string(), feature) {
-            (Kind::Step, "keyword", _) => {
-                self.edits.replace(range(expression), format!(r#"format!("{{}} ", {owner}.keyword())"#));
-                return Some(());
-            }
-            (Kind::Feature, "tags", _) if function.parameters.contains_key(owner) => format!("{owner}.tags()"),
-            (Kind::Scenario, "tags", Some(feature)) if function.parameters.contains_key(owner) => {
-                if self.features.has_tagged_rule() {
-                    self.edits.leave_to_user(
-                        at,
-                        "these tags now include those of the scenario's rule.\nCheck that this is right here.",
-                    );
+        let new = match (kind, &*name.to_string()) {
+            (Kind::Context, "step") => owner.to_owned(),
+            (Kind::Rule, "name") => format!("{owner}.to_owned()"),
+            (Kind::Step, "keyword") => format!(r#"format!("{{}} ", {owner}.keyword())"#),
+            (Kind::Scenario, "keyword") if self.is_printing => r#""Scenario""#.to_owned(),
+            (Kind::Scenario, "steps") => {
+                if self.features.has_background() {
+                    let message = "these steps now include those of the background.\nCheck that this is right here.";
+                    self.edits.leave_to_user(at, message);
                 }
-                format!("{owner}.tags().skip({feature}.tags().count())")
+                self.variable(owner, "steps", format!("{owner}.steps().cloned().collect::<Vec<_>>()"))?
             }
-            (Kind::Scenario | Kind::Feature, "tags", _) => {
-                let advice = "Use `has_tag(…)` or `tags()`. A scenario has its feature's and its rule's tags too, each with its `@`.";
-                self.edits.leave_to_user(at, format!("cwt has no field `tags`.\n{advice}"));
-                return Some(());
+            (Kind::Feature, "path") => {
+                self.variable(owner, "path", format!("std::fs::canonicalize({owner}.path()).ok()"))?
             }
-            _ => {
-                let advice = match (kind, &*name.to_string()) {
-                    (Kind::Feature, "path") => "Use `path()`.",
+            (Kind::Feature, "tags") => self.variable(owner, "tags", without_signs(&format!("{owner}.tags()")))?,
+            (Kind::Scenario, "tags") => {
+                if self.features.has_tagged_rule() {
+                    let message =
+                        "these tags now include those of the scenario's rule.\nCheck that this is right here.";
+                    self.edits.leave_to_user(at, message);
+                }
+                let own = format!("{owner}.tags().skip({owner}.feature().tags().count())");
+                self.variable(owner, "tags", without_signs(&own))?
+            }
+            (_, name) => {
+                let advice = match (kind, name) {
+                    (Kind::Rule, _) => "A rule is only its name, and its tags are among the scenario's.",
+                    (Kind::Context, _) => "The captures are the last argument of the step's closure.",
                     (Kind::Step | Kind::Scenario, "position") => "Use `line()`.",
                     _ => "`cargo doc --open -p cwt-bdd` lists the type's methods.",
                 };
@@ -86,9 +90,24 @@ impl AccessorPorter<'_> {
                 return Some(());
             }
         };
-        let statement = format!("let {owner}_tags: Vec<String> = {tags}.map(|tag| tag[1..].to_owned()).collect();");
-        function.add_to_prelude(statement);
-        self.edits.replace(range(expression), format!("{owner}_tags"));
+        self.edits.replace(range(expression), new);
         Some(())
     }
+
+    /// What stands for a field that must be computed. A variable lives as long as the field did, which a temporary
+    /// value would not, but it can only be made from a parameter.
+    fn variable(&mut self, owner: &str, field: &str, value: String) -> Option<String> {
+        let function = self.function.as_mut()?;
+        let (parameter, label) = owner.strip_suffix(".feature()").map_or((owner, owner), |it| (it, "feature"));
+        let name = format!("{label}_{field}");
+        if !function.parameters.contains_key(parameter) || function.taken.contains(&name) {
+            return Some(value);
+        }
+        function.add_to_prelude(format!("let {name} = {value};"));
+        Some(name)
+    }
+}
+
+fn without_signs(tags: &str) -> String {
+    format!("{tags}.map(|tag| tag[1..].to_owned()).collect::<Vec<_>>()")
 }

@@ -50,10 +50,14 @@ impl AccessorPorter<'_> {
         {
             return self.kind_of_type(inner);
         }
-        // The hooks that the earlier pass has made have cwt's types already.
+        // The closures that the earlier pass has ported have cwt's types already.
         let is_known = path.segments[0].ident == "cwt";
         let name = if is_known { format!("gherkin::{}", last_name(path)) } else { self.source.names.resolve(path)? };
+        if name == "step::Context" {
+            return Some(Kind::Context);
+        }
         match name.strip_prefix("gherkin::")? {
+            "Rule" => Some(Kind::Rule),
             "Step" => Some(Kind::Step),
             "Table" => Some(Kind::Table),
             "Scenario" => Some(Kind::Scenario),
@@ -70,9 +74,13 @@ impl AccessorPorter<'_> {
             Expr::Try(it) => self.kind(&it.expr),
             Expr::Unary(it) => self.kind(&it.expr),
             Expr::Match(it) => self.kind(&it.expr).filter(|kind| *kind == Kind::Table),
+            Expr::Field(_) if self.field(expression, Kind::Context, "step").is_some() => Some(Kind::Step),
+            Expr::Field(_) if self.field(expression, Kind::Scenario, "steps").is_some() => Some(Kind::Step),
             Expr::Field(_) => self.field(expression, Kind::Step, "table").map(|_| Kind::Table),
             Expr::MethodCall(call) => match self.kind(&call.receiver)? {
                 Kind::Step if call.method == "table" => Some(Kind::Table),
+                Kind::Scenario if call.method == "feature" => Some(Kind::Feature),
+                Kind::Scenario if call.method == "rule" => Some(Kind::Rule),
                 kind => TRANSPARENT.iter().any(|name| call.method == name).then_some(kind),
             },
             Expr::Call(call) => match &self.signature(&call.func)?.output {

@@ -5,7 +5,7 @@ mod fields;
 mod kinds;
 mod state;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, FnArg, Pat, Signature};
@@ -14,13 +14,13 @@ use self::state::{AccessorPorter, Function, Kind};
 use super::source_file::SourceFile;
 use super::steps::DocStrings;
 use super::survey::Survey;
-use super::syntax::{macro_arguments, mentions, range, tokens};
+use super::syntax::{last_name, macro_statements, mentions, range, tokens};
 use crate::migrate::features::{DocStringForms, Features};
 use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, survey: &Survey, features: &Features, doc_strings: &DocStrings, edits: &mut Edits) {
     let any_doc_string = DocStringForms::of(features.steps.iter());
-    AccessorPorter { source, survey, features, doc_strings, any_doc_string, edits, function: None }
+    AccessorPorter { source, survey, features, doc_strings, any_doc_string, edits, function: None, is_printing: false }
         .visit_file(&source.tree);
 }
 
@@ -34,7 +34,11 @@ impl Visit<'_> for AccessorPorter<'_> {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        macro_arguments(call).iter().for_each(|argument| self.visit_expr(argument));
+        const PRINTING: [&str; 9] =
+            ["debug", "eprint", "eprintln", "error", "info", "print", "println", "trace", "warn"];
+        let outer = std::mem::replace(&mut self.is_printing, PRINTING.contains(&&*last_name(&call.path)));
+        self.scoped(|porter| macro_statements(call).iter().for_each(|statement| porter.visit_stmt(statement)));
+        self.is_printing = outer;
     }
 
     fn visit_block(&mut self, block: &Block) {
@@ -88,22 +92,27 @@ impl Visit<'_> for AccessorPorter<'_> {
 
 impl AccessorPorter<'_> {
     fn port_function(&mut self, signature: &Signature, body: &Block) {
-        let is_free = |name: &&str| {
-            !tokens(body).windows(2).any(|it| it[1].is(name) && !it[0].is(".")) && !mentions(signature, name)
-        };
+        let typed = signature.inputs.iter().filter_map(|it| if let FnArg::Typed(it) = it { Some(it) } else { None });
+        let inputs: Vec<_> = typed.cloned().map(Pat::Type).collect();
+        let forms = self.doc_strings.get(&range(&signature.ident).start).copied().unwrap_or(self.any_doc_string);
+        self.port_body(&inputs, forms, mentions(&signature.output, "&"), body);
+    }
+
+    fn port_body(&mut self, inputs: &[Pat], forms: DocStringForms, returns_reference: bool, body: &Block) {
+        let words = tokens(body);
+        let own = words.windows(2).filter(|it| !it[0].is(".")).map(|it| it[1].text.clone());
+        let taken: HashSet<_> = own.chain(inputs.iter().flat_map(tokens).map(|word| word.text)).collect();
+        let padded = ["docstring", "padded_doc_string"].into_iter().find(|name| !taken.contains(*name));
         let outer = self.function.replace(Function {
             variables: HashMap::new(),
             parameters: HashMap::new(),
-            forms: self.doc_strings.get(&range(&signature.ident).start).copied().unwrap_or(self.any_doc_string),
-            padded: ["docstring", "padded_doc_string"].into_iter().find(is_free).unwrap_or("old_docstring").to_owned(),
-            returns_reference: mentions(&signature.output, "&"),
+            taken,
+            forms,
+            padded: padded.unwrap_or("old_docstring").to_owned(),
+            returns_reference,
             prelude: Vec::new(),
         });
-        for input in &signature.inputs {
-            if let FnArg::Typed(input) = input {
-                self.bind(&input.pat, self.kind_of_type(&input.ty));
-            }
-        }
+        inputs.iter().for_each(|input| self.bind(input, None));
         self.function.iter_mut().for_each(|function| function.parameters = function.variables.clone());
         self.visit_block(body);
         if let Some(function) = std::mem::replace(&mut self.function, outer) {
@@ -134,6 +143,13 @@ impl AccessorPorter<'_> {
     /// In `step.table.as_ref().map(|table| …)`, the closure gets what the receiver holds.
     fn visit_argument(&mut self, argument: &Expr, receiver: Option<Kind>) {
         match argument {
+            // A hook or a filter is a function of its own, even where a macro stands for `main`.
+            Expr::Closure(closure) if closure.inputs.iter().any(|input| mentions(input, "cwt")) => {
+                let inputs: Vec<_> = closure.inputs.iter().cloned().collect();
+                if let Expr::Block(body) = &*closure.body {
+                    self.port_body(&inputs, self.any_doc_string, false, &body.block);
+                }
+            }
             Expr::Closure(closure) => self.visit_under(&closure.inputs, receiver, |it| it.visit_expr(&closure.body)),
             _ => self.visit_expr(argument),
         }

@@ -1,6 +1,6 @@
 //! What is known while a file is visited.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use syn::ExprMethodCall;
 
@@ -17,6 +17,10 @@ pub enum Kind {
     Table,
     Scenario,
     Feature,
+    /// Now its name.
+    Rule,
+    /// What a step that was added to the builder got. Now the step itself.
+    Context,
 }
 
 pub struct AccessorPorter<'p> {
@@ -27,12 +31,16 @@ pub struct AccessorPorter<'p> {
     pub any_doc_string: DocStringForms,
     pub edits: &'p mut Edits,
     pub function: Option<Function>,
+    /// Whether this is inside `println!` or the like, where a value decides nothing.
+    pub is_printing: bool,
 }
 
 /// The function that is being visited.
 pub struct Function {
     pub variables: HashMap<String, Kind>,
     pub parameters: HashMap<String, Kind>,
+    /// The names that its code uses, other than for fields and methods.
+    pub taken: HashSet<String>,
     pub forms: DocStringForms,
     /// The name for a variable that holds the doc string as cucumber-rs gave it.
     pub padded: String,

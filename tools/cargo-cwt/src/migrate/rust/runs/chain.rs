@@ -1,15 +1,51 @@
 //! Reads the expression that starts a run of cucumber-rs, such as `World::cucumber().fail_fast().run("features")`.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use syn::{Expr, ExprCall, ExprLit, ExprMethodCall, Lit};
 
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
 use crate::migrate::rust::syntax::{last_name, only_expression, range};
 
-pub struct Chain {
+const ENDINGS: [&str; 4] = ["filter_run", "filter_run_and_exit", "run", "run_and_exit"];
+
+#[derive(Clone)]
+pub struct Builder {
     /// The World's path, as it is written.
     pub world: String,
+    /// Where `World::cucumber()` is. It is empty for `World::run(…)`.
+    pub origin: Range<usize>,
+    /// The methods that are called on it, in any statement.
     pub options: Vec<ExprMethodCall>,
+    pub is_in_variable: bool,
+}
+
+impl Builder {
+    pub fn read(source: &SourceFile, expression: &Expr, variables: &HashMap<String, Self>) -> Option<Self> {
+        match expression {
+            Expr::Call(call) if call.args.is_empty() => {
+                let (world, _) = associated(source, call).filter(|(_, method)| method == "cucumber")?;
+                Some(Self { world, origin: range(call), options: Vec::new(), is_in_variable: false })
+            }
+            Expr::MethodCall(call) if !ENDINGS.iter().any(|it| call.method == it) => {
+                let mut builder = Self::read(source, &call.receiver, variables)?;
+                builder.options.push(call.clone());
+                Some(builder)
+            }
+            Expr::Path(name) => variables.get(&name.path.get_ident()?.to_string()).cloned(),
+            _ => None,
+        }
+    }
+}
+
+pub struct Chain {
+    pub builder: Builder,
+    /// The whole future.
+    pub range: Range<usize>,
+    /// Where `.run(…)` or `World::run(…)` starts.
+    pub ending: usize,
     pub path: Expr,
     pub filter: Option<Expr>,
     /// Whether a failed run panics. If not, the result is the writer.
@@ -17,49 +53,39 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub fn read(source: &SourceFile, survey: &Survey, expression: &Expr) -> Option<Self> {
-        let (world, options, arguments, exits) = match expression {
+    pub fn read(
+        source: &SourceFile,
+        survey: &Survey,
+        expression: &Expr,
+        variables: &HashMap<String, Builder>,
+    ) -> Option<Self> {
+        let (builder, ending, arguments, exits) = match expression {
             Expr::Call(call) => {
-                let (world, method) = associated(source, call)?;
+                let (world, method) = associated(source, call).filter(|(_, it)| ENDINGS.contains(&&**it))?;
                 let name = world_name(&world);
-                let is_the_traits =
-                    survey.worlds.contains(name) && survey.function(source, Some(name), &method).is_none();
-                (is_the_traits && (method == "run" || method == "filter_run")).then_some((
-                    world,
-                    vec![],
-                    &call.args,
-                    true,
-                ))?
-            }
-            Expr::MethodCall(last) => {
-                let method = last.method.to_string();
-                let stem = method.trim_end_matches("_and_exit");
-                let mut options = Vec::new();
-                let mut receiver = &*last.receiver;
-                while let Expr::MethodCall(option) = receiver {
-                    options.insert(0, option.clone());
-                    receiver = &option.receiver;
+                if !survey.worlds.contains(name) || survey.function(source, Some(name), &method).is_some() {
+                    return None;
                 }
-                let world = builder_of(source, receiver).filter(|_| stem == "run" || stem == "filter_run")?;
-                (world, options, &last.args, stem != method)
+                let start = range(call).start;
+                let builder = Builder { world, origin: start..start, options: Vec::new(), is_in_variable: false };
+                (builder, start, &call.args, true)
+            }
+            Expr::MethodCall(last) if ENDINGS.iter().any(|it| last.method == it) => {
+                let builder = Builder::read(source, &last.receiver, variables)?;
+                (builder, range(&last.dot_token).start, &last.args, last.method.to_string().ends_with("_and_exit"))
             }
             _ => return None,
         };
-        Some(Self { world, options, path: arguments.first()?.clone(), filter: arguments.get(1).cloned(), exits })
+        let path = arguments.first()?.clone();
+        Some(Self { builder, range: range(expression), ending, path, filter: arguments.get(1).cloned(), exits })
     }
 
     pub fn option(&self, name: &str) -> Option<&ExprMethodCall> {
-        self.options.iter().rfind(|option| option.method == name)
+        self.builder.options.iter().rfind(|option| option.method == name)
     }
 }
 
-/// The World of `World::cucumber()`.
-pub fn builder_of(source: &SourceFile, expression: &Expr) -> Option<String> {
-    let Expr::Call(call) = expression else { return None };
-    associated(source, call).filter(|(_, method)| method == "cucumber" && call.args.is_empty()).map(|(world, _)| world)
-}
-
-pub fn world_name(path: &str) -> &str {
+fn world_name(path: &str) -> &str {
     let path = path.split('<').next().unwrap_or(path).trim_end_matches(':');
     path.rsplit("::").next().unwrap_or(path)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use syn::{BinOp, Expr, Pat, UnOp};
+use syn::{BinOp, Expr, UnOp};
 
+use super::locals::bound_name;
 use crate::migrate::features::{Features, Level};
 use crate::migrate::rust::syntax::{only_expression, string_value};
 
@@ -11,8 +12,10 @@ use crate::migrate::rust::syntax::{only_expression, string_value};
 pub fn tag_expression(filter: &Expr, features: &Features) -> Option<String> {
     let Expr::Closure(closure) = filter else { return None };
     let [feature, _, scenario] = closure.inputs.iter().collect::<Vec<_>>()[..] else { return None };
-    let reader =
-        FilterReader { owners: [(name(feature), Level::Feature), (name(scenario), Level::Scenario)], features };
+    let reader = FilterReader {
+        owners: [(bound_name(feature), Level::Feature), (bound_name(scenario), Level::Scenario)],
+        features,
+    };
     logic(&closure.body, &|test| reader.test(test))
 }
 
@@ -29,7 +32,7 @@ impl FilterReader<'_> {
         let texts = match (&*call.method.to_string(), call.args.first()?) {
             ("contains", text) => vec![string_value(bare(text))?],
             (method @ ("any" | "all"), Expr::Closure(it)) => {
-                compared(&it.body, &name(it.inputs.first()?)?, method == "any")?
+                compared(&it.body, &bound_name(it.inputs.first()?)?, method == "any")?
             }
             _ => return None,
         };
@@ -107,12 +110,4 @@ fn bare(expression: &Expr) -> &Expr {
 
 fn is_variable(expression: &Expr, name: &str) -> bool {
     matches!(bare(expression), Expr::Path(it) if it.path.is_ident(name))
-}
-
-fn name(pattern: &Pat) -> Option<String> {
-    match pattern {
-        Pat::Type(typed) => name(&typed.pat),
-        Pat::Ident(it) => Some(it.ident.to_string()),
-        _ => None,
-    }
 }

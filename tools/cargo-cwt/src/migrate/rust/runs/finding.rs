@@ -1,22 +1,57 @@
 //! Finds the runs in a file.
 
-use syn::visit::{self, Visit};
-use syn::{Expr, Item, Pat, Stmt};
+use std::collections::HashMap;
 
-use super::chain::{Chain, awaited, builder_of};
+use syn::visit::{self, Visit};
+use syn::{Expr, Item, Stmt};
+
+use super::chain::{Builder, Chain, awaited};
+use super::locals::bound_name;
 use super::run::{Position, Run};
 use crate::migrate::file::Edits;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
-use crate::migrate::rust::syntax::{items, macro_arguments, range};
+use crate::migrate::rust::syntax::{items, macro_statements, range, tokens};
 
 pub(super) fn find<'s>(source: &'s SourceFile, survey: &Survey, edits: &mut Edits) -> Vec<Run<'s>> {
-    let mut runs = Vec::new();
-    for (_, item) in items(&source.tree).into_iter().filter(|(_, item)| matches!(item, Item::Fn(_) | Item::Impl(_))) {
-        let conditions = if let Item::Fn(function) = item { source.conditions(&function.attrs) } else { Vec::new() };
-        RunFinder { source, survey, item, conditions, runs: &mut runs, edits }.visit_item(item);
+    let mut found = Vec::new();
+    if !["cucumber", "run"].iter().any(|word| source.text().contains(word)) {
+        return found;
     }
-    runs
+    for (_, item) in items(&source.tree) {
+        let conditions = match item {
+            Item::Fn(function) => source.conditions(&function.attrs),
+            Item::Impl(_) | Item::Macro(_) => Vec::new(),
+            _ => continue,
+        };
+        let mut finder = RunFinder {
+            source,
+            survey,
+            item,
+            conditions,
+            runs: Vec::new(),
+            variables: HashMap::new(),
+            kept: Vec::new(),
+            lost: Vec::new(),
+        };
+        finder.visit_item(item);
+        let RunFinder { mut runs, kept, mut lost, .. } = finder;
+        lost.extend(
+            kept.into_iter().filter(|origin| !runs.iter().any(|run| run.chain.builder.origin.start == *origin)),
+        );
+        runs.retain(|run| !lost.contains(&run.chain.builder.origin.start));
+        found.extend(runs);
+        lost.sort_unstable();
+        lost.dedup();
+        for origin in lost {
+            edits.leave_to_user(
+                origin,
+                "this builder has not been ported, because it is handed to other code or stands in a macro's definition.\n\
+                 Start the run with `cwt::main!(PATH)` or `cwt::Runner`; cwt's docs/porting-cucumber-rs.md lists the methods.",
+            );
+        }
+    }
+    found
 }
 
 struct RunFinder<'s, 'f> {
@@ -24,30 +59,46 @@ struct RunFinder<'s, 'f> {
     survey: &'f Survey,
     item: &'s Item,
     conditions: Vec<String>,
-    runs: &'f mut Vec<Run<'s>>,
-    edits: &'f mut Edits,
+    runs: Vec<Run<'s>>,
+    /// The variables that hold a builder.
+    variables: HashMap<String, Builder>,
+    /// Where each builder starts that a variable has held.
+    kept: Vec<usize>,
+    /// Where each builder starts that goes where it cannot be followed.
+    lost: Vec<usize>,
 }
 
 impl RunFinder<'_, '_> {
     /// Tells whether it is a run.
     fn add(&mut self, expression: &Expr, position: Position) -> bool {
-        let future = if position == Position::Future { Some(expression) } else { awaited(expression) };
-        let Some(chain) = future.and_then(|it| Chain::read(self.source, self.survey, it)) else { return false };
-        let source = self.source;
-        let item = self.item;
-        let conditions = self.conditions.clone();
-        let earlier = self.runs.last().filter(|run| std::ptr::eq(run.item, item));
-        let item_range = earlier.map_or_else(|| range(item), |run| run.item_range.clone());
+        let future = match (expression, &position) {
+            (_, Position::Future) => Some(expression),
+            (Expr::MethodCall(call), Position::Verdict) if call.method == "execution_has_failed" => {
+                awaited(&call.receiver)
+            }
+            (_, Position::Verdict) => None,
+            _ => awaited(expression),
+        };
+        let read = |future| Chain::read(self.source, self.survey, future, &self.variables);
+        let Some(chain) = future.and_then(read) else { return false };
         self.runs.push(Run {
-            source,
+            source: self.source,
             chain,
             tags: None,
             expression: expression.clone(),
             position,
-            item,
-            item_range,
-            conditions,
+            item: self.item,
+            item_range: self.runs.last().map_or_else(|| range(self.item), |run| run.item_range.clone()),
+            conditions: self.conditions.clone(),
         });
+        true
+    }
+
+    /// Tells whether the value is a builder.
+    fn assign(&mut self, name: String, value: &Expr) -> bool {
+        let Some(builder) = Builder::read(self.source, value, &self.variables) else { return false };
+        self.kept.push(builder.origin.start);
+        self.variables.insert(name, Builder { is_in_variable: true, ..builder });
         true
     }
 }
@@ -60,32 +111,42 @@ impl Visit<'_> for RunFinder<'_, '_> {
         };
         let attributes = syn::parse::Parser::parse2(attributes, quote::ToTokens::to_token_stream(statement));
         self.conditions.extend(self.source.conditions(&attributes.unwrap_or_default()));
-        let is_run = match statement {
-            Stmt::Expr(expression, Some(_)) => self.add(expression, Position::Statement),
-            Stmt::Local(syn::Local { pat: Pat::Ident(name), init: Some(init), .. }) => {
-                self.add(&init.expr, Position::Value(Some(name.ident.to_string())))
+        match statement {
+            Stmt::Expr(Expr::Assign(it), _)
+                if let name = self.source.text_of(&it.left)
+                    && self.variables.contains_key(name)
+                    && self.assign(name.to_owned(), &it.right) => {}
+            Stmt::Expr(expression, Some(_)) if self.add(expression, Position::Statement) => {}
+            Stmt::Local(local) if let Some((name, init)) = bound_name(&local.pat).zip(local.init.as_ref()) => {
+                let is_run = self.add(&init.expr, Position::Value(Some(name.clone())));
+                if is_run || !self.assign(name.clone(), &init.expr) {
+                    if !is_run {
+                        visit::visit_stmt(self, statement);
+                    }
+                    self.variables.remove(&name);
+                }
             }
-            _ => false,
-        };
-        if !is_run {
-            visit::visit_stmt(self, statement);
+            _ => visit::visit_stmt(self, statement),
         }
         self.conditions.truncate(outer);
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
-        if builder_of(self.source, expression).is_some() {
-            self.edits.leave_to_user(
-                range(expression).start,
-                "this builder has not been ported, because it is not run in the same expression.\n\
-                 Start the run with `cwt::main!(PATH)` or `cwt::Runner`; cwt's docs/porting-cucumber-rs.md lists the methods.",
-            );
-        } else if !self.add(expression, Position::Value(None)) && !self.add(expression, Position::Future) {
-            visit::visit_expr(self, expression);
+        if [Position::Verdict, Position::Value(None), Position::Future].into_iter().any(|it| self.add(expression, it)) {
+            return;
+        }
+        match Builder::read(self.source, expression, &self.variables) {
+            Some(builder) => self.lost.push(builder.origin.start),
+            None => visit::visit_expr(self, expression),
         }
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        macro_arguments(call).iter().for_each(|argument| self.visit_expr(argument));
+        if call.path.is_ident("macro_rules") {
+            let words = tokens(&call.tokens);
+            let starts = words.windows(3).filter(|it| it[0].is(":") && it[1].is("cucumber") && it[2].is("("));
+            self.lost.extend(starts.map(|it| it[1].range.start));
+        }
+        macro_statements(call).iter().for_each(|statement| self.visit_stmt(statement));
     }
 }

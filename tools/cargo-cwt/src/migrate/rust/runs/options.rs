@@ -1,100 +1,84 @@
-//! What becomes of the methods of cucumber-rs's builder.
+//! What becomes of the methods of cucumber-rs's builder that only set something.
 
-use syn::{ExprMethodCall, Ident};
+use syn::{Expr, ExprMethodCall};
 
 use super::chain::number;
 use super::run::Run;
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Needs;
-use crate::migrate::rust::syntax::{mentions, tokens};
 
-/// The builder's methods for what cwt does anyway, and those that are read elsewhere in this module.
-const UNDERSTOOD: [&str; 10] = [
-    "after",
-    "before",
-    "fail_fast",
-    "fail_on_skipped",
-    "init_tracing",
-    "max_concurrent_scenarios",
-    "repeat_failed",
-    "repeat_skipped",
-    "retries",
-    "with_default_cli",
-];
+/// The methods for what cwt does anyway.
+const NEEDLESS: [&str; 5] = ["fail_on_skipped", "repeat_failed", "repeat_if", "repeat_skipped", "with_default_cli"];
 
-/// The methods that can be left out with no effect on any verdict, and what takes their place.
-const LEFT_OUT: [(&str, &str); 5] = [
-    ("with_writer", "For a report, set `report = [\"junit:FILE\"]` or `[\"json:FILE\"]` in .config/cwt.toml."),
-    ("repeat_if", "cwt repeats every failure at the end."),
+/// The methods that are left out, and what takes their place.
+const LEFT_OUT: [(&str, &str); 2] = [
     ("fail_on_skipped_with", "An undefined step always fails the run; tag an unfinished scenario `@ignore`."),
-    ("retry_after", "cwt retries at once. To wait for something, give its step `within = SECONDS`."),
     (
         "configure_and_init_tracing",
         "Choose the events with `RUST_LOG`, or install a subscriber in `#[cwt::before_all]`.",
     ),
 ];
 
-impl Run<'_> {
-    /// A method without which the run would mean something else, and that cwt has nothing for.
-    pub(super) fn unknown_option(&self) -> Option<&Ident> {
-        let is_known = |name: &Ident| UNDERSTOOD.iter().chain(LEFT_OUT.iter().map(|it| &it.0)).any(|it| name == it);
-        self.chain.options.iter().map(|option| &option.method).find(|name| !is_known(name))
-    }
+/// The methods that become a key of the settings, or a flag of the run.
+const CARRIED: [&str; 5] = ["fail_fast", "init_tracing", "max_concurrent_scenarios", "retries", "retry_after"];
 
-    /// Settings hold for a whole package, so one that could hide a failure needs all its runs to agree.
-    pub(super) fn carry_options(&self, neighbours: &[&Run<'_>], needs: &mut Needs, edits: &mut Edits) {
-        let value = |run: &Run<'_>, name| run.chain.option(name).and_then(|option| number(option.args.first()?));
-        let do_retries_agree = neighbours.iter().all(|run| value(run, "retries") == value(self, "retries"));
-        for option in &self.chain.options {
-            let name = option.method.to_string();
-            let mut left_out =
-                |advice: &str| edits.leave_to_user(self.start(), format!("`{name}(…)` has been left out.\n{advice}"));
-            match (&*name, option.args.first().and_then(number)) {
-                ("max_concurrent_scenarios", Some(limit)) => {
-                    needs.test_threads = Some(needs.test_threads.map_or(limit, |known| known.min(limit)));
-                }
-                ("max_concurrent_scenarios", None) if mentions(&option.args, "None") => {}
-                ("max_concurrent_scenarios", None) => left_out("Set `test-threads` in .config/cwt.toml."),
-                ("retries", Some(count)) if do_retries_agree => needs.retry = Some(count),
-                ("retries", _) => left_out("Set `retry` in .config/cwt.toml, or tag the features `@retry(N)`."),
-                ("with_writer", _) if only_prints(option) => {}
-                ("fail_fast", _) => needs.fail_fast = true,
-                _ => LEFT_OUT.iter().filter(|(method, _)| *method == name).for_each(|(_, advice)| left_out(advice)),
-            }
-            if ["fail_fast", "max_concurrent_scenarios"].contains(&&*name)
-                && neighbours.iter().any(|run| run.chain.option(&name).is_none())
-            {
-                let message = format!("what `{name}(…)` set goes in .config/cwt.toml, which other runs read too.");
-                edits.remark(self.start(), message);
-            }
-            needs.tracing |= name.ends_with("init_tracing");
-        }
-        if self.chain.filter.is_some() {
-            edits.leave_to_user(
-                self.start(),
-                "the filter is now the hook `filter_scenarios`. `--tags` and `--name` used to replace it, and no longer do:\n\
-                 what it leaves out is ignored even if you ask for it. A dry run calls no hook, so it checks those scenarios too.\n\
-                 Choose them with `tags`, `skip` or `exclude` in .config/cwt.toml and delete the hook, or keep it if that suits you.",
-            );
-        }
-        if let Some(tags) = &self.tags {
-            needs.tags = Some(tags.clone());
-            let message = format!("the filter is now `tags = \"{tags}\"` in .config/cwt.toml.");
-            let advice =
-                "`--tags` replaces it, as before. To choose by name or line what it leaves out, add `--no-tags`.";
-            edits.remark(self.start(), format!("{message}\n{advice}"));
-        }
-    }
+pub fn is_setting(method: &str) -> bool {
+    NEEDLESS.contains(&method) || CARRIED.contains(&method) || LEFT_OUT.iter().any(|it| it.0 == method)
 }
 
-/// Whether the writer is cucumber-rs's own for the console or for libtest, both of which cwt has built in.
-fn only_prints(option: &ExprMethodCall) -> bool {
-    let words = tokens(&option.args);
-    let is_usual = |name: &str| ["Basic", "Libtest", "Coloring", "Verbosity"].contains(&name);
-    let mut types = words.iter().enumerate().filter(|(at, word)| {
-        word.text.starts_with(char::is_uppercase) && words.get(at + 1).is_some_and(|next| next.is(":"))
-    });
-    words.iter().any(|word| word.is("stdout") || word.is("or_basic"))
-        && !words.iter().any(|word| word.is("tee"))
-        && types.all(|(_, word)| is_usual(&word.text))
+impl Run<'_> {
+    /// The call that takes the method's place, if it needs one. A key of the settings holds for every run that reads
+    /// their file, so it is used only if all these `neighbours` agree.
+    pub(super) fn carry(
+        &self,
+        option: &ExprMethodCall,
+        neighbours: &[&Run<'_>],
+        needs: &mut Needs,
+        edits: &mut Edits,
+    ) -> Option<String> {
+        let name = option.method.to_string();
+        let value = option.args.first().and_then(number);
+        let agrees = |run: &&Run<'_>| {
+            run.can_use_settings()
+                && run.chain.option(&name).is_some_and(|it| it.args.first().and_then(number) == value)
+        };
+        let is_shared = neighbours.iter().all(agrees);
+        let flag = |flag: &str, ty: &str, shown: &str| self.flag(flag, option.args.first()?, ty, shown);
+        needs.tracing |= name.ends_with("init_tracing");
+        match &*name {
+            "max_concurrent_scenarios" if needs.is_single_threaded => {}
+            "max_concurrent_scenarios" if is_shared && value.is_some() => needs.test_threads = value,
+            "max_concurrent_scenarios" => return flag("--test-threads", "usize", "it"),
+            "retries" if is_shared && value.is_some() => needs.retry = value,
+            "retries" => return flag("--retry", "usize", "it"),
+            "retry_after" => return flag("--retry-delay", "std::time::Duration", "it.as_secs_f64()"),
+            "fail_fast" if is_shared => needs.fail_fast = true,
+            "fail_fast" => return Some(r#".default_args(["--fail-fast"])"#.to_owned()),
+            _ => {
+                let (_, advice) = LEFT_OUT.iter().find(|it| it.0 == name)?;
+                edits.leave_to_user(self.start(), format!("`{name}(…)` has been left out.\n{advice}"));
+            }
+        }
+        None
+    }
+
+    /// The value may be a `ty` or an `Option` of one. `shown` makes the flag's value from `it`.
+    fn flag(&self, flag: &str, value: &Expr, ty: &str, shown: &str) -> Option<String> {
+        let text = self.source.text_of(value);
+        let arguments = match number(value) {
+            Some(number) => format!(r#"["{flag}={number}"]"#),
+            None if text == "None" => return None,
+            None if shown == "it" => format!(r#"Option::<{ty}>::from({text}).map(|it| format!("{flag}={{it}}"))"#),
+            None => format!(r#"Option::<{ty}>::from({text}).map(|it| format!("{flag}={{}}", {shown}))"#),
+        };
+        Some(format!(".default_args({arguments})"))
+    }
+
+    pub(super) fn carry_tags(&self, needs: &mut Needs, edits: &mut Edits) {
+        let Some(tags) = &self.tags else { return };
+        needs.tags = Some(tags.clone());
+        let message = format!("the filter is now `tags = \"{tags}\"` in .config/cwt.toml.");
+        let advice = "`--tags` replaces it, as before. To choose by name or line what it leaves out, add `--no-tags`.";
+        edits.remark(self.start(), format!("{message}\n{advice}"));
+    }
 }

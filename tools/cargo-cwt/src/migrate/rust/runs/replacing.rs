@@ -1,141 +1,166 @@
 //! Writes the code that takes a run's place: `cwt::main!` if `main` does nothing else, or else a `cwt::Runner`.
 
-use std::ops::Range;
-
 use syn::{Expr, Item, ItemFn, Stmt};
 
-use super::chain::world_name;
-use super::hooks::{Site, locals};
-use super::run::{Position, Run};
+use super::callers::Callers;
+use super::closures::{ClosurePorter, Role, is_never_true};
+use super::command_line::RUNNER;
+use super::locals::Locals;
+use super::made_steps::adds_step;
+use super::options::is_setting;
+use super::run::Run;
+use crate::migrate::features::Features;
 use crate::migrate::file::Edits;
-use crate::migrate::packages::Package;
+use crate::migrate::packages::{Needs, Package};
 use crate::migrate::rust::names::imports;
-use crate::migrate::rust::source_file::Place;
 use crate::migrate::rust::survey::Survey;
-use crate::migrate::rust::syntax::{last_name, literal, range, string_value, tokens};
+use crate::migrate::rust::syntax::{last_name, range};
+
+/// What the port of one run must know of the rest.
+pub struct Context<'c> {
+    pub package: &'c Package<'c>,
+    pub survey: &'c Survey,
+    pub features: &'c Features,
+    pub callers: &'c Callers,
+    pub all: &'c [&'c Run<'c>],
+    /// The runs that read the same settings, this one included.
+    pub neighbours: &'c [&'c Run<'c>],
+}
 
 impl Run<'_> {
-    fn closures(&self) -> Vec<String> {
-        let given = ["before", "after"].map(|name| self.chain.option(name).and_then(|option| option.args.first()));
-        let text = |closure: Option<&Expr>| closure.map(|it| quote::quote!(#it).to_string()).unwrap_or_default();
-        given.into_iter().chain([self.chain.filter.as_ref()]).map(text).collect()
-    }
-
     /// The error says why the run is left as it is, and what to do.
-    pub(super) fn replace(
-        &self,
-        all: &[&Run<'_>],
-        package: &Package<'_>,
-        survey: &Survey,
-        edits: &mut Edits,
-    ) -> Result<(), String> {
-        let source = self.source;
-        let chain = &self.chain;
-        if let Some(name) = self.unknown_option() {
-            return Err(format!(
-                "cwt has no `{name}`.\nSee \"Flags and builder methods\" in cwt's docs/porting-cucumber-rs.md."
-            ));
-        }
-        let margin = source.margin_at(self.item_range.start);
-        let mut hooks =
-            Site { source, margin, conditions: &self.conditions, locals: &locals(self.item) }.hooks(chain)?;
-        let module = self.module(survey);
-        let differs = |other: &Run<'_>| other.closures() != self.closures() || other.chain.world != chain.world;
-        if !hooks.is_empty() && (module.is_some() || self.in_same_program(all).any(differs)) {
-            return Err("its hooks or its filter would apply to the program's other runs too.\n\
-                        Put them and its steps in one module, and choose that with `cwt::Definitions::in_module`."
-                .to_owned());
-        }
-        let moved: Vec<_> = hooks.iter().map(|hook| hook.moved.clone()).collect();
-        if !self.in_same_program(all).next().is_some_and(|first| std::ptr::eq(first, self)) {
-            hooks.clear();
-        }
-        let mut above: Vec<_> =
-            self.linking(package).into_iter().chain(hooks.into_iter().map(|hook| hook.text)).collect();
-        above.iter_mut().for_each(|item| *item += &format!("\n\n{margin}"));
-        edits.insert(self.item_range.start, above.concat());
+    pub(super) fn replace(&self, context: &Context<'_>, needs: &mut Needs) -> Result<Edits, String> {
+        let builder = &self.chain.builder;
+        let locals = Locals::of(self.item);
+        // `cwt::main!` takes the place of all the code, so what is said about it is kept apart.
+        let mut code = Edits::default();
+        let mut edits = Edits::default();
 
-        let world = world_name(&chain.world);
-        let is_here = |place: &Place| source.places.iter().any(|own| own.target == place.target);
-        if module.is_none() && survey.steps.iter().any(|(other, place)| other != world && is_here(place)) {
-            let message =
-                format!("this run now sees the steps of the program's other Worlds, besides those of `{world}`.");
-            edits.remark(
-                self.start(),
-                message + "\nIf their texts clash, keep them apart with `cwt::Definitions::in_module`.",
-            );
-        }
-
-        let path = self.path();
-        let definitions = module.map(|it| format!(".definitions(cwt::Definitions::in_module({}))", literal(&it)));
-        // Under libtest the process's arguments are about the test functions, and not about scenarios.
-        let choice = if self.is_in_test_function() { format!(".args([{path}])") } else { format!(".features({path})") };
-        let runner = format!("cwt::Runner::new(){choice}{}.run()", definitions.as_deref().unwrap_or_default());
-        match self.whole_main() {
-            Some(main) => {
-                let new = match definitions {
-                    None => format!("cwt::main!({path});"),
-                    Some(_) => source.function(margin, &["fn main() -> cwt::Outcome".to_owned()], &[runner]),
-                };
-                let docs =
-                    main.attrs.iter().filter(|it| it.path().is_ident("doc")).map(|it| source.text_of(it).trim_end());
-                let docs = docs.map(|line| line.replacen("///", "//", 1)).collect();
-                let lines = [docs, source.comments_in(main, &moved), self.conditions.clone(), vec![new]].concat();
-                edits.replace(range(main), lines.join(&format!("\n{margin}")));
+        let has_closures = self.port_closures(context.survey, &mut code)?;
+        let definitions = self.definitions(context, &locals, &mut code)?;
+        let command_line = self.port_command_line(&locals, &mut code)?;
+        needs.regex |= command_line.needs_regex_crate;
+        let mut has_calls = has_closures || definitions.is_some();
+        for option in builder.options.iter().filter(|option| !adds_step(option)) {
+            let new = match &*option.method.to_string() {
+                "after" | "before" => continue,
+                "with_cli" => command_line.handed_on.clone(),
+                "with_writer" => self.port_writer(option, &locals, &mut edits),
+                _ => self.carry(option, context.neighbours, needs, &mut edits),
+            };
+            has_calls |= new.is_some();
+            match new {
+                Some(new) => code.replace(range(&option.dot_token).start..range(option).end, new),
+                None => code.replace(self.part_of(option), ""),
             }
-            None => self.replace_in_place(&runner, &moved, edits),
         }
-        Ok(())
+        self.carry_tags(needs, &mut edits);
+        if let Some(import) = self.linking(context.package) {
+            edits
+                .insert(self.item_range.start, format!("{import}\n\n{}", self.source.margin_at(self.item_range.start)));
+        }
+
+        let main = self.whole_main();
+        if let Some(main) = main.filter(|_| !has_calls) {
+            edits.replace(range(main), self.heading(main, &[], format!("cwt::main!({});", self.path(false))));
+            return Ok(edits);
+        }
+        match main {
+            Some(main) => self.wrap_in_main(main, &mut edits),
+            None => self.wrap_in_place(&mut edits),
+        }
+        let start = if command_line.has_runner { RUNNER } else { "cwt::Runner::new()" };
+        let head = match builder.origin.is_empty() {
+            true => start,
+            false => {
+                code.replace(builder.origin.clone(), start);
+                ""
+            }
+        };
+        self.port_ending(&(head.to_owned() + &definitions.unwrap_or_default()), context, &mut code);
+        self.port_outcome(&locals, &mut code);
+        // An insertion at the end of the run must come before what closes the code around it.
+        code.append(edits);
+        Ok(code)
     }
 
-    fn replace_in_place(&self, runner: &str, moved: &[Range<usize>], edits: &mut Edits) {
-        let source = self.source;
-        let exits = self.chain.exits;
-        let code = &source.text()[self.item_range.clone()];
-        let checked = format!("assert!({runner}.is_success())");
-        // `process::exit` drops nothing, so an unread failure would be lost. A function of the file may call it.
-        let may_exit = source.text().match_indices("exit(").any(|(at, _)| !source.text()[..at].ends_with('_'));
-        let new = match &self.position {
-            Position::Future => format!("async {{ {} }}", if exits { &checked } else { runner }),
-            _ if exits => checked,
-            Position::Statement if may_exit => {
-                let message = "a failed run now panics here, before any clean-up below, so that `exit` cannot hide it.";
-                edits.remark(self.start(), message);
-                checked
-            }
-            // A failed outcome panics when it is dropped, which is after any clean-up that follows.
-            Position::Statement => format!("let _outcome = {runner}"),
-            Position::Value(_) => runner.to_owned(),
-        };
-        let margin = format!("\n{}", source.margin_at(self.start()));
-        let own_conditions = self.conditions.iter().filter(|it| source.text_of(&self.expression).starts_with(*it));
-        let lines =
-            [source.comments_in(&self.expression, moved), own_conditions.cloned().collect(), vec![new]].concat();
-        edits.replace(range(&self.expression), lines.join(&margin));
-        if let Position::Value(Some(name)) = &self.position {
-            if may_exit && !exits && !code.contains("execution_has_failed") {
-                let message = format!("`exit` would hide a failed run.\nEnd with `{name}.exit()`.");
-                edits.leave_to_user(self.start(), message);
-            }
-            for words in tokens(self.item).windows(3).filter(|words| words[0].is(name) && words[1].is(".")) {
-                if words[2].is("execution_has_failed") {
-                    edits.replace(words[0].range.start..words[2].range.end, format!("!{name}.is_success"));
-                } else if words[0].range.start > self.start() {
-                    let message = format!(
-                        "`{name}` is now a `cwt::Outcome`.\nUse `is_success()`, `scenarios(status)` or `exit()`."
-                    );
-                    edits.leave_to_user(words[0].range.start, message);
+    /// Tells whether there are any. It also refuses a method that cwt has nothing for.
+    fn port_closures(&self, survey: &Survey, edits: &mut Edits) -> Result<bool, String> {
+        let mut closures = Vec::from_iter(self.chain.filter.iter().map(|filter| (Role::Filter, filter)));
+        for option in &self.chain.builder.options {
+            match &*option.method.to_string() {
+                "before" => closures.extend(option.args.first().map(|it| (Role::Before, it))),
+                "after" => closures.extend(option.args.first().map(|it| (Role::After, it))),
+                name if name == "with_cli" || name == "with_writer" || is_setting(name) || adds_step(option) => {}
+                name => {
+                    let advice = "See \"Flags and builder methods\" in cwt's docs/porting-cucumber-rs.md.";
+                    return Err(format!("cwt has no `{name}`.\n{advice}"));
                 }
             }
         }
-
-        if (code.contains("current_thread") || code.contains("LocalSet")) && code.contains("spawn") {
-            edits.leave_to_user(
-                self.start(),
-                "the run blocks this thread, so the tasks that are spawned here will stand still.\n\
-                 Spawn them in a `#[cwt::before_all]` hook or a `#[cwt::fixture(scope = run)]`.",
-            );
+        for &(role, closure) in &closures {
+            ClosurePorter { source: self.source, survey, world: &self.chain.builder.world, role }
+                .port(closure, edits)?;
         }
+        Ok(!closures.is_empty())
+    }
+
+    /// Replaces `.run(PATH)` or `.filter_run(PATH, …)`. `head` goes in front.
+    fn port_ending(&self, head: &str, context: &Context<'_>, edits: &mut Edits) {
+        let chain = &self.chain;
+        let is_alone = self.in_same_program(context.all).count() == 1;
+        let may_be_empty = chain.filter.as_ref().is_some_and(|filter| !is_alone || is_never_true(filter));
+        let allowance = if may_be_empty { r#".default_args(["--allow-empty"])"# } else { "" };
+        let choice = match context.callers.may_be_libtest {
+            true => format!(".args([{}])", self.path(true)),
+            false => format!(".features({})", self.path(false)),
+        };
+        let end = chain.filter.as_ref().map_or(chain.range.end, |filter| range(filter).start);
+        let line = format!("\n{}", self.source.margin_at(chain.ending));
+        let comments = self.source.comments_in(&self.expression, &[0..chain.ending, end..usize::MAX]);
+        let comments: String = comments.iter().map(|comment| format!("{comment}{line}")).collect();
+        let start = format!("{comments}{head}{allowance}{choice}");
+        if chain.filter.is_none() {
+            return edits.replace(chain.ending..end, start + ".run()");
+        }
+        edits.replace(chain.ending..end, start + ".filter(");
+        edits.insert(chain.range.end, ".run()");
+        let message = "`--tags` and `--name` used to replace this filter. They now choose among what it lets through.";
+        if self
+            .in_same_program(context.all)
+            .find(|run| run.chain.filter.is_some())
+            .is_some_and(|it| std::ptr::eq(it, self))
+        {
+            edits.remark(self.start(), message);
+        }
+    }
+
+    fn wrap_in_place(&self, edits: &mut Edits) {
+        let source = self.source;
+        let (before, after) = self.wrapping(edits);
+        let (whole, run) = (range(&self.expression), &self.chain.range);
+        let conditions = self.conditions.iter().filter(|it| source.text_of(&self.expression).starts_with(*it));
+        let comments = source.comments_in(&self.expression, std::slice::from_ref(run));
+        let lines = [comments, conditions.cloned().collect(), vec![before.to_owned()]].concat();
+        edits.replace(whole.start..run.start, lines.join(&format!("\n{}", source.margin_at(whole.start))));
+        edits.replace(run.end..whole.end, after);
+    }
+
+    fn wrap_in_main(&self, main: &ItemFn, edits: &mut Edits) {
+        let (whole, run) = (range(main), &self.chain.range);
+        let margin = self.source.margin_at(whole.start);
+        let opening = format!("fn main() -> cwt::Outcome {{\n{margin}{}", self.source.indent());
+        edits.replace(whole.start..run.start, self.heading(main, std::slice::from_ref(run), opening));
+        edits.replace(run.end..whole.end, format!("\n{margin}}}"));
+    }
+
+    /// `new`, after the conditions of `main` and those of its comments that are not in the ranges that are kept.
+    fn heading(&self, main: &ItemFn, kept: &[std::ops::Range<usize>], new: String) -> String {
+        let source = self.source;
+        let docs = main.attrs.iter().filter(|it| it.path().is_ident("doc")).map(|it| source.text_of(it).trim_end());
+        let docs = docs.map(|line| line.replacen("///", "//", 1)).collect();
+        let lines = [docs, source.comments_in(main, kept), self.conditions.clone(), vec![new]].concat();
+        lines.join(&format!("\n{}", source.margin_at(self.item_range.start)))
     }
 
     /// `main`, if it does nothing but this run.
@@ -151,37 +176,21 @@ impl Run<'_> {
             .then_some(main)
     }
 
-    fn is_in_test_function(&self) -> bool {
-        matches!(self.item, Item::Fn(function) if function.attrs.iter().any(|it| last_name(it.path()) == "test"))
-    }
-
-    /// The features' path, as something that converts into a `String`.
-    fn path(&self) -> String {
+    /// The features' path, as something that converts into a `String`, or into an `OsString` for an argument.
+    fn path(&self, is_argument: bool) -> String {
         let path = &self.chain.path;
-        let text = self.source.text_of(&self.chain.path);
+        let text = self.source.text_of(path);
         let is_text =
             matches!(path, Expr::Macro(it) if ["concat", "env", "format"].contains(&&*last_name(&it.mac.path)));
-        match is_text || string_value(path).is_some() {
-            true => text.to_owned(),
-            false => format!("AsRef::<std::path::Path>::as_ref(&{text}).to_string_lossy()"),
+        if is_text || self.written_path().is_some() {
+            return text.to_owned();
         }
-    }
-
-    /// Each World had its own steps. If the program has several, this is a module with only this World's.
-    fn module(&self, survey: &Survey) -> Option<String> {
-        let [place] = &self.source.places[..] else { return None };
-        let steps = survey.steps.iter().filter(|(_, its)| its.target == place.target);
-        let (own, others): (Vec<_>, Vec<_>) = steps.partition(|(world, _)| world == world_name(&self.chain.world));
-        let shared = own.iter().map(|(_, place)| &place.module[..]).reduce(|shared, next| {
-            &shared[..shared.iter().zip(next).take_while(|(one, other)| one == other).count()]
-        })?;
-        (!others.is_empty() && !others.iter().any(|(_, place)| place.module.starts_with(shared)))
-            .then(|| shared.join("::"))
+        format!("AsRef::<std::path::Path>::as_ref(&{text}){}", if is_argument { "" } else { ".to_string_lossy()" })
     }
 
     /// Rust links a crate only if the code names it, and the World's path may have been the only place that did.
     fn linking(&self, package: &Package<'_>) -> Option<String> {
-        let first = self.chain.world.trim_start_matches(':').split(':').next()?;
+        let first = self.chain.builder.world.trim_start_matches(':').split(':').next()?;
         let import = imports(&self.source.tree).into_iter().find(|import| import.name() == first);
         let root = import.as_ref().map_or(first, |import| &import.path[0]);
         let is_own_library = package.metadata.name.replace('-', "_") == root;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use syn::{Expr, Item};
+use syn::{Expr, ExprMethodCall, Item};
 
 use super::chain::Chain;
 use crate::migrate::rust::source_file::SourceFile;
@@ -29,6 +29,8 @@ pub enum Position {
     Statement,
     /// The run is awaited, and its result may be given this name.
     Value(Option<String>),
+    /// The run is awaited, and asked at once whether it has failed.
+    Verdict,
     /// Other code awaits it.
     Future,
 }
@@ -36,6 +38,18 @@ pub enum Position {
 impl Run<'_> {
     pub fn start(&self) -> usize {
         range(&self.expression).start
+    }
+
+    /// A builder in a variable may get an option under a condition, and a library's callers have their own settings.
+    pub fn can_use_settings(&self) -> bool {
+        !self.chain.builder.is_in_variable && !self.source.is_in_library()
+    }
+
+    /// `.method(…)`, and the white space before it unless that holds a comment.
+    pub fn part_of(&self, call: &ExprMethodCall) -> Range<usize> {
+        let gap = range(&call.receiver).end..range(&call.dot_token).start;
+        let start = if self.source.text()[gap.clone()].trim().is_empty() { gap.start } else { gap.end };
+        start..range(call).end
     }
 
     /// The runs that are compiled into the same program, this one included.

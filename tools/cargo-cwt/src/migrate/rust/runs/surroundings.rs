@@ -1,12 +1,13 @@
 //! Lists what is around a run and no longer has its effect: a runtime's options, a time limit, features not read.
 
-use syn::{Item, Meta};
+use std::path::PathBuf;
+
+use syn::{Expr, Item, Meta};
 
 use super::run::{Position, Run};
 use crate::migrate::features::Features;
 use crate::migrate::file::Edits;
-use crate::migrate::packages::Package;
-use crate::migrate::rust::syntax::{last_name, string_value, tokens};
+use crate::migrate::rust::syntax::{items, last_name, string_value, tokens};
 
 /// What polls a future beside a timer or beside other futures.
 const COMBINATORS: [&str; 6] = ["join", "race", "select", "timeout", "timeout_at", "try_join"];
@@ -23,6 +24,15 @@ impl Run<'_> {
                 self.start(),
                 "time is no longer paused: steps run on cwt's runtime, so each sleep takes its full time.\n\
                  Make such a step a plain `fn`, which blocks on a runtime of its own with `start_paused(true)`.",
+            );
+        }
+        if (code.contains("current_thread") || code.contains("LocalSet"))
+            && code[..self.start() - self.item_range.start].contains("spawn")
+        {
+            edits.leave_to_user(
+                self.start(),
+                "the run blocks this thread, so the tasks that are spawned here will stand still.\n\
+                 Spawn them in a `#[cwt::before_all]` hook or a `#[cwt::fixture(scope = run)]`.",
             );
         }
         let Item::Fn(function) = self.item else { return };
@@ -68,14 +78,23 @@ impl Run<'_> {
         }
     }
 
+    /// The features' path, if it is a literal or a constant of this file.
+    pub(super) fn written_path(&self) -> Option<String> {
+        let Expr::Path(name) = &self.chain.path else { return string_value(&self.chain.path) };
+        items(&self.source.tree).into_iter().find_map(|(_, item)| match item {
+            Item::Const(it) if name.path.is_ident(&it.ident) => string_value(&it.expr),
+            _ => None,
+        })
+    }
+
     /// The values that steps get can only be kept for the features that have been read.
-    pub(super) fn check_features(&self, package: &Package<'_>, features: &Features, edits: &mut Edits) {
-        let written = string_value(&self.chain.path);
+    pub(super) fn check_features(&self, folders: &[PathBuf], features: &Features, edits: &mut Edits) {
+        let written = self.written_path();
         let is_read = match &written {
             // cucumber-rs also took a path that starts with `/` from the package's folder.
-            Some(path) => {
-                [path, path.trim_start_matches('/')].iter().any(|it| features.has_all_at(&package.folder().join(it)))
-            }
+            Some(path) => folders.iter().any(|folder| {
+                [path, path.trim_start_matches('/')].iter().any(|it| features.has_all_at(&folder.join(it)))
+            }),
             None => !features.is_empty() && !self.source.text_of(&self.chain.path).contains(".."),
         };
         let advice = "against \"Values that differ\" in cwt's docs/porting-cucumber-rs.md";

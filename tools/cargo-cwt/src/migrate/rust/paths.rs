@@ -1,0 +1,98 @@
+//! Points the paths outside of `use`s at cwt. It reads tokens, so that it also reaches those inside macros.
+
+use super::imports::{counterpart, missing};
+use super::names::{is_shadowed, uses};
+use super::source_file::SourceFile;
+use super::syntax::{Token, closing, is_separator, range, tokens};
+use crate::migrate::file::Edits;
+use crate::migrate::packages::Needs;
+
+/// The types whose stand-in has another name or crate. Each use is written out, and the import goes.
+const RENAMED: [(&str, &str); 4] = [
+    ("codegen::Regex", "regex::Regex"),
+    ("event::ScenarioFinished", "cwt::Status"),
+    ("gherkin::Rule", "str"),
+    ("step::Context", "cwt::Step"),
+];
+
+/// The statuses for each variant of `ScenarioFinished`. Together they are all, so that a `match` stays exhaustive.
+const ENDINGS: [(&str, &[&str]); 4] = [
+    ("BeforeHookFailed", &["Failed"]),
+    ("StepFailed", &["Failed", "Ambiguous", "FailedAsExpected"]),
+    ("StepPassed", &["Passed"]),
+    ("StepSkipped", &["Undefined", "Pending", "Skipped", "Ignored"]),
+];
+
+pub fn port(source: &SourceFile, needs: &mut Needs) -> Edits {
+    let mut edits = Edits::default();
+    let imports: Vec<_> = uses(&source.tree).iter().map(range).collect();
+    let words = tokens(&source.tree);
+    for (at, word) in words.iter().enumerate() {
+        if source.names.has(&word.text)
+            && !imports.iter().any(|import| import.contains(&word.range.start))
+            && starts_path(source, &words, at)
+        {
+            port_path(source, &words[at..], needs, &mut edits);
+        }
+    }
+    edits
+}
+
+fn starts_path(source: &SourceFile, words: &[Token], at: usize) -> bool {
+    match &words[..at] {
+        // In `::cucumber`, nothing that could be a module or a type touches the colons.
+        [.., before, first, _] if is_separator(&words[at - 2..]) => {
+            let is_owner = before.range.end == first.range.start && (before.is_word() || before.is(">"));
+            !is_owner && source.names.is_crate(&words[at].text)
+        }
+        [.., before] if before.is(".") || before.is("$") => false,
+        _ => !is_shadowed(&source.tree.items, &words[at].text, words[at].range.start),
+    }
+}
+
+/// `words` starts with the path.
+fn port_path(source: &SourceFile, words: &[Token], needs: &mut Needs, edits: &mut Edits) {
+    let mut segments = vec![words[0].text.clone()];
+    while words.get(segments.len() * 3).is_some_and(Token::is_word) && is_separator(&words[segments.len() * 3 - 2..]) {
+        segments.push(words[segments.len() * 3].text.clone());
+    }
+    let start = words[0].range.start;
+    // `::str` would name a crate.
+    let start_of_all = source.text()[..start].strip_suffix("::").map_or(start, str::len);
+    for count in (1..=segments.len()).rev() {
+        let Some(inside) = source.names.resolve_segments(&segments[..count]) else { return };
+        let last = count * 3 - 3;
+        let end = words[last].range.end;
+        if let Some(variant) = inside.strip_prefix("event::ScenarioFinished::") {
+            return port_ending(variant, start_of_all, &words[last..], edits);
+        } else if let Some((_, new)) = RENAMED.iter().find(|(old, _)| *old == inside) {
+            needs.regex |= new.starts_with("regex");
+            return edits.replace(start_of_all..end, *new);
+        } else if let Some(name) = counterpart(&inside) {
+            // A single name stays, and gets its meaning from its import.
+            if count > 1 {
+                edits.replace(start..end, format!("cwt::{name}"));
+            }
+            return;
+        }
+    }
+    // If the path starts with something imported, its `use` gets the `to do`.
+    if segments.len() > 1 && source.names.is_crate(&segments[0]) {
+        edits.leave_to_user(start, missing(&format!("cucumber::{}", segments[1..].join("::"))));
+    }
+}
+
+/// `words` starts with the variant's name.
+fn port_ending(variant: &str, start: usize, words: &[Token], edits: &mut Edits) {
+    let Some((_, statuses)) = ENDINGS.iter().find(|(name, _)| *name == variant) else { return };
+    let last = if words.get(1).is_some_and(|it| it.is("(")) { closing(words, 1) } else { 0 };
+    if words[1..=last].iter().any(|word| word.is_word() && !word.text.starts_with('_')) {
+        let advice = "Match `cwt::Status::Failed`, and read the message with `scenario.failure()`.";
+        return edits.leave_to_user(start, format!("cwt's status holds no details of a failure.\n{advice}"));
+    }
+    if variant == "BeforeHookFailed" {
+        edits.remark(start, "a failed hook and a failed step are now both `Status::Failed`.");
+    }
+    let pattern: Vec<_> = statuses.iter().map(|status| format!("cwt::Status::{status}")).collect();
+    edits.replace(start..words[last].range.end, pattern.join(" | "));
+}

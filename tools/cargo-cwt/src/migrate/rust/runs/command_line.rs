@@ -1,0 +1,134 @@
+//! Ports `let options = cli::Opts::parsed();`. Each field that the code uses becomes a variable, whose value is taken
+//! off the runner's arguments. What `with_cli` passed on is given back as default arguments.
+
+use std::collections::BTreeSet;
+
+use syn::visit::{self, Visit};
+use syn::{Expr, ExprCall, Pat};
+
+use super::locals::{Locals, Variable};
+use super::own_flags;
+use super::run::Run;
+use crate::migrate::file::Edits;
+use crate::migrate::rust::syntax::{called, range};
+
+pub const RUNNER: &str = "cwt_runner";
+
+#[derive(Default)]
+pub struct CommandLine {
+    /// Whether there is a variable named [`RUNNER`], with which the run must go on.
+    pub has_runner: bool,
+    /// What takes the place of `with_cli(…)`.
+    pub handed_on: Option<String>,
+    pub needs_regex_crate: bool,
+}
+
+impl Run<'_> {
+    /// The error says why the run is left as it is, and what to do.
+    pub(super) fn port_command_line(&self, locals: &Locals, edits: &mut Edits) -> Result<CommandLine, String> {
+        self.try_command_line(locals, edits).ok_or_else(|| {
+            "it sets up cucumber-rs's command line in a way that cwt has no match for.\n\
+             Take flags of your own with `Runner::take_value` and `take_flag`, and set cwt's with `default_args`."
+                .to_owned()
+        })
+    }
+
+    fn try_command_line(&self, locals: &Locals, edits: &mut Edits) -> Option<CommandLine> {
+        let given = self.chain.option("with_cli").and_then(|option| option.args.first());
+        let parsed: Vec<_> = locals.variables.iter().filter(|it| is_parsing(&it.value)).collect();
+        let variable = match (&parsed[..], given) {
+            ([], _) => return given.is_none_or(is_parsing).then(CommandLine::default),
+            ([variable], None) => *variable,
+            ([variable], Some(given)) => locals.named_by(given).filter(|it| std::ptr::eq(*it, *variable))?,
+            _ => return None,
+        };
+        let name = &variable.name;
+        let mut fields = BTreeSet::new();
+        for words in locals.uses(variable).into_iter().map(|at| &locals.words[at..]) {
+            if words[1].is(".") {
+                fields.insert(&*words[2].text);
+                edits.replace(words[0].range.end..words[2].range.start, "_");
+            } else if given.is_none_or(|given| range(given) != words[0].range) {
+                return None;
+            }
+        }
+        // In cucumber-rs, `--tags` and `--name` replaced the filter.
+        let is_choosing = fields.iter().any(|field| field.ends_with("_filter"));
+        if given.is_some() && is_choosing && (self.chain.filter.is_some() || self.tags.is_some()) {
+            return None;
+        }
+        let mut ported = CommandLine { has_runner: !fields.is_empty(), ..CommandLine::default() };
+        let mut lines = vec![format!("let mut {RUNNER} = cwt::Runner::new();")];
+        for field in fields {
+            let take = |long, short| format!(r#"{RUNNER}.take_value("{long}").or({RUNNER}.take_value("{short}"))"#);
+            let (value, flag) = match field {
+                "custom" => (own_flags::port(self.source, variable, edits)?, None),
+                "re_filter" => {
+                    ported.needs_regex_crate = true;
+                    (take("--name", "-n") + r#".map(|it| regex::Regex::new(&it).expect("bad --name"))"#, Some("--name"))
+                }
+                "tags_filter" => {
+                    TagPorter { edits }.visit_item(self.item);
+                    (take("--tags", "-t"), Some("--tags"))
+                }
+                _ => return None,
+            };
+            let mutable = if is_mutable(variable) && flag.is_some() { "mut " } else { "" };
+            lines.push(format!("let {mutable}{name}_{field} = {value};"));
+            if let Some(flag) = flag {
+                let call = format!(r#".default_args({name}_{field}.iter().map(|it| format!("{flag}={{it}}")))"#);
+                *ported.handed_on.get_or_insert_default() += &call;
+            }
+        }
+        match ported.has_runner {
+            true => {
+                let line = format!("\n{}", self.source.margin_at(variable.range.start));
+                edits.replace(variable.range.clone(), lines.join(&line));
+            }
+            false => edits.remove(self.source.text(), variable.range.clone()),
+        }
+        Some(ported)
+    }
+}
+
+fn is_parsing(expression: &Expr) -> bool {
+    matches!(expression, Expr::Call(call) if called(call) == Some(("Opts".into(), "parsed".into())))
+}
+
+fn is_mutable(variable: &Variable) -> bool {
+    let pattern = if let Pat::Type(typed) = &variable.statement.pat { &*typed.pat } else { &variable.statement.pat };
+    matches!(pattern, Pat::Ident(it) if it.mutability.is_some())
+}
+
+/// Makes the code that builds a `TagOperation` build the text of a tag expression.
+struct TagPorter<'p> {
+    edits: &'p mut Edits,
+}
+
+impl Visit<'_> for TagPorter<'_> {
+    fn visit_expr_call(&mut self, call: &ExprCall) {
+        let form = match called(call).filter(|(owner, _)| owner == "TagOperation").as_ref().map(|it| &*it.1) {
+            Some("And") => "({}) and ({})",
+            Some("Or") => "({}) or ({})",
+            Some("Not") => "not ({})",
+            Some("Tag") => "@{}",
+            _ => return visit::visit_expr_call(self, call),
+        };
+        let opening = call.paren_token.span.open().byte_range();
+        self.edits.replace(range(&call.func).start..opening.end, format!(r#"format!("{form}", "#));
+        for argument in &call.args {
+            let inner = match argument {
+                Expr::Call(it) if called(it) == Some(("Box".into(), "new".into())) => it.args.first(),
+                Expr::MethodCall(it) if ["into", "to_owned", "to_string"].iter().any(|name| it.method == name) => {
+                    Some(&*it.receiver)
+                }
+                _ => None,
+            };
+            if let Some(inner) = inner {
+                self.edits.replace(range(argument).start..range(inner).start, "");
+                self.edits.replace(range(inner).end..range(argument).end, "");
+            }
+            self.visit_expr(inner.unwrap_or(argument));
+        }
+    }
+}

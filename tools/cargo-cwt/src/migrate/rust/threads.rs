@@ -1,0 +1,69 @@
+//! Lists the code whose verdict may change because cwt treats other threads and tasks differently.
+
+use syn::ItemFn;
+use syn::visit::{self, Visit};
+
+use super::source_file::SourceFile;
+use super::step_function::StepFunction;
+use super::syntax::{Token, closing, tokens};
+use crate::migrate::file::Edits;
+
+pub fn check(source: &SourceFile, edits: &mut Edits) {
+    if source.text().contains("spawn") {
+        ThreadChecker { source, edits }.visit_file(&source.tree);
+    }
+}
+
+struct ThreadChecker<'c> {
+    source: &'c SourceFile,
+    edits: &'c mut Edits,
+}
+
+impl Visit<'_> for ThreadChecker<'_> {
+    fn visit_item_fn(&mut self, item: &ItemFn) {
+        if StepFunction::read(self.source, item).is_none() {
+            return visit::visit_item_fn(self, item);
+        }
+        let words = tokens(&item.block);
+        let spawns: Vec<_> = (1..words.len() - 2).filter(|at| is_spawn(&words[*at..])).collect();
+        if let Some(at) = spawns.iter().find(|at| is_panic_expected(&words[**at..])) {
+            self.edits.leave_to_user(
+                words[*at].range.start,
+                "this step expects a panic on another thread or task. If test code raises it, it now fails the run.\n\
+                 Wrap the code that panics in `cwt::allow_panic(|| …)`.",
+            );
+        } else if let Some(at) = spawns.last().filter(|at| is_task(&words, **at) && !waits_afterwards(&words[**at..])) {
+            self.edits.leave_to_user(
+                words[*at].range.start,
+                "this step ends without waiting for its task, and cwt starts the next step at once.\n\
+                 Give each step that checks the task's work `within = SECONDS`, unless it waits already.",
+            );
+        }
+    }
+}
+
+/// `Command::spawn` has no argument.
+fn is_spawn(words: &[Token]) -> bool {
+    ["spawn", "spawn_blocking", "spawn_local"].contains(&&*words[0].text) && words[1].is("(") && !words[2].is(")")
+}
+
+fn is_task(words: &[Token], at: usize) -> bool {
+    !(at > 2 && words[at - 3].is("thread")) && !words[at - 1].is(".")
+}
+
+/// `words` starts with the spawn.
+fn waits_afterwards(words: &[Token]) -> bool {
+    words[closing(words, 1)..].iter().any(|word| word.is("await") || word.is("sleep"))
+}
+
+/// `words` starts with the spawn.
+fn is_panic_expected(words: &[Token]) -> bool {
+    let (job, rest) = words.split_at(closing(words, 1));
+    let has = |words: &[Token], names: &[&str]| words.iter().any(|word| names.contains(&&*word.text));
+    let joins: Vec<_> = rest.windows(5).filter(|it| it[0].is("join") && it[2].is(")")).map(|it| &it[4..]).collect();
+    let errors = ["err", "expect_err", "is_err", "unwrap_err"];
+    let is_kept = joins.iter().any(|next| !has(next, &["expect", "unwrap"])) || has(rest, &errors);
+    has(rest, &["into_panic", "is_panic"])
+        || joins.iter().any(|next| has(next, &errors))
+        || (has(job, &["panic"]) && is_kept)
+}
