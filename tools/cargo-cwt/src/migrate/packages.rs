@@ -1,6 +1,6 @@
 //! The packages that use cucumber-rs, and what their ported code needs from their manifests and settings.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use cargo_metadata::{Dependency, Metadata};
@@ -65,6 +65,8 @@ pub struct Needs {
     pub tags: Option<String>,
     pub fail_fast: bool,
     pub include_ignored: bool,
+    /// The real path of each run's features. `None` stands for one that is not known.
+    pub run_paths: Vec<Option<PathBuf>>,
 }
 
 pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {

@@ -3,7 +3,7 @@
 use crate::Package;
 
 #[track_caller]
-fn ports(before: &str, after: &str) -> Package {
+pub fn ports(before: &str, after: &str) -> Package {
     let package = Package::with_steps(before);
     package.migrate().exits(0);
     assert_eq!(package.read("tests/bdd.rs"), after);
@@ -151,17 +151,11 @@ fn a_failure_is_not_lost_to_an_exit() {
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn each_world_keeps_its_own_steps() {
-    let steps = |world| {
-        format!("mod {0} {{ #[cucumber::given(\"x\")] fn x(w: &mut {world}) {{}} }}\n", str::to_lowercase(world))
-    };
+    let steps = |world| format!("#[derive(cucumber::World)]\nstruct {world};\n");
     let main = "async fn main() { A::run(\"f\").await; B::run(\"g\").await; }\n";
     let package = Package::with_steps(&(steps("A") + &steps("B") + main));
     package.migrate().exits(0);
-    assert!(
-        package
-            .read("tests/bdd.rs")
-            .contains(r#"features("g").definitions(cwt::Definitions::in_module("bdd::b")).run()"#)
-    );
+    package.assert_has("tests/bdd.rs", r#".definitions(cwt::Definitions::for_state::<B>()).features("g").run()"#);
 }
 
 #[test]
@@ -175,18 +169,43 @@ fn code_that_changes_the_process_stays_on_one_thread() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
-fn a_run_that_would_change_its_meaning_is_listed_and_left() {
-    for (body, reason) in [
-        ("W::cucumber().language(\"de\").unwrap().run(\"f\").await;", "cwt has no `language`"),
-        ("W::cucumber().before(prepare).run(\"f\").await;", "is not a closure"),
-        ("W::filter_run(\"f\", |_, rule, _| rule.is_some()).await;", "looks at the rule"),
-        ("let n = 1; W::filter_run(\"f\", move |_, _, _| n > 0).await;", "uses `n` from around it"),
-        ("W::filter_run(\"f\", |_, _, _| a()).await; W::filter_run(\"g\", |_, _, _| b()).await;", "other runs too"),
-        ("let builder = W::cucumber(); builder.run(\"f\").await;", "not run in the same expression"),
+fn a_module_of_ones_own_named_cucumber_is_left_alone() {
+    let library = "mod cucumber { pub struct Salad; }\npub use cucumber::Salad;\nfn f() { cucumber::Salad; }\n";
+    let package = Package::with_steps("mod cucumber {\n    use cucumber::given;\n}\n");
+    package.write("src/lib.rs", library).migrate().exits(0);
+    assert_eq!(package.read("src/lib.rs"), library);
+    assert_eq!(package.read("tests/bdd.rs"), "mod cucumber {\n    use cwt::given;\n}\n");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn any_type_fits_where_a_world_was_asked_for() {
+    ports(
+        "use cucumber::{World, codegen::WorldInventory};\nfn f<T: World + WorldInventory + Debug>() {}\n",
+        "fn f<T: 'static + Debug>() {}\n",
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_step_that_relies_on_how_tasks_were_run_is_listed() {
+    let with_body =
+        |body| Package::with_steps(&format!("#[cucumber::when(\"x\")]\nasync fn x(w: &mut W) {{ {body} }}\n"));
+    for (body, said) in [
+        ("assert!(thread::spawn(job).join().is_err());", "cwt::allow_panic"),
+        ("w.result = thread::spawn(|| panic!()).join();", "cwt::allow_panic"),
+        ("assert!(tokio::spawn(job()).await.unwrap_err().is_panic());", "cwt::allow_panic"),
+        ("tokio::spawn(async { job().await });", "within = SECONDS"),
     ] {
-        let package = Package::with_main(body);
-        package.migrate().exits(1).says("to do: tests/bdd.rs:4: ").says(reason);
-        assert!(package.read("tests/bdd.rs").contains(body));
+        with_body(body).migrate().exits(1).says(said);
+    }
+    for body in [
+        "thread::spawn(job).join().unwrap();",
+        "tokio::spawn(job()); ready().await;",
+        "let socket = TcpListener::bind(any).await?; tokio::spawn(serve(socket));",
+        "command.spawn();",
+    ] {
+        with_body(body).migrate().exits(0);
     }
 }
 

@@ -14,7 +14,7 @@ fn line_ends_and_byte_order_marks_survive_and_a_second_run_changes_nothing() {
     let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let feature = |tag, cell| saved(&format!("Feature: F\n  @é {tag}\n  Scenario: S\n    Given é\n      | {cell} |\n"));
     let package = Package::with_steps(&saved(STEPS));
-    package.write("Cargo.toml", saved(MANIFEST)).write("a.feature", feature("@retry.after(1s)", r"a\n"));
+    package.write("Cargo.toml", saved(MANIFEST)).write("a.feature", feature("@retry", r"a\n"));
     for said in ["Ported a.feature", "nothing to port"] {
         package.migrate().exits(0).says(said);
         assert_eq!(package.read("tests/bdd.rs"), saved(&PORTED.replace("<String>", "<String>, _: &cwt::Step")));
@@ -113,4 +113,36 @@ fn a_cell_that_would_change_is_marked_in_its_feature() {
         let ran = package.migrate().exits(1).says("2 things are to do");
         ran.says("a.feature:6: cwt fills in the `<b>`").says("a.feature:9: cwt trims a no-break space");
     }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn what_may_change_the_verdict_of_a_feature_that_runs_is_listed() {
+    for (scenarios, said) in [
+        ("Scenario: A\nGiven é\n@serial\nScenario: B\nGiven é\n", "`@serial` scenarios first"),
+        ("Scenario: A\nWhen é\n", "has another keyword"),
+        ("@allow.skipped\nScenario: A\nGiven é\n", "means nothing to cwt"),
+        ("@retry(2).after(1s)\nScenario: A\nGiven é\n", "with no delay"),
+    ] {
+        Package::with_steps(STEPS).write("a.feature", format!("Feature: F\n{scenarios}")).migrate().exits(1).says(said);
+    }
+    let package = Package::with_steps(&format!("{STEPS}async fn main() {{ W::run(\"f\").await; }}\n"));
+    package.write("f/a.feature", "Feature: F\n@serial\nScenario: A\nGiven é\nScenario: B\nGiven é\n");
+    package.write("g/not_run.feature", "Feature: F\nScenario: A\nWhen é\n").migrate().exits(0);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_package_of_rstest_bdd_is_shown_its_page() {
+    let package = Package::with_steps("");
+    package.write("Cargo.toml", MANIFEST.replace("cucumber", "rstest-bdd"));
+    package.migrate().exits(0).says("docs/porting-rstest-bdd.md");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_target_that_never_names_cucumber_rs_is_not_parsed() {
+    let package = Package::with_steps(STEPS);
+    package.write("src/lib.rs", "mod a;").write("src/a.rs", "#[given] fn = 1;").migrate().exits(0);
+    assert_eq!(package.read("tests/bdd.rs"), PORTED);
 }

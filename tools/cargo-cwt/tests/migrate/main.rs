@@ -1,9 +1,11 @@
 //! Runs `cargo cwt migrate` on packages that use cucumber-rs.
 
+mod builders;
 mod code;
 mod files;
 #[path = "../folder/mod.rs"]
 mod folder;
+mod macros;
 mod runs;
 mod verdicts;
 
@@ -48,6 +50,12 @@ impl Package {
         Self::with_steps(&format!(
             "#[derive(Default, cucumber::World)]\nstruct W;\nasync fn main() {{\n    {body}\n}}\n"
         ))
+    }
+
+    #[track_caller]
+    fn assert_has(&self, path: &str, text: &str) {
+        let whole = self.read(path);
+        assert!(whole.contains(text), "no {text:?} in:\n{whole}");
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> Ran {

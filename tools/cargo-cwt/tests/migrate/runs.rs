@@ -26,14 +26,14 @@ fn a_filter_of_tags_becomes_a_setting() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
-fn a_filter_that_no_setting_can_stand_for_is_listed() {
+fn a_filter_that_no_setting_can_stand_for_stays_a_closure() {
     let slow = r#"s.tags.iter().any(|t| t == "slow")"#;
     let beside_another = with_filter(slow);
     beside_another.write("tests/all.rs", "use cucumber::World;\nfn main() { block_on(W::run(\"f\")); }\n");
     let inherited = with_filter(&slow.replace("slow", "top"));
     for package in [beside_another, inherited, with_filter(&format!("{slow} && s.name == \"a\""))] {
-        package.migrate().exits(1).says("the filter is now the hook");
-        assert!(package.read("tests/bdd.rs").contains("cwt::ignore!()"));
+        package.migrate().exits(0).says("used to replace this filter");
+        package.assert_has("tests/bdd.rs", ".filter(|s: &cwt::Scenario| {");
         assert!(!package.0.path().join(".config").exists());
     }
     let package = with_filter(slow);
@@ -45,8 +45,7 @@ fn a_filter_that_no_setting_can_stand_for_is_listed() {
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_to_do_is_listed_until_its_comment_is_removed() {
     let package = Package::with_main("let text = \"a\nb\"; W::cucumber().before(prepare).run(\"f\").await;");
-    let listed =
-        "to do: tests/bdd.rs:4: this run has not been ported, because the `before` hook is not a closure.\n  Write";
+    let listed = "to do: tests/bdd.rs:4: this run has not been ported, because the `before` hook is neither a closure nor a function's name.\n  Write";
     package.migrate().exits(1).says(listed);
     let ported = package.read("tests/bdd.rs");
     assert!(ported.contains("\"a\nb\""), "{ported}");
@@ -74,8 +73,6 @@ fn what_loses_its_effect_around_a_run_is_listed() {
         ("timeout(limit, async { W::run(\"f\").await; }).await.unwrap();", "cannot fire"),
         ("tokio::join!(serve(), W::run(\"f\"));", "stands still"),
         ("let _ran = W::cucumber().run(\"f\").await; exit(0);", "End with `_ran.exit()`"),
-        ("W::cucumber().before(|_, _, _, _| { if a() { return b(); } c() }).run(\"f\").await;", "has a `return`"),
-        ("cucumber::codegen::Regex::new(\"\");", "use `regex::Regex`"),
     ] {
         Package::with_main(body).migrate().exits(1).says(said);
     }
@@ -93,8 +90,23 @@ fn what_loses_its_effect_around_a_run_is_listed() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
-fn a_setting_that_spreads_and_an_old_rust_get_a_note() {
-    let package = Package::with_main("W::cucumber().fail_fast().run(\"f\").await; W::run(\"g\").await;");
+fn an_old_rust_gets_a_note() {
+    let package = Package::with_main("W::run(\"f\").await;");
     package.write("Cargo.toml", MANIFEST.replace("edition", "rust-version = \"1.80\"\nedition"));
-    package.migrate().exits(0).says("which other runs read too").says("Cargo.toml:3: cwt needs Rust 1.89");
+    package.migrate().exits(0).says("Cargo.toml:3: cwt needs Rust 1.89");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_run_in_a_library_goes_by_the_package_that_calls_it() {
+    for (harness, choice) in [("false", ".features(\"f\")"), ("true", ".args([\"f\"])")] {
+        let package = Package::with_steps("#[tokio::main]\nasync fn main() { steps::run().await }\n");
+        let manifest = MANIFEST.replace("cucumber = \"0.21\"", "steps.path = \"steps\"").replace("false", harness);
+        package.write("Cargo.toml", manifest + "[workspace]\n");
+        package.write("steps/Cargo.toml", "[package]\nname = \"steps\"\n[dependencies]\ncucumber = \"0.21\"\n");
+        let library = "#[derive(cucumber::World)]\nstruct W;\npub async fn run() { W::run(\"f\").await; }\n";
+        package.write("steps/src/lib.rs", library).migrate().exits(0);
+        package.assert_has("steps/src/lib.rs", choice);
+        package.assert_has("steps/Cargo.toml", "features = [\"tokio\"]");
+    }
 }

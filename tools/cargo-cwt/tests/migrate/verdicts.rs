@@ -72,13 +72,12 @@ fn each_step_gets_the_values_that_it_got_before() {
     let package = buildable("desk", include_str!("steps.rs.txt"));
     package.write("features/desk.feature", include_str!("desk.feature.txt"));
 
-    package.write("tests/plain.rs", UNDER_LIBTEST);
+    let with_helper = UNDER_LIBTEST.replace("fn features() {", "fn features() { check().await }\nasync fn check() {");
+    package.write("tests/plain.rs", with_helper);
     package.write("plain.feature", "Feature: F\n  Scenario: S\n    Given it breaks\n");
 
     let ported = port_and_build(&package);
-    let ported = ported.exits(1).says("Every step has its definition");
-    // The other run has no filter, so this one's cannot become a setting.
-    let ported = ported.says("the filter is now the hook").says("1 thing is to do");
+    let ported = ported.exits(0).says("Every step has its definition");
     assert!(!ported.stderr.contains("warning"), "{}", ported.stderr);
 
     let ran = package.run(env!("CARGO"), &["test", "--test", "bdd", "--", "--format", "json"]).exits(101);
@@ -91,7 +90,7 @@ fn each_step_gets_the_values_that_it_got_before() {
     verdicts.sort();
     assert_eq!(
         verdicts.join(", "),
-        "Calls ok, Doc strings ok, Expressions ok, Groups ok, Hooks ok, Left out ignored, Literals ok, Slices ok, \
+        "Calls ok, Doc strings ok, Expressions ok, Groups ok, Hooks ok, Literals ok, Slices ok, \
          Tables ok, Wrong on purpose failed",
         "{}",
         ran.stdout
@@ -112,4 +111,21 @@ fn each_step_gets_the_values_that_it_got_before() {
         .write("features/desk.feature", "Feature: F\n  Scenario: S\n    Given the lamp is on\n    Then the desk saw\n");
     let dry = package.tool(&[&["test", "--dry-run"]]).says("group 1 takes no part").says("features/desk.feature:4");
     assert!(dry.code != 0 && !dry.stderr.contains("desk.feature:3:"), "{}", dry.stderr);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_run_keeps_its_own_world_hooks_steps_and_flags() {
+    let package = buildable("own_run", include_str!("own_run.rs.txt"));
+    let feature = "Feature: F\nRule: R\nScenario: A\nGiven a pause\nAnd some tea\nThen the store has seed, some tea\n\
+                   @wip\nScenario: B\nGiven a pause\nThen the bank is fine\n";
+    package.write("f/a.feature", feature);
+    let ported = port_and_build(&package).exits(0);
+    assert!(!ported.stderr.contains("warning"), "{}", ported.stderr);
+    let run = |flags: &[&str]| package.run(env!("CARGO"), &[&["test", "--test", "bdd", "--"], flags].concat());
+    run(&["--nocapture"]).exits(0).says("A in Some(\"R\"): true");
+    package.assert_has("shop.xml", "<testcase");
+    run(&["--first-item", "salt"]).exits(101).says("salt, some tea").says("1 failed, 0 skipped");
+    // That step is the other World's.
+    run(&["-t", "@wip"]).exits(101).says("0 failed, 1 skipped");
 }

@@ -107,6 +107,8 @@ impl Features {
     /// Only what a ported definition matches is touched, since other features may be another program's.
     pub fn port(self, needs: &mut [Needs]) -> Vec<File> {
         let mut ported = Vec::new();
+        let run_paths = needs.iter().flat_map(|it| it.run_paths.clone()).collect::<Option<Vec<_>>>();
+        let run_paths = run_paths.filter(|paths| !paths.is_empty());
         let mut orders = BTreeMap::<usize, SerialOrder>::new();
         for (number, (mut file, document)) in self.files.into_iter().enumerate() {
             let own = self.steps[self.steps.partition_point(|it| it.file < number)..].iter();
@@ -114,8 +116,13 @@ impl Features {
             let Some(first) = steps.first().map(|step| &step.matches[0]) else { continue };
             let lines = Lines::of(&file.text);
             let mut edits = Edits::default();
+            let real = file.path.canonicalize().unwrap_or_default();
+            let is_run = run_paths.as_ref().is_none_or(|paths| paths.iter().any(|path| real.starts_with(path)));
+            if is_run {
+                steps.iter().for_each(|step| step.check_keyword(&lines, &mut edits));
+                orders.entry(first.package).or_default().check(&document, &lines, &mut edits);
+            }
             for step in &steps {
-                step.check_keyword(&lines, &mut edits);
                 if let Some(doc_string) = &step.step.doc_string {
                     doc_strings::port(doc_string, &lines, &mut edits);
                 }
@@ -124,7 +131,6 @@ impl Features {
             if tags::port(&document, needs[first.package].retry.unwrap_or(1), &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
             }
-            orders.entry(first.package).or_default().check(&document, &lines, &mut edits);
             file.apply(edits);
             ported.push(file);
         }

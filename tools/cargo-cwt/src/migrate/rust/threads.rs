@@ -25,14 +25,19 @@ impl Visit<'_> for ThreadChecker<'_> {
             return visit::visit_item_fn(self, item);
         }
         let words = tokens(&item.block);
-        let spawns: Vec<_> = (1..words.len() - 2).filter(|at| is_spawn(&words[*at..])).collect();
+        let mut spawns: Vec<usize> = Vec::new();
+        for at in (1..words.len() - 2).filter(|at| is_spawn(&words[*at..])) {
+            if spawns.last().is_none_or(|outer| closing(&words, outer + 1) < at) {
+                spawns.push(at);
+            }
+        }
         if let Some(at) = spawns.iter().find(|at| is_panic_expected(&words[**at..])) {
             self.edits.leave_to_user(
                 words[*at].range.start,
                 "this step expects a panic on another thread or task. If test code raises it, it now fails the run.\n\
                  Wrap the code that panics in `cwt::allow_panic(|| …)`.",
             );
-        } else if let Some(at) = spawns.last().filter(|at| is_task(&words, **at) && !waits_afterwards(&words[**at..])) {
+        } else if let Some(at) = spawns.last().filter(|at| may_lag(&words, **at)) {
             self.edits.leave_to_user(
                 words[*at].range.start,
                 "this step ends without waiting for its task, and cwt starts the next step at once.\n\
@@ -47,13 +52,13 @@ fn is_spawn(words: &[Token]) -> bool {
     ["spawn", "spawn_blocking", "spawn_local"].contains(&&*words[0].text) && words[1].is("(") && !words[2].is(")")
 }
 
-fn is_task(words: &[Token], at: usize) -> bool {
-    !(at > 2 && words[at - 3].is("thread")) && !words[at - 1].is(".")
-}
-
-/// `words` starts with the spawn.
-fn waits_afterwards(words: &[Token]) -> bool {
-    words[closing(words, 1)..].iter().any(|word| word.is("await") || word.is("sleep"))
+/// Whether the spawn at this position starts a task that the next step may be ahead of.
+fn may_lag(words: &[Token], at: usize) -> bool {
+    let is_thread = (at > 2 && words[at - 3].is("thread")) || words[at - 1].is(".");
+    // A socket that is bound already keeps its clients waiting until the task accepts them.
+    let is_server = words[..at].iter().any(|word| word.text.starts_with("bind"));
+    let waits = words[closing(words, at + 1)..].iter().any(|word| word.is("await") || word.is("sleep"));
+    !is_thread && !is_server && !waits
 }
 
 /// `words` starts with the spawn.

@@ -10,7 +10,7 @@ use super::locals::{Locals, Variable};
 use super::own_flags;
 use super::run::Run;
 use crate::migrate::file::Edits;
-use crate::migrate::rust::syntax::{called, range};
+use crate::migrate::rust::syntax::{called, macro_statements, range};
 
 pub const RUNNER: &str = "cwt_runner";
 
@@ -106,6 +106,10 @@ struct TagPorter<'p> {
 }
 
 impl Visit<'_> for TagPorter<'_> {
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        macro_statements(call).iter().for_each(|statement| self.visit_stmt(statement));
+    }
+
     fn visit_expr_call(&mut self, call: &ExprCall) {
         let form = match called(call).filter(|(owner, _)| owner == "TagOperation").as_ref().map(|it| &*it.1) {
             Some("And") => "({}) and ({})",

@@ -9,11 +9,12 @@ use super::chain::{Builder, Chain, awaited};
 use super::locals::bound_name;
 use super::run::{Position, Run};
 use crate::migrate::file::Edits;
+use crate::migrate::packages::Needs;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
 use crate::migrate::rust::syntax::{items, macro_statements, range, tokens};
 
-pub(super) fn find<'s>(source: &'s SourceFile, survey: &Survey, edits: &mut Edits) -> Vec<Run<'s>> {
+pub(super) fn find<'s>(source: &'s SourceFile, survey: &Survey, needs: &mut Needs, edits: &mut Edits) -> Vec<Run<'s>> {
     let mut found = Vec::new();
     if !["cucumber", "run"].iter().any(|word| source.text().contains(word)) {
         return found;
@@ -44,6 +45,7 @@ pub(super) fn find<'s>(source: &'s SourceFile, survey: &Survey, edits: &mut Edit
         lost.sort_unstable();
         lost.dedup();
         for origin in lost {
+            needs.run_paths.push(None);
             edits.leave_to_user(
                 origin,
                 "this builder has not been ported, because it is handed to other code or stands in a macro's definition.\n\

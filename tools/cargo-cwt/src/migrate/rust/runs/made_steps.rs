@@ -1,6 +1,6 @@
 //! Chooses a run's definitions: those of its World, and the steps that were added to its builder.
 
-use syn::{Expr, ExprMethodCall};
+use syn::{Expr, ExprMethodCall, Pat, PatIdent};
 
 use super::locals::Locals;
 use super::replacing::Context;
@@ -40,12 +40,12 @@ impl Run<'_> {
              Add them with `cwt::Definitions::given`, `when` and `then`."
                 .to_owned()
         };
-        let mut is_extended_later = false;
+        let mut assignments = 0;
         for option in added {
             let call = self.step_call(option).ok_or_else(refusal)?;
             if !builder.is_in_variable || range(option).start == builder.origin.start {
                 definitions += &call;
-                edits.replace(self.part_of(option), "");
+                self.remove(option, edits);
                 continue;
             }
             // Only `builder = builder.given(…);` is known to run exactly when its replacement does.
@@ -56,14 +56,21 @@ impl Run<'_> {
                 return Err(refusal());
             }
             edits.replace(start..range(option).end, format!("{VARIABLE} = {VARIABLE}{call}"));
-            is_extended_later = true;
+            assignments += 1;
         }
         if builder.is_in_variable {
             let first =
                 locals.variables.iter().rfind(|it| it.range.contains(&builder.origin.start)).ok_or_else(refusal)?;
-            let mutable = if is_extended_later { "mut " } else { "" };
+            let mutable = if assignments > 0 { "mut " } else { "" };
             let margin = self.source.margin_at(first.range.start);
             edits.insert(first.range.start, format!("let {mutable}{VARIABLE} = {definitions};\n{margin}"));
+            // The builder's variable need not be `mut` once nothing is assigned to it.
+            let all = locals.uses(first).into_iter().filter(|at| locals.words[at + 1].is("=")).count();
+            if let Pat::Ident(PatIdent { mutability: Some(word), .. }) = &first.statement.pat
+                && all == assignments
+            {
+                edits.remove(self.source.text(), range(word));
+            }
             definitions = VARIABLE.to_owned();
         }
         Ok(Some(format!(".definitions({definitions})")))

@@ -39,11 +39,13 @@ pub fn port(
     needs: &mut [Needs],
 ) -> anyhow::Result<Vec<Edits>> {
     let mut edits: Vec<_> = sources.iter().map(|_| Edits::default()).collect();
+    let mut runs = Vec::new();
     for (source, edits) in sources.iter().zip(&mut edits) {
-        needs[source.package].tokio |= starts_tokio(source);
-        keep_on_one_thread(source, &mut needs[source.package], edits);
+        let needs = &mut needs[source.package];
+        needs.tokio |= starts_tokio(source);
+        keep_on_one_thread(source, needs, edits);
+        runs.push(find(source, survey, needs, edits));
     }
-    let mut runs: Vec<_> = sources.iter().zip(&mut edits).map(|(source, edits)| find(source, survey, edits)).collect();
     turn_filters_into_settings(&mut runs, packages, features);
     let all: Vec<_> = runs.iter().flatten().collect();
     for (runs, edits) in runs.iter().zip(&mut edits) {
@@ -53,6 +55,7 @@ pub fn port(
             let callers = Callers::of(run, package, sources)?;
             needs.tokio |= callers.start_tokio;
             run.check_features(&callers.folders, features, edits);
+            needs.run_paths.extend(run.real_paths(&callers.folders));
             run.check_runtime(edits);
             run.check_polling(edits);
             let neighbours = all.iter().copied().filter(|run| package.settings_reach(&packages[run.source.package]));

@@ -40,6 +40,7 @@ impl Run<'_> {
         let definitions = self.definitions(context, &locals, &mut code)?;
         let command_line = self.port_command_line(&locals, &mut code)?;
         needs.regex |= command_line.needs_regex_crate;
+        let names_world = definitions.is_some() || self.chain.option("before").or(self.chain.option("after")).is_some();
         let mut has_calls = has_closures || definitions.is_some();
         for option in builder.options.iter().filter(|option| !adds_step(option)) {
             let new = match &*option.method.to_string() {
@@ -51,11 +52,11 @@ impl Run<'_> {
             has_calls |= new.is_some();
             match new {
                 Some(new) => code.replace(range(&option.dot_token).start..range(option).end, new),
-                None => code.replace(self.part_of(option), ""),
+                None => self.remove(option, &mut code),
             }
         }
         self.carry_tags(needs, &mut edits);
-        if let Some(import) = self.linking(context.package) {
+        if let Some(import) = self.linking(context.package).filter(|_| !names_world) {
             edits
                 .insert(self.item_range.start, format!("{import}\n\n{}", self.source.margin_at(self.item_range.start)));
         }

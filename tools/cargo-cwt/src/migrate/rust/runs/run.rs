@@ -5,6 +5,7 @@ use std::ops::Range;
 use syn::{Expr, ExprMethodCall, Item};
 
 use super::chain::Chain;
+use crate::migrate::file::Edits;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::syntax::range;
 
@@ -45,11 +46,11 @@ impl Run<'_> {
         !self.chain.builder.is_in_variable && !self.source.is_in_library()
     }
 
-    /// `.method(…)`, and the white space before it unless that holds a comment.
-    pub fn part_of(&self, call: &ExprMethodCall) -> Range<usize> {
+    /// Removes `.method(…)`. A comment in front of it stays.
+    pub fn remove(&self, call: &ExprMethodCall, edits: &mut Edits) {
         let gap = range(&call.receiver).end..range(&call.dot_token).start;
         let start = if self.source.text()[gap.clone()].trim().is_empty() { gap.start } else { gap.end };
-        start..range(call).end
+        edits.replace(start..range(call).end, "");
     }
 
     /// The runs that are compiled into the same program, this one included.

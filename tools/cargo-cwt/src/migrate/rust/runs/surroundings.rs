@@ -87,6 +87,12 @@ impl Run<'_> {
         })
     }
 
+    /// Where its features are for a caller in each of these folders, as far as that is known.
+    pub(super) fn real_paths(&self, folders: &[PathBuf]) -> Vec<Option<PathBuf>> {
+        let written = self.written_path();
+        folders.iter().map(|folder| folder.join(written.as_ref()?).canonicalize().ok()).collect()
+    }
+
     /// The values that steps get can only be kept for the features that have been read.
     pub(super) fn check_features(&self, folders: &[PathBuf], features: &Features, edits: &mut Edits) {
         let written = self.written_path();

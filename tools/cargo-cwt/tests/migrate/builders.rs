@@ -1,0 +1,93 @@
+//! What becomes of a builder's hooks, filter, writers, steps and command line.
+
+use crate::Package;
+
+/// The body of `main` after the port, with each run of white space as one space.
+#[track_caller]
+fn ported(body: &str) -> String {
+    let package = Package::with_main(&format!("prepare(); {body}"));
+    package.migrate().exits(0);
+    let code = package.read("tests/bdd.rs");
+    code.split_once("prepare();").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn becomes(body: &str, part: &str) {
+    let code = ported(body);
+    assert!(code.contains(part), "no {part:?} in:\n{code}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_hook_stays_a_closure_and_waits_for_its_future() {
+    becomes(
+        "W::cucumber().before(move |_, _, _, w| { if n > 0 { return a(w).boxed_local(); } Box::pin(async {}) }).run(\"f\").await;",
+        ".before(move |w: &mut W, _: &cwt::Scenario| { if n > 0 { return cwt::block_on(a(w)); } })",
+    );
+    becomes(
+        "W::cucumber().after(|f, _, _, _, _| Box::pin(note(&f.name))).run(\"f\").await;",
+        "|_: Option<&mut W>, scenario: &cwt::Scenario| { cwt::block_on(note(scenario.feature().name())) })",
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_builder_is_followed_through_variables() {
+    assert_eq!(
+        ported("let mut b = W::cucumber().fail_on_skipped(); if ci { b = b.retries(2); } b.run_and_exit(\"f\").await;"),
+        "let mut b = cwt::Runner::new(); if ci { b = b.default_args([\"--retry=2\"]); } \
+         assert!(b.features(\"f\").run().is_success()); }"
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn an_option_that_no_setting_can_hold_stays_with_its_run() {
+    let package = Package::with_main("W::cucumber().fail_fast().run(\"f\").await; W::run(\"g\").await;");
+    package.migrate().exits(0);
+    assert!(package.read("tests/bdd.rs").contains(r#".default_args(["--fail-fast"]).features("f")"#));
+    assert!(!package.0.path().join(".config").exists());
+    becomes(
+        "W::cucumber().max_concurrent_scenarios(n).run(\"f\").await;",
+        r#".default_args(Option::<usize>::from(n).map(|it| format!("--test-threads={it}")))"#,
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_writer_of_a_file_becomes_a_report() {
+    assert_eq!(
+        ported(
+            "let file = File::create(\"a.xml\").unwrap(); let out = writer::Basic::stdout().summarized(); \
+             W::cucumber().with_writer(out.tee::<W, _>(writer::JUnit::for_tee(file, 0)).normalized()).run(\"f\").await;"
+        ),
+        r#"let _outcome = cwt::Runner::new().default_args(["--report=junit:a.xml"]).features("f").run(); }"#
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn counts_are_ported_only_where_they_do_not_decide_the_verdict() {
+    let run = "let ran = W::cucumber().run(\"f\").await;";
+    becomes(
+        &format!("{run} assert!(!ran.execution_has_failed(), \"{{}}\", ran.failed_steps());"),
+        "assert!(ran.is_success(), \"{}\", ran.scenarios(cwt::Status::Failed));",
+    );
+    Package::with_main(&format!("{run} assert_eq!(ran.hook_errors(), 0);")).migrate().exits(1).says("is now a `cwt::");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_run_that_cannot_be_followed_is_listed_and_left() {
+    for (body, reason) in [
+        ("W::cucumber().language(\"de\").unwrap().run(\"f\").await;", "cwt has no `language`"),
+        ("W::cucumber().before(hooks.first()).run(\"f\").await;", "neither a closure nor"),
+        ("let b = W::cucumber(); let c = tune(b); c.run(\"f\").await;", "handed to other code"),
+        ("let o = Opts::parsed(); show(&o); W::cucumber().with_cli(o).run(\"f\").await;", "command line"),
+        ("let o = Opts::parsed(); o.writer.color; W::cucumber().with_cli(o).run(\"f\").await;", "command line"),
+    ] {
+        let package = Package::with_main(body);
+        package.migrate().exits(1).says("to do: tests/bdd.rs:4: ").says(reason);
+        assert!(package.read("tests/bdd.rs").contains(body));
+    }
+}

@@ -1,0 +1,57 @@
+//! Steps that macros make, and code inside the calls of macros.
+
+use crate::Package;
+use crate::code::ports;
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn an_edit_goes_to_the_macro_or_to_its_call() {
+    let code = |name: &str, text: &str, pattern: &str| {
+        format!(
+            "macro_rules! steps {{ ($($name:ident: $pattern:literal),*) => {{ $(\n\
+             #[::{name}::given($pattern)] fn $name(w: &mut W, step: &{name}::Step) {{ f({text}); }}\n)* }} }}\n\
+             steps!(one: \"plain\", two: {pattern});\n"
+        )
+        .replace("cucumber::Step", "cucumber::gherkin::Step")
+    };
+    ports(&code("cucumber", "&step.value", r#""a (b)""#), &code("cwt", "step.text()", r#"r"a \(b\)""#));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_macro_that_is_applied_as_an_attribute_is_followed() {
+    let code = |name: &str, pattern: &str| {
+        format!(
+            "macro_rules! any {{ (#[step($pattern:expr)] $item:item) => {{\n\
+             #[{name}::given($pattern)] #[{name}::when($pattern)] $item }} }}\n\
+             #[apply(any)]\n#[step(regex = \"{pattern}\")]\nfn x(w: &mut W) {{}}\n"
+        )
+    };
+    // Both attributes hold a copy of the pattern, and both need the same edit.
+    ports(&code("cucumber", "^a(b)$"), &code("cwt", "^a(?:b)$"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn calls_that_need_different_bodies_are_listed() {
+    let steps = "macro_rules! step { ($name:ident, $regex:literal) => {\n\
+                 #[cucumber::given(regex = $regex)] fn $name(w: &mut W, text: String) { f(text); } } }\n\
+                 step!(one, \"^(a)$\");\nstep!(two, \"^(b)?$\");\n";
+    let package = Package::with_steps(steps);
+    package.migrate().exits(1).says("bdd.rs:1: the steps in this macro");
+    assert!(package.read("tests/bdd.rs").ends_with(&steps.replace("cucumber", "cwt")));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn code_inside_a_call_is_ported() {
+    ports(
+        "use cucumber::{codegen::Regex, gherkin::Step};\n\
+         cfg_if! { if #[cfg(unix)] { #[cucumber::given(\"1/2\")] fn x(w: &mut W) {} } }\n\
+         fn f(s: &Step) { json!({ \"a\": [s.value], \"b\": null }); info!(target: T, %s.value); vec![Regex::new(&s.value); 2]; }\n",
+        "use cwt::{Step};\n\
+         cfg_if! { if #[cfg(unix)] { #[cwt::given(r\"1\\/2\")] fn x(w: &mut W) {} } }\n\
+         fn f(s: &Step) { json!({ \"a\": [s.text()], \"b\": null }); info!(target: T, %s.text()); vec![regex::Regex::new(s.text()); 2]; }\n",
+    )
+    .assert_has("Cargo.toml", "regex = \"1\"");
+}
