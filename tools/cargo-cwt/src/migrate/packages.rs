@@ -62,6 +62,8 @@ pub struct Needs {
     pub is_single_threaded: bool,
     pub test_threads: Option<i64>,
     pub retry: Option<i64>,
+    /// Whether a run keeps its number of retries in its code.
+    pub has_own_retries: bool,
     pub tags: Option<String>,
     pub fail_fast: bool,
     pub include_ignored: bool,

@@ -55,3 +55,17 @@ fn code_inside_a_call_is_ported() {
     )
     .assert_has("Cargo.toml", "regex = \"1\"");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn the_keyword_may_be_an_argument_and_a_macro_inside_a_function_is_listed() {
+    let code = |name: &str, pattern: &str| {
+        format!(
+            "use {name}::given;\nmacro_rules! step {{ ($kind:ident $text:literal) => {{ #[$kind($text)] fn x(w: &mut W) {{}} }} }}\n\
+             step!(given {pattern});\n"
+        )
+    };
+    ports(&code("cucumber", r#""1/2""#), &code("cwt", r#"r"1\/2""#));
+    let inside = format!("fn f() {{ {} }}", code("cucumber", r#""1/2""#));
+    Package::with_steps(&inside).migrate().exits(1).says("the steps in this macro");
+}

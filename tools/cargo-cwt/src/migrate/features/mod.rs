@@ -128,7 +128,9 @@ impl Features {
                 }
             }
             cells::port(&document, first.minor_version, &lines, &mut edits);
-            if tags::port(&document, needs[first.package].retry.unwrap_or(1), &lines, &mut edits) {
+            let own = &needs[first.package];
+            let retries = (!own.has_own_retries).then(|| own.retry.unwrap_or(1));
+            if tags::port(&document, retries, &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
             }
             file.apply(edits);

@@ -7,8 +7,8 @@ use super::lines::Lines;
 use crate::migrate::file::Edits;
 
 /// Tells whether the feature has an `@ignore`, which cucumber-rs ran like any other scenario.
-/// `retries` is what a `@retry` without a number stood for.
-pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: &mut Edits) -> bool {
+/// `retries` is what a `@retry` without a number stood for, if that is known.
+pub(super) fn port(document: &Document, retries: Option<i64>, lines: &Lines<'_>, edits: &mut Edits) -> bool {
     let mut has_ignore = false;
     for tag in document.titles().into_iter().flat_map(|title| &title.tags) {
         let before = lines.text(tag.location.line).chars().take(tag.location.column as usize - 1);
@@ -17,7 +17,11 @@ pub(super) fn port(document: &Document, retries: i64, lines: &Lines<'_>, edits: 
         let range = start..start + tag.name.len();
         let (stem, delay) = name.split_once(".after(").unwrap_or((name, ""));
         if stem == "@retry" || stem.starts_with("@retry(") {
-            edits.replace(range, if stem == "@retry" { format!("@retry({retries})") } else { stem.to_owned() });
+            match retries {
+                _ if stem != "@retry" => edits.replace(range, stem),
+                Some(count) => edits.replace(range, format!("@retry({count})")),
+                None => edits.leave_to_user(start, "`@retry` took its number from the run.\nWrite it as `@retry(N)`."),
+            }
             if !delay.is_empty() {
                 let advice = "Set `retry-delay` in .config/cwt.toml, or give the step that waits `within = SECONDS`.";
                 edits.leave_to_user(start, format!("this scenario is now retried with no delay.\n{advice}"));

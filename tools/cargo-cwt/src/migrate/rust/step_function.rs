@@ -77,15 +77,22 @@ impl<'f> StepFunction<'f> {
 
 /// The offset of each thing in a macro that looks like a step's attribute.
 pub fn attributes_in(call: &Macro) -> Vec<usize> {
-    let is_keyword = |word: &Word| ["given", "when", "then"].contains(&&*word.text);
     let words = tokens(&call.tokens);
-    let opens_attribute = |at: usize| {
-        let before = words[..at].iter().rposition(|word| !word.is(":") && !word.is_word());
-        before.is_some_and(|it| it > 0 && words[it].is("[") && words[it - 1].is("#"))
+    let is_attribute = |rest: &[Word]| {
+        let [hash, bracket, rest @ ..] = rest else { return false };
+        let length = rest.iter().take_while(|word| word.is(":") || word.is("$") || word.is_word()).count();
+        hash.is("#")
+            && bracket.is("[")
+            && match rest.split_at(length) {
+                // The keyword may be one of the macro's arguments.
+                ([.., sign, _], [open, first, ..]) if sign.is("$") => {
+                    open.is("(") && (["$", "expr", "regex"].contains(&&*first.text) || first.text.ends_with(['"', '#']))
+                }
+                ([.., name], [open, ..]) => open.is("(") && ["given", "when", "then"].contains(&&*name.text),
+                _ => false,
+            }
     };
-    let found =
-        (1..words.len()).filter(|at| words[*at].is("(") && is_keyword(&words[at - 1]) && opens_attribute(at - 1));
-    found.map(|at| words[at - 1].range.start).collect()
+    (0..words.len()).filter(|at| is_attribute(&words[*at..])).map(|at| words[at].range.start).collect()
 }
 
 impl<'f> StepAttribute<'f> {

@@ -55,9 +55,15 @@ impl Visit<'_> for StepPorter<'_> {
         visit::visit_item_fn(self, item);
     }
 
+    /// A macro that makes steps has a pass of its own, unless it is defined inside a function.
+    fn visit_item_macro(&mut self, item: &syn::ItemMacro) {
+        if !item.ident.as_ref().is_some_and(|name| self.survey.makes_steps(&name.to_string())) {
+            self.visit_macro(&item.mac);
+        }
+    }
+
     fn visit_macro(&mut self, call: &Macro) {
-        // A macro that makes steps has a pass of its own.
-        if call.path.is_ident("macro_rules") || self.survey.makes_steps(&last_name(&call.path)) {
+        if self.survey.makes_steps(&last_name(&call.path)) {
             return;
         }
         let attributes = attributes_in(call);

@@ -15,6 +15,8 @@ pub struct Survey {
     pub worlds: HashSet<String>,
     /// The modules that each World's file is.
     world_places: Vec<Vec<Place>>,
+    /// The modules that hold the steps of each World, whose declaration a macro may hide.
+    step_places: HashMap<String, Vec<Place>>,
     /// The names of the macros that make steps.
     step_makers: HashSet<String>,
     /// The regex of each custom parameter type, by the number of its package and its name.
@@ -72,7 +74,9 @@ impl Survey {
         match item {
             Item::Fn(item) => {
                 self.functions.entry(item.sig.ident.to_string()).or_default().push(function(None, &item.sig));
-                self.worlds.extend(StepFunction::read(source, item).map(|step| step.world));
+                let Some(step) = StepFunction::read(source, item) else { return };
+                self.step_places.entry(step.world.clone()).or_default().extend(source.places.iter().cloned());
+                self.worlds.insert(step.world);
             }
             Item::Impl(block) if block.trait_.is_none() => {
                 for item in &block.items {
@@ -95,7 +99,9 @@ impl Survey {
         let is_linked =
             |it: &Place| it.harness == Harness::Library || source.places.iter().any(|own| own.target == it.target);
         let is_unknown = source.is_in_library() || source.places.is_empty();
-        self.world_places.iter().filter(|it| is_unknown || it.is_empty() || it.iter().any(is_linked)).count() > 1
+        let may_be_linked = |places: &&Vec<Place>| is_unknown || places.is_empty() || places.iter().any(is_linked);
+        self.world_places.iter().filter(may_be_linked).count() > 1
+            || self.step_places.values().filter(may_be_linked).count() > 1
     }
 
     pub fn is_called(&self, function: &str) -> bool {

@@ -6,6 +6,7 @@ use super::chain::number;
 use super::run::Run;
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Needs;
+use crate::migrate::rust::syntax::{last_name, only_expression};
 
 /// The methods for what cwt does anyway.
 const NEEDLESS: [&str; 5] = ["fail_on_skipped", "repeat_failed", "repeat_if", "repeat_skipped", "with_default_cli"];
@@ -22,8 +23,19 @@ const LEFT_OUT: [(&str, &str); 2] = [
 /// The methods that become a key of the settings, or a flag of the run.
 const CARRIED: [&str; 5] = ["fail_fast", "init_tracing", "max_concurrent_scenarios", "retries", "retry_after"];
 
-pub fn is_setting(method: &str) -> bool {
-    NEEDLESS.contains(&method) || CARRIED.contains(&method) || LEFT_OUT.iter().any(|it| it.0 == method)
+pub fn is_setting(option: &ExprMethodCall) -> bool {
+    let method = &*option.method.to_string();
+    makes_all_serial(option)
+        || NEEDLESS.contains(&method)
+        || CARRIED.contains(&method)
+        || LEFT_OUT.iter().any(|it| it.0 == method)
+}
+
+/// `which_scenario(|_, _, _| ScenarioType::Serial)`
+fn makes_all_serial(option: &ExprMethodCall) -> bool {
+    let Some(Expr::Closure(closure)) = option.args.first() else { return false };
+    let body = if let Expr::Block(it) = &*closure.body { only_expression(&it.block) } else { Some(&*closure.body) };
+    option.method == "which_scenario" && matches!(body, Some(Expr::Path(it)) if last_name(&it.path) == "Serial")
 }
 
 impl Run<'_> {
@@ -46,11 +58,16 @@ impl Run<'_> {
         let flag = |flag: &str, ty: &str, shown: &str| self.flag(flag, option.args.first()?, ty, shown);
         needs.tracing |= name.ends_with("init_tracing");
         match &*name {
-            "max_concurrent_scenarios" if needs.is_single_threaded => {}
+            "which_scenario" => return Some(r#".default_args(["--test-threads=1"])"#.to_owned()),
+            "max_concurrent_scenarios" if needs.is_single_threaded || self.chain.option("which_scenario").is_some() => {
+            }
             "max_concurrent_scenarios" if is_shared && value.is_some() => needs.test_threads = value,
             "max_concurrent_scenarios" => return flag("--test-threads", "usize", "it"),
             "retries" if is_shared && value.is_some() => needs.retry = value,
-            "retries" => return flag("--retry", "usize", "it"),
+            "retries" => {
+                needs.has_own_retries = true;
+                return flag("--retry", "usize", "it");
+            }
             "retry_after" => return flag("--retry-delay", "std::time::Duration", "it.as_secs_f64()"),
             "fail_fast" if is_shared => needs.fail_fast = true,
             "fail_fast" => return Some(r#".default_args(["--fail-fast"])"#.to_owned()),

@@ -92,7 +92,7 @@ impl Run<'_> {
             match &*option.method.to_string() {
                 "before" => closures.extend(option.args.first().map(|it| (Role::Before, it))),
                 "after" => closures.extend(option.args.first().map(|it| (Role::After, it))),
-                name if name == "with_cli" || name == "with_writer" || is_setting(name) || adds_step(option) => {}
+                name if name == "with_cli" || name == "with_writer" || is_setting(option) || adds_step(option) => {}
                 name => {
                     let advice = "See \"Flags and builder methods\" in cwt's docs/porting-cucumber-rs.md.";
                     return Err(format!("cwt has no `{name}`.\n{advice}"));
