@@ -2,10 +2,10 @@
 
 use syn::{Item, ItemUse, UseTree, Visibility};
 
-use super::names::{Import, imports, is_shadowed, uses};
+use super::names::{Import, imports, is_of_own_module, tokens_outside_uses, uses};
 use super::source_file::SourceFile;
 use super::survey::Survey;
-use super::syntax::{Token, is_separator, range, tokens};
+use super::syntax::{Token, is_separator, range};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Package;
 
@@ -25,18 +25,9 @@ pub fn counterpart(path: &str) -> Option<&str> {
 
 pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>, survey: &Survey) -> Edits {
     let mut edits = Edits::default();
-    let items = uses(&source.tree);
-    let mut words = tokens(&source.tree);
-    let ranges: Vec<_> = items.iter().map(range).collect();
-    words.retain(|word| !ranges.iter().any(|range| range.contains(&word.range.start)));
+    let words = tokens_outside_uses(&source.tree);
     let crate_name = package.crate_name();
-    for item in &items {
-        let is_own_module = item.leading_colon.is_none()
-            && matches!(&item.tree, UseTree::Path(it) if it.ident == crate_name)
-            && is_shadowed(&source.tree.items, &crate_name, range(item).start);
-        if is_own_module {
-            continue;
-        }
+    for item in uses(&source.tree).iter().filter(|item| !is_of_own_module(&source.tree, item, &crate_name)) {
         let porter = UsePorter { source, all, package, survey, words: &words, item };
         if porter.is_all_dropped(&[], &item.tree) {
             edits.remove(source.text(), range(item));
@@ -46,7 +37,7 @@ pub fn port_uses(source: &SourceFile, all: &[SourceFile], package: &Package<'_>,
     }
     for item in &source.tree.items {
         if let Item::ExternCrate(declaration) = item
-            && declaration.ident == package.crate_name()
+            && declaration.ident == crate_name
         {
             edits.replace(range(&declaration.ident), "cwt");
         }
@@ -109,22 +100,22 @@ impl UsePorter<'_> {
     }
 
     fn is_dropped(&self, import: &Import) -> bool {
-        let is_unused = !is_used(self.words, import);
+        let is_unused = || !is_used(self.words, import);
         let is_private = is_private(self.item);
         match self.source.names.resolve_segments(&import.path).as_deref() {
             // As a trait it was only there to be implemented.
-            Some("Parameter") => is_unused && is_private,
+            Some("Parameter") => is_unused() && is_private,
             Some("codegen::anyhow") => self.package.has_crate("anyhow"),
             // A variable may have the name of a module, as `writer` often does.
             Some(path) if counterpart(path).is_none() && import.name().starts_with(char::is_lowercase) => {
                 let is_module = |at: usize| self.words[at].is(import.name()) && is_separator(&self.words[at + 1..]);
-                is_unused || !(0..self.words.len()).any(is_module)
+                is_unused() || !(0..self.words.len()).any(is_module)
             }
-            Some(path) => counterpart(path).is_none() && is_unused,
+            Some(path) => counterpart(path).is_none() && is_unused(),
             None => {
                 let is_for_the_run = |name: &String| PLUMBING.contains(&&**name) || self.survey.worlds.contains(name);
                 import.path.last().is_some_and(is_for_the_run)
-                    && is_unused
+                    && is_unused()
                     && is_private
                     && self.source.file.is_changed()
                     && !is_used_below(self.source, self.all, import)

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use syn::visit::{self, Visit};
 use syn::{Item, ItemUse, Macro, Path, UseTree};
 
-use super::syntax::macro_statements;
-use crate::migrate::packages::CUCUMBER;
+use super::syntax::{Token, macro_statements, range, tokens};
 
 /// What a `*` brings in, as far as it matters here.
 const GLOBS: [(&str, &[&str]); 2] = [
@@ -75,7 +74,7 @@ pub fn is_common_word(path: &str) -> bool {
     COMMON_WORDS.contains(&path)
 }
 
-/// Whether the name, at this offset, means a module of the user's own, which hides a crate of that name.
+/// Whether the crate's name, at this offset, means a module of the user's own.
 pub fn is_shadowed(items: &[Item], name: &str, offset: usize) -> bool {
     let inner = items.iter().find_map(|item| match item {
         Item::Mod(module) => module.content.as_ref().filter(|it| it.0.span.join().byte_range().contains(&offset)),
@@ -84,12 +83,29 @@ pub fn is_shadowed(items: &[Item], name: &str, offset: usize) -> bool {
     if let Some((_, items)) = inner {
         return is_shadowed(items, name, offset);
     }
-    let is_own_module = |it: &Import| it.is_local() && it.name() == name;
     items.iter().any(|item| match item {
         Item::Mod(module) => module.ident == name,
-        Item::Use(item) => name == CUCUMBER && Import::all_of(&item.tree).iter().any(is_own_module),
+        Item::Use(item) => Import::all_of(&item.tree).iter().any(|it| it.is_local() && it.name() == name),
         _ => false,
     })
+}
+
+/// Whether the `use` starts with the crate's name, but means a module of the user's own.
+pub fn is_of_own_module(file: &syn::File, item: &ItemUse, name: &str) -> bool {
+    item.leading_colon.is_none()
+        && matches!(&item.tree, UseTree::Path(it) if it.ident == name)
+        && is_shadowed(&file.items, name, range(item).start)
+}
+
+/// The file's tokens, apart from those of its `use`s.
+pub fn tokens_outside_uses(file: &syn::File) -> Vec<Token> {
+    let ranges: Vec<_> = uses(file).iter().map(range).collect();
+    let mut words = tokens(file);
+    words.retain(|word| {
+        let next = ranges.get(ranges.partition_point(|it| it.end <= word.range.start));
+        !next.is_some_and(|it| it.contains(&word.range.start))
+    });
+    words
 }
 
 fn is_of_interest(path: &str) -> bool {

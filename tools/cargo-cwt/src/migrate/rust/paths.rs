@@ -1,9 +1,9 @@
 //! Points the paths outside of `use`s at cwt. It reads tokens, so that it also reaches those inside macros.
 
 use super::imports::{counterpart, missing};
-use super::names::{is_shadowed, uses};
+use super::names::{is_shadowed, tokens_outside_uses};
 use super::source_file::SourceFile;
-use super::syntax::{Token, closing, is_separator, range, tokens};
+use super::syntax::{Token, closing, is_separator};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Needs;
 
@@ -25,13 +25,9 @@ const ENDINGS: [(&str, &[&str]); 4] = [
 
 pub fn port(source: &SourceFile, needs: &mut Needs) -> Edits {
     let mut edits = Edits::default();
-    let imports: Vec<_> = uses(&source.tree).iter().map(range).collect();
-    let words = tokens(&source.tree);
+    let words = tokens_outside_uses(&source.tree);
     for (at, word) in words.iter().enumerate() {
-        if source.names.has(&word.text)
-            && !imports.iter().any(|import| import.contains(&word.range.start))
-            && starts_path(source, &words, at)
-        {
+        if source.names.has(&word.text) && starts_path(source, &words, at) {
             port_path(source, &words[at..], needs, &mut edits);
         }
     }
@@ -46,7 +42,10 @@ fn starts_path(source: &SourceFile, words: &[Token], at: usize) -> bool {
             !is_owner && source.names.is_crate(&words[at].text)
         }
         [.., before] if before.is(".") || before.is("$") => false,
-        _ => !is_shadowed(&source.tree.items, &words[at].text, words[at].range.start),
+        _ => {
+            let Token { text, range } = &words[at];
+            !source.names.is_crate(text) || !is_shadowed(&source.tree.items, text, range.start)
+        }
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use syn::Item;
 
-use super::names::{Import, Names, imports, is_common_word, is_shadowed, uses};
+use super::names::{Import, Names, imports, is_common_word, is_of_own_module, uses};
 use super::source_file::SourceFile;
-use super::syntax::{items, range, tokens};
+use super::syntax::{items, tokens};
 use crate::migrate::packages::Package;
 
 /// What the files of one target have between them.
@@ -58,7 +58,7 @@ fn own_names(source: &SourceFile, package: &Package<'_>) -> Names {
         names.paths.extend(["given", "when", "then"].map(|name| (name.to_owned(), name.to_owned())));
     }
     for item in uses(&source.tree) {
-        if item.leading_colon.is_some() || !is_shadowed(&source.tree.items, &crate_name, range(&item).start) {
+        if !is_of_own_module(&source.tree, &item, &crate_name) {
             Import::all_of(&item.tree).iter().for_each(|import| names.import(import));
         }
     }
