@@ -14,6 +14,8 @@ pub struct Package<'m> {
     root: &'m Path,
     /// The packages of the workspace that can call its library: itself, and those that depend on it.
     pub users: Vec<&'m cargo_metadata::Package>,
+    /// The packages of the workspace that it depends on, and that do not depend on cucumber-rs themselves.
+    pub helpers: Vec<&'m cargo_metadata::Package>,
 }
 
 impl Package<'_> {
@@ -71,16 +73,21 @@ pub struct Needs {
     pub run_paths: Vec<Option<PathBuf>>,
 }
 
+fn depends_on(package: &cargo_metadata::Package, name: &str) -> bool {
+    package.dependencies.iter().any(|dependency| dependency.name == name)
+}
+
 pub fn to_port(metadata: &Metadata) -> anyhow::Result<Vec<Package<'_>>> {
     let mut packages = Vec::new();
     let root = metadata.workspace_root.as_std_path();
     for package in &metadata.packages {
         let named = |name: &str| package.dependencies.iter().find(|dependency| dependency.name == name);
-        let is_user = |other: &&cargo_metadata::Package| {
-            other.id == package.id || other.dependencies.iter().any(|it| it.name == *package.name && it.path.is_some())
-        };
-        let users = || metadata.packages.iter().filter(is_user).collect();
-        let found = named(CUCUMBER).map(|cucumber| Package { metadata: package, cucumber, root, users: users() });
+        let found = named(CUCUMBER).map(|cucumber| {
+            let all = || metadata.packages.iter();
+            let users = all().filter(|it| it.id == package.id || depends_on(it, &package.name)).collect();
+            let helpers = all().filter(|it| depends_on(package, &it.name) && !depends_on(it, CUCUMBER)).collect();
+            Package { metadata: package, cucumber, root, users, helpers }
+        });
         if named("cucumber_rust").is_some() || found.as_ref().and_then(Package::minor_version).is_some_and(|it| it < 10)
         {
             bail!("`{}` uses a cucumber-rs from before 0.10; move it to `cucumber` 0.10 or later first", package.name);

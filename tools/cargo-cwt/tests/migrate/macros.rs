@@ -1,7 +1,7 @@
 //! Steps that macros make, and code inside the calls of macros.
 
-use crate::Package;
 use crate::code::ports;
+use crate::{MANIFEST, Package};
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
@@ -68,4 +68,17 @@ fn the_keyword_may_be_an_argument_and_a_macro_inside_a_function_is_listed() {
     ports(&code("cucumber", r#""1/2""#), &code("cwt", r#"r"1\/2""#));
     let inside = format!("fn f() {{ {} }}", code("cucumber", r#""1/2""#));
     Package::with_steps(&inside).migrate().exits(1).says("the steps in this macro");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_macro_from_a_package_without_cucumber_rs_is_ported() {
+    let library = |attribute| {
+        format!("#[macro_export]\nmacro_rules! steps {{ ($w:ty) => {{ #[{attribute}] fn x(w: &mut $w) {{}} }} }}\n")
+    };
+    let package = Package::with_steps("use cucumber::World;\nshared::steps!(W);\n");
+    package.write("Cargo.toml", format!("{MANIFEST}[dependencies]\nshared.path = \"shared\"\n[workspace]\n"));
+    package.write("shared/Cargo.toml", "[package]\nname = \"shared\"\n");
+    package.write("shared/src/lib.rs", library(r#"::cucumber::given("1/2")"#)).migrate().exits(0);
+    assert_eq!(package.read("shared/src/lib.rs"), library(r#"::cwt::given(r"1\/2")"#));
 }

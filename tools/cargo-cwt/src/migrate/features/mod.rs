@@ -107,8 +107,8 @@ impl Features {
     /// Only what a ported definition matches is touched, since other features may be another program's.
     pub fn port(self, needs: &mut [Needs]) -> Vec<File> {
         let mut ported = Vec::new();
-        let run_paths = needs.iter().flat_map(|it| it.run_paths.clone()).collect::<Option<Vec<_>>>();
-        let run_paths = run_paths.filter(|paths| !paths.is_empty());
+        let run_paths = || needs.iter().flat_map(|it| &it.run_paths);
+        let are_runs_known = run_paths().next().is_some() && run_paths().all(Option::is_some);
         let mut orders = BTreeMap::<usize, SerialOrder>::new();
         for (number, (mut file, document)) in self.files.into_iter().enumerate() {
             let own = self.steps[self.steps.partition_point(|it| it.file < number)..].iter();
@@ -117,10 +117,12 @@ impl Features {
             let lines = Lines::of(&file.text);
             let mut edits = Edits::default();
             let real = file.path.canonicalize().unwrap_or_default();
-            let is_run = run_paths.as_ref().is_none_or(|paths| paths.iter().any(|path| real.starts_with(path)));
-            if is_run {
+            let runner = needs.iter().position(|it| it.run_paths.iter().flatten().any(|path| real.starts_with(path)));
+            // Several packages may define the same step, so the one that runs the file is the better guide.
+            let package = runner.unwrap_or(first.package);
+            if runner.is_some() || !are_runs_known {
                 steps.iter().for_each(|step| step.check_keyword(&lines, &mut edits));
-                orders.entry(first.package).or_default().check(&document, &lines, &mut edits);
+                orders.entry(package).or_default().check(&document, &lines, &mut edits);
             }
             for step in &steps {
                 if let Some(doc_string) = &step.step.doc_string {
@@ -128,7 +130,7 @@ impl Features {
                 }
             }
             cells::port(&document, first.minor_version, &lines, &mut edits);
-            let own = &needs[first.package];
+            let own = &needs[package];
             let retries = (!own.has_own_retries).then(|| own.retry.unwrap_or(1));
             if tags::port(&document, retries, &lines, &mut edits) {
                 steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);

@@ -24,6 +24,13 @@ pub fn read(packages: &[Package<'_>]) -> anyhow::Result<Vec<SourceFile>> {
         reader.package = number;
         reader.read_package(package)?;
     }
+    let mut seen = HashSet::new();
+    for (number, package) in packages.iter().enumerate() {
+        reader.package = number;
+        for helper in package.helpers.iter().filter(|helper| seen.insert(&helper.id)) {
+            reader.read_exported_macros(helper, &package.crate_name())?;
+        }
+    }
     let names_it = |module: &Module| module.file.text.contains(&packages[module.package].crate_name());
     let naming = reader.modules.values().filter(|module| names_it(module));
     let targets: HashSet<_> = naming.flat_map(|module| &module.places).map(|place| place.target.clone()).collect();
@@ -84,6 +91,18 @@ impl ModuleReader {
             {
                 // It may as well be a test's input, which need not be text.
                 _ = self.load(path);
+            }
+        }
+        Ok(())
+    }
+
+    /// A macro can name cucumber-rs though only the packages that call it depend on that.
+    fn read_exported_macros(&mut self, helper: &cargo_metadata::Package, crate_name: &str) -> anyhow::Result<()> {
+        for library in helper.targets.iter().filter(|target| target.is_lib()) {
+            for file in files_of(library, Harness::Library)? {
+                if file.text.contains("macro_export") && file.text.contains(&format!("{crate_name}::")) {
+                    self.load(&file.path)?;
+                }
             }
         }
         Ok(())
