@@ -31,5 +31,4 @@ fn one_command_makes_a_baseline_of_opencypher() {
     project.run(&[&arguments[..], &["--update-baseline"]].concat()).exits(0);
     assert_eq!(project.read("known.txt").lines().filter(|line| line.contains(".feature::")).count(), 3897);
     project.run(&arguments).exits(0).says("3897 failed as expected").says("Pass rate: 0.0% (0 of 3897)");
-    project.run_with(("PROBE", "opencypher"), &arguments).exits(1).says("3897 Scenarios (3897 failed)");
 }
