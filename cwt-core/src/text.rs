@@ -56,7 +56,9 @@ fn spell_out(text: &str, is_hidden: fn(char) -> bool) -> Cow<'_, str> {
         }
         rest = after;
     }
-    while let [b' '..=b'~' | 0x80..=0xc1 | 0xc3.., after @ ..] = rest {
+    while let [byte, after @ ..] = rest
+        && (matches!(byte, b' '..=b'~' | 0x80..=0xc1 | 0xc3..) || (*byte == b'\n' && !is_hidden('\n')))
+    {
         rest = after;
     }
     if rest.is_empty() {

@@ -174,7 +174,8 @@ pub fn cucumber_status(status: Status) -> Status {
 
 /// Cucumber's report pages are JavaScript, and index a text in its units.
 pub fn utf16_offset(text: &str, byte: usize) -> usize {
-    text[..byte].encode_utf16().count()
+    let before = &text[..byte];
+    if before.is_ascii() { byte } else { before.encode_utf16().count() }
 }
 
 pub fn base64(content: &Content) -> String {

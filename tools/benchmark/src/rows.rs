@@ -90,6 +90,10 @@ const fn against(workload: Workload, flags: &'static [&str], called: &'static st
     Work::Alone(Alone::Against { workload, flags, baseline, called })
 }
 
+const fn plain_with(flags: &'static [&str]) -> Work {
+    against(TEN_THOUSAND, flags, "the plain run", TEN_THOUSAND)
+}
+
 const ONE: Workload = debug(Steps::Expressions, Suite::Mixed(1));
 const TEN_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(10_000));
 const HUNDRED_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(100_000));
@@ -138,6 +142,12 @@ pub const ROWS: &[Row] = &[
         5,
         against(TEN_THOUSAND, &["--isolate"], "threads", TEN_THOUSAND),
     ),
+    row("junit", "the same on threads, with a JUnit report", 5, plain_with(&["--report=junit:report.xml"])),
+    row("html", "with an HTML report", 5, plain_with(&["--report=html:report.html"])),
+    row("json", "with a classic JSON report", 5, plain_with(&["--report=json:report.json"])),
+    row("messages", "with a Messages report", 5, plain_with(&["--report=message:report.ndjson"])),
+    row("usage", "with a usage report", 5, plain_with(&["--report=usage:usage.txt"])),
+    row("one-thread", "with `--test-threads 1`", 5, plain_with(&["--test-threads=1"])),
     row(
         "attach",
         "CPU time for 100 MB attached under `--isolate`",
