@@ -138,7 +138,7 @@ fn an_update_through_the_paths_flag_keeps_the_entries_of_other_paths() {
 
 #[test]
 fn a_run_that_has_failed_outside_its_scenarios_updates_nothing() {
-    let project = Project::of(&["A: a step that fails", "B: the process exits with 0"]);
+    let project = Project::of(&["A: a step that fails", "B: a check fails on a thread that nobody listens to"]);
     update(&project, &["--test-threads", "1"]).exits(1).warns("is left as it was");
     assert!(!project.path("known.txt").exists());
 }
