@@ -63,6 +63,7 @@ fn a_run_has_the_cargo_features_of_the_last_one() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_step_that_main_may_make_is_a_note_and_no_error() {
     let main = |calls| format!("fn main() -> cwt::Outcome {{ cwt::Runner::new(){calls}.run() }}");
     let made = ".definitions(cwt::Definitions::all().given(\"a pear\", |_: &mut (), _, _| {}))";
