@@ -132,7 +132,7 @@ step("a step is renamed in Rust and in every feature", async () => {
 step("a lens runs its scenario, and no other", async () => {
   await code.command("Testing: Focus on Test Explorer View");
   await code.expand("boxes", "Boxes", "A label", "Every item", "Counting", "Examples", "Care");
-  await code.clickLens("Run", 3);
+  await code.clickLens("Run", "box.feature", 3);
   await code.shows({ "Two apples": "Passed", "A mixed box": "Not yet run", "1 | 1": "Not yet run" });
 });
 
@@ -212,7 +212,7 @@ step("a build error is not green", async () => {
 });
 
 step("with no debugger, Debug says what to install", async () => {
-  await code.clickLens("Debug", 4);
+  await code.clickLens("Debug", "care.feature", 4);
   await code.sees(NOTIFICATION, "install the extension CodeLLDB");
   await code.command("Notifications: Clear All Notifications");
 });
@@ -248,7 +248,6 @@ step("each named suite has results of its own", async () => {
   const suites = ["lib", "http"].map((name) => `.suite(cwt::Suite::new("${name}").features("features"))`);
   const main = `fn main() -> cwt::Outcome { cwt::Runner::new()${suites.join("")}.run() }`;
   setup.write("tests/bdd.rs", setup.read("tests/bdd.rs").replace("cwt::main!();", main));
-  await code.goTo("care.feature", 1);
-  await code.clickLens("Run (bdd::http)", 4);
+  await code.clickLens("Run (bdd::http)", "care.feature", 4);
   await code.shows({ "boxes.*bdd::http": "Passed", "boxes.*bdd::lib": "Not yet run" });
 });

@@ -136,7 +136,9 @@ export class Workbench {
     return (await middleOf(number)) - (await middleOf(thing));
   }
 
-  async clickLens(title: string, line: number): Promise<void> {
+  /** VS Code asks for a file's lenses a moment after it is shown, unless the focus has left it by then. So this goes there. */
+  async clickLens(title: string, file: string, line: number): Promise<void> {
+    await this.goTo(file, line);
     const lenses = this.page.locator(".codelens-decoration a", { hasText: title }).filter({ visible: true });
     await until(`line ${line} has the lens ${title}`, async () => {
       for (const lens of await lenses.all()) {
