@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::Library;
+use cwt_os::parallel::in_parallel;
 use cwt_plan::{FeatureFile, Plan, Policy, ScenarioId, Test};
 use cwt_project::options::{Ignored, Options};
 use cwt_vm::{Hooks, Program, Resolver, compiler};
-
-use super::read::in_parallel;
 
 /// Compiles all of a file before it is known what is chosen, and drops its tree to make room for the next file's.
 /// An error may be in a scenario that is not chosen, so it is left for [`compile`] to find.

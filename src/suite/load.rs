@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
 use cwt_core::exec::{Library, Registry};
+use cwt_os::parallel::in_parallel;
 use cwt_plan::{Plan, PlannedSuite};
 use cwt_project::options::{Options, Order, Task};
 use cwt_project::records::RunnerRecord;
@@ -242,7 +243,7 @@ impl Loader<'_> {
             Ok::<_, Vec<_>>((file, lints, program.flatten()))
         };
         let mut readings = Readings::default();
-        for result in read::in_parallel(found.files.iter(), self.options.thread_count(), read) {
+        for result in in_parallel(found.files.iter(), self.options.thread_count(), read) {
             match result {
                 Ok((file, lints, program)) => {
                     plan.files.push(file);

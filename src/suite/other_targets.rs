@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_os::parallel::in_parallel;
 use cwt_project::features::{features_of_package, is_in_memory};
 use cwt_project::options::Options;
 use cwt_project::records::{RunnerRecord, TargetRecord};
@@ -18,7 +19,7 @@ use cwt_project::workspace::{Workspace, program_name};
 
 use super::declared::Declaration;
 use super::find::{Take, find};
-use super::read::{in_parallel, parse};
+use super::read::parse;
 use super::select::{Selection, select};
 use crate::failed::FailedList;
 

@@ -1,11 +1,10 @@
 //! Reads, parses and checks feature files.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_core::lint;
 use cwt_core::source::Source;
-use cwt_core::{lint, lock};
 use cwt_plan::FeatureFile;
 use cwt_project::features;
 use cwt_project::options::Options;
@@ -48,26 +47,4 @@ pub fn lint(file: &FeatureFile, resolver: &Resolver) -> Result<Vec<Diagnostic>, 
     lints.extend(lint::warnings(file.document()));
     lints.sort_by_key(|lint| lint.place.as_ref().map(|(_, location)| *location));
     Ok(lints)
-}
-
-/// Maps the items on up to `threads` threads, keeping their order. This thread is one of them.
-pub fn in_parallel<T, R: Send>(
-    items: impl ExactSizeIterator<Item = T> + Send,
-    threads: usize,
-    work: impl Fn(T) -> R + Sync,
-) -> Vec<R> {
-    let threads = threads.min(items.len()).min(cwt_os::platform::cores());
-    let items = Mutex::new(items.enumerate());
-    let next = || lock(&items).next();
-    let work_off = || std::iter::from_fn(next).map(|(position, item)| (position, work(item))).collect::<Vec<_>>();
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work_off)).collect();
-        let mut results = work_off();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
-    });
-    results.sort_by_key(|(position, _)| *position);
-    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -4,6 +4,7 @@
 
 pub mod background;
 pub mod packed;
+pub mod parallel;
 pub mod platform;
 pub mod process;
 pub mod scratch;

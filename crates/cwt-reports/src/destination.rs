@@ -57,8 +57,8 @@ impl Destination {
         }
     }
 
-    pub(crate) fn handle(&mut self, plan: &Plan, event: &RunEvent) {
-        self.attempt(|this| this.report.handle(plan, event, &mut this.output));
+    pub(crate) fn handle(&mut self, plan: &Plan, events: &[RunEvent]) {
+        self.attempt(|this| this.report.handle_all(plan, events, &mut this.output));
     }
 
     pub(crate) fn pause(&mut self) {

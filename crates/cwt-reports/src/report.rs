@@ -15,6 +15,11 @@ pub trait Report: Send {
     /// Takes the next event.
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()>;
 
+    /// Takes the next events. A report may render those on several cores.
+    fn handle_all(&mut self, plan: &Plan, events: &[RunEvent], out: &mut Output) -> io::Result<()> {
+        events.iter().try_for_each(|event| self.handle(plan, event, out))
+    }
+
     /// Writes what follows the last event. A report file is completed again if the verdict changes after that.
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()>;
 

@@ -1,54 +1,40 @@
 //! `--report usage`: where each definition is used, and how long it takes.
+//!
+//! Times must be added up, so a part cannot render the report's own text. It puts aside a paragraph for each definition: a line
+//! that names it, and one for each use. Their fields are parted by NUL, which `one_line` keeps out of them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use cwt_core::definition::StepDefinition;
+use cwt_core::plan::Action;
 use cwt_core::text::one_line;
+use cwt_os::parallel::map_in_parallel;
 use cwt_plan::Plan;
-use serde::{Deserialize, Serialize};
 
 use crate::assembly::{Assembled, Condition, Format, PartWriter};
-use crate::describe::step_of;
-use crate::event::{RunEvent, Tried};
+use crate::event::Tried;
 
-/// A definition's file and line, and its heading in the report.
-type Definition = (String, u32, String);
+/// The paragraphs of this run, by suite and by definition. That of an unused one is empty.
+#[derive(Default)]
+pub struct Usage(Vec<Vec<String>>);
 
-/// A feature's path, a line in it, and a step's text. An outline's line has a text for each row.
-type Step = (String, u32, String);
-
-#[derive(Serialize, Deserialize)]
-struct Use {
+/// One step of a feature. An outline's line has a step for each row.
+struct Use<'a> {
+    path: &'a str,
+    line: u32,
+    text: &'a str,
     /// The line of the first scenario or row that has the step.
     first_in: u32,
     count: usize,
-    time: Duration,
+    nanos: u64,
 }
 
-/// One line of what a part puts aside. Times must be added up, so a part cannot render the report's own text.
-type Record = (Definition, Vec<(Step, Use)>);
-
-/// The uses of this run, by the address of their definition.
-#[derive(Default)]
-pub struct Usage(BTreeMap<usize, (Definition, BTreeMap<Step, Use>)>);
-
-fn definition(step: &StepDefinition) -> Definition {
+/// It sorts by the definition's place, and ends with its heading in the report.
+fn first_line(step: &StepDefinition) -> String {
     let place = step.function.place;
-    (place.file.to_owned(), place.line, format!("{}  {place}", one_line(&step.to_string())))
-}
-
-fn add_use(uses: &mut BTreeMap<Step, Use>, step: Step, added: Use) {
-    let known = uses.entry(step).or_insert(Use { count: 0, time: Duration::ZERO, ..added });
-    known.first_in = known.first_in.min(added.first_in);
-    known.count += added.count;
-    known.time += added.time;
-}
-
-fn put_aside(record: &Record, condition: Condition, part: &mut PartWriter<'_>) -> io::Result<()> {
-    part.aside(condition, &(serde_json::to_string(record)? + "\n"))
+    format!("{}\0{:010}\0{}\n", one_line(place.file), place.line, one_line(&format!("{step}  {place}")))
 }
 
 impl Usage {
@@ -56,66 +42,102 @@ impl Usage {
     fn add(&mut self, plan: &Plan, Tried { test, case, attempts }: Tried<'_>) {
         let path = plan.suite_of(test).path_in_workspace(&case.header.path);
         let path = plan.suite_name(test).map_or_else(|| path.clone(), |suite| format!("{suite}::{path}"));
-        let counted = case.steps.iter().map(|planned| (planned, 1, Duration::ZERO));
-        let results = attempts.iter().flat_map(|attempt| &attempt.actions);
-        let timed = results.filter_map(|result| Some((step_of(Some(case), result.action)?, 0, result.duration())));
-        for (planned, count, time) in counted.chain(timed) {
+        let path = one_line(&path);
+        let first_in = case.header.location.line;
+        let mut times = vec![0; case.steps.len()];
+        for result in attempts.iter().flat_map(|attempt| &attempt.actions) {
+            if let Action::Step(position) = result.action {
+                times[position as usize] += result.duration().as_nanos();
+            }
+        }
+        let paragraphs = &mut self.0[plan.files[test.id.file].suite];
+        for (planned, nanos) in case.steps.iter().zip(times) {
+            let (line, keyword, text) = (planned.step.line(), planned.written_keyword(), one_line(planned.step.text()));
             for found in planned.resolution.matches() {
-                let used = plan.table(test).step(found.definition);
-                let address = std::ptr::from_ref(used).addr();
-                let (_, uses) = self.0.entry(address).or_insert_with(|| (definition(used), BTreeMap::new()));
-                let text = format!("{}{}", planned.written_keyword(), planned.step.text());
-                let added = Use { first_in: case.header.location.line, count, time };
-                add_use(uses, (path.clone(), planned.step.line(), text), added);
+                let paragraph = &mut paragraphs[found.definition.0 as usize];
+                if paragraph.is_empty() {
+                    *paragraph = first_line(plan.table(test).step(found.definition));
+                }
+                paragraph.push_str(&format!("{path}\0{line}\0{keyword}{text}\0{first_in}\0{nanos}\n"));
             }
         }
     }
 }
 
-impl Format for Usage {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
-        if let RunEvent::Began = event {
-            for (number, suite) in plan.suites.iter().enumerate() {
-                let key = part.context.definitions_id(plan, number);
-                for step in &suite.table.steps {
-                    put_aside(&(definition(step), Vec::new()), Condition::once(&key), part)?;
-                }
-            }
+fn read_use(line: &str) -> Option<Use<'_>> {
+    let mut fields = line.split('\0');
+    Some(Use {
+        path: fields.next()?,
+        line: fields.next()?.parse().ok()?,
+        text: fields.next()?,
+        first_in: fields.next()?.parse().ok()?,
+        count: 1,
+        nanos: fields.next()?.parse().ok()?,
+    })
+}
+
+/// The time of one definition, and what the report says under its heading. `None` means that the lines are damaged.
+fn add_up(lines: &str) -> Option<(u64, String)> {
+    let mut uses = lines.lines().map(read_use).collect::<Option<Vec<_>>>()?;
+    let count = uses.len();
+    let nanos = uses.iter().map(|it| it.nanos).sum();
+    uses.sort_by_key(|it| (it.path, it.line, it.text));
+    uses.dedup_by(|later, kept| {
+        let is_same = (later.line, later.path, later.text) == (kept.line, kept.path, kept.text);
+        if is_same {
+            kept.first_in = kept.first_in.min(later.first_in);
+            kept.count += later.count;
+            kept.nanos += later.nanos;
         }
-        event.tried(plan).inspect(|tried| self.add(plan, *tried));
+        is_same
+    });
+    for rows in uses.chunk_by_mut(|one, next| (one.line, one.path) == (next.line, next.path)) {
+        rows.sort_by_key(|it| it.first_in);
+    }
+    let millis = |nanos: u64| nanos as f64 / 1e6;
+    let mut shown = format!("  {count} use{}, {:.3} ms\n", if count == 1 { "" } else { "s" }, millis(nanos));
+    for Use { path, line, text, count, nanos, .. } in uses {
+        shown.push_str(&format!("  {count:>5} x {:>9.3} ms  {text}  {path}:{line}\n", millis(nanos)));
+    }
+    Some((nanos, shown))
+}
+
+impl Format for Usage {
+    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        for (number, suite) in plan.suites.iter().enumerate() {
+            let all: String = suite.table.steps.iter().map(|step| first_line(step) + "\n").collect();
+            part.aside(Condition::once(&part.context.definitions_id(plan, number)), &all)?;
+            self.0.push(vec![String::new(); suite.table.steps.len()]);
+        }
+        Ok(())
+    }
+
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], _: &mut PartWriter<'_>) -> io::Result<()> {
+        all.iter().for_each(|tried| self.add(plan, *tried));
         Ok(())
     }
 
     fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
-        for (definition, uses) in std::mem::take(&mut self.0).into_values() {
-            put_aside(&(definition, uses.into_iter().collect()), Condition::ALWAYS, part)?;
-        }
-        Ok(())
+        let mut used = std::mem::take(&mut self.0).into_iter().flatten().filter(|paragraph| !paragraph.is_empty());
+        used.try_for_each(|paragraph| part.aside(Condition::ALWAYS, &(paragraph + "\n")))
     }
 
     fn write_end(&self, report: &Assembled<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let mut all: BTreeMap<Definition, BTreeMap<Step, Use>> = BTreeMap::new();
-        for line in report.contents.aside.read(report.storage)?.lines() {
-            let (definition, added): Record = serde_json::from_str(line)?;
-            let uses = all.entry(definition).or_default();
-            added.into_iter().for_each(|(step, added)| add_use(uses, step, added));
+        let paragraphs = report.contents.aside.read(report.storage)?;
+        let mut by_definition: BTreeMap<&str, String> = BTreeMap::new();
+        for paragraph in paragraphs.split_terminator("\n\n") {
+            let (first_line, uses) = paragraph.split_once('\n').unwrap_or((paragraph, ""));
+            let all = by_definition.entry(first_line).or_default();
+            all.push_str(if all.is_empty() || uses.is_empty() { "" } else { "\n" });
+            all.push_str(uses);
         }
-        let millis = |time: Duration| format!("{:.3} ms", time.as_secs_f64() * 1000.0);
-        let time = |uses: &BTreeMap<Step, Use>| uses.values().map(|it| it.time).sum::<Duration>();
-        let (unused, mut used): (Vec<_>, Vec<_>) = all.iter().partition(|(_, uses)| uses.is_empty());
-        used.sort_by_cached_key(|(_, uses)| Reverse(time(uses)));
-        for ((.., heading), uses) in used {
-            let count: usize = uses.values().map(|it| it.count).sum();
-            let plural = if count == 1 { "" } else { "s" };
-            writeln!(out, "{heading}\n  {count} use{plural}, {}", millis(time(uses)))?;
-            let mut lines: Vec<_> = uses.iter().collect();
-            lines.sort_by_key(|&((path, line, text), first)| (path, line, first.first_in, text));
-            for ((path, line, text), Use { count, time, .. }) in lines {
-                writeln!(out, "  {count:>5} x {:>12}  {}  {}:{line}", millis(*time), one_line(text), one_line(path))?;
-            }
-            writeln!(out)?;
-        }
+        let headed = by_definition.into_iter().map(|(line, uses)| (line.rsplit('\0').next().unwrap_or(line), uses));
+        let (unused, used): (Vec<_>, Vec<_>) = headed.partition(|(_, uses)| uses.is_empty());
+        let added: Option<Vec<_>> = map_in_parallel(&used, |(heading, uses)| Some((*heading, add_up(uses)?))).collect();
+        let mut added = added.ok_or_else(|| io::Error::other("its parts are damaged; delete it to start it afresh"))?;
+        added.sort_by_key(|(_, (nanos, _))| Reverse(*nanos));
+        added.iter().try_for_each(|(heading, (_, uses))| writeln!(out, "{heading}\n{uses}"))?;
         writeln!(out, "Unused by the selected scenarios: {}", unused.len())?;
-        unused.into_iter().try_for_each(|((.., heading), _)| writeln!(out, "{heading}"))
+        unused.iter().try_for_each(|(heading, _)| writeln!(out, "{heading}"))
     }
 }

@@ -21,6 +21,9 @@ use crate::spool::{Held, Spool};
 /// How often the progress bar moves while nothing happens.
 const IDLE: Duration = Duration::from_millis(100);
 
+/// All scenarios may have waited for one, and must not all come back into memory at once.
+const MOST_RELEASED_BYTES: usize = 1 << 20;
+
 /// What the reports say back.
 pub enum Feedback {
     /// Every report has dealt with one more batch.
@@ -128,11 +131,11 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return self.destinations,
                 batch => batch.ok(),
             };
-            for event in batch.iter().flat_map(|batch| batch.iter()) {
-                if let Err(error) = self.take(event) {
-                    let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
-                    self.destinations.iter_mut().for_each(|destination| destination.fail(error()));
-                }
+            if let Some(batch) = &batch
+                && let Err(error) = self.take(batch)
+            {
+                let error = || io::Error::other(format!("a temporary file cannot be read: {error}"));
+                self.destinations.iter_mut().for_each(|destination| destination.fail(error()));
             }
             self.destinations.iter_mut().for_each(Destination::pause);
             if self.destinations.iter().any(Destination::is_closed_pipe) {
@@ -154,33 +157,43 @@ impl Writer {
         }
     }
 
-    fn take(&mut self, event: &RunEvent) -> io::Result<()> {
-        let RunEvent::Finished { position, attempts } = event else {
-            self.hand_out(event, |_| true);
-            return Ok(());
-        };
-        if *position != self.next {
-            while self.early.len() < position - self.next {
-                self.early.push_back(None);
+    fn take(&mut self, batch: &[RunEvent]) -> io::Result<()> {
+        self.hand_out(batch, |destination| !destination.is_in_plan_order());
+        let mut in_order = Vec::new();
+        let mut released_bytes = 0;
+        for event in batch {
+            let RunEvent::Finished { position, attempts } = event else {
+                in_order.push(event.clone());
+                continue;
+            };
+            if *position != self.next {
+                while self.early.len() < position - self.next {
+                    self.early.push_back(None);
+                }
+                self.early[position - self.next - 1] = Some(self.spool.hold(Arc::clone(attempts), event.weight()));
+                continue;
             }
-            self.early[position - self.next - 1] = Some(self.spool.hold(Arc::clone(attempts), event.weight()));
-            self.hand_out(event, |destination| !destination.is_in_plan_order());
-            return Ok(());
-        }
-        self.next += 1;
-        self.hand_out(event, |_| true);
-        while let Some(Some(held)) = self.early.pop_front() {
-            let late = RunEvent::Finished { position: self.next, attempts: self.spool.release(held)? };
             self.next += 1;
-            self.hand_out(&late, Destination::is_in_plan_order);
+            in_order.push(event.clone());
+            while let Some(Some(held)) = self.early.pop_front() {
+                let late = RunEvent::Finished { position: self.next, attempts: self.spool.release(held)? };
+                self.next += 1;
+                released_bytes += late.weight();
+                in_order.push(late);
+                if released_bytes > MOST_RELEASED_BYTES {
+                    self.hand_out(&std::mem::take(&mut in_order), Destination::is_in_plan_order);
+                    released_bytes = 0;
+                }
+            }
         }
+        self.hand_out(&in_order, Destination::is_in_plan_order);
         Ok(())
     }
 
-    fn hand_out(&mut self, event: &RunEvent, wants: fn(&Destination) -> bool) {
+    fn hand_out(&mut self, events: &[RunEvent], wants: fn(&Destination) -> bool) {
         for destination in self.destinations.as_mut_slice() {
             if wants(destination) {
-                destination.handle(&self.plan, event);
+                destination.handle(&self.plan, events);
             }
         }
     }

@@ -3,17 +3,40 @@
 use std::io::{self, Write};
 
 use cwt_plan::Plan;
+use cwt_results::record::Attempt;
 
 use super::contents::Contents;
 use super::ending::Ending;
 use super::part::{Context, PartWriter};
 use super::text::Storage;
-use crate::event::RunEvent;
+use crate::event::{RunEvent, Tried};
 use crate::summary::Summary;
 
 /// Renders one run's part of a report, and writes the end of the whole.
 pub trait Format: Send {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()>;
+    /// At [`RunEvent::Began`].
+    fn begin(&mut self, _plan: &Plan, _part: &mut PartWriter<'_>) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// At [`RunEvent::RunHooks`].
+    fn run_hooks(
+        &mut self,
+        _plan: &Plan,
+        _suite: usize,
+        _hooks: &Attempt,
+        _part: &mut PartWriter<'_>,
+    ) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// At [`RunEvent::Planned`].
+    fn planned(&mut self, _plan: &Plan, _part: &mut PartWriter<'_>) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Takes the next scenarios that have finished. They come together, so that they can be rendered on several cores.
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()>;
 
     /// Renders what has waited for the last event.
     fn finish(&mut self, _part: &mut PartWriter<'_>) -> io::Result<()> {
@@ -29,6 +52,24 @@ pub trait Format: Send {
     /// Whether programs follow its file while that grows.
     fn is_followed(&self) -> bool {
         false
+    }
+}
+
+impl dyn Format + '_ {
+    pub fn render(&mut self, plan: &Plan, events: &[RunEvent], part: &mut PartWriter<'_>) -> io::Result<()> {
+        let mut finished = Vec::new();
+        for event in events {
+            match event {
+                RunEvent::Began => self.begin(plan, part)?,
+                RunEvent::Planned => self.planned(plan, part)?,
+                RunEvent::RunHooks { suite, hooks } => {
+                    self.scenarios(plan, &std::mem::take(&mut finished), part)?;
+                    self.run_hooks(plan, *suite, hooks, part)?;
+                }
+                _ => finished.extend(event.tried(plan)),
+            }
+        }
+        self.scenarios(plan, &finished, part)
     }
 }
 

@@ -66,12 +66,16 @@ impl Standalone {
 
 impl Report for Standalone {
     fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
-        if let RunEvent::Began = event {
+        self.handle_all(plan, std::slice::from_ref(event), out)
+    }
+
+    fn handle_all(&mut self, plan: &Plan, events: &[RunEvent], out: &mut Output) -> io::Result<()> {
+        if let [RunEvent::Began, ..] = events {
             let first = plan.suites.first().map(|first| &first.package);
             let only = first.filter(|package| plan.suites.iter().all(|suite| suite.package == **package));
             self.package = only.cloned().unwrap_or_default();
         }
-        self.render(out, |format, part| format.render(plan, event, part))
+        self.render(out, |format, part| format.render(plan, events, part))
     }
 
     fn complete(&mut self, summary: &Summary, out: &mut Output) -> io::Result<()> {

@@ -10,16 +10,18 @@ mod steps;
 
 use std::io::{self, Write};
 
+use cwt_os::parallel::map_in_parallel;
 use cwt_plan::Plan;
 use cwt_project::workspace::fingerprint;
 use cwt_results::checks::Checks;
+use cwt_results::record::Attempt;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use self::steps::{ShownSteps, millis};
 use crate::assembly::{Assembled, Condition, Ending, Format, PartWriter};
 use crate::causes::FailureCause;
-use crate::event::{RunEvent, Tried};
+use crate::event::Tried;
 use crate::problem_text;
 use crate::summary::{FaultKind, Summary};
 
@@ -40,6 +42,29 @@ fn data_element(attribute: &str, data: &impl Serialize) -> io::Result<String> {
 }
 
 impl Html {
+    /// Its two elements, or nothing if it is not shown.
+    fn feature(&self, plan: &Plan, number: usize) -> io::Result<String> {
+        let file = &plan.files[number];
+        // A feature that has no scenarios yet is documentation too, unless only some scenarios were asked for.
+        let is_shown = !file.cases.is_empty() || (file.entries.is_empty() && plan.filtered_out == 0);
+        let Some(written) = is_shown.then(|| document::written(file.document())).flatten() else {
+            return Ok(String::new());
+        };
+        let feature = data::feature(&self.feature_ids[number], plan, file);
+        Ok(data_element(r#"class="feature""#, &feature)? + &data_element(r#"class="written""#, &written)?)
+    }
+
+    /// Its two elements.
+    fn scenario(&self, plan: &Plan, tried: Tried<'_>) -> io::Result<String> {
+        let failed = tried.attempts.last().filter(|attempt| attempt.status.is_failure());
+        let cause = failed.map(|attempt| FailureCause::of(plan.table(tried.test), tried.case, attempt).to_string());
+        let scenario = data::scenario(&self.feature_ids[tried.test.id.file], tried, cause);
+        let results = data::results(plan, tried, &self.steps);
+        Ok(data_element(r#"class="scenario""#, &scenario)? + &data_element(r#"class="results""#, &results)?)
+    }
+}
+
+impl Format for Html {
     fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         self.title.clone_from(&plan.title);
         self.is_dry_run = plan.is_dry_run;
@@ -47,43 +72,32 @@ impl Html {
         part.body(Condition::once("head"), assets::HEAD)?;
         let started_ms = millis(part.context.started(plan));
         part.body(Condition::ALWAYS, &data_element(r#"class="part""#, &data::Part { started_ms })?)?;
-        for (number, file) in plan.files.iter().enumerate() {
-            let key = fingerprint(&format!("{:?}", part.context.feature_key(plan, number)));
-            // A scenario belongs to the last feature before it that has its id. Only nextest's parts share features.
-            let id = if part.context.command_started.is_some() { key.clone() } else { number.to_string() };
-            // A feature that has no scenarios yet is documentation too, unless only some scenarios were asked for.
-            let is_shown = !file.cases.is_empty() || (file.entries.is_empty() && plan.filtered_out == 0);
-            if is_shown && let Some(written) = document::written(file.document()) {
-                let feature = data::feature(&id, plan, file);
-                part.body(Condition::once(&key), &data_element(r#"class="feature""#, &feature)?)?;
-                part.body(Condition::once(&key), &data_element(r#"class="written""#, &written)?)?;
+        let key = |number| (number, fingerprint(&format!("{:?}", part.context.feature_key(plan, number))));
+        let files: Vec<_> = (0..plan.files.len()).map(key).collect();
+        // A scenario belongs to the last feature before it that has its id. Only nextest's parts share features.
+        let is_shared = part.context.command_started.is_some();
+        self.feature_ids =
+            files.iter().map(|(number, key)| if is_shared { key.clone() } else { number.to_string() }).collect();
+        for ((_, key), feature) in files.iter().zip(map_in_parallel(&files, |(number, _)| self.feature(plan, *number)))
+        {
+            let feature = feature?;
+            if !feature.is_empty() {
+                part.body(Condition::once(key), &feature)?;
             }
-            self.feature_ids.push(id);
         }
         Ok(())
     }
 
-    fn scenario(&self, plan: &Plan, tried: Tried<'_>, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let failed = tried.attempts.last().filter(|attempt| attempt.status.is_failure());
-        let cause = failed.map(|attempt| FailureCause::of(plan.table(tried.test), tried.case, attempt).to_string());
-        let scenario = data::scenario(&self.feature_ids[tried.test.id.file], tried, cause);
-        part.body(Condition::ALWAYS, &data_element(r#"class="scenario""#, &scenario)?)?;
-        part.body(Condition::ALWAYS, &data_element(r#"class="results""#, &data::results(plan, tried, &self.steps))?)
-    }
-}
-
-impl Format for Html {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
-        match event {
-            RunEvent::Began => self.begin(plan, part),
-            RunEvent::RunHooks { suite, hooks } => {
-                for hook in self.steps.of(plan, *suite, None, &hooks.actions) {
-                    part.aside(Condition::ALWAYS, &format!(",{}", serde_json::to_string(&hook)?))?;
-                }
-                Ok(())
-            }
-            _ => event.tried(plan).map_or(Ok(()), |tried| self.scenario(plan, tried, part)),
+    fn run_hooks(&mut self, plan: &Plan, suite: usize, hooks: &Attempt, part: &mut PartWriter<'_>) -> io::Result<()> {
+        for hook in self.steps.of(plan, suite, None, &hooks.actions) {
+            part.aside(Condition::ALWAYS, &format!(",{}", serde_json::to_string(&hook)?))?;
         }
+        Ok(())
+    }
+
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()> {
+        map_in_parallel(all, |tried| self.scenario(plan, *tried))
+            .try_for_each(|text| part.body(Condition::ALWAYS, &text?))
     }
 
     fn add_to_ending(&self, ending: &mut Ending, summary: &Summary) {

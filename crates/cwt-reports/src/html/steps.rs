@@ -1,8 +1,7 @@
 //! A step or hook and how it went, as the page's script is given it.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use cwt_core::attachment::{Attached, Content};
@@ -73,12 +72,12 @@ pub fn millis(duration: Duration) -> f64 {
 #[derive(Default)]
 pub struct ShownSteps {
     /// By suite. One with no undefined step never works them out.
-    snippets: Vec<OnceCell<HashMap<String, Arc<str>>>>,
+    snippets: Vec<OnceLock<HashMap<String, Arc<str>>>>,
 }
 
 impl ShownSteps {
     pub fn new(plan: &Plan) -> Self {
-        Self { snippets: vec![OnceCell::new(); plan.suites.len()] }
+        Self { snippets: vec![OnceLock::new(); plan.suites.len()] }
     }
 
     pub fn of<'a>(

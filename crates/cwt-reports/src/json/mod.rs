@@ -14,7 +14,7 @@ use cwt_core::gherkin::ast;
 use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
-
+use cwt_os::parallel::map_in_parallel;
 use cwt_plan::Plan;
 use cwt_results::record::ActionResult;
 use serde_json::value::to_raw_value;
@@ -22,12 +22,22 @@ use serde_json::value::to_raw_value;
 use self::wire::*;
 use crate::assembly::{self, Assembled, Ending, FeatureKey, FeatureName, Format, PartWriter};
 use crate::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
-use crate::event::{RunEvent, Tried};
+use crate::event::Tried;
 use crate::timestamp::iso_8601;
 
 /// A feature's scenarios each start with a comma, and its remarks are the lines for those that are left out.
 #[derive(Default)]
-pub struct ClassicJson(BTreeMap<usize, (FeatureKey, assembly::Feature)>);
+pub struct ClassicJson {
+    /// These two are by the place of their file in the plan.
+    features: BTreeMap<usize, (FeatureKey, assembly::Feature)>,
+    ids: BTreeMap<usize, String>,
+}
+
+/// What stands for a scenario.
+enum Rendered {
+    Element(String),
+    LeftOut(String),
+}
 
 /// The feature but for its scenarios, as JSON.
 fn feature_heading(title: &ast::Title) -> io::Result<String> {
@@ -61,27 +71,42 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
 }
 
 impl Format for ClassicJson {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let Some(tried) = event.tried(plan) else { return Ok(()) };
-        let (key, feature) = match self.0.entry(tried.test.id.file) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let heading = feature_heading(&plan.origin(tried.test).feature.body.title)?;
-                let key = part.context.feature_key(plan, tried.test.id.file);
-                new.insert((key, assembly::Feature { heading, ..Default::default() }))
-            }
+    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let files: Vec<_> = plan.files.iter().enumerate().filter(|(_, file)| !file.cases.is_empty()).collect();
+        // Each is parsed again here, on all cores, since the threads that render its scenarios would wait for one.
+        map_in_parallel(&files, |(_, file)| _ = file.document()).for_each(drop);
+        self.ids = files
+            .iter()
+            .map(|(file, _)| (*file, FeatureName::of(&part.context.feature_key(plan, *file)).joined(";")))
+            .collect();
+        Ok(())
+    }
+
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()> {
+        let started = part.context.started(plan);
+        let render = |tried: &Tried<'_>| match left_out(plan, *tried) {
+            Some(line) => Ok(Rendered::LeftOut(line)),
+            None => element(plan, *tried, &self.ids[&tried.test.id.file], started).map(Rendered::Element),
         };
-        if let Some(line) = left_out(plan, tried) {
-            feature.remarks.push(part.storage.put(&line)?);
-        } else {
-            let element = element(plan, tried, &FeatureName::of(key), part.context.started(plan))?;
-            feature.scenarios.push(part.storage.put(&format!(",{element}"))?);
+        for (tried, rendered) in all.iter().zip(map_in_parallel(all, render)) {
+            let (_, feature) = match self.features.entry(tried.test.id.file) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let heading = feature_heading(&plan.origin(tried.test).feature.body.title)?;
+                    let key = part.context.feature_key(plan, tried.test.id.file);
+                    new.insert((key, assembly::Feature { heading, ..Default::default() }))
+                }
+            };
+            match rendered? {
+                Rendered::LeftOut(line) => feature.remarks.push(part.storage.put(&line)?),
+                Rendered::Element(element) => feature.scenarios.push(part.storage.put(&format!(",{element}"))?),
+            }
         }
         Ok(())
     }
 
     fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
-        part.part.features.extend(std::mem::take(&mut self.0).into_values());
+        part.part.features.extend(std::mem::take(&mut self.features).into_values());
         Ok(())
     }
 
@@ -168,7 +193,7 @@ fn heading(title: &ast::Title, id: String) -> Heading<'_> {
 fn element(
     plan: &Plan,
     Tried { test, case, attempts }: Tried<'_>,
-    feature: &FeatureName,
+    feature_id: &str,
     started: Duration,
 ) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
@@ -183,7 +208,7 @@ fn element(
     }
     let mut all = results.iter().map(|result| step_or_hook(plan.table(test), case, result));
     let mut next = |count| all.by_ref().take(count).collect::<Vec<_>>();
-    let id = format!("{};{};{}", feature.joined(";"), slug(&header.name), header.location.line);
+    let id = format!("{feature_id};{};{}", slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
         heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
         start_timestamp: iso_8601(started + attempts.last().map_or(Duration::ZERO, |last| last.started)),

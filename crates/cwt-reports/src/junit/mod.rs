@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use cwt_core::outcome::Status;
+use cwt_os::parallel::map_in_parallel;
 use cwt_plan::Plan;
 use cwt_results::checks::Checks;
 use cwt_results::record::Attempt;
@@ -20,9 +21,11 @@ use quick_xml::{ElementWriter, Writer};
 use self::attachments::AttachmentFolder;
 use self::case_names::case_names;
 use self::xml::element;
-use crate::assembly::{Assembled, Condition, Counts, Ending, Feature, FeatureKey, FeatureName, Format, PartWriter};
+use crate::assembly::{
+    Assembled, Condition, Context, Counts, Ending, Feature, FeatureKey, FeatureName, Format, PartWriter,
+};
 use crate::describe::result_text;
-use crate::event::{RunEvent, Tried};
+use crate::event::Tried;
 use crate::renderer::Renderer;
 use crate::summary::{FaultKind, RunFault};
 use crate::timestamp::iso_8601;
@@ -55,56 +58,90 @@ struct Testsuite {
     feature: Feature,
     /// The schema gives a `<testcase>` neither a `line` nor properties, so its suite has them.
     properties: String,
-    /// One for each of the file's scenarios.
-    case_names: Vec<String>,
 }
 
-/// By the place of their file in the plan. What a part puts aside is the names of its attachments' files.
+/// What the cases of one file are called.
+struct Names {
+    class: String,
+    /// One for each of the file's scenarios.
+    cases: Vec<String>,
+}
+
+/// One scenario, rendered.
+struct Testcase {
+    xml: String,
+    /// What it adds to its suite's.
+    properties: String,
+    counts: Counts,
+    /// The name of each attachment's file, on a line of its own.
+    attachments: String,
+}
+
+/// What a part puts aside is the names of its attachments' files.
 #[derive(Default)]
-pub struct Junit(BTreeMap<usize, Testsuite>);
+pub struct Junit {
+    /// These two are by the place of their file in the plan.
+    suites: BTreeMap<usize, Testsuite>,
+    names: BTreeMap<usize, Names>,
+}
+
+fn testcase(plan: &Plan, tried: Tried<'_>, names: &Names, context: &Context) -> io::Result<Testcase> {
+    let header = &tried.case.header;
+    let name = &names.cases[tried.test.id.entry];
+    let findings = findings(plan, tried);
+    let count = |element| findings.iter().filter(|finding| finding.element == element).count();
+    let counts = Counts {
+        tests: 1,
+        failures: count(Element::Failure),
+        errors: 0,
+        skipped: count(Element::Skipped),
+        time: tried.duration(),
+        started: tried.attempts.first().map(|first| context.started(plan) + first.started),
+    };
+    let properties = xml::nested(3, |xml| {
+        if let Some((path, _)) = &header.row_in_file {
+            write_property(xml, &format!("file:{name}"), path)?;
+        }
+        write_property(xml, &format!("line:{name}"), &header.place().1.to_string())
+    })?;
+    let folder = context.file.as_deref().map(AttachmentFolder::of);
+    let saved = folder.map(|folder| folder.save(tried.attempts)).unwrap_or_default();
+    // Jenkins cuts the middle out of a long log, and so does `xml::text`.
+    let log = saved.markers + &Renderer::log(plan, tried);
+    let xml = xml::nested(2, |xml| write_case(xml, [&names.class, name, &seconds(counts.time)], &findings, &log))?;
+    Ok(Testcase { xml, properties, counts, attachments: saved.names })
+}
 
 impl Format for Junit {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let Some(tried) = event.tried(plan) else { return Ok(()) };
-        let header = &tried.case.header;
-        let file = tried.test.id.file;
-        let suite = self.0.entry(file).or_insert_with(|| Testsuite {
-            key: part.context.feature_key(plan, file),
-            feature: Feature { heading: plan.files[file].title().to_owned(), ..Feature::default() },
-            properties: String::new(),
-            case_names: case_names(&plan.files[file]),
-        });
-        let name = &suite.case_names[tried.test.id.entry];
-        let findings = findings(plan, tried);
-        let count = |element| findings.iter().filter(|finding| finding.element == element).count();
-        suite.feature.counts += Counts {
-            tests: 1,
-            failures: count(Element::Failure),
-            errors: 0,
-            skipped: count(Element::Skipped),
-            time: tried.duration(),
-            started: tried.attempts.first().map(|first| part.context.started(plan) + first.started),
-        };
-        if let Some((path, _)) = &header.row_in_file {
-            suite.properties += &xml::nested(3, |xml| write_property(xml, &format!("file:{name}"), path))?;
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()> {
+        let context = part.context;
+        for file in all.iter().map(|tried| tried.test.id.file) {
+            self.names.entry(file).or_insert_with(|| Names {
+                class: FeatureName::of(&context.feature_key(plan, file)).class_name(),
+                cases: case_names(&plan.files[file]),
+            });
         }
-        let line = header.place().1.to_string();
-        suite.properties += &xml::nested(3, |xml| write_property(xml, &format!("line:{name}"), &line))?;
-        let class = FeatureName::of(&suite.key).class_name();
-        let folder = part.context.file.as_deref().map(AttachmentFolder::of);
-        let saved = folder.map(|folder| folder.save(tried.attempts)).unwrap_or_default();
-        if !saved.names.is_empty() {
-            part.aside(Condition::ALWAYS, &saved.names)?;
+        let cases = map_in_parallel(all, |tried| testcase(plan, *tried, &self.names[&tried.test.id.file], context));
+        for (tried, case) in all.iter().zip(cases) {
+            let case = case?;
+            let file = tried.test.id.file;
+            let suite = self.suites.entry(file).or_insert_with(|| Testsuite {
+                key: context.feature_key(plan, file),
+                feature: Feature { heading: plan.files[file].title().to_owned(), ..Feature::default() },
+                properties: String::new(),
+            });
+            suite.feature.counts += case.counts;
+            suite.properties += &case.properties;
+            suite.feature.scenarios.push(part.storage.put(&case.xml)?);
+            if !case.attachments.is_empty() {
+                part.aside(Condition::ALWAYS, &case.attachments)?;
+            }
         }
-        // Jenkins cuts the middle out of a long log, and so does `xml::text`.
-        let log = saved.markers + &Renderer::log(plan, tried);
-        let case = xml::nested(2, |xml| write_case(xml, [&class, name, &seconds(tried.duration())], &findings, &log))?;
-        suite.feature.scenarios.push(part.storage.put(&case)?);
         Ok(())
     }
 
     fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
-        for Testsuite { key, mut feature, properties, .. } in std::mem::take(&mut self.0).into_values() {
+        for Testsuite { key, mut feature, properties } in std::mem::take(&mut self.suites).into_values() {
             feature.remarks.push(part.storage.put(&properties)?);
             part.part.features.insert(key, feature);
         }

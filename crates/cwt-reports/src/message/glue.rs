@@ -3,13 +3,12 @@
 use std::io;
 
 use cwt_core::plan::{Action, Match};
-use cwt_core::step_table::{Captures, DefinitionId, HookId, StepTable};
-use cwt_patterns::regex::Group;
+use cwt_core::step_table::{DefinitionId, HookId, StepTable};
 use cwt_plan::{Plan, Test};
 
+use super::groups::{groups, most_groups};
 use super::state::Messages;
 use super::wire::{self, Envelope, PatternType, write};
-use crate::describe::utf16_offset;
 
 impl Messages {
     pub(super) fn hook_id(&self, suite: usize, id: HookId) -> String {
@@ -81,8 +80,9 @@ impl Messages {
                 step.pickle_step_id = Some(ids.pickle_step(case, position as usize));
                 step.step_definition_ids =
                     Some(matches.clone().map(|found| self.definition_id(suite, found.definition)).collect());
-                step.step_match_arguments_lists =
-                    Some(matches.map(|found| arguments(plan.table(test), found, planned.step.text())).collect());
+                step.step_match_arguments_lists = Some(
+                    matches.map(|found| self.arguments(suite, plan.table(test), found, planned.step.text())).collect(),
+                );
             }
             step
         };
@@ -91,28 +91,16 @@ impl Messages {
             wire::TestCase { id: case_id, pickle_id: ids.pickle_id(case), test_run_started_id: &self.run, test_steps };
         write(&Envelope::TestCase(message), out)
     }
-}
 
-/// The plan keeps only whole arguments, so the regex is asked for the groups inside them.
-fn arguments<'a>(table: &StepTable, found: &Match, text: &'a str) -> wire::Arguments<'a> {
-    if found.captures == Captures::NONE {
-        return wire::Arguments { step_match_arguments: Vec::new() };
-    }
-    let (compiled, types) = (table.compiled(found.definition), table.step(found.definition).pattern.parameters);
-    let captures = compiled.regex.captures(text);
-    let argument = |(position, top): (usize, &Group)| wire::Argument {
-        group: group(top, captures.as_ref(), text),
-        parameter_type_name: types.get(position).copied(),
-    };
-    wire::Arguments { step_match_arguments: compiled.groups.iter().enumerate().map(argument).collect() }
-}
-
-fn group<'a>(own: &Group, captures: Option<&regex::Captures<'a>>, text: &'a str) -> wire::Group<'a> {
-    let span = captures.and_then(|captures| captures.get(own.index));
-    wire::Group {
-        start: span.map(|span| utf16_offset(text, span.start())),
-        value: span.map(|span| span.as_str()),
-        children: (!own.children.is_empty())
-            .then(|| own.children.iter().map(|child| group(child, captures, text)).collect::<Vec<_>>()),
+    fn arguments<'a>(&self, suite: usize, table: &StepTable, found: &Match, text: &'a str) -> wire::Arguments<'a> {
+        let pattern = &table.step(found.definition).pattern;
+        let most = self.most_groups[suite][found.definition.0 as usize].get_or_init(|| most_groups(table, pattern));
+        let argument = |(position, group)| wire::Argument {
+            group,
+            parameter_type_name: pattern.parameters.get::<usize>(position).copied(),
+        };
+        wire::Arguments {
+            step_match_arguments: groups(table, found, *most, text).into_iter().enumerate().map(argument).collect(),
+        }
     }
 }

@@ -5,18 +5,22 @@ pub mod notes;
 
 mod gherkin;
 mod glue;
+mod groups;
 mod results;
 mod state;
+mod step_events;
 mod wire;
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use cwt_core::diagnostic::Diagnostic;
-use cwt_plan::{Plan, PlannedSuite};
+use cwt_os::parallel::map_in_parallel;
+use cwt_plan::{Plan, PlannedSuite, Test};
 use cwt_project::workspace::fingerprint;
+use cwt_results::record::Attempt;
 use cwt_results::saved::{SavedEnding, source_id};
 
 use self::gherkin::FileIds;
@@ -24,7 +28,7 @@ use self::notes::Note;
 pub use self::state::Messages;
 use self::wire::{Envelope, Product, write};
 use crate::assembly::{Assembled, Condition, Ending, Format, PartWriter};
-use crate::event::RunEvent;
+use crate::event::Tried;
 use crate::random::random_id;
 use crate::summary::{FaultKind, Summary};
 
@@ -33,37 +37,31 @@ const PROTOCOL_VERSION: &str = "35.0.0";
 /// The key of what only the first part of a stream writes.
 const OPENING: &str = "opening";
 
+fn lines(render: impl FnOnce(&mut String) -> io::Result<()>) -> io::Result<String> {
+    let mut lines = String::new();
+    render(&mut lines).map(|()| lines)
+}
+
 /// Adds the lines that `render` writes to the part.
 fn add(
     part: &mut PartWriter<'_>,
     condition: Condition,
     render: impl FnOnce(&mut String) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut lines = String::new();
-    render(&mut lines)?;
-    part.body(condition, &lines)
+    part.body(condition, &lines(render)?)
+}
+
+/// The same for each item, on all cores.
+fn add_each<T: Sync>(
+    part: &mut PartWriter<'_>,
+    items: &[T],
+    render: impl Fn(&T, &mut String) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    let mut rendered = map_in_parallel(items, |item| lines(|out| render(item, out)));
+    rendered.try_for_each(|lines| part.body(Condition::ALWAYS, &lines?))
 }
 
 impl Messages {
-    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let context = part.context;
-        self.run.clone_from(&context.report_id);
-        self.prefix = format!("{:012x}", random_id() >> 16);
-        self.definition_prefixes = (0..plan.suites.len()).map(|suite| context.definitions_id(plan, suite)).collect();
-        self.started = context.started(plan);
-        self.files = plan.files.iter().map(|file| FileIds::of(&file.source, &self.prefix)).collect();
-        self.planned_errors = plan.problems.iter().filter(|problem| problem.is_error()).count();
-        self.remedies = plan.suites.iter().map(|_| OnceCell::new()).collect();
-        self.run_note(plan, part)?;
-        parse_errors(plan, part)?;
-        self.features(plan, part)?;
-        for (number, (suite, id)) in plan.suites.iter().zip(&self.definition_prefixes).enumerate() {
-            add(part, Condition::once(id), |out| self.glue(number, &suite.table, out))?;
-        }
-        let started = context.command_started.map_or(self.started, |first| first.min(self.started));
-        add(part, Condition::once(OPENING), |out| write(&run_started(&self.run, started), out))
-    }
-
     /// Where the part will stand is not known yet, so the note is rendered for each place that it may have.
     fn run_note(&self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         let mut note = Note::run(plan, self.started);
@@ -84,28 +82,51 @@ impl Messages {
         Ok(())
     }
 
-    /// Each file with its pickles. Suites may share a file.
+    /// Each file, and then its pickles. Suites may share a file.
     fn features(&self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         let mut tests: Vec<_> = plan.tests.iter().collect();
         tests.sort_by_key(|test| (test.id.file, test.id.case));
         let mut tests = tests.into_iter().peekable();
-        let mut written = HashSet::new();
-        for (number, (file, ids)) in plan.files.iter().zip(&self.files).enumerate() {
-            if written.insert(ids.source.clone()) {
-                add(part, Condition::once(&ids.source), |out| {
+        let mut sources = HashSet::new();
+        let mut pickles = HashSet::new();
+        let mut wanted = Vec::new();
+        for (number, ids) in self.files.iter().enumerate() {
+            if sources.insert(&ids.source) {
+                wanted.push(Gherkin::Document(number));
+            }
+            let own = std::iter::from_fn(|| tests.next_if(|test| test.id.file == number));
+            let new = own.filter(|test| pickles.insert((&ids.source, plan.case(test).header.location.line)));
+            wanted.push(Gherkin::Pickles(new.collect()));
+        }
+        let render = |wanted: &Gherkin<'_>| {
+            lines(|out| match wanted {
+                Gherkin::Document(number) => {
+                    let file = &plan.files[*number];
                     write(&gherkin::source(&file.source), out)?;
-                    write(&ids.document(file.document()), out)
-                })?;
-            }
-            while let Some(test) = tests.next_if(|test| test.id.file == number) {
-                if written.insert(ids.pickle_id(plan.case(test))) {
-                    let pickle = ids.pickle(file.document().dialect, plan.origin(test), plan.case(test));
-                    add(part, Condition::ALWAYS, |out| write(&pickle, out))?;
+                    write(&self.files[*number].document(file.document()), out)
                 }
-            }
+                Gherkin::Pickles(tests) => tests.iter().try_for_each(|test| {
+                    let dialect = plan.files[test.id.file].document().dialect;
+                    write(&self.files[test.id.file].pickle(dialect, plan.origin(test), plan.case(test)), out)
+                }),
+            })
+        };
+        for (wanted, lines) in wanted.iter().zip(map_in_parallel(&wanted, render)) {
+            let condition = match wanted {
+                Gherkin::Document(number) => Condition::once(&self.files[*number].source),
+                Gherkin::Pickles(_) => Condition::ALWAYS,
+            };
+            part.body(condition, &lines?)?;
         }
         Ok(())
     }
+}
+
+/// Messages about one file.
+enum Gherkin<'a> {
+    /// The source and the syntax tree of the file with this place in the plan.
+    Document(usize),
+    Pickles(Vec<&'a Test>),
 }
 
 fn run_started(id: &str, time: Duration) -> Envelope<'_> {
@@ -143,21 +164,37 @@ fn parse_errors(plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
 }
 
 impl Format for Messages {
-    fn render(&mut self, plan: &Plan, event: &RunEvent, part: &mut PartWriter<'_>) -> io::Result<()> {
-        match event {
-            RunEvent::Began => self.begin(plan, part),
-            RunEvent::RunHooks { suite, hooks } => {
-                add(part, Condition::ALWAYS, |out| self.run_hooks(*suite, hooks, out))
-            }
-            RunEvent::Planned => {
-                let mut wanted = plan.tests.iter().filter(|test| !test.is_ignored);
-                wanted.try_for_each(|test| add(part, Condition::ALWAYS, |out| self.test_case(plan, test, out)))
-            }
-            _ => match event.tried(plan) {
-                Some(tried) => add(part, Condition::ALWAYS, |out| self.attempts(plan, tried, out)),
-                None => Ok(()),
-            },
+    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let context = part.context;
+        self.run.clone_from(&context.report_id);
+        self.prefix = format!("{:012x}", random_id() >> 16);
+        self.definition_prefixes = (0..plan.suites.len()).map(|suite| context.definitions_id(plan, suite)).collect();
+        self.started = context.started(plan);
+        self.files = plan.files.iter().map(|file| FileIds::of(&file.source, &self.prefix)).collect();
+        self.planned_errors = plan.problems.iter().filter(|problem| problem.is_error()).count();
+        self.remedies = plan.suites.iter().map(|_| OnceLock::new()).collect();
+        self.most_groups = plan.suites.iter().map(|suite| vec![OnceLock::new(); suite.table.steps.len()]).collect();
+        self.run_note(plan, part)?;
+        parse_errors(plan, part)?;
+        self.features(plan, part)?;
+        for (number, (suite, id)) in plan.suites.iter().zip(&self.definition_prefixes).enumerate() {
+            add(part, Condition::once(id), |out| self.glue(number, &suite.table, out))?;
         }
+        let started = context.command_started.map_or(self.started, |first| first.min(self.started));
+        add(part, Condition::once(OPENING), |out| write(&run_started(&self.run, started), out))
+    }
+
+    fn run_hooks(&mut self, _: &Plan, suite: usize, hooks: &Attempt, part: &mut PartWriter<'_>) -> io::Result<()> {
+        add(part, Condition::ALWAYS, |out| self.write_run_hooks(suite, hooks, out))
+    }
+
+    fn planned(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
+        let wanted: Vec<_> = plan.tests.iter().filter(|test| !test.is_ignored).collect();
+        add_each(part, &wanted, |test, out| self.test_case(plan, test, out))
+    }
+
+    fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()> {
+        add_each(part, all, |tried, out| self.attempts(plan, *tried, out))
     }
 
     fn add_to_ending(&self, ending: &mut Ending, summary: &Summary) {

@@ -1,6 +1,6 @@
 //! What a run's messages have in common: its ids and its clock.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use cwt_plan::Test;
@@ -21,11 +21,13 @@ pub struct Messages {
     /// When the run began, as time since the Unix epoch.
     pub(super) started: Duration,
     pub(super) files: Vec<FileIds>,
+    /// By suite and by definition.
+    pub(super) most_groups: Vec<Vec<OnceLock<usize>>>,
     pub(super) run_hooks: usize,
     /// How many errors the note of the plan has told of.
     pub(super) planned_errors: usize,
     /// For the undefined steps, by suite.
-    pub(super) remedies: Vec<OnceCell<Remedies>>,
+    pub(super) remedies: Vec<OnceLock<Remedies>>,
 }
 
 impl Messages {

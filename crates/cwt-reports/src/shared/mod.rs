@@ -200,9 +200,13 @@ fn can_wait(index: &Index) -> bool {
 }
 
 impl Report for SharedReport {
-    fn handle(&mut self, plan: &Plan, event: &RunEvent, _: &mut Output) -> io::Result<()> {
-        let with_earlier_tries = self.retries.follow(event, plan, &self.context);
-        self.render(|format, part| format.render(plan, with_earlier_tries.as_ref().unwrap_or(event), part))
+    fn handle(&mut self, plan: &Plan, event: &RunEvent, out: &mut Output) -> io::Result<()> {
+        self.handle_all(plan, std::slice::from_ref(event), out)
+    }
+
+    fn handle_all(&mut self, plan: &Plan, events: &[RunEvent], _: &mut Output) -> io::Result<()> {
+        let with_earlier_tries = self.retries.follow(events, plan, &self.context);
+        self.render(|format, part| format.render(plan, &with_earlier_tries, part))
     }
 
     fn pause(&mut self, _: &mut Output) -> io::Result<()> {

@@ -3,6 +3,7 @@
 //! An attempt that fails and is not the last stays in the report as a failure, and keeps its tries beside its part.
 //! The next attempt puts those before its own, and takes its place.
 
+use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -55,25 +56,27 @@ impl Retries {
         self.earlier.as_ref().map(|(_, tries)| tries.started)
     }
 
-    /// The event as it would be if all attempts were one run, or `None` if it is that already.
-    pub fn follow(&mut self, event: &RunEvent, plan: &Plan, context: &Context) -> Option<RunEvent> {
+    /// The events as they would be if all attempts were one run.
+    pub fn follow<'e>(&mut self, events: &'e [RunEvent], plan: &Plan, context: &Context) -> Cow<'e, [RunEvent]> {
         let delay = plan.started - context.started(plan);
-        let followed = self.earlier.as_mut().and_then(|(_, earlier)| match event {
-            RunEvent::RunHooks { suite, hooks } => {
-                Some(RunEvent::RunHooks { suite: *suite, hooks: delayed(hooks, delay) })
-            }
+        let after = |earlier: &mut Tries, event: &RunEvent| match event {
+            RunEvent::RunHooks { suite, hooks } => RunEvent::RunHooks { suite: *suite, hooks: delayed(hooks, delay) },
             RunEvent::Finished { position, attempts } => {
                 let name = plan.name(&plan.tests[*position]);
                 let before = earlier.scenarios.iter().position(|(known, _)| known == name);
                 let before = before.map(|at| earlier.scenarios.remove(at).1).unwrap_or_default();
                 let tries = as_retries(before, attempts.iter().map(|attempt| delayed(attempt, delay)).collect());
-                Some(RunEvent::Finished { position: *position, attempts: Arc::new(tries) })
+                RunEvent::Finished { position: *position, attempts: Arc::new(tries) }
             }
-            _ => None,
-        });
+            other => other.clone(),
+        };
+        let followed = match &mut self.earlier {
+            Some((_, earlier)) => events.iter().map(|event| after(earlier, event)).collect(),
+            None => Cow::Borrowed(events),
+        };
         if let Some(own) = &mut self.own {
             own.started = context.started(plan);
-            if let Some(tried) = followed.as_ref().unwrap_or(event).tried(plan) {
+            for tried in followed.iter().filter_map(|event| event.tried(plan)) {
                 own.scenarios.push((plan.name(tried.test).to_owned(), tried.attempts.to_vec()));
             }
         }

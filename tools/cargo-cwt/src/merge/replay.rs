@@ -35,7 +35,7 @@ pub fn print_summary(merged: &Merged, options: &Options, command: &str, is_on_st
     };
     let mut console = console_for(options, command, is_terminal);
     let nowhere = &mut BufWriter::new(Box::new(io::sink()) as Box<dyn Write + Send>);
-    events(merged).try_for_each(|event| console.handle(&merged.plan, &event, nowhere))?;
+    console.handle_all(&merged.plan, &events(merged), nowhere)?;
     console.pause(nowhere)?;
     let out = &mut BufWriter::new(stream);
     console.complete(&summary(merged), out)?;
@@ -44,12 +44,12 @@ pub fn print_summary(merged: &Merged, options: &Options, command: &str, is_on_st
 
 fn replay(merged: &Merged, mut report: Box<dyn Report>, stream: Box<dyn Write + Send>) -> io::Result<()> {
     let out = &mut BufWriter::new(stream);
-    events(merged).try_for_each(|event| report.handle(&merged.plan, &event, out))?;
+    report.handle_all(&merged.plan, &events(merged), out)?;
     report.complete(&summary(merged), out)?;
     out.flush()
 }
 
-fn events(merged: &Merged) -> impl Iterator<Item = RunEvent> {
+fn events(merged: &Merged) -> Vec<RunEvent> {
     let run_hooks = |is_after| {
         let chosen = merged.run_hooks.iter().filter(move |it| it.is_after_scenarios == is_after);
         chosen.map(|it| RunEvent::RunHooks { suite: it.suite, hooks: it.hooks.clone() })
@@ -60,6 +60,7 @@ fn events(merged: &Merged) -> impl Iterator<Item = RunEvent> {
         .chain(merged.has_started.then_some(RunEvent::Planned))
         .chain(merged.attempts.iter().enumerate().filter(|_| !merged.plan.is_broken).map(finished))
         .chain(run_hooks(true))
+        .collect()
 }
 
 fn summary(merged: &Merged) -> Summary {
