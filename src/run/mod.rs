@@ -14,6 +14,7 @@ mod dispatcher;
 mod driver;
 mod ending;
 mod hosted;
+mod idle_cores;
 mod observers;
 mod process_lock;
 mod protocol;
@@ -93,6 +94,7 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
     plan.is_dry_run = options.dry_run;
     plan.is_meant_to_skip = options.dry_run || options.bench || options.start.nextest_test().is_some();
     plan.started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let cpu_before = cwt_os::platform::cpu_time();
     let descendants = cwt_os::platform::Descendants::from_now_on();
     let (plan, clock, driver) = (Arc::new(plan), Clock::set(Duration::ZERO), Driver::default());
 
@@ -178,6 +180,10 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
     if let Some(history) = history.filter(|_| has_usual_times) {
         // Without it the next run is in file order, which is nothing to tell of.
         let _ = history.renew(&plan, &ledger, clock.now(), reach >= Reach::AllFeatures);
+    }
+    if has_usual_times && options.threads.is_none() {
+        let cpu = cwt_os::platform::cpu_time().saturating_sub(cpu_before);
+        ledger.notes.extend(idle_cores::note(&plan, &ledger, options.thread_count(), clock.now(), cpu));
     }
     ledger.notes.extend(options.narrowing_note());
     let repeated = options.repetitions.filter(|_| !options.dry_run && ledger.scenarios.total() > 0);

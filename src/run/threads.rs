@@ -11,6 +11,7 @@ use cwt_core::event::Event;
 use cwt_core::exec::{self, Culprit, Hosting, Interrupt, Library, Lifetime, Stray, StrayWatcher};
 use cwt_core::lock;
 use cwt_core::overhead::{self, Timekeeper};
+use cwt_os::background::recv_soon;
 use cwt_plan::ScenarioId;
 use cwt_results::record::Attempt;
 use cwt_vm::Resolver;
@@ -298,16 +299,4 @@ impl Worker {
             (self.shared.reply)(Reply::Progress { worker: self.id, progress, state });
         }
     }
-}
-
-/// Waits for a moment without sleeping, for a message that usually comes sooner than this thread could wake.
-fn recv_soon<T>(receiver: &Receiver<T>) -> Option<T> {
-    const MOMENT: Duration = Duration::from_micros(50);
-    let start = std::time::Instant::now();
-    while start.elapsed() < MOMENT {
-        if let Ok(message) = receiver.try_recv() {
-            return Some(message);
-        }
-    }
-    None
 }

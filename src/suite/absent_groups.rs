@@ -31,6 +31,8 @@ pub fn problems(plan: &Plan) -> Vec<Diagnostic> {
 
 /// The number of the first group that took no part, and that the function does not take as an `Option`.
 fn absent_group(table: &StepTable, matched: &Match) -> Option<usize> {
+    // Reading the signature is slow, and in nearly every step all groups take part.
+    matched.captures.iter().find(|capture| *capture == Capture::Absent)?;
     let is_optional = table.step(matched.definition).signature.iter().flat_map(|written| captures_of(written));
     let position = matched.captures.iter().zip(is_optional).position(|(it, may)| it == Capture::Absent && !may)?;
     Some(position + 1)

@@ -1,10 +1,25 @@
 //! Work on another thread, for a caller that may not want to wait until it ends.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
 /// Starts the work on a thread of its own. If it panics, the channel closes with no result.
 pub fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     Background::start().run(work)
+}
+
+/// Waits for a moment without sleeping, for a message that usually comes sooner than this thread could wake.
+pub fn recv_soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    const MOMENT: Duration = Duration::from_micros(50);
+    let start = Instant::now();
+    while start.elapsed() < MOMENT {
+        if let Ok(message) = receiver.try_recv() {
+            return Some(message);
+        }
+        // The sender may be waiting for this core.
+        std::thread::yield_now();
+    }
+    None
 }
 
 /// A thread that does one piece of work after another, and ends when it is dropped and has none left.

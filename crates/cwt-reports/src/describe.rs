@@ -8,7 +8,7 @@ use cwt_core::attachment::Content;
 use cwt_core::definition::HookKind;
 use cwt_core::outcome::{Detail, Status};
 use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
-use cwt_core::step_table::{DefinitionId, StepTable};
+use cwt_core::step_table::StepTable;
 use cwt_core::text::one_line;
 use cwt_vm::advice::snippet::{ESCAPE_IT, UNESCAPED, escaped_exactly};
 
@@ -94,20 +94,9 @@ pub fn detail_text(Detail { message, place, backtrace, .. }: &Detail) -> String 
     text
 }
 
-fn definition_line(table: &StepTable, id: DefinitionId) -> String {
-    let definition = table.step(id);
-    format!("{definition} fn {}  {}", definition.function.name, definition.function.place)
-}
-
-/// The definition that answers a step, if just one does.
-pub fn definition_text(table: &StepTable, planned: &PlannedStep) -> Option<String> {
-    let Resolution::Defined(found) = &planned.resolution else { return None };
-    Some(definition_line(table, found.definition))
-}
-
 /// Why a step is undefined or ambiguous, where there is more to say than that.
 pub fn resolution_text(table: &StepTable, planned: &PlannedStep) -> Option<String> {
-    let show = |id| definition_line(table, id);
+    let show = |id| table.description(id);
     match &planned.resolution {
         Resolution::Undefined { barred: Some(id) } => Some(format!(
             "this matches, but a #[{}] never answers a Then:\n  {}\nif it checks something, add #[then] to it or use #[step]",
@@ -116,7 +105,7 @@ pub fn resolution_text(table: &StepTable, planned: &PlannedStep) -> Option<Strin
         )),
         Resolution::Ambiguous(matches) => {
             Some(matches.iter().fold("more than one definition matches:".to_owned(), |text, found| {
-                text + "\n  " + &show(found.definition)
+                text + "\n  " + show(found.definition)
             }))
         }
         Resolution::Undefined { barred: None } => escaped_exactly(table, planned.step.text()).map(|(id, pattern)| {

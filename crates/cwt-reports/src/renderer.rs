@@ -3,7 +3,7 @@
 use cwt_core::attachment::{Attached, Content, LINK, LOG};
 use cwt_core::diff;
 use cwt_core::outcome::Status;
-use cwt_core::plan::{Action, Case, PlannedStep};
+use cwt_core::plan::{Action, Case, PlannedStep, Resolution};
 use cwt_core::source::Source;
 use cwt_core::step_table::StepTable;
 use cwt_core::text::{one_line, start_within, visible};
@@ -12,7 +12,7 @@ use cwt_plan::{Plan, Test};
 use cwt_project::options::Options;
 use cwt_results::record::{ActionResult, Attempt};
 
-use crate::describe::{Label, definition_text, reasons, step_of};
+use crate::describe::{Label, reasons, step_of};
 use crate::event::Tried;
 use crate::palette::Palette;
 use crate::places::{rebased, rebased_text};
@@ -176,9 +176,9 @@ impl Renderer<'_> {
                 planned.write_arguments(&mut |line| indented(out, "  ", &one_line(line)));
             }
             if self.shows_definitions
-                && let Some(definition) = step.and_then(|planned| definition_text(table, planned))
+                && let Some(PlannedStep { resolution: Resolution::Defined(found), .. }) = step
             {
-                self.note(out, &one_line(&definition));
+                indented(out, "", &self.palette.paint(Palette::PLACE, &one_line(table.description(found.definition))));
             }
             if !is_plain {
                 self.explain(out, table, case, result);

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cwt_core::lock;
-use cwt_os::background::Background;
+use cwt_os::background::{Background, recv_soon};
 use cwt_plan::Plan;
 use cwt_results::record::Attempt;
 
@@ -127,7 +127,8 @@ struct Writer {
 impl Writer {
     fn write(mut self, batches: &Receiver<Batch>) -> Vec<Destination> {
         loop {
-            let batch = match batches.recv_timeout(IDLE) {
+            // In lockstep there is a batch for each step.
+            let batch = match recv_soon(batches).map_or_else(|| batches.recv_timeout(IDLE), Ok) {
                 Err(RecvTimeoutError::Disconnected) => return self.destinations,
                 batch => batch.ok(),
             };

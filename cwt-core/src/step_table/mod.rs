@@ -65,6 +65,8 @@ pub struct StepTable {
     pub problems: Vec<Diagnostic>,
     // Compiling a regex takes a millisecond when unoptimized, so only those that are needed are.
     regexes: Vec<OnceLock<CompiledPattern>>,
+    // A dry run shows one under every step.
+    descriptions: Vec<OnceLock<String>>,
 }
 
 impl StepTable {
@@ -88,6 +90,7 @@ impl StepTable {
             }
         }
         table.regexes.resize_with(table.steps.len(), OnceLock::new);
+        table.descriptions.resize_with(table.steps.len(), OnceLock::new);
         table.problems = validate::problems(&table.dropped, &table.parameter_types);
         table
     }
@@ -100,6 +103,14 @@ impl StepTable {
     /// The step definition with this number.
     pub fn step(&self, id: DefinitionId) -> &'static StepDefinition {
         self.steps[id.0 as usize]
+    }
+
+    /// Its attribute, its function and its place.
+    pub fn description(&self, id: DefinitionId) -> &str {
+        self.descriptions[id.0 as usize].get_or_init(|| {
+            let definition = self.step(id);
+            format!("{definition} fn {}  {}", definition.function.name, definition.function.place)
+        })
     }
 
     /// The hook with this number.

@@ -1,4 +1,4 @@
-#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, sysconf, geteuid or kill")]
+#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, sysconf, getrusage, geteuid or kill")]
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
@@ -8,6 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use libc::{c_int, pid_t};
 
@@ -56,6 +57,20 @@ pub fn raise_open_files_limit() -> usize {
     // macOS starts with 256, and allows this many.
     const WANTED: u64 = 10_240;
     rlimit::increase_nofile_limit(WANTED).map_or(0, |limit| usize::try_from(limit).unwrap_or(usize::MAX))
+}
+
+/// The CPU time of this process, and of the children that it has waited for. Only the difference of two calls has a meaning.
+pub fn cpu_time() -> Duration {
+    let of = |who| {
+        // SAFETY: zeros make a valid `rusage`, and the call only fills it in.
+        let usage = unsafe {
+            let mut usage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
+    };
+    [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].into_iter().flat_map(of).sum()
 }
 
 /// Makes a new file readable by its owner alone.

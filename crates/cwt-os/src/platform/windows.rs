@@ -1,4 +1,4 @@
-#![expect(unsafe_code, reason = "the standard library has no job objects, exit callbacks or ways to replace a stream")]
+#![expect(unsafe_code, reason = "the standard library has no job objects, CPU times, exit callbacks or ways to replace a stream")]
 
 use std::ffi::c_void;
 use std::fs::{File, OpenOptions};
@@ -9,8 +9,10 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::null;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use libc::c_int;
+use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::Storage::FileSystem::WriteFile;
 use windows_sys::Win32::System::Console::{
     GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
@@ -21,7 +23,7 @@ use windows_sys::Win32::System::JobObjects::{
     TerminateJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, FlsAlloc, FlsSetValue, GetCurrentProcess, TerminateProcess,
+    CREATE_NEW_PROCESS_GROUP, FlsAlloc, FlsSetValue, GetCurrentProcess, GetSystemTimes, TerminateProcess,
 };
 
 use super::flush::{flush_stdout, flush_stdout_if_free};
@@ -83,6 +85,17 @@ fn replace((number, descriptor): (u32, c_int), stream: &impl AsHandle, substitut
 /// Gives how many files the process may have open at once. It may have millions of handles.
 pub fn raise_open_files_limit() -> usize {
     usize::MAX
+}
+
+/// The CPU time of the whole machine, since Windows does not add up that of a process's children. Only the difference of two
+/// calls has a meaning.
+pub fn cpu_time() -> Duration {
+    let [mut idle, mut kernel, mut user] = [FILETIME::default(); 3];
+    // SAFETY: the call only fills in the three values.
+    unsafe { GetSystemTimes(&mut idle, &mut kernel, &mut user) };
+    let ticks = |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+    // A tick is 100 ns, and the kernel's time includes the idle time.
+    Duration::from_micros((ticks(kernel) + ticks(user)).saturating_sub(ticks(idle)) / 10)
 }
 
 /// Makes a new file readable by its owner alone.

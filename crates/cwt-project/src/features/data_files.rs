@@ -18,7 +18,8 @@ use super::{csv_rows, text};
 /// As [`gherkin::parse_tolerantly`], it gives all that makes sense, and an error for the rest.
 pub fn parse(real: &Path, source: &Arc<Source>) -> (Document, Vec<Diagnostic>) {
     let (document, mut errors) = gherkin::parse_tolerantly(source);
-    if !source.text.contains("@examples(") {
+    // Unoptimized, the search for a character is much quicker than that for a text.
+    if !source.text.split('@').any(|rest| rest.starts_with("examples(")) {
         return (document, errors);
     }
     let mut files: Vec<DataFile> = Vec::new();

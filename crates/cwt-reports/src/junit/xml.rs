@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use cwt_core::text::{one_line, start_within, visible};
-use quick_xml::escape::escape;
+use quick_xml::escape::{escape, partial_escape};
 use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesStart, BytesText, Event};
 use quick_xml::name::QName;
@@ -43,7 +43,10 @@ pub fn attribute_value(value: &str) -> String {
 }
 
 pub fn text(text: &str) -> BytesText<'static> {
-    BytesText::new(&allowed(&shortened(&visible(text), MAX_TEXT_BYTES))).into_owned()
+    let text = allowed(&shortened(&visible(text), MAX_TEXT_BYTES));
+    // Every scenario's log comes through here, and unoptimized a search is much quicker than the escaping.
+    let has_markup = text.contains('<') || text.contains('>') || text.contains('&');
+    BytesText::from_escaped(if has_markup { partial_escape(text).into_owned() } else { text })
 }
 
 /// A longer text keeps its start and its end, and says how much is missing between them.
@@ -58,7 +61,7 @@ pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
 
 /// XML cannot hold these two even escaped, nor the control characters that `visible` has spelled out.
 fn allowed(text: &str) -> String {
-    text.replace("\u{fffe}", "\u{fffd}").replace("\u{ffff}", "\u{fffd}")
+    text.replace('\u{fffe}', "\u{fffd}").replace('\u{ffff}', "\u{fffd}")
 }
 
 #[test]
@@ -67,6 +70,7 @@ fn markup_and_control_characters_stay_text() -> io::Result<()> {
     let written =
         nested(1, |xml| element(xml, "inner", &[("value", value)]).write_text_content(text(value)).map(drop))?;
     let markup = "&lt;a b=&quot;&apos;&amp;amp;&quot;&gt;]]&gt;";
-    assert_eq!(written, format!("\n  <inner value=\"{markup}&#9;\\n\\0\u{fffd}\">{markup}\t\n\\0\u{fffd}</inner>"));
+    let content = "&lt;a b=\"'&amp;amp;\"&gt;]]&gt;";
+    assert_eq!(written, format!("\n  <inner value=\"{markup}&#9;\\n\\0\u{fffd}\">{content}\t\n\\0\u{fffd}</inner>"));
     Ok(())
 }

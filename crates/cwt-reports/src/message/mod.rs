@@ -8,7 +8,6 @@ mod glue;
 mod groups;
 mod results;
 mod state;
-mod step_events;
 mod wire;
 
 use std::collections::HashSet;

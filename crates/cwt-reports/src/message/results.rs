@@ -10,7 +10,6 @@ use cwt_results::record::{ActionResult, Attempt};
 
 use super::notes::{self, Note, is_plain};
 use super::state::Messages;
-use super::step_events::StepEvent;
 use super::wire::{self, Encoding, Envelope, write};
 use crate::describe::{base64, bearer_of_output, detail_text, folded};
 use crate::event::Tried;
@@ -102,13 +101,18 @@ impl Messages {
             }
             for (number, result) in results.iter().enumerate() {
                 let step = &format!("{test_case_id}-{number}");
-                let event = |at| StepEvent { case_started: id, step, timestamp: self.timestamp(at) };
-                event(result.started).write_started(out);
+                let event = |at, test_step_result| wire::TestStepEvent {
+                    test_case_started_id: id,
+                    test_step_id: step,
+                    timestamp: self.timestamp(at),
+                    test_step_result,
+                };
+                write(&Envelope::TestStepStarted(event(result.started, None)), out)?;
                 self.attachments(result, Owner::Step { case_started: id, step }, out)?;
                 if let (Action::Step(position), Status::Undefined) = (result.action, result.outcome.status) {
                     write(&self.suggestion(plan, tried, position as usize, format!("{id}-suggestion-{number}")), out)?;
                 }
-                event(result.ended).write_finished(&step_result(result), out)?;
+                write(&Envelope::TestStepFinished(event(result.ended, Some(step_result(result)))), out)?;
             }
             let will_be_retried = (attempt.number as usize + 1) < tried.attempts.len();
             let timestamp = self.timestamp(attempt.ended);

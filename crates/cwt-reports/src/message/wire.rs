@@ -42,8 +42,10 @@ pub enum Envelope<'a> {
     TestRunHookFinished(TestRunHookFinished<'a>),
     TestCase(TestCase<'a>),
     TestCaseStarted(TestCaseStarted<'a>),
+    TestStepStarted(TestStepEvent<'a>),
     Attachment(Attachment<'a>),
     Suggestion(Suggestion),
+    TestStepFinished(TestStepEvent<'a>),
     TestCaseFinished(TestCaseFinished<'a>),
     TestRunFinished(TestRunFinished<'a>),
 }
@@ -110,6 +112,7 @@ messages! {
     TestRunHookStarted<'a> { id: &'a str, test_run_started_id: &'a str, hook_id: String, timestamp: Time }
     TestRunHookFinished<'a> { test_run_hook_started_id: &'a str, result: StepResult, timestamp: Time }
     TestCaseStarted<'a> { id: &'a str, test_case_id: &'a str, attempt: u32, timestamp: Time; [worker_id]: String }
+    TestStepEvent<'a> { test_case_started_id: &'a str, test_step_id: &'a str, timestamp: Time; [test_step_result]: StepResult }
     StepResult { status: StepStatus, duration: Time; [message]: String, [exception]: Exception }
     Exception { r#type: &'static str, message: String, stack_trace: String }
     Attachment<'a> {
