@@ -5,8 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::figures::{Figures, Unit, median};
+use crate::files;
 use crate::package::{Binary, Package, Run};
 use crate::rows::{Alone, Workload};
+use crate::tool;
 
 const SHARDS: usize = 4;
 const DURATIONS: &str = "durations.ndjson";
@@ -16,15 +18,22 @@ pub fn measure(cwt: &Package, repo: &Path, work: Alone, runs: usize) -> Result<F
         Alone::Against { workload, flags, baseline, called } => {
             let binary = workload.prepare(cwt)?;
             let other = baseline.prepare(cwt)?;
-            let mut times = Vec::new();
-            let mut other_times = Vec::new();
-            for _ in 0..runs {
-                other_times.push(run(&other, baseline, &[])?.seconds);
-                times.push(run(&binary, workload, flags)?.seconds);
-            }
-            let baseline = median(other_times).map(|time| (called, time));
-            Ok(Figures { baseline, ..Figures::of_cwt(Unit::Seconds, times) })
+            Figures::in_turn(runs, || run(&binary, workload, flags), called, || run(&other, baseline, &[]))
         }
+        Alone::DryRun(workload) => {
+            let binary = workload.prepare(cwt)?;
+            let dry_run = || {
+                let run = binary.run(&workload.suite.folder(), &["--dry-run"])?;
+                ensure!(run.is_success, "the dry run has failed; {}", cwt.logs());
+                Ok(run)
+            };
+            Figures::in_turn(runs, dry_run, "the plain run", || run(&binary, workload, &[]))
+        }
+        Alone::Nextest(workload, report) => nextest(cwt, workload, report, runs),
+        Alone::ToolTest(workload) => tool::test(cwt, repo, workload, runs),
+        Alone::Merge(workload) => tool::merge(cwt, repo, workload, runs),
+        Alone::FirstRebuild => tool::first_rebuild(cwt, repo, runs),
+        Alone::Install => tool::install(cwt, repo, runs),
         Alone::CpuTime(workload, flags) => {
             let finished = repeat(&workload.prepare(cwt)?, workload, flags, runs)?;
             Ok(Figures::of_cwt(Unit::Seconds, finished.iter().map(|run| run.cpu_seconds)))
@@ -53,6 +62,22 @@ fn run(binary: &Binary, workload: Workload, flags: &[&str]) -> Result<Run> {
 
 fn repeat(binary: &Binary, workload: Workload, flags: &[&str], runs: usize) -> Result<Vec<Run>> {
     (0..runs).map(|_| run(binary, workload, flags)).collect()
+}
+
+fn nextest(cwt: &Package, workload: Workload, report: &str, runs: usize) -> Result<Figures> {
+    workload.prepare(cwt)?;
+    // nextest hands no paths on, so a profile names them.
+    let settings = format!("[profile.nextest]\npaths = ['{}']\n", workload.suite.folder().display());
+    files::write_if_changed(&cwt.root.join(".config/cwt.toml"), settings)?;
+    let time = |report: Option<&str>| {
+        let mut cargo = cwt.cargo();
+        cargo.args(["nextest", "run", "--offline", "--target-dir", "target", "--test", workload.steps.test_name()]);
+        cargo.env("CWT_PROFILE", "nextest").envs(report.map(|report| ("CWT_REPORT", report)));
+        cwt.time_checked(&mut cargo)
+    };
+    let figures = Figures::in_turn(runs, || time(Some(report)), "no report", || time(None));
+    files::remove_folder(&cwt.root.join(".config"))?;
+    figures
 }
 
 fn second_run(binary: &Binary, workload: Workload, runs: usize) -> Result<Figures> {

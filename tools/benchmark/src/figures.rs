@@ -1,5 +1,8 @@
 //! What a row's measurements come to.
 
+use anyhow::Result;
+
+use crate::package::Run;
 use crate::side::Side;
 
 pub enum Outcome {
@@ -29,6 +32,18 @@ impl Figures {
 
     pub fn of_cwt(unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         Self::new(unit, values.into_iter().map(|value| (Side::Cwt, value)))
+    }
+
+    /// The times of `own`, held against those of `other`. They take turns, so that a slow spell falls on both.
+    pub fn in_turn(
+        runs: usize,
+        own: impl Fn() -> Result<Run>,
+        called: &'static str,
+        other: impl Fn() -> Result<Run>,
+    ) -> Result<Self> {
+        let pairs = (0..runs).map(|_| Ok((other()?.seconds, own()?.seconds)));
+        let (other_times, times): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
+        Ok(Self { baseline: median(other_times).map(|time| (called, time)), ..Self::of_cwt(Unit::Seconds, times) })
     }
 
     pub fn runs(&self) -> usize {

@@ -19,6 +19,7 @@ mod rows;
 mod side;
 mod steps;
 mod summary;
+mod tool;
 mod watch;
 
 use std::path::Path;

@@ -36,13 +36,14 @@ impl Bench {
             Work::Time(workload) | Work::PeakMemory(workload) => {
                 let finished = match self.finished.entry((workload, runs)) {
                     Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => entry.insert(run_workload(&packages, workload, runs)?),
+                    Entry::Vacant(entry) => entry.insert(run_workload(&packages, workload, &[], runs)?),
                 };
                 match row.work {
                     Work::Time(_) => times(finished),
                     _ => Figures::new(Unit::Bytes, finished.iter().map(|(side, run)| (*side, run.peak_bytes as f64))),
                 }
             }
+            Work::Report(workload, flag) => times(&run_workload(&packages, workload, &[flag], runs)?),
             Work::ColdBuild => time_builds(&packages, Steps::Editable, Package::discard_build, runs)?,
             Work::Rebuild(steps) => {
                 build_all(&packages, steps, Profile::Debug)?;
@@ -55,7 +56,7 @@ impl Bench {
                 }
                 let binaries = build_all(&packages, Steps::CatchAll, Profile::Debug)?;
                 let common = real::install_common_files(&suite, name, &binaries)?;
-                let finished = run_in_turn(&binaries, &common.folder, common.counts, runs)?;
+                let finished = run_in_turn(&binaries, &common.folder, &[], common.counts, runs)?;
                 Figures { note: Some(common.note), ..times(&finished) }
             }
             Work::Alone(work) => alone::measure(first, &self.repo, work, runs)?,
@@ -64,9 +65,9 @@ impl Bench {
     }
 }
 
-fn run_workload(packages: &[&Package], workload: Workload, runs: usize) -> Result<Vec<(Side, Run)>> {
+fn run_workload(packages: &[&Package], workload: Workload, flags: &[&str], runs: usize) -> Result<Vec<(Side, Run)>> {
     let binaries = packages.iter().map(|package| workload.prepare(package)).collect::<Result<Vec<_>>>()?;
-    run_in_turn(&binaries, &workload.suite.folder(), workload.suite.counts(), runs)
+    run_in_turn(&binaries, &workload.suite.folder(), flags, workload.suite.counts(), runs)
 }
 
 /// Times the build that follows `spoil`, and checks that its product works.
@@ -94,10 +95,16 @@ fn build_all<'p>(packages: &[&'p Package], steps: Steps, profile: Profile) -> Re
 }
 
 /// The sides take turns, so that a slow spell on the machine falls on all of them.
-fn run_in_turn(binaries: &[Binary], features: &Path, expected: Counts, runs: usize) -> Result<Vec<(Side, Run)>> {
+fn run_in_turn(
+    binaries: &[Binary],
+    features: &Path,
+    flags: &[&str],
+    expected: Counts,
+    runs: usize,
+) -> Result<Vec<(Side, Run)>> {
     (0..runs)
         .flat_map(|_| binaries)
-        .map(|binary| Ok((binary.package.side, binary.run_checked(features, &[], expected)?)))
+        .map(|binary| Ok((binary.package.side, binary.run_checked(features, flags, expected)?)))
         .collect()
 }
 

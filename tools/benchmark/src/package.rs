@@ -55,6 +55,7 @@ pub struct Run {
     /// With the time of the processes that it has waited for.
     pub cpu_seconds: f64,
     pub peak_bytes: u64,
+    pub is_success: bool,
     /// `None` unless the process succeeded and says that everything passed.
     pub passed: Option<Counts>,
 }
@@ -99,9 +100,7 @@ impl Package {
         if profile == Profile::Release {
             cargo.arg("--release");
         }
-        if steps.needs_tokio() {
-            cargo.arg("--features=tokio");
-        }
+        cargo.args(steps.feature().map(|feature| format!("--features={feature}")));
 
         let start = Instant::now();
         let output = cargo.output().context("cannot start cargo")?;
@@ -143,7 +142,38 @@ impl Package {
         self.root.join(if steps.is_editable() { "target-editable" } else { "target" })
     }
 
-    fn cargo(&self) -> Command {
+    /// Runs a command, with its output in the package's logs.
+    pub fn time(&self, command: &mut Command) -> Result<Run> {
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.root.join(name));
+        command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+
+        let start = Instant::now();
+        let exit = command.spawn()?.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+
+        let tail = files::read_tail(&stdout, SUMMARY_BYTES)?;
+        Ok(Run {
+            seconds,
+            cpu_seconds: (exit.rusage.utime + exit.rusage.stime).as_secs_f64(),
+            peak_bytes: exit.rusage.maxrss,
+            is_success: exit.status.success(),
+            passed: self.side.passed(&tail).filter(|_| exit.status.success()),
+        })
+    }
+
+    /// Like [`Self::time`], but a failure is an error.
+    pub fn time_checked(&self, command: &mut Command) -> Result<Run> {
+        let run = self.time(command)?;
+        ensure!(run.is_success, "{command:?} has failed; {}", self.logs());
+        Ok(run)
+    }
+
+    /// For an error's text.
+    pub fn logs(&self) -> String {
+        format!("see `stdout` and `stderr` in {}", self.root.display())
+    }
+
+    pub fn cargo(&self) -> Command {
         self.command("cargo")
     }
 
@@ -164,25 +194,10 @@ impl Binary<'_> {
     /// Runs `features`, a path relative to the package, as a whole process.
     pub fn run(&self, features: &Path, flags: &[&str]) -> Result<Run> {
         let mut command = self.package.command(&self.path);
-        command
-            // As `cargo test` sets it. The inherited value names this harness.
-            .env("CARGO_MANIFEST_DIR", &self.package.root)
-            .stdout(File::create(self.log("stdout"))?)
-            .stderr(File::create(self.log("stderr"))?);
-        self.package.side.configure(&mut command, self.steps, features);
-        command.args(flags);
-
-        let start = Instant::now();
-        let exit = command.spawn()?.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
-
-        let tail = files::read_tail(&self.log("stdout"), SUMMARY_BYTES)?;
-        Ok(Run {
-            seconds,
-            cpu_seconds: (exit.rusage.utime + exit.rusage.stime).as_secs_f64(),
-            peak_bytes: exit.rusage.maxrss,
-            passed: self.package.side.passed(&tail).filter(|_| exit.status.success()),
-        })
+        // As `cargo test` sets it. The inherited value names this harness.
+        command.env("CARGO_MANIFEST_DIR", &self.package.root);
+        self.package.side.configure(&mut command, self.steps, features, flags);
+        self.package.time(&mut command)
     }
 
     /// Like [`Self::run`], but anything other than `expected` passing is an error.
@@ -190,12 +205,7 @@ impl Binary<'_> {
         let run = self.run(features, flags)?;
         let expected = if self.package.side.uses_libtest() { Counts { steps: 0, ..expected } } else { expected };
         let side = self.package.side.name();
-        ensure!(
-            run.passed == Some(expected),
-            "{side} did not pass exactly {expected}; see {} and {}",
-            self.log("stdout").display(),
-            self.log("stderr").display(),
-        );
+        ensure!(run.passed == Some(expected), "{side} did not pass exactly {expected}; {}", self.package.logs());
         eprintln!("  {side}: ran {} in {:.3} s", features.display(), run.seconds);
         Ok(run)
     }
@@ -203,10 +213,5 @@ impl Binary<'_> {
     /// Removes what cwt remembers of a debug build's runs, such as each scenario's duration.
     pub fn forget_earlier_runs(&self) -> Result<()> {
         files::remove_folder(&self.package.target_dir(self.steps).join("debug").join("cwt"))
-    }
-
-    fn log(&self, stream: &str) -> PathBuf {
-        let test = self.steps.test_name();
-        self.package.root.join(format!("{test}.{stream}"))
     }
 }

@@ -20,6 +20,8 @@ pub struct Row {
 pub enum Work {
     Time(Workload),
     PeakMemory(Workload),
+    /// Its time with the report that this flag asks for.
+    Report(Workload, &'static str),
     ColdBuild,
     Rebuild(Steps),
     /// A public suite, by the name of its folder.
@@ -44,6 +46,18 @@ pub enum Alone {
     SecondRun(Workload),
     /// The longest shard, when they are dealt by an earlier report's times.
     Shards(Workload),
+    /// `--dry-run`, against the plain run.
+    DryRun(Workload),
+    /// `cargo cwt test`, against `cargo test`.
+    ToolTest(Workload),
+    /// `cargo cwt report` on the Messages of a run.
+    Merge(Workload),
+    /// A run of nextest's with this report, against one with none.
+    Nextest(Workload, &'static str),
+    /// The rebuild of what `cargo cwt init` writes, against that of a bare `#[test]`.
+    FirstRebuild,
+    /// `cargo install` of the tool.
+    Install,
     /// From a save under `cargo cwt watch` to its first result.
     Watch(Workload),
     /// The ready-made steps, against the tool that is made for that job.
@@ -53,9 +67,10 @@ pub enum Alone {
 impl Work {
     pub fn takes(self, side: Side) -> bool {
         match self {
-            Self::Time(Workload { steps, .. }) | Self::PeakMemory(Workload { steps, .. }) | Self::Rebuild(steps) => {
-                side.has(steps)
-            }
+            Self::Time(Workload { steps, .. })
+            | Self::PeakMemory(Workload { steps, .. })
+            | Self::Report(Workload { steps, .. }, _)
+            | Self::Rebuild(steps) => side.has(steps),
             Self::ColdBuild => side.has(Steps::Editable),
             Self::Real(_) => side.has(Steps::CatchAll),
             Self::Alone(_) => side == Side::Cwt,
@@ -96,6 +111,8 @@ const fn plain_with(flags: &'static [&str]) -> Work {
 
 const ONE: Workload = debug(Steps::Expressions, Suite::Mixed(1));
 const TEN_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(10_000));
+const REPORTING: Workload = Workload { steps: Steps::Reporting, ..TEN_THOUSAND };
+const FIVE_HUNDRED: Workload = debug(Steps::Expressions, Suite::Mixed(500));
 const HUNDRED_THOUSAND: Workload = debug(Steps::Expressions, Suite::Mixed(100_000));
 
 pub const ROWS: &[Row] = &[
@@ -106,6 +123,18 @@ pub const ROWS: &[Row] = &[
         "10,000 scenarios, regex definitions",
         1,
         Work::Time(Workload { steps: Steps::Regexes, ..TEN_THOUSAND }),
+    ),
+    row(
+        "junit-peers",
+        "10,000 scenarios, with a JUnit report",
+        1,
+        Work::Report(REPORTING, "--report=junit:report.xml"),
+    ),
+    row(
+        "json-peers",
+        "10,000 scenarios, with a classic JSON report",
+        1,
+        Work::Report(REPORTING, "--report=json:report.json"),
     ),
     row("one", "one scenario, 500 definitions", 11, Work::Time(ONE)),
     row("cpu", "200 CPU-bound scenarios", 5, Work::Time(debug(Steps::CpuBound, Suite::CpuBound(200)))),
@@ -148,6 +177,24 @@ pub const ROWS: &[Row] = &[
     row("messages", "with a Messages report", 5, plain_with(&["--report=message:report.ndjson"])),
     row("usage", "with a usage report", 5, plain_with(&["--report=usage:usage.txt"])),
     row("one-thread", "with `--test-threads 1`", 5, plain_with(&["--test-threads=1"])),
+    row("dry-run", "with `--dry-run`", 5, Work::Alone(Alone::DryRun(TEN_THOUSAND))),
+    row("tool-test", "under `cargo cwt test`", 5, Work::Alone(Alone::ToolTest(TEN_THOUSAND))),
+    row("merge", "`cargo cwt report` on their Messages", 3, Work::Alone(Alone::Merge(TEN_THOUSAND))),
+    row("merge-scale", "the same for 100,000 scenarios", 1, Work::Alone(Alone::Merge(HUNDRED_THOUSAND))),
+    row(
+        "nextest",
+        "500 scenarios under nextest, with a JUnit report",
+        3,
+        Work::Alone(Alone::Nextest(FIVE_HUNDRED, "junit:report.xml")),
+    ),
+    row(
+        "nextest-messages",
+        "the same with a Messages report",
+        3,
+        Work::Alone(Alone::Nextest(FIVE_HUNDRED, "message:report.ndjson")),
+    ),
+    row("first-rebuild", "rebuild of the README's three steps", 7, Work::Alone(Alone::FirstRebuild)),
+    row("install", "`cargo install` of the tool", 1, Work::Alone(Alone::Install)),
     row(
         "attach",
         "CPU time for 100 MB attached under `--isolate`",

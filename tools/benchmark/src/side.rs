@@ -15,7 +15,25 @@ async fn main() {
     World::run(std::env::var("FEATURE_PATH").unwrap()).await;
 }"#;
 
+// Both the console and a file, as cwt writes.
+const CUCUMBER_REPORTING_MAIN: &str = r#"fn main() {
+    use cucumber::{WriterExt as _, writer};
+    let features = std::env::var("FEATURE_PATH").unwrap();
+    let flags = std::env::var("FLAGS").unwrap();
+    let (kind, file) = flags.strip_prefix("--report=").unwrap().split_once(':').unwrap();
+    let file = std::io::BufWriter::new(std::fs::File::create(file).unwrap());
+    let console = writer::Basic::raw(std::io::stdout(), writer::Coloring::Never, 0).summarized();
+    if kind == "junit" {
+        let both = console.tee::<World, _>(writer::JUnit::for_tee(file, 0)).normalized();
+        futures::executor::block_on(World::cucumber().with_writer(both).run_and_exit(features));
+    } else {
+        let both = console.tee::<World, _>(writer::Json::for_tee(file)).normalized();
+        futures::executor::block_on(World::cucumber().with_writer(both).run_and_exit(features));
+    }
+}"#;
+
 const CUCUMBER_DEPENDENCIES: &str = r#"[features]
+reports = ["cucumber/output-json", "cucumber/output-junit"]
 tokio = ["dep:tokio"]
 
 [dependencies]
@@ -85,6 +103,7 @@ impl Side {
             Self::RstestBdd => RSTEST_DEPENDENCIES.to_owned(),
             Self::Cwt | Self::OtherCwt => format!(
                 r#"[features]
+reports = []
 tokio = ["dep:tokio", "cwt-bdd/tokio"]
 
 [dependencies]
@@ -111,21 +130,24 @@ tokio = {{ version = "1", features = ["time"], optional = true }}
 
     pub fn main(self, steps: Steps) -> &'static str {
         match self {
-            Self::CucumberRs if steps.needs_tokio() => CUCUMBER_TOKIO_MAIN,
+            Self::CucumberRs if steps == Steps::Sleeping => CUCUMBER_TOKIO_MAIN,
+            Self::CucumberRs if steps == Steps::Reporting => CUCUMBER_REPORTING_MAIN,
             Self::CucumberRs => CUCUMBER_FUTURES_MAIN,
             Self::RstestBdd => RSTEST_MAIN,
             Self::Cwt | Self::OtherCwt => "cwt::main!();",
         }
     }
 
-    /// Tells a test binary to run `features`, a file or a folder.
-    pub fn configure(self, command: &mut Command, steps: Steps, features: &Path) {
+    /// Tells a test binary to run `features`, a file or a folder. `flags` are as cwt takes them.
+    pub fn configure(self, command: &mut Command, steps: Steps, features: &Path, flags: &[&str]) {
         match self {
-            Self::CucumberRs => command.env("FEATURE_PATH", features),
+            Self::CucumberRs => command.env("FEATURE_PATH", features).env("FLAGS", flags.join(" ")),
             Self::RstestBdd => command,
             // The real suites have scenarios tagged `@ignore`, which cucumber-rs runs.
-            Self::Cwt | Self::OtherCwt if steps == Steps::CatchAll => command.arg(features).arg("--include-ignored"),
-            Self::Cwt | Self::OtherCwt => command.arg(features),
+            Self::Cwt | Self::OtherCwt if steps == Steps::CatchAll => {
+                command.arg(features).arg("--include-ignored").args(flags)
+            }
+            Self::Cwt | Self::OtherCwt => command.arg(features).args(flags),
         };
     }
 }

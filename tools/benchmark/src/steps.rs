@@ -13,6 +13,8 @@ pub enum Steps {
     Blocking,
     Attaching,
     CatchAll,
+    /// A copy of `Expressions` that can write a JUnit or a JSON report, for which cucumber-rs needs cargo features.
+    Reporting,
     /// A copy of `Expressions` for timing builds, so that editing it spoils no other row's build.
     Editable,
     /// The same, with steps that are async and return a `Result`.
@@ -71,7 +73,7 @@ fn any(world: &mut World, text: String, step: &Step) {
 const EDITED_LINE: &str = "    world.checksum.add_int(250);\n";
 
 impl Steps {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Expressions,
         Self::Regexes,
         Self::LooseRegexes,
@@ -80,6 +82,7 @@ impl Steps {
         Self::Blocking,
         Self::Attaching,
         Self::CatchAll,
+        Self::Reporting,
         Self::Editable,
         Self::EditableAsync,
     ];
@@ -94,6 +97,7 @@ impl Steps {
             Self::Blocking => "blocking",
             Self::Attaching => "attaching",
             Self::CatchAll => "catch_all",
+            Self::Reporting => "reporting",
             Self::Editable => "editable",
             Self::EditableAsync => "editable_async",
         }
@@ -103,15 +107,22 @@ impl Steps {
         matches!(self, Self::Editable | Self::EditableAsync)
     }
 
-    pub fn needs_tokio(self) -> bool {
-        self == Self::Sleeping
+    /// The cargo feature of the package that they need.
+    pub fn feature(self) -> Option<&'static str> {
+        match self {
+            Self::Sleeping => Some("tokio"),
+            Self::Reporting => Some("reports"),
+            _ => None,
+        }
     }
 
     pub fn source(self, side: Side) -> String {
         let plain = |syntax| large_set(syntax, Signature::Plain);
         let functions = match self {
             Self::Editable if side == Side::RstestBdd => plain(Syntax::Placeholders) + CHECK_PLACEHOLDER + CHECK,
-            Self::Expressions | Self::Editable => plain(Syntax::Expression) + CHECK_EXPRESSION + CHECK,
+            Self::Expressions | Self::Reporting | Self::Editable => {
+                plain(Syntax::Expression) + CHECK_EXPRESSION + CHECK
+            }
             Self::EditableAsync => large_set(Syntax::Expression, Signature::AsyncResult) + CHECK_EXPRESSION + CHECK,
             Self::Regexes => plain(Syntax::Regex) + CHECK_REGEX + CHECK,
             Self::LooseRegexes => plain(Syntax::LooseRegex) + CHECK_REGEX + CHECK,

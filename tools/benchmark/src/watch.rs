@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,17 +11,14 @@ use crate::files;
 use crate::package::Package;
 use crate::rows::Workload;
 
-/// Gives the seconds for each save. The tool is not optimized, so an installed one is no slower.
+/// Gives the seconds for each save.
 pub fn time_saves(cwt: &Package, repo: &Path, workload: Workload, runs: usize) -> Result<Vec<f64>> {
-    let target = repo.join("target");
-    let mut cargo = Command::new("cargo");
-    cargo.args(["build", "--quiet", "--package", "cargo-cwt", "--target-dir"]).arg(&target).current_dir(repo);
-    ensure!(cargo.status()?.success(), "cargo-cwt does not build");
+    let tool = crate::tool::installed(cwt, repo)?;
     workload.prepare(cwt)?;
 
     let (reader, writer) = io::pipe()?;
     let mut watch = cwt
-        .command(target.join("debug").join("cargo-cwt"))
+        .command(tool)
         .args(["cwt", "watch", "--offline", "--target-dir", "target", "--test", workload.steps.test_name()])
         .arg(workload.suite.folder())
         .stdin(Stdio::piped())

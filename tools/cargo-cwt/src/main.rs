@@ -1,5 +1,6 @@
 //! `cargo cwt`: comfort around `cargo test`. Each subcommand has a module of its name.
 
+mod debug_info;
 mod dependency;
 mod diff;
 mod files;

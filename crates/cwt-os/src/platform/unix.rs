@@ -1,4 +1,7 @@
-#![expect(unsafe_code, reason = "the standard library has no dup2, atexit, sigaction, sysconf, getrusage, geteuid or kill")]
+#![expect(
+    unsafe_code,
+    reason = "the standard library has no dup2, atexit, sigaction, sysconf, getrusage, geteuid or kill"
+)]
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};

@@ -1,4 +1,7 @@
-#![expect(unsafe_code, reason = "the standard library has no job objects, CPU times, exit callbacks or ways to replace a stream")]
+#![expect(
+    unsafe_code,
+    reason = "the standard library has no job objects, CPU times, exit callbacks or ways to replace a stream"
+)]
 
 use std::ffi::c_void;
 use std::fs::{File, OpenOptions};

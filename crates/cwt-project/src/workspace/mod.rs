@@ -17,8 +17,12 @@ pub(crate) use self::manifest::{Manifest, TargetKind};
 
 /// A short name for a text, the same in every run and release (FNV-1a).
 pub fn fingerprint(text: &str) -> String {
-    let hash = text
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    // Whole features come through here, and unoptimized an iterator takes several times as long.
+    let mut rest = text.as_bytes();
+    while let [byte, after @ ..] = rest {
+        hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+        rest = after;
+    }
     format!("{hash:016x}")
 }

@@ -1,10 +1,11 @@
 //! What `init` adds to a package. All of it is written, or none.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use toml_edit::{ArrayOfTables, InlineTable, Item, Value};
 
+use crate::debug_info;
 use crate::dependency::PACKAGE;
 use crate::files::{self, Change};
 use crate::manifest::Manifest;
@@ -12,6 +13,8 @@ use crate::walk::show;
 
 pub struct Additions {
     manifest: Manifest,
+    /// That of the workspace, if it is another and has changed.
+    root: Option<Manifest>,
     files: Vec<(PathBuf, &'static str)>,
     /// One line for the user about each addition.
     lines: Vec<String>,
@@ -19,7 +22,7 @@ pub struct Additions {
 
 impl Additions {
     pub fn to(manifest: Manifest) -> Self {
-        Self { manifest, files: Vec::new(), lines: Vec::new() }
+        Self { manifest, root: None, files: Vec::new(), lines: Vec::new() }
     }
 
     pub fn dependency(&mut self, dependency: InlineTable) -> anyhow::Result<()> {
@@ -46,6 +49,16 @@ impl Additions {
         Ok(())
     }
 
+    /// `root` is the path of the workspace's manifest.
+    pub fn profile(&mut self, root: &Path) -> anyhow::Result<()> {
+        let mut other = (root != self.manifest.path).then(|| Manifest::read(root)).transpose()?;
+        if debug_info::leave_out(other.as_mut().unwrap_or(&mut self.manifest)) {
+            self.lines.push(format!("turned off cwt's own debug information in {}, for quicker rebuilds", show(root)));
+            self.root = other;
+        }
+        Ok(())
+    }
+
     pub fn file(&mut self, path: PathBuf, text: &'static str) {
         self.lines.push(format!("created {}", show(&path)));
         self.files.push((path, text));
@@ -53,10 +66,9 @@ impl Additions {
 
     /// Gives the lines that say what was added.
     pub fn write(self) -> anyhow::Result<Vec<String>> {
-        let Manifest { path, original, .. } = &self.manifest;
-        let text = self.manifest.text();
+        let manifests: Vec<_> = self.root.iter().chain([&self.manifest]).map(|it| (it, it.text())).collect();
         let mut changes: Vec<_> = self.files.iter().map(|(path, new)| Change { path, old: None, new }).collect();
-        changes.push(Change { path, old: Some(original), new: &text });
+        changes.extend(manifests.iter().map(|(it, new)| Change { path: &it.path, old: Some(&it.original), new }));
         files::write_all(&changes)?;
         Ok(self.lines)
     }

@@ -81,6 +81,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         additions.dependency(dependency(&arguments.source, &folder, metadata.workspace_root.as_std_path())?)?;
     }
     additions.test_target(name)?;
+    additions.profile(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
     additions.file(steps, STEPS);
     let features = features_folder(&folder);
     let has_features = features_of_package(&features).next().is_some();

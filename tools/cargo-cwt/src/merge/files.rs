@@ -1,7 +1,9 @@
 //! Merges the Messages files that `cargo cwt report` is given, and judges whether they make a whole.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
@@ -49,9 +51,15 @@ fn read_files(files: &[PathBuf]) -> Result<Vec<Stream>, Diagnostic> {
     let mut streams = Vec::new();
     for file in files {
         let name = file.display().to_string();
-        let bytes = std::fs::read(file).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
-        if bytes.is_empty() || seen.insert((bytes.len(), BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes))) {
-            streams.push(messages::read(&name, &mut &bytes[..])?);
+        let cannot_read = |error| Diagnostic::error(format!("cannot read {name}: {error}"));
+        let mut hasher = DefaultHasher::new();
+        let mut count = 0;
+        let lines = BufReader::with_capacity(64 << 10, File::open(file).map_err(cannot_read)?).split(b'\n');
+        let mut lines =
+            lines.map(|line| line.map_err(cannot_read).inspect(|line| line.hash(&mut hasher))).inspect(|_| count += 1);
+        let stream = messages::read(&name, &mut lines)?;
+        if count == 0 || seen.insert((count, hasher.finish())) {
+            streams.push(stream);
         }
     }
     Ok(streams)

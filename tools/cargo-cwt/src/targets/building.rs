@@ -1,7 +1,8 @@
 //! Builds the candidates, and keeps those that turn out to run features.
 
 use std::collections::BTreeSet;
-use std::io::{BufReader, Seek};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,6 +19,8 @@ use super::signals::{Group, Signals};
 
 /// The name of the test that `cwt::main!` defines under the usual harness, only to fail.
 const WRONG_HARNESS_MARK: &str = "cwt_needs_harness_false";
+
+const PIECE_BYTES: u64 = 256 << 10;
 
 const NO_TARGET: &str = "\
 these packages have no cwt target, which is a `[[test]]` with `harness = false` that runs features
@@ -101,6 +104,27 @@ fn cwt_programs(
 
 /// Starting the program to ask what it is would run the tests of any other harness.
 fn contains(program: &Path, mark: &str) -> anyhow::Result<bool> {
-    let bytes = std::fs::read(program).with_context(|| format!("cannot read {}", program.display()))?;
-    Ok(memchr::memmem::find(&bytes, mark.as_bytes()).is_some())
+    let found = File::open(program).and_then(|file| stream_contains(file, mark));
+    found.with_context(|| format!("cannot read {}", program.display()))
+}
+
+/// A program's constants come early, and its debug information may have hundreds of megabytes.
+fn stream_contains(mut stream: impl Read, mark: &str) -> io::Result<bool> {
+    let mut window = Vec::new();
+    while stream.by_ref().take(PIECE_BYTES).read_to_end(&mut window)? > 0 {
+        if memchr::memmem::find(&window, mark.as_bytes()).is_some() {
+            return Ok(true);
+        }
+        window.drain(..window.len().saturating_sub(mark.len()));
+    }
+    Ok(false)
+}
+
+#[test]
+fn a_mark_is_found_also_across_two_pieces() {
+    for before in PIECE_BYTES - 5..=PIECE_BYTES {
+        let stream = |end: &'static str| io::repeat(0).take(before).chain(end.as_bytes());
+        assert!(stream_contains(stream("mark"), "mark").unwrap());
+        assert!(!stream_contains(stream("mar k"), "mark").unwrap());
+    }
 }

@@ -10,8 +10,6 @@ mod legacy;
 mod reader;
 mod tries;
 
-use std::io::BufRead;
-
 use cwt_core::diagnostic::Diagnostic;
 use cwt_reports::fields::first_note;
 use serde_json::Value;
@@ -21,7 +19,7 @@ use self::reader::Reader;
 use super::stream::Stream;
 
 /// `name` is what the user knows the file as. One that is cut off gives what it has.
-pub fn read(name: &str, file: &mut dyn BufRead) -> Result<Stream, Diagnostic> {
+pub fn read(name: &str, lines: &mut dyn Iterator<Item = Result<Vec<u8>, Diagnostic>>) -> Result<Stream, Diagnostic> {
     let at = |line: usize| {
         move |problem: Diagnostic| Diagnostic { message: format!("{name}:{line}: {}", problem.message), ..problem }
     };
@@ -30,8 +28,8 @@ pub fn read(name: &str, file: &mut dyn BufRead) -> Result<Stream, Diagnostic> {
     let mut own = None;
     let mut others: Vec<Message> = Vec::new();
     let mut torn_line = None;
-    for (line, bytes) in (1..).zip(file.split(b'\n')) {
-        let bytes = bytes.map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+    for (line, bytes) in (1..).zip(lines) {
+        let bytes = bytes?;
         // A file that is cut off may end inside a character.
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim();
