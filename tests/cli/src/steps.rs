@@ -201,6 +201,9 @@ impl Drop for Resource {
     }
 }
 
+#[step(regex = r"^the range ((\d+)-(\d+))$")]
+fn range(_: &str) {}
+
 #[step(regex = "^a resource( that explodes)?$")]
 fn resource(resource: &mut Resource, explodes: Option<&str>) {
     resource.is_explosive = explodes.is_some();

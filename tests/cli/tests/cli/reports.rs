@@ -18,6 +18,26 @@ fn a_report_on_stdout_stays_valid_when_a_step_prints() {
 }
 
 #[test]
+fn messages_have_the_groups_inside_each_argument() {
+    let steps = r#"A: I print "a"; I print 'é'; I print "a\"b"; a resource; the range 1-20"#;
+    let messages = Project::of(&[steps]).run(&["--report", "message:-"]).exits(0).json_lines();
+    let steps = messages.iter().find_map(|message| message["testCase"]["testSteps"].as_array()).unwrap();
+    let arguments = steps.iter().filter_map(|step| step["stepMatchArgumentsLists"][0]["stepMatchArguments"].get(0));
+    let groups: Vec<_> = arguments.map(|argument| argument["group"].clone()).collect();
+    let leaf = |start, value| json!({ "start": start, "value": value });
+    let group = |start, value, children: &[Value]| json!({ "start": start, "value": value, "children": children });
+    let other_quotes = || json!({ "children": [{}] });
+    let expected = [
+        group(8, r#""a""#, &[group(9, "a", &[json!({})]), other_quotes()]),
+        group(8, "'é'", &[other_quotes(), group(9, "é", &[json!({})])]),
+        group(8, r#""a\"b""#, &[group(9, r#"a\"b"#, &[leaf(10, r#"\"b"#)]), other_quotes()]),
+        json!({}),
+        group(10, "1-20", &[leaf(10, "1"), leaf(12, "20")]),
+    ];
+    assert_eq!(groups, expected);
+}
+
+#[test]
 fn a_bad_report_path_stops_the_run_before_it_starts_and_fails_the_other_reports() {
     let project = Project::of(&["A: I note never"]).and("old.xml", "green").and("other/b.feature", "kept");
     for bad in [

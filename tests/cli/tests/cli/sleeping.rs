@@ -185,3 +185,15 @@ fn the_limit_on_open_files_is_raised_for_a_given_number_of_threads_too() {
     shell.args(["-c", r#"ulimit -Sn 128 && exec "$0" "$@""#, crate::PROBE, "--test-threads=32"]);
     Ran::from(shell.env("PROBE", "sleeping").output().unwrap()).exits(0);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "there, the other tests' work counts as the run's")]
+fn a_run_that_blocks_with_idle_cores_is_told_of_more_threads() {
+    // With that many cores there are no more threads to suggest.
+    if cores() >= 64 {
+        return;
+    }
+    let project = copies(cores() * 10, "A: I block 250 ms");
+    run(&project, &[]).exits(0).warns(&format!("try --test-threads {}", (cores() * 10).min(64)));
+    run(&project, &[&format!("--test-threads={}", cores())]).exits(0).never_warns();
+}
