@@ -105,8 +105,11 @@ fn add_up(lines: &str) -> Option<(u64, String)> {
 impl Format for Usage {
     fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         for (number, suite) in plan.suites.iter().enumerate() {
-            let all: String = suite.table.steps.iter().map(|step| first_line(step) + "\n").collect();
-            part.aside(Condition::once(&part.context.definitions_id(plan, number)), &all)?;
+            let key = part.context.definitions_id(plan, number);
+            if part.context.lacks(&key) {
+                let all: String = suite.table.steps.iter().map(|step| first_line(step) + "\n").collect();
+                part.aside(Condition::once(&key), &all)?;
+            }
             self.0.push(vec![String::new(); suite.table.steps.len()]);
         }
         Ok(())

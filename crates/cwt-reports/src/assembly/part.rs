@@ -128,9 +128,16 @@ pub struct Context {
     pub command_started: Option<Duration>,
     /// When nextest's first attempt at this test began, if this is a later one.
     pub first_attempt_started: Option<Duration>,
+    /// The keys of pieces that are sure to come before this run's. Only nextest's earlier processes leave such.
+    pub settled_keys: BTreeSet<String>,
 }
 
 impl Context {
+    /// Whether a piece with this key could get into the report. If not, it need not be rendered.
+    pub fn lacks(&self, key: &str) -> bool {
+        !self.settled_keys.contains(key)
+    }
+
     /// The time from which those of the run's tries count.
     pub fn started(&self, plan: &Plan) -> Duration {
         self.first_attempt_started.map_or(plan.started, |first| first.min(plan.started))

@@ -73,11 +73,12 @@ impl Format for Html {
         let started_ms = millis(part.context.started(plan));
         part.body(Condition::ALWAYS, &data_element(r#"class="part""#, &data::Part { started_ms })?)?;
         let key = |number| (number, fingerprint(&format!("{:?}", part.context.feature_key(plan, number))));
-        let files: Vec<_> = (0..plan.files.len()).map(key).collect();
+        let mut files: Vec<_> = (0..plan.files.len()).map(key).collect();
         // A scenario belongs to the last feature before it that has its id. Only nextest's parts share features.
         let is_shared = part.context.command_started.is_some();
         self.feature_ids =
             files.iter().map(|(number, key)| if is_shared { key.clone() } else { number.to_string() }).collect();
+        files.retain(|(_, key)| part.context.lacks(key));
         for ((_, key), feature) in files.iter().zip(map_in_parallel(&files, |(number, _)| self.feature(plan, *number)))
         {
             let feature = feature?;

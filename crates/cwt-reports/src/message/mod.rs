@@ -63,19 +63,20 @@ fn add_each<T: Sync>(
 impl Messages {
     /// Where the part will stand is not known yet, so the note is rendered for each place that it may have.
     fn run_note(&self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let mut note = Note::run(plan, self.started);
-        let text = note.text()?;
-        add(part, Condition::once(OPENING), |out| write(&meta(&text), out))?;
-        if !part.keeps_body {
-            return Ok(());
-        }
         // A reader finds the definitions that a note leaves out by the identities of its suites.
         let identities: Vec<_> = plan.suites.iter().map(PlannedSuite::identity).collect();
         let definitions = fingerprint(&format!("{identities:?} {:?}", self.definition_prefixes));
-        let first_with_these = Condition { key: Some(definitions.clone()), after: Some(OPENING.to_owned()) };
-        add(part, first_with_these, |out| write(&notes::attachment(&text, self.started), out))?;
-        if let (Note::Run { definitions: all, .. }, None) = (&mut note, part.context.runner.only_run) {
-            all.clear();
+        if part.context.lacks(&definitions) {
+            let text = Note::run(plan, self.started).text()?;
+            add(part, Condition::once(OPENING), |out| write(&meta(&text), out))?;
+            if !part.keeps_body {
+                return Ok(());
+            }
+            let first_with_these = Condition { key: Some(definitions.clone()), after: Some(OPENING.to_owned()) };
+            add(part, first_with_these, |out| write(&notes::attachment(&text, self.started), out))?;
+        }
+        if part.context.runner.only_run.is_none() {
+            let note = Note::run_with(plan, self.started, Vec::new());
             add(part, Condition::after(&definitions), |out| self.note(&note, out))?;
         }
         Ok(())
@@ -90,7 +91,7 @@ impl Messages {
         let mut pickles = HashSet::new();
         let mut wanted = Vec::new();
         for (number, ids) in self.files.iter().enumerate() {
-            if sources.insert(&ids.source) {
+            if sources.insert(&ids.source) && part.context.lacks(&ids.source) {
                 wanted.push(Gherkin::Document(number));
             }
             let own = std::iter::from_fn(|| tests.next_if(|test| test.id.file == number));
@@ -177,7 +178,9 @@ impl Format for Messages {
         parse_errors(plan, part)?;
         self.features(plan, part)?;
         for (number, (suite, id)) in plan.suites.iter().zip(&self.definition_prefixes).enumerate() {
-            add(part, Condition::once(id), |out| self.glue(number, &suite.table, out))?;
+            if part.context.lacks(id) {
+                add(part, Condition::once(id), |out| self.glue(number, &suite.table, out))?;
+            }
         }
         let started = context.command_started.map_or(self.started, |first| first.min(self.started));
         add(part, Condition::once(OPENING), |out| write(&run_started(&self.run, started), out))

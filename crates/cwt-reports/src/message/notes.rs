@@ -50,7 +50,10 @@ pub enum Note {
 
 impl Note {
     pub(super) fn run(plan: &Plan, started: Duration) -> Self {
-        let definitions: Vec<_> = plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect();
+        Self::run_with(plan, started, plan.suites.iter().map(|suite| Definitions::of(&suite.table)).collect())
+    }
+
+    pub(super) fn run_with(plan: &Plan, started: Duration, definitions: Vec<Definitions>) -> Self {
         Self::Run { plan: SavedPlan { started, ..SavedPlan::of(plan) }, definitions }
     }
 

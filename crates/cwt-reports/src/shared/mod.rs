@@ -123,6 +123,7 @@ impl SharedReport {
             runner: owner.runner.clone(),
             command_started: owner.nextest_run.is_some().then_some(index.started),
             first_attempt_started: retries.first_started(),
+            settled_keys: index.settled.keys.clone(),
         };
         let presence = Some(folder.enter()?);
         let owner = Arc::clone(owner);
@@ -229,6 +230,10 @@ impl Report for SharedReport {
         }
         let mut index = Index::read(&self.folder)
             .ok_or_else(|| io::Error::other("its parts have been removed from the target folder"))?;
+        // This run has left out what was there when it began.
+        if !index.settled.keys.is_superset(&self.context.settled_keys) {
+            return Err(io::Error::other("another command has started it afresh while this run was going"));
+        }
         match self.presence.take() {
             Some(_leaving) => self.finish(&mut index, ending, summary)?,
             None => index.amend(&self.owner, ending),
