@@ -13,6 +13,16 @@ const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
 const MANIFEST: &str = "[package]\nname = \"shop\" # as on the sign\nedition = \"2021\"\n";
 const DEPENDENCY: &str = "\n[dev-dependencies]\ncwt-bdd = { git = \"https://example.org/cwt\" }\n";
 const TARGET: &str = "\n[[test]]\nname = \"bdd\"\nharness = false\n";
+const PROFILE: &str = "
+# Without cwt's own debug information, tests are rebuilt faster. Your code keeps its own.
+[profile.dev.package]
+cwt-bdd = { debug = false }
+cwt-core = { debug = false }
+cwt-project = { debug = false }
+cwt-reports = { debug = false }
+cwt-results = { debug = false }
+cwt-vm = { debug = false }
+";
 
 impl Folder {
     fn package(manifest: &str) -> Self {
@@ -55,7 +65,7 @@ impl Folder {
 fn adds_each_part_once() {
     let package = Folder::package(MANIFEST);
     package.init("src", &GIT);
-    assert_eq!(package.read("Cargo.toml"), [MANIFEST, DEPENDENCY, TARGET].concat());
+    assert_eq!(package.read("Cargo.toml"), [MANIFEST, DEPENDENCY, TARGET, PROFILE].concat());
     assert!(package.read("tests/bdd.rs").ends_with("cwt::main!();\n"));
     assert!(package.read("features/box.feature").starts_with("Feature: Boxes"));
     assert!(package.read(".config/cwt.toml").ends_with("\nisolate = true\n"));
@@ -71,7 +81,7 @@ fn keeps_a_manifest_as_windows_saves_it() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let package = Folder::package(&windows(MANIFEST));
     package.init("", &GIT);
-    assert_eq!(package.read("Cargo.toml"), windows(&[MANIFEST, DEPENDENCY, TARGET].concat()));
+    assert_eq!(package.read("Cargo.toml"), windows(&[MANIFEST, DEPENDENCY, TARGET, PROFILE].concat()));
 }
 
 #[test]
@@ -81,7 +91,7 @@ fn adds_to_inline_tables() {
     package.init("", &GIT);
     let start = "test = [{ name = \"bdd\", harness = false }]\n\
                  dev-dependencies = { cwt-bdd = { git = \"https://example.org/cwt\" } }\n";
-    assert_eq!(package.read("Cargo.toml"), [start, MANIFEST].concat());
+    assert_eq!(package.read("Cargo.toml"), [start, MANIFEST, PROFILE].concat());
 }
 
 #[test]
@@ -143,6 +153,8 @@ fn finds_the_member_and_its_way_to_cwt() {
     assert!(workspace.read("crates/shop/Cargo.toml").contains("cwt-bdd = { workspace = true }"));
     workspace.init("", &["-p", "till", "--path", "cwt"]);
     assert!(workspace.read("crates/till/Cargo.toml").contains("cwt-bdd = { path = \"../../cwt\" }"));
+    assert_eq!(workspace.read("Cargo.toml"), [root, PROFILE].concat());
+    assert!(!workspace.read("crates/shop/Cargo.toml").contains("profile"));
 }
 
 #[test]

@@ -58,12 +58,14 @@ struct Reader {
     screen: String,
     /// Each command that was run, and whether it succeeded.
     history: Vec<(String, bool)>,
+    /// The value of `RUST_BACKTRACE`.
+    backtrace: &'static str,
 }
 
 impl Reader {
     fn new() -> Self {
         let home = cwt_test_support::TestFolder::create();
-        Self { folder: home.path().to_owned(), _home: home, screen: String::new(), history: Vec::new() }
+        Self { folder: home.path().to_owned(), _home: home, screen: String::new(), history: Vec::new(), backtrace: "0" }
     }
 
     fn follow(&mut self, blocks: &[Block]) {
@@ -106,7 +108,7 @@ impl Reader {
         let mut command = Command::new(program);
         // The tool's other tests build there too, so the dependencies are built once.
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("outside"));
-        command.env("RUST_BACKTRACE", "0").env("CARGO_TERM_COLOR", "never");
+        command.env("RUST_BACKTRACE", self.backtrace).env("CARGO_TERM_COLOR", "never");
         let output = command.args(arguments).current_dir(&self.folder).output().unwrap();
         self.screen = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).replace('\\', "/");
         println!("$ {line}\n{}", self.screen);
@@ -141,4 +143,19 @@ fn the_readme_starts_as_it_says() {
     reader.enter("cd newcomer");
     reader.follow(&blocks);
     assert_eq!(reader.verdicts(), [true]);
+}
+
+#[test]
+#[ignore = "builds a package"]
+fn a_backtrace_has_the_users_lines_though_cwt_has_no_debug_information() {
+    let mut reader = Reader { backtrace: "1", ..Reader::new() };
+    ["cargo new --lib traced", "cd traced", "cargo cwt init --git URL"].iter().for_each(|line| reader.enter(line));
+    fs::write(reader.folder.join("features/box.feature"), "Feature: F\nScenario: S\nThen the box contains 1 item\n")
+        .unwrap();
+    reader.enter("cargo test --test bdd");
+    let frames = reader.screen.split_once("backtrace:").unwrap().1.split("\n\n").next().unwrap();
+    assert!(
+        frames.contains("bdd::contains") && frames.contains("tests/bdd.rs:") && !frames.contains("cwt_core"),
+        "{frames}"
+    );
 }
