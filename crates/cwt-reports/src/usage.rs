@@ -140,6 +140,7 @@ impl Format for Usage {
         let mut added = added.ok_or_else(|| io::Error::other("its parts are damaged; delete it to start it afresh"))?;
         added.sort_by_key(|(_, (nanos, _))| Reverse(*nanos));
         added.iter().try_for_each(|(heading, (_, uses))| writeln!(out, "{heading}\n{uses}"))?;
+        report.ending.pass_rate.map_or(Ok(()), |rate| writeln!(out, "{rate}\n"))?;
         writeln!(out, "Unused by the selected scenarios: {}", unused.len())?;
         unused.iter().try_for_each(|(heading, _)| writeln!(out, "{heading}"))
     }

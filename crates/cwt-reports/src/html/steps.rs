@@ -15,6 +15,7 @@ use serde::Serialize;
 
 use super::document::DocString;
 use crate::describe::{Label, base64, resolution_text, step_of, utf16_offset};
+use crate::places::rebased;
 use crate::undefined::snippets_by_step;
 
 /// A large run has many thousands of these, so what is empty is left out.
@@ -39,7 +40,7 @@ pub struct ShownStep<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     doc_string: Option<DocString<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    details: Vec<Detail<'a>>,
+    details: Vec<Detail>,
     #[serde(skip_serializing_if = "Option::is_none")]
     snippet: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -47,12 +48,12 @@ pub struct ShownStep<'a> {
 }
 
 #[derive(Serialize)]
-struct Detail<'a> {
+struct Detail {
     message: String,
     /// For a message with a diff, a character for each line: `-`, `+`, `=`, or a space outside the diff.
     diff: Option<String>,
-    place: Option<&'a str>,
-    backtrace: Option<&'a str>,
+    place: Option<String>,
+    backtrace: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -102,8 +103,8 @@ impl ShownSteps {
         let unresolved = planned.filter(|_| status.is_failure()).and_then(|planned| {
             resolution_text(table, planned).or_else(|| is_undefined.then(|| "no definition matches this step".into()))
         });
-        let details = (result.outcome.details.iter())
-            .map(|it| Detail::new(it.message.clone(), it.place.as_deref(), it.backtrace.as_deref()));
+        let from_root = rebased(result, &plan.suites[suite].folder, case.map(|case| &*case.header.path));
+        let details = from_root.outcome.details.into_iter().map(|it| Detail::new(it.message, it.place, it.backtrace));
         ShownStep {
             status: Some(status.as_str()),
             duration_ms: millis(result.duration()),
@@ -154,8 +155,8 @@ impl<'a> ShownStep<'a> {
     }
 }
 
-impl<'a> Detail<'a> {
-    fn new(message: String, place: Option<&'a str>, backtrace: Option<&'a str>) -> Self {
+impl Detail {
+    fn new(message: String, place: Option<String>, backtrace: Option<String>) -> Self {
         let signs = classify_lines(&message).map(|(kind, _)| match kind {
             LineKind::Removed => '-',
             LineKind::Added => '+',

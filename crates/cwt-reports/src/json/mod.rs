@@ -15,7 +15,7 @@ use cwt_core::outcome::Status;
 use cwt_core::plan::{Action, Case, PlannedStep};
 use cwt_core::step_table::{Capture, StepTable};
 use cwt_os::parallel::map_in_parallel;
-use cwt_plan::Plan;
+use cwt_plan::{Plan, PlannedSuite};
 use cwt_results::record::ActionResult;
 use serde_json::value::to_raw_value;
 
@@ -23,6 +23,7 @@ use self::wire::*;
 use crate::assembly::{self, Assembled, Ending, FeatureKey, FeatureName, Format, PartWriter};
 use crate::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
 use crate::event::Tried;
+use crate::places::rebased;
 use crate::timestamp::iso_8601;
 
 /// A feature's scenarios each start with a comma, and its remarks are the lines for those that are left out.
@@ -128,7 +129,7 @@ impl Format for ClassicJson {
             results.scenarios.skip(",".len() as u64).copy_renamed(&old, &new, report.storage, out)?;
             write!(out, "]}}")?;
         }
-        if !report.ending.faults.is_empty() || !report.ending.partial.is_empty() {
+        if !report.ending.faults.is_empty() || report.ending.remarks().next().is_some() {
             write_faults(report.ending, separator, out)?;
         }
         writeln!(out, "\n]")
@@ -147,15 +148,15 @@ fn open_feature(feature: &Feature, separator: &str, out: &mut dyn Write) -> io::
     write!(out, "{separator}\n{},\"elements\":[", &object[..object.len() - "}".len()])
 }
 
-/// The format has only scenarios, so what fails a run outside them is shown as one. What a partial result lacks is
-/// in that feature's description.
+/// The format has only scenarios, so what fails a run outside them is shown as one. The ending's remarks are
+/// that feature's description.
 fn write_faults(ending: &Ending, separator: &str, out: &mut dyn Write) -> io::Result<()> {
     let feature = Feature {
         uri: "cwt".to_owned(),
         id: "the-run".to_owned(),
         keyword: "Feature".to_owned(),
         name: "The run".to_owned(),
-        description: ending.partial.join("\n"),
+        description: ending.remarks().collect::<Vec<_>>().join("\n"),
         line: 1,
         tags: to_raw_value(&[(); 0])?,
     };
@@ -206,7 +207,7 @@ fn element(
     {
         last.attachments.push(Attachment::text(&attempt.output, "text/plain").named("output").into());
     }
-    let mut all = results.iter().map(|result| step_or_hook(plan.table(test), case, result));
+    let mut all = results.iter().map(|result| step_or_hook(plan.suite_of(test), case, result));
     let mut next = |count| all.by_ref().take(count).collect::<Vec<_>>();
     let id = format!("{feature_id};{};{}", slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
@@ -219,7 +220,8 @@ fn element(
     })?)
 }
 
-fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult) -> StepOrHook<'a> {
+fn step_or_hook<'a>(suite: &PlannedSuite, case: &'a Case, result: &'a ActionResult) -> StepOrHook<'a> {
+    let table = &suite.table;
     let planned = step_of(Some(case), result.action);
     let embedding = |attachment: &'a Attached| Embedding {
         mime_type: &attachment.media_type,
@@ -242,7 +244,8 @@ fn step_or_hook<'a>(table: &StepTable, case: &'a Case, result: &'a ActionResult)
                 status => status.as_str(),
             },
             duration: result.duration().as_nanos() as u64,
-            error_message: reasons(table, Some(case), result).join("\n"),
+            error_message: reasons(table, Some(case), &rebased(result, &suite.folder, Some(&case.header.path)))
+                .join("\n"),
         },
         embeddings: result.attachments.iter().map(embedding).collect(),
     }

@@ -235,8 +235,7 @@ impl Format for Messages {
         let message = Some(texts(|kind| kind != FaultKind::RunHook).join("\n")).filter(|text| !text.is_empty());
         let exception =
             message.clone().map(|text| wire::Exception { r#type: "Error", message: text.clone(), stack_trace: text });
-        let remarks = ending.partial.iter().cloned().chain(ending.pass_rate.map(|rate| rate.to_string()));
-        let message = message.into_iter().chain(remarks).reduce(|all, next| all + "\n" + &next);
+        let message = message.into_iter().chain(ending.remarks()).reduce(|all, next| all + "\n" + &next);
         let finished = wire::TestRunFinished {
             test_run_started_id: run,
             success: ending.is_success,

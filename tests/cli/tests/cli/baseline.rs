@@ -118,8 +118,9 @@ fn a_scenario_that_passes_on_a_retry_is_not_listed() {
 #[test]
 fn the_reports_give_the_pass_rate_and_show_no_failure() {
     let project = baselined();
-    check(&project, &["--report", "junit:r.xml", "--report", "html:r.html", "--report", "message:r.ndjson"]).exits(0);
-    for report in ["r.xml", "r.html", "r.ndjson"] {
+    let reports = ["junit:r.xml", "html:r.html", "message:r.ndjson", "json:r.json", "usage:r.txt"];
+    check(&project, &reports.map(|report| ["--report", report]).concat()).exits(0);
+    for (_, report) in reports.iter().filter_map(|report| report.split_once(':')) {
         assert!(project.read(report).contains("Pass rate: 33.3% (1 of 3)"), "{report}");
     }
     assert!(!project.read("r.xml").contains("<failure"));

@@ -209,6 +209,9 @@ fn in_a_member_every_place_starts_at_the_workspace_s_root() {
             );
         }
     }
+    for report in ["--report=json:-", "--report=html:-"] {
+        run(&[report]).says("crates/a/features/x.feature:4").never_says(" features/x.feature:4");
+    }
     assert!(run(&["--list"]).stdout.starts_with("features/x.feature::A: test"));
 }
 
