@@ -1,6 +1,7 @@
 //! Takes a runner through the steps of loading.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -289,6 +290,15 @@ fn order(plan: &mut Plan, order: Order) -> Option<String> {
         Order::LongestFirst | Order::Defined => None,
         Order::Reverse => {
             plan.tests.reverse();
+            None
+        }
+        Order::CucumberRs => {
+            // It has one queue for `@serial` scenarios and one for the rest. A file with any `@serial` joins both at the front.
+            let serial = plan.tests.iter().filter(|test| test.policy.is_serial && !test.is_ignored);
+            let in_front: BTreeSet<_> = serial.map(|test| test.id.file).collect();
+            plan.tests.sort_by_key(|test| {
+                (plan.files[test.id.file].suite, !test.policy.is_serial, Reverse(in_front.get(&test.id.file)))
+            });
             None
         }
         Order::Random { seed } => {

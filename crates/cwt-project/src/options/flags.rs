@@ -162,7 +162,7 @@ pub static GROUPS: [(&str, &[Flag]); 4] = [
             "mutate", "", Own, "Also prove that each Then definition can fail, and that its arguments matter",
                 |o, _| o.mutate = o.mutate.max(Some(Mutate::Definitions));
             "mutate-all", "", Own, "The same for each value, cell and line of each Then step", |o, _| o.mutate = Some(Mutate::Steps);
-            "order", "ORDER", Own, "defined, reverse, random or random:SEED [default: longest first]", |o, v| o.order = order(v)?;
+            "order", "ORDER", Own, "defined, reverse, cucumber-rs, random or random:SEED [default: longest first]", |o, v| o.order = order(v)?;
             "shuffle", "", Named("RUST_TEST_SHUFFLE"), "The same as --order random", |o, _| if matches!(o.order, Order::LongestFirst | Order::Defined) { o.order = order("random")? };
             "shuffle-seed", "SEED", Named("RUST_TEST_SHUFFLE_SEED"), "The same as --order random:SEED",
                 |o, v| o.order = Order::Random { seed: whole_number(v)? };

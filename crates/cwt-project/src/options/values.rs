@@ -86,6 +86,8 @@ pub enum Order {
     Defined,
     /// File order, backwards.
     Reverse,
+    /// The order in which cucumber-rs starts them, which a ported suite may rely on.
+    CucumberRs,
     /// Shuffled.
     Random {
         /// The same seed gives the same order.
@@ -144,7 +146,13 @@ pub(super) fn order(value: &str) -> Result<Order, String> {
         Some(seed) => Ok(Order::Random { seed: whole_number(seed)? }),
         None => {
             let random = Order::Random { seed: fastrand::u64(..1_000_000) };
-            one_of(value, &[("defined", Order::Defined), ("reverse", Order::Reverse), ("random", random)])
+            let orders = [
+                ("defined", Order::Defined),
+                ("reverse", Order::Reverse),
+                ("cucumber-rs", Order::CucumberRs),
+                ("random", random),
+            ];
+            one_of(value, &orders)
         }
     }
 }

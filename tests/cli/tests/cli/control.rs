@@ -57,6 +57,18 @@ fn a_random_order_prints_a_seed_that_repeats_it() {
 }
 
 #[test]
+fn the_order_of_cucumber_rs_starts_with_the_last_file_that_has_a_serial_scenario() {
+    let project = Project::empty();
+    for (file, names) in [("a", "A1 A2"), ("b", "B1 @B2 @B3"), ("c", "C1"), ("d", "D1 @D2 D3")] {
+        let scenario = |name: &str| format!("{}: a step that passes", name.replace('@', "@serial "));
+        let scenarios: Vec<_> = names.split(' ').map(scenario).collect();
+        let text = feature(&scenarios.iter().map(String::as_str).collect::<Vec<_>>());
+        project.write(&format!("features/{file}.feature"), text);
+    }
+    assert_eq!(project.run(&["--order=cucumber-rs"]).exits(0).scenarios(), "D2 B2 B3 D1 D3 B1 A1 A2 C1");
+}
+
+#[test]
 fn failed_reruns_what_has_not_passed_since() {
     let scenarios = ["A: the file a exists", "B: the file b exists", "C: a step that passes"];
     let project = Project::of(&scenarios);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use cargo_metadata::{Dependency, Metadata};
+use cargo_metadata::{Dependency, DependencyKind, Metadata};
 
 /// The package's name on crates.io.
 pub const CUCUMBER: &str = "cucumber";
@@ -26,7 +26,9 @@ impl Package<'_> {
     /// The folder whose `.config/cwt.toml` gets the package's settings.
     pub fn settings_folder(&self) -> &Path {
         // A library of steps is run by other packages, which all read the workspace's file.
-        if self.metadata.targets.iter().any(|target| target.is_test()) { self.folder() } else { self.root }
+        let is_lent = self.cucumber.kind == DependencyKind::Normal && self.users.len() > 1;
+        let has_tests = self.metadata.targets.iter().any(|target| target.is_test());
+        if has_tests && !is_lent { self.folder() } else { self.root }
     }
 
     /// Whether the runs of the other package read this one's settings.
@@ -69,8 +71,21 @@ pub struct Needs {
     pub tags: Option<String>,
     pub fail_fast: bool,
     pub include_ignored: bool,
+    /// Whether its scenarios must start in cucumber-rs's order.
+    pub keeps_order: bool,
     /// The real path of each run's features. `None` stands for one that is not known.
     pub run_paths: Vec<Option<PathBuf>>,
+}
+
+impl Needs {
+    /// Whether one of the package's runs is known to have the feature at this real path.
+    pub fn runs(&self, feature: &Path) -> bool {
+        self.run_paths.iter().flatten().any(|path| feature.starts_with(path))
+    }
+
+    pub fn may_run(&self, feature: &Path) -> bool {
+        self.runs(feature) || self.run_paths.contains(&None)
+    }
 }
 
 fn depends_on(package: &cargo_metadata::Package, name: &str) -> bool {

@@ -27,6 +27,7 @@ fn keys(needs: &Needs) -> impl Iterator<Item = (&'static str, Value)> {
         ("retry", needs.retry.map(Value::from)),
         ("tags", needs.tags.as_deref().map(Value::from)),
         ("fail-fast", needs.fail_fast.then(|| true.into())),
+        ("order", needs.keeps_order.then(|| "cucumber-rs".into())),
         ("include-ignored", needs.include_ignored.then(|| true.into())),
     ];
     values.into_iter().filter_map(|(key, value)| Some((key, value?)))

@@ -51,7 +51,6 @@ fn an_option_that_no_setting_can_hold_stays_with_its_run() {
         "W::cucumber().max_concurrent_scenarios(n).run(\"f\").await;",
         r#".default_args(Option::<usize>::from(n).map(|it| format!("--test-threads={it}")))"#,
     );
-    becomes("W::cucumber().which_scenario(|_, _, _| ScenarioType::Serial).run(\"f\").await;", "--test-threads=1");
 
     let package =
         Package::with_main("W::cucumber().retries(n).run(\"f\").await; #[cucumber::given(\"a\")] fn a(w: &mut W) {}");

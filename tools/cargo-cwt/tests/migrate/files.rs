@@ -119,7 +119,6 @@ fn a_cell_that_would_change_is_marked_in_its_feature() {
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn what_may_change_the_verdict_of_a_feature_that_runs_is_listed() {
     for (scenarios, said) in [
-        ("Scenario: A\nGiven é\n@serial\nScenario: B\nGiven é\n", "`@serial` scenarios first"),
         ("Scenario: A\nWhen é\n", "has another keyword"),
         ("@allow.skipped\nScenario: A\nGiven é\n", "means nothing to cwt"),
         ("@retry(2).after(1s)\nScenario: A\nGiven é\n", "with no delay"),
@@ -127,7 +126,6 @@ fn what_may_change_the_verdict_of_a_feature_that_runs_is_listed() {
         Package::with_steps(STEPS).write("a.feature", format!("Feature: F\n{scenarios}")).migrate().exits(1).says(said);
     }
     let package = Package::with_steps(&format!("{STEPS}async fn main() {{ W::run(\"f\").await; }}\n"));
-    package.write("f/a.feature", "Feature: F\n@serial\nScenario: A\nGiven é\nScenario: B\nGiven é\n");
     package.write("g/not_run.feature", "Feature: F\nScenario: A\nWhen é\n").migrate().exits(0);
 }
 

@@ -6,6 +6,7 @@ mod files;
 #[path = "../folder/mod.rs"]
 mod folder;
 mod macros;
+mod order;
 mod runs;
 mod verdicts;
 

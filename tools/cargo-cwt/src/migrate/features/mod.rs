@@ -7,7 +7,7 @@ mod serial;
 mod steps;
 mod tags;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cwt_core::gherkin::ast::{Document, Title};
@@ -16,7 +16,6 @@ use cwt_core::source::Source;
 
 pub use self::doc_strings::DocStringForms;
 use self::lines::Lines;
-use self::serial::SerialOrder;
 pub use self::steps::Match;
 use self::steps::{WrittenStep, written_steps};
 use super::file::{Edits, File};
@@ -104,40 +103,53 @@ impl Features {
         rules.any(|rule| !rule.title.tags.is_empty())
     }
 
-    /// Only what a ported definition matches is touched, since other features may be another program's.
+    /// Only what a ported definition matches is edited, since other features may be another program's.
     pub fn port(self, needs: &mut [Needs]) -> Vec<File> {
         let mut ported = Vec::new();
-        let run_paths = || needs.iter().flat_map(|it| &it.run_paths);
-        let are_runs_known = run_paths().next().is_some() && run_paths().all(Option::is_some);
-        let mut orders = BTreeMap::<usize, SerialOrder>::new();
         for (number, (mut file, document)) in self.files.into_iter().enumerate() {
             let own = self.steps[self.steps.partition_point(|it| it.file < number)..].iter();
             let steps: Vec<_> = own.take_while(|it| it.file == number).filter(|it| !it.matches.is_empty()).collect();
-            let Some(first) = steps.first().map(|step| &step.matches[0]) else { continue };
+            let path = file.path.canonicalize().unwrap_or_default();
             let lines = Lines::of(&file.text);
             let mut edits = Edits::default();
-            let real = file.path.canonicalize().unwrap_or_default();
-            let runner = needs.iter().position(|it| it.run_paths.iter().flatten().any(|path| real.starts_with(path)));
-            // Several packages may define the same step, so the one that runs the file is the better guide.
-            let package = runner.unwrap_or(first.package);
-            if runner.is_some() || !are_runs_known {
-                steps.iter().for_each(|step| step.check_keyword(&lines, &mut edits));
-                orders.entry(package).or_default().check(&document, &lines, &mut edits);
-            }
-            for step in &steps {
-                if let Some(doc_string) = &step.step.doc_string {
-                    doc_strings::port(doc_string, &lines, &mut edits);
-                }
-            }
-            cells::port(&document, first.minor_version, &lines, &mut edits);
-            let own = &needs[package];
-            let retries = (!own.has_own_retries).then(|| own.retry.unwrap_or(1));
-            if tags::port(&document, retries, &lines, &mut edits) {
-                steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
-            }
+            let definers: BTreeSet<_> = steps.iter().flat_map(|step| &step.matches).map(|it| it.package).collect();
+            // A package with no run of its own lends its steps to one that has not been found.
+            let may_run = |(package, needs): &(usize, &mut Needs)| {
+                needs.may_run(&path) || (needs.run_paths.is_empty() && definers.contains(package))
+            };
+            let runners = needs.iter_mut().enumerate().filter(may_run).map(|(_, needs)| needs);
+            serial::keep_order(&document, runners, &lines, &mut edits);
+            port_matched(&document, &path, &steps, needs, &lines, &mut edits);
             file.apply(edits);
             ported.push(file);
         }
         ported
+    }
+}
+
+/// `steps` are those of the feature that some definition matches, and `path` is its real path.
+fn port_matched(
+    document: &Document,
+    path: &Path,
+    steps: &[&WrittenStep],
+    needs: &mut [Needs],
+    lines: &Lines<'_>,
+    edits: &mut Edits,
+) {
+    let Some(first) = steps.first().map(|step| &step.matches[0]) else { return };
+    let has_found_no_run = needs.iter().all(|it| it.run_paths.is_empty());
+    if has_found_no_run || needs.iter().any(|it| it.may_run(path)) {
+        steps.iter().for_each(|step| step.check_keyword(lines, edits));
+        serial::check_inherited(document, first.minor_version, lines, edits);
+    }
+    for doc_string in steps.iter().filter_map(|step| step.step.doc_string.as_ref()) {
+        doc_strings::port(doc_string, lines, edits);
+    }
+    cells::port(document, first.minor_version, lines, edits);
+    // Several packages may define the same step, so the one that runs the file is the better guide.
+    let runner = needs.iter().find(|it| it.runs(path)).unwrap_or(&needs[first.package]);
+    let retries = (!runner.has_own_retries).then(|| runner.retry.unwrap_or(1));
+    if tags::port(document, retries, lines, edits) {
+        steps.iter().flat_map(|step| &step.matches).for_each(|it| needs[it.package].include_ignored = true);
     }
 }

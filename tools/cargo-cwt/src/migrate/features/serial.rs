@@ -1,36 +1,46 @@
-//! cucumber-rs ran the `@serial` scenarios before all others, and cwt does not.
+//! `@serial` also decided the order in which cucumber-rs started all the scenarios of a run.
 
 use cwt_core::gherkin::ast::{Document, Title};
 
 use super::lines::Lines;
 use crate::migrate::file::Edits;
+use crate::migrate::packages::Needs;
 
-/// What has been seen of one package's scenarios, in the order of their files.
-#[derive(Default)]
-pub(super) struct SerialOrder {
-    has_other: bool,
-    is_listed: bool,
+/// The version of cucumber-rs from which a scenario inherits `@serial` from its feature and its rule.
+const INHERITED_SINCE: u64 = 15;
+
+/// Has each package that may run this feature keep that order.
+pub(super) fn keep_order<'n>(
+    document: &Document,
+    packages: impl Iterator<Item = &'n mut Needs>,
+    lines: &Lines<'_>,
+    edits: &mut Edits,
+) {
+    let Some(line) = document.titles().into_iter().find_map(line_of_tag) else { return };
+    for needs in packages.filter(|needs| !needs.keeps_order) {
+        needs.keeps_order = true;
+        edits.remark(
+            lines.range(line).start,
+            "cucumber-rs ran the `@serial` scenarios first, and `order = \"cucumber-rs\"` in .config/cwt.toml keeps it so.\n\
+             Remove that key if no scenario relies on an earlier one.",
+        );
+    }
 }
 
-impl SerialOrder {
-    /// Lists the first `@serial` that comes after another scenario. Those before any other still run first.
-    pub(super) fn check(&mut self, document: &Document, lines: &Lines<'_>, edits: &mut Edits) {
-        let Some(feature) = &document.feature else { return };
-        let serial = |title: &Title| title.tags.iter().find(|tag| &*tag.name == "@serial").map(|it| it.location.line);
-        for section in feature.sections() {
-            for scenario in &section.scenarios {
-                let titles = [&feature.body.title, &section.title, &scenario.title];
-                match titles.into_iter().chain(scenario.examples.iter().map(|it| &it.title)).find_map(serial) {
-                    None => self.has_other = true,
-                    Some(line) if self.has_other && !std::mem::replace(&mut self.is_listed, true) => edits
-                        .leave_to_user(
-                            lines.range(line).start,
-                            "cucumber-rs ran this package's `@serial` scenarios first, and cwt does not.\n\
-                         If others rely on what they leave behind, move that work to a `#[cwt::before_all]` hook.",
-                        ),
-                    Some(_) => {}
-                }
-            }
-        }
+pub(super) fn check_inherited(document: &Document, minor_version: Option<u64>, lines: &Lines<'_>, edits: &mut Edits) {
+    if minor_version.is_none_or(|version| version >= INHERITED_SINCE) {
+        return;
     }
+    let sections = document.feature.iter().flat_map(|feature| feature.sections());
+    for line in sections.filter_map(|section| line_of_tag(&section.title)) {
+        edits.leave_to_user(
+            lines.range(line).start,
+            "your cucumber-rs ignored `@serial` above a feature or a rule. cwt runs these scenarios alone, and first.\n\
+             Remove the tag, unless you want that.",
+        );
+    }
+}
+
+fn line_of_tag(title: &Title) -> Option<u32> {
+    title.tags.iter().find(|tag| &*tag.name == "@serial").map(|tag| tag.location.line)
 }

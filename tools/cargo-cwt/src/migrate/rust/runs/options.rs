@@ -58,7 +58,14 @@ impl Run<'_> {
         let flag = |flag: &str, ty: &str, shown: &str| self.flag(flag, option.args.first()?, ty, shown);
         needs.tracing |= name.ends_with("init_tracing");
         match &*name {
-            "which_scenario" => return Some(r#".default_args(["--test-threads=1"])"#.to_owned()),
+            "which_scenario" => {
+                edits.leave_to_user(
+                    self.start(),
+                    "with every scenario serial, cucumber-rs ran the feature files from the last to the first, and cwt does not.\n\
+                     If they rely on that, tag each feature `@serial`, and set `order = \"cucumber-rs\"` in .config/cwt.toml.",
+                );
+                return Some(r#".default_args(["--test-threads=1"])"#.to_owned());
+            }
             "max_concurrent_scenarios" if needs.is_single_threaded || self.chain.option("which_scenario").is_some() => {
             }
             "max_concurrent_scenarios" if is_shared && value.is_some() => needs.test_threads = value,
