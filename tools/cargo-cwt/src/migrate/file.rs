@@ -45,6 +45,12 @@ impl File {
         self.text[..offset].matches('\n').count() + 1
     }
 
+    /// The indentation of the line that holds this offset.
+    pub fn margin_at(&self, offset: usize) -> &str {
+        let line = &self.text[line_start(&self.text, offset)..];
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
     /// Makes the edits. New text gets the file's own line ends.
     pub fn apply(&mut self, Edits { mut changes, notes }: Edits) {
         self.notes.extend(notes);
@@ -60,6 +66,11 @@ impl File {
             self.text.replace_range(range, &new);
         }
     }
+}
+
+/// Where the line starts that holds this offset.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }
 
 /// A range, and the text that takes its place.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::file::{Edits, File, Note, NoteKind};
+use super::file::{Edits, File, Note, NoteKind, line_start};
 use super::rust::line_start_outside_tokens;
 use crate::walk::walker;
 
@@ -34,13 +34,13 @@ pub fn settle(root: &Path, mut files: Vec<File>) -> Vec<File> {
 fn write(file: &mut File) {
     let Some(sign) = comment_sign(&file.path) else { return };
     let mut edits = Edits::default();
-    for note in file.notes.extract_if(.., |note| note.kind == NoteKind::ToDo) {
+    let to_do: Vec<_> = file.notes.extract_if(.., |note| note.kind == NoteKind::ToDo).collect();
+    for note in to_do {
         let start = match sign {
             "//" => line_start_outside_tokens(&file.text, note.offset),
-            _ => file.text[..note.offset].rfind('\n').map_or(0, |at| at + 1),
+            _ => line_start(&file.text, note.offset),
         };
-        let line = &file.text[start..];
-        let margin = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let margin = file.margin_at(start);
         let lines: Vec<_> = note.message.lines().map(cwt_core::text::visible).collect();
         let message = lines.join(&format!("\n{margin}{sign}{CONTINUATION}"));
         edits.insert(start, format!("{margin}{sign} {MARK} {message}\n"));

@@ -82,6 +82,63 @@ fn counts_are_ported_only_where_they_do_not_decide_the_verdict() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_glob_in_the_options_takes_the_place_of_the_path() {
+    for (walker, glob) in [
+        (r#""f/*.feature".parse().unwrap()"#, r#""f/*.feature""#),
+        (r#"Walker::from_str("e*.feature")?"#, r#"format!("**/{}", "e*.feature")"#),
+        ("Walker::from_str(&all)?", r#"if all.contains('/') { all.to_string() } else { format!("**/{}", all) }"#),
+    ] {
+        let run = r#"o.parser.features = Some(w); W::cucumber().with_cli(o).run("").await;"#;
+        assert_eq!(
+            ported(&format!("let w = {walker}; let mut o = Opts::parsed(); {run}")),
+            format!("let _outcome = cwt::Runner::new().features({glob}).run(); }}")
+        );
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn options_that_are_parsed_again_share_one_runner() {
+    let run = |path| format!(r#"let o = Opts::parsed(); W::cucumber().with_cli(o).run("{path}").await;"#);
+    let own = "#[derive(Args)] struct Own { #[arg(long)] all: bool }";
+    let choice = format!("if first.custom.all {{ {} }} else {{ {} }}", run("f"), run("g"));
+    assert_eq!(
+        ported(&format!("let first = Opts::<_, _, _, Own>::parsed(); {choice} }} {own} fn other() {{")),
+        "let mut cwt_runner = cwt::Runner::new(); let first_custom = Own { all: cwt_runner.take_flag(\"--all\") }; \
+         if first_custom.all { let _outcome = cwt_runner.features(\"f\").run(); } \
+         else { let _outcome = cwt_runner.features(\"g\").run(); } } struct Own { all: bool } fn other() { }"
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn options_that_would_choose_other_scenarios_are_listed_and_left() {
+    for (statements, option) in [
+        (r#"if a { o.parser.features = Some("f/*".parse()?); }"#, ".with_cli(o)"),
+        (r#"o.parser.features = Some("{f,g}/*".parse()?);"#, ".with_cli(o)"),
+        (r#"let w = "f/*".parse()?; show(&w); o.parser.features = Some(w);"#, ".with_cli(o)"),
+        (r#"o.parser.features = Some("f/*".parse()?);"#, ""),
+        ("show(&o.tags_filter);", ""),
+    ] {
+        let body = format!(r#"let mut o = Opts::parsed(); {statements} W::cucumber(){option}.run("f").await;"#);
+        let package = Package::with_main(&body);
+        package.migrate().exits(1).says("command line");
+        package.assert_has("tests/bdd.rs", &body);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_parser_or_a_writer_of_ones_own_is_one_thing_to_do() {
+    for name in ["Parser", "Writer"] {
+        let code = format!("impl cucumber::{name}<W> for Own {{\n    type Cli = cucumber::cli::Empty;\n}}\n");
+        let ran = Package::with_steps(&code).migrate().exits(1).says("1 thing is to do");
+        ran.says(&format!("bdd.rs:1: cwt has no `cucumber::{name}`"));
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
 fn a_run_that_cannot_be_followed_is_listed_and_left() {
     for (body, reason) in [
         ("W::cucumber().language(\"de\").unwrap().run(\"f\").await;", "cwt has no `language`"),

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 /// A file's lines by their numbers, without their line ends.
 pub struct Lines<'t> {
-    pub whole: &'t str,
-    pub starts: Vec<usize>,
+    whole: &'t str,
+    starts: Vec<usize>,
 }
 
 impl<'t> Lines<'t> {

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, ItemFn, Local, Macro, Pat};
 
 use super::source_file::SourceFile;
-use super::syntax::{last_name, macro_arguments, range, tokens};
+use super::syntax::{last_name, macro_arguments, range, tokens, unwrapped};
 use crate::migrate::file::Edits;
 
 pub fn port(source: &SourceFile, edits: &mut Edits) {
@@ -60,10 +60,5 @@ impl<'p> Visit<'p> for ComparisonPorter<'p> {
 
 /// `text.parse().unwrap()`, also with `expect` or `?`.
 fn is_untyped_parse(expression: &Expr) -> bool {
-    let result = match expression {
-        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => &call.receiver,
-        Expr::Try(attempt) => &attempt.expr,
-        _ => return false,
-    };
-    matches!(&**result, Expr::MethodCall(call) if call.method == "parse" && call.turbofish.is_none() && call.args.is_empty())
+    matches!(unwrapped(expression), Some(Expr::MethodCall(call)) if call.method == "parse" && call.turbofish.is_none() && call.args.is_empty())
 }

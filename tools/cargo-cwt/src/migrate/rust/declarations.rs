@@ -1,10 +1,11 @@
-//! Recognises the worlds and the parameter types that a file declares.
+//! Recognises the worlds and the parameter types that a file declares, and reads and edits their attributes.
 
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Ident, ImplItem, Item, ItemImpl, Meta, MetaNameValue, Path, Token};
 
 use super::source_file::SourceFile;
-use super::syntax::{last_name, string_value, type_path};
+use super::syntax::{last_name, range, string_value, type_path};
+use crate::migrate::file::Edits;
 
 pub fn world_name(source: &SourceFile, item: &Item) -> Option<String> {
     match type_definition(item) {
@@ -46,9 +47,18 @@ pub fn implementation<'i>(source: &SourceFile, item: &'i Item, of: &str) -> Opti
     (source.names.resolve(&block.trait_.as_ref()?.1)? == of).then_some(block)
 }
 
-pub fn derived(attribute: &Attribute) -> Vec<Path> {
+fn derived(attribute: &Attribute) -> Vec<Path> {
     let list = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
     list.ok().filter(|_| attribute.path().is_ident("derive")).map(Vec::from_iter).unwrap_or_default()
+}
+
+/// Takes some traits out of a `#[derive]`, and removes the attribute if it has no others.
+pub fn remove_derived(source: &SourceFile, attribute: &Attribute, goes: impl Fn(&Path) -> bool, edits: &mut Edits) {
+    match &derived(attribute)[..] {
+        [] => {}
+        paths if paths.iter().all(&goes) => edits.remove(source.text(), range(attribute)),
+        paths => source.remove_from_list(&paths.iter().map(range).collect::<Vec<_>>(), |at| goes(&paths[at]), edits),
+    }
 }
 
 pub fn derives(source: &SourceFile, attributes: &[Attribute], is_wanted: fn(&str) -> bool) -> bool {

@@ -50,6 +50,7 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
         accessors::port(source, &survey, features, &doc_strings, &mut edits);
         edits
     };
+    // The steps that macros make are ported in their expansions, and then all others where they stand.
     let edits = macros::port(&sources, &mut port_steps);
     apply(&mut sources, edits)?;
     for source in &mut sources {
@@ -58,12 +59,13 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
         source.apply(edits)?;
     }
 
+    // Paths and imports come last, since the passes above remove most of what named cucumber-rs.
     for source in &mut sources {
         source.apply(paths::port(source, &mut needs[source.package]))?;
     }
     for number in 0..sources.len() {
         let source = &sources[number];
-        let package = &packages[sources[number].package];
+        let package = &packages[source.package];
         let edits = imports::port_uses(source, &sources, package, &survey);
         sources[number].apply(edits)?;
     }

@@ -1,9 +1,12 @@
 //! Points the paths outside of `use`s at cwt. It reads tokens, so that it also reaches those inside macros.
 
+use std::ops::Range;
+
+use super::declarations::implementation;
 use super::imports::{counterpart, missing};
 use super::names::{is_shadowed, tokens_outside_uses};
 use super::source_file::SourceFile;
-use super::syntax::{Token, closing, is_separator};
+use super::syntax::{Token, closing, is_separator, items, range};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Needs;
 
@@ -26,12 +29,28 @@ const ENDINGS: [(&str, &[&str]); 4] = [
 pub fn port(source: &SourceFile, needs: &mut Needs) -> Edits {
     let mut edits = Edits::default();
     let words = tokens_outside_uses(&source.tree);
+    let plugins = list_plugins(source, &mut edits);
     for (at, word) in words.iter().enumerate() {
-        if source.names.has(&word.text) && starts_path(source, &words, at) {
+        let is_listed = || plugins.iter().any(|plugin| plugin.contains(&word.range.start));
+        if source.names.has(&word.text) && !is_listed() && starts_path(source, &words, at) {
             port_path(source, &words[at..], needs, &mut edits);
         }
     }
     edits
+}
+
+/// Gives one `to do` to each `impl` of a writer, a parser or a runner, which must go as a whole. Returns where they are.
+fn list_plugins(source: &SourceFile, edits: &mut Edits) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for (_, item) in items(&source.tree) {
+        let is_implemented = |name: &&str| implementation(source, item, name).is_some();
+        if let Some(name) = ["Parser", "Runner", "Writer"].into_iter().find(is_implemented) {
+            let whole = range(item);
+            edits.leave_to_user(whole.start, missing(&format!("cucumber::{name}")));
+            found.push(whole);
+        }
+    }
+    found
 }
 
 fn starts_path(source: &SourceFile, words: &[Token], at: usize) -> bool {

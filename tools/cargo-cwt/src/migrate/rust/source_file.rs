@@ -84,10 +84,8 @@ impl SourceFile {
         Ok(())
     }
 
-    /// The indentation of the line that holds this offset.
     pub fn margin_at(&self, offset: usize) -> &str {
-        let line = &self.text()[self.text()[..offset].rfind('\n').map_or(0, |at| at + 1)..];
-        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+        self.file.margin_at(offset)
     }
 
     /// One level of indentation, as this file writes it.

@@ -6,9 +6,10 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::{Block, Expr, ExprCall, ExprLit, Item, Lit, Macro, Path, Stmt, Token, Type};
 
-use syn::spanned::Spanned;
+use crate::migrate::file::line_start;
 
 /// Every item outside of functions, with the inline modules that it is in.
 pub fn items(file: &syn::File) -> Vec<(Vec<String>, &Item)> {
@@ -87,8 +88,14 @@ pub fn tokens(node: &impl ToTokens) -> Vec<Token> {
 
 /// Whether the code may use a variable of this name, also inside a format string.
 pub fn mentions(node: &impl ToTokens, name: &str) -> bool {
-    let in_string = [format!("{{{name}}}"), format!("{{{name}:"), format!("{name}$")];
-    tokens(node).iter().any(|token| token.is(name) || in_string.iter().any(|it| token.text.contains(it)))
+    let words = tokens(node);
+    words.iter().any(|word| word.is(name)) || is_in_format(&words, name)
+}
+
+/// Whether a format string among these tokens uses a variable of this name.
+pub fn is_in_format(words: &[Token], name: &str) -> bool {
+    let forms = [format!("{{{name}}}"), format!("{{{name}:"), format!("{name}$")];
+    words.iter().any(|word| forms.iter().any(|form| word.text.contains(form)))
 }
 
 /// The arguments of `assert_eq!`, `join!` and the like.
@@ -148,6 +155,21 @@ pub fn string_value(expression: &Expr) -> Option<String> {
     if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = expression { Some(text.value()) } else { None }
 }
 
+/// The `X` of `Some(X)`.
+pub fn in_some(expression: &Expr) -> Option<&Expr> {
+    let Expr::Call(call) = expression else { return None };
+    call.args.first().filter(|_| matches!(&*call.func, Expr::Path(it) if it.path.is_ident("Some")))
+}
+
+/// The `X` of `X?`, `X.unwrap()` or `X.expect(…)`.
+pub fn unwrapped(expression: &Expr) -> Option<&Expr> {
+    match expression {
+        Expr::Try(attempt) => Some(&attempt.expr),
+        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => Some(&call.receiver),
+        _ => None,
+    }
+}
+
 /// The expression of a block that holds nothing else.
 pub fn only_expression(block: &Block) -> Option<&Expr> {
     if let [Stmt::Expr(expression, _)] = &block.stmts[..] { Some(expression) } else { None }
@@ -168,9 +190,8 @@ pub fn range(node: &impl Spanned) -> Range<usize> {
 
 /// The nearest start of a line, at or above this offset, where a comment would not land inside a string.
 pub fn line_start_outside_tokens(text: &str, offset: usize) -> usize {
-    let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |at| at + 1);
     let words = tokens(&text.parse::<TokenStream>().unwrap_or_default());
-    words.iter().rev().fold(line_start(offset), |start, word| {
-        if word.range.start < start && start < word.range.end { line_start(word.range.start) } else { start }
+    words.iter().rev().fold(line_start(text, offset), |start, word| {
+        if word.range.start < start && start < word.range.end { line_start(text, word.range.start) } else { start }
     })
 }

@@ -4,7 +4,9 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Attribute, Expr, ImplItem, Item, ItemImpl, ReturnType, Token, TypeParamBound};
 
-use super::declarations::{custom_parameter, derived, derives, implementation, is_world, option, type_definition};
+use super::declarations::{
+    custom_parameter, derives, implementation, is_world, option, remove_derived, type_definition,
+};
 use super::source_file::SourceFile;
 use super::survey::Survey;
 use super::syntax::{items, last_name, literal, range, tokens, type_path};
@@ -70,13 +72,10 @@ fn port_derive(
     edits: &mut Edits,
 ) {
     for attribute in attributes {
-        let paths = derived(attribute);
-        let goes = |position: usize| source.names.resolve(&paths[position]).is_some_and(|it| is_world(&it));
-        if attribute.path().is_ident("world") || (paths.len() == 1 && goes(0)) {
+        if attribute.path().is_ident("world") {
             edits.remove(source.text(), range(attribute));
-        } else if !paths.is_empty() {
-            source.remove_from_list(&paths.iter().map(range).collect::<Vec<_>>(), goes, edits);
         }
+        remove_derived(source, attribute, |path| source.names.resolve(path).is_some_and(|it| is_world(&it)), edits);
     }
     let Some(init) = option(attributes, "world", "init") else { return };
     let written = with_self_as(source, &init, name);

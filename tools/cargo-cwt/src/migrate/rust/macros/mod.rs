@@ -15,7 +15,7 @@ use self::expansion::{Expansion, Origin};
 use self::rules::Rule;
 use super::source_file::SourceFile;
 use super::step_function::attributes_in;
-use super::syntax::{last_name, range, tokens};
+use super::syntax::{items, last_name, range, tokens};
 use crate::migrate::file::{Edits, File};
 
 pub const NOT_PORTED: &str = "the steps in this macro have not been ported.\n\
@@ -32,7 +32,7 @@ pub fn step_maker(item: &Item) -> Option<(String, &ItemMacro)> {
 pub fn port(sources: &[SourceFile], port: &mut dyn FnMut(&SourceFile) -> Edits) -> Vec<Edits> {
     let mut edits: Vec<_> = sources.iter().map(|_| Edits::default()).collect();
     for (number, source) in sources.iter().enumerate() {
-        for (name, definition) in super::syntax::items(&source.tree).into_iter().filter_map(|it| step_maker(it.1)) {
+        for (name, definition) in items(&source.tree).into_iter().filter_map(|it| step_maker(it.1)) {
             let rules = Rule::all_of(definition.mac.tokens.clone());
             let porter = MacroPorter { sources, definition: number, rules };
             if porter.port(&name, port, &mut edits).is_none() {

@@ -7,7 +7,7 @@ use syn::{Expr, ExprCall, ExprLit, ExprMethodCall, Lit};
 
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
-use crate::migrate::rust::syntax::{last_name, only_expression, range};
+use crate::migrate::rust::syntax::{in_some, last_name, only_expression, range};
 
 const ENDINGS: [&str; 4] = ["filter_run", "filter_run_and_exit", "run", "run_and_exit"];
 
@@ -119,9 +119,6 @@ pub fn awaited(expression: &Expr) -> Option<&Expr> {
 pub fn number(expression: &Expr) -> Option<i64> {
     match expression {
         Expr::Lit(ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
-        Expr::Call(call) if matches!(&*call.func, Expr::Path(it) if it.path.is_ident("Some")) => {
-            number(call.args.first()?)
-        }
-        _ => None,
+        _ => number(in_some(expression)?),
     }
 }

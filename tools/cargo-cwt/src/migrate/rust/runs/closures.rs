@@ -9,7 +9,7 @@ use super::locals::{bound_name, variable_uses};
 use crate::migrate::file::Edits;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::survey::Survey;
-use crate::migrate::rust::syntax::{called, last_name, mentions, only_expression, range, tokens};
+use crate::migrate::rust::syntax::{called, is_in_format, last_name, mentions, only_expression, range, tokens};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -166,13 +166,8 @@ pub fn is_never_true(filter: &Expr) -> bool {
 }
 
 fn used_name(input: &Pat, body: &Expr) -> Option<String> {
-    bound_name(input).filter(|name| !variable_uses(&tokens(body), name).is_empty() || is_in_format(body, name))
-}
-
-fn is_in_format(body: &Expr, name: &str) -> bool {
-    tokens(body)
-        .iter()
-        .any(|word| [format!("{{{name}}}"), format!("{{{name}:")].iter().any(|it| word.text.contains(it)))
+    let words = tokens(body);
+    bound_name(input).filter(|name| !variable_uses(&words, name).is_empty() || is_in_format(&words, name))
 }
 
 /// Where the variable stands, if it is always in front of a dot.
@@ -180,7 +175,7 @@ fn only_field_uses(body: &Expr, name: &str) -> Option<Vec<Range<usize>>> {
     let words = tokens(body);
     let uses = variable_uses(&words, name);
     let is_plain = uses.iter().all(|at| words.get(at + 1).is_some_and(|next| next.is(".")));
-    (is_plain && !is_in_format(body, name)).then(|| uses.iter().map(|at| words[*at].range.clone()).collect())
+    (is_plain && !is_in_format(&words, name)).then(|| uses.iter().map(|at| words[*at].range.clone()).collect())
 }
 
 fn is_declared(body: &Expr, name: &str) -> bool {

@@ -10,7 +10,7 @@ use super::locals::{Locals, Variable};
 use super::own_flags;
 use super::run::Run;
 use crate::migrate::file::Edits;
-use crate::migrate::rust::syntax::{called, macro_statements, range};
+use crate::migrate::rust::syntax::{Token, called, macro_statements, range};
 
 pub const RUNNER: &str = "cwt_runner";
 
@@ -34,30 +34,58 @@ impl Run<'_> {
     }
 
     fn try_command_line(&self, locals: &Locals, edits: &mut Edits) -> Option<CommandLine> {
-        let given = self.chain.option("with_cli").and_then(|option| option.args.first());
-        let parsed: Vec<_> = locals.variables.iter().filter(|it| is_parsing(&it.value)).collect();
-        let variable = match (&parsed[..], given) {
-            ([], _) => return given.is_none_or(is_parsing).then(CommandLine::default),
-            ([variable], None) => *variable,
-            ([variable], Some(given)) => locals.named_by(given).filter(|it| std::ptr::eq(*it, *variable))?,
-            _ => return None,
+        let given = match self.chain.option("with_cli").and_then(|option| option.args.first()) {
+            Some(options) if !is_parsing(options) => Some(locals.named_by(options).filter(|it| is_parsing(&it.value))?),
+            _ => None,
         };
-        let name = &variable.name;
-        let mut fields = BTreeSet::new();
-        for words in locals.uses(variable).into_iter().map(|at| &locals.words[at..]) {
-            if words[1].is(".") {
-                fields.insert(&*words[2].text);
-                edits.replace(words[0].range.end..words[2].range.start, "_");
-            } else if given.is_none_or(|given| range(given) != words[0].range) {
+        let is_given = |variable: &Variable| given.is_some_and(|given| std::ptr::eq(given, variable));
+        let mut ported = CommandLine::default();
+        for variable in locals.variables.iter().filter(|it| is_parsing(&it.value) && it.range.end <= self.start()) {
+            if !is_given(variable) && locals.uses(variable).into_iter().any(|at| is_handed_over(&locals.words, at)) {
+                // It is another run's.
+                continue;
+            }
+            let fields = self.used_fields(variable, locals, edits)?;
+            if fields.is_empty() {
+                edits.remove(self.source.text(), variable.range.clone());
+                continue;
+            }
+            // Taking `--tags` or `--name` hides it from the run, so it must be given back. And it replaced any filter.
+            let can_choose = is_given(variable) && self.chain.filter.is_none() && self.tags.is_none();
+            // A flag can be taken only once.
+            if ported.has_runner || (!can_choose && fields.iter().any(|field| field.ends_with("_filter"))) {
                 return None;
             }
+            ported = self.take_fields(variable, fields, edits)?;
         }
-        // In cucumber-rs, `--tags` and `--name` replaced the filter.
-        let is_choosing = fields.iter().any(|field| field.ends_with("_filter"));
-        if given.is_some() && is_choosing && (self.chain.filter.is_some() || self.tags.is_some()) {
-            return None;
+        for statement in self.glob.iter().flat_map(|glob| &glob.spent) {
+            edits.remove(self.source.text(), statement.clone());
         }
-        let mut ported = CommandLine { has_runner: !fields.is_empty(), ..CommandLine::default() };
+        Some(ported)
+    }
+
+    /// Renames each `options.field` to `options_field`. `None` means that the code uses the options as a whole.
+    fn used_fields<'l>(&self, options: &Variable, locals: &'l Locals, edits: &mut Edits) -> Option<BTreeSet<&'l str>> {
+        let mut fields = BTreeSet::new();
+        for at in locals.uses(options) {
+            let words = &locals.words[at..];
+            let sets_glob = self.glob.as_ref().is_some_and(|glob| glob.is_set_at(words[0].range.start));
+            if sets_glob || is_handed_over(&locals.words, at) {
+                continue;
+            }
+            if !words[1].is(".") {
+                return None;
+            }
+            fields.insert(&*words[2].text);
+            edits.replace(words[0].range.end..words[2].range.start, "_");
+        }
+        Some(fields)
+    }
+
+    /// Writes the runner, and a variable for each field, in place of the options.
+    fn take_fields(&self, variable: &Variable, fields: BTreeSet<&str>, edits: &mut Edits) -> Option<CommandLine> {
+        let name = &variable.name;
+        let mut ported = CommandLine { has_runner: true, ..CommandLine::default() };
         let mut lines = vec![format!("let mut {RUNNER} = cwt::Runner::new();")];
         for field in fields {
             let take = |long, short| format!(r#"{RUNNER}.take_value("{long}").or({RUNNER}.take_value("{short}"))"#);
@@ -80,15 +108,15 @@ impl Run<'_> {
                 *ported.handed_on.get_or_insert_default() += &call;
             }
         }
-        match ported.has_runner {
-            true => {
-                let line = format!("\n{}", self.source.margin_at(variable.range.start));
-                edits.replace(variable.range.clone(), lines.join(&line));
-            }
-            false => edits.remove(self.source.text(), variable.range.clone()),
-        }
+        let line = format!("\n{}", self.source.margin_at(variable.range.start));
+        edits.replace(variable.range.clone(), lines.join(&line));
         Some(ported)
     }
+}
+
+/// Whether the word at this position is the argument of `with_cli`.
+fn is_handed_over(words: &[Token], at: usize) -> bool {
+    words[at - 2].is("with_cli") && words[at + 1].is(")")
 }
 
 fn is_parsing(expression: &Expr) -> bool {

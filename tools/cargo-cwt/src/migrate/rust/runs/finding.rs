@@ -6,7 +6,8 @@ use syn::visit::{self, Visit};
 use syn::{Expr, Item, Stmt};
 
 use super::chain::{Builder, Chain, awaited};
-use super::locals::bound_name;
+use super::glob::Glob;
+use super::locals::{Locals, bound_name};
 use super::run::{Position, Run};
 use crate::migrate::file::Edits;
 use crate::migrate::packages::Needs;
@@ -85,6 +86,7 @@ impl RunFinder<'_, '_> {
         let Some(chain) = future.and_then(read) else { return false };
         self.runs.push(Run {
             source: self.source,
+            glob: chain.option("with_cli").and_then(|_| Glob::of(&chain, &Locals::of(self.item))),
             chain,
             tags: None,
             expression: expression.clone(),
@@ -120,11 +122,10 @@ impl Visit<'_> for RunFinder<'_, '_> {
                     && self.assign(name.to_owned(), &it.right) => {}
             Stmt::Expr(expression, Some(_)) if self.add(expression, Position::Statement) => {}
             Stmt::Local(local) if let Some((name, init)) = bound_name(&local.pat).zip(local.init.as_ref()) => {
-                let is_run = self.add(&init.expr, Position::Value(Some(name.clone())));
-                if is_run || !self.assign(name.clone(), &init.expr) {
-                    if !is_run {
-                        visit::visit_stmt(self, statement);
-                    }
+                if self.add(&init.expr, Position::Value(Some(name.clone()))) {
+                    self.variables.remove(&name);
+                } else if !self.assign(name.clone(), &init.expr) {
+                    visit::visit_stmt(self, statement);
                     self.variables.remove(&name);
                 }
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use syn::visit::{self, Visit};
-use syn::{Expr, Item, Local, Pat};
+use syn::{Expr, Item, Local, Pat, Stmt};
 
 use crate::migrate::rust::syntax::{Token, is_separator, macro_statements, range, tokens};
 
@@ -15,14 +15,22 @@ pub struct Variable {
     pub range: Range<usize>,
 }
 
+/// One `TARGET = VALUE;`.
+pub struct Assignment {
+    pub target: Expr,
+    pub value: Expr,
+    pub range: Range<usize>,
+}
+
 pub struct Locals {
     pub variables: Vec<Variable>,
+    pub assignments: Vec<Assignment>,
     pub words: Vec<Token>,
 }
 
 impl Locals {
     pub fn of(item: &Item) -> Self {
-        let mut locals = Self { variables: Vec::new(), words: tokens(item) };
+        let mut locals = Self { variables: Vec::new(), assignments: Vec::new(), words: tokens(item) };
         locals.visit_item(item);
         locals
     }
@@ -44,9 +52,29 @@ impl Locals {
         let found = variable_uses(&self.words, &variable.name);
         found.into_iter().filter(|at| is_in_scope(self.words[*at].range.start)).collect()
     }
+
+    /// Whether the later statement stands beside the earlier one, and so under no further condition.
+    pub fn are_in_one_block(&self, earlier: &Range<usize>, later: &Range<usize>) -> bool {
+        let mut between = self.words.iter().filter(|word| (earlier.end..later.start).contains(&word.range.start));
+        let depth = between.try_fold(0_usize, |depth, word| match &*word.text {
+            "{" => Some(depth + 1),
+            "}" => depth.checked_sub(1),
+            _ => Some(depth),
+        });
+        depth == Some(0)
+    }
 }
 
 impl Visit<'_> for Locals {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        if let Stmt::Expr(Expr::Assign(it), Some(_)) = statement {
+            let target = (*it.left).clone();
+            let value = (*it.right).clone();
+            self.assignments.push(Assignment { target, value, range: range(statement) });
+        }
+        visit::visit_stmt(self, statement);
+    }
+
     fn visit_local(&mut self, local: &Local) {
         if let Some((name, init)) = bound_name(&local.pat).zip(local.init.as_ref()) {
             let value = (*init.expr).clone();

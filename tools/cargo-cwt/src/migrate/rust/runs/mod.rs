@@ -6,6 +6,7 @@ mod closures;
 mod command_line;
 mod filters;
 mod finding;
+mod glob;
 mod locals;
 mod made_steps;
 mod options;

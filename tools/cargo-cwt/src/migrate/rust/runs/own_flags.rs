@@ -6,25 +6,22 @@ use syn::{Attribute, Field, Item, Meta, Token};
 use super::command_line::RUNNER;
 use super::locals::Variable;
 use crate::migrate::file::Edits;
-use crate::migrate::rust::declarations::derived;
+use crate::migrate::rust::declarations::remove_derived;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::syntax::{items, last_name, literal, mentions, range, string_value, type_path};
 
 /// The expression that builds the struct. `None` means that it is in another file, or asks more of clap than long flags.
 pub fn port(source: &SourceFile, options: &Variable, edits: &mut Edits) -> Option<String> {
-    let is_args = |path: &syn::Path| last_name(path) == "Args";
     let definition = items(&source.tree).into_iter().find_map(|(_, item)| match item {
         Item::Struct(it) if mentions(&options.statement, &it.ident.to_string()) => Some(it),
         _ => None,
     })?;
     let fields = definition.fields.iter().map(|field| value(source, field)).collect::<Option<Vec<_>>>()?;
     for attribute in definition.attrs.iter().chain(definition.fields.iter().flat_map(|field| &field.attrs)) {
-        let paths = derived(attribute);
-        if is_claps(attribute) || (paths.len() == 1 && is_args(&paths[0])) {
+        if is_claps(attribute) {
             edits.remove(source.text(), range(attribute));
-        } else if !paths.is_empty() {
-            source.remove_from_list(&paths.iter().map(range).collect::<Vec<_>>(), |at| is_args(&paths[at]), edits);
         }
+        remove_derived(source, attribute, |path| last_name(path) == "Args", edits);
     }
     Some(format!("{} {{ {} }}", definition.ident, fields.join(", ")))
 }

@@ -5,6 +5,7 @@ use syn::{Expr, Item, ItemFn, Stmt};
 use super::callers::Callers;
 use super::closures::{ClosurePorter, Role, is_never_true};
 use super::command_line::RUNNER;
+use super::glob;
 use super::locals::Locals;
 use super::made_steps::adds_step;
 use super::options::is_setting;
@@ -179,8 +180,11 @@ impl Run<'_> {
 
     /// The features' path, as something that converts into a `String`, or into an `OsString` for an argument.
     fn path(&self, is_argument: bool) -> String {
-        let path = &self.chain.path;
+        let path = self.features();
         let text = self.source.text_of(path);
+        if self.glob.is_some() {
+            return glob::for_cwt(text, self.written_path().as_deref());
+        }
         let is_text =
             matches!(path, Expr::Macro(it) if ["concat", "env", "format"].contains(&&*last_name(&it.mac.path)));
         if is_text || self.written_path().is_some() {

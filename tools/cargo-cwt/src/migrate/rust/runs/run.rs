@@ -5,6 +5,7 @@ use std::ops::Range;
 use syn::{Expr, ExprMethodCall, Item};
 
 use super::chain::Chain;
+use super::glob::Glob;
 use crate::migrate::file::Edits;
 use crate::migrate::rust::source_file::SourceFile;
 use crate::migrate::rust::syntax::range;
@@ -14,6 +15,8 @@ pub struct Run<'s> {
     pub chain: Chain,
     /// The setting that has taken the place of the chain's filter.
     pub tags: Option<String>,
+    /// What has taken the place of the chain's path.
+    pub glob: Option<Glob>,
     /// What is replaced.
     pub expression: Expr,
     pub position: Position,
@@ -39,6 +42,11 @@ pub enum Position {
 impl Run<'_> {
     pub fn start(&self) -> usize {
         range(&self.expression).start
+    }
+
+    /// The code that says where its features are.
+    pub fn features(&self) -> &Expr {
+        self.glob.as_ref().map_or(&self.chain.path, |glob| &glob.pattern)
     }
 
     /// A builder in a variable may get an option under a condition, and a library's callers have their own settings.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use syn::{Expr, Item, Meta};
 
+use super::glob::folder_of;
 use super::run::{Position, Run};
 use crate::migrate::features::Features;
 use crate::migrate::file::Edits;
@@ -78,30 +79,36 @@ impl Run<'_> {
         }
     }
 
-    /// The features' path, if it is a literal or a constant of this file.
+    /// The features' path or glob, if it is a literal or a constant of this file.
     pub(super) fn written_path(&self) -> Option<String> {
-        let Expr::Path(name) = &self.chain.path else { return string_value(&self.chain.path) };
+        let Expr::Path(name) = self.features() else { return string_value(self.features()) };
         items(&self.source.tree).into_iter().find_map(|(_, item)| match item {
             Item::Const(it) if name.path.is_ident(&it.ident) => string_value(&it.expr),
             _ => None,
         })
     }
 
+    /// The file or folder that holds all its features, if that is written.
+    fn written_place(&self) -> Option<String> {
+        let written = self.written_path()?;
+        Some(if self.glob.is_some() { folder_of(&written).to_owned() } else { written })
+    }
+
     /// Where its features are for a caller in each of these folders, as far as that is known.
     pub(super) fn real_paths(&self, folders: &[PathBuf]) -> Vec<Option<PathBuf>> {
-        let written = self.written_path();
+        let written = self.written_place();
         folders.iter().map(|folder| folder.join(written.as_ref()?).canonicalize().ok()).collect()
     }
 
     /// The values that steps get can only be kept for the features that have been read.
     pub(super) fn check_features(&self, folders: &[PathBuf], features: &Features, edits: &mut Edits) {
-        let written = self.written_path();
+        let written = self.written_place();
         let is_read = match &written {
             // cucumber-rs also took a path that starts with `/` from the package's folder.
             Some(path) => folders.iter().any(|folder| {
                 [path, path.trim_start_matches('/')].iter().any(|it| features.has_all_at(&folder.join(it)))
             }),
-            None => !features.is_empty() && !self.source.text_of(&self.chain.path).contains(".."),
+            None => !features.is_empty() && !self.source.text_of(self.features()).contains(".."),
         };
         let advice = "against \"Values that differ\" in cwt's docs/porting-cucumber-rs.md";
         if !is_read {

@@ -7,7 +7,7 @@ use syn::{Expr, ExprMethodCall};
 use super::locals::Locals;
 use super::run::Run;
 use crate::migrate::file::Edits;
-use crate::migrate::rust::syntax::{called, literal, mentions, string_value};
+use crate::migrate::rust::syntax::{called, literal, mentions, string_value, unwrapped};
 
 /// The methods and the types that wrap a writer, and change nothing that cwt does not do anyway.
 const ADAPTERS: [&str; 14] = [
@@ -77,10 +77,7 @@ impl<'r> WriterReader<'r> {
 
     fn report(&mut self, format: &str, file: &'r Expr) -> Option<()> {
         let path = match self.value_of(file)? {
-            Expr::Try(it) => return self.report(format, &it.expr),
-            Expr::MethodCall(it) if it.method == "unwrap" || it.method == "expect" => {
-                return self.report(format, &it.receiver);
-            }
+            value if let Some(result) = unwrapped(value) => return self.report(format, result),
             Expr::Call(call) if called(call)? == ("File".into(), "create".into()) => call.args.first()?,
             _ => return None,
         };
