@@ -125,6 +125,10 @@ fn options_that_would_choose_other_scenarios_are_listed_and_left() {
         package.migrate().exits(1).says("command line");
         package.assert_has("tests/bdd.rs", &body);
     }
+    becomes(
+        r#"let o = Opts::parsed(); show(&o.tags_filter); W::cucumber().with_default_cli().run("f").await;"#,
+        r#"show(&o_tags_filter); let _outcome = cwt_runner.features("f").run();"#,
+    );
 }
 
 #[test]

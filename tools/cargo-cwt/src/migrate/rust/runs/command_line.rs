@@ -50,10 +50,9 @@ impl Run<'_> {
                 edits.remove(self.source.text(), variable.range.clone());
                 continue;
             }
-            // Taking `--tags` or `--name` hides it from the run, so it must be given back. And it replaced any filter.
-            let can_choose = is_given(variable) && self.chain.filter.is_none() && self.tags.is_none();
+            let is_choosing = fields.iter().any(|field| field.ends_with("_filter"));
             // A flag can be taken only once.
-            if ported.has_runner || (!can_choose && fields.iter().any(|field| field.ends_with("_filter"))) {
+            if ported.has_runner || (is_choosing && !self.can_take_choice(is_given(variable))) {
                 return None;
             }
             ported = self.take_fields(variable, fields, edits)?;
@@ -62,6 +61,16 @@ impl Run<'_> {
             edits.remove(self.source.text(), statement.clone());
         }
         Some(ported)
+    }
+
+    /// Whether the run chooses the same scenarios once `--tags` and `--name` have been taken off its arguments.
+    fn can_take_choice(&self, is_given_back: bool) -> bool {
+        match is_given_back {
+            // They replaced any filter.
+            true => self.chain.filter.is_none() && self.tags.is_none(),
+            // Any other run read them itself.
+            false => self.chain.option("with_default_cli").is_some(),
+        }
     }
 
     /// Renames each `options.field` to `options_field`. `None` means that the code uses the options as a whole.
