@@ -28,6 +28,10 @@ fn a_hook_stays_a_closure_and_waits_for_its_future() {
         "W::cucumber().after(|f, _, _, _, _| Box::pin(note(&f.name))).run(\"f\").await;",
         "|_: Option<&mut W>, scenario: &cwt::Scenario| { cwt::block_on(note(scenario.feature().name())) })",
     );
+    becomes(
+        "W::cucumber().after(|_, _, s, _, _| Box::pin(note(s.position.line))).run(\"f\").await;",
+        "note(usize::try_from(s.line()).unwrap())",
+    );
 }
 
 #[test]
