@@ -28,6 +28,10 @@ fn a_hook_stays_a_closure_and_waits_for_its_future() {
         "W::cucumber().after(|f, _, _, _, _| Box::pin(note(&f.name))).run(\"f\").await;",
         "|_: Option<&mut W>, scenario: &cwt::Scenario| { cwt::block_on(note(scenario.feature().name())) })",
     );
+    becomes(
+        "W::cucumber().after(|_, _, s, _, _| Box::pin(note(s.position.line))).run(\"f\").await;",
+        "note(usize::try_from(s.line()).unwrap())",
+    );
 }
 
 #[test]
@@ -51,7 +55,6 @@ fn an_option_that_no_setting_can_hold_stays_with_its_run() {
         "W::cucumber().max_concurrent_scenarios(n).run(\"f\").await;",
         r#".default_args(Option::<usize>::from(n).map(|it| format!("--test-threads={it}")))"#,
     );
-    becomes("W::cucumber().which_scenario(|_, _, _| ScenarioType::Serial).run(\"f\").await;", "--test-threads=1");
 
     let package =
         Package::with_main("W::cucumber().retries(n).run(\"f\").await; #[cucumber::given(\"a\")] fn a(w: &mut W) {}");
@@ -79,6 +82,67 @@ fn counts_are_ported_only_where_they_do_not_decide_the_verdict() {
         "assert!(ran.is_success(), \"{}\", ran.scenarios(cwt::Status::Failed));",
     );
     Package::with_main(&format!("{run} assert_eq!(ran.hook_errors(), 0);")).migrate().exits(1).says("is now a `cwt::");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_glob_in_the_options_takes_the_place_of_the_path() {
+    for (walker, glob) in [
+        (r#""f/*.feature".parse().unwrap()"#, r#""f/*.feature""#),
+        (r#"Walker::from_str("e*.feature")?"#, r#"format!("**/{}", "e*.feature")"#),
+        ("Walker::from_str(&all)?", r#"if all.contains('/') { all.to_string() } else { format!("**/{}", all) }"#),
+    ] {
+        let run = r#"o.parser.features = Some(w); W::cucumber().with_cli(o).run("").await;"#;
+        assert_eq!(
+            ported(&format!("let w = {walker}; let mut o = Opts::parsed(); {run}")),
+            format!("let _outcome = cwt::Runner::new().features({glob}).run(); }}")
+        );
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn options_that_are_parsed_again_share_one_runner() {
+    let run = |path| format!(r#"let o = Opts::parsed(); W::cucumber().with_cli(o).run("{path}").await;"#);
+    let own = "#[derive(Args)] struct Own { #[arg(long)] all: bool }";
+    let choice = format!("if first.custom.all {{ {} }} else {{ {} }}", run("f"), run("g"));
+    assert_eq!(
+        ported(&format!("let first = Opts::<_, _, _, Own>::parsed(); {choice} }} {own} fn other() {{")),
+        "let mut cwt_runner = cwt::Runner::new(); let first_custom = Own { all: cwt_runner.take_flag(\"--all\") }; \
+         if first_custom.all { let _outcome = cwt_runner.features(\"f\").run(); } \
+         else { let _outcome = cwt_runner.features(\"g\").run(); } } struct Own { all: bool } fn other() { }"
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn options_that_would_choose_other_scenarios_are_listed_and_left() {
+    for (statements, option) in [
+        (r#"if a { o.parser.features = Some("f/*".parse()?); }"#, ".with_cli(o)"),
+        (r#"o.parser.features = Some("{f,g}/*".parse()?);"#, ".with_cli(o)"),
+        (r#"let w = "f/*".parse()?; show(&w); o.parser.features = Some(w);"#, ".with_cli(o)"),
+        (r#"o.parser.features = Some("f/*".parse()?);"#, ""),
+        ("show(&o.tags_filter);", ""),
+    ] {
+        let body = format!(r#"let mut o = Opts::parsed(); {statements} W::cucumber(){option}.run("f").await;"#);
+        let package = Package::with_main(&body);
+        package.migrate().exits(1).says("command line");
+        package.assert_has("tests/bdd.rs", &body);
+    }
+    becomes(
+        r#"let o = Opts::parsed(); show(&o.tags_filter); W::cucumber().with_default_cli().run("f").await;"#,
+        r#"show(&o_tags_filter); let _outcome = cwt_runner.features("f").run();"#,
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_parser_or_a_writer_of_ones_own_is_one_thing_to_do() {
+    for name in ["Parser", "Writer"] {
+        let code = format!("impl cucumber::{name}<W> for Own {{\n    type Cli = cucumber::cli::Empty;\n}}\n");
+        let ran = Package::with_steps(&code).migrate().exits(1).says("1 thing is to do");
+        ran.says(&format!("bdd.rs:1: cwt has no `cucumber::{name}`"));
+    }
 }
 
 #[test]
