@@ -9,7 +9,7 @@ use cwt_plan::PlannedSuite;
 use cwt_project::options::{self, Options, Task};
 use cwt_project::start::Start;
 use cwt_project::workspace::Workspace;
-use cwt_reports::print_problems;
+use cwt_reports::{GivenReport, print_problems};
 use cwt_results::ledger::Exit;
 
 use crate::repl;
@@ -24,6 +24,7 @@ pub struct Command {
     pub arguments: Option<Vec<OsString>>,
     pub default_arguments: Vec<OsString>,
     pub observers: Vec<Observer>,
+    pub reports: Vec<GivenReport>,
     /// The runner's own features and definitions.
     pub own: Declaration,
     pub suites: Vec<Declaration>,
@@ -78,7 +79,8 @@ impl Command {
         // A signal that ended the process before its reports were opened would leave the last run's in their place.
         let guard = run::termination::Guard::new();
         let suite = load();
-        let ending = run::run(Caller { file: caller, observers: self.observers }, suite, &options);
+        let ending =
+            run::run(Caller { file: caller, observers: self.observers, reports: self.reports }, suite, &options);
         guard.release(ending.exit);
         ending
     }

@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 use std::ffi::OsString;
+use std::io::Write;
 use std::process::{ExitCode, Termination};
 
 use cwt_core::diagnostic::Diagnostic;
+use cwt_project::options::ReportKind;
+use cwt_reports::GivenReport;
 use cwt_results::ledger::{Exit, Tally};
 
 use crate::callback::Callback;
@@ -120,6 +123,21 @@ impl Runner {
     #[track_caller]
     pub fn on_result(mut self, see: impl Fn(&ScenarioResult) + Send + Sync + 'static) -> Self {
         self.0.observers.push(Callback::new(see));
+        self
+    }
+
+    /// Also writes a JUnit report of this run to `out`, when the run ends.
+    ///
+    /// If you have a path, prefer `--report junit:FILE`, which also holds the results of other targets and of nextest's other
+    /// processes.
+    pub fn junit_to(mut self, out: impl Write + Send + 'static) -> Self {
+        self.0.reports.push(GivenReport::new(ReportKind::Junit, Box::new(out)));
+        self
+    }
+
+    /// The same as [`junit_to`](Self::junit_to), for the classic Cucumber JSON.
+    pub fn json_to(mut self, out: impl Write + Send + 'static) -> Self {
+        self.0.reports.push(GivenReport::new(ReportKind::Json, Box::new(out)));
         self
     }
 

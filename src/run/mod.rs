@@ -31,7 +31,7 @@ use cwt_core::exec::{Hosting, Library};
 use cwt_plan::{FeatureFile, Plan, ScenarioId};
 use cwt_project::options::{Format, Options, Order};
 use cwt_project::start::Start;
-use cwt_reports::{Feedback, Reports};
+use cwt_reports::{Feedback, GivenReport, Reports};
 use cwt_results::record::Clock;
 use cwt_vm::{Hooks, Program, Resolver};
 
@@ -60,6 +60,7 @@ pub struct Caller {
     /// Its source file.
     pub file: &'static str,
     pub observers: Vec<Observer>,
+    pub reports: Vec<GivenReport>,
 }
 
 pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
@@ -68,7 +69,7 @@ pub fn run(caller: Caller, mut suite: Loaded, options: &Options) -> Ending {
     {
         return cwt_results::ledger::Exit::Success.into();
     }
-    let destinations = match cwt_reports::open(options, suite.for_reports()) {
+    let destinations = match cwt_reports::open(options, suite.for_reports(), caller.reports) {
         Ok(destinations) => destinations,
         Err(problem) => return cwt_reports::print_refusal(problem, options).into(),
     };

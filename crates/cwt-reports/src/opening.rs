@@ -18,6 +18,7 @@ use crate::console::{Console, Rerun};
 use crate::destination::{Destination, STDOUT};
 use crate::diagnostics::LateProblems;
 use crate::github::Annotations;
+use crate::given::GivenReport;
 use crate::journal::Journal;
 use crate::kinds::{report_for_file, report_of};
 use crate::libtest;
@@ -57,12 +58,12 @@ impl Drop for TakenStdout {
 }
 
 /// Opens every report's file, so that a bad path shows before anything runs.
-pub fn open(options: &Options, run: PlannedRun<'_>) -> Result<Opened, Diagnostic> {
+pub fn open(options: &Options, run: PlannedRun<'_>, given: Vec<GivenReport>) -> Result<Opened, Diagnostic> {
     let has_shared_files =
         !options.reports.is_empty() && !options.start.is_nested() && options.start.handover().is_none();
     let owner = has_shared_files
         .then(|| Arc::new(Owner::of_next_run(&options.start, package_of(run.plan), &run.workspace.root, run.paths)));
-    open_all(options, run, owner.as_ref())
+    open_all(options, run, owner.as_ref(), given)
         .inspect_err(|problem| refusal(std::slice::from_ref(problem), options, run).enter_as(owner.clone()))
 }
 
@@ -93,12 +94,18 @@ fn package_of(plan: &Plan) -> String {
     plan.suites.first().map(|suite| suite.package.clone()).unwrap_or_default()
 }
 
-fn open_all(options: &Options, run: PlannedRun<'_>, owner: Option<&Arc<Owner>>) -> Result<Opened, Diagnostic> {
+fn open_all(
+    options: &Options,
+    run: PlannedRun<'_>,
+    owner: Option<&Arc<Owner>>,
+    given: Vec<GivenReport>,
+) -> Result<Opened, Diagnostic> {
     let on_stdout = report_on_stdout(options)?;
     let mut destinations = match options.start.handover() {
         Some(handover) => vec![journal_for_tool(&handover.folder, options, run)?],
         None => open_files(options, run, owner)?,
     };
+    destinations.extend(given.into_iter().map(GivenReport::open));
     let mut stdout = None;
     if let Some(report) = on_stdout {
         let cannot_take = |error| Diagnostic::error(format!("cannot write to stdout: {error}"));

@@ -13,16 +13,7 @@ const GIT: [&str; 2] = ["--git", "https://example.org/cwt"];
 const MANIFEST: &str = "[package]\nname = \"shop\" # as on the sign\nedition = \"2021\"\n";
 const DEPENDENCY: &str = "\n[dev-dependencies]\ncwt-bdd = { git = \"https://example.org/cwt\" }\n";
 const TARGET: &str = "\n[[test]]\nname = \"bdd\"\nharness = false\n";
-const PROFILE: &str = "
-# Without cwt's own debug information, tests are rebuilt faster. Your code keeps its own.
-[profile.dev.package]
-cwt-bdd = { debug = false }
-cwt-core = { debug = false }
-cwt-project = { debug = false }
-cwt-reports = { debug = false }
-cwt-results = { debug = false }
-cwt-vm = { debug = false }
-";
+const PROFILE: &str = include_str!("profile.toml.txt");
 
 impl Folder {
     fn package(manifest: &str) -> Self {

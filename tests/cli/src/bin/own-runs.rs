@@ -95,6 +95,11 @@ fn main() {
         "results" => runner
             .on_result(|result| note(&format!("{}:{}:{}", result.scenario().name(), result.status(), result.tries())))
             .on_result(|result| assert!(result.scenario().failure().is_some())),
+        "writers" => {
+            let [junit, json] = ["r.xml", "r.json"].map(|name| std::fs::File::create(name).unwrap());
+            runner.junit_to(junit).json_to(json)
+        }
+        "full-writer" => runner.junit_to(std::io::Cursor::new([0; 10])),
         "flags" => {
             let flags = format!("{:?},{}", runner.take_value("--url"), runner.take_flag("--fast"));
             runner.default_args(["--tags", "not @slow"]).before(move |_: &mut (), _| note(&flags))

@@ -88,6 +88,18 @@ fn on_result_sees_each_scenario_once_and_leaves_the_verdict_alone() {
 }
 
 #[test]
+fn a_report_goes_to_a_writer_and_one_that_cannot_take_it_fails_the_run() {
+    let project = Project::of(&["A: it fails", "B: nothing"]);
+    for way in WAYS {
+        run(&project, "writers", &[way, &["--retry", "1"]].concat()).exits(1).says("2 Scenarios");
+        assert!(project.read("r.xml").contains(r#"<testsuites tests="2" failures="1""#));
+        let features: serde_json::Value = serde_json::from_str(&project.read("r.json")).unwrap();
+        assert_eq!(features[0]["elements"][0]["steps"][0]["result"]["status"], "failed");
+    }
+    run(&project, "full-writer", &["-n", "B"]).exits(2).warns("cannot write to the writer that `main` has given");
+}
+
+#[test]
 fn default_flags_give_way_to_the_command_line_and_own_flags_reach_workers() {
     let project = Project::of(&["@slow A: nothing", "B: nothing"]);
     assert_eq!(run(&project, "flags", &[]).exits(0).scenarios(), "B");

@@ -6,6 +6,7 @@ use toml_edit::{Array, InlineTable, Item, Key, TableLike, Value};
 
 use super::file::{File, Note, NoteKind};
 use super::packages::{CUCUMBER, Needs, Package};
+use crate::debug_info;
 use crate::dependency::{PACKAGE, Source};
 use crate::manifest::Manifest;
 
@@ -33,6 +34,7 @@ pub fn port(root: &Path, packages: &[Package<'_>], needs: &[Needs], source: &Sou
             manifests.push(manifest);
         }
     }
+    debug_info::leave_out(&mut manifests[0]);
     // toml_edit adds a line end that is missing, also where nothing has been edited.
     manifests.retain(|manifest| manifest.text().trim_end() != manifest.original.trim_end());
     let file = |it: Manifest| File { text: it.text(), path: it.path, original: Some(it.original), notes: Vec::new() };

@@ -71,6 +71,13 @@ fn a_writer_of_a_file_becomes_a_report() {
         ),
         r#"let _outcome = cwt::Runner::new().default_args(["--report=junit:a.xml"]).features("f").run(); }"#
     );
+    let with = |output: &str| format!("W::cucumber().with_writer(writer::Json::new({output})).run(\"f\").await;");
+    becomes(
+        &format!("let out = open(); {}", with("out")),
+        "let out = open(); let _outcome = cwt::Runner::new().json_to(out)",
+    );
+    becomes(&with("io::stdout()"), r#".default_args(["--report=json:-"])"#);
+    Package::with_main(&with("&mut bytes")).migrate().exits(1).says("`with_writer(…)` has been left out");
 }
 
 #[test]

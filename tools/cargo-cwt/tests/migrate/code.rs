@@ -122,12 +122,12 @@ fn the_builder_becomes_settings_and_its_comments_stay() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
-fn only_a_writer_that_makes_a_report_is_listed() {
+fn only_a_writer_that_cwt_lacks_is_listed() {
     let with_writer =
         |writer| Package::with_main(&format!("W::cucumber().with_writer({writer}).run(\"f\").await;")).migrate();
     with_writer("writer::Libtest::or_basic()").exits(0);
     with_writer("writer::Basic::raw(io::stdout(), Coloring::Never, 0).summarized()").exits(0);
-    with_writer("writer::Json::new(io::stdout())").exits(1).says("`with_writer(…)` has been left out");
+    with_writer("Dots::new(io::stdout())").exits(1).says("`with_writer(…)` has been left out");
 }
 
 #[test]
@@ -206,6 +206,26 @@ fn a_step_that_relies_on_how_tasks_were_run_is_listed() {
         "command.spawn();",
     ] {
         with_body(body).migrate().exits(0);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn a_task_is_not_listed_if_the_next_step_always_polls() {
+    let with_steps = |steps: &str| {
+        let package = Package::with_steps(
+            "#[cucumber::when(\"x\")]\nasync fn x(w: &mut W) { tokio::spawn(job()); }\n\
+             #[cucumber::then(\"soon\")]\nasync fn soon(w: &mut W) { w.wait().await }\n\
+             #[cucumber::then(\"now\")]\nasync fn now(w: &mut W) { w.ask().await }\n\
+             impl W { async fn wait(&self) { while !self.is_done() { sleep(PAUSE).await } } async fn ask(&self) {} }\n",
+        );
+        package
+            .write("features/a.feature", format!("Feature: F\nScenario: S\nWhen x\nThen soon\nScenario: T\n{steps}"));
+        package.migrate()
+    };
+    with_steps("When x\nThen soon\nAnd now").exits(0);
+    for steps in ["When x\nThen now\nAnd soon", "When x\nThen undefined", "When x\nScenario: U\nThen soon"] {
+        with_steps(steps).exits(1).says("within = SECONDS");
     }
 }
 

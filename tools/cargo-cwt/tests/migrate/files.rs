@@ -2,6 +2,7 @@
 
 use crate::{GIT, MANIFEST, Package};
 
+const PROFILE: &str = include_str!("../profile.toml.txt");
 const STEPS: &str =
     "use cucumber::given;\n\n#[given(regex = \"^é(!)?$\")]\nfn x(w: &mut W, mark: String) {\n    f(mark);\n}\n";
 const PORTED: &str = "use cwt::given;\n\n#[given(regex = \"^é(!)?$\")]\nfn x(w: &mut W, mark: Option<String>) {\n    \
@@ -18,7 +19,7 @@ fn line_ends_and_byte_order_marks_survive_and_a_second_run_changes_nothing() {
     for said in ["Ported a.feature", "nothing to port"] {
         package.migrate().exits(0).says(said);
         assert_eq!(package.read("tests/bdd.rs"), saved(&PORTED.replace("<String>", "<String>, _: &cwt::Step")));
-        assert_eq!(package.read("Cargo.toml"), saved(&MANIFEST.replace("cucumber = \"0.21\"", CWT)));
+        assert_eq!(package.read("Cargo.toml"), saved(&(MANIFEST.replace("cucumber = \"0.21\"", CWT) + PROFILE)));
         assert_eq!(package.read("a.feature"), feature("@retry(1)", r"a\\n"));
     }
 }
@@ -94,7 +95,7 @@ fn a_workspace_keeps_its_layout_and_links_its_crate_of_steps() {
         member("cuke", "\"dep:cuke\", \"cuke/libtest\"", "package = \"cucumber\"\nversion = \"0.23\""),
     );
     package.write("steps/src/lib.rs", "#[derive(Default, cuke::World)]\npub struct W;\n").migrate().exits(0);
-    assert_eq!(package.read("Cargo.toml"), root(CWT, "cwt-bdd = { workspace = true }"));
+    assert_eq!(package.read("Cargo.toml"), root(CWT, "cwt-bdd = { workspace = true }") + PROFILE);
     assert_eq!(
         package.read("steps/Cargo.toml"),
         member("cwt-bdd", "\"dep:cwt-bdd\"", "git = \"https://example.org/cwt\"")

@@ -7,7 +7,7 @@ mod serial;
 mod steps;
 mod tags;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use cwt_core::gherkin::ast::{Document, Title};
@@ -65,6 +65,16 @@ impl Features {
             }
         }
         callers
+    }
+
+    /// Whether some step calls this function, and the step after each such one calls one of `followers`.
+    pub fn is_always_followed_by(&self, function: &str, followers: &HashSet<String>) -> bool {
+        let is_follower =
+            |step: &WrittenStep| step.functions().count() > 0 && step.functions().all(|it| followers.contains(it));
+        let callers = self.steps.iter().enumerate().filter(|(_, step)| step.functions().any(|it| it == function));
+        let mut are_followed =
+            callers.map(|(number, step)| !step.is_last && is_follower(&self.steps[number + 1])).peekable();
+        are_followed.peek().is_some() && are_followed.all(|is_followed| is_followed)
     }
 
     /// Whether there are features at this path, and all of them have been read.

@@ -16,6 +16,8 @@ pub struct WrittenStep {
     pub(super) keyword: Keyword,
     /// Whether it is `Given` only because nothing says otherwise, as `*` is.
     pub(super) is_keyword_assumed: bool,
+    /// Whether it ends its scenario or background.
+    pub(super) is_last: bool,
     /// Its text, once for each row of an outline.
     pub texts: BTreeSet<String>,
     /// The definitions whose patterns match it, under any keyword.
@@ -53,11 +55,17 @@ pub(super) fn written_steps(file: usize, scenario: &Scenario) -> impl Iterator<I
         texts.extend(scenario.examples.is_empty().then(|| step.text.to_string()));
         let keyword = last.unwrap_or(Keyword::Given);
         let is_keyword_assumed = last.is_none();
-        WrittenStep { file, step: step.clone(), keyword, is_keyword_assumed, texts, matches: Vec::new() }
+        let is_last = scenario.steps.last().is_some_and(|it| it.location == step.location);
+        WrittenStep { file, step: step.clone(), keyword, is_keyword_assumed, is_last, texts, matches: Vec::new() }
     })
 }
 
 impl WrittenStep {
+    /// The names of the functions that cucumber-rs called for it.
+    pub(super) fn functions(&self) -> impl Iterator<Item = &String> {
+        self.matches.iter().filter(|it| it.keyword == self.keyword).map(|it| &it.function)
+    }
+
     /// cucumber-rs looked only among the definitions of the step's own keyword, and cwt looks further.
     pub(super) fn check_keyword(&self, lines: &Lines<'_>, edits: &mut Edits) {
         let at = lines.range(self.step.location.line).start;

@@ -44,7 +44,7 @@ pub fn type_definition(item: &Item) -> Option<(&Ident, &[Attribute])> {
 
 pub fn implementation<'i>(source: &SourceFile, item: &'i Item, of: &str) -> Option<&'i ItemImpl> {
     let Item::Impl(block) = item else { return None };
-    (source.names.resolve(&block.trait_.as_ref()?.1)? == of).then_some(block)
+    (source.names.resolve(&block.trait_.as_ref()?.0)? == of).then_some(block)
 }
 
 fn derived(attribute: &Attribute) -> Vec<Path> {

@@ -12,6 +12,7 @@ mod modules;
 mod names;
 mod paths;
 mod patterns;
+mod polling;
 mod resolving;
 mod runs;
 mod source_file;
@@ -33,6 +34,8 @@ use super::packages::{Needs, Package};
 pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result<(Vec<File>, Vec<Needs>)> {
     let mut sources = modules::read(packages)?;
     resolving::resolve(&mut sources, packages);
+    // A helper that polls may be in a file that names nothing of cucumber-rs.
+    let polling = polling::functions(&sources);
     sources.retain(|source| source.names.is_in_use());
     let survey = Survey::of(&sources);
     let mut needs: Vec<_> = packages.iter().map(|_| Needs::default()).collect();
@@ -45,17 +48,27 @@ pub fn port(packages: &[Package<'_>], features: &mut Features) -> anyhow::Result
         let package = &packages[source.package];
         let mut edits = Edits::default();
         comparisons::port(source, &mut edits);
-        threads::check(source, &mut edits);
         let doc_strings = steps::port(source, package, &survey, features, &mut needs[source.package], &mut edits);
         accessors::port(source, &survey, features, &doc_strings, &mut edits);
         edits
     };
     // The steps that macros make are ported in their expansions, and then all others where they stand.
-    let edits = macros::port(&sources, &mut port_steps);
+    let edits = macros::port(&sources, &mut |expansion| {
+        let mut edits = port_steps(expansion);
+        threads::check(expansion, &|_| false, &mut edits);
+        edits
+    });
     apply(&mut sources, edits)?;
     for source in &mut sources {
         let mut edits = port_steps(source);
         worlds::port(source, &survey, &mut edits);
+        source.apply(edits)?;
+    }
+
+    // Only now is it known which definition answers each step.
+    for source in &mut sources {
+        let mut edits = Edits::default();
+        threads::check(source, &|function| features.is_always_followed_by(function, &polling), &mut edits);
         source.apply(edits)?;
     }
 

@@ -8,14 +8,16 @@ use super::step_function::StepFunction;
 use super::syntax::{Token, closing, tokens};
 use crate::migrate::file::Edits;
 
-pub fn check(source: &SourceFile, edits: &mut Edits) {
+/// `is_awaited` says of a step function whether the step after it always waits for what it checks.
+pub fn check(source: &SourceFile, is_awaited: &dyn Fn(&str) -> bool, edits: &mut Edits) {
     if source.text().contains("spawn") {
-        ThreadChecker { source, edits }.visit_file(&source.tree);
+        ThreadChecker { source, is_awaited, edits }.visit_file(&source.tree);
     }
 }
 
 struct ThreadChecker<'c> {
     source: &'c SourceFile,
+    is_awaited: &'c dyn Fn(&str) -> bool,
     edits: &'c mut Edits,
 }
 
@@ -37,7 +39,9 @@ impl Visit<'_> for ThreadChecker<'_> {
                 "this step expects a panic on another thread or task. If test code raises it, it now fails the run.\n\
                  Wrap the code that panics in `cwt::allow_panic(|| …)`.",
             );
-        } else if let Some(at) = spawns.last().filter(|at| may_lag(&words, **at)) {
+        } else if let Some(at) = spawns.last().filter(|at| may_lag(&words, **at))
+            && !(self.is_awaited)(&item.sig.ident.to_string())
+        {
             self.edits.leave_to_user(
                 words[*at].range.start,
                 "this step ends without waiting for its task, and cwt starts the next step at once.\n\

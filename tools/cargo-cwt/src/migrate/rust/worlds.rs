@@ -116,7 +116,7 @@ fn with_self_as(source: &SourceFile, expression: &Expr, name: &str) -> String {
 fn port_impl(source: &SourceFile, survey: &Survey, block: &ItemImpl, edits: &mut Edits) {
     let error = block.items.iter().find_map(|item| if let ImplItem::Type(it) = item { Some(it) } else { None });
     let new = block.items.iter().find_map(|item| if let ImplItem::Fn(it) = item { Some(it) } else { None });
-    let (Some(error), Some(new), Some((_, world_trait, _))) = (error, new, &block.trait_) else { return };
+    let (Some(error), Some(new), Some((world_trait, _))) = (error, new, &block.trait_) else { return };
     let world = source.text_of(&block.self_ty);
     for attribute in block.attrs.iter().filter(|attribute| last_name(attribute.path()) == "async_trait") {
         edits.remove(source.text(), range(attribute));

@@ -88,7 +88,7 @@ impl ClosurePorter<'_> {
 
         let is_mutable = matches!(closure.inputs.last(), Some(Pat::Ident(it)) if it.mutability.is_some());
         let world = rest.last().cloned().flatten().map(|name| if is_mutable { format!("mut {name}") } else { name });
-        let heading = range(&closure.or1_token).start..range(body).start;
+        let heading = range(&closure.inputs_begin).start..range(body).start;
         let parameters = self.parameters(world.as_deref().unwrap_or("_"), scenario);
         // The pass that ports the fields needs a block, in which it can declare variables.
         let needs_block = !matches!(body, Expr::Block(_)) && scenario != "_";

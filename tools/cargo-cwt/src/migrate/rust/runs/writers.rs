@@ -41,15 +41,14 @@ impl Run<'_> {
             return None;
         }
         reader.spent.into_iter().for_each(|statement| edits.remove(self.source.text(), statement));
-        let calls = reader.reports.iter().map(|report| format!(".default_args([{report}])"));
-        calls.reduce(|all, next| all + &next)
+        reader.reports.into_iter().reduce(|all, next| all + &next)
     }
 }
 
 struct WriterReader<'r> {
     run: &'r Run<'r>,
     locals: &'r Locals,
-    /// For each report, an expression that gives its flag.
+    /// For each report, the call that asks for it.
     reports: Vec<String>,
     /// The `let`s that only served the writer.
     spent: Vec<Range<usize>>,
@@ -75,18 +74,36 @@ impl<'r> WriterReader<'r> {
         }
     }
 
-    fn report(&mut self, format: &str, file: &'r Expr) -> Option<()> {
-        let path = match self.value_of(file)? {
-            value if let Some(result) = unwrapped(value) => return self.report(format, result),
-            Expr::Call(call) if called(call)? == ("File".into(), "create".into()) => call.args.first()?,
-            _ => return None,
+    /// A file is best given by its path, which also serves nextest and `cargo cwt test`.
+    fn report(&mut self, format: &str, output: &'r Expr) -> Option<()> {
+        let source = self.run.source;
+        let spent = self.spent.len();
+        let call = match self.path_of(output).map(|path| (string_value(path), source.text_of(path))) {
+            Some((Some(path), _)) => format!(".default_args([{}])", literal(&format!("--report={format}:{path}"))),
+            Some((None, path)) => {
+                format!(
+                    r#".default_args([format!("--report={format}:{{}}", std::path::Path::new(&{path}).display())])"#
+                )
+            }
+            // cwt writes it on another thread, so it cannot borrow.
+            None if matches!(output, Expr::Reference(_)) => return None,
+            None if mentions(output, "stdout") => format!(r#".default_args(["--report={format}:-"])"#),
+            None => {
+                self.spent.truncate(spent);
+                format!(".{format}_to({})", source.text_of(output))
+            }
         };
-        let text = self.run.source.text_of(path);
-        self.reports.push(match string_value(path) {
-            Some(path) => literal(&format!("--report={format}:{path}")),
-            None => format!(r#"format!("--report={format}:{{}}", std::path::Path::new(&{text}).display())"#),
-        });
+        self.reports.push(call);
         Some(())
+    }
+
+    /// What is given to the `File::create` that has made it.
+    fn path_of(&mut self, file: &'r Expr) -> Option<&'r Expr> {
+        match self.value_of(file)? {
+            value if let Some(result) = unwrapped(value) => self.path_of(result),
+            Expr::Call(call) if called(call)? == ("File".into(), "create".into()) => call.args.first(),
+            _ => None,
+        }
     }
 
     /// Looks through a variable, unless other code uses it too.
