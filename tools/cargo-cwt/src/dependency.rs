@@ -68,7 +68,7 @@ fn holds_the_library(folder: &Path) -> bool {
 }
 
 /// The tool and the library must be of one version, so the best default is the tool's own source.
-/// `cargo install` records that beside the folder `bin`, in keys such as `cargo-cwt 0.1.0 (git+URL#COMMIT)`.
+/// `cargo install` records that beside the folder `bin`, in keys such as `cargo-cwt 0.2.0 (git+URL#COMMIT)`.
 fn like_this_tool() -> Option<InlineTable> {
     let record = Manifest::read(&std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml")).ok()?;
     let start = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION"), " (");
