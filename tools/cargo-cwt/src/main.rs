@@ -8,6 +8,7 @@ mod fmt;
 mod init;
 mod judge;
 mod layout;
+mod lock_file;
 mod manifest;
 mod merge;
 mod migrate;

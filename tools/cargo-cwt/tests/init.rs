@@ -191,3 +191,38 @@ fn writes_settings_only_where_they_change_nothing_that_is_there() {
         assert!(!init_beside("b/Cargo.toml", &(MANIFEST.replace("shop", "b") + dependency)), "{dependency}");
     }
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn updates_only_the_locked_packages_that_are_too_old_for_cwt() {
+    let manifest = |name: &str, version: &str, dependencies: &str| {
+        format!("[package]\nname = '{name}'\nversion = '{version}'\nedition = '2021'\n[dependencies]\n{dependencies}")
+    };
+    let run = |folder: &Folder, program: &str, arguments: &str| {
+        let output = Command::new(program).args(arguments.split(' ')).current_dir(folder.path("")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    let library = Folder::package(&manifest("cwt-bdd", "0.2.0", "a = '1.1'\nb = '1.1'\nc = '1'\n"));
+    for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.org commit -m files"] {
+        run(&library, "git", arguments);
+    }
+    let package = Folder::package(&manifest("shop", "0.1.0", "a = '1'\nb = '1'\nc = '1'\n"));
+    package.write(".cargo/config.toml", "source.crates-io.replace-with = 'own'\nsource.own.directory = 'registry'\n");
+    let publish = |version: &str| {
+        for name in ["a", "b", "c"] {
+            let folder = format!("registry/{name}-{version}");
+            package.write(&format!("{folder}/Cargo.toml"), manifest(name, version, ""));
+            package
+                .write(&format!("{folder}/src/lib.rs"), "")
+                .write(&format!("{folder}/.cargo-checksum.json"), r#"{"files":{}}"#);
+        }
+    };
+    publish("1.0.0");
+    run(&package, env!("CARGO"), "generate-lockfile");
+    publish("1.1.0");
+
+    let url = url::Url::from_file_path(library.path("")).unwrap();
+    assert!(package.init("", &["--git", url.as_str()]).contains("in Cargo.lock, since cwt needs later versions"));
+    run(&package, env!("CARGO"), "metadata --locked --format-version 1");
+    assert!(package.read("Cargo.lock").contains("name = \"c\"\nversion = \"1.0.0\""));
+}

@@ -15,6 +15,7 @@ use toml_edit::InlineTable;
 
 use self::additions::Additions;
 use crate::dependency::{PACKAGE, Source};
+use crate::lock_file;
 use crate::manifest::Manifest;
 use crate::walk::show;
 
@@ -92,6 +93,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         additions.file(metadata.workspace_root.as_std_path().join(SETTINGS_PATH), SETTINGS);
     }
     additions.write()?.iter().for_each(|line| eprintln!("{line}"));
+    lock_file::make_room(metadata.workspace_root.as_std_path()).inspect(|line| eprintln!("{line}"));
 
     eprintln!("\nRun it with `cargo test{option}`.");
     if has_features {

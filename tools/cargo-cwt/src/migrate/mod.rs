@@ -25,6 +25,7 @@ use self::features::Features;
 use self::file::File;
 use self::packages::Package;
 use crate::dependency::Source;
+use crate::lock_file;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -68,6 +69,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         output::print_diff(&files);
     } else {
         output::write(&files)?;
+        lock_file::make_room(root).inspect(|line| eprintln!("{line}"));
     }
     let to_do = output::print_notes(&files, arguments.dry_run);
     let has_passed = arguments.dry_run || arguments.no_build || check::dry_run(&metadata, &packages)?;
