@@ -67,8 +67,9 @@ impl Command {
             }
         };
         cwt_reports::print_notes(&options.notes());
+        let has_given_report = !self.reports.is_empty();
         let load = || {
-            let suite = Loader { options: &options, arguments, suites, workspace, runner }.load();
+            let suite = Loader { options: &options, arguments, suites, workspace, runner, has_given_report }.load();
             cwt_reports::print_notes(note.as_slice());
             cwt_reports::print_notes(&suite.notes);
             suite

@@ -30,8 +30,8 @@ pub fn note(plan: &Plan, ledger: &Ledger, threads: usize, run: Duration, cpu: Du
     let more = times.scenarios.len().min(MOST_IN_FLIGHT);
     (more > threads && times.lack_threads(threads)).then(|| {
         format!(
-            "the cores were mostly idle while scenarios blocked, {threads} at a time; \
-             try --test-threads {more}, or put the code that waits in `cwt::waiting`"
+            "the run has used less than a tenth of its cores' time, with {threads} scenarios at a time; \
+             if they block, try --test-threads {more}, or put the code that waits in `cwt::waiting`"
         )
     })
 }
@@ -41,7 +41,7 @@ impl Times {
         // With fewer, something else has held the run up. With more, the scenarios overlap already.
         let in_flight = self.scenarios.iter().sum::<Duration>().div_duration_f64(self.run);
         self.run >= SHORTEST_RUN
-            && self.cpu < self.run / 4
+            && self.cpu < self.run / 10
             && (0.7..1.3).contains(&(in_flight / threads as f64))
             && self.scenarios.iter().all(|time| *time < self.run / 2)
     }
@@ -56,6 +56,7 @@ fn only_a_long_run_with_busy_threads_and_idle_cores_lacks_threads() {
     assert!(lacks(6400, 50, 256, 50));
     assert!(!lacks(1600, 50, 64, 50), "it is short");
     assert!(!lacks(6400, 6000, 256, 50), "the scenarios compute");
+    assert!(!lacks(6400, 1400, 256, 50), "they compute on a busy machine");
     assert!(!lacks(6400, 50, 256, 1600), "they overlap");
     assert!(!lacks(6400, 50, 20, 50), "its time has gone elsewhere");
     assert!(!lacks(6400, 50, 3, 4000), "one scenario takes most of it");

@@ -62,6 +62,8 @@ pub struct Loader<'a> {
     pub workspace: &'a Arc<Workspace>,
     /// Its name among the program's runners. A nested one has none.
     pub runner: &'a str,
+    /// Whether `main` has given a writer for a report.
+    pub has_given_report: bool,
 }
 
 /// What has come of reading a file, besides the file itself.
@@ -126,7 +128,8 @@ impl Loader<'_> {
         let baseline =
             Baseline::read(options, workspace, runner).map_err(|it| plan.problems.push(it)).unwrap_or_default();
         baseline.as_ref().inspect(|baseline| baseline.mark(&mut plan));
-        provenance::add(&mut plan, &selection.unsharded, runner, workspace, options);
+        let has_report = self.has_given_report || !options.reports.is_empty();
+        provenance::add(&mut plan, &selection.unsharded, runner, has_report, workspace, options);
         if is_partial {
             plan.whole.doubts.insert("`cargo cwt watch` has run only what a save has changed".to_owned());
         }

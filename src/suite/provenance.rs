@@ -14,11 +14,18 @@ use super::listings;
 /// Tells a plan which suites it has, and what it is a part of. Its tests must have been added.
 ///
 /// `unsharded` has, for each file, the entries that are selected before `--shard` and `--failed` narrow that.
-pub fn add(plan: &mut Plan, unsharded: &[Vec<usize>], runner: &str, workspace: &Workspace, options: &Options) {
+pub fn add(
+    plan: &mut Plan,
+    unsharded: &[Vec<usize>],
+    runner: &str,
+    has_report: bool,
+    workspace: &Workspace,
+    options: &Options,
+) {
     let is_listing = matches!(options.start, Start::NextestListing { .. });
     let has_tool = options.start.handover().is_some();
     // Reading the manifests would be a good part of a short run.
-    if options.reports.is_empty() && !has_tool && !is_listing {
+    if !has_report && !has_tool && !is_listing {
         return;
     }
     let (package, folder) = workspace.package_and_folder();

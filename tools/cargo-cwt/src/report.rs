@@ -13,7 +13,7 @@ use crate::merge::{check_reports, merge, merge_files, publish, real};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The files that `--report message:FILE` wrote: of shards, packages or reruns
+    /// The files that `--report message:FILE` wrote: of shards, packages or reruns; FILE - is stdin
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Write message, junit, json, html or usage; FILE - is stdout

@@ -78,12 +78,12 @@ impl Ending {
         }
     }
 
-    /// Runs may overlap, and may be hours apart. Neither should make this longer.
     /// What a partial result lacks, and the pass rate.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
         self.partial.iter().cloned().chain(self.pass_rate.map(|rate| rate.to_string()))
     }
 
+    /// Runs may overlap, and may be hours apart. Neither should make this longer.
     pub fn duration(&self) -> Duration {
         self.busy.min(self.ended.saturating_sub(self.started))
     }

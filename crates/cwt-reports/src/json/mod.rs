@@ -74,7 +74,7 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
 impl Format for ClassicJson {
     fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
         let files: Vec<_> = plan.files.iter().enumerate().filter(|(_, file)| !file.cases.is_empty()).collect();
-        // Each is parsed again here, on all cores, since the threads that render its scenarios would wait for one.
+        // Each is parsed again now, on all cores. Later, one thread would parse a file while the others wait for it.
         map_in_parallel(&files, |(_, file)| _ = file.document()).for_each(drop);
         self.ids = files
             .iter()

@@ -6,7 +6,7 @@ use cwt_core::plan::{Action, Match};
 use cwt_core::step_table::{DefinitionId, HookId, StepTable};
 use cwt_plan::{Plan, Test};
 
-use super::groups::{groups, most_groups};
+use super::groups::{groups, max_groups};
 use super::state::Messages;
 use super::wire::{self, Envelope, PatternType, write};
 
@@ -94,13 +94,13 @@ impl Messages {
 
     fn arguments<'a>(&self, suite: usize, table: &StepTable, found: &Match, text: &'a str) -> wire::Arguments<'a> {
         let pattern = &table.step(found.definition).pattern;
-        let most = self.most_groups[suite][found.definition.0 as usize].get_or_init(|| most_groups(table, pattern));
+        let max = self.max_groups[suite][found.definition.0 as usize].get_or_init(|| max_groups(table, pattern));
         let argument = |(position, group)| wire::Argument {
             group,
             parameter_type_name: pattern.parameters.get::<usize>(position).copied(),
         };
         wire::Arguments {
-            step_match_arguments: groups(table, found, *most, text).into_iter().enumerate().map(argument).collect(),
+            step_match_arguments: groups(table, found, *max, text).into_iter().enumerate().map(argument).collect(),
         }
     }
 }

@@ -12,20 +12,20 @@ use cwt_patterns::regex::Group;
 use super::wire;
 use crate::describe::utf16_offset;
 
-/// How many groups the pattern has at most, without those inside a `{string}`.
-pub fn most_groups(table: &StepTable, pattern: &Pattern) -> usize {
-    let most_in = |regex: &str| regex.matches('(').count() - regex.matches("(?:").count();
+/// How many groups the pattern has at most, without those inside a `{string}`. Too many only cost the regex.
+pub fn max_groups(table: &StepTable, pattern: &Pattern) -> usize {
+    let max_in = |regex: &str| regex.matches('(').count() - regex.matches("(?:").count();
     if pattern.is_regex {
-        return most_in(pattern.source);
+        return max_in(pattern.source);
     }
     let others = pattern.parameters.iter().filter(|name| **name != STRING);
-    pattern.parameters.len() + others.filter_map(|name| table.parameter_regex(name)).map(most_in).sum::<usize>()
+    pattern.parameters.len() + others.filter_map(|name| table.parameter_regex(name)).map(max_in).sum::<usize>()
 }
 
-/// One for each argument. `most_groups` is that of the definition.
-pub fn groups<'a>(table: &StepTable, found: &Match, most_groups: usize, text: &'a str) -> Vec<wire::Group<'a>> {
+/// One for each argument. `max_groups` is that of the definition.
+pub fn groups<'a>(table: &StepTable, found: &Match, max_groups: usize, text: &'a str) -> Vec<wire::Group<'a>> {
     let from_plan: Option<Vec<_>> = found.captures.iter().map(|capture| from_plan(capture, text)).collect();
-    from_plan.filter(|groups| groups.len() == most_groups).unwrap_or_else(|| from_regex(table, found, text))
+    from_plan.filter(|groups| groups.len() == max_groups).unwrap_or_else(|| from_regex(table, found, text))
 }
 
 fn group<'a>(text: &'a str, bytes: Option<(usize, usize)>, children: Option<Vec<wire::Group<'a>>>) -> wire::Group<'a> {

@@ -173,7 +173,7 @@ impl Format for Messages {
         self.files = plan.files.iter().map(|file| FileIds::of(&file.source, &self.prefix)).collect();
         self.planned_errors = plan.problems.iter().filter(|problem| problem.is_error()).count();
         self.remedies = plan.suites.iter().map(|_| OnceLock::new()).collect();
-        self.most_groups = plan.suites.iter().map(|suite| vec![OnceLock::new(); suite.table.steps.len()]).collect();
+        self.max_groups = plan.suites.iter().map(|suite| vec![OnceLock::new(); suite.table.steps.len()]).collect();
         self.run_note(plan, part)?;
         parse_errors(plan, part)?;
         self.features(plan, part)?;

@@ -22,7 +22,7 @@ pub struct Messages {
     pub(super) started: Duration,
     pub(super) files: Vec<FileIds>,
     /// By suite and by definition.
-    pub(super) most_groups: Vec<Vec<OnceLock<usize>>>,
+    pub(super) max_groups: Vec<Vec<OnceLock<usize>>>,
     pub(super) run_hooks: usize,
     /// How many errors the note of the plan has told of.
     pub(super) planned_errors: usize,

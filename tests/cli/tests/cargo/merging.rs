@@ -41,6 +41,14 @@ fn one_stream_gives_the_reports_that_its_run_wrote() {
 }
 
 #[test]
+fn a_stream_may_come_on_stdin() {
+    let project = Project::of(&["A: a step that fails"]);
+    save(&project, "run", &[]).exits(1);
+    let stream = std::fs::File::open(project.path("run")).unwrap();
+    run(project.command_for(&TOOL).args(["cwt", "report", "-"]).stdin(stream)).exits(1).says("1 Scenario (1 failed)");
+}
+
+#[test]
 fn shards_must_make_a_whole() {
     let project = Project::of(&["@a A: a step that passes", "@a B: a step that passes", "C: a step that passes"]);
     for (file, shard) in [("1", "1/2"), ("2", "2/2"), ("third", "2/3")] {

@@ -89,10 +89,11 @@ fn on_result_sees_each_scenario_once_and_leaves_the_verdict_alone() {
 
 #[test]
 fn a_report_goes_to_a_writer_and_one_that_cannot_take_it_fails_the_run() {
-    let project = Project::of(&["A: it fails", "B: nothing"]);
+    let project = Project::of(&["A: it fails", "B: nothing"]).and("Cargo.toml", "[package]\nname = 'shop'");
     for way in WAYS {
         run(&project, "writers", &[way, &["--retry", "1"]].concat()).exits(1).says("2 Scenarios");
         assert!(project.read("r.xml").contains(r#"<testsuites tests="2" failures="1""#));
+        assert!(project.read("r.xml").contains(r#"classname="shop.features/a""#));
         let features: serde_json::Value = serde_json::from_str(&project.read("r.json")).unwrap();
         assert_eq!(features[0]["elements"][0]["steps"][0]["result"]["status"], "failed");
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use cwt_core::diagnostic::Diagnostic;
@@ -54,7 +54,9 @@ fn read_files(files: &[PathBuf]) -> Result<Vec<Stream>, Diagnostic> {
         let cannot_read = |error| Diagnostic::error(format!("cannot read {name}: {error}"));
         let mut hasher = DefaultHasher::new();
         let mut count = 0;
-        let lines = BufReader::with_capacity(64 << 10, File::open(file).map_err(cannot_read)?).split(b'\n');
+        let input: Box<dyn Read> =
+            if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(file).map_err(cannot_read)?) };
+        let lines = BufReader::with_capacity(64 << 10, input).split(b'\n');
         let mut lines =
             lines.map(|line| line.map_err(cannot_read).inspect(|line| line.hash(&mut hasher))).inspect(|_| count += 1);
         let stream = messages::read(&name, &mut lines)?;

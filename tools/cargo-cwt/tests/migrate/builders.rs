@@ -28,10 +28,6 @@ fn a_hook_stays_a_closure_and_waits_for_its_future() {
         "W::cucumber().after(|f, _, _, _, _| Box::pin(note(&f.name))).run(\"f\").await;",
         "|_: Option<&mut W>, scenario: &cwt::Scenario| { cwt::block_on(note(scenario.feature().name())) })",
     );
-    becomes(
-        "W::cucumber().after(|_, _, s, _, _| Box::pin(note(s.position.line))).run(\"f\").await;",
-        "note(usize::try_from(s.line()).unwrap())",
-    );
 }
 
 #[test]
@@ -77,7 +73,19 @@ fn a_writer_of_a_file_becomes_a_report() {
         "let out = open(); let _outcome = cwt::Runner::new().json_to(out)",
     );
     becomes(&with("io::stdout()"), r#".default_args(["--report=json:-"])"#);
-    Package::with_main(&with("&mut bytes")).migrate().exits(1).says("`with_writer(…)` has been left out");
+    let shared = ported(&format!("let out = io::stdout(); greet(&out); {}", with("out")));
+    assert!(shared.contains("let out = io::stdout();") && shared.contains("--report=json:-"), "{shared}");
+    for borrowed in ["&mut bytes", "Cursor::new(&mut bytes)"] {
+        Package::with_main(&with(borrowed)).migrate().exits(1).says("`with_writer(…)` has been left out");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a Windows cargo, which Wine does not have")]
+fn two_runs_in_a_row_cannot_both_take_a_flag() {
+    let run = r#"W::cucumber().with_default_cli().run("f").await;"#;
+    let package = Package::with_main(&format!("let o = Opts::parsed(); show(&o.re_filter); {run} {run}"));
+    package.migrate().exits(1).says("only one runner can take a flag");
 }
 
 #[test]

@@ -216,7 +216,8 @@ fn a_task_is_not_listed_if_the_next_step_always_polls() {
         let package = Package::with_steps(
             "#[cucumber::when(\"x\")]\nasync fn x(w: &mut W) { tokio::spawn(job()); }\n\
              #[cucumber::then(\"soon\")]\nasync fn soon(w: &mut W) { w.wait().await }\n\
-             #[cucumber::then(\"now\")]\nasync fn now(w: &mut W) { w.ask().await }\n\
+             #[cucumber::then(\"now\")]\nasync fn now(w: &mut W) { beat(); w.ask().await }\n\
+             fn beat() { thread::spawn(|| loop { sleep(PAUSE) }); }\n\
              impl W { async fn wait(&self) { while !self.is_done() { sleep(PAUSE).await } } async fn ask(&self) {} }\n",
         );
         package

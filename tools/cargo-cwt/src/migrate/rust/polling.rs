@@ -54,8 +54,15 @@ struct Body {
 
 impl Body {
     fn visit_loop(&mut self, body: &Block) {
-        self.sleeps_in_loop |= mentions(body, "sleep");
+        self.sleeps_in_loop |= mentions(body, "sleep") && !mentions(body, "spawn");
         self.visit_block(body);
+    }
+
+    /// Says whether the function waits for what is in the call's arguments. It does not for a thread or a task.
+    fn enter_call(&mut self, name: String) -> bool {
+        let waits = !name.contains("spawn");
+        self.calls.extend(waits.then_some(name));
+        waits
     }
 }
 
@@ -73,14 +80,16 @@ impl Visit<'_> for Body {
     }
 
     fn visit_expr_call(&mut self, call: &ExprCall) {
-        if let Expr::Path(function) = &*call.func {
-            self.calls.insert(last_name(&function.path));
+        if let Expr::Path(function) = &*call.func
+            && self.enter_call(last_name(&function.path))
+        {
+            visit::visit_expr_call(self, call);
         }
-        visit::visit_expr_call(self, call);
     }
 
     fn visit_expr_method_call(&mut self, call: &ExprMethodCall) {
-        self.calls.insert(call.method.to_string());
-        visit::visit_expr_method_call(self, call);
+        if self.enter_call(call.method.to_string()) {
+            visit::visit_expr_method_call(self, call);
+        }
     }
 }

@@ -8,16 +8,16 @@ use super::step_function::StepFunction;
 use super::syntax::{Token, closing, tokens};
 use crate::migrate::file::Edits;
 
-/// `is_awaited` says of a step function whether the step after it always waits for what it checks.
-pub fn check(source: &SourceFile, is_awaited: &dyn Fn(&str) -> bool, edits: &mut Edits) {
+/// `is_followed_by_polling` takes a step function's name, and says whether the next step polls in every scenario that has it.
+pub fn check(source: &SourceFile, is_followed_by_polling: &dyn Fn(&str) -> bool, edits: &mut Edits) {
     if source.text().contains("spawn") {
-        ThreadChecker { source, is_awaited, edits }.visit_file(&source.tree);
+        ThreadChecker { source, is_followed_by_polling, edits }.visit_file(&source.tree);
     }
 }
 
 struct ThreadChecker<'c> {
     source: &'c SourceFile,
-    is_awaited: &'c dyn Fn(&str) -> bool,
+    is_followed_by_polling: &'c dyn Fn(&str) -> bool,
     edits: &'c mut Edits,
 }
 
@@ -40,7 +40,7 @@ impl Visit<'_> for ThreadChecker<'_> {
                  Wrap the code that panics in `cwt::allow_panic(|| …)`.",
             );
         } else if let Some(at) = spawns.last().filter(|at| may_lag(&words, **at))
-            && !(self.is_awaited)(&item.sig.ident.to_string())
+            && !(self.is_followed_by_polling)(&item.sig.ident.to_string())
         {
             self.edits.leave_to_user(
                 words[*at].range.start,

@@ -48,9 +48,7 @@ impl AccessorPorter<'_> {
             && name == "line"
             && [Kind::Step, Kind::Scenario].iter().any(|kind| self.field(base, *kind, "position").is_some())
         {
-            // A cast would need brackets in some places, and get a warning for them in others.
-            let line = format!("usize::try_from({}.line()).unwrap()", self.source.text_of(&position.base));
-            self.edits.replace(range(expression), line);
+            self.edits.replace(range(expression), format!("({}.line() as usize)", self.source.text_of(&position.base)));
             return Some(());
         }
         let kind = self.kind(base)?;

@@ -40,6 +40,16 @@ impl Run<'_> {
         let has_closures = self.port_closures(context.survey, &mut code)?;
         let definitions = self.definitions(context, &locals, &mut code)?;
         let command_line = self.port_command_line(&locals, &mut code)?;
+        let is_beside = |other: &&Run<'_>| {
+            let mut both = [&self.chain.range, &other.chain.range];
+            both.sort_by_key(|range| range.start);
+            std::ptr::eq(other.item, self.item) && both[0] != both[1] && locals.are_in_one_block(both[0], both[1])
+        };
+        if command_line.has_runner && context.all.iter().any(is_beside) {
+            return Err("it reads flags that the run beside it needs too, and only one runner can take a flag.\n\
+                        Make them suites of one runner, and use its `take_value` and `take_flag`."
+                .to_owned());
+        }
         needs.regex |= command_line.needs_regex_crate;
         let names_world = definitions.is_some() || self.chain.option("before").or(self.chain.option("after")).is_some();
         let mut has_calls = has_closures || definitions.is_some();

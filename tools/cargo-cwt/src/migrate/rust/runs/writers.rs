@@ -78,6 +78,7 @@ impl<'r> WriterReader<'r> {
     fn report(&mut self, format: &str, output: &'r Expr) -> Option<()> {
         let source = self.run.source;
         let spent = self.spent.len();
+        let value = self.locals.named_by(output).map_or(output, |variable| &variable.value);
         let call = match self.path_of(output).map(|path| (string_value(path), source.text_of(path))) {
             Some((Some(path), _)) => format!(".default_args([{}])", literal(&format!("--report={format}:{path}"))),
             Some((None, path)) => {
@@ -86,8 +87,8 @@ impl<'r> WriterReader<'r> {
                 )
             }
             // cwt writes it on another thread, so it cannot borrow.
-            None if matches!(output, Expr::Reference(_)) => return None,
-            None if mentions(output, "stdout") => format!(r#".default_args(["--report={format}:-"])"#),
+            None if source.text_of(value).contains("&mut") => return None,
+            None if mentions(value, "stdout") => format!(r#".default_args(["--report={format}:-"])"#),
             None => {
                 self.spent.truncate(spent);
                 format!(".{format}_to({})", source.text_of(output))
@@ -109,7 +110,9 @@ impl<'r> WriterReader<'r> {
     /// Looks through a variable, unless other code uses it too.
     fn value_of(&mut self, expression: &'r Expr) -> Option<&'r Expr> {
         let Some(variable) = self.locals.named_by(expression) else { return Some(expression) };
-        self.spent.push(variable.range.clone());
-        (self.locals.uses(variable).len() == 1).then_some(&variable.value)
+        (self.locals.uses(variable).len() == 1).then(|| {
+            self.spent.push(variable.range.clone());
+            &variable.value
+        })
     }
 }
