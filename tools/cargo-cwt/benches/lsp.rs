@@ -63,6 +63,8 @@ fn main() {
             1
         );
     });
+    // A line is not offered the definition that it matches already, so this one is emptied.
+    client.edit("didChange", FEATURE, &feature.replacen(feature.lines().nth(3).unwrap(), "    Given ", 1));
     measure("completion of a step", KEYSTROKES / 4, "", |_| {
         let list = client.ask("completion", FEATURE, json!({ "position": { "line": 3, "character": 10 } })).unwrap();
         assert!(list["items"].as_array().unwrap().len() >= DEFINITIONS);
