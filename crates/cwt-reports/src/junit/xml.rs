@@ -60,6 +60,7 @@ pub fn shortened(text: &str, max_bytes: usize) -> Cow<'_, str> {
 }
 
 /// XML cannot hold these two even escaped, nor the control characters that `visible` has spelled out.
+#[expect(clippy::collapsible_str_replace, reason = "unoptimized, the search for one character is much quicker")]
 fn allowed(text: &str) -> String {
     text.replace('\u{fffe}', "\u{fffd}").replace('\u{ffff}', "\u{fffd}")
 }
