@@ -20,7 +20,7 @@ use cwt_results::record::ActionResult;
 use serde_json::value::to_raw_value;
 
 use self::wire::*;
-use crate::assembly::{self, Assembled, Ending, FeatureKey, FeatureName, Format, PartWriter};
+use crate::assembly::{self, Assembled, Context, Ending, FeatureKey, FeatureName, Format, PartWriter};
 use crate::describe::{base64, bearer_of_output, cucumber_status, folded, reasons, step_of, utf16_offset};
 use crate::event::Tried;
 use crate::places::rebased;
@@ -28,11 +28,7 @@ use crate::timestamp::iso_8601;
 
 /// A feature's scenarios each start with a comma, and its remarks are the lines for those that are left out.
 #[derive(Default)]
-pub struct ClassicJson {
-    /// These two are by the place of their file in the plan.
-    features: BTreeMap<usize, (FeatureKey, assembly::Feature)>,
-    ids: BTreeMap<usize, String>,
-}
+pub struct ClassicJson(BTreeMap<usize, (FeatureKey, assembly::Feature)>);
 
 /// What stands for a scenario.
 enum Rendered {
@@ -72,29 +68,25 @@ fn left_out(plan: &Plan, tried: Tried<'_>) -> Option<String> {
 }
 
 impl Format for ClassicJson {
-    fn begin(&mut self, plan: &Plan, part: &mut PartWriter<'_>) -> io::Result<()> {
-        let files: Vec<_> = plan.files.iter().enumerate().filter(|(_, file)| !file.cases.is_empty()).collect();
+    fn begin(&mut self, plan: &Plan, _: &mut PartWriter<'_>) -> io::Result<()> {
+        let files: Vec<_> = plan.files.iter().filter(|file| !file.cases.is_empty()).collect();
         // Each is parsed again now, on all cores. Later, one thread would parse a file while the others wait for it.
-        map_in_parallel(&files, |(_, file)| _ = file.document()).for_each(drop);
-        self.ids = files
-            .iter()
-            .map(|(file, _)| (*file, FeatureName::of(&part.context.feature_key(plan, *file)).joined(";")))
-            .collect();
+        map_in_parallel(&files, |file| _ = file.document()).for_each(drop);
         Ok(())
     }
 
     fn scenarios(&mut self, plan: &Plan, all: &[Tried<'_>], part: &mut PartWriter<'_>) -> io::Result<()> {
-        let started = part.context.started(plan);
+        let context = part.context;
         let render = |tried: &Tried<'_>| match left_out(plan, *tried) {
             Some(line) => Ok(Rendered::LeftOut(line)),
-            None => element(plan, *tried, &self.ids[&tried.test.id.file], started).map(Rendered::Element),
+            None => element(plan, *tried, context).map(Rendered::Element),
         };
         for (tried, rendered) in all.iter().zip(map_in_parallel(all, render)) {
-            let (_, feature) = match self.features.entry(tried.test.id.file) {
+            let (_, feature) = match self.0.entry(tried.test.id.file) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let heading = feature_heading(&plan.origin(tried.test).feature.body.title)?;
-                    let key = part.context.feature_key(plan, tried.test.id.file);
+                    let key = context.feature_key(plan, tried.test.id.file);
                     new.insert((key, assembly::Feature { heading, ..Default::default() }))
                 }
             };
@@ -107,7 +99,7 @@ impl Format for ClassicJson {
     }
 
     fn finish(&mut self, part: &mut PartWriter<'_>) -> io::Result<()> {
-        part.part.features.extend(std::mem::take(&mut self.features).into_values());
+        part.part.features.extend(std::mem::take(&mut self.0).into_values());
         Ok(())
     }
 
@@ -191,12 +183,7 @@ fn heading(title: &ast::Title, id: String) -> Heading<'_> {
     Heading { id, keyword, name: &title.name, description: title.description_text(), line }
 }
 
-fn element(
-    plan: &Plan,
-    Tried { test, case, attempts }: Tried<'_>,
-    feature_id: &str,
-    started: Duration,
-) -> io::Result<String> {
+fn element(plan: &Plan, Tried { test, case, attempts }: Tried<'_>, context: &Context) -> io::Result<String> {
     let (origin, header) = (plan.origin(test), &case.header);
     let unrun = || {
         case.actions().map(|action| ActionResult::new(action, Status::Skipped, Default::default())).collect::<Vec<_>>()
@@ -209,10 +196,11 @@ fn element(
     }
     let mut all = results.iter().map(|result| step_or_hook(plan.suite_of(test), case, result));
     let mut next = |count| all.by_ref().take(count).collect::<Vec<_>>();
-    let id = format!("{feature_id};{};{}", slug(&header.name), header.location.line);
+    let feature = FeatureName::of(&context.feature_key(plan, test.id.file));
+    let id = format!("{};{};{}", feature.joined(";"), slug(&header.name), header.location.line);
     Ok(serde_json::to_string(&Element {
         heading: Heading { name: &header.name, line: header.location.line, ..heading(&origin.scenario.title, id) },
-        start_timestamp: iso_8601(started + attempts.last().map_or(Duration::ZERO, |last| last.started)),
+        start_timestamp: iso_8601(context.started(plan) + attempts.last().map_or(Duration::ZERO, |last| last.started)),
         tags: header.tags.iter().map(|name| Tag { name }).collect(),
         before: next(case.before.len()),
         steps: next(case.steps.len()),
